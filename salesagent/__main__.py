@@ -1,0 +1,3 @@
+from salesagent.cli import main
+
+main()

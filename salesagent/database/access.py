@@ -1,0 +1,107 @@
+"""The one way to the data: every statement passes the guard and the limits here."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from salesagent.cancel import CancelToken
+from salesagent.database import guard
+from salesagent.database.catalog import Catalog
+from salesagent.database.engine import Engine, weight
+from salesagent.database.hiding import apply_hiding
+from salesagent.database.urls import locate
+from salesagent.results import Result, Row
+from salesagent.settings import Settings
+
+
+class Database:
+    """Safe to share between threads. Each query has a read-only transaction of its own."""
+
+    def __init__(self, engine: Engine, settings: Settings, label: str | None = None) -> None:
+        self.engine = engine
+        self.dialect = engine.dialect
+        self.settings = settings
+        self.label = label or engine.label
+        self.login = ""  # how the login is kept from writing
+        self._hide = settings.hide
+        self._lock = threading.Lock()
+        self._stamp: str | None = None
+        self._catalog = Catalog([])
+
+    def hide(self, patterns: Sequence[str]) -> None:
+        """Hide more tables and columns than the settings do."""
+        with self._lock:
+            self._hide = (*self._hide, *patterns)
+            apply_hiding(self._catalog, self.dialect, self._hide, self.settings.reveal)
+
+    def catalog(self) -> Catalog:
+        with self.engine.transaction() as connection:
+            return self._current_catalog(connection)
+
+    def run(
+        self, sql: str, cancel: CancelToken | None = None, *, seconds: float | None = None, limit: int | None = None
+    ) -> Result:
+        """Fetch rows up to the limits. `seconds` and `limit` replace those of the settings."""
+        limit = limit or self.settings.max_rows
+        rows: list[Row] = []
+        size, truncated = 0, False
+        with self.stream(sql, cancel, seconds=seconds) as (checked, columns, batches):
+            for batch in batches:
+                if truncated := size > self.settings.max_result_bytes:
+                    break
+                rows += batch
+                size += weight(batch)
+                if truncated := len(rows) > limit:
+                    break
+        return Result(checked, columns, rows[:limit], truncated, source=self.label)
+
+    @contextmanager
+    def stream(
+        self, sql: str, cancel: CancelToken | None = None, *, seconds: float | None = None
+    ) -> Iterator[tuple[str, list[str], Iterator[list[Row]]]]:
+        """Yield the SQL as it runs, its column names, and all of its rows in batches."""
+        seconds = min(seconds or self.settings.query_timeout, self.settings.query_timeout)
+        with self.engine.transaction() as connection:
+            checked = guard.check(sql, self.dialect, self._current_catalog(connection), self.settings)
+            with self.engine.execute(connection, checked, seconds, cancel or CancelToken()) as (columns, batches):
+                yield checked, columns, batches
+
+    def close(self) -> None:
+        self.engine.close()
+
+    def _current_catalog(self, connection: Connection) -> Catalog:
+        # Looked at for every query: a secret column or a write grant may have been added since.
+        stamp = self.engine.schema_stamp(connection)
+        with self._lock:
+            if stamp != self._stamp:
+                self.login = self.engine.check_login(connection)
+                catalog = self.engine.read_catalog(connection)
+                apply_hiding(catalog, self.dialect, self._hide, self.settings.reveal)
+                self._catalog, self._stamp = catalog, stamp
+            return self._catalog
+
+
+def open_database(target: str, settings: Settings) -> Database:
+    """Connect now, so that a wrong name or a writable login is reported before any question."""
+    database = Database(open_engine(target, settings), settings)
+    try:
+        database.catalog()
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
+def open_engine(target: str, settings: Settings) -> Engine:
+    # Each driver is imported on use: psycopg takes a tenth of a second.
+    location = locate(target)
+    if isinstance(location, Path):
+        from salesagent.database.sqlite.engine import SqliteEngine
+
+        return SqliteEngine(location, settings)
+    from salesagent.database.postgres.engine import PostgresEngine
+
+    return PostgresEngine(location, settings)

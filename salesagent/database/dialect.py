@@ -1,0 +1,75 @@
+"""How one engine's SQL is written, and which parts of it are plain reads."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import sqlglot
+from sqlglot import exp
+from sqlglot.tokens import TokenType
+
+from salesagent.database.catalog import Table
+
+
+@dataclass(frozen=True)
+class Dialect:
+    title: str
+    sqlglot_name: str
+    # Finds, as the engine's own lexer would: `comment`, `nested` (the opening of a comment that
+    # nests), `quoted` (strings and quoted names) and words, inside which no quote prefix starts.
+    lexeme: re.Pattern[str]
+    # The form in which the engine compares a name, given whether it was quoted.
+    fold: Callable[[str, bool], str]
+    functions: frozenset[str]
+    # Functions that may stand in FROM, with their columns; none means one, named by the alias.
+    table_functions: Mapping[str, tuple[str, ...]]
+    reserved_words: frozenset[str]
+    function_schema: str | None = None
+    implicit_columns: tuple[str, ...] = ()
+    rows_are_values: bool = False  # `c` is a whole row, and `c.f` may call f(c)
+    ctes_see_each_other: bool = False  # even without RECURSIVE
+    quoted_names_may_be_text: bool = False
+    text_names_columns: bool = False  # a subquery's count(*) is called "count(*)"
+
+    def name(self, identifier: exp.Expr) -> str:
+        """A name in a query, folded."""
+        return self.fold(identifier.name, bool(identifier.args.get("quoted")))
+
+    def quote(self, name: str) -> str:
+        """A stored name as it must be written in a query."""
+        plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and self.fold(name, False) == self.fold(name, True)
+        if plain and name.lower() not in self.reserved_words and not self._parser_reserves(name.upper()):
+            return name
+        return '"' + name.replace('"', '""') + '"'
+
+    def quote_table(self, table: Table) -> str:
+        name = self.quote(table.name)
+        return name if table.on_path else f"{self.quote(table.schema)}.{name}"
+
+    @staticmethod
+    def literal(value: object) -> str:
+        if isinstance(value, int | float):
+            return str(value)
+        return "'" + str(value).replace("'", "''") + "'"
+
+    @cached_property
+    def grammar(self) -> sqlglot.Dialect:
+        return sqlglot.Dialect.get_or_raise(self.sqlglot_name)
+
+    def _parser_reserves(self, word: str) -> bool:
+        parser = self.grammar.parser_class
+        token = self.grammar.tokenizer_class.KEYWORDS.get(word, TokenType.VAR)
+        return (
+            token not in parser.ID_VAR_TOKENS
+            or token in parser.NO_PAREN_FUNCTIONS
+            or word in parser.NO_PAREN_FUNCTION_PARSERS
+        )
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def ascii_lower(name: str) -> str:
+    return name.encode().lower().decode()

@@ -1,0 +1,1 @@
+"""PostgreSQL: its SQL, its catalog, its roles and a connection that cannot write."""

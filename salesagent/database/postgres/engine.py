@@ -1,0 +1,141 @@
+"""A PostgreSQL database, read one statement at a time in READ ONLY transactions."""
+
+from contextlib import suppress
+from typing import Any
+
+import psycopg
+import sqlalchemy
+from psycopg.abc import Buffer
+from psycopg.adapt import Loader
+from sqlalchemy import URL, Connection
+from sqlalchemy.exc import DBAPIError
+
+from salesagent.database.catalog import Catalog, Table
+from salesagent.database.engine import Engine, Grain
+from salesagent.database.postgres.catalog import SCHEMA_STAMP, read_catalog
+from salesagent.database.postgres.dialect import POSTGRES
+from salesagent.database.postgres.privileges import ways_to_write
+from salesagent.database.urls import url_secrets
+from salesagent.errors import DatabaseError, QueryError, SalesAgentError, WritableRole, redact
+from salesagent.settings import Settings
+
+# For the transaction only, so that they also hold behind a connection pooler.
+_SESSION = """
+SELECT pg_catalog.set_config(name, value, true) FROM (VALUES
+    ('statement_timeout', %s),              -- ends the query even if this process is killed
+    ('standard_conforming_strings', 'on'),  -- the guard reads strings that way
+    ('cursor_tuple_fraction', '1'),         -- plan for all rows, not the first tenth
+    ('DateStyle', 'ISO'), ('IntervalStyle', 'postgres')
+) AS settings (name, value)
+"""
+_STORED = {"table", "partitioned table", "materialized view"}
+_CONNECTION_DEFAULTS = {"application_name": "salesagent", "connect_timeout": "10", "keepalives_idle": "30"}
+
+
+def create_pool(url: URL, **options: Any) -> sqlalchemy.Engine:
+    url = url.set(drivername="postgresql+psycopg", query={**_CONNECTION_DEFAULTS, **url.query})
+    return sqlalchemy.create_engine(
+        url, connect_args={"client_encoding": "utf8", "prepare_threshold": None}, **options
+    )
+
+
+def explain(error: DBAPIError, url: URL) -> SalesAgentError:
+    problem = error.orig
+    assert isinstance(problem, psycopg.Error)
+    detail = redact(" ".join((problem.diag.message_primary or str(problem)).split()), *url_secrets(url))
+    if error.connection_invalidated:
+        return DatabaseError(f"The connection to PostgreSQL was lost: {detail}. Try again.")
+    if error.statement is None and problem.sqlstate is None:
+        return DatabaseError(
+            f"Cannot connect to PostgreSQL: {detail.partition(' Multiple connection attempts')[0]}\n"
+            "Check the host, port, database, user and password in the URL, and that the server is running."
+        )
+    hint = f" Hint: {problem.diag.message_hint}" if problem.diag.message_hint else ""
+    return QueryError(f"PostgreSQL could not run the query: {detail}.{hint}")
+
+
+class PostgresEngine(Engine):
+    dialect = POSTGRES
+
+    def __init__(self, url: URL, settings: Settings) -> None:
+        self._url = url
+        self._settings = settings
+        self.label = f"{url.database or url.username or 'PostgreSQL'} on {url.host or 'this machine'}"
+        self.identity = redact(url.render_as_string())
+        self._pool = create_pool(
+            url,
+            pool_pre_ping=True,
+            max_overflow=-1,
+            use_native_hstore=False,
+            execution_options={"postgresql_readonly": True, "isolation_level": "REPEATABLE READ"},
+        )
+        sqlalchemy.event.listen(self._pool, "connect", _accept_any_date)
+
+    def _begin(self, connection: Connection) -> None:
+        # A second later than the watchdog, which gives the better message.
+        connection.exec_driver_sql(_SESSION, (str(int(self._settings.query_timeout * 1000) + 1000),)).close()
+
+    def _interrupt(self, driver: psycopg.Connection[Any]) -> None:
+        with suppress(psycopg.Error):
+            driver.cancel_safe(timeout=5)
+
+    def _explain(self, error: DBAPIError) -> SalesAgentError:
+        return explain(error, self._url)
+
+    def schema_stamp(self, connection: Connection) -> str:
+        return str(connection.exec_driver_sql(SCHEMA_STAMP).one())
+
+    def data_stamp(self) -> str:
+        # Any write on the server moves this at once; the per-table statistics lag by seconds.
+        with self.transaction() as connection:
+            sql = "SELECT pg_catalog.txid_current_snapshot()::text, pg_catalog.pg_postmaster_start_time()::text"
+            return str(connection.exec_driver_sql(sql).one())
+
+    def read_catalog(self, connection: Connection) -> Catalog:
+        return read_catalog(connection)
+
+    def check_login(self, connection: Connection) -> str:
+        login = connection.exec_driver_sql("SELECT session_user").scalar_one()
+        if not (ways := ways_to_write(connection, login)):
+            return f"{login} can only read"
+        if self._settings.allow_writable_role:
+            return f"{login} {ways[0]}, and is let through by the allow_writable_role setting"
+        raise WritableRole(
+            f"The login {login} can change the data: it {ways[0]}. salesagent works through a read-only role.\n"
+            "Run `salesagent role` with the same --db to see the SQL that creates one, and add --apply to run it.\n"
+            "To use this login anyway, set SALESAGENT_ALLOW_WRITABLE_ROLE=true."
+        )
+
+    def sample_sql(self, table: Table, columns: str, size: int, rows: int) -> str:
+        percent = min(100, 100 * size / rows)
+        clause = f" TABLESAMPLE SYSTEM ({percent:.6f}) REPEATABLE (0)" if table.kind in _STORED else ""
+        # The limit only guards against a stale estimate.
+        return f"SELECT {columns} FROM {self.dialect.quote_table(table)}{clause} LIMIT {2 * size}"
+
+    def size_sql(self, table: Table) -> str | None:
+        sql = f"SELECT count(*) * 1000 FROM {self.dialect.quote_table(table)} TABLESAMPLE SYSTEM (0.1)"
+        return sql if table.kind in _STORED else None
+
+    def period_start_sql(self, moment: str, grain: Grain) -> str:
+        return f"CAST(CAST(date_trunc('{grain}', CAST({moment} AS timestamp)) AS date) AS text)"
+
+
+def _accept_any_date(driver: psycopg.Connection[Any], _: object) -> None:
+    """Values that Python's types cannot hold, such as 'infinity', come back as text."""
+    for name in ("date", "time", "timetz", "timestamp", "timestamptz", "interval"):
+        strict = psycopg.adapters.get_loader(psycopg.adapters.types[name].oid, psycopg.pq.Format.TEXT)
+        driver.adapters.register_loader(name, type("LenientLoader", (_LenientLoader,), {"strict": strict}))
+
+
+class _LenientLoader(Loader):
+    strict: type[Loader]
+
+    def __init__(self, oid: int, context: Any = None) -> None:
+        super().__init__(oid, context)
+        self._load = self.strict(oid, context).load
+
+    def load(self, data: Buffer) -> Any:
+        try:
+            return self._load(data)
+        except psycopg.DataError:
+            return bytes(data).decode()

@@ -1,0 +1,1 @@
+"""SQLite: its SQL, its catalog and a connection that cannot write."""

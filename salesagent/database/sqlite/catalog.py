@@ -1,0 +1,82 @@
+"""Reads SQLite's catalog."""
+
+import re
+from itertools import groupby
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import OperationalError
+
+from salesagent.database.catalog import Catalog, Column, ForeignKey, Kind, Table
+from salesagent.database.dialect import ascii_lower
+
+_KINDS: list[tuple[str, Kind]] = [
+    ("DATE|TIMESTAMP", "date"),
+    ("BOOL", "boolean"),
+    ("INT|REAL|FLOA|DOUB|NUM|DEC|MONEY", "number"),
+    ("CHAR|CLOB|TEXT|STRING|^$", "text"),
+]
+
+
+def read_catalog(connection: Connection) -> Catalog:
+    # Shadow tables hold a virtual table's contents under other column names.
+    listed = connection.exec_driver_sql("PRAGMA table_list").all()
+    shadows = {row.name for row in listed if row.type == "shadow"}
+    with_rowid = {row.name for row in listed if row.type == "table" and not row.wr}
+    tables = []
+    for kind, name, sql in connection.exec_driver_sql(
+        "SELECT type, name, sql FROM sqlite_master "
+        "WHERE type IN ('table', 'view') AND substr(name, 1, 7) <> 'sqlite_' ORDER BY type, name"
+    ).all():
+        if name not in shadows:
+            table = Table("main", name, kind, [], definition=sql if kind == "view" else None)
+            table.has_rowid = name in with_rowid
+            if _read_columns(connection, table):
+                _read_indexes(connection, table)
+                tables.append(table)
+    by_name = {ascii_lower(table.name): table for table in tables}
+    for table in tables:
+        _read_foreign_keys(connection, table, by_name)
+    return Catalog(tables)
+
+
+def _read_columns(connection: Connection, table: Table) -> bool:
+    try:
+        rows = connection.exec_driver_sql(
+            "SELECT name, type, pk FROM pragma_table_xinfo(?) WHERE hidden <> 1", (table.name,)
+        ).all()
+    except OperationalError:  # a view over a dropped table, or a virtual table whose module is missing
+        return False
+    for name, declared, place_in_key in rows:
+        kind = next((kind for pattern, kind in _KINDS if re.search(pattern, declared.upper())), "other")
+        table.columns.append(Column(name, declared, kind, indexed=place_in_key == 1))
+    table.primary_key = tuple(row.name for row in sorted(rows, key=lambda row: row.pk) if row.pk)
+    return True
+
+
+def _read_indexes(connection: Connection, table: Table) -> None:
+    rows = connection.exec_driver_sql(
+        'SELECT i.name, i."unique", c.name FROM pragma_index_list(?) i, pragma_index_info(i.name) c '
+        "WHERE NOT i.partial ORDER BY i.seq, c.seqno",
+        (table.name,),
+    )
+    for (_, unique), parts in groupby(rows, key=lambda row: (row[0], row[1])):
+        names = tuple(part[2] for part in parts)
+        for column in table.columns:
+            column.indexed |= column.name == names[0]
+        if unique and None not in names and names != table.primary_key:
+            table.unique_keys.append(names)
+
+
+def _read_foreign_keys(connection: Connection, table: Table, by_name: dict[str, Table]) -> None:
+    rows = connection.exec_driver_sql(
+        'SELECT id, "table", "from", "to" FROM pragma_foreign_key_list(?) ORDER BY id DESC, seq', (table.name,)
+    )
+    for (_, target_name), parts in groupby(rows, key=lambda row: (row[0], row[1])):
+        columns, written = zip(*(part[2:] for part in parts), strict=True)
+        # SQLite accepts keys to tables and columns that do not exist, in any case of letters.
+        if target := by_name.get(ascii_lower(target_name)):
+            stored = {ascii_lower(column.name): column.name for column in target.columns}
+            referenced = target.primary_key if None in written else written
+            found = tuple(stored[ascii_lower(name)] for name in referenced if ascii_lower(name) in stored)
+            if len(found) == len(columns):
+                table.foreign_keys.append(ForeignKey(columns, target, found))

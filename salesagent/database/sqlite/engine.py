@@ -1,0 +1,153 @@
+"""A SQLite file, opened so that nothing can be written to it or beside it."""
+
+import sqlite3
+from functools import partial
+from pathlib import Path
+
+import sqlalchemy
+from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError
+
+from salesagent.database.catalog import Catalog, Table
+from salesagent.database.engine import Engine, Grain
+from salesagent.database.sqlite.catalog import read_catalog
+from salesagent.database.sqlite.dialect import SQLITE
+from salesagent.errors import DatabaseError, QueryError, SalesAgentError, redact
+from salesagent.settings import Settings
+
+_READS = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_RECURSIVE, sqlite3.SQLITE_TRANSACTION}
+_LOOKUP_PRAGMAS = {"foreign_key_list", "index_info", "index_list", "table_xinfo"}
+# Only without a value. SQLAlchemy and full-text tables ask for the first three.
+_STATUS_PRAGMAS = {"data_version", "page_size", "read_uncommitted", "table_list"}
+_UNSAFE_FUNCTIONS = {"fts3_tokenizer", "load_extension"}
+_LOCK_WAIT_SECONDS = 5
+_SAMPLE_RUNS = 20
+
+_PERIOD_STARTS: dict[Grain, str] = {
+    "day": "date({0})",
+    "week": "date({0}, '-6 days', 'weekday 1')",
+    "month": "date({0}, 'start of month')",
+    "quarter": "date({0}, 'start of month', -((strftime('%m', {0}) - 1) % 3) || ' months')",
+    "year": "date({0}, 'start of year')",
+}
+
+
+def _authorize(action: int, first: str | None, second: str | None, *_: str | None) -> int:
+    """`mode=ro` alone still lets ATTACH and VACUUM INTO create files, and allows temporary tables."""
+    if action == sqlite3.SQLITE_UPDATE and first == "sqlite_master":
+        return sqlite3.SQLITE_IGNORE  # asked for, and never done, when json_each is first used
+    if action == sqlite3.SQLITE_FUNCTION:
+        allowed = second not in _UNSAFE_FUNCTIONS
+    elif action == sqlite3.SQLITE_PRAGMA:
+        allowed = first in _LOOKUP_PRAGMAS or (first in _STATUS_PRAGMAS and second is None)
+    else:
+        allowed = action in _READS
+    return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
+
+
+class _Connection(sqlite3.Connection):
+    def create_function(self, *_: object, **__: object) -> None:
+        """SQLAlchemy would put in a floor() that fails on NULL, and a REGEXP that cannot be interrupted."""
+
+
+class SqliteEngine(Engine):
+    dialect = SQLITE
+
+    def __init__(self, path: Path, settings: Settings) -> None:
+        self._path = path.expanduser().resolve()
+        self._settings = settings
+        self.label = path.name
+        self.identity = str(self._path)
+        # A connection for each query costs little, holds no lock while idle, and sees a replaced file.
+        self._pool = sqlalchemy.create_engine("sqlite://", creator=self._open, poolclass=sqlalchemy.NullPool)
+
+    def _open(self) -> sqlite3.Connection:
+        if not self._path.is_file():
+            problem = "is a folder, not a database file" if self._path.is_dir() else "does not exist"
+            raise DatabaseError(
+                redact(f"{self._path} {problem}.") + " Give --db a SQLite file or a postgresql:// URL."
+            )
+        connection = sqlite3.connect(
+            f"{self._path.as_uri()}?mode=ro",
+            uri=True,
+            factory=_Connection,
+            timeout=min(_LOCK_WAIT_SECONDS, self._settings.query_timeout),
+            isolation_level=None,
+            check_same_thread=False,
+        )
+        connection.text_factory = partial(str, encoding="utf-8", errors="replace")
+        connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, min(self._settings.max_result_bytes, 10**9))
+        connection.execute("PRAGMA query_only = ON")
+        connection.set_authorizer(_authorize)
+        # Python handles Ctrl-C only while Python code runs; the KeyboardInterrupt aborts the query.
+        connection.set_progress_handler(lambda: 0, 200_000)
+        return connection
+
+    def _begin(self, connection: Connection) -> None:
+        connection.exec_driver_sql("BEGIN")
+
+    def _interrupt(self, driver: sqlite3.Connection) -> None:
+        driver.interrupt()
+
+    def _explain(self, error: DBAPIError) -> SalesAgentError | KeyboardInterrupt:
+        code = getattr(error.orig, "sqlite_errorcode", 0)
+        match code & 0xFF:
+            case sqlite3.SQLITE_INTERRUPT:  # the watchdog did not, so Ctrl-C did
+                return KeyboardInterrupt()
+            case sqlite3.SQLITE_NOTADB:
+                problem = "is not a SQLite database, or is encrypted. Give --db a SQLite file or a postgresql:// URL"
+            case sqlite3.SQLITE_CORRUPT:
+                problem = "is damaged. Restore it from a backup"
+            case sqlite3.SQLITE_BUSY:
+                problem = "is locked by a program that is writing to it. Try again when that has finished"
+            case sqlite3.SQLITE_READONLY if code == sqlite3.SQLITE_READONLY_ROLLBACK:
+                problem = "holds an unfinished write. Open it once with the program that owns it"
+            case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_IOERR | sqlite3.SQLITE_READONLY if (
+                code != sqlite3.SQLITE_READONLY
+            ):
+                problem = (
+                    f"cannot be read ({error.orig}). Check its permissions; "
+                    "a database in WAL mode also needs a folder in which SQLite may keep its index file"
+                )
+            case sqlite3.SQLITE_TOOBIG:
+                limit = self._settings.max_result_bytes
+                return QueryError(f"A value is larger than {limit:,} bytes. Select less, or raise max_result_bytes.")
+            case _:
+                return QueryError(f"SQLite could not run the query: {error.orig}")
+        return DatabaseError(f"{self._path} {problem}.")
+
+    def schema_stamp(self, connection: Connection) -> str:
+        # Not schema_version, which a replaced file may share.
+        return str(hash(tuple(connection.exec_driver_sql("SELECT sql FROM sqlite_master").scalars())))
+
+    def data_stamp(self) -> str:
+        files = (self._path, self._path.with_name(f"{self._path.name}-wal"))
+        states = [file.stat() for file in files if file.exists()]
+        return str([(s.st_ino, s.st_size, s.st_mtime_ns) for s in states if s.st_size])
+
+    def read_catalog(self, connection: Connection) -> Catalog:
+        return read_catalog(connection)
+
+    def check_login(self, connection: Connection) -> str:
+        return "SQLite has no roles; the file is opened read-only"
+
+    def sample_sql(self, table: Table, columns: str, size: int, rows: int) -> str:
+        name = self.dialect.quote_table(table)
+        if not table.has_rowid:
+            return f"SELECT {columns} FROM {name} LIMIT {size}"
+        low, high, run = f"(SELECT min(rowid) FROM {name})", f"(SELECT max(rowid) FROM {name})", size // _SAMPLE_RUNS
+        runs = [
+            f"WHERE rowid >= {low} + ({high} - {low}) / {_SAMPLE_RUNS} * {n} ORDER BY rowid"
+            for n in range(_SAMPLE_RUNS - 1)
+        ]
+        return " UNION ALL ".join(
+            f"SELECT * FROM (SELECT {columns} FROM {name} {rest} LIMIT {run})" for rest in [*runs, "ORDER BY rowid DESC"]
+        )
+
+    def size_sql(self, table: Table) -> str | None:
+        name = self.dialect.quote_table(table)
+        span = f"SELECT (SELECT max(rowid) FROM {name}) - (SELECT min(rowid) FROM {name}) + 1"
+        return span if table.has_rowid else None
+
+    def period_start_sql(self, moment: str, grain: Grain) -> str:
+        return _PERIOD_STARTS[grain].format(moment)

@@ -1,0 +1,36 @@
+"""What a database's name points to."""
+
+from pathlib import Path
+
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
+
+from salesagent.errors import UsageError
+
+_FORM = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
+
+
+def locate(target: str) -> Path | URL:
+    """A SQLite file's path, or a PostgreSQL URL. No message repeats the target: it may hold a password."""
+    if "://" not in target:
+        return Path(target).expanduser()
+    try:
+        url = make_url(target.strip())
+    except (ArgumentError, ValueError):
+        raise UsageError(f"The database URL is malformed. Write it as {_FORM}.") from None
+    backend = url.get_backend_name()
+    if backend == "sqlite":
+        name = url.database or ":memory:"
+        if name == ":memory:":
+            raise UsageError("An in-memory database holds nothing to read. Write sqlite:///PATH, or just the path.")
+        return Path(name.removeprefix("file:")).expanduser()
+    if backend not in ("postgres", "postgresql"):
+        raise UsageError(f"{backend} databases are not supported. Give a SQLite file, or {_FORM}.")
+    if "@" in f"{url.host}{url.database}":
+        raise UsageError("The database URL has more than one @. Write an @ in a password as %40.")
+    return url
+
+
+def url_secrets(url: URL) -> list[str]:
+    query = url.normalized_query
+    return [*filter(None, [url.password]), *query.get("password", ()), *query.get("sslpassword", ())]

@@ -1,0 +1,44 @@
+"""Writing rows to a file that will be opened in a spreadsheet."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from decimal import Decimal
+from pathlib import Path
+
+from salesagent import strict_json
+from salesagent.errors import SalesAgentError
+from salesagent.files import replacing
+from salesagent.formatting import plain_text
+from salesagent.results import Row
+
+# A bare negative number is no formula. Full-width signs start one in East Asian Excel.
+_FORMULA = re.compile(r"[\t\r\n]|\s*(?!-\d+(?:\.\d+)?\Z)[=+\-@\uff1d\uff0b\uff0d\uff20]")
+_WRITTEN_AS_IS = {int, float, bool, datetime, type(None)}
+
+
+def write_csv(path: Path, columns: Sequence[str], batches: Iterable[Sequence[Row]]) -> int:
+    """Write every row and return their number. A failure leaves an existing file as it was."""
+    count = 0
+    try:
+        # Excel reads UTF-8 only after a byte-order mark.
+        with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(map(_cell, columns))
+            for batch in batches:
+                writer.writerows(
+                    [value if type(value) in _WRITTEN_AS_IS else _cell(value) for value in row] for row in batch
+                )
+                count += len(batch)
+    except OSError as error:
+        raise SalesAgentError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
+    return count
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return f"'{value}" if _FORMULA.match(value) else value
+    if isinstance(value, Decimal):
+        return plain_text(value)
+    return _cell(strict_json.dumps(value) if isinstance(value, list | dict) else plain_text(value))

@@ -1,0 +1,59 @@
+"""Values as people read them."""
+
+from collections.abc import Sequence
+from datetime import date, time, timedelta
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+Number = int | float | Decimal
+
+_SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "INR": "₹"}
+_UNLIMITED = Context(prec=200_000, rounding=ROUND_HALF_UP)
+
+
+def plain_text(value: object) -> str:
+    """A value in full, with no rounding and no grouping."""
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, timedelta) and value < timedelta():
+        return f"-{-value}"  # Python would write minus one hour as "-1 day, 23:00:00"
+    if isinstance(value, bytes):
+        return f"\\x{value.hex()}"
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    return str(value)
+
+
+def as_decimal(number: Number) -> Decimal:
+    # A double is good for 15 digits; the rest is noise from adding binary fractions.
+    return Decimal(f"{number:.15g}") if isinstance(number, float) else Decimal(number)
+
+
+def rounded(number: Number, places: int) -> str:
+    """Grouped by thousands, with halves rounded up as in a spreadsheet."""
+    value = as_decimal(number)
+    if value.is_finite():
+        value = _UNLIMITED.plus(_UNLIMITED.quantize(value, Decimal(1).scaleb(-places)))
+    return f"{value:,f}"
+
+
+def with_unit(number: Number, unit: str) -> str:
+    """`unit` is "number", "percent", "money" or a currency code."""
+    if unit == "percent":
+        return f"{rounded(as_decimal(number) * 100, 1)}%"
+    if unit == "number":
+        return rounded(number, 0 if as_decimal(number) == as_decimal(number).to_integral_value() else 2)
+    amount = rounded(number, 2)
+    symbol = "" if unit == "money" else _SYMBOLS.get(unit, f"{unit} ")
+    return f"-{symbol}{amount[1:]}" if amount.startswith("-") else f"{symbol}{amount}"
+
+
+def count_of(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listing(items: Sequence[str], word: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"

@@ -1,0 +1,69 @@
+"""What a query and a question return."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    import pandas
+
+Row = tuple[Any, ...]
+Status = Literal["answered", "clarify", "declined"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A reason to doubt the numbers of a valid query."""
+
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A metric query in the business's own words."""
+
+    metrics: list[str]
+    period: str
+    filters: list[str]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Result:
+    """Rows with unrounded values. `truncated` says that the query had more."""
+
+    sql: str
+    columns: list[str]
+    rows: list[Row]
+    truncated: bool = False
+    findings: list[Finding] = field(default_factory=list)
+    source: str = ""
+    reading: Reading | None = None
+    # By column: "number", "percent" or a currency code. Known for metric queries only.
+    units: dict[str, str] = field(default_factory=dict)
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        import pandas
+
+        return pandas.DataFrame(self.rows, columns=self.columns)
+
+
+@dataclass
+class Usage:
+    """What a question cost at the model. `characters` counts whole request bodies."""
+
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    characters: int = 0
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The reply to a question. The result that answers it comes last in `results`."""
+
+    status: Status
+    text: str
+    results: list[Result] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+    source: str = ""

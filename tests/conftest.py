@@ -1,0 +1,93 @@
+import os
+from contextlib import ExitStack
+from itertools import count
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from salesagent import settings
+from salesagent.database import open_database
+from tests.support.databases import SHOP, create_sqlite
+from tests.support.postgres import INSTALL_HINT, find_binaries, running_server
+
+hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated_environment(tmp_path_factory):
+    """No test sees the developer's keys, settings or home folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("SALESAGENT_", "OPENAI_", "AZURE_", "PG")):
+                patch.delenv(name)
+        config = tmp_path_factory.mktemp("config")
+        patch.setenv("SALESAGENT_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("XDG_CONFIG_HOME", str(config))
+        patch.setattr(settings, "default_config_file", lambda: config / "salesagent" / "salesagent.toml")
+        yield
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\nA skipped test is a failure in CI.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not (binaries := find_binaries()):
+        pytest.skip(INSTALL_HINT)
+    with running_server(binaries) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def create_on(request, tmp_path_factory):
+    """create_on(engine, script) makes a new database."""
+    numbers = count()
+
+    def create(engine, script):
+        if engine == "postgres":
+            return request.getfixturevalue("postgres").create(script)
+        return create_sqlite(tmp_path_factory.mktemp(f"sqlite{next(numbers)}-") / "shop.sqlite", script)
+
+    return create
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgres"])
+def engine(request):
+    return request.param
+
+
+@pytest.fixture
+def create(create_on, engine):
+    """create(script) makes a new database, and runs the test once for each engine."""
+    return lambda script: create_on(engine, script)
+
+
+@pytest.fixture(scope="session")
+def shop_on(create_on):
+    """The small shop, made once for each engine. Tests leave it as it is."""
+    shops = {}
+    return lambda engine: shops.get(engine) or shops.setdefault(engine, create_on(engine, SHOP))
+
+
+@pytest.fixture
+def shop(shop_on, engine):
+    return shop_on(engine)
+
+
+@pytest.fixture
+def connect():
+    """connect(database or URL, **settings) opens it through all three layers."""
+    with ExitStack() as stack:
+
+        def opened(target, **options):
+            url = target if isinstance(target, str) else target.url()
+            database = open_database(url, settings.load_settings(**options))
+            stack.callback(database.close)
+            return database
+
+        yield opened

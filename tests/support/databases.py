@@ -1,0 +1,53 @@
+"""The same script on either engine, with a way past salesagent to see what is really there."""
+
+import hashlib
+import json
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+CASES = Path(__file__).parent.parent / "cases"
+SHOP = (CASES / "guard-schema.sql").read_text(encoding="utf-8")
+
+
+def read_cases(name):
+    return [json.loads(line) for line in (CASES / name).read_text(encoding="utf-8").splitlines()]
+
+
+@dataclass
+class SqliteDatabase:
+    path: Path
+
+    def url(self):
+        return str(self.path)
+
+    def execute(self, sql):
+        with closing(sqlite3.connect(self.path, isolation_level=None)) as connection:
+            try:
+                return connection.execute(sql).fetchall()
+            except sqlite3.ProgrammingError:  # several statements
+                connection.executescript(f"BEGIN; {sql}; COMMIT")
+                return None
+
+
+def create_sqlite(path, script):
+    database = SqliteDatabase(path)
+    database.execute(script)
+    return database
+
+
+def checksum(database):
+    """Of a SQLite file's whole folder, or of a PostgreSQL database's relations, rows and rights."""
+    if isinstance(database, SqliteDatabase):
+        state = [(file.name, file.read_bytes()) for file in sorted(database.path.parent.iterdir())]
+    else:
+        relations = database.execute(
+            "SELECT oid::regclass::text, relkind, relacl::text FROM pg_class WHERE oid >= 16384 ORDER BY 1"
+        )
+        state = [relations, database.execute("SELECT oid FROM pg_largeobject_metadata")] + [
+            database.execute(f"SELECT t::text FROM (SELECT * FROM {name}) t ORDER BY 1")
+            for name, kind, _ in relations
+            if kind in "rS"
+        ]
+    return hashlib.sha256(repr(state).encode()).hexdigest()
