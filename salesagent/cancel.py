@@ -1,6 +1,15 @@
 """Stopping work from another thread."""
 
+import math
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import TypeVar
+
 from salesagent.errors import Cancelled
+
+T = TypeVar("T")
 
 # How often a wait looks at its token: quick to a person, and too rare to cost anything.
 POLL_SECONDS = 0.05
@@ -23,3 +32,27 @@ class CancelToken:
     def check(self) -> None:
         if self.cancelled:
             raise Cancelled
+
+
+def in_background(function: Callable[..., T], *arguments: object) -> "Future[T]":
+    """On a thread that does not keep the process alive, unlike a pool's."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(function(*arguments))
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="salesagent-worker", daemon=True).start()
+    return future
+
+
+def wait_for(future: "Future[T]", cancel: CancelToken, seconds: float = math.inf) -> T:
+    """Raises `Cancelled` or `TimeoutError` without waiting for the work to end."""
+    deadline = time.monotonic() + seconds
+    while not wait([future], POLL_SECONDS).done:
+        cancel.check()
+        if time.monotonic() > deadline:
+            raise TimeoutError
+    return future.result()

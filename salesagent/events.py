@@ -10,6 +10,7 @@ class Step:
     """Work that is about to start."""
 
     text: str
+    tool: str | None = None
 
 
 Event = Step | Result | Answer

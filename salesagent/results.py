@@ -16,16 +16,30 @@ class Finding:
 
     code: str
     message: str
+    confirmed: bool = True  # False if the data could not settle it in time
+    set_aside: str | None = None  # the model's reason, for an unconfirmed one
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A number in an answer's text, and where it comes from."""
+
+    text: str
+    start: int  # its place in the answer's text
+    derivation: str  # such as "cell" or "total of revenue"
+    result: int | None = None  # its index in `Answer.results`; None if it is not from one of those
+    cells: list[tuple[int, int]] = field(default_factory=list)  # row and column
 
 
 @dataclass(frozen=True)
 class Reading:
     """A metric query in the business's own words."""
 
-    metrics: list[str]
+    subject: str  # such as "revenue by region"
     period: str
     filters: list[str]
-    notes: list[str]
+    definitions: list[str]
+    notes: list[str]  # what a reader of the numbers must know
 
 
 @dataclass(frozen=True)
@@ -41,6 +55,8 @@ class Result:
     reading: Reading | None = None
     # By column: "number", "percent" or a currency code. Known for metric queries only.
     units: dict[str, str] = field(default_factory=dict)
+    # By column: the sum of the rows, where a metric adds up over them.
+    totals: dict[str, Any] = field(default_factory=dict)
 
     def to_pandas(self) -> "pandas.DataFrame":
         import pandas
@@ -67,3 +83,4 @@ class Answer:
     results: list[Result] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
     source: str = ""
+    figures: list[Figure] = field(default_factory=list)

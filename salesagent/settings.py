@@ -28,7 +28,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     db: str | None = Field(None, repr=False)  # a URL may hold a password
-    semantic: Path | None = None
+    semantic: Annotated[Path | None, BeforeValidator(lambda value: value or None)] = None
     today: date | None = None
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path("salesagent", appauthor=False))
     hide: Patterns = ()

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])")
+_APOSTROPHE = re.compile(r"['\u2019`](?:s\b)?")
+_WORD = re.compile(r"[^\W_]+")
 
 
 def name_words(name: str) -> list[str]:
@@ -20,6 +22,30 @@ def simplify(text: str) -> str:
     return unicodedata.normalize("NFC", bare).casefold()
 
 
+def phrase_key(text: str) -> str:
+    """The form in which a question's words are compared with names and values."""
+    return " ".join(_WORD.findall(_APOSTROPHE.sub("", simplify(text)).replace("&", " and ")))
+
+
+def singular(word: str) -> str:
+    """Right for the regular nouns that name tables and products, and harmless for the rest."""
+    if word.endswith("people"):
+        return f"{word[:-6]}person"
+    if len(word) > 4 and word.endswith("ies") and word not in ("movies", "cookies", "series"):
+        return f"{word[:-3]}y"
+    if word.endswith(("sses", "ches", "shes", "xes", "tuses", "buses")):
+        return word[:-2]
+    return word[:-1] if len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us", "is")) else word
+
+
+def plural(phrase: str) -> str:
+    if re.search(r"[^aeiou]y$", phrase):
+        return f"{phrase[:-1]}ies"
+    if singular(phrase) != phrase:
+        return phrase
+    return phrase + ("es" if phrase.endswith(("s", "x", "ch", "sh")) else "s")
+
+
 def nearest(name: str, choices: Iterable[str], cutoff: int = 60) -> str | None:
     from rapidfuzz import fuzz, process
 
@@ -31,3 +57,19 @@ def did_you_mean(name: str, choices: Iterable[str]) -> str:
     """A sentence to append to a message, or nothing if no choice is close."""
     match = nearest(name, choices)
     return f" Did you mean {match}?" if match else ""
+
+
+def is_slip(typed: str, meant: str) -> bool:
+    """Whether one phrase is the other with a typing slip in one word. Jake is no slip of Jane."""
+    from rapidfuzz.distance import OSA
+
+    if typed.replace(" ", "") == meant.replace(" ", ""):
+        return True
+    if typed.count(" ") != meant.count(" "):
+        return False
+    differing = [(a, b) for a, b in zip(typed.split(), meant.split(), strict=True) if a != b]
+    if len(differing) != 1 or not "".join(differing[0]).isalpha():
+        return False
+    a, b = differing[0]
+    replaced = len(a) == len(b) and sorted(a) != sorted(b)
+    return a[0] == b[0] and len(b) >= (6 if replaced else 5) and OSA.distance(a, b) <= (2 if len(b) >= 10 else 1)

@@ -8,6 +8,7 @@ import json
 import math
 from collections.abc import Mapping
 from decimal import Decimal
+from typing import Any
 
 from salesagent.formatting import plain_text
 
@@ -28,3 +29,8 @@ def dumps(value: object) -> str:
     if dataclasses.is_dataclass(value):
         return dumps({field.name: getattr(value, field.name) for field in dataclasses.fields(value)})
     return _scalar(plain_text(value))
+
+
+def plain(value: object) -> Any:
+    """The value as a JSON parser would give it back."""
+    return json.loads(dumps(value))

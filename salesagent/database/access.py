@@ -15,6 +15,7 @@ from salesagent.database.hiding import apply_hiding
 from salesagent.database.urls import locate
 from salesagent.results import Result, Row
 from salesagent.settings import Settings
+from salesagent.spelling import did_you_mean
 
 
 class Database:
@@ -36,6 +37,11 @@ class Database:
         with self._lock:
             self._hide = (*self._hide, *patterns)
             apply_hiding(self._catalog, self.dialect, self._hide, self.settings.reveal)
+
+    def nothing_matches(self, pattern: str) -> str:
+        tables = self._catalog.tables
+        names = [t.full_name for t in tables] + [f"{t.full_name}.{c.name}" for t in tables for c in t.columns]
+        return f"No table or column matches {pattern}, so it hides nothing.{did_you_mean(pattern, names)}"
 
     def catalog(self) -> Catalog:
         with self.engine.transaction() as connection:

@@ -16,12 +16,14 @@ class Cache:
         name = _digest(database.engine.identity)
         self._file = database.settings.home / "cache" / f"{name}.{topic}.json"
         visible = [(t.schema, t.name, [c.name for c in t.visible_columns]) for t in database.catalog().tables]
-        self._stamp = _digest(f"{database.engine.data_stamp()} {visible}")
+        self._stamps = {"schema": _digest(str(visible)), "data": database.engine.data_stamp()}
 
-    def load(self) -> dict[str, Any]:
+    def load(self, *, stale: bool = False) -> dict[str, Any]:
+        """With `stale`, also what was saved before the rows last changed."""
         try:
             stored = json.loads(self._file.read_bytes())
-            return dict(stored["entries"]) if stored["stamp"] == self._stamp else {}
+            valid = all(stored[name] == self._stamps[name] for name in (["schema"] if stale else self._stamps))
+            return dict(stored["entries"]) if valid else {}
         except (OSError, ValueError, LookupError, TypeError):
             return {}
 
@@ -29,7 +31,7 @@ class Cache:
         with suppress(OSError):
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds values from the data
             with replacing(self._file) as scratch:
-                scratch.write_text(json.dumps({"stamp": self._stamp, "entries": entries}), encoding="utf-8")
+                scratch.write_text(json.dumps({**self._stamps, "entries": entries}), encoding="utf-8")
 
 
 def _digest(text: str) -> str:

@@ -1,5 +1,6 @@
 """What a database holds, as far as its login can see."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -50,6 +51,11 @@ class Table:
     @property
     def visible_columns(self) -> list[Column]:
         return [column for column in self.columns if not column.hidden]
+
+    def has_key_within(self, columns: Iterable[str]) -> bool:
+        """Whether a declared key makes these columns unique."""
+        names = set(columns)
+        return any(key and names.issuperset(key) for key in (self.primary_key, *self.unique_keys))
 
 
 @dataclass

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import sqlglot
 from sqlglot import exp
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from salesagent.database.catalog import Table
 
@@ -29,6 +29,7 @@ class Dialect:
     implicit_columns: tuple[str, ...] = ()
     rows_are_values: bool = False  # `c` is a whole row, and `c.f` may call f(c)
     ctes_see_each_other: bool = False  # even without RECURSIVE
+    loosely_typed: bool = False  # a column may hold values of any type
     quoted_names_may_be_text: bool = False
     text_names_columns: bool = False  # a subquery's count(*) is called "count(*)"
 

@@ -83,8 +83,19 @@ class Engine(ABC):
         """A quick estimate of the rows, where the catalog has none and counting is too slow."""
 
     @abstractmethod
-    def period_start_sql(self, moment: str, grain: Grain) -> str:
-        """The first day of the period that holds `moment`, as text of the form YYYY-MM-DD."""
+    def period_label_sql(self, moment: str, grain: Grain, later_months: int, week_start: int) -> str:
+        """Text such as 2025, 2025-Q3 or 2025-07 for `moment`, moved `later_months` on.
+
+        A day is its ISO date, and a week that of its first day. `week_start` is 0 for Monday.
+        """
+
+    @abstractmethod
+    def local_time_sql(self, moment: str, zone: str) -> str:
+        """The wall-clock time in a zone, of a moment that carries its UTC offset."""
+
+    def exact_sql(self, number: str, types: set[str]) -> str:
+        """`number`, made from columns of these types, in a form that sums without losing digits."""
+        return number
 
     @abstractmethod
     def _begin(self, connection: Connection) -> None: ...

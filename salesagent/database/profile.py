@@ -70,7 +70,9 @@ class _Profiler:
         self._name = database.dialect.quote_table(table)
 
     def profile(self) -> TableProfile:
-        columns = [c for c in self._table.visible_columns if c.kind in ("text", "date") and not is_personal_name(c.name)]
+        columns = [
+            c for c in self._table.visible_columns if c.kind in ("text", "date") and not is_personal_name(c.name)
+        ]
         # Cut in the engine: a column of documents must not be fetched to learn that it is no category.
         selected = ", ".join(f"substr(CAST({self._quote(c.name)} AS text), 1, {_LONGEST_VALUE + 1})" for c in columns)
         sample = self._fetch(f"SELECT {selected or 1} FROM {self._name} LIMIT {_SAMPLE_ROWS + 1}")

@@ -3,10 +3,10 @@
 from salesagent.database.catalog import Catalog
 from salesagent.database.dialect import Dialect
 from salesagent.database.guard.constructs import check_calls, check_constructs, check_is_query
+from salesagent.database.guard.lexing import tokenize
 from salesagent.database.guard.masking import mask_hidden_columns
 from salesagent.database.guard.names import Resolver
 from salesagent.database.guard.parsing import parse
-from salesagent.database.guard.lexing import tokenize
 from salesagent.errors import Refused
 from salesagent.settings import Settings
 

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from salesagent.database.dialect import Dialect, words
 from salesagent.errors import Refused

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 
 from sqlglot.errors import TokenError
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from salesagent.database.dialect import Dialect
 from salesagent.errors import Refused

@@ -5,7 +5,7 @@ its visible columns, and then no spelling of the outer query can reach the other
 """
 
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from salesagent.database.dialect import Dialect
 from salesagent.database.guard.scope import Source

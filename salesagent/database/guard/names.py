@@ -230,7 +230,9 @@ class Resolver:
         shown = [item for item in fields if not item.hidden]
         shown += [Field(None, origins_of(shown))] * (len(names) - len(shown))
         for index, name in enumerate(names):
-            shown[index] = replace(shown[index], name=self._name(name.this if isinstance(name, exp.ColumnDef) else name))
+            shown[index] = replace(
+                shown[index], name=self._name(name.this if isinstance(name, exp.ColumnDef) else name)
+            )
         return shown
 
     # Expressions

@@ -5,7 +5,7 @@ from functools import cache
 from sqlglot import exp
 from sqlglot.errors import ParseError
 from sqlglot.parser import Parser
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from salesagent.database.dialect import Dialect
 from salesagent.errors import Refused
@@ -22,7 +22,11 @@ def parse(text: str, tokens: list[Token], dialect: Dialect) -> exp.Expr:
     for name, bracket, argument in zip(tokens, tokens[1:], tokens[2:], strict=False):
         # date(x) is a call; sqlglot would first read all of x as the size of a type.
         is_call = bracket.token_type is TokenType.L_PAREN and argument.token_type is not TokenType.NUMBER
-        if is_call and name.token_type in parser.TYPE_TOKENS - {TokenType.ARRAY} and name.text.lower() in dialect.functions:
+        if (
+            is_call
+            and name.token_type in parser.TYPE_TOKENS - {TokenType.ARRAY}
+            and name.text.lower() in dialect.functions
+        ):
             name.token_type = TokenType.VAR
     try:
         tree = parser.parse(list(tokens), text)[0]

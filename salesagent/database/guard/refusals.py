@@ -60,7 +60,9 @@ def is_meant_as_text(node: exp.Column, sources: list[Source]) -> bool:
     if isinstance(parent, exp.Anonymous):
         as_value = node.index != 0 or node.name.startswith("%") or node.name == "now"
     else:
-        as_value = isinstance(parent, exp.DPipe) or (isinstance(parent, exp.Predicate | exp.If | exp.Case) and not first)
+        as_value = isinstance(parent, exp.DPipe) or (
+            isinstance(parent, exp.Predicate | exp.If | exp.Case) and not first
+        )
     return as_value and node.this.quoted and not nearest(node.name, _column_names(sources), cutoff=85)
 
 

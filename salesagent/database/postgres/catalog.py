@@ -7,19 +7,23 @@ from salesagent.database.catalog import Catalog, Column, ForeignKey, Kind, Table
 USER_SCHEMA = "n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'"
 
 # A catalog row's xmin changes with the row. Objects below 16384 came with the server.
-SCHEMA_STAMP = "SELECT " + ", ".join(
-    f"(SELECT count(*) || ':' || coalesce(sum(xmin::text::bigint), 0) FROM pg_catalog.{rows})"
-    for rows in (
-        "pg_class WHERE oid >= 16384 AND relpersistence <> 't'",
-        "pg_attribute WHERE attrelid >= 16384",
-        "pg_rewrite WHERE oid >= 16384",
-        "pg_constraint WHERE oid >= 16384",
-        "pg_description WHERE objoid >= 16384",
-        "pg_namespace",
-        "pg_auth_members",
-        "pg_database",
+SCHEMA_STAMP = (
+    "SELECT "
+    + ", ".join(
+        f"(SELECT count(*) || ':' || coalesce(sum(xmin::text::bigint), 0) FROM pg_catalog.{rows})"
+        for rows in (
+            "pg_class WHERE oid >= 16384 AND relpersistence <> 't'",
+            "pg_attribute WHERE attrelid >= 16384",
+            "pg_rewrite WHERE oid >= 16384",
+            "pg_constraint WHERE oid >= 16384",
+            "pg_description WHERE objoid >= 16384",
+            "pg_namespace",
+            "pg_auth_members",
+            "pg_database",
+        )
     )
-) + ", (SELECT rolsuper FROM pg_catalog.pg_roles WHERE rolname = session_user)"
+    + ", (SELECT rolsuper FROM pg_catalog.pg_roles WHERE rolname = session_user)"
+)
 
 _TABLE_KINDS = {"r": "table", "p": "partitioned table", "f": "foreign table", "v": "view", "m": "materialized view"}
 

@@ -28,15 +28,14 @@ SELECT pg_catalog.set_config(name, value, true) FROM (VALUES
     ('DateStyle', 'ISO'), ('IntervalStyle', 'postgres')
 ) AS settings (name, value)
 """
+_LABELS = {"month": "YYYY-MM", "quarter": 'YYYY-"Q"Q', "year": "YYYY"}
 _STORED = {"table", "partitioned table", "materialized view"}
 _CONNECTION_DEFAULTS = {"application_name": "salesagent", "connect_timeout": "10", "keepalives_idle": "30"}
 
 
 def create_pool(url: URL, **options: Any) -> sqlalchemy.Engine:
     url = url.set(drivername="postgresql+psycopg", query={**_CONNECTION_DEFAULTS, **url.query})
-    return sqlalchemy.create_engine(
-        url, connect_args={"client_encoding": "utf8", "prepare_threshold": None}, **options
-    )
+    return sqlalchemy.create_engine(url, connect_args={"client_encoding": "utf8", "prepare_threshold": None}, **options)
 
 
 def explain(error: DBAPIError, url: URL) -> SalesAgentError:
@@ -116,8 +115,21 @@ class PostgresEngine(Engine):
         sql = f"SELECT count(*) * 1000 FROM {self.dialect.quote_table(table)} TABLESAMPLE SYSTEM (0.1)"
         return sql if table.kind in _STORED else None
 
-    def period_start_sql(self, moment: str, grain: Grain) -> str:
-        return f"CAST(CAST(date_trunc('{grain}', CAST({moment} AS timestamp)) AS date) AS text)"
+    def period_label_sql(self, moment: str, grain: Grain, later_months: int, week_start: int) -> str:
+        moment = f"CAST({moment} AS timestamp)"
+        if grain == "week":
+            shift = f"INTERVAL '{week_start} days'"
+            moment = f"date_trunc('week', {moment} - {shift}) + {shift}"
+        elif later_months:
+            moment += f" + INTERVAL '{later_months} months'"
+        return f"to_char({moment}, '{_LABELS.get(grain, 'YYYY-MM-DD')}')"
+
+    def local_time_sql(self, moment: str, zone: str) -> str:
+        return f"timezone({self.dialect.literal(zone)}, CAST({moment} AS timestamptz))"
+
+    def exact_sql(self, number: str, types: set[str]) -> str:
+        # sum(real) keeps six digits, and money comes back as text.
+        return f"CAST({number} AS numeric)" if types & {"real", "money"} else number
 
 
 def _accept_any_date(driver: psycopg.Connection[Any], _: object) -> None:

@@ -21,7 +21,7 @@ _FUNCTIONS = words("""
     mod pi pow power radians random round sign sin sinh sqrt tan tanh trunc
     char concat concat_ws format glob hex instr length like lower ltrim octet_length printf quote replace
     rtrim soundex substr substring trim unhex unicode unistr upper
-    date datetime julianday strftime time timediff unixepoch
+    date datetime julianday strftime time timediff unixepoch make_date timezone to_date to_timestamp
     json json_array json_array_length json_error_position json_extract json_group_array json_group_object
     json_insert json_object json_patch json_pretty json_quote json_remove json_replace json_set json_type
     json_valid jsonb jsonb_array jsonb_extract jsonb_group_array jsonb_group_object jsonb_insert
@@ -46,6 +46,7 @@ SQLITE = Dialect(
     """),
     implicit_columns=("rowid", "oid", "_rowid_"),
     ctes_see_each_other=True,
+    loosely_typed=True,
     quoted_names_may_be_text=True,
     text_names_columns=True,
 )

@@ -11,6 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from salesagent.database.catalog import Catalog, Table
 from salesagent.database.engine import Engine, Grain
 from salesagent.database.sqlite.catalog import read_catalog
+from salesagent.database.sqlite.dates import DATE_FUNCTIONS
 from salesagent.database.sqlite.dialect import SQLITE
 from salesagent.errors import DatabaseError, QueryError, SalesAgentError, redact
 from salesagent.settings import Settings
@@ -22,14 +23,6 @@ _STATUS_PRAGMAS = {"data_version", "page_size", "read_uncommitted", "table_list"
 _UNSAFE_FUNCTIONS = {"fts3_tokenizer", "load_extension"}
 _LOCK_WAIT_SECONDS = 5
 _SAMPLE_RUNS = 20
-
-_PERIOD_STARTS: dict[Grain, str] = {
-    "day": "date({0})",
-    "week": "date({0}, '-6 days', 'weekday 1')",
-    "month": "date({0}, 'start of month')",
-    "quarter": "date({0}, 'start of month', -((strftime('%m', {0}) - 1) % 3) || ' months')",
-    "year": "date({0}, 'start of year')",
-}
 
 
 def _authorize(action: int, first: str | None, second: str | None, *_: str | None) -> int:
@@ -64,9 +57,7 @@ class SqliteEngine(Engine):
     def _open(self) -> sqlite3.Connection:
         if not self._path.is_file():
             problem = "is a folder, not a database file" if self._path.is_dir() else "does not exist"
-            raise DatabaseError(
-                redact(f"{self._path} {problem}.") + " Give --db a SQLite file or a postgresql:// URL."
-            )
+            raise DatabaseError(redact(f"{self._path} {problem}.") + " Give --db a SQLite file or a postgresql:// URL.")
         connection = sqlite3.connect(
             f"{self._path.as_uri()}?mode=ro",
             uri=True,
@@ -77,6 +68,8 @@ class SqliteEngine(Engine):
         )
         connection.text_factory = partial(str, encoding="utf-8", errors="replace")
         connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, min(self._settings.max_result_bytes, 10**9))
+        for name, (arguments, function) in DATE_FUNCTIONS.items():
+            sqlite3.Connection.create_function(connection, name, arguments, function, deterministic=True)
         connection.execute("PRAGMA query_only = ON")
         connection.set_authorizer(_authorize)
         # Python handles Ctrl-C only while Python code runs; the KeyboardInterrupt aborts the query.
@@ -112,6 +105,9 @@ class SqliteEngine(Engine):
             case sqlite3.SQLITE_TOOBIG:
                 limit = self._settings.max_result_bytes
                 return QueryError(f"A value is larger than {limit:,} bytes. Select less, or raise max_result_bytes.")
+            case _ if "user-defined function" in str(error.orig):
+                # SQLite keeps neither the exception nor the value. Ctrl-C can land here too.
+                return QueryError(f"A value does not fit one of {', '.join(DATE_FUNCTIONS)}. Check its format.")
             case _:
                 return QueryError(f"SQLite could not run the query: {error.orig}")
         return DatabaseError(f"{self._path} {problem}.")
@@ -141,7 +137,8 @@ class SqliteEngine(Engine):
             for n in range(_SAMPLE_RUNS - 1)
         ]
         return " UNION ALL ".join(
-            f"SELECT * FROM (SELECT {columns} FROM {name} {rest} LIMIT {run})" for rest in [*runs, "ORDER BY rowid DESC"]
+            f"SELECT * FROM (SELECT {columns} FROM {name} {rest} LIMIT {run})"
+            for rest in [*runs, "ORDER BY rowid DESC"]
         )
 
     def size_sql(self, table: Table) -> str | None:
@@ -149,5 +146,16 @@ class SqliteEngine(Engine):
         span = f"SELECT (SELECT max(rowid) FROM {name}) - (SELECT min(rowid) FROM {name}) + 1"
         return span if table.has_rowid else None
 
-    def period_start_sql(self, moment: str, grain: Grain) -> str:
-        return _PERIOD_STARTS[grain].format(moment)
+    def period_label_sql(self, moment: str, grain: Grain, later_months: int, week_start: int) -> str:
+        if grain == "day":
+            return f"date({moment})"
+        if grain == "week":
+            return f"date({moment}, '-6 days', 'weekday {(week_start + 1) % 7}')"
+        if later_months:
+            moment += f", 'start of month', '{later_months} months'"
+        if grain == "quarter":
+            return f"strftime('%Y-Q', {moment}) || ((strftime('%m', {moment}) + 2) / 3)"
+        return f"strftime('{'%Y-%m' if grain == 'month' else '%Y'}', {moment})"
+
+    def local_time_sql(self, moment: str, zone: str) -> str:
+        return f"datetime({moment})" if zone == "UTC" else f"timezone({self.dialect.literal(zone)}, {moment})"

@@ -1,0 +1,1 @@
+"""The model and its tools. Imported only when a model is named."""

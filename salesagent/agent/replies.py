@@ -1,0 +1,108 @@
+"""Reads a response of the Responses API, with the quirks of local servers allowed for."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from salesagent.errors import ModelError
+
+Item = dict[str, Any]
+
+_CUT_OFF = "The model's reply was cut off ({}). Ask for less, or raise the max_output_tokens setting."
+
+
+class ModelDeclined(Exception):
+    """The model, or its content filter, would not answer."""
+
+
+@dataclass(frozen=True)
+class Call:
+    id: str
+    name: str
+    arguments: str
+
+
+@dataclass
+class Reply:
+    items: list[Item] = field(default_factory=list)  # to send back with the next request
+    calls: list[Call] = field(default_factory=list)
+    text: str = ""
+
+
+def message(role: str, text: str) -> Item:
+    # llama-server needs the type, and every server takes plain text as content.
+    return {"type": "message", "role": role, "content": text}
+
+
+def call_output(call: Call, output: str) -> Item:
+    return {"type": "function_call_output", "call_id": call.id, "output": output}
+
+
+def filtered() -> ModelDeclined:
+    return ModelDeclined("The model service's content filter blocked this. Try other words.")
+
+
+def read_reply(response: Item, output_limit: int, request_number: int) -> Reply:
+    _check_status(response)
+    reply, texts = Reply(), []
+    items = [dict(item) for item in response.get("output") or [] if isinstance(item, dict)]
+    # With store=False, reasoning can be replayed only with its content. Without it, the ids would dangle.
+    is_bare = [
+        item.get("type") == "reasoning" and not (item.get("encrypted_content") or item.get("content")) for item in items
+    ]
+    for index, (item, bare) in enumerate(zip(items, is_bare, strict=True)):
+        if any(is_bare):
+            item.pop("id", None)
+        if item.get("type") == "function_call":
+            item["call_id"] = item.get("call_id") or f"call_{request_number}_{index}"
+            arguments = item.get("arguments") or "{}"
+            call = Call(
+                item["call_id"],
+                str(item.get("name")),
+                arguments if isinstance(arguments, str) else json.dumps(arguments),
+            )
+            reply.calls.append(call)
+            item["arguments"] = (
+                call.arguments if _is_object(call.arguments) else "{}"
+            )  # llama-server fails on broken JSON
+        elif item.get("type") == "message":
+            texts += _texts(item)
+        if not bare:
+            reply.items.append(item)
+    reply.text = "\n\n".join(text.strip() for text in texts if text.strip())
+    # llama-server and Ollama report a reply that ran into the limit as completed.
+    if not reply.calls and ((response.get("usage") or {}).get("output_tokens") or 0) >= output_limit:
+        raise ModelError(_CUT_OFF.format(f"it reached {output_limit:,} tokens"))
+    return reply
+
+
+def _check_status(response: Item) -> None:
+    status, error = response.get("status") or "completed", response.get("error") or {}
+    reason = (response.get("incomplete_details") or {}).get("reason") or "no reason given"
+    is_blocked = any(
+        isinstance(entry, dict) and entry.get("blocked") for entry in response.get("content_filters") or []
+    )
+    if is_blocked or "content_filter" in (reason, isinstance(error, dict) and error.get("code")):
+        raise filtered()
+    if status == "incomplete":
+        raise ModelError(_CUT_OFF.format(reason))
+    if status != "completed" or error:
+        detail = error.get("message") if isinstance(error, dict) else error
+        raise ModelError(f"The model's response failed: {detail or status}. Try again.")
+
+
+def _texts(item: Item) -> list[str]:
+    content = item.get("content") or []
+    parts = [{"text": content}] if isinstance(content, str) else [part for part in content if isinstance(part, dict)]
+    if refusal := next((part.get("refusal") or "" for part in parts if part.get("type") == "refusal"), None):
+        raise ModelDeclined(f"The model refused: {refusal}")
+    # Some local servers leave a model's thinking in the text.
+    texts = [str(part.get("text") or "").rpartition("</think>")[2] for part in parts]
+    return [] if item.get("phase") == "commentary" else ["".join(texts)]
+
+
+def _is_object(text: str) -> bool:
+    try:
+        return isinstance(json.loads(text), dict)
+    except ValueError:
+        return False

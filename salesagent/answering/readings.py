@@ -1,0 +1,86 @@
+"""Runs each reading of an ambiguous question. Only if they disagree is the user asked."""
+
+import math
+from decimal import Decimal
+
+from salesagent.cancel import CancelToken
+from salesagent.errors import Refused
+from salesagent.formatting import listing
+from salesagent.results import Row
+from salesagent.semantics.layer import SemanticLayer
+from salesagent.semantics.measuring import Measurement
+from salesagent.semantics.model import spoken
+from salesagent.semantics.query import MetricQuery
+from salesagent.spelling import phrase_key, singular
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+
+
+def measure_readings(layer: SemanticLayer, queries: list[MetricQuery], cancel: CancelToken) -> list[Measurement]:
+    """One measurement for each different outcome. Raises `Refused` if the data can give none."""
+    different: list[Measurement] = []
+    refusals = []
+    for query in dict.fromkeys(queries):
+        try:
+            measured = layer.measure(query, cancel)
+        except Refused as refusal:
+            refusals.append(refusal)
+            continue
+        if not any(_agree(measured.result.rows, other.result.rows) for other in different):
+            different.append(measured)
+    if not different:
+        raise refusals[0]
+    return different
+
+
+def name_options(layer: SemanticLayer, measurements: list[Measurement]) -> dict[str, MetricQuery]:
+    """Each reading, under the words that set it apart from the others."""
+    metrics = layer.semantics.metrics
+
+    def terms(query: MetricQuery) -> list[str]:
+        described = [
+            f"{spoken(m)} ({metrics[m].description})" if m in metrics and metrics[m].description else spoken(m)
+            for m in query.metrics
+        ]
+        return [*described, *map(spoken, [*query.dimensions, *(f.dimension for f in query.filters + query.share_of)])]
+
+    queries = [measured.plan.query for measured in measurements]
+    common = set.intersection(*(set(terms(query)) for query in queries))
+    return {listing([term for term in dict.fromkeys(terms(query)) if term not in common]): query for query in queries}
+
+
+def chosen_option(reply: str, options: dict[str, MetricQuery]) -> MetricQuery | None:
+    """The option that a reply such as "2", "the first" or "billing" picks."""
+    words = {singular(word) for word in phrase_key(reply).split()} - {
+        "the",
+        "one",
+        "by",
+        "i",
+        "mean",
+        "meant",
+        "please",
+        "use",
+        "option",
+    }
+    for number, (query, ordinal) in enumerate(zip(options.values(), _ORDINALS, strict=False), 1):
+        if words in ({str(number)}, {ordinal}):
+            return query
+    for text_of in (lambda name: name.partition(" (")[0], lambda name: name):
+        names = {name: set(map(singular, phrase_key(text_of(name)).split())) for name in options}
+        fitting = [name for name in options if words == names[name]] or [
+            name for name in options if words and words <= names[name]
+        ]
+        if len(fitting) == 1:
+            return options[fitting[0]]
+    return None
+
+
+def _agree(first: list[Row], second: list[Row]) -> bool:
+    def same(a: object, b: object) -> bool:
+        if isinstance(a, int | float | Decimal) and isinstance(b, int | float | Decimal):
+            return math.isclose(a, b, rel_tol=1e-9)
+        return a == b
+
+    return len(first) == len(second) and all(
+        len(a) == len(b) and all(map(same, a, b)) for a, b in zip(first, second, strict=True)
+    )

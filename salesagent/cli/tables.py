@@ -1,0 +1,68 @@
+"""A result as aligned text. Rich's tables take seconds at 10,000 rows, and cut numbers to fit."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from rich.cells import cell_len
+
+from salesagent import strict_json
+from salesagent.formatting import as_decimal, plain_text, rounded, shorten, with_unit
+from salesagent.results import Result
+from salesagent.spelling import name_words
+
+_LONGEST_TEXT = 60
+_WIDEST_PADDING = 120
+_LABELS = {"id", "key", "year", "yr", "number", "no", "code", "zip", "month", "sku"}
+
+
+def table_lines(result: Result, *, exact: bool, narrow: bool) -> list[str]:
+    """`exact` shows every digit. `narrow` cuts long text, for a screen."""
+    columns = []
+    for index, name in enumerate(result.columns):
+        values = [row[index] for row in result.rows]
+        numbers = [value for value in values if _is_number(value)]
+        write = _number_writer(name, numbers, result.units.get(name), exact)
+        cells = [
+            _text(name, narrow),
+            *(write(value) if _is_number(value) else _text(value, narrow) for value in values),
+        ]
+        sizes = [len(cell) if cell.isascii() else cell_len(cell) for cell in cells]
+        width = min(max(sizes), _WIDEST_PADDING)
+        padded = [
+            " " * (width - size) + cell if numbers else cell + " " * (width - size)
+            for cell, size in zip(cells, sizes, strict=True)
+        ]
+        columns.append([padded[0], "─" * width, *padded[1:]])
+    return ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)] or ["(no columns)"]
+
+
+def _is_number(value: object) -> bool:
+    return type(value) in (int, float, Decimal)
+
+
+def _text(value: object, narrow: bool) -> str:
+    if isinstance(value, bytes) and len(value) > 16:
+        return f"({len(value):,} bytes)"
+    text = "" if value is None else strict_json.dumps(value) if isinstance(value, list | dict) else plain_text(value)
+    text = " ".join(text.splitlines()).replace("\t", " ")
+    return shorten(text, _LONGEST_TEXT) if narrow else text
+
+
+def _number_writer(name: str, numbers: list[Any], unit: str | None, exact: bool) -> Callable[[Any], str]:
+    if unit and unit != "number":
+        return lambda value: with_unit(value, unit)
+    if all(isinstance(value, int) for value in numbers):
+        is_label = not unit and (
+            _LABELS.intersection(name_words(name)[-1:]) or all(1900 <= value <= 2100 for value in numbers)
+        )
+        return str if is_label else "{:,}".format
+    finite = [value for value in map(as_decimal, numbers) if value.is_finite()]
+    places = max((-int(value.as_tuple().exponent) for value in finite), default=0)
+    if not exact and places > 2:  # three digits of the smallest value, and cents otherwise
+        places = min(places, max(2, 2 - min((value.adjusted() for value in finite if value), default=0)), 8)
+    elif places == 1 and any(isinstance(value, float) for value in numbers):
+        places = 2  # most likely money
+    if places > 20 or any(value.adjusted() > 40 for value in finite):
+        return plain_text
+    return lambda value: rounded(value, max(places, 0))

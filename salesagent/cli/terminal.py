@@ -1,0 +1,96 @@
+"""Draws answers and progress: results on stdout, progress on stderr."""
+
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+import typer
+
+from salesagent import strict_json
+from salesagent.cli.tables import table_lines
+from salesagent.events import Event, Step
+from salesagent.formatting import count_of
+from salesagent.results import Answer, Result
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Text from the data or the model must not steer the terminal."""
+    return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def say(text: str = "", *, dim: bool = False, bold: bool = False, wrap: bool = False) -> None:
+    text = printable(text)
+    if wrap and sys.stdout.isatty():
+        width = min(shutil.get_terminal_size().columns, 110)
+        text = "\n".join(
+            textwrap.fill(line, width, break_long_words=False, break_on_hyphens=False) for line in text.split("\n")
+        )
+    typer.secho(text, dim=dim or None, bold=bold or None)
+
+
+def say_json(value: object) -> None:
+    typer.echo(strict_json.dumps(value))
+
+
+@contextmanager
+def progress(first: str, *, log: bool = True) -> Iterator[Callable[[str], None]]:
+    """A spinner on a terminal. Elsewhere, with `log`, a line for each step."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
+        with Console(stderr=True).status(Text(first)) as status:
+            yield lambda text: status.update(Text(printable(text)))
+    else:
+        yield lambda text: typer.echo(printable(f"{text}..."), err=True) if log else None
+
+
+def follow(events: Iterable[Event]) -> Answer:
+    with progress("Working") as show:
+        for event in events:
+            if isinstance(event, Step):
+                show(event.text)
+    assert isinstance(event, Answer)
+    return event
+
+
+def show_answer(answer: Answer, *, with_sql: bool) -> None:
+    say(answer.text, wrap=True)
+    for result in answer.results:
+        # What an answer was not reached from is no answer, so only its query is shown.
+        if answer.status == "answered" and result.rows:
+            say()
+            show_table(result, exact=False)
+        say()
+        if reading := result.reading:
+            basis = {
+                "Metric": [reading.subject],
+                "Period": [reading.period],
+                "Filters": reading.filters,
+                "Defined": [line for line in reading.definitions if line[1:] not in answer.text],
+                "Notes": [note for note in reading.notes if note not in answer.text],
+            }
+            for title, lines in basis.items():
+                if lines:
+                    say(f"{title + ':':9}{'; '.join(lines)}", dim=True)
+        if with_sql or not reading:
+            say(f"{'SQL:':9}{textwrap.indent(result.sql, ' ' * 9).lstrip()}", dim=True)
+    say(f"{'' if answer.results else chr(10)}{'Source:':9}{answer.source}", dim=True)
+
+
+def show_table(result: Result, *, exact: bool) -> None:
+    head, *rest = table_lines(result, exact=exact, narrow=sys.stdout.isatty())
+    say(head, bold=True)
+    say("\n".join(rest))
+    if result.truncated:
+        say(
+            f"The result was cut at {count_of(len(result.rows), 'row')}. `salesagent sql ... -o FILE.csv` exports all of it.",
+            bold=True,
+        )
+    for finding in result.findings:
+        say(f"Check ({finding.code}): {finding.message}", bold=True, wrap=True)

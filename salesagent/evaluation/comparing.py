@@ -1,0 +1,61 @@
+"""Whether a result says what a gold result says, however its SQL and its columns are laid out."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from salesagent.formatting import plain_text
+from salesagent.results import Result, Row
+from salesagent.spelling import simplify
+
+
+def holds(result: Result, gold: Result) -> bool:
+    """Each gold row's last value stands in a row of its own, under the gold row's labels, and no row is left."""
+    if len(result.rows) == 1 and len(gold.rows) > 1:  # periods side by side, where the gold has a row for each
+        cells = list(zip(result.columns, result.rows[0], strict=True))
+        return all(any(_matches(cell, wanted, [""] * 2) for cell in cells) for wanted in gold.rows)
+    left = list(result.rows)
+    for wanted in gold.rows:
+        if (found := next((row for row in left if _matches(row, wanted, result.columns, result)), None)) is None:
+            return False
+        left.remove(found)
+    # A period without sales may be shown as zero.
+    return all(result.reading and not any(value for value in row if _is_number(value)) for row in left)
+
+
+def _matches(row: Row, wanted: Row, columns: Sequence[str], result: Result | None = None) -> bool:
+    *labels, value = wanted
+    context = [*columns, *(result.reading.filters if result and result.reading else [])]
+    words = {word for cell in row if cell is not None for word in _words(cell)}
+    named = words.union(*map(_words, context))
+    if not all(_words(label) <= named for label in labels if isinstance(label, str)):
+        return False
+    if _is_number(value):
+        return (
+            any(_is_close(cell, value) for cell in row if _is_number(cell))
+            or (_words(value) <= words
+            and not isinstance(value, float))
+        )
+    return None in row or 0 in row if value is None else _words(value) <= words
+
+
+def _is_close(cell: float, value: float) -> bool:
+    """To the places that the gold value has, with a percentage as 0-100 or 0-1."""
+    cell, value = float(cell), float(value)
+    places = len(f"{value:.10f}".rstrip("0").partition(".")[2])
+    rounding = 0.5001 * 10.0**-places if places else 1e-9
+    scales = (1, 100, 0.01) if cell != int(cell) or value != int(value) else (1,)
+    was_rounded = round(cell, 2) == cell and cell != int(cell)
+    return any(
+        abs(cell * scale - value) <= max(rounding, abs(value) * 1e-9, 0.005 * scale * was_rounded) for scale in scales
+    )
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def _words(value: object) -> set[str]:
+    """2024-03 and "March" stay different, but 03 is 3, and Q1 is 1."""
+    text = simplify(plain_text(value)).replace("t00:00:00", "").replace(" 00:00:00", "")
+    return {word.lstrip("0") or "0" for word in re.findall(r"\d+|[^\W\d_]+", re.sub(r"\bq(?=\d)", "", text))}

@@ -1,0 +1,6 @@
+"""From a question to a metric query, with no model. It answers only when it has placed every word."""
+
+from salesagent.reader.items import NotUnderstood
+from salesagent.reader.reading import Reader, Understanding
+
+__all__ = ["NotUnderstood", "Reader", "Understanding"]

@@ -1,0 +1,80 @@
+"""A question that changes part of the one before: "and last year?", "only Europe", "by month"."""
+
+from dataclasses import replace
+
+from salesagent.reader.draft import Draft
+from salesagent.reader.items import Kind, NotUnderstood, Sentence, use
+from salesagent.semantics.periods import Period
+from salesagent.semantics.query import MetricQuery
+
+_SUBJECTS = (Kind.METRIC, Kind.MONEY, Kind.HOW_MUCH, Kind.HOW_MANY, Kind.COUNT, Kind.SELL, Kind.BUY, Kind.AVERAGE)
+_ADDING = {"break", "breakdown", "broken", "split", "also"}
+
+
+def is_follow_up(sentence: Sentence, is_about_orders: bool) -> bool:
+    """Whether it leans on an earlier question, by its opening, by a pronoun, or by having no subject."""
+    if not (items := sentence.items):
+        return False
+    first = items[0]
+    pronouns = [
+        item
+        for item in sentence.all(Kind.THAT, Kind.THEY)
+        if not any(i.kind is Kind.NOUN for i in items[: sentence.place(item)])
+    ]
+    opens = first.kind in (Kind.AND, Kind.AGAIN, Kind.EXCEPT) or first.lead[:1] in (["only"], ["just"])
+    has_subject = (
+        sentence.has(*_SUBJECTS)
+        or is_about_orders
+        or (sentence.has(Kind.TOP, Kind.RANK) and sentence.has(Kind.NOUN, Kind.GRAIN))
+    )
+    return bool(opens or pronouns or items[-1].kind is Kind.AGAIN or not has_subject)
+
+
+def take_references(sentence: Sentence, earlier: MetricQuery) -> None:
+    if sentence.all(Kind.THEY) and earlier.ranking and earlier.ranking.limit:
+        raise NotUnderstood("I cannot carry the members of a ranking over to another question. Name them.")
+    sentence.take(Kind.AGAIN, Kind.THEY)
+    use(*(item for item in sentence.all(Kind.THAT) if not sentence.before(item, Kind.NOUN)))
+
+
+def merge(earlier: MetricQuery, new: MetricQuery, draft: Draft, sentence: Sentence) -> MetricQuery:
+    """What the follow-up says replaces the same part of the earlier query. The rest stands."""
+    replaced = {wanted.dimension for wanted in new.filters if not wanted.exclude}
+    filters = (*(wanted for wanted in earlier.filters if wanted.dimension not in replaced), *new.filters)
+    dimensions, ranking = earlier.dimensions, new.ranking or earlier.ranking
+    if new.dimensions or new.grain:
+        pinned = {wanted.dimension for wanted in filters if len(wanted.values) == 1 and not wanted.exclude}
+        keeps = not draft.dimensions or _ADDING & sentence.fillers
+        kept = [name for name in dimensions if keeps and name not in pinned]
+        if kept and not new.ranking and ((ranking and ranking.limit) or earlier.thresholds):
+            raise NotUnderstood("I cannot split a ranking further. Name the ones that you want to see.")
+        dimensions = tuple(dict.fromkeys([*kept, *new.dimensions]))
+        ranking = new.ranking or (ranking if new.dimensions and ranking and not ranking.within else None)
+    is_regrouped = dimensions != earlier.dimensions
+    compare = new.compare or earlier.compare
+    if draft.period and not new.compare and isinstance(compare, Period):
+        compare = None
+    share_of, same_part = (
+        earlier.share_of,
+        [f for f in new.filters if f.dimension in {p.dimension for p in earlier.share_of}],
+    )
+    if same_part:
+        share_of, filters = tuple(same_part), tuple(f for f in filters if f not in same_part)
+    drops_grain = (draft.dimensions and not _ADDING & sentence.fillers) or (
+        new.compare and not new.grain and draft.period
+    )
+    return replace(
+        earlier,
+        metrics=new.metrics or earlier.metrics,
+        dimensions=dimensions,
+        filters=filters,
+        period=draft.period or earlier.period,
+        grain=new.grain or (None if drops_grain else earlier.grain),
+        compare=compare,
+        ranking=ranking if ranking is None or ranking.by == "value" or compare else None,
+        thresholds=new.thresholds or (() if is_regrouped else earlier.thresholds),
+        share=new.share or (earlier.share and bool(dimensions)),
+        share_of=new.share_of or share_of,
+        count_groups=new.count_groups or (earlier.count_groups and not is_regrouped and not new.metrics),
+        ignore_standing_filters=new.ignore_standing_filters or earlier.ignore_standing_filters,
+    )

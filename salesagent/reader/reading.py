@@ -1,0 +1,109 @@
+"""Reads one question: tags its words, applies each group of rules, and checks that nothing is left over."""
+
+import re
+from dataclasses import dataclass
+
+from salesagent.cancel import CancelToken
+from salesagent.formatting import listing, shorten
+from salesagent.reader import follow_ups
+from salesagent.reader.draft import Draft
+from salesagent.reader.filtering import Filtering
+from salesagent.reader.items import Item, Kind, NotUnderstood, Sentence, unplaced, use
+from salesagent.reader.names import Names
+from salesagent.reader.subjects import Subjects, merge_nouns
+from salesagent.reader.tagging import Tagger
+from salesagent.reader.timing import Timing
+from salesagent.reader.vocabulary import Vocabulary
+from salesagent.semantics.layer import SemanticLayer
+from salesagent.semantics.query import MetricQuery
+from salesagent.spelling import phrase_key
+
+_MOST_WORDS = 60
+_COMMAND = re.compile(
+    r"\W*(?:please |can you |could you )*(?:delete|remove|drop|erase|update|change|set|raise|lower|increase|decrease|insert"
+    r"|add(?! up)|create|rename|reassign|assign|cancel|mark|truncate|alter|edit)\b(?! (?:in|of|from|by|me|vs)\b)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Understanding:
+    queries: list[MetricQuery]  # several if the question is ambiguous
+    notes: list[str]
+
+
+class Reader:
+    def __init__(self, layer: SemanticLayer) -> None:
+        self.layer = layer
+        self._vocabulary = Vocabulary(layer)
+
+    def read(
+        self, question: str, earlier: MetricQuery | None = None, cancel: CancelToken | None = None
+    ) -> Understanding:
+        """Raises `NotUnderstood` unless every word is accounted for."""
+        if _COMMAND.match(question):
+            raise NotUnderstood("That asks for a change, and salesagent only reads.")
+        if len(question.split()) > _MOST_WORDS:
+            raise NotUnderstood(f"I read questions of up to {_MOST_WORDS} words.")
+        calendar = self.layer.calendar
+        names = Names(self.layer.values.current(cancel), self._vocabulary)
+        tagger = Tagger(question, self._vocabulary, names, calendar)
+        items = tagger.strictly()
+        if any(item.kind is Kind.UNKNOWN for item in items):
+            names = Names(self.layer.values.current(cancel, thorough=True), self._vocabulary)
+            tagger = Tagger(question, self._vocabulary, names, calendar)
+            items = tagger.leniently()
+        if unknown := [
+            item for item in items if item.kind is Kind.UNKNOWN or (item.kind is Kind.NOUN and not item.value)
+        ]:
+            raise _not_in_the_data(unknown, names)
+        notes = [f"I read {listing(tagger.liberties)}."] if tagger.liberties else []
+        return Understanding(self._interpret(Sentence(items), names, earlier), notes)
+
+    def _interpret(self, sentence: Sentence, names: Names, earlier: MetricQuery | None) -> list[MetricQuery]:
+        vocabulary, draft = self._vocabulary, Draft()
+        about_orders = any(vocabulary.is_a(noun.value, "order") for noun in sentence.all(Kind.NOUN))
+        if not (earlier and follow_ups.is_follow_up(sentence, about_orders)):
+            earlier = None
+        if earlier:
+            follow_ups.take_references(sentence, earlier)
+        elif sentence.items and sentence.items[0].kind is Kind.AND:
+            raise NotUnderstood("That follows on from a question that I do not have. Ask it in full.")
+        merge_nouns(sentence, vocabulary)
+        Timing(sentence, draft, self.layer.calendar, earlier and earlier.period).read()
+        filtering = Filtering(sentence, draft, vocabulary, names)
+        filtering.read()
+        Subjects(sentence, draft, vocabulary).read(follows_up=earlier is not None)
+        filtering.finish()
+        self._use_connectives(sentence)
+        if left_over := [item for item in sentence.items if not item.used]:
+            raise unplaced(left_over)
+        queries = draft.queries()
+        return [follow_ups.merge(earlier, query, draft, sentence) for query in queries] if earlier else queries
+
+    @staticmethod
+    def _use_connectives(sentence: Sentence) -> None:
+        """Words that only hold the others together, once those are placed."""
+        sentence.take(Kind.AND)
+        use(*(item for item in sentence.all(Kind.AGAIN) if item.word == "now"))
+        use(
+            *(
+                item
+                for item in sentence.all(Kind.VERSUS)
+                if item.word == "compare" and sentence.has(Kind.NOUN, Kind.GRAIN, Kind.SERIES, Kind.AND)
+            )
+        )
+        for by in sentence.all(Kind.BY):  # "by what percent", "sold by Acme"
+            if sentence.after(by, Kind.SHARE, Kind.HOW_MUCH, Kind.GROWTH, Kind.STEPWISE, Kind.GRAIN) or (
+                by.word == "by" and sentence.after(by, Kind.VALUE)
+            ):
+                use(by)
+
+
+def _not_in_the_data(items: list[Item], names: Names) -> NotUnderstood:
+    quoted = listing([f'"{shorten(item.text, 60)}"' for item in items[:6]])
+    close = names.closest(phrase_key(items[0].text)) if len(items) == 1 else None
+    return NotUnderstood(
+        f"I could not place {quoted}: no metric, dimension, period or name in the data matches."
+        + (f" Did you mean {close}?" if close else "")
+    )

@@ -1,0 +1,204 @@
+"""Settles what a metric query leaves open: the facts, the dates, the currencies and the columns."""
+
+from dataclasses import replace
+from itertools import islice
+
+from salesagent.database.probes import Probes
+from salesagent.errors import Refused
+from salesagent.formatting import listing
+from salesagent.semantics.facts import NONE, FactSql
+from salesagent.semantics.formulas import is_linear, measures_in
+from salesagent.semantics.graph import JoinGraph, Node
+from salesagent.semantics.model import Semantics, spoken
+from salesagent.semantics.periods import DAY, MONTHS_IN, Calendar, Period
+from salesagent.semantics.planner import Group, Output, Plan, Slot
+from salesagent.semantics.query import MetricQuery
+from salesagent.spelling import did_you_mean, plural
+
+_MOST_FILLED_PERIODS = 1_500
+
+
+def label_sql(sql: str) -> str:
+    return f"coalesce(nullif(CAST({sql} AS text), ''), '{NONE}')"
+
+
+class Choices:
+    def __init__(self, query: MetricQuery, semantics: Semantics, graph: JoinGraph, probes: Probes, calendar: Calendar):
+        self._query = query
+        self._semantics = semantics
+        self._graph = graph
+        self._probes = probes
+        self._calendar = calendar
+        self._known: dict[Node, FactSql] = {}
+
+    def plan(self) -> Plan:
+        query, dimensions = self._query, self._semantics.dimensions
+        self._check()
+        wanted = [*query.metrics, *(threshold.metric for threshold in query.thresholds)]
+        facts = {m: self._fact_for(m) for name in wanted for m in measures_in(name, self._semantics.metrics)}
+        asked = [*query.dimensions, *(f.dimension for f in query.filters + query.share_of if not f.exclude)]
+        standing = {
+            fact: [] if query.ignore_standing_filters else fact.standing_filters([dimensions[d].sql for d in asked])
+            for fact in facts.values()
+        }
+        main = next(iter(facts.values()))
+        periods = self._periods(main)
+        plan = Plan(query, facts, standing, list(map(self._dimension_group, query.dimensions)), [], periods)
+        if grain := query.grain:
+            step = {"previous": 12 if query.compare == "last_year" else MONTHS_IN.get(grain, 0)}
+            plan.groups.insert(
+                0,
+                Group(
+                    grain,
+                    lambda fact, slot: f"coalesce({fact.period_label(grain, step.get(slot, 0))}, '{NONE}')",
+                    lambda fact: fact.fact.date,
+                ),
+            )
+        self._keep_currencies_apart(plan)
+        if query.share and not is_additive(query.metrics[0], plan, self._semantics):
+            raise Refused(f"{spoken(query.metrics[0])} does not add up over groups, so it has no share of a total.")
+        plan.outputs = self._outputs(plan)
+        if grain and len(plan.groups) == 1 and (covered := main.coverage(patient=True)):
+            assert covered.start
+            assert covered.end
+            first = max(covered.start, periods["current"].start or covered.start)
+            end = min(covered.end, periods["current"].end or covered.end)
+            labels = list(islice(self._calendar.labels(first, end - DAY, grain), _MOST_FILLED_PERIODS + 1))
+            plan.empty_periods = labels if first < end and len(labels) <= _MOST_FILLED_PERIODS else []
+        return plan
+
+    def _check(self) -> None:
+        query, known = self._query, self._semantics.dimensions
+        for name in self._dimension_names():
+            if name not in known:
+                raise Refused(f"There is no dimension {name}.{did_you_mean(name, known)}")
+        ranking, split = query.ranking, (*query.dimensions, *filter(None, [query.grain]))
+        problems = {
+            "Name at least one metric.": not query.metrics,
+            "Each filter needs a value.": not all(f.values for f in query.filters + query.share_of),
+            "A metric or dimension is named twice.": len({*split, *query.metrics}) < len(split) + len(query.metrics),
+            "A ranking, threshold or share needs a dimension or a grain to split by.": not split
+            and bool(ranking or query.thresholds or query.share or query.count_groups),
+            "A ranking by change needs a comparison.": ranking and ranking.by != "value" and not query.compare,
+            "A ranking must keep at least one row.": ranking and ranking.limit is not None and ranking.limit < 1,
+            "A ranking for each group needs something to rank within it.": ranking
+            and not set(ranking.within) < set(split),
+            "A share of a part cannot be compared over time in one query.": query.share_of and query.compare,
+            "A series can be compared only by month, quarter or year, with the previous one or last year's.": (
+                query.grain and query.compare and (query.grain not in MONTHS_IN or isinstance(query.compare, Period))
+            ),
+        }
+        if problem := next((text for text, applies in problems.items() if applies), None):
+            raise Refused(problem)
+
+    def _dimension_names(self) -> list[str]:
+        return [*self._query.dimensions, *(f.dimension for f in self._query.filters + self._query.share_of)]
+
+    def _fact_for(self, measure: str) -> FactSql:
+        graph, metric = self._graph, self._semantics.metrics[measure]
+        assert metric.fact
+        own = graph.node(metric.fact)
+        needs = self._dimension_names()
+        candidates = [own]
+        # Repeated rows do not change these, so "orders by product" can be counted on the order lines.
+        if metric.aggregate[0] in ("count_distinct", "min", "max") and self._fact(own).fact.date:
+            finer = [node for node in map(graph.node, self._semantics.facts) if own in graph.routes(node)]
+            candidates += [node for node in finer if self._fact(node).fact.date == self._fact(own).fact.date]
+        for fact in map(self._fact, candidates):
+            if all(map(fact.dimension, needs)):
+                return fact
+        beyond = listing([spoken(name) for name in needs if not self._fact(own).dimension(name)], "or")
+        raise Refused(f"The data does not record {spoken(measure)} by {beyond}.")
+
+    def _fact(self, node: Node) -> FactSql:
+        if node not in self._known:
+            self._known[node] = FactSql(node, self._semantics, self._graph, self._probes, self._calendar)
+        return self._known[node]
+
+    def _dimension_group(self, name: str) -> Group:
+        key = self._semantics.dimensions[name].key
+        return Group(
+            name, lambda fact, _: label_sql(fact.dimension(name) or ""), lambda fact: fact.dimension(name), key
+        )
+
+    def _periods(self, main: FactSql) -> dict[Slot, Period]:
+        query, period = self._query, self._query.period
+        if query.share_of:
+            return {"current": period, "part": period}
+        if isinstance(query.compare, Period):
+            return {"current": period, "previous": query.compare}
+        if not query.compare:
+            return {"current": period}
+        if query.grain and not (period.start and period.end) and (covered := main.coverage(patient=True)):
+            assert covered.start
+            assert covered.end
+            start = period.start or self._calendar.containing(covered.start, query.grain).start
+            period = Period(start, period.end or self._calendar.containing(covered.end - DAY, query.grain).end)
+        if not (period.start and period.end):
+            raise Refused("A comparison needs a period with a start and an end, such as `last quarter`.")
+        period = self._calendar.to_date(period)  # an unfinished period is compared like for like
+        step = "year" if query.compare == "last_year" else query.grain
+        return {"current": period, "previous": period.earlier(step) if step else period.previous()}
+
+    def _keep_currencies_apart(self, plan: Plan) -> None:
+        dimensions = self._semantics.dimensions
+        priced = {fact for name, fact in plan.facts.items() if self._semantics.metrics[name].unit == "money"}
+        if len({code for fact in priced for code in fact.currencies()}) < 2:
+            return
+        if any(not fact.fact.currency for fact in plan.facts.values()):
+            raise Refused("The amounts are in several currencies, and one of the metrics has none. Ask for each apart.")
+        columns = {fact.fact.currency for fact in priced}
+        if any(
+            dimensions[f.dimension].sql in columns and len(f.values) == 1 and not f.exclude for f in self._query.filters
+        ):
+            return
+        name = next((name for name in self._query.dimensions if dimensions[name].sql in columns), None)
+        if not name:
+            name = "currency"
+            plan.groups.append(
+                Group(name, lambda fact, _: label_sql(fact.fact.currency or ""), lambda f: f.fact.currency)
+            )
+        plan.apart = [name]
+
+    def _outputs(self, plan: Plan) -> list[Output]:
+        query = self._query
+        if query.count_groups:
+            return [
+                Output(
+                    plural(spoken(query.dimensions[-1] if query.dimensions else query.grain or "")), query.metrics[0]
+                )
+            ]
+        outputs = []
+        for metric in query.metrics:
+            name = metric if metric in self._semantics.metrics else spoken(metric).replace("/", "per")
+            prefix = f"{name} " if len(query.metrics) > 1 else ""
+            if query.share_of:
+                part = listing([f"{'not ' * f.exclude}{listing(f.values)}" for f in query.share_of])[:40]
+                outputs += [Output(f"{prefix}{part}", metric, "part"), Output(f"total {name}", metric)]
+                outputs.append(Output(f"{prefix}share", metric, "part_share"))
+            elif query.compare:
+                now, before = (self._calendar.name(plan.periods[slot]) for slot in ("current", "previous"))
+                if now == before:
+                    raise Refused("The two periods are the same.")
+                if query.grain:
+                    now, before = "", "a year earlier" if query.compare == "last_year" else f"previous {query.grain}"
+                outputs += [Output(f"{name} {now}".strip(), metric), Output(f"{name} {before}", metric, "previous")]
+                outputs += [
+                    Output(f"{prefix}change", metric, "change"),
+                    Output(f"{prefix}change %", metric, "change_percent"),
+                ]
+            else:
+                outputs.append(Output(name, metric))
+        if query.share:
+            outputs.append(Output("share", query.metrics[0], "share"))
+        taken = {group.name.casefold() for group in plan.groups}
+        return [replace(o, name=f"{o.name} value") if o.name.casefold() in taken else o for o in outputs]
+
+
+def is_additive(metric: str, plan: Plan, semantics: Semantics) -> bool:
+    """Whether the groups' values sum to the value for all of them."""
+    return is_linear(metric, semantics.metrics) and all(
+        semantics.metrics[name].aggregate[0] in ("sum", "count")
+        or plan.facts[name].counts_rows(semantics.metrics[name])
+        for name in measures_in(metric, semantics.metrics)
+    )

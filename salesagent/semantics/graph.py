@@ -1,0 +1,187 @@
+"""The joins, as a graph that is walked only in directions that repeat no row."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from sqlglot import exp
+
+from salesagent.database import Database
+from salesagent.database.catalog import Column, Table
+from salesagent.database.guard.lexing import tokenize
+from salesagent.database.guard.parsing import parse
+from salesagent.errors import Refused
+from salesagent.semantics.model import Join
+from salesagent.spelling import did_you_mean
+
+
+@dataclass(frozen=True)
+class Node:
+    """A table, or one of its roles if it is joined under an alias."""
+
+    table: Table
+    alias: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.alias or self.table.full_name
+
+
+@dataclass(frozen=True)
+class Edge:
+    source: Node
+    columns: tuple[str, ...]
+    target: Node
+    target_columns: tuple[str, ...]
+
+
+class JoinGraph:
+    def __init__(self, database: Database, tables: Iterable[Table]) -> None:
+        self._dialect = database.dialect
+        self._settings = database.settings
+        self._nodes = {table.full_name: Node(table) for table in tables}
+        self._edges: dict[Node, list[Edge]] = {}
+        self._declared: list[Edge] = []
+        self.routes = cache(self._routes)
+        self.columns_in = cache(self._columns_in)
+
+    def add(self, join: Join) -> None:
+        (source, columns), (target, target_columns) = self._side(join.from_), self._side(join.to)
+        if len(columns) != len(target_columns):
+            raise Refused("`from` and `to` must list the same number of columns.")
+        if join.as_:
+            if join.as_ in self._nodes:
+                raise Refused(f"The name {join.as_} is taken. Choose another for `as`.")
+            target = self._nodes[join.as_] = Node(target.table, join.as_)
+        elif source == target:
+            raise Refused("A table that is joined to itself needs a second name, given with `as`.")
+        self._declared.append(Edge(source, columns, target, target_columns))
+        self._edges.setdefault(source, []).append(self._declared[-1])
+        if join.cardinality == "one_to_one":
+            self._edges.setdefault(target, []).append(Edge(target, target_columns, source, columns))
+        self.routes.cache_clear()
+
+    def tables(self) -> set[Table]:
+        """Those that take part in a join."""
+        return {node.table for edges in self._edges.values() for edge in edges for node in (edge.source, edge.target)}
+
+    def joins_from(self, table: Table) -> list[Edge]:
+        return [edge for edge in self._declared if edge.source.table is table]
+
+    def node(self, name: str) -> Node:
+        if found := self._find(name):
+            return found
+        raise Refused(f"There is no table {name}.{did_you_mean(name, self._nodes)}")
+
+    def reference(self, node: Node) -> str:
+        return self._dialect.quote(node.alias) if node.alias else self._dialect.quote_table(node.table)
+
+    def nodes_in(self, *sql: str | None) -> set[Node]:
+        return {node for text in sql if text and text != "*" for node, _ in self.columns_in(text)}
+
+    def reaches(self, start: Node, nodes: Iterable[Node]) -> bool:
+        routes = self.routes(start)
+        return all(node in routes for node in nodes)
+
+    def path(self, start: Node, nodes: Iterable[Node]) -> list[Edge]:
+        """The joins that bring in these nodes, in the order in which to write them."""
+        routes, needed, pending = self.routes(start), set(), list(nodes)
+        while pending:
+            if (node := pending.pop()) != start:
+                if len(routes[node]) > 1:
+                    ways = " or ".join(f"{edge.source.name}.{edge.columns[0]}" for edge in routes[node])
+                    raise Refused(f"{node.name} can be reached through {ways}. Give each join a name with `as`.")
+                needed.add(node)
+                pending.append(routes[node][0].source)
+        return [edges[0] for node, edges in routes.items() if node in needed]
+
+    def from_sql(self, start: Node, edges: Iterable[Edge]) -> str:
+        """LEFT joins, so that a row with a missing key stays in the total."""
+        quote, lines = self._dialect.quote, [f"FROM {self._declaration(start)}"]
+        for edge in edges:
+            condition = " AND ".join(
+                f"{self.reference(edge.target)}.{quote(theirs)} = {self.reference(edge.source)}.{quote(ours)}"
+                for ours, theirs in zip(edge.columns, edge.target_columns, strict=True)
+            )
+            lines.append(f"LEFT JOIN {self._declaration(edge.target)} ON {condition}")
+        return "\n".join(lines)
+
+    def source_sql(self, *sql: str | None) -> str:
+        """A FROM clause in which these expressions can be evaluated."""
+        nodes = self.nodes_in(*sql)
+        for start in sorted(nodes, key=lambda node: node.name):
+            if self.reaches(start, nodes):
+                return self.from_sql(start, self.path(start, nodes))
+        names = " and ".join(sorted(node.name for node in nodes))
+        raise Refused(f"No join connects {names}. Add one under `joins`." if nodes else "It names no column.")
+
+    def _declaration(self, node: Node) -> str:
+        table = self._dialect.quote_table(node.table)
+        return f"{table} AS {self.reference(node)}" if node.alias else table
+
+    def _routes(self, start: Node) -> dict[Node, list[Edge]]:
+        """For each node in reach, the last edge of every shortest way to it."""
+        routes: dict[Node, list[Edge]] = {start: []}
+        frontier = [start]
+        while frontier:
+            step: dict[Node, list[Edge]] = {}
+            for edge in (edge for node in frontier for edge in self._edges.get(node, [])):
+                if edge.target not in routes:
+                    step.setdefault(edge.target, []).append(edge)
+            routes |= step
+            frontier = list(step)
+        return routes
+
+    def _find(self, name: str) -> Node | None:
+        name = name.replace('"', "") if name not in self._nodes else name
+        alike = (
+            node
+            for node in self._nodes.values()
+            if name.casefold()
+            in (node.name.casefold(), f"{node.table.schema}.{node.alias or node.table.name}".casefold())
+        )
+        return self._nodes.get(name) or next(alike, None)
+
+    def _side(self, references: list[str]) -> tuple[Node, tuple[str, ...]]:
+        ends = [self._end(reference) for reference in references]
+        if len({node for node, _ in ends}) != 1:
+            raise Refused("The columns on one side of a join must come from one table.")
+        return ends[0][0], tuple(column.name for _, column in ends)
+
+    def _end(self, reference: str) -> tuple[Node, Column]:
+        """`table.column`, where either name may hold spaces or dots."""
+        dots = [index for index, letter in enumerate(reference) if letter == "."]
+        if not dots:
+            raise Refused(f"Write {reference} as table.column.")
+        dot = next((index for index in dots if self._find(reference[:index])), dots[-1])
+        node = self.node(reference[:dot])
+        return node, self._column(node, reference[dot + 1 :].strip('"'))
+
+    def _column(self, node: Node, name: str) -> Column:
+        columns = {column.name: column for column in node.table.visible_columns}
+        found = columns.get(name) or next((c for c in columns.values() if c.name.casefold() == name.casefold()), None)
+        if not found:
+            raise Refused(f"There is no column {name} in {node.name}, or it is hidden.{did_you_mean(name, columns)}")
+        return found
+
+    def _columns_in(self, sql: str) -> list[tuple[Node, Column]]:
+        """The columns that an expression takes from the joined tables, and not from a subquery of its own."""
+        text, tokens = tokenize(f"SELECT ({sql}\n)", self._dialect, self._settings)
+        tree = parse(text, tokens, self._dialect)
+        if "--" in sql and sql not in text:
+            raise Refused("Put comments in the YAML, after a #, and not in the SQL.")
+        if not isinstance(tree, exp.Select) or [part.key for part in tree.iter_expressions()] not in (
+            ["paren"],
+            ["subquery"],
+        ):
+            raise Refused("Give one SQL expression.")
+        found = []
+        for column in tree.find_all(exp.Column):
+            select = column.find_ancestor(exp.Select)
+            if select is tree and not column.table:
+                raise Refused(f"Write the column {column.name} as table.column.")
+            own = {table.alias_or_name for table in tree.find_all(exp.Table, exp.Subquery)}
+            if select is tree or (column.table and column.table not in own):
+                node = self.node(".".join(part.name for part in column.parts[:-1]))
+                found.append((node, self._column(node, column.name)))
+        return found

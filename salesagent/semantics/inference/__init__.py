@@ -1,0 +1,32 @@
+"""Works out what a sales database means from its names, its keys and its data."""
+
+import time
+
+from salesagent.cancel import CancelToken
+from salesagent.database import Database
+from salesagent.database.cache import Cache
+from salesagent.semantics.model import Semantics
+
+__all__ = ["infer"]
+
+# On a database that is written to all the time, a slow inference is not repeated for every question.
+_SLOW_SECONDS = 1.0
+_SLOW_ONE_LASTS_SECONDS = 3600
+
+
+def infer(database: Database, cancel: CancelToken | None = None) -> Semantics:
+    """With no metrics if the database holds no sales that can be recognised."""
+    cache = Cache(database, "semantics-1")
+    stored = cache.load()
+    if not stored and (old := cache.load(stale=True)) and time.time() < old["good_until"]:
+        stored = old
+    if stored:
+        return Semantics.model_validate(stored["semantics"])
+
+    from salesagent.semantics.inference.assembly import assemble
+
+    started = time.time()
+    semantics = assemble(database, cancel)
+    good_until = started + _SLOW_ONE_LASTS_SECONDS * (time.time() - started > _SLOW_SECONDS)
+    cache.save({"semantics": semantics.model_dump(exclude_defaults=True), "good_until": good_until})
+    return semantics

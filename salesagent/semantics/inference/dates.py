@@ -1,0 +1,187 @@
+"""Picks the sale's date among a table's columns, and reads it however it is stored."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from salesagent.database.sqlite.dates import to_date
+from salesagent.semantics.inference.survey import Field, Place
+from salesagent.semantics.model import Fact
+from salesagent.semantics.periods import DAY, MONTH_NAMES
+
+_OF_THE_SALE = (
+    "order ordered sale sold invoice invoiced transaction purchase purchased placed booked booking closed close"
+)
+_OF_SOMETHING_ELSE = (
+    "ship shipped shipping delivery delivered due required updated modified birth procured cancelled canceled "
+    "voided deleted return returned refunded expiry expires loaded load etl imported hire signup commit receipt "
+    "estimated approved fulfilled since joined"
+)
+_LAYOUTS = (
+    "YYYY/MM/DD", "MM/DD/YYYY", "DD/MM/YYYY", "MM/DD/YY", "DD/MM/YY", "DD Mon YYYY", "DD Month YYYY",
+    "Mon DD YYYY", "Month DD YYYY", "DD Mon YY", "Mon YYYY", "Month YYYY", "MM/YYYY", "YYYY/MM",
+)  # fmt: skip
+_ISO = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def find_date(places: Sequence[Place], calendars: Sequence[Place] = (), own_event: str = "") -> Fact:
+    """`places` are the fact and its headers. `own_event` holds words for what this fact records."""
+    options: list[tuple[int, Field]] = [
+        (_rank(item, own_event), item)
+        for place in places
+        for item in place.fields
+        if item.column.kind == "date"
+        or item.has("date day time at on when period month ym yyyymm")
+        or (item.has(_OF_THE_SALE)
+        and len(item.words) == 1)
+    ]
+    for calendar in calendars:  # a key into a calendar table ranks as the key's name does
+        own = [
+            item
+            for item in calendar.fields
+            if item.column.kind == "date" or (item.has("date") and item not in calendar.key)
+        ]
+        options = [(_rank(calendar.via[0], own_event) + 1, item) for item in own[:1]] + options
+    options.sort(key=lambda option: -option[0])
+    for rank, item in options:
+        if rank < 0 and (parts := _from_parts([*places, *calendars])):
+            return parts
+        if fact := _read(item):
+            rivals = [
+                other.reference for score, other in options if score == rank and other is not item and _read(other)
+            ]
+            if rank < 0 or rivals:
+                fact.unsure = (
+                    fact.unsure or f"the date could also be {rivals[0]}"
+                    if rivals
+                    else "no column is named as the date of the sale"
+                )
+            return fact
+    return _from_parts([*places, *calendars]) or Fact(unsure="no date was found")
+
+
+def _rank(item: Field, own_event: str) -> int:
+    if own_event and item.has(own_event):
+        return 12
+    if item.has(_OF_SOMETHING_ELSE):
+        return -10
+    if item.has("month period") and not item.has("date"):
+        return 1
+    if item.has(_OF_THE_SALE):
+        return 10 if item.has("order ordered sale sold transaction") else 8
+    return 6 if set(item.stem) <= {"date", "day", "time"} else 4 if item.has("created") else 2
+
+
+def _read(item: Field) -> Fact | None:
+    if not (values := set(item.values)):
+        return Fact(date=item.sql) if item.column.kind == "date" else None
+    if all(isinstance(value, date) for value in values):
+        return _dated(item.sql, [str(value)[:10] for value in values])
+    if all(re.fullmatch(r"-?\d+(\.\d+)?", str(value)) for value in values):
+        return _from_number(item, {int(float(value)) for value in values})
+    texts = {str(value) for value in values}
+    if all(map(_ISO.match, texts)):
+        texts.update(map(str, item.where(f"{item.sql} <> '' AND {item.sql} NOT LIKE '____-__-__%'", 500)))
+    others = {text for text in texts if not _ISO.match(text)}
+    if not others:
+        return _dated(item.sql, [text[:10] for text in texts])
+    if all(re.fullmatch(r"\d{4}-\d\d", text) for text in texts):
+        return Fact(date=f"{item.sql} || '-01'", grain="month")
+    layouts = _fitting(others)
+    if len(layouts) > 1:  # day first or month first: the rest of the column may settle it
+        layouts = _fitting(
+            others | {str(v) for v in item.where(f"{item.sql} <> '' AND {item.sql} NOT LIKE '____-__-__%'", 5000)}
+        )
+    if len(layouts) > 1:  # or the days that are all the 1st
+        layouts = [
+            layout
+            for layout in layouts
+            if len(others) > 2 and all(str(to_date(t, layout)).endswith("-01") for t in others)
+        ] or layouts
+    if len(layouts) != 1:
+        advice = f"{item.reference} may be day-first or month-first: give `date` as to_date({item.sql}, 'DD/MM/YYYY') or with 'MM/DD/YYYY'"
+        return Fact(unsure=advice) if layouts else None
+    sql = f"to_date(nullif(trim({item.sql}), ''), '{layouts[0]}')"
+    if others != texts:
+        sql = f"CASE WHEN {item.sql} LIKE '____-__-__%' THEN to_date({item.sql}, 'YYYY-MM-DD') ELSE {sql} END"
+    return _dated(sql, [text[:10] if _ISO.match(text) else str(to_date(text, layouts[0])) for text in texts])
+
+
+def _fitting(texts: set[str]) -> list[str]:
+    """The layouts that read every value, one for each different way of reading them."""
+    readings: dict[tuple[str | None, ...], str] = {}
+    parts = max(len(re.findall(r"\d+|[A-Za-z]{3,}", re.split(r"[ T]\d\d?:", text)[0])) for text in texts)
+    is_long = any(re.search(r"[A-Za-z]{4}", text) for text in texts)
+    for layout in _LAYOUTS:
+        if len(re.findall("[A-Za-z]+", layout)) == parts and ("Mon" not in layout or ("Month" in layout) == is_long):
+            try:
+                days = tuple(to_date(text, layout) for text in texts)
+            except ValueError:
+                continue
+            if all("1900" < str(day) < "2200" for day in days):
+                readings.setdefault(days, layout)
+    return list(readings.values())
+
+
+def _from_number(item: Field, numbers: set[int]) -> Fact | None:
+    known = [number for number in numbers if number > 0]  # 0 and -1 stand for an unknown date
+    if not known:
+        return None
+    low, high = min(known), max(known)
+    number = item.sql if item.column.kind == "number" else f"CAST({item.sql} AS bigint)"
+    text = f"CAST(CASE WHEN {number} > 0 THEN CAST({item.sql} AS bigint) END AS text)"
+    if 1900_01_01 <= low <= high <= 2200_00_00:
+        return _dated(f"to_date({text}, 'YYYYMMDD')", [f"{n // 10000}-{n // 100 % 100:02}-{n % 100:02}" for n in known])
+    if 1900_01 <= low <= high <= 2200_00 and all(1 <= n % 100 <= 12 for n in known):
+        return Fact(date=f"to_date({text}, 'YYYYMM')", grain="month")
+    for scale, sql in ((1, number), (1000, f"{number} / 1000")):
+        if 3 * 10**8 * scale < low <= high < 5 * 10**9 * scale:
+            return Fact(date=f"to_timestamp({sql})")
+    return None
+
+
+def _dated(sql: str, days: list[str]) -> Fact:
+    """Rows that all fall on a month's first day, or all on its last, are monthly totals."""
+    distinct = set(days)
+    try:
+        is_monthly = len(distinct) >= 3 and any(
+            all((date.fromisoformat(day) + gap).day == 1 for day in distinct) for gap in (0 * DAY, DAY)
+        )
+    except (ValueError, OverflowError):
+        is_monthly = False
+    return Fact(date=sql, grain="month" if is_monthly else "day")
+
+
+def _from_parts(places: Sequence[Place]) -> Fact | None:
+    for place in places:
+        year, month, day = (
+            next(_parts(place, unit, most), None) for unit, most in (("year", 2200), ("month", 12), ("day", 31))
+        )
+        named = next(
+            (f for f in place.fields if f.has("month") and f.values and all(_is_month_name(v) for v in f.values)), None
+        )
+        if year and month:
+            parts = [f"CAST({item.sql} AS integer)" if item else "1" for item in (year, month, day)]
+            return Fact(date=f"make_date({', '.join(parts)})", grain="day" if day else "month")
+        if year and named:
+            return Fact(
+                date=f"to_date(substr(trim({named.sql}), 1, 3) || ' ' || {year.sql}, 'Mon YYYY')", grain="month"
+            )
+        if year and place is places[0] and not any(f.has("quarter qtr week") for f in place.fields):
+            return Fact(date=f"make_date(CAST({year.sql} AS integer), 1, 1)", grain="year")
+    return None
+
+
+def _parts(place: Place, unit: str, most: int) -> Iterator[Field]:
+    for item in place.fields:
+        is_named = unit in item.words and not item.has("fiscal week model birth")
+        if (
+            is_named
+            and item.values
+            and all(str(v).isdigit() and (1900 if unit == "year" else 1) <= int(v) <= most for v in item.values)
+        ):
+            yield item
+
+
+def _is_month_name(value: object) -> bool:
+    return any(name.lower().startswith(str(value).strip().lower()) for name in MONTH_NAMES) and len(str(value)) >= 3

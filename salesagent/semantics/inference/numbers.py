@@ -1,0 +1,105 @@
+"""Reads a column as numbers, also where they are stored as text such as "$1,299.00" or "1.299,00 €"."""
+
+import re
+from dataclasses import dataclass
+
+from salesagent.semantics.inference.survey import Field
+
+_BLANKS = ("", "-", "N/A", "n/a", "NA", "NULL", "null", "None")
+_DRESSING = re.compile(r"[A-Z]{3}|[^\w.,()-]")  # currency codes and signs, spaces, apostrophes and %
+_DECIMAL_POINT = re.compile(r"-?(\d{1,3}(,\d\d\d?)*,\d{3}|\d*)(\.\d+)?")
+_DECIMAL_COMMA = re.compile(r"-?(\d{1,3}(\.\d{3})+|\d*)(,\d+)?")
+_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP"}
+
+
+@dataclass(frozen=True)
+class Numbers:
+    field: Field
+    sql: str
+    sample: list[float | None]
+    currency: str | None = None
+    is_percent: bool = False  # written with a % sign
+
+    @property
+    def values(self) -> list[float]:
+        return [value for value in self.sample if value is not None]
+
+    def divided(self, divisor: int) -> "Numbers":
+        sample = [value and value / divisor for value in self.sample]
+        return Numbers(self.field, f"{self.sql} / {divisor}.0", sample, self.currency)
+
+
+def read_numbers(item: Field) -> Numbers | None:
+    """None unless every value that was looked at is a number."""
+    if item.column.kind not in ("number", "text") or not item.values:
+        return None
+    texts = {value for value in item.sample if isinstance(value, str)}
+    dialect = item.place.survey.dialect
+    if item.column.kind == "number" and dialect.loosely_typed:
+        texts.update(item.where(f"{item.sql} >= ''", 200))  # text sorts after every number
+    named = next(
+        (word.upper() for word in item.words if word in ("usd", "eur", "gbp", "cad", "aud", "chf", "jpy", "inr")), None
+    )
+    if not texts:
+        numbers = Numbers(item, item.sql, [None if value is None else float(value) for value in item.sample], named)
+    elif (first := _from_text(item, texts, named)) is None:
+        return None
+    else:
+        # The sample may lack a spelling that the column has.
+        odd = item.where(f"ltrim({_cleaning(item, texts)[0]}, '0123456789.-') <> ''", 200)
+        if (second := _from_text(item, texts | set(odd), named) if odd else first) is None:
+            return None
+        numbers = second
+    if item.column.type == "money":
+        numbers = Numbers(item, f"CAST({item.sql} AS numeric)", numbers.sample, numbers.currency)
+    return numbers.divided(100) if item.has("cent pence") else numbers
+
+
+def _from_text(item: Field, texts: set[str], currency: str | None) -> Numbers | None:
+    sql, replacements = _cleaning(item, texts)
+
+    def cleaned(text: str) -> str:
+        for old, new in replacements:
+            text = text.replace(old, new)
+        return text
+
+    blanks = {cleaned(text) for text in texts if text.strip() in _BLANKS or cleaned(text) in _BLANKS}
+    if not all(re.fullmatch(r"-?\d*\.?\d+", cleaned(text)) or cleaned(text) in blanks for text in texts):
+        return None
+    signs = {mark for text in texts if text.strip() not in _BLANKS for mark in re.findall(r"[A-Z]{3}|[$€£¥]", text)}
+    if len(signs) > 1:  # amounts in different currencies
+        return None
+    for blank in sorted(blanks | {""}):
+        sql = f"nullif({sql}, {item.place.survey.dialect.literal(blank)})"
+    sample = [
+        None
+        if value is None or cleaned(str(value)) in blanks
+        else float(cleaned(value) if isinstance(value, str) else value)
+        for value in item.sample
+    ]
+    sign = next(iter(signs), None)
+    return Numbers(
+        item,
+        f"CAST({sql} AS numeric)",
+        sample,
+        currency or _SIGNS.get(sign or "", sign if sign != "¥" else None),
+        any("%" in t for t in texts),
+    )
+
+
+def _cleaning(item: Field, texts: set[str]) -> tuple[str, list[tuple[str, str]]]:
+    """SQL that leaves only digits, a point and a minus sign, and the same steps for Python."""
+    numeric = {text for text in texts if text.strip() not in _BLANKS}
+    replacements = [(mark, "") for mark in sorted({mark for text in numeric for mark in _DRESSING.findall(text)})]
+    if any("(" in text for text in numeric):
+        replacements += [("(", "-"), (")", "")]
+    bare = [re.sub(r"[^\d.,-]", "", text) for text in numeric]
+    if all(map(_DECIMAL_POINT.fullmatch, bare)):
+        replacements += [(",", "")] * any("," in text for text in bare)
+    elif all(map(_DECIMAL_COMMA.fullmatch, bare)) and all(isinstance(value, str) for value in item.values):
+        replacements += [(".", ""), (",", ".")]
+    sql = item.sql if item.column.kind == "text" else f"CAST({item.sql} AS text)"
+    literal = item.place.survey.dialect.literal
+    for old, new in replacements:
+        sql = f"replace({sql}, {literal(old)}, {literal(new)})"
+    return sql, replacements

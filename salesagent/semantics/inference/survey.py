@@ -1,0 +1,152 @@
+"""Tables and columns as the inference sees them: by their plain words, and by a sample of their values."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from salesagent.cancel import CancelToken
+from salesagent.database import Database
+from salesagent.database.catalog import Column, Table
+from salesagent.database.sensitive import is_personal_name
+from salesagent.errors import QueryError
+from salesagent.results import Row
+from salesagent.semantics.inference.naming import KEY_WORDS, concept_of, plain_words, table_words
+
+_SAMPLE_ROWS = 1_000
+_PROBE_SECONDS = 0.5
+
+
+class Survey:
+    def __init__(self, database: Database, cancel: CancelToken | None) -> None:
+        self.database = database
+        self.dialect = database.dialect
+        self._cancel = cancel
+        self._samples: dict[Table, dict[str, list[Any]]] = {}
+        self.tables = [table for table in database.catalog().visible_tables if not table.parent]
+
+    def rows(self, sql: str, seconds: float = _PROBE_SECONDS) -> list[Row] | None:
+        """None if it is slow or fails."""
+        try:
+            return self.database.run(sql, self._cancel, seconds=seconds, limit=10 * _SAMPLE_ROWS).rows
+        except QueryError:
+            return None
+
+    def sample(self, table: Table) -> dict[str, list[Any]]:
+        """By column: the first rows, and some from all through a larger table. No row comes twice."""
+        if table not in self._samples:
+            columns = [c for c in table.visible_columns if c.kind != "other" or c.type.lower() in ("uuid", "")]
+            quote, name = self.dialect.quote, self.dialect.quote_table(table)
+            selected = ", ".join(quote(column.name) for column in columns) or "1"
+            rows = self.rows(f"SELECT {selected} FROM {name} LIMIT {_SAMPLE_ROWS}", 2) or []
+            if len(rows) == _SAMPLE_ROWS:
+                spread = self.database.engine.sample_sql(table, selected, _SAMPLE_ROWS, table.row_estimate or 100_000)
+                rows = list(dict.fromkeys(rows + (self.rows(spread) or [])))
+            self._samples[table] = {column.name: [row[n] for row in rows] for n, column in enumerate(columns)}
+        return self._samples[table]
+
+
+@dataclass(eq=False)
+class Place:
+    """A table in one role: orders, say, or the addresses that orders are shipped to."""
+
+    survey: Survey
+    table: Table
+    alias: str | None = None
+    role: tuple[str, ...] = ()  # the words of the key that leads here
+    parent: "Place | None" = None
+    via: list["Field"] = field(default_factory=list)  # the parent's columns
+    key: list["Field"] = field(default_factory=list)  # and the ones of its own that they match
+
+    @property
+    def name(self) -> str:
+        return self.alias or self.table.full_name
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        return table_words(self.table.name)
+
+    @cached_property
+    def concept(self) -> str | None:
+        if (
+            len(self.words) > 1
+            and self.words[-1] == "item"
+            and concept_of(self.words[:-1]) in ("order", None)
+            and not self.parent
+        ):
+            return None  # order_items holds lines, not products
+        return concept_of(self.words) or concept_of(self.role)
+
+    @cached_property
+    def fields(self) -> list["Field"]:
+        columns = self.table.visible_columns
+        names = [plain_words(column.name) for column in columns]
+        # The l_ of l_quantity says only which table it is in.
+        prefixed = len(names) > 2 and all(len(w) > 1 and w[0] == names[0][0] and len(w[0]) <= 3 for w in names)
+        return [Field(self, column, words[prefixed:]) for column, words in zip(columns, names, strict=True)]
+
+    @property
+    def sql(self) -> str:
+        dialect = self.survey.dialect
+        return dialect.quote(self.alias) if self.alias else dialect.quote_table(self.table)
+
+    @property
+    def source(self) -> str:
+        return f"{self.survey.dialect.quote_table(self.table)} AS {self.sql}" if self.alias else self.sql
+
+    def named(self, column: str) -> "Field | None":
+        return next((item for item in self.fields if item.column.name == column), None)
+
+
+@dataclass(eq=False)
+class Field:
+    place: Place
+    column: Column
+    words: tuple[str, ...]
+
+    def has(self, words: str) -> bool:
+        """Whether its name has any of these words."""
+        return not set(words.split()).isdisjoint(self.words)
+
+    @property
+    def sql(self) -> str:
+        return f"{self.place.sql}.{self.place.survey.dialect.quote(self.column.name)}"
+
+    @property
+    def reference(self) -> str:
+        return f"{self.place.name}.{self.column.name}"
+
+    @property
+    def is_key(self) -> bool:
+        table = self.place.table
+        declared = any(self.column.name in key.columns for key in table.foreign_keys)
+        return declared or (bool(self.words) and self.words[-1] in KEY_WORDS) or self.words[:1] == ("id",)
+
+    @property
+    def stem(self) -> tuple[str, ...]:
+        """Its words without "id" and the like."""
+        return tuple(word for word in self.words if word not in KEY_WORDS)
+
+    @property
+    def is_personal(self) -> bool:
+        return is_personal_name(self.column.name)
+
+    @property
+    def sample(self) -> list[Any]:
+        """One value for each sampled row of its table."""
+        return self.place.survey.sample(self.place.table).get(self.column.name, [])
+
+    @cached_property
+    def values(self) -> list[Any]:
+        return [value for value in self.sample if value is not None and str(value).strip()]
+
+    @property
+    def variety(self) -> float:
+        """1 if every sampled value is different."""
+        return len(set(self.values)) / len(self.values) if self.values else 0
+
+    def where(self, condition: str, limit: int) -> list[Any]:
+        """Different values from the whole column, if they can be had quickly."""
+        rows = self.place.survey.rows(
+            f"SELECT DISTINCT {self.sql} FROM {self.place.source} WHERE {condition} LIMIT {limit}"
+        )
+        return [row[0] for row in rows or []]

@@ -1,0 +1,73 @@
+"""A database together with what its business means."""
+
+from dataclasses import replace
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from salesagent.cancel import CancelToken
+from salesagent.database import Database
+from salesagent.database.probes import Probes
+from salesagent.errors import Refused
+from salesagent.semantics.choices import Choices
+from salesagent.semantics.facts import NONE
+from salesagent.semantics.graph import JoinGraph
+from salesagent.semantics.measuring import Measurement, Measuring
+from salesagent.semantics.model import Semantics, spoken
+from salesagent.semantics.period_phrases import parse_period
+from salesagent.semantics.periods import WEEKDAY_NAMES, Calendar, Period
+from salesagent.semantics.query import Comparison, Filter, MetricQuery
+from salesagent.semantics.values import ValueIndex, as_typed
+from salesagent.spelling import did_you_mean, phrase_key
+
+
+class SemanticLayer:
+    """Safe to share between threads."""
+
+    def __init__(self, database: Database, semantics: Semantics, graph: JoinGraph, how_to_change: str = "") -> None:
+        self.database = database
+        self.semantics = semantics
+        self.graph = graph
+        self.how_to_change = how_to_change
+        self.values = ValueIndex(database, semantics, graph)
+
+    @property
+    def calendar(self) -> Calendar:
+        semantics = self.semantics
+        today = self.database.settings.today
+        if not today:
+            today = datetime.now(ZoneInfo(semantics.time_zone)).date() if semantics.time_zone else date.today()
+        return Calendar(today, semantics.fiscal_year_start, WEEKDAY_NAMES.index(semantics.week_start))
+
+    def measure(self, query: MetricQuery, cancel: CancelToken | None = None) -> Measurement:
+        """Raises `Refused`, with the reason, if the data cannot give what is asked."""
+        calendar = self.calendar
+        with Probes(self.database, cancel) as probes:
+            plan = Choices(query, self.semantics, self.graph, probes, calendar).plan()
+            return Measuring(plan, self.semantics, calendar).run(self.database, cancel)
+
+    def period(self, text: str | None) -> Period:
+        if period := parse_period(text or "all time", self.calendar):
+            return period
+        raise Refused(f"{text!r} is no period. Write it like `last quarter`, `2025-Q3` or `2025-01-15 to 2025-02-14`.")
+
+    def comparison(self, text: str | None) -> Period | Comparison | None:
+        relative: dict[str, Comparison] = {"previous period": "previous_period", "last year": "last_year"}
+        return (relative.get(phrase_key(text)) or self.period(text)) if text else None
+
+    def as_stored(self, wanted: Filter, cancel: CancelToken | None = None) -> Filter:
+        """The filter with each value spelt as the data has it. A value that the data lacks is refused."""
+        if wanted.dimension not in self.semantics.dimensions:
+            raise Refused(
+                f"There is no dimension {wanted.dimension}.{did_you_mean(wanted.dimension, self.semantics.dimensions)}"
+            )
+        if not (known := self.values.current(cancel, thorough=True).get(wanted.dimension)):
+            return wanted
+        stored: list[str] = []
+        for value in map(str, wanted.values):
+            key = phrase_key(value)
+            found = [NONE] if value == NONE else known.by_key.get(key) or known.by_other_name(key, wanted.dimension)
+            if not found:
+                advice = did_you_mean(value, (spellings[0] for spellings in known.by_key.values()))
+                raise Refused(f"The data has no {spoken(wanted.dimension)} {value!r}.{advice}")
+            stored += as_typed(found, value)
+        return replace(wanted, values=tuple(stored))

@@ -1,0 +1,125 @@
+"""The contents of a semantic file. docs/semantic-file.md describes each field."""
+
+from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from salesagent.semantics.periods import MONTH_NAMES, WEEKDAY_NAMES
+
+FORMAT_VERSION = 1
+AGGREGATES = ("sum", "count", "count_distinct", "average", "min", "max")
+
+
+def _known_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (LookupError, ValueError, OSError):
+        raise ValueError("give a time zone such as Europe/Berlin or UTC") from None
+    return name
+
+
+def _month_number(value: object) -> object:
+    names = [name.lower() for name in MONTH_NAMES]
+    return names.index(value.lower()) + 1 if isinstance(value, str) and value.lower() in names else value
+
+
+def _known_weekday(name: str) -> str:
+    if name.lower() not in WEEKDAY_NAMES:
+        raise ValueError("give a weekday, such as monday or sunday")
+    return name.lower()
+
+
+Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", populate_by_name=True, coerce_numbers_to_str=True)
+
+    # Why the inference is not sure of this part. `salesagent init` writes it as a comment.
+    unsure: str | None = None
+
+
+class Join(Part):
+    from_: Names = Field(alias="from")
+    to: Names
+    cardinality: Literal["many_to_one", "one_to_one"] = "many_to_one"
+    as_: str | None = Field(None, alias="as")
+
+
+class Fact(Part):
+    date: str | None = None
+    grain: Literal["day", "month", "year"] = "day"
+    currency: str | None = None
+
+
+class StandingFilter(Part):
+    description: str
+    exclude: str
+    facts: Names = []  # none: every fact that reaches its columns
+
+
+class Metric(Part):
+    fact: str | None = None
+    sum: str | None = None
+    count: str | None = None
+    count_distinct: str | None = None
+    average: str | None = None
+    min: str | None = None
+    max: str | None = None
+    formula: str | None = None
+    where: str | None = None
+    unit: Literal["number", "money", "percent"] = "number"
+    counts: str | None = None
+    description: str | None = None
+    synonyms: Names = []
+
+    @model_validator(mode="after")
+    def _has_one_definition(self) -> Self:
+        if sum(getattr(self, name) is not None for name in (*AGGREGATES, "formula")) != 1:
+            raise ValueError(f"give exactly one of {', '.join(AGGREGATES)} and formula")
+        if self.formula is None and not self.fact:
+            raise ValueError("name the table whose rows it aggregates, as `fact`")
+        if self.formula is not None and (self.fact or self.where):
+            raise ValueError("a formula takes no `fact` or `where`; the metrics in it have their own")
+        return self
+
+    @property
+    def aggregate(self) -> tuple[str, str]:
+        """The kind of aggregate, and the SQL that it is taken over."""
+        return next((name, sql) for name in AGGREGATES if (sql := getattr(self, name)) is not None)
+
+
+class Dimension(Part):
+    sql: str
+    key: str | None = None
+    same_as: Names = []  # the same values in tables that no join connects
+    only_when_named: bool = False
+    description: str | None = None
+    synonyms: Names = []
+
+
+class Verified(Part):
+    question: str
+    sql: str
+
+
+class Semantics(Part):
+    version: Literal[1] = 1
+    name: str | None = None
+    currency: Annotated[str, Field(pattern="^[A-Z]{3}$")] | None = None
+    time_zone: Annotated[str, AfterValidator(_known_zone)] | None = None
+    fiscal_year_start: Annotated[int, BeforeValidator(_month_number), Field(ge=1, le=12)] = 1
+    week_start: Annotated[str, AfterValidator(_known_weekday)] = "monday"
+    hidden: Names = []
+    joins: list[Join] = []
+    facts: dict[str, Fact] = {}
+    filters: list[StandingFilter] = []
+    metrics: dict[str, Metric] = {}
+    dimensions: dict[str, Dimension] = {}
+    glossary: dict[str, str] = {}
+    verified: list[Verified] = []
+
+
+def spoken(name: str) -> str:
+    return name.replace("_", " ")

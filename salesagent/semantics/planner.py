@@ -1,0 +1,193 @@
+"""Turns a metric query into SQL.
+
+Each fact is aggregated by itself, over many-to-one joins only. Facts, and the periods of a
+comparison, are then stacked with UNION ALL and merged by group. No row can be counted twice.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from textwrap import indent
+from typing import Literal
+
+from salesagent.database.dialect import Dialect
+from salesagent.semantics.facts import NONE, FactSql
+from salesagent.semantics.formulas import expand, ratio_sql
+from salesagent.semantics.model import Semantics, StandingFilter
+from salesagent.semantics.periods import Period
+from salesagent.semantics.query import Filter, MetricQuery, Ranking
+
+Slot = Literal["current", "previous", "part"]
+
+
+@dataclass(frozen=True)
+class Group:
+    """A column that the result is split by."""
+
+    name: str
+    label: Callable[[FactSql, Slot], str]
+    stored: Callable[[FactSql], str | None]  # the expression that decides the joins
+    key: str | None = None
+
+
+@dataclass(frozen=True)
+class Output:
+    name: str
+    metric: str
+    kind: Literal["value", "previous", "change", "change_percent", "share", "part", "part_share"] = "value"
+
+
+@dataclass
+class Plan:
+    """A query with every choice made: which fact serves each measure, and which dates are meant."""
+
+    query: MetricQuery
+    facts: dict[str, FactSql]  # by measure
+    standing: dict[FactSql, list[StandingFilter]]
+    groups: list[Group]
+    outputs: list[Output]
+    periods: dict[Slot, Period]
+    apart: list[str] = field(default_factory=list)  # groups that no total may cross
+    empty_periods: list[str] = field(default_factory=list)  # labels that get a row even without sales
+
+
+class Planner:
+    def __init__(self, plan: Plan, semantics: Semantics, dialect: Dialect) -> None:
+        self._plan = plan
+        self._query = plan.query
+        self._semantics = semantics
+        self._quote = dialect.quote
+        self._literal = dialect.literal
+        self._cells = [(slot, measure) for slot in plan.periods for measure in plan.facts]
+        self._branches = list(dict.fromkeys((slot, plan.facts[measure]) for slot, measure in self._cells))
+        self._stacked = len(self._branches) > 1 or bool(plan.empty_periods)
+
+    def sql(self, extra_rows: int = 0) -> str:
+        """`extra_rows` looks past the end of a ranking, to see whether it is cut at a tie."""
+        plan, query, quote = self._plan, self._query, self._quote
+        ranking = query.ranking or Ranking()
+        limit = ranking.limit and ranking.limit + extra_rows
+        labels = self._labels()
+        columns = labels | {output.name: self._output(output, labels) for output in plan.outputs}
+        per_group = [name for name in labels if name in (*ranking.within, *plan.apart)] if limit else []
+        tested = {f"tested_{n}": self._value(t.metric, "current") for n, t in enumerate(query.thresholds)}
+        # Shares must be taken before any group is dropped, and a ranking for each group needs a window.
+        layered = query.count_groups or per_group or (query.share and (limit or tested))
+        terms = {name: quote(name) for name in columns | tested} if layered else columns | tested
+        conditions = [f"{terms[f'tested_{n}']} {t.operator} {t.value!r}" for n, t in enumerate(query.thresholds)]
+        if limit or tested or query.count_groups:  # "(none)" is no customer, so it takes no place in a list of them
+            ranked = [name for name in labels if name not in (*ranking.within, *plan.apart)]
+            conditions += [f"{terms[name]} <> '{NONE}'" for name in ranked]
+        order = self._order(ranking)
+        if not layered:
+            having = " AND ".join(conditions)
+            return _clauses(self._grouped(columns), ("HAVING", having), ("ORDER BY", order), ("LIMIT", limit))
+        source = f"FROM (\n{indent(self._grouped(columns | tested), '  ')}\n) AS totals"
+        source = _clauses(source, ("WHERE", " AND ".join(conditions)))
+        if query.count_groups:
+            apart = ", ".join(map(quote, plan.apart))
+            count = f"count(*) AS {quote(plan.outputs[0].name)}"
+            return _clauses(f"SELECT {f'{apart}, ' if apart else ''}{count}\n{source}", ("GROUP BY", apart))
+        names = ", ".join(map(quote, columns))
+        if not per_group:
+            return _clauses(f"SELECT {names}\n{source}", ("ORDER BY", order), ("LIMIT", limit))
+        partition = ", ".join(map(quote, per_group))
+        placed = (
+            f"SELECT {names}, row_number() OVER (PARTITION BY {partition} ORDER BY {order}) AS ranked_place\n{source}"
+        )
+        return (
+            f"SELECT {names}\nFROM (\n{indent(placed, '  ')}\n) AS ranked\n"
+            f"WHERE ranked_place <= {limit}\nORDER BY {partition}, ranked_place"
+        )
+
+    def _labels(self) -> dict[str, str]:
+        if self._stacked:
+            return {group.name: f"label_{n}" for n, group in enumerate(self._plan.groups)}
+        slot, fact = self._branches[0]
+        return {group.name: group.label(fact, slot) for group in self._plan.groups}
+
+    def _order(self, ranking: Ranking) -> str:
+        plan, grain = self._plan, self._query.grain
+        if not plan.groups:
+            return ""
+        kind = "part_share" if self._query.share_of else ranking.by
+        first = next(output for output in plan.outputs if output.kind == kind)
+        by_value = f"{self._quote(first.name)} {'ASC' if ranking.ascending else 'DESC'} NULLS LAST"
+        leading = [*plan.apart, *([grain] if grain and not self._query.ranking else [])]
+        rest = [group.name for group in plan.groups if group.name not in leading]
+        return ", ".join([*map(self._quote, leading), *([by_value] if rest else []), *map(self._quote, rest)])
+
+    def _output(self, output: Output, labels: dict[str, str]) -> str:
+        value = self._value(output.metric, "current")
+        match output.kind:
+            case "value":
+                return value
+            case "share":
+                apart = [labels[name] for name in (*self._plan.apart, self._query.grain) if name and len(labels) > 1]
+                return ratio_sql(value, f"sum({value}) OVER ({'PARTITION BY ' if apart else ''}{', '.join(apart)})")
+            case "part" | "part_share":
+                part = self._value(output.metric, "part")
+                return part if output.kind == "part" else ratio_sql(part, value)
+        previous = self._value(output.metric, "previous")
+        change = f"({value} - {previous})"
+        return {"previous": previous, "change": change}.get(output.kind) or ratio_sql(change, f"abs({previous})")
+
+    def _value(self, metric: str, slot: Slot) -> str:
+        return expand(metric, self._semantics.metrics, lambda measure: self._measure(measure, slot))
+
+    def _measure(self, measure: str, slot: Slot) -> str:
+        metric = self._semantics.metrics[measure]
+        if not self._stacked:
+            sql = self._plan.facts[measure].aggregate(metric)
+            return f"coalesce({sql}, 0)" if metric.sum else sql
+        sql = f"max(value_{self._cells.index((slot, measure))})"  # only one branch has it
+        # In a series, the period before the first is unknown, and not zero.
+        unknown = metric.aggregate[0] in ("average", "min", "max") or (slot == "previous" and self._query.grain)
+        return sql if unknown else f"coalesce({sql}, 0)"
+
+    def _grouped(self, columns: dict[str, str]) -> str:
+        groups = self._plan.groups
+        select = "SELECT " + ",\n       ".join(f"{sql} AS {self._quote(name)}" for name, sql in columns.items())
+        positions = [str(n) for n, _ in enumerate(groups, 1)]
+        if not self._stacked:
+            keys = [group.key for group in groups if group.key]
+            return _clauses(f"{select}\n{self._source(*self._branches[0])}", ("GROUP BY", ", ".join(positions + keys)))
+        branches = [self._branch(slot, fact) for slot, fact in self._branches]
+        if labels := self._plan.empty_periods:
+            rows = ", ".join(f"({self._literal(label)})" for label in labels)
+            branches.append(f"SELECT column1{', NULL' * len(self._cells)} FROM (VALUES {rows}) AS calendar")
+        stacked = indent("\nUNION ALL\n".join(branches), "  ")
+        keys = [f"key_{n}" for n, group in enumerate(groups) if group.key]
+        return _clauses(f"{select}\nFROM (\n{stacked}\n) AS facts", ("GROUP BY", ", ".join(positions + keys)))
+
+    def _branch(self, slot: Slot, fact: FactSql) -> str:
+        groups = self._plan.groups
+        columns = [f"{group.label(fact, slot)} AS label_{n}" for n, group in enumerate(groups)]
+        columns += [f"{group.key} AS key_{n}" for n, group in enumerate(groups) if group.key]
+        positions = ", ".join(str(n) for n, _ in enumerate(columns, 1))
+        for n, (cell_slot, measure) in enumerate(self._cells):
+            own = cell_slot == slot and self._plan.facts[measure] is fact
+            # PostgreSQL would take two bare NULLs for text.
+            columns.append(
+                f"{fact.aggregate(self._semantics.metrics[measure]) if own else 'CAST(NULL AS int)'} AS value_{n}"
+            )
+        return _clauses(f"SELECT {', '.join(columns)}\n{self._source(slot, fact)}", ("GROUP BY", positions))
+
+    def _source(self, slot: Slot, fact: FactSql) -> str:
+        plan = self._plan
+        filters: tuple[Filter, ...] = self._query.filters + (self._query.share_of if slot == "part" else ())
+        metrics = [self._semantics.metrics[measure] for measure, own in plan.facts.items() if own is fact]
+        dates = fact.within(plan.periods[slot])
+        excluded = [standing.exclude for standing in plan.standing[fact]]
+        used = [
+            *(sql for metric in metrics for sql in (metric.aggregate[1], metric.where)),
+            *(sql for group in plan.groups for sql in (group.stored(fact), group.key)),
+            *(fact.dimension(wanted.dimension) for wanted in filters),
+            *excluded,
+            fact.fact.date if dates else None,
+        ]
+        conditions = [*dates, *map(fact.condition, filters), *(f"({sql}) IS NOT TRUE" for sql in excluded)]
+        return _clauses(fact.source(used), ("WHERE", "\n  AND ".join(conditions)))
+
+
+def _clauses(start: str, *clauses: tuple[str, object]) -> str:
+    return "\n".join([start, *(f"{keyword} {body}" for keyword, body in clauses if body)])

@@ -1,0 +1,49 @@
+"""A question in the semantic file's terms. The reader, the model and Python callers all write these."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from salesagent.database.engine import Grain
+from salesagent.semantics.periods import Period
+
+Comparison = Literal["previous_period", "last_year"]
+
+
+@dataclass(frozen=True)
+class Filter:
+    dimension: str
+    values: tuple[str, ...]
+    exclude: bool = False
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """Keeps the groups whose metric passes it."""
+
+    metric: str
+    operator: Literal[">", ">=", "<", "<="]
+    value: float
+
+
+@dataclass(frozen=True)
+class Ranking:
+    limit: int | None = None
+    ascending: bool = False
+    by: Literal["value", "change", "change_percent"] = "value"  # of the first metric
+    within: tuple[str, ...] = ()  # dimensions, or the grain, that each get a ranking of their own
+
+
+@dataclass(frozen=True)
+class MetricQuery:
+    metrics: tuple[str, ...]  # names, or formulas over them
+    dimensions: tuple[str, ...] = ()
+    filters: tuple[Filter, ...] = ()
+    period: Period = Period()
+    grain: Grain | None = None
+    compare: Period | Comparison | None = None
+    ranking: Ranking | None = None
+    thresholds: tuple[Threshold, ...] = ()
+    share: bool = False  # each row's share of the total
+    share_of: tuple[Filter, ...] = ()  # the share that this part has of each row
+    count_groups: bool = False  # only how many groups pass the thresholds
+    ignore_standing_filters: bool = False

@@ -1,0 +1,64 @@
+"""Checks a semantic file against the database: its names exist, and its SQL passes the guard."""
+
+from salesagent.database import Database, guard
+from salesagent.database.catalog import Catalog
+from salesagent.errors import Refused
+from salesagent.semantics.file import SemanticFile
+from salesagent.semantics.formulas import measures_in
+from salesagent.semantics.graph import JoinGraph
+from salesagent.spelling import did_you_mean
+
+
+def bind(file: SemanticFile, database: Database, catalog: Catalog) -> JoinGraph:
+    """Return the file's joins, or raise `UsageError` at its first mistake."""
+    semantics, graph = file.semantics, JoinGraph(database, catalog.visible_tables)
+
+    def check(sql: str | None, fact: str | None, *place: str | int) -> None:
+        if sql is None or sql == "*":
+            return
+        with file.blaming(*place):
+            nodes = graph.nodes_in(sql)
+            if fact and not graph.reaches(start := graph.node(fact), nodes):
+                names = ", ".join(sorted(node.name for node in nodes if node not in graph.routes(start)))
+                raise Refused(f"No many-to-one join leads from {fact} to {names}. Add one, or choose another fact.")
+            source = graph.from_sql(start, graph.path(start, nodes)) if fact else graph.source_sql(sql)
+            guard.check(f"SELECT {sql} {source}", database.dialect, catalog, database.settings)
+
+    for index, join in enumerate(semantics.joins):
+        with file.blaming("joins", index):
+            graph.add(join)
+    for name, fact in semantics.facts.items():
+        with file.blaming("facts", name):
+            graph.node(name)
+        check(fact.date, name, "facts", name, "date")
+        check(fact.currency, name, "facts", name, "currency")
+    for index, standing in enumerate(semantics.filters):
+        check(standing.exclude, None, "filters", index, "exclude")
+        for table in standing.facts:
+            check(standing.exclude, table, "filters", index, "facts")
+    for name, dimension in semantics.dimensions.items():
+        check(dimension.sql, None, "dimensions", name, "sql")
+        check(dimension.key, None, "dimensions", name, "key")
+        for sql in dimension.same_as:
+            check(sql, None, "dimensions", name, "same_as")
+        with file.blaming("dimensions", name, "same_as"):
+            if dimension.same_as and dimension.key:
+                raise Refused("`same_as` matches by value, so it cannot go with a `key`. Join the tables instead.")
+    for name, metric in semantics.metrics.items():
+        with file.blaming("metrics", name, "counts"):
+            if metric.counts and metric.counts not in semantics.dimensions:
+                raise Refused(
+                    f"There is no dimension {metric.counts}.{did_you_mean(metric.counts, semantics.dimensions)}"
+                )
+        with file.blaming("metrics", name, "fact" if metric.fact else "formula"):
+            if not measures_in(name, semantics.metrics):
+                raise Refused("A formula must use at least one metric.")
+            if metric.fact:
+                graph.node(metric.fact)
+        if metric.fact:
+            check(metric.aggregate[1], metric.fact, "metrics", name, metric.aggregate[0])
+            check(metric.where, metric.fact, "metrics", name, "where")
+    for index, verified in enumerate(semantics.verified):
+        with file.blaming("verified", index, "sql"):
+            guard.check(verified.sql, database.dialect, catalog, database.settings)
+    return graph

@@ -1,0 +1,124 @@
+"""The values that each dimension has in the data, and finding the one that a phrase names."""
+
+import re
+import threading
+import time
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+from salesagent.cancel import CancelToken
+from salesagent.database import Database
+from salesagent.database.cache import Cache
+from salesagent.errors import QueryTimeout
+from salesagent.semantics.graph import JoinGraph
+from salesagent.semantics.model import Semantics
+from salesagent.semantics.places import SAME_PLACE, STATES, countries, other_names
+from salesagent.spelling import is_slip, phrase_key, plural, simplify, singular
+
+_MOST_VALUES = 500_000
+_QUICK_SECONDS = 0.15
+
+
+@dataclass
+class Values:
+    """One dimension's."""
+
+    by_key: dict[str, list[str]] = field(default_factory=dict)  # "EU" and "eu " are one value
+    shared: list[str] = field(default_factory=list)  # names that several customers, say, go by
+    seconds: float = 0  # that loading them took
+    stamp: str = ""  # of the data then
+    complete: bool = True
+
+    @cached_property
+    def _lines(self) -> str:
+        return "".join(f"\n {key} " for key in self.by_key) + "\n"
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return list(self.by_key)
+
+    def exactly(self, key: str) -> list[str]:
+        forms = (key, singular(key), plural(key)) if len(key) > 3 else (key,)  # "was" is no plural of WA
+        return next(filter(None, map(self.by_key.get, forms)), [])
+
+    def by_other_name(self, key: str, dimension: str) -> list[str]:
+        return list(dict.fromkeys(v for name in other_names(key, dimension) for v in self.by_key.get(name, [])))
+
+    def containing(self, key: str, most: int) -> list[str]:
+        """The keys that hold this one as whole words."""
+        forms = "|".join(map(re.escape, {key, singular(key), plural(key)}))
+        lines, found = self._lines, []
+        if singular(key)[:-1] in lines:  # far quicker than the pattern, and mostly false
+            for match in islice(re.finditer(f" (?:{forms}) ", lines), most):
+                found.append(lines[lines.rfind("\n", 0, match.start() + 1) + 2 : lines.find("\n", match.end() - 1) - 1])
+        return list(dict.fromkeys(found))
+
+    def resembling(self, key: str) -> list[str]:
+        """The keys that this one is a typing slip of. Iceland is no slip of Ireland."""
+        from rapidfuzz import distance, process
+
+        close = process.extract(key, self._keys, scorer=distance.OSA.distance, score_cutoff=2, limit=5)
+        found = [other for other, _, _ in close if is_slip(key, other)]
+        return [] if found and (key in SAME_PLACE or key in STATES or key in countries()) else found
+
+
+def as_typed(spellings: list[str], typed: str) -> list[str]:
+    """Case and spacing make no other value, but the signs in "A+" and "A-" do."""
+    return [value for value in spellings if simplify(value).split() == simplify(typed).split()] or spellings
+
+
+class ValueIndex:
+    """Safe to share between threads."""
+
+    def __init__(self, database: Database, semantics: Semantics, graph: JoinGraph) -> None:
+        self._database = database
+        self._lock = threading.Lock()
+        self._loaded: dict[str, Values] | None = None
+        self._graph = graph
+        self._dimensions = semantics.dimensions
+
+    def current(self, cancel: CancelToken | None, *, thorough: bool = False) -> dict[str, Values]:
+        """By dimension. Unless `thorough`, those that are slow to load may be old or missing."""
+        stamp = self._database.engine.data_stamp()
+        with self._lock:
+            if self._loaded is None:
+                stored = Cache(self._database, "values-1").load(stale=True)
+                self._loaded = {sql: Values(**entry) for sql, entry in stored.items()}
+            # There are too many order numbers to hold, and nobody asks for one by a near name.
+            sources = {name: str((d.sql, d.key)) for name, d in self._dimensions.items() if name != "order"}
+            due = [name for name, sql in sources.items() if _is_due(self._loaded.get(sql), stamp, thorough)]
+            for name in due:
+                self._loaded[sources[name]] = self._load(name, stamp, cancel, None if thorough else _QUICK_SECONDS)
+            if due:
+                fields = Values.__dataclass_fields__
+                entries = {sql: {f: getattr(self._loaded[sql], f) for f in fields} for sql in sources.values()}
+                Cache(self._database, "values-1").save(entries)
+            return {name: self._loaded[sql] for name, sql in sources.items()}
+
+    def _load(self, name: str, stamp: str, cancel: CancelToken | None, seconds: float | None) -> Values:
+        dimension, started = self._dimensions[name], time.monotonic()
+        keys = f"count(DISTINCT {dimension.key})" if dimension.key else "1"
+        sql = f"SELECT CAST({dimension.sql} AS text), {keys} {self._graph.source_sql(dimension.sql, dimension.key)} GROUP BY 1"
+        values = Values(stamp=stamp)
+        try:
+            with self._database.stream(f"{sql} LIMIT {_MOST_VALUES}", cancel, seconds=seconds) as (_, _, batches):
+                for value, count in (row for batch in batches for row in batch if row[0]):
+                    spellings = values.by_key.setdefault(phrase_key(value), [])
+                    spellings.append(value)
+                    if count > 1 or (dimension.key and len(spellings) > 1):
+                        values.shared.append(value)
+        except QueryTimeout:
+            if seconds is None:
+                raise
+            values = Values(stamp=stamp, complete=False)
+        values.seconds = time.monotonic() - started
+        return values
+
+
+def _is_due(values: Values | None, stamp: str, thorough: bool) -> bool:
+    if values is None:
+        return True
+    if thorough:
+        return values.stamp != stamp or not values.complete
+    return values.stamp != stamp and values.seconds < _QUICK_SECONDS / 3

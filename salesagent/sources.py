@@ -1,0 +1,64 @@
+"""From what `--db` names, or the lack of it, to an open database with its semantics."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from salesagent.database import Database, open_database
+from salesagent.database.hiding import matching
+from salesagent.errors import DatabaseError, UsageError
+from salesagent.semantics.opening import LayerSource
+from salesagent.settings import Settings
+from salesagent.warehouse import demo
+
+DEMO_LABEL = "demo data (a fictitious company)"
+_KEEP_SECONDS = 7 * 86_400  # another process may still be reading yesterday's demo
+
+
+@dataclass(frozen=True)
+class Source:
+    database: Database
+    layers: LayerSource
+    is_demo: bool
+
+
+def open_source(settings: Settings) -> Source:
+    if settings.db is not None and not settings.db.strip():
+        raise UsageError("--db is empty. Name a database, or leave it out to use the demo.")
+    database = open_database(settings.db or str(demo_file(settings)), settings)
+    try:
+        catalog = database.catalog()
+        is_demo = any(table.name == demo.VERSION_TABLE for table in catalog.tables)
+        if is_demo:
+            database.label = DEMO_LABEL
+        for pattern in settings.hide if settings.db else ():
+            if not matching(catalog, [pattern]) and not {"*", "?"} & set(pattern):
+                raise UsageError(f"The `hide` setting is wrong. {database.nothing_matches(pattern)}")
+        if is_demo and not settings.semantic:
+            advice = "To change a definition, run `salesagent init` and edit the file that it writes."
+            return Source(database, LayerSource(database, demo.FOLDER / "semantic.yaml", advice), is_demo)
+        return Source(database, LayerSource(database, settings.semantic and settings.semantic.expanduser()), is_demo)
+    except BaseException:
+        database.close()
+        raise
+
+
+def demo_file(settings: Settings) -> Path:
+    today = settings.today or date.today()
+    path = settings.home / "demo" / f"demo-{demo.EDITION}-{today}.sqlite"
+    if not path.exists():
+        from salesagent.warehouse.demo.build import build_demo
+        from salesagent.warehouse.targets import SqliteTarget
+
+        try:
+            # Two first runs may both build it; their files are the same.
+            build_demo(SqliteTarget(path, replace=True), today)
+        except DatabaseError as error:
+            raise DatabaseError(f"{error} SALESAGENT_HOME names the folder for the demo.") from None
+        for old in path.parent.glob("*demo-*.sqlite*"):
+            with suppress(OSError):
+                if old.stat().st_mtime < time.time() - _KEEP_SECONDS:
+                    old.unlink()
+    return path

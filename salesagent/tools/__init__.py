@@ -1,0 +1,1 @@
+"""Each tool once, for every caller."""

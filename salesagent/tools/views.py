@@ -1,0 +1,71 @@
+"""What a model is shown of a result: some rows, no secrets, and word of what was left out."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from salesagent import strict_json
+from salesagent.database.sensitive import is_secret_name, without_secrets
+from salesagent.formatting import as_decimal, plain_text, shorten
+from salesagent.results import Result
+
+_LONGEST_CELL = 400
+
+
+def result_view(result: Result, most_rows: int, fits: Callable[[str], bool], **extra: object) -> str:
+    """JSON with as many of the first `most_rows` rows as `fits` allows."""
+    rows = [[_cell(value) for value in row] for row in result.rows[:most_rows]]
+    about: dict[str, object] = dict(extra)
+    if reading := result.reading:
+        about |= {
+            "measured": reading.subject,
+            "period": reading.period,
+            "filters": reading.filters,
+            "notes": reading.notes,
+        }
+        about |= {
+            "units": {
+                name: "fraction" if unit == "percent" else unit
+                for name, unit in result.units.items()
+                if unit not in ("number", "money")
+            }
+        }
+    about["totals"] = _cell(result.totals)
+    about["findings"] = [finding.message for finding in result.findings]
+
+    def showing(count: int) -> str:
+        view = {"columns": result.columns, "rows": rows[:count], "left_out": _left_out(result, count), **about}
+        return strict_json.dumps({key: value for key, value in view.items() if value or key == "rows"})
+
+    count = next((count for count in range(len(rows), 0, -1) if fits(showing(count))), 0)
+    return (
+        showing(count)
+        if count or fits(showing(0))
+        else strict_json.dumps({"left_out": "Too wide to show. Select fewer columns."})
+    )
+
+
+def _left_out(result: Result, shown: int) -> str:
+    if result.truncated:
+        return (
+            f"You see {shown} rows. The result was cut at {len(result.rows):,}, so its size and totals are unknown: "
+            "aggregate in SQL."
+        )
+    hidden = len(result.rows) - shown
+    return f"You see {shown} of {len(result.rows):,} rows; the user sees all. Do not total these." if hidden else ""
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, float | Decimal):
+        number = as_decimal(value)
+        return Decimal(f"{number:.12g}").normalize() if number.is_finite() and abs(number) < 10**10 else number
+    if isinstance(value, int):
+        return value if without_secrets(str(value)) == str(value) else "[hidden]"
+    if isinstance(value, bytes):
+        return f"[{len(value):,} bytes]"
+    if isinstance(value, dict):
+        return {key: _cell(item) if not is_secret_name(str(key)) else "[hidden]" for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_cell(item) for item in value[:50]] + ["…"] * (len(value) > 50)
+    # Cut after the secrets are found, so that half of one cannot slip through.
+    return None if value is None else shorten(without_secrets(plain_text(value)[: 4 * _LONGEST_CELL]), _LONGEST_CELL)
