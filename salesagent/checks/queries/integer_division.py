@@ -1,0 +1,155 @@
+"""A ratio is cut to a whole number."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+
+from sqlglot import exp
+
+from salesagent.checks.queries.inspection import Inspection
+from salesagent.checks.queries.lineage import definitions, ingredients, stored_ingredients
+from salesagent.checks.queries.measures import group_keys
+from salesagent.checks.queries.model import ref_of, refs
+from salesagent.checks.queries.syntax import (
+    ancestors,
+    arguments,
+    bare,
+    branches,
+    call_name,
+    guards,
+    is_aggregate,
+    is_row_value,
+    label_of,
+    user_of,
+    window_of,
+)
+from salesagent.checks.queries.vocabulary import is_about_time, is_key_name, says
+from salesagent.database.dialect import Dialect, words
+from salesagent.results import Finding
+
+_CUT = (
+    "SELECT 1 FROM (SELECT {top} AS a, nullif({bottom}, 0) AS b FROM probed %s) AS parts "
+    "WHERE abs(a / b - a * 1.0 / b) > 0.000001 LIMIT 1"
+)
+_COUNTS = words("count length char_length instr strpos row_number rank dense_rank ntile unixepoch strftime")
+_KEEP_TYPE = words("sum min max abs coalesce ifnull nullif greatest least mod")
+_KEEP_FIRST_TYPE = words("lag lead first_value last_value")
+_WHOLE_LABELS = "whole full complete completed bucket band bin tier decade quarter floor int integer"
+
+
+class _Whole(IntEnum):
+    NO = 0
+    MAYBE = 1  # SQLite keeps 12.00 as the integer 12 in a NUMERIC column, and reads the text '12' as one
+    YES = 2
+
+
+def integer_division(inspection: Inspection) -> Iterator[Finding]:
+    if not inspection.dialect.grammar.TYPED_DIVISION:
+        return
+    divisions = [node for node in inspection.nodes if isinstance(node, exp.Div)]
+    meant = [node for node in divisions if _is_meant_to_be_whole(inspection, node)]
+    for node in dict.fromkeys(divisions):
+        whole = _wholeness(node, inspection.dialect)
+        if whole and node not in meant and (confirmed := _is_cut(inspection, node, whole)) is not None:
+            yield Finding(
+                "integer_division",
+                f"{inspection.show(node)} divides one integer by another, so the fraction is cut off before any "
+                "rounding, cast or multiplication. Multiply the numerator by 1.0 before dividing. "
+                "If a whole number is wanted, say so with CAST(... AS INTEGER).",
+                confirmed,
+            )
+
+
+def _is_cut(inspection: Inspection, node: exp.Div, whole: _Whole) -> bool | None:
+    """True if the data shows it, False if it is likely, and None if there is no sign of it."""
+    block = inspection.block
+    is_summed = any(is_aggregate(step) for step in ancestors(node))
+    is_per_group = block.grouped and not is_summed and not is_row_value(node)
+    rows = block.rows.without(lambda test: any(part is node for part in test.walk()))
+    rows = rows if is_per_group else rows.narrowed(*guards(node))
+    template = _CUT % ("GROUP BY {keys}" if is_per_group else "")
+    reply = inspection.prober.ask(rows, template, top=node.left, bottom=node.right, keys=group_keys(block))
+    if reply and not reply.sampled:
+        return True if reply.rows else None
+    is_of_totals = any(is_aggregate(part) or window_of(part) for part in ingredients(node))
+    if reply and reply.rows:  # the total of a sample can be whole where that of all rows is not
+        return True if whole is _Whole.YES or not is_of_totals else None
+    return False if whole is _Whole.YES and (is_of_totals or not reply) else None
+
+
+def _wholeness(node: exp.Expr, dialect: Dialect) -> _Whole:
+    node, name = bare(node), call_name(bare(node))
+    loose = _Whole.MAYBE if dialect.loosely_typed else _Whole.NO
+    if (ref := ref_of(node)) and ref.stored:
+        return _of_type(ref.stored.type, dialect)
+    if isinstance(node, exp.Literal):
+        return _Whole.YES if node.is_int else _Whole.NO
+    if isinstance(node, exp.Cast):
+        return _of_type(node.to.sql(), dialect)
+    if name in _COUNTS or isinstance(node, exp.Predicate | exp.Null):
+        return _Whole.YES
+    if name in ("replace", "substr", "substring", "trim"):
+        return loose
+    if isinstance(node, exp.Add | exp.Sub | exp.Mul | exp.Div | exp.Mod):
+        parts = [node.left, node.right]
+    elif isinstance(node, exp.Neg | exp.Window | exp.Filter):
+        parts = [node.this]
+    elif name in _KEEP_TYPE | _KEEP_FIRST_TYPE:
+        parts = arguments(node)[: 1 if name in _KEEP_FIRST_TYPE | {"nullif"} else None]
+    elif isinstance(node, exp.Distinct):
+        parts = node.expressions
+    else:
+        parts = [value for _, value in branches(node)] or definitions(node)
+    whole = min((_wholeness(part, dialect) for part in parts), default=_Whole.NO)
+    # PostgreSQL sums bigints as numeric, so only the data can tell.
+    return min(whole, _Whole.MAYBE) if name == "sum" and _has_bigint(node) and not dialect.loosely_typed else whole
+
+
+def _has_bigint(total: exp.Expr) -> bool:
+    is_of_totals = any(call_name(part) in ("sum", "count") for part in ingredients(arguments(total)[0]))
+    return is_of_totals or any(ref.stored and ref.stored.type == "bigint" for ref in stored_ingredients(total))
+
+
+def _of_type(type_name: str, dialect: Dialect) -> _Whole:
+    name = type_name.lower()
+    if "int" in name and name not in ("interval", "point"):
+        return _Whole.YES
+    is_float = any(word in name for word in ("real", "floa", "doub"))
+    return _Whole.MAYBE if dialect.loosely_typed and not is_float else _Whole.NO
+
+
+def _is_meant_to_be_whole(inspection: Inspection, node: exp.Div) -> bool:
+    user, _ = user_of(node)
+    divisor = bare(node.right)
+    is_made_whole = call_name(user) in ("floor", "trunc") or (
+        isinstance(user, exp.Cast) and user.to.is_type(*exp.DataType.INTEGER_TYPES)
+    )
+    is_rounded_to_step = isinstance(user, exp.Mul) and divisor in (bare(user.left), bare(user.right))
+    is_rounded_up = isinstance(bare(node.left), exp.Add | exp.Sub) and divisor in list(bare(node.left).walk())
+    has_remainder = any(isinstance(n, exp.Mod) and bare(n.right) == divisor for n in inspection.nodes)
+    is_grouped_by = any(node == part for key in inspection.block.keys for part in key.walk())
+    label = label_of(node)
+    is_named_whole = says(label, _WHOLE_LABELS) and not says(label, "rate ratio percent share avg average per growth")
+    return (
+        is_made_whole
+        or is_rounded_to_step
+        or (is_rounded_up and _subtracts_one(bare(node.left)))
+        or has_remainder
+        or is_grouped_by
+        or is_named_whole
+        or (not refs(divisor) and divisor.is_number and _is_position(node))
+    )
+
+
+def _subtracts_one(node: exp.Expr) -> bool:
+    return any(isinstance(part, exp.Sub) and part.right == exp.Literal.number(1) for part in node.walk())
+
+
+def _is_position(node: exp.Div) -> bool:
+    """Whether it works out a quarter, a part of a key or the middle row, rather than an amount."""
+    columns = stored_ingredients(node.left)
+    counts = any(call_name(part) == "count" for part in ingredients(node.left))
+    is_ranked = any(call_name(part) in ("row_number", "rank", "dense_rank") for part in ingredients(node.left))
+    is_summed = any(call_name(part) == "sum" for part in ingredients(node.left))
+    is_of_calendar = bool(columns) and all(is_about_time(ref) or is_key_name(ref.name) for ref in columns)
+    is_middle = counts and bare(node.right).name == "2" and (not label_of(node) or isinstance(bare(node.left), exp.Add))
+    return is_ranked or is_middle or (is_of_calendar and not counts and not is_summed)

@@ -1,0 +1,146 @@
+"""Writes resolved queries as SQL again, with a sample in the place of each large table."""
+
+from collections.abc import Container, Iterable, Mapping
+
+from sqlglot import exp
+
+from salesagent.checks.queries.keys import links
+from salesagent.checks.queries.model import ROW_NUMBER, Block, Query, Ref, Rows, Source, query_of, ref_of, refs
+from salesagent.checks.queries.scope import Unreadable
+from salesagent.checks.queries.syntax import RANGES, bare
+from salesagent.database.catalog import Table
+from salesagent.database.dialect import Dialect
+
+
+def sample_order(table: Table, dialect: Dialect) -> list[str]:
+    """Columns by which both ends of a table can be read without scanning it."""
+    if table.has_rowid:
+        return list(dialect.implicit_columns[:1])
+    is_visible = set(table.primary_key) <= {column.name for column in table.visible_columns}
+    return [dialect.quote(name) for name in table.primary_key if is_visible]
+
+
+class Renderer:
+    """For one probe. Raises `Unreadable` for what cannot stand outside its query."""
+
+    def __init__(self, dialect: Dialect, large: Container[Table], sample_rows: int) -> None:
+        self._dialect = dialect
+        self._large = large
+        self._sample_rows = sample_rows
+        self._aliases: dict[Source, str] = {}
+        self.numbered: set[Source] = set()  # those that need ROW_NUMBER
+        self.renamed: Mapping[Ref, str] = {}
+        self.sampled: set[Source] = set()
+
+    def expression(self, node: exp.Expr) -> str:
+        return node.transform(self._written_out).sql(self._dialect.grammar, copy=False)
+
+    def listed(self, nodes: Iterable[exp.Expr]) -> str:
+        return ", ".join(map(self.expression, nodes))
+
+    def all_of(self, tests: Iterable[exp.Expr]) -> str:
+        return " AND ".join(f"({self.expression(test)})" for test in tests) or "1 = 1"
+
+    def rows(self, rows: Rows) -> str:
+        sql = ""
+        whole = self._looked_up(rows)
+        for join in rows.joins:
+            source = self._source(join.source, rows, join.source in whole)
+            # Not CROSS JOIN, which would forbid SQLite to choose the order.
+            sql += f" {join.side} JOIN {source} ON {self.all_of(join.on)}" if sql else f"FROM {source}"
+        return f"{sql} WHERE {self.all_of(rows.where)}" if rows.where else sql
+
+    def _written_out(self, node: exp.Expr) -> exp.Expr:
+        if isinstance(node, exp.Column) and (ref := ref_of(node)):
+            return exp.Var(this=self.renamed.get(ref) or f"{self._alias(ref.source)}.{self._name(ref)}")
+        if isinstance(node, exp.Var) and (query := query_of(node)):
+            return exp.Var(this=self._query(query))
+        if isinstance(node, exp.Cast) and self._dialect.loosely_typed:
+            # sqlglot would write REAL for NUMERIC and date() for DATE, which give other values.
+            return exp.Var(this=f"CAST({self.expression(node.this)} AS {node.to.sql()})")
+        return node
+
+    def _alias(self, source: Source) -> str:
+        return self._aliases.setdefault(source, f"t{len(self._aliases)}")
+
+    def _name(self, ref: Ref) -> str:
+        if ref.position == ROW_NUMBER:
+            return "probed_row"
+        return f"c{ref.position}" if ref.source.query else self._dialect.quote(ref.name)
+
+    def _query(self, query: Query) -> str:
+        first, *rest = map(self._block, query.blocks)
+        return " ".join([first, *(f"{op} {sql}" for op, sql in zip(query.operators, rest, strict=True))])
+
+    def _block(self, block: Block) -> str:
+        distinct = f"DISTINCT ON ({self.listed(block.distinct_on)})" if block.distinct_on else "DISTINCT"
+        outputs = ", ".join(f"{self.expression(output)} AS c{n}" for n, output in enumerate(block.outputs))
+        if block.grouped and not block.keys:
+            outputs += ", count(*)" * all(isinstance(output, exp.Null) for output in block.outputs)
+        keys = [key for key in block.keys if refs(key)]
+        parts = [f"SELECT {distinct * block.distinct} {outputs} {self.rows(block.rows)}"]
+        parts += [f"GROUP BY {self.listed(keys)}"] if keys else []
+        parts += [f"HAVING {self.all_of(block.having)}"] if block.having else []
+        if not (block.limit or block.offset or block.distinct_on):
+            return " ".join(parts)
+        parts += [f"ORDER BY {self.listed(block.order)}"] if block.order else []
+        parts += [f"LIMIT {self.expression(block.limit)}"] if block.limit else []
+        parts += [f"OFFSET {self.expression(block.offset)}"] if block.offset else []
+        return f"SELECT * FROM ({' '.join(parts)}) AS limited"  # so that it may stand in a UNION
+
+    def _source(self, source: Source, rows: Rows, whole: bool) -> str:
+        alias = self._alias(source)
+        if source.table and source.table in self._large and not whole:
+            sql = self._sample(source, source.table, rows)
+        elif source.table:
+            sql = self._dialect.quote_table(source.table)
+        elif source.query:
+            is_lateral = any(ref.source in rows.sources for ref in source.query.outer)
+            sql = f"{'LATERAL ' * is_lateral}({self._query(source.query)})"
+        elif source.function:
+            sql = self.expression(source.function)
+            if tuple(source.names) != self._dialect.table_functions.get(source.function.name.lower()):
+                alias += f"({', '.join(map(self._dialect.quote, source.names))})"
+        elif source.sql:
+            sql = source.sql
+        else:
+            raise Unreadable
+        if source in self.numbered:
+            columns = self._columns(source) if source.table else "*"
+            sql = f"(SELECT {columns}, row_number() OVER () AS probed_row FROM {sql} AS {alias})"
+        return f"{sql} AS {alias}"
+
+    def _columns(self, source: Source) -> str:
+        return ", ".join(self._name(Ref(source, n)) for n in sorted(source.used - {ROW_NUMBER})) or "1"
+
+    def _sample(self, source: Source, table: Table, rows: Rows) -> str:
+        """The first and the last rows: those of tables that grow together then belong to each other."""
+        self.sampled.add(source)
+        select = f"SELECT {self._columns(source)} FROM {self._dialect.quote_table(table)} AS {self._alias(source)}"
+        if not rows.is_optional(source) and (seek := next((t for t in rows.where if is_seek(t, source)), None)):
+            return f"({select} WHERE {self.expression(seek)} LIMIT {self._sample_rows})"
+        if not (order := sample_order(table, self._dialect)):
+            return f"({select} LIMIT {self._sample_rows})"
+        ends = [", ".join(f"{name} {way}" for name in order) for way in ("ASC", "DESC")]
+        halves = [f"SELECT * FROM ({select} ORDER BY {end} LIMIT {self._sample_rows // 2}) AS half" for end in ends]
+        return f"({' UNION ALL '.join(halves)})"
+
+    def _looked_up(self, rows: Rows) -> set[Source]:
+        """The tables that need no sample, because each row of another source finds its one row by their key."""
+        found: dict[Source, Source] = {}
+        pairs = [] if rows.keeps_order else list(links(rows))
+        for target, other in dict.fromkeys((one.source, other.source) for one, other in pairs):
+            names = [one.name for one, partner in pairs if (one.source, partner.source) == (target, other)]
+            is_driven = rows.is_optional(target) or not rows.is_optional(other)
+            if target.table and target.table.has_key_within(names) and is_driven and found.get(other) is not target:
+                found[target] = other
+        return set(found)
+
+
+def is_seek(test: exp.Expr, source: Source) -> bool:
+    """Whether an index of the source finds the rows that pass this test."""
+    test = bare(test)
+    if not isinstance(test, (exp.EQ, exp.In, exp.Is, *RANGES)) or test.args.get("negate") or test.find(exp.Subquery):
+        return False
+    ref = ref_of(test.this)
+    return ref is not None and refs(test) == [ref] and ref.source is source and bool(ref.stored and ref.stored.indexed)

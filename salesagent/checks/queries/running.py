@@ -1,0 +1,61 @@
+"""Runs every check on every SELECT of a query."""
+
+from collections.abc import Callable, Iterator
+
+from salesagent.cancel import CancelToken
+from salesagent.checks.queries.binding import Binder
+from salesagent.checks.queries.date_boundary import date_boundary
+from salesagent.checks.queries.dropped_rows import dropped_rows
+from salesagent.checks.queries.inspection import Inspection
+from salesagent.checks.queries.integer_division import integer_division
+from salesagent.checks.queries.join_fanout import join_fanout
+from salesagent.checks.queries.missing_join import missing_join
+from salesagent.checks.queries.mixed_currency import mixed_currency
+from salesagent.checks.queries.not_in_null import not_in_null
+from salesagent.checks.queries.null_arithmetic import null_arithmetic
+from salesagent.checks.queries.prober import Prober
+from salesagent.checks.queries.scope import Unreadable
+from salesagent.checks.queries.simplifying import simplify
+from salesagent.checks.queries.text_as_date import text_as_date
+from salesagent.checks.queries.text_as_number import text_as_number
+from salesagent.checks.queries.ungrouped_column import ungrouped_column
+from salesagent.checks.queries.unknown_value import unknown_value
+from salesagent.database import Database
+from salesagent.database.probes import Probes
+from salesagent.results import Finding, Result
+
+# The gravest faults come first, since on large tables the time may run out.
+_CHECKS: tuple[Callable[[Inspection], Iterator[Finding]], ...] = (
+    missing_join,
+    join_fanout,
+    mixed_currency,
+    integer_division,
+    not_in_null,
+    null_arithmetic,
+    ungrouped_column,
+    date_boundary,
+    unknown_value,
+    text_as_date,
+    dropped_rows,
+    text_as_number,
+)
+
+
+def run_checks(result: Result, database: Database, cancel: CancelToken | None, seconds: float) -> list[Finding]:
+    catalog = database.catalog()
+    try:
+        query = Binder(database.dialect, catalog).bind(result.sql)
+        simplify(query)
+    except (Unreadable, RecursionError):
+        return []
+    findings: list[Finding] = []
+    with Probes(database, cancel) as probes:
+        prober = Prober(probes, query, seconds)
+        inspections = [Inspection(block, result, catalog, prober) for block in dict.fromkeys(query.all_blocks())]
+        for check in _CHECKS:
+            for inspection in list(inspections):
+                found = list(check(inspection))
+                findings += found
+                if found and check is missing_join:  # whatever else is wrong with crossed rows follows from that
+                    inspections.remove(inspection)
+    return list(dict.fromkeys(findings))

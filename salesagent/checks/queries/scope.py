@@ -1,0 +1,107 @@
+"""Finds the column that a name stands for, within one SELECT and those around it."""
+
+from dataclasses import dataclass, field
+
+from sqlglot import exp
+
+from salesagent.checks.queries.model import Source
+from salesagent.checks.queries.syntax import enclosed
+from salesagent.database.catalog import Column
+from salesagent.database.dialect import Dialect
+
+
+class Unreadable(Exception):
+    """The query uses something that the checks do not model."""
+
+
+@dataclass
+class Scope:
+    dialect: Dialect
+    outer: "Scope | None"
+    windows: list[exp.Expr] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)
+    outputs: list[tuple[str, exp.Expr]] = field(default_factory=list)
+    shared: dict[str, exp.Expr] = field(default_factory=dict)  # the columns of USING
+    _aliases: dict[str, Source] = field(default_factory=dict)
+
+    def add(self, source: Source, alias: str) -> None:
+        self.sources.append(source)
+        self._aliases[alias] = source
+
+    def column(self, node: exp.Column) -> exp.Expr:
+        if node.is_star:  # as in count(t.*)
+            return self._source(node.args["table"]).identity()[0]
+        name, qualifier = self.dialect.name(node.this), node.args.get("table")
+        if found := self._among(name, [self._source(qualifier)]) if qualifier else self._unqualified(name):
+            return found
+        if name in self.dialect.implicit_columns and self.sources:
+            source = self._source(qualifier) if qualifier else self.sources[0]
+            source.names.append(name)
+            source.columns.append(Column(name, "INTEGER", "number"))
+            if source.table:
+                return source.column(len(source.names) - 1)
+        if self.dialect.quoted_names_may_be_text and node.this.args.get("quoted") and not qualifier:
+            return exp.Literal.string(node.name)
+        raise Unreadable
+
+    def output_for(self, item: exp.Expr, labels_first: bool) -> exp.Expr | None:
+        """The result column that a term of GROUP BY or ORDER BY names by its number or its label."""
+        if isinstance(item, exp.Literal) and item.is_int and 0 < int(item.name) <= len(self.outputs):
+            return self.outputs[int(item.name) - 1][1].copy()
+        if isinstance(item, exp.Column) and not item.table:
+            name = self.dialect.name(item.this)
+            if labels_first or not self._among(name, self.sources):
+                return next((value.copy() for label, value in self.outputs if label == name), None)
+        return None
+
+    def star(self, qualifier: exp.Expr | None) -> list[tuple[str, exp.Expr]]:
+        sources = [self._source(qualifier)] if qualifier else self.sources
+        found = [(name, source.column(n)) for source in sources for n, name in enumerate(self._names(source))]
+        if qualifier:
+            return found
+        first = {name: n for n, (name, _) in reversed(list(enumerate(found)))}
+        return [item for n, item in enumerate(found) if item[0] not in self.shared or first[item[0]] == n]
+
+    def common_names(self, earlier: list[Source], source: Source) -> list[str]:
+        return [name for name in self._names(source) if self._among(name, earlier)]
+
+    def share(self, name: str, earlier: list[Source]) -> tuple[exp.Expr, exp.Expr]:
+        """Both sides of a column in USING."""
+        left = self.shared.get(name) or self._among(name, earlier)
+        right = self._among(name, self.sources[len(earlier) :])
+        if not left or not right:
+            raise Unreadable
+        self.shared[name] = left
+        return left, right
+
+    def complete(self, window: exp.Window) -> None:
+        """Write out what it takes from a named window."""
+        for named in self.windows:
+            if named.name.lower() == window.alias.lower():
+                for part, value in named.copy().args.items():
+                    if part in ("partition_by", "order", "spec") and not window.args.get(part):
+                        window.set(part, value)
+                window.set("alias", None)
+
+    def _unqualified(self, name: str) -> exp.Expr | None:
+        if name in self.shared:
+            return self.shared[name].copy()
+        labelled = (enclosed(value) for label, value in self.outputs if label == name)
+        found = self._among(name, self.sources) or next(labelled, None)
+        return found or (self.outer._unqualified(name) if self.outer else None)
+
+    def _source(self, qualifier: exp.Expr) -> Source:
+        if source := self._aliases.get(self.dialect.name(qualifier)):
+            return source
+        if self.outer:
+            return self.outer._source(qualifier)
+        raise Unreadable
+
+    def _among(self, name: str, sources: list[Source]) -> exp.Expr | None:
+        for source in sources:
+            if name in (names := self._names(source)):
+                return source.column(names.index(name))
+        return None
+
+    def _names(self, source: Source) -> list[str]:
+        return [self.dialect.fold(name, True) for name in source.names]

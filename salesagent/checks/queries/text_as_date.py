@@ -1,0 +1,123 @@
+"""Dates that are stored as text are read, sorted or compared wrongly."""
+
+import re
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from salesagent.checks.queries.inspection import Inspection
+from salesagent.checks.queries.model import Ref
+from salesagent.checks.queries.stored_text import TextUse, first_values, is_misordered, text_uses, varied_values
+from salesagent.checks.queries.syntax import RANGES, arguments, bare, call_name, literal_text, user_of
+from salesagent.checks.queries.vocabulary import is_about_time
+from salesagent.database.sqlite.dates import to_date
+from salesagent.results import Finding
+
+_ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_DATE_LIKE = re.compile(r"\s*(\d{1,4}[-/. ](\d\d?|[A-Za-z]{3,9})[-/. ,]+\d{2,4}|[A-Za-z]{3,9}\.? \d\d?,? \d{4})\b")
+_LAYOUTS = ("YYYY/MM/DD", "MM/DD/YYYY", "DD/MM/YYYY", "MM/DD/YY", "DD/MM/YY", "DD Mon YYYY", "Mon DD YYYY", "DD Mon YY")
+_ISO_ONLY_FUNCTIONS = ("date", "datetime", "julianday", "strftime", "unixepoch")
+_YEARS = "substr({raw}, 7, 4), substr({raw}, length({raw}) - 1)"
+
+
+def text_as_date(inspection: Inspection) -> Iterator[Finding]:
+    reported: set[Ref] = set()
+    for use in text_uses(inspection):
+        if use.column not in reported and (message := _problem(inspection, use)):
+            reported.add(use.column)
+            yield Finding("text_as_date", message)
+
+
+def _problem(inspection: Inspection, use: TextUse) -> str | None:
+    column, is_loose = use.column, inspection.dialect.loosely_typed
+    assert column.stored
+    if is_loose and isinstance(use.user, exp.Cast) and use.user.to.is_type(*exp.DataType.TEMPORAL_TYPES):
+        return (
+            f"{inspection.dialect.title} has no date type, so {inspection.show(use.user)} keeps only the number that "
+            "the text begins with. Use date() on ISO text, and to_date(text, layout) on any other."
+        )
+    is_parsed = is_loose and call_name(use.user) in _ISO_ONLY_FUNCTIONS
+    if column.stored.kind == "number":
+        return _unread_number(inspection, use) if is_parsed and use.is_plain else None
+    if not (is_parsed or _is_used_as_date(use)):
+        return None
+    values = first_values(inspection, column)
+    dates = [text for text in values if _DATE_LIKE.match(text) or _ISO.match(text)]
+    if 2 * len(dates) <= len(values):
+        return None
+    if all(map(_ISO.match, dates)):
+        if any(_DATE_LIKE.match(text) and not _ISO.match(text) for text in _literals(use)) and use.is_plain:
+            return f"{column.title} holds dates as YYYY-MM-DD text, and is compared with one written otherwise. Write it the same way."
+        return None
+    rows = varied_values(inspection, use, use.user if is_parsed or _literals(use) else use.value, _YEARS)
+    texts = dates + [str(raw) for raw, _ in rows if _DATE_LIKE.match(str(raw))]
+    layouts = [layout for layout in _LAYOUTS if all(_day(text, layout) for text in texts)]
+    # Where day and month cannot be told apart, it must be wrong on either reading.
+    effects = [_effect(use, rows, layout, is_parsed) for layout in layouts or [""]]
+    if not all(effects):
+        return None
+    layout = layouts[0] if layouts else "its layout"
+    return (
+        f"{column.title} holds dates as text, written like {layout}, {effects[0]}. "
+        f"Convert it first, with to_date({inspection.dialect.quote(column.name)}, '{layout}'), and use ISO dates."
+    )
+
+
+def _is_used_as_date(use: TextUse) -> bool:
+    if not use.is_plain:
+        return _takes_iso_prefix(use)
+    is_compared_with_date = any(_DATE_LIKE.match(text) or re.match(r"\d{4}(-|%|$)", text) for text in _literals(use))
+    is_compared_with_call = any(call_name(bound) in (*_ISO_ONLY_FUNCTIONS, "current_date") for bound in use.bounds)
+    is_ranged = isinstance(use.user, RANGES) and is_about_time(use.column)
+    return use.is_sorted or is_ranged or is_compared_with_date or is_compared_with_call
+
+
+def _takes_iso_prefix(use: TextUse) -> bool:
+    """substr(day, 1, 4) and substr(day, 1, 7) are the year and the month only of a date that begins with them."""
+    user, _ = user_of(use.raw)
+    is_cut = user is not None and call_name(user) in ("substr", "substring") and user is bare(use.value)
+    return is_cut and user is not None and [node.name for node in arguments(user)[1:]] in (["1", "4"], ["1", "7"])
+
+
+def _literals(use: TextUse) -> list[str]:
+    others = [use.user.expression] if isinstance(use.user, exp.Like) else use.bounds
+    return [text for node in others if (text := literal_text(node))]
+
+
+def _effect(use: TextUse, rows: list[list[object]], layout: str, is_parsed: bool) -> str | None:
+    seen = [(str(raw), outcome) for raw, outcome in rows if _DATE_LIKE.match(str(raw))]
+    if is_parsed:
+        is_unread = any(outcome is None for _, outcome in seen)
+        return f"which {call_name(use.user)}() cannot read, so it gives NULL" if is_unread else None
+    if not use.is_plain:
+        return None if layout.startswith("YYYY") else "so its first characters are not the year"
+    known = [(raw, outcome, day) for raw, outcome in seen if (day := _day(raw, layout))]
+    literals = _literals(use)
+    bounds = [_day(text, layout) for text in literals]
+    if use.bounds and len(bounds) == len(use.bounds) and all(bounds):
+        is_wrong = any(bool(outcome) != use.passes(day, bounds) for _, outcome, day in known)
+    elif literals:  # a year or a month, in the order of an ISO date
+        is_wrong = not layout.startswith("YYYY") and any(re.match(r"\d{4}(-|%|$)", text) for text in literals)
+    else:
+        is_wrong = any(map(call_name, use.bounds)) or is_misordered([(raw, day) for raw, _, day in known])
+    how = "sorted" if use.is_sorted else "compared"
+    return f"and they are {how} letter by letter, not by the calendar" if is_wrong else None
+
+
+def _day(text: str, layout: str) -> str | None:
+    try:
+        day = text[:10] if _ISO.match(text) else to_date(text, layout) if layout else None
+    except ValueError:
+        return None
+    return day if day and "1900" < day < "2200" else None
+
+
+def _unread_number(inspection: Inspection, use: TextUse) -> str | None:
+    """Such as 20250131 or a Unix time, which the date functions take for a day number far out of range."""
+    rows = varied_values(inspection, use, use.user)
+    if not rows or any(outcome is not None for _, outcome in rows):
+        return None
+    return (
+        f"{use.column.title} holds dates as numbers, which {call_name(use.user)}() cannot read, so it gives NULL. "
+        "Convert it first: to_date(column, 'YYYYMMDD'), or to_timestamp(column) for seconds since 1970."
+    )
