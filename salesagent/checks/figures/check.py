@@ -1,0 +1,139 @@
+"""Trace every figure of a text, or say why it does not trace."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+from salesagent.checks.figures import reasons
+from salesagent.checks.figures.arithmetic import derived
+from salesagent.checks.figures.claims import Claim, read_claims
+from salesagent.checks.figures.counts import counts, limits
+from salesagent.checks.figures.evidence import Evidence
+from salesagent.checks.figures.levels import Traced, levels
+from salesagent.checks.figures.lexicon import guess_language, lexicon_of
+from salesagent.checks.figures.quantities import Quantity, states
+from salesagent.checks.figures.quoting import Quotes
+from salesagent.checks.figures.sentences import read_sentences, read_tokens
+from salesagent.checks.figures.trends import contradicts_trend
+from salesagent.results import Figure, Result
+
+# These bound the work. What lies past them is a miss, so that nothing unchecked is shown.
+_LONGEST_TEXT = 20_000
+_MOST_FIGURES = 600
+_MOST_MISSES = 20
+_MOST_CANDIDATES = 5_000  # for one figure
+_MOST_STATED = 6
+
+
+@dataclass(frozen=True)
+class Miss:
+    """A figure that nothing backs."""
+
+    text: str
+    start: int
+    reason: str  # a sentence for the model
+
+
+@dataclass(frozen=True)
+class FigureCheck:
+    """The text passes when `misses` is empty."""
+
+    figures: list[Figure] = field(default_factory=list)
+    misses: list[Miss] = field(default_factory=list)
+
+
+def check_figures(
+    text: str,
+    results: Sequence[Result],
+    questions: Sequence[str],
+    *,
+    earlier: Sequence[Result] = (),
+    passages: Sequence[str] = (),
+) -> FigureCheck:
+    """Trace each figure in `text` to the results, the questions or the passages.
+
+    `results` are this answer's, the answering one last, and `earlier` those of earlier turns. The present
+    question comes last in `questions`. `passages` are other trusted texts whose numbers may be repeated.
+    """
+    if len(text) > _LONGEST_TEXT:
+        return FigureCheck(misses=[Miss(text[_LONGEST_TEXT:][:20], _LONGEST_TEXT, reasons.TOO_LONG)])
+    lexicon = lexicon_of(guess_language(text, questions))
+    evidence = Evidence(results, earlier, "".join(questions[-1:])[:_LONGEST_TEXT], lexicon)
+    sentences = read_sentences(read_tokens(text, evidence.sheets, lexicon))
+    tracer = _Tracer(text, evidence, Quotes(evidence, questions, passages, lexicon))
+    for claims in read_claims(sentences, evidence.measures, evidence.nouns):
+        if len(tracer.outcome.figures) + len(claims) > _MOST_FIGURES:
+            tracer.outcome.misses.append(Miss(tracer.written(claims[0]), claims[0].numeral.start, reasons.TOO_LONG))
+            break
+        tracer.trace_sentence(claims)
+        if len(tracer.outcome.misses) >= _MOST_MISSES:
+            break
+    return tracer.outcome
+
+
+class _Tracer:
+    def __init__(self, text: str, evidence: Evidence, quotes: Quotes) -> None:
+        self._text, self._evidence, self._quotes = text, evidence, quotes
+        self._traced: Traced = {}
+        self._recent: list[Claim] = []  # the figures of the last sentences
+        self.outcome = FigureCheck()
+
+    def written(self, claim: Claim) -> str:
+        return self._text[claim.numeral.start : claim.numeral.end]
+
+    def trace_sentence(self, claims: list[Claim]) -> None:
+        # Levels come first, since the sentence's other figures may be derived from them.
+        for claim in claims:
+            self._settle(claim, self._levels(claim))
+        quoted = {claim: self._quotes.source_of(claim) for claim in claims if claim not in self._traced}
+        self._traced |= {claim: quantity for claim, quantity in quoted.items() if quantity}
+        for claim in claims:
+            self._settle(claim, self._counts(claim, claims))
+        for claim in claims:
+            self._settle(claim, self._derived(claim, claims))
+        for claim in claims:
+            self._settle(claim, self._counts(claim, claims))  # of the rows in a share that has just been traced
+            self._report(claim, claims)
+        self._recent = [*self._recent, *claims][-max(len(claims), 4) :]
+
+    def _settle(self, claim: Claim, candidates: Iterator[Quantity]) -> None:
+        if claim not in self._traced:
+            found = next((q for q in islice(candidates, _MOST_CANDIDATES) if states(claim, q)), None)
+            self._traced |= {claim: found} if found else {}
+
+    def _levels(self, claim: Claim) -> Iterator[Quantity]:
+        if any(not sheet.size or None in sheet.result.rows[0] for sheet in self._evidence.sheets[:1]):
+            yield Quantity(0, "quoted", "nothing was found")
+        for series in self._evidence.series:
+            yield from levels(claim, series, self._traced)
+
+    def _counts(self, claim: Claim, neighbours: list[Claim]) -> Iterator[Quantity]:
+        yield from counts(claim, self._evidence, neighbours, self._traced)
+        if claim not in self._traced and (limit := next(limits(claim, self._evidence, neighbours), None)):
+            self._traced[claim] = limit
+
+    def _derived(self, claim: Claim, neighbours: list[Claim]) -> Iterator[Quantity]:
+        given = [other for other in (*self._recent, *neighbours) if other in self._traced and other is not claim]
+        given = [other for other in given if self._traced[other].kind in ("level", "quotient", "count", "quoted")]
+        given.sort(key=lambda other: (other not in neighbours, abs(other.numeral.start - claim.numeral.start)))
+        yield from derived(claim, self._evidence, {other: self._traced[other] for other in given[:_MOST_STATED]})
+
+    def _report(self, claim: Claim, neighbours: list[Claim]) -> None:
+        written, start = self.written(claim), claim.numeral.start
+        if claim not in self._traced:
+            tried = islice(chain(self._derived(claim, neighbours)), _MOST_CANDIDATES)
+            reason = reasons.reason_for(claim, tried, self._evidence, self._quotes.is_asked(claim))
+            self.outcome.misses.append(Miss(written, start, f"{written} {reason}"))
+        elif contradicts_trend(claim, neighbours, self._traced):
+            self.outcome.misses.append(Miss(written, start, f"{written} {reasons.WRONG_TREND}"))
+        else:
+            self.outcome.figures.append(_figure(written, start, self._traced[claim]))
+
+
+def _figure(written: str, start: int, quantity: Quantity) -> Figure:
+    """A figure drawn from two results points at the first. Its derivation names both."""
+    sheet = quantity.series.sheet if quantity.series else quantity.sheet
+    if not sheet or sheet.index is None:
+        return Figure(written, start, f"{quantity.words}{', in an earlier answer' if sheet else ''}")
+    cells = [(row, series.column) for series, rows in quantity.parts if series.sheet is sheet for row in rows]
+    return Figure(written, start, quantity.words, sheet.index, list(dict.fromkeys(cells)))

@@ -1,0 +1,191 @@
+"""Each figure of a text, with the rows and periods that its sentence gives it to."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice, product
+
+from salesagent.checks.figures.mentions import TIME, YEAR, Mention
+from salesagent.checks.figures.numerals import Numeral
+from salesagent.checks.figures.sentences import Clause, Sentence, mentions_in, numerals_in
+from salesagent.checks.figures.series import Scope
+from salesagent.checks.figures.tokens import Token, at
+from salesagent.checks.figures.wording import Wording
+from salesagent.spelling import singular
+
+Axes = dict[str, list[Mention]]
+
+_MOST_SCOPES = 12
+_LEAD = 40  # tokens
+
+
+@dataclass(eq=False)
+class Claim:
+    numeral: Numeral
+    wording: Wording
+    sentence: Sentence
+    own: Axes  # named in its clause
+    inherited: Axes  # named before it
+    rivals: list[Mention]  # what its clause compares with
+    recalled: list[Mention]  # named by the sentences before
+    served: list["Claim"] = field(default_factory=list)  # figures that the inherited names already have
+
+    @cached_property
+    def roles(self) -> set[str]:
+        """Of the words in its clause, and in those that lead up to it since the last figure."""
+        lead = self.wording.lead
+        start = max((place + 1 for place, token in enumerate(lead) if isinstance(token, Numeral)), default=0)
+        return {role for token in (*lead[start:], *self.wording.clause) for role in token.roles}
+
+    def says(self, *roles: str) -> bool:
+        return not self.roles.isdisjoint(roles)
+
+    def sentence_says(self, *roles: str) -> bool:
+        return not self.sentence.roles.isdisjoint(roles) or any(token.has(*roles) for token in self.sentence.heading)
+
+    @cached_property
+    def owners(self) -> Axes:
+        owners = self.inherited | self.own
+        if TIME in owners and YEAR in owners and all(m.period and m.period.year for m in owners[TIME]):
+            del owners[TIME if YEAR in self.own and TIME not in self.own else YEAR]
+        return owners
+
+    @cached_property
+    def scopes(self) -> list[Scope]:
+        """Each way to read whose figure it is."""
+        return scopes_of(self.owners)
+
+    @cached_property
+    def topics(self) -> list[Scope]:
+        """`scopes`, and also those that go on with what the text last named."""
+        recalled = by_axis(self.recalled)
+        more = [scopes_of({axis: mentions} | self.owners) for axis, mentions in recalled.items()]
+        return list(dict.fromkeys([*self.scopes, *scopes_of(recalled | self.owners), *(s for m in more for s in m)]))
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        """Numbers that may say how many rows are meant, as in "the top three"."""
+        numerals = numerals_in([*self.sentence.tokens, *self.sentence.heading])
+        sizes = (numeral.whole_number for numeral in numerals if numeral is not self.numeral)
+        return list(dict.fromkeys(size for size in sizes if size))[:4]
+
+    @cached_property
+    def is_precise(self) -> bool:
+        """With this many digits a match is no accident, so it needs no word to say how it was derived."""
+        return any(len(f"{size / step:.0f}".rstrip("0")) >= 4 for size, step in self.numeral.values)
+
+
+def by_axis(mentions: list[Mention]) -> Axes:
+    axes: Axes = defaultdict(list)
+    for mention in mentions:
+        if all(mention.meaning != known.meaning for known in axes[mention.axis][:_MOST_SCOPES]):
+            axes[mention.axis].append(mention)
+    return dict(axes)
+
+
+def scopes_of(axes: Axes) -> list[Scope]:
+    return list(islice(product(*axes.values()), _MOST_SCOPES))
+
+
+def read_claims(sentences: list[Sentence], measures: frozenset[str], nouns: frozenset[str]) -> list[list[Claim]]:
+    """By sentence. `nouns` are the things that the results list or count."""
+    claims = []
+    recalled: list[Mention] = []
+    for sentence in sentences:
+        found = _claims_of(sentence, recalled[-_MOST_SCOPES:], measures)
+        _pair_with_list(found)
+        claims.append([claim for claim in found if _states_figure(claim, nouns)])
+        if sentence.mentions:
+            recalled = [*recalled, *sentence.mentions] if sentence.heading else sentence.mentions
+    return claims
+
+
+def _claims_of(sentence: Sentence, recalled: list[Mention], measures: frozenset[str]) -> list[Claim]:
+    standing = _opening_subject(sentence, recalled)
+    claims: list[Claim] = []
+    served: list[Claim] = []
+    lead: list[Token] = []
+    for clause, following in zip(sentence.clauses, [*sentence.clauses[1:], []], strict=False):
+        mentions = mentions_in(clause)
+        in_clause = []
+        for numeral in numerals_in(clause):
+            wording = Wording(numeral, clause, lead[-_LEAD:], measures)
+            own = [m for m in mentions if not (m.is_reference and m in wording.after)]
+            if not own and not standing and _waits_for_subject(wording, following):
+                own = mentions_in(following)[:1]
+            inherited = _inherited(standing, wording, following)
+            rivals = [mention for mention in mentions if mention.is_reference]
+            in_clause.append(Claim(numeral, wording, sentence, by_axis(own), inherited, rivals, recalled, served[-8:]))
+        for axis, named in by_axis(mentions).items():
+            adds_to_them = all(m.is_reference for m in named) or not (in_clause or served)
+            standing[axis] = [*standing.get(axis, []), *named][-_MOST_SCOPES:] if adds_to_them else named
+        if not sentence.is_row:
+            served = in_clause if any(not m.is_reference for m in mentions) else served + in_clause
+        claims += in_clause
+        lead += clause
+    return claims
+
+
+def _opening_subject(sentence: Sentence, recalled: list[Mention]) -> Axes:
+    """What a list's heading names, or what "it" must stand for."""
+    is_pronoun = at(sentence.tokens, 0).has("pronoun")
+    axes = by_axis(recalled if is_pronoun else mentions_in(sentence.heading))
+    has_own_time = any(mention.period for mention in sentence.mentions)
+    return {
+        axis: named
+        for axis, named in axes.items()
+        if len(named) == 1 and not named[0].is_reference and not (named[0].period and has_own_time)
+    }
+
+
+def _waits_for_subject(wording: Wording, following: Clause) -> bool:
+    """As in "At $37,809, South is second"."""
+    opens_sentence = not wording.lead and wording.marker.key in ("at", "with")
+    return opens_sentence and isinstance(at(following, 1), Mention)
+
+
+def _inherited(standing: Axes, wording: Wording, following: Clause) -> Axes:
+    """Brackets right after a name speak of that name alone, unless they hold both sides: "(30 vs 34)"."""
+    last = at(wording.lead, len(wording.lead) - 1)
+    if wording.clause[0].key == "(" and isinstance(last, Mention) and not at(following, 0).has("versus", "to"):
+        return standing | {last.axis: [last]}
+    return dict(standing)
+
+
+def _pair_with_list(claims: list[Claim]) -> None:
+    """In "West and South made $44k and $37k", each figure belongs to the name in its place."""
+    for first, claim in enumerate(claims):
+        for axis, names in claim.owners.items():
+            run = claims[first : first + len(names)]
+            if len(run) == len(names) > 1 and not claim.served and _is_list_of_figures(run):
+                for listed, name in zip(run, names, strict=True):
+                    listed.own = listed.own | {axis: [name]}
+                    listed.owners = listed.owners | {axis: [name]}
+                break
+
+
+def _is_list_of_figures(run: list[Claim]) -> bool:
+    def joins(claim: Claim) -> bool:
+        return all(token.has("and", "about") or token.key == "," for token in claim.wording.before) and not claim.own
+
+    nouns = {token.key for claim in run[:-1] for token in claim.wording.after if token.key != ","}
+    is_alike = len({claim.numeral.unit for claim in run}) == 1 and nouns <= {run[-1].wording.noun.key}
+    return is_alike and all(map(joins, run[1:])) and any(token.has("and") for token in run[-1].wording.before)
+
+
+def _states_figure(claim: Claim, nouns: frozenset[str]) -> bool:
+    """Not so "two things to note", "first, ..." or "the 14th"."""
+    numeral, wording = claim.numeral, claim.wording
+    if numeral.unit == "rank":
+        is_named = bool(claim.owners.keys() - {YEAR})
+        beside = [*wording.before[:2], *(token for token in wording.after[:2] if token.key != "-")][:3]
+        is_placing = any(token.has("rank", "top", "bottom") for token in beside)
+        ends_clause = bool(wording.before) and not wording.noun.key.isalpha() and not claim.own.get(TIME)
+        is_marked = not numeral.spelled and (claim.sentence.is_row or not wording.marker.key.isalpha())
+        return is_named and (is_placing or ends_clause or is_marked) and not wording.noun.has("duration")
+    if not numeral.spelled or numeral.unit != "plain" or numeral.whole_number is None:
+        return True
+    if numeral.whole_number == 1:
+        return False
+    is_counting = any(token.has("thing", "duration") or singular(token.key) in nouns for token in wording.after[:2])
+    return is_counting or at(wording.before, 0).has("top", "bottom") or wording.noun.has("of")

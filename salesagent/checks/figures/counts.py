@@ -1,0 +1,186 @@
+"""Figures about the rows themselves: how many there are, how they rank, and what limit they pass."""
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from salesagent.checks.figures.claims import Claim, by_axis
+from salesagent.checks.figures.evidence import Evidence
+from salesagent.checks.figures.levels import Traced
+from salesagent.checks.figures.periods import length_in_days, span
+from salesagent.checks.figures.quantities import Quantity
+from salesagent.checks.figures.series import Scope, Series
+from salesagent.checks.figures.sheets import Rows, Sheet
+from salesagent.checks.figures.tokens import at
+
+
+def counts(claim: Claim, evidence: Evidence, neighbours: list[Claim], traced: Traced) -> Iterator[Quantity]:
+    """`neighbours` are the figures of its sentence."""
+    wording, size = claim.wording, claim.numeral.whole_number
+    if claim.numeral.unit == "rank" or (size and at(wording.before, 0).has("rank")):
+        yield from _ranks(claim, evidence)
+    if size is None:
+        return
+    is_picking = at(wording.before, 0).has("top", "bottom") or wording.noun.has("top", "bottom")
+    if is_picking and any(size <= sheet.size for sheet in evidence.sheets):
+        yield _count(size, "number of rows picked")
+    if wording.noun.has("duration") or at(wording.after, 1).has("duration"):
+        yield from _durations(claim, evidence)
+    if _counts_a_measure(claim, evidence):
+        return
+    for named in (*claim.owners.values(), *by_axis(claim.sentence.mentions).values()):
+        if len(named) > 1 and (claim.numeral.spelled or claim.says("group", "every", "rest", "whole")):
+            yield _count(len(named), "number of names given")
+    for other in neighbours:
+        for _, rows in traced[other].parts[:1] if other in traced else ():
+            if len(rows) > 1 and not traced[other].kind == "count":
+                yield _count(len(rows), f"number of rows in the {traced[other].words}")
+    for sheet in evidence.sheets:
+        if not sheet.result.truncated:
+            yield from _of_sheet(claim, sheet)
+    for series in evidence.series:
+        if not series.sheet.result.truncated and not series.sheet.is_top and series.sheet.size > 1:
+            yield from _of_series(claim, series, neighbours)
+
+
+def limits(claim: Claim, evidence: Evidence, neighbours: list[Claim]) -> Iterator[Quantity]:
+    """A round number that rows are truly said to pass, as in "every month was above $5,000"."""
+    sizes = [other.numeral.whole_number for other in neighbours if other is not claim]
+    for series in evidence.series:
+        if (passing := _passing(claim, series)) is None or claim.is_precise or series.sheet.result.truncated:
+            continue
+        named = [rows for rows in map(series.rows, claim.scopes) if rows]
+        is_general = claim.sentence_says("every") and len(series.filled) > 1
+        holds = [
+            set(passing).isdisjoint(rows) if claim.says("not") else set(passing).issuperset(rows) for rows in named
+        ]
+        if (is_general and holds and all(holds)) or (passing and len(passing) in sizes):
+            size = claim.numeral.values[0].size
+            yield Quantity(size, "quoted", f"a limit that holds for {series.name}", ((series, passing),))
+
+
+def _count(size: int, words: str, series: Series | None = None, rows: Rows = ()) -> Quantity:
+    return Quantity(size, "count", words, ((series, rows),) if series else ())
+
+
+def _rows_named(sheet: Sheet, scope: Scope) -> list[int]:
+    picks = [rows for mention in scope if (rows := sheet.rows_with(mention.names))]
+    return sorted(frozenset.intersection(*picks)) if picks else []
+
+
+def _counts_a_measure(claim: Claim, evidence: Evidence) -> bool:
+    """With a column of orders at hand, "4 orders" is not the number of rows."""
+    named = claim.wording.measure
+    return bool(named) and any(named == series.words and series.is_count for series in evidence.series)
+
+
+def _of_sheet(claim: Claim, sheet: Sheet) -> Iterator[Quantity]:
+    is_these = claim.sentence_says("group", "top", "bottom") or at(claim.wording.before, 0).has("every", "filler")
+    if sheet.is_top and not is_these:
+        return
+    picks = [frozenset(rows) for scope in claim.scopes if (rows := _rows_named(sheet, scope))]
+    is_of_all = not claim.own or claim.wording.marker.has("of") or claim.says("whole", "every")
+    if is_of_all or all(len(rows) in (1, sheet.size) for rows in picks):
+        yield Quantity(sheet.size, "count", "number of rows", sheet=sheet)
+    for rows in picks:
+        if len(rows) > 1 or claim.own:
+            yield Quantity(len(rows), "count", "number of rows with that name", sheet=sheet)
+    for column, names in sheet.names.items():
+        if len(names) > 1:
+            yield Quantity(len(names), "count", f"number of different values of {column}", sheet=sheet)
+    if sheet.rows_by_period:
+        yield Quantity(len(sheet.rows_by_period), "count", "number of periods", sheet=sheet)
+    if claim.says("rest", "more"):
+        named = by_axis([*claim.sentence.mentions] or claim.recalled).values()
+        for taken in (*map(len, named), *claim.sizes, 1):
+            yield Quantity(sheet.size - taken, "count", "number of the other rows", sheet=sheet)
+
+
+def _of_series(claim: Claim, series: Series, neighbours: list[Claim]) -> Iterator[Quantity]:
+    for scope in claim.scopes:
+        if 1 < len(rows := series.rows(scope)) < series.sheet.size:
+            yield _count(len(rows), f"number of rows with {series.name}", series, rows)
+    for other in neighbours:
+        if other is not claim and (passing := _passing(other, series)) is not None:
+            yield _count(len(passing), f"number of rows whose {series.name} passes the limit", series, passing)
+    if claim.says("not", "every") and (empty := sum(not value for value in series.values)):
+        yield _count(empty, f"number of rows with no {series.name}", series)
+    signs = {1 if role in ("rise", "more") else -1 for role in claim.roles & {"rise", "more", "fall", "less", "loss"}}
+    for sign in signs:
+        for words, steps in _steps(claim, series):
+            moves = [sign * step > 0 for step in steps]
+            yield _count(sum(moves), f"number of rows {'above' if sign > 0 else 'below'} {words}", series)
+            for moved, run in groupby(moves) if series.sheet.times else ():
+                if moved:
+                    yield _count(len(list(run)), f"length of a run in {series.name}", series)
+
+
+def _steps(claim: Claim, series: Series) -> Iterator[tuple[str, list[float]]]:
+    """What each row can be said to be above or below, and by how much."""
+    values = [series.at(row) for row in series.filled]
+    if series.is_change or min(values, default=0) < 0:
+        yield f"zero in {series.name}", values
+    elif series.sheet.times:
+        yield f"the period before in {series.name}", [later - earlier for earlier, later in pairwise(values)]
+    if claim.says("average") and values:
+        mean = sum(values) / len(values)
+        yield f"the average of {series.name}", [value - mean for value in values]
+    for other in series.sheet_mates:
+        is_base = (
+            other.is_earlier
+            or "premise" in other.roles
+            or (other.period and series.period and other.period < series.period)
+        )
+        if other.sheet is series.sheet and is_base:
+            yield f"{other.name} in {series.name}", [series.at(row) - other.at(row) for row in series.filled]
+
+
+def _passing(limit: Claim, series: Series) -> Rows | None:
+    """The rows beyond a figure such as "over $5,000". None if it is no limit on this column."""
+    side = {"over": 1, "under": -1}.get(limit.wording.hedge or "")
+    unit = limit.numeral.unit
+    factors = series.percent_factors if unit == "percent" else () if unit == "money" and series.is_count else (1,)
+    is_other_measure = limit.wording.measure and limit.wording.measure.isdisjoint(series.words)
+    if not side or not factors or not limit.numeral.values or series.is_key or is_other_measure:
+        return None
+    size = limit.numeral.values[0].size
+    largest = abs(series.at(series.ranked[0]) * factors[-1]) if series.ranked else 0
+    if not largest / 100 <= size <= largest * 5:  # so far off, it is a limit on something else
+        return None
+    return tuple(row for row in series.filled if side * (series.at(row) * factors[-1] - size) >= 0)
+
+
+def _ranks(claim: Claim, evidence: Evidence) -> Iterator[Quantity]:
+    named = [series for series in evidence.series if claim.wording.measure & series.words]
+    said = {token.key.rstrip("s") for token in claim.sentence.tokens}
+    named = named or [series for series in evidence.series if not said.isdisjoint(series.words)]
+    leading = [s for s in evidence.series if s.column == min(c.column for c in evidence.series if c.sheet is s.sheet)]
+    for series in (*named, *leading):
+        for scope in claim.scopes:
+            if len(rows := series.rows(scope)) != 1:
+                continue
+            for wider in {(), *(tuple(m for m in scope if m is not left) for left in scope)}:
+                field = series.rows(wider)
+                sign = -1 if claim.wording.noun.has("bottom") else 1
+                ahead = sum(sign * series.at(row) > sign * series.at(rows[0]) for row in field)
+                if len(field) > 1 and (series.is_sorted or not series.sheet.result.truncated):
+                    yield Quantity(ahead + 1, "rank", f"rank by {series.name}", ((series, rows),))
+                if not series.sheet.times or claim.sentence.is_row:
+                    yield Quantity(field.index(rows[0]) + 1, "rank", "place in the result", ((series, rows),))
+    if claim.sentence.is_row or not evidence.series:
+        for sheet in evidence.sheets:
+            for rows in (_rows_named(sheet, scope) for scope in claim.scopes):
+                yield from (Quantity(row + 1, "rank", "place in the result", sheet=sheet) for row in rows[:1])
+
+
+def _durations(claim: Claim, evidence: Evidence) -> Iterator[Quantity]:
+    days = next(token.roles["duration"] for token in claim.wording.after if token.has("duration"))
+    named = [mention.period for mention in (*claim.sentence.mentions, *claim.recalled) if mention.period]
+    periods = [*named, *([span(named)] if named else [])]
+    for sheet in evidence.sheets:
+        periods += [sheet.period] if sheet.period else []
+        periods += [span(list(sheet.rows_by_period))] if sheet.rows_by_period and not sheet.result.truncated else []
+    periods += [series.period for series in evidence.series if series.period]
+    for period in periods:
+        yield _count(round(length_in_days(period) / days), "length of the period")
+    if len(named) > 1:
+        yield _count(round((length_in_days(span(named)) - length_in_days(named[0])) / days), "time between the dates")

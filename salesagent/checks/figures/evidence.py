@@ -1,0 +1,29 @@
+"""Everything that a text's figures may rest on."""
+
+from collections.abc import Sequence
+
+from salesagent.checks.figures.lexicon import Lexicon
+from salesagent.checks.figures.periods import find_periods
+from salesagent.checks.figures.series import Series
+from salesagent.checks.figures.sheets import Sheet, words_of
+from salesagent.results import Result
+
+# The latest are the ones that a text speaks of, and these keep the work bounded.
+_MOST_RESULTS = 12
+_MOST_SERIES = 80
+
+
+class Evidence:
+    def __init__(self, results: Sequence[Result], earlier: Sequence[Result], question: str, lexicon: Lexicon) -> None:
+        numbered = [*((None, result) for result in earlier), *enumerate(results)]
+        # The answering result comes first, so that a figure is traced to it where it can be.
+        self.sheets = [Sheet(result, index) for index, result in reversed(numbered[-_MOST_RESULTS:])]
+        covered = [sheet.period for sheet in self.sheets if sheet.period]
+        asked = [period for _, _, period in find_periods(question, lexicon.language) if period]
+        unexplained = [period for period in asked if not any(map(period.overlaps, covered))]
+        self.series = [Series(sheet, column, unexplained) for sheet in self.sheets for column in sheet.numbers]
+        self.series = self.series[:_MOST_SERIES]
+        for series in self.series:
+            series.sheet_mates = [other for other in self.series if other is not series and not other.is_key]
+        self.measures = frozenset(word for series in self.series if not series.is_key for word in series.words)
+        self.nouns = frozenset(w for sheet in self.sheets for name in sheet.result.columns for w in words_of(name))

@@ -1,0 +1,192 @@
+"""The cells, totals and averages that a sentence can be speaking of."""
+
+import statistics
+from collections.abc import Iterator
+
+from salesagent.checks.figures.claims import Claim, by_axis, scopes_of
+from salesagent.checks.figures.mentions import TIME, YEAR, Mention, period_mention
+from salesagent.checks.figures.periods import Period, span
+from salesagent.checks.figures.quantities import Quantity, amount, cell
+from salesagent.checks.figures.series import Scope, Series
+from salesagent.checks.figures.sheets import Rows
+from salesagent.formatting import listing
+
+Traced = dict[Claim, Quantity]
+Group = tuple[Rows, str]  # rows, and what to call them
+
+# A model is shown about this many rows. Among thousands, some cell would match any short number.
+_ROWS_SHOWN = 50
+_EVER = Period((1, 1, 1), (9999, 12, 31))
+
+
+def levels(claim: Claim, series: Series, traced: Traced) -> Iterator[Quantity]:
+    is_free = _is_free_of_inherited(claim, series, traced)
+    scopes = [*claim.scopes, *scopes_of(claim.own)] if is_free else claim.scopes
+    for scope in scopes:
+        if _may_be_earlier_column(claim, series, scope, is_free):
+            yield from _cells(claim, series, series.rows(scope))
+    if series.is_key:
+        return
+    yield from _given_total(claim, series)
+    for rows, which in _groups(claim, series, list(dict.fromkeys([*scopes, *claim.topics, *_wider(claim)]))):
+        yield from _summaries(claim, series, rows, which)
+
+
+def named_groups(claim: Claim, series: Series) -> Iterator[Group]:
+    """Several rows that the sentence takes together: a list of names, a range, "the top three" or "the rest"."""
+    is_together = claim.says("group", "total", "whole", "rest", "average")
+    lists = [by_axis(claim.sentence.mentions), by_axis(claim.recalled)] if is_together else []
+    found: list[Group] = []
+    for axes in (claim.owners, claim.inherited, *lists):
+        for axis, mentions in axes.items():
+            if len(mentions) > 1 or claim.says("since", "until"):
+                found += _together(claim, series, axis, mentions)
+    found += _leading(claim, series)
+    if not (claim.own.keys() - {TIME, YEAR} and claim.says("rest")):
+        yield from found
+    if claim.says("rest"):
+        yield from found
+        named = [(series.rows((mention,)), "") for mention in [*claim.sentence.mentions, *claim.recalled][:8]]
+        for rows, _ in [*found, *named, (series.ranked[:1], "")]:
+            if rows and not series.sheet.result.truncated:
+                taken = set(rows)
+                yield tuple(row for row in series.filled if row not in taken), "the other rows"
+
+
+def may_total(claim: Claim, series: Series) -> bool:
+    """The total of a top list is not the whole, so the sentence must say that it means these rows."""
+    sheet = series.sheet
+    return not sheet.is_top or claim.sentence.is_row or sheet.size in claim.sizes or claim.sentence_says("group")
+
+
+def describe(scope: Scope) -> str:
+    return ", ".join(min(mention.names) if len(mention.names) == 1 else mention.key.title() for mention in scope)
+
+
+def _is_free_of_inherited(claim: Claim, series: Series, traced: Traced) -> bool:
+    """In "April had 27, up from 18", April has its figure, so 18 is another row's."""
+    if claim.own and claim.inherited.keys() <= claim.own.keys():
+        return False
+    is_other = claim.wording.marker.has("from", "versus") or claim.says("another", "earlier")
+    given = (traced[other].series for other in claim.served if other in traced and traced[other].kind == "level")
+    has_its_own = any(other and other.measures_like(series) for other in given)
+    is_new_subject = not claim.own and not claim.wording.is_bare and has_its_own
+    return (
+        (is_other and not claim.sentence.is_row)
+        or is_new_subject
+        or (has_its_own and claim.wording.is_bare and not claim.own)
+    )
+
+
+def _may_be_earlier_column(claim: Claim, series: Series, scope: Scope, is_free: bool) -> bool:
+    """Last year's column is not this year's figure."""
+    has_year = any(mention.period and mention.period.year for mention in scope)
+    is_said = (
+        claim.sentence_says("earlier", "versus", "from")
+        or claim.sentence.is_row
+        or bool(claim.wording.measure & series.words - claim.wording.measure)
+    )
+    return not series.is_earlier or has_year or is_free or is_said
+
+
+def _cells(claim: Claim, series: Series, rows: Rows) -> Iterator[Quantity]:
+    if len(rows) > _ROWS_SHOWN:
+        ranked = series.ranked if len(rows) == len(series.filled) else sorted(rows, key=series.at)
+        near = (
+            [row for size, step in claim.numeral.values for row in series.near(size, step)] if claim.is_precise else []
+        )
+        allowed = set(rows) if near else set()
+        rows = (*rows[:_ROWS_SHOWN], ranked[0], ranked[-1], *(row for row in near if row in allowed))
+    return (cell(series, row) for row in rows)
+
+
+def _given_total(claim: Claim, series: Series) -> Iterator[Quantity]:
+    """A total that came with a cut result, which its rows cannot give."""
+    if series.given_total is not None and series.sheet.result.truncated and not claim.own.keys() - {TIME, YEAR}:
+        yield Quantity(series.given_total, "level", f"total of {series.name}", ((series, ()),))
+
+
+def _wider(claim: Claim) -> list[Scope]:
+    """The scopes of a whole that the figure's row is part of, as in "30 of 95 orders"."""
+    is_whole = claim.wording.marker.has("of") and not claim.wording.measure.intersection(
+        token.key for token in claim.wording.before[:2]
+    )
+    if not (is_whole or claim.says("whole") or (claim.says("total", "average", "median") and _is_apart(claim))):
+        return scopes_of(claim.own) if claim.own and claim.served else []
+    without_one = [tuple(m for m in scope if m is not left) for scope in claim.scopes for left in scope]
+    # The period in the figure's own clause still holds: "all orders in March" is not the year's.
+    kept = {m for axis in (TIME, YEAR) for m in claim.own.get(axis, [])} if not is_whole else set()
+    return [scope for scope in [*without_one, ()] if not kept or not kept.isdisjoint(scope)]
+
+
+def _is_apart(claim: Claim) -> bool:
+    """Whether "total" or "average" speaks of all rows, unlike in "West's total"."""
+    return not claim.own.keys() - {TIME, YEAR} or claim.wording.marker.has("versus", "more", "less", "average")
+
+
+def _groups(claim: Claim, series: Series, scopes: list[Scope]) -> Iterator[Group]:
+    for scope in scopes:
+        rows = series.rows(scope)
+        if len(rows) < len(series.filled):
+            yield rows, describe(scope) if not series.sheet.result.truncated else ""
+        elif may_total(claim, series):
+            yield rows, ""
+    yield from named_groups(claim, series)
+
+
+def _together(claim: Claim, series: Series, axis: str, mentions: list[Mention]) -> Iterator[Group]:
+    periods = [mention.period for mention in mentions if mention.period]
+    others = scopes_of({name: named for name, named in claim.owners.items() if name != axis})
+    for scope in others[:3]:
+        each = [series.rows((*scope, mention)) for mention in mentions]
+        is_complete = not series.sheet.result.truncated or all(len(rows) == 1 for rows in each)
+        if len(each) > 1 and all(0 < len(rows) < len(series.filled) for rows in each) and is_complete:
+            yield tuple(sorted({row for rows in each for row in rows})), listing([describe((m,)) for m in mentions])
+        if periods and not series.sheet.result.truncated:
+            for period in _ranges(claim, span(periods)):
+                yield series.rows((*scope, period_mention(period))), "the period"
+
+
+def _ranges(claim: Claim, named: Period) -> Iterator[Period]:
+    yield named
+    first, last = _EVER if named.year else _EVER._replace(first=(0, 1, 1), last=(0, 12, 31))
+    if claim.says("since"):
+        yield Period(named.first, last)
+    if claim.says("until"):
+        yield Period(first, named.last)
+
+
+def _leading(claim: Claim, series: Series) -> Iterator[Group]:
+    if claim.own.keys() - {TIME, YEAR} and not claim.says("top", "bottom", "group"):
+        return
+    for size in claim.sizes:
+        if 1 < size < len(series.filled):
+            wants_top = claim.sentence_says("top") or not claim.sentence_says("bottom", "rest")
+            if wants_top:
+                yield series.filled[:size], f"the first {size} rows"
+            if series.sheet.result.truncated:
+                continue
+            if wants_top:
+                yield series.ranked[:size], f"the largest {size}"
+            if claim.sentence_says("bottom", "rest"):
+                yield series.filled[-size:], f"the last {size} rows"
+                yield series.ranked[-size:], f"the smallest {size}"
+
+
+def _summaries(claim: Claim, series: Series, rows: Rows, which: str) -> Iterator[Quantity]:
+    """Of a cut result, only groups with a name of their own are known to be complete."""
+    if len(rows) < 2 or (series.sheet.result.truncated and not which):
+        return
+    if total := amount(series, rows, which, are_known=True):
+        yield total
+    of_what = f"{series.name}{which and f' for {which}'}"
+    parts = ((series, rows),)
+    if claim.says("average", "per") or (claim.is_precise and claim.wording.noun.has("article")):
+        yield Quantity(series.total(rows) / len(rows), "level", f"average of {of_what}", parts)
+    if claim.says("median"):
+        yield Quantity(statistics.median(map(series.at, rows)), "level", f"median of {of_what}", parts)
+    if not series.adds_up and claim.says("average", "whole", "total", "group"):
+        for weights in series.sheet_mates:
+            if weights.sheet is series.sheet and weights.adds_up and (weight := weights.total(rows)):
+                mean = sum(series.at(row) * weights.at(row) for row in rows) / weight
+                yield Quantity(mean, "level", f"average of {of_what}, weighted by {weights.name}", parts)

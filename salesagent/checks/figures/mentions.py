@@ -1,0 +1,152 @@
+"""Where a text names a row or a period."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from salesagent.checks.figures.lexicon import Lexicon, currencies
+from salesagent.checks.figures.periods import Period, find_periods, span
+from salesagent.checks.figures.sheets import Sheet, words_of
+from salesagent.checks.figures.tokens import WORD, Token, at, fold, overlay
+from salesagent.spelling import singular
+
+TIME, YEAR = "(time)", "(year)"
+_LONGEST_NAME = 24  # in words
+
+
+@dataclass(eq=False)
+class Mention(Token):
+    axis: str = TIME  # mentions on one axis are rivals; a name's axis is its column
+    names: frozenset[str] = frozenset()  # several, if the text gives only a part that they share
+    period: Period | None = None
+    is_reference: bool = False  # what something else is compared with
+
+    @property
+    def meaning(self) -> object:
+        return self.period or self.names
+
+
+@dataclass(eq=False)
+class Aside(Token):
+    """Digits that are no figure and name no row, such as a time of day."""
+
+
+@dataclass(frozen=True)
+class _Name:
+    column: str
+    text: str
+    words: tuple[str, ...]
+    is_key: bool
+
+
+def period_mention(period: Period, start: int = -1, end: int = -1, key: str = "") -> Mention:
+    return Mention(key, start, end, axis=YEAR if period.is_year else TIME, period=period)
+
+
+def mark_periods(tokens: list[Token], text: str, lexicon: Lexicon) -> list[Token]:
+    named = {place for token in tokens if isinstance(token, Mention) for place in range(token.start, token.end)}
+    found: list[Token] = []
+    for start, end, period in sorted(find_periods(text, lexicon.language), key=lambda place: place[0]):
+        if named.issuperset(range(start, end)):
+            continue
+        last = at(found, len(found) - 1)
+        if (
+            period
+            and isinstance(last, Mention)
+            and last.period
+            and _is_range_of_days(last, period, text[:start], lexicon)
+        ):
+            start, period = found.pop().start, span([last.period, period])
+        key = fold(text[start:end])
+        found.append(period_mention(period, start, end, key) if period else Aside(key, start, end))
+    return overlay(tokens, found)
+
+
+def _is_range_of_days(first: Mention, second: Period, text_before: str, lexicon: Lexicon) -> bool:
+    """As in "1 Jan to 30 Jun", but not "from 3 May to 4 May", which may compare two days."""
+    link = fold(text_before[first.end :]).strip()
+    is_linked = link == "-" or not {"to", "until"}.isdisjoint(lexicon.roles(link))
+    return bool(is_linked and first.period and first.period.is_day and second.is_day and first.period.first[2] == 1)
+
+
+def mark_names(tokens: list[Token], text: str, sheets: list[Sheet], lexicon: Lexicon) -> list[Token]:
+    """Whole names in any case, and parts of names ("Ridgeline 200") that have a capital."""
+    words = [token for token in tokens if WORD.fullmatch(token.key)]
+    keys = [singular(token.key) for token in words]
+    starts = _index(sheets, {token.key for token in words} | set(keys))
+    headings = {word for sheet in sheets for name in (*sheet.result.columns, *sheet.names) for word in words_of(name)}
+    found: list[Token] = []
+    index = 0
+    while index < len(words):
+        length, names = _longest_run(words, keys, index, starts.get(keys[index], {}), text)
+        run = words[index : index + length]
+        whole = [name for name in names if len(name.words) == length and _reads_as(name, run, text)]
+        if whole and whole[0].is_key:
+            whole = whole if _is_called_by_key(whole[0], at(words, index - 1), run[0], text) else []
+        if not whole and not any(_is_proper(token, text, lexicon, headings) for token in run):
+            index += 1
+            continue
+        names = whole or names
+        start, end = run[0].start, run[-1].end
+        named = frozenset(name.text for name in names)
+        found.append(Mention(fold(text[start:end]), start, end, axis=names[0].column, names=named))
+        index += length
+    return overlay(tokens, found)
+
+
+# For each word, the word after it in a name ("" for none), and those names with the word's place.
+_Starts = dict[str, list[tuple[_Name, int]]]
+
+
+def _index(sheets: list[Sheet], said: set[str]) -> dict[str, _Starts]:
+    starts: dict[str, _Starts] = defaultdict(lambda: defaultdict(list))
+    said = said | {f"{word}s" for word in said}
+    for sheet in sheets:
+        for column, rows in sheet.names.items():
+            for text in rows:
+                if said.isdisjoint(plain := WORD.findall(fold(text))):
+                    continue
+                name = _Name(column, text, tuple(map(singular, plain[:_LONGEST_NAME])), column in sheet.keys)
+                for place, word in enumerate(name.words):
+                    if plain[place] in said:
+                        starts[word]["".join(name.words[place + 1 : place + 2])].append((name, place))
+    return starts
+
+
+def _longest_run(
+    words: list[Token], keys: list[str], index: int, starts: _Starts, text: str
+) -> tuple[int, list[_Name]]:
+    def reach(name: _Name, place: int) -> int:
+        length = 1
+        for word, token in zip(name.words[place + 1 :], words[index + 1 : index + _LONGEST_NAME], strict=False):
+            gap = text[words[index + length - 1].end : token.start]
+            if word != keys[index + length] or any(mark in gap and mark not in name.text for mark in ",:|\n($"):
+                break
+            length += 1
+        return length
+
+    following = keys[index + 1] if index + 1 < len(keys) else ""
+    reaches = [(reach(name, place), name) for name, place in starts.get(following, [])]
+    longest = max((length for length, _ in reaches), default=1)
+    if longest > 1:
+        return longest, [name for length, name in reaches if length == longest]
+    return int(bool(starts)), [name for names in starts.values() for name, _ in names]
+
+
+def _reads_as(name: _Name, run: list[Token], text: str) -> bool:
+    """Short names such as IT, US or A are ordinary words in another case, and a bare number is a figure."""
+    written = text[run[0].start : run[-1].end]
+    if len(name.text) <= 3 and name.text.isascii() and name.text.isupper():
+        return written == name.text
+    return name.is_key or len(run) > 1 or not run[0].key[0].isdecimal()
+
+
+def _is_called_by_key(name: _Name, before: Token, number: Token, text: str) -> bool:
+    """As in "order 1042" or "#1042"."""
+    is_called = singular(before.key) in (*words_of(name.column), "id") and number.start - before.end <= 2
+    is_marked = text[number.start - 1 : number.start] == "#" and len(number.key) > 2
+    return is_called or is_marked
+
+
+def _is_proper(token: Token, text: str, lexicon: Lexicon, headings: set[str]) -> bool:
+    is_ordinary = lexicon.roles(token.key) or singular(token.key) in headings or token.key in currencies()
+    return len(token.key) >= 3 and text[token.start].isupper() and not is_ordinary

@@ -1,0 +1,204 @@
+"""The two quantities that a sentence can be comparing.
+
+With enough arithmetic any number can be matched, so each side must be named, stated, or plainly implied.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+from salesagent.checks.figures.claims import Claim, by_axis, scopes_of
+from salesagent.checks.figures.levels import Traced, describe, may_total, named_groups
+from salesagent.checks.figures.mentions import TIME, YEAR, Mention, period_mention
+from salesagent.checks.figures.periods import Period, whole_months
+from salesagent.checks.figures.quantities import Quantity, amount, cell
+from salesagent.checks.figures.series import Scope, Series
+
+_MOST_NAMES = 5
+
+
+@dataclass(frozen=True)
+class Side:
+    quantity: Quantity
+    is_reference: bool = False  # as after "than" or "from"
+    is_subject: bool = False  # of the figure's own clause
+
+
+Pair = tuple[Side, Side]
+
+
+def named_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
+    """The same measure for two names or periods."""
+    alike = [series, *(other for other in series.sheet_mates if other.measures_like(series))]
+    for axis, first, second in _rival_mentions(claim):
+        rest = {name: named for name, named in claim.owners.items() if name != axis}
+        recalled = {name: named for name, named in by_axis(claim.recalled).items() if name != axis}
+        for scope in dict.fromkeys([*scopes_of(rest)[:4], *scopes_of(recalled | rest)[:4]]):
+            one = _of(series, (*scope, first))
+            for other in alike:
+                two = _of(other, (*scope, second))
+                if one and two and one.parts != two.parts:
+                    yield _side(claim, one, first), _side(claim, two, second)
+
+
+def implied_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
+    """A period against the one before, or a row against its nearest rival, where the text names no other."""
+    rival_axes = {mention.axis for mention in claim.rivals}
+    for scope in claim.topics:
+        if series.sheet.times and rival_axes.isdisjoint((TIME, YEAR)) and len(claim.owners.get(TIME, [])) < 2:
+            yield from _over_time(claim, series, scope)
+        if not rival_axes and not claim.wording.direction.is_move:
+            yield from _against_field(claim, series, scope)
+
+
+def column_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
+    """Two columns for the same rows, such as sales and target."""
+    groups = [(series.rows(scope), scope) for scope in claim.topics]
+    for other in series.sheet_mates:
+        are_periods = series.measures_like(other)
+        for rows, scope in groups:
+            if are_periods and any(s.period or not s.sheet.times for s in (series, other)):
+                # The periods that the sentence names are those of the columns.
+                scope = tuple(m for m in scope if not m.period or (series.sheet.times and not m.period.is_year))
+                rows = series.rows(scope)
+            one = amount(series, rows, describe(scope))
+            two = amount(other, rows, describe(scope)) if other.sheet is series.sheet else _of(other, scope)
+            if (
+                one
+                and two
+                and not (are_periods and other.sheet is not series.sheet and other.sheet.size != series.sheet.size)
+            ):
+                yield Side(one, _is_yardstick(series)), Side(two, _is_yardstick(other))
+        if other.sheet is series.sheet and claim.says("group", "top", "bottom", "rest"):
+            for rows, which in named_groups(claim, series):
+                if (one := amount(series, rows, which)) and (two := amount(other, rows, which)):
+                    yield Side(one, _is_yardstick(series)), Side(two, _is_yardstick(other))
+
+
+def stated_pairs(claim: Claim, stated: Traced) -> Iterator[Pair]:
+    """Two figures that the text has just given."""
+    sides = [
+        Side(quantity, other.wording.marker.has("from", "versus", "of") or _is_premise(other, quantity))
+        for other, quantity in stated.items()
+    ]
+    for one, two in combinations(sides, 2):
+        if one.quantity.parts != two.quantity.parts and is_about(claim, [one.quantity, two.quantity]):
+            yield _with_part(claim, one), _with_part(claim, two)
+
+
+def is_about(claim: Claim, quantities: list[Quantity]) -> bool:
+    """Whether they are of the figure's own row, and of what its clause compares that with."""
+    owned = any(_covers(quantity, scope) for quantity in quantities for scope in claim.scopes if quantity.parts)
+    return owned and all(any(_covers(quantity, (rival,)) for quantity in quantities) for rival in claim.rivals)
+
+
+def wholes(claim: Claim, series: Series, scope: Scope) -> Iterator[Quantity]:
+    """What a part of this column can be a share of."""
+    wider = dict.fromkeys([(), *(tuple(m for m in scope if m is not left) for left in scope)])
+    names_these = series.sheet.size in claim.sizes or any(token.has("group") for token in claim.wording.after)
+    names_these = names_these or (claim.sentence.is_row and may_total(claim, series))
+    for other in (series, *series.sheet_mates):
+        is_alike = other.measures_like(series) or (other.sheet.size == 1 and other.is_count == series.is_count)
+        if (
+            is_alike
+            and (other is series or other.sheet is not series.sheet)
+            and (names_these or not other.sheet.is_top)
+        ):
+            yield from filter(None, (_of(other, whole) for whole in wider))
+
+
+def _of(series: Series, scope: Scope) -> Quantity | None:
+    rows = series.rows(scope)
+    return amount(series, rows, describe(scope) if len(rows) < len(series.filled) else "")
+
+
+def _covers(quantity: Quantity, scope: Scope) -> bool:
+    return all(rows[:1] and rows[0] in series.rows(scope) for series, rows in quantity.parts[:1])
+
+
+def _is_yardstick(series: Series) -> bool:
+    return series.is_earlier or "premise" in series.roles
+
+
+def _is_premise(claim: Claim, quantity: Quantity) -> bool:
+    return _is_yardstick(quantity.series) if quantity.series else claim.says("premise")
+
+
+def _side(claim: Claim, quantity: Quantity, mention: Mention) -> Side:
+    return Side(quantity, mention in claim.rivals, mention in claim.own.get(mention.axis, []))
+
+
+def _with_part(claim: Claim, side: Side) -> Side:
+    """A stated figure takes the part that the clause gives to its name."""
+
+    def is_named(mentions: list[Mention]) -> bool:
+        series = side.quantity.series
+        return any(series and series.picked_by(m) is not None and _covers(side.quantity, (m,)) for m in mentions)
+
+    own = [mention for named in claim.own.values() for mention in named]
+    is_reference = is_named(claim.rivals) if claim.rivals else side.is_reference
+    return Side(side.quantity, is_reference, is_named(own))
+
+
+def _rival_mentions(claim: Claim) -> Iterator[tuple[str, Mention, Mention]]:
+    said, recalled, rivals = by_axis(claim.sentence.mentions), by_axis(claim.recalled), by_axis(claim.rivals)
+    for axis in said | recalled:
+        own = [mention for mention in claim.own.get(axis, []) if mention not in claim.rivals]
+        around = said.get(axis, []) if len(said.get(axis, [])) > 1 else said.get(axis, []) + recalled.get(axis, [])
+        around = sorted(around, key=lambda mention: abs(mention.start - claim.numeral.start))[:_MOST_NAMES]
+        subjects = own or [m for m in claim.inherited.get(axis, []) if m not in claim.rivals] or around
+        others = rivals.get(axis) or (own if len(own) > 1 else around)
+        pairs = ((one, two) for one in subjects[:_MOST_NAMES] for two in others[:_MOST_NAMES])
+        yield from ((axis, one, two) for one, two in pairs if one.meaning != two.meaning)
+
+
+def _over_time(claim: Claim, series: Series, scope: Scope) -> Iterator[Pair]:
+    now = _of(series, scope)
+    when = next((mention for axis in (TIME, YEAR) for mention in scope if mention.axis == axis), None)
+    names = tuple(mention for mention in scope if not mention.period)
+
+    def during(period: Period) -> Quantity | None:
+        return _of(series, (*names, period_mention(period, key="that period")))
+
+    periods = series.periods(scope)
+    pairs: list[tuple[Quantity | None, Quantity | None]] = []
+    if now and when and when.period and periods:
+        current = when.period if when.period.year else when.period.in_year(periods[0].year)
+        before = [period for period in series.periods(names) if period < periods[0]][-1:]
+        earlier = before if len(periods) == 1 else [current.previous()]
+        if current.year and claim.sentence_says("earlier", "change"):
+            earlier.append(current.in_year(current.year - 1))
+        pairs += [(now, during(period)) for period in earlier]
+        if claim.says("another"):
+            pairs += [(during(period), now) for period in series.periods(names) if period > periods[-1]][:1]
+    if len(periods) > 1 and not (when and when.axis == TIME and claim.sentence.is_row):
+        pairs.append((during(periods[-1]), during(periods[0])))
+        if claim.says("earlier", "bottom"):
+            pairs.append((during(periods[-1]), during(periods[-2])))
+        if periods[0].year + 1 == periods[-1].year and claim.sentence_says("earlier", "change"):
+            pairs.append((during(whole_months(periods[-1].year, 1, 12)), during(whole_months(periods[0].year, 1, 12))))
+    yield from ((Side(later), Side(base, is_reference=True)) for later, base in pairs if later and base)
+
+
+def _against_field(claim: Claim, series: Series, scope: Scope) -> Iterator[Pair]:
+    rows, ranked = series.rows(scope), series.ranked
+    if len(ranked) < 2 or not rows:
+        return
+    if len(rows) > 1:  # no row is named: the lead, or the spread
+        if len(rows) == 2 or claim.sentence_says("top", "bottom", "another"):
+            among = ranked if len(rows) == len(ranked) else sorted(rows, key=series.at, reverse=True)
+            yield from ((Side(cell(series, among[0])), Side(cell(series, row))) for row in (among[1], among[-1]))
+        return
+    subject, place = Side(cell(series, rows[0]), is_subject=bool(claim.own)), ranked.index(rows[0])
+    rivals = [ranked[1 - place]] if len(ranked) == 2 else []
+    if claim.says("another", "rest", "change", "more", "less") and not claim.says("average", "premise"):
+        rivals += ranked[max(place - 1, 0) : place + 2] if claim.says("another") else ranked[1:2] * (place == 0)
+    rivals += ranked[:1] * claim.says("top") + ranked[-1:] * claim.says("bottom")
+    yield from ((subject, Side(cell(series, row), is_reference=True)) for row in rivals if row != rows[0])
+    if series.sheet.result.truncated:
+        return
+    if claim.says("average"):
+        mean = Quantity(series.total(ranked) / len(ranked), "level", f"average of {series.name}", ((series, ranked),))
+        yield subject, Side(mean, is_reference=True)
+    if claim.says("rest") and (rest := amount(series, ranked[:place] + ranked[place + 1 :], "the other rows")):
+        yield subject, Side(rest, is_reference=True)

@@ -1,0 +1,188 @@
+"""Prose, lists and Markdown tables as sentences made of clauses."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from salesagent.checks.figures.lexicon import Lexicon
+from salesagent.checks.figures.mentions import Aside, Mention, mark_names, mark_periods
+from salesagent.checks.figures.numerals import Numeral, Value, read_numerals
+from salesagent.checks.figures.sheets import Sheet
+from salesagent.checks.figures.tokens import Token, at, fold, overlay, split
+
+Clause = list[Token]
+
+_NUMBERING = re.compile(r"^[ \t>#*]{0,12}\d{1,3}[.)](?=[ *])|(?<!\w)\(\d\)(?= [a-z])(?<=[:;,] ...)", re.MULTILINE)
+_LINK = re.compile(r"https?://\S+|\[\^?\d\]")
+_BULLET = re.compile(r"^[ \t]{0,12}[-+•](?= )", re.MULTILINE)
+_PAUSES = frozenset(",;()—|、")
+_ABBREVIATIONS = frozenset("vs ca approx no nr mio mrd tsd mill kr bzw incl excl inc ltd co st e g i z b pr".split())
+
+
+@dataclass
+class Sentence:
+    clauses: list[Clause]
+    heading: list[Token] = field(default_factory=list)  # the line that introduces its list or table
+    is_row: bool = False  # of a table
+    is_question: bool = False
+
+    def __post_init__(self) -> None:
+        self.tokens = [token for clause in self.clauses for token in clause]
+        self.roles = {role for token in self.tokens for role in token.roles}
+        self.mentions = mentions_in(self.tokens)
+
+
+def mentions_in(tokens: list[Token]) -> list[Mention]:
+    return [token for token in tokens if isinstance(token, Mention)]
+
+
+def numerals_in(tokens: list[Token]) -> list[Numeral]:
+    return [token for token in tokens if isinstance(token, Numeral)]
+
+
+def read_tokens(text: str, sheets: list[Sheet], lexicon: Lexicon) -> list[Token]:
+    folded = fold(text)
+    tokens = split(folded)
+    for pattern in (_NUMBERING, _LINK, _BULLET):
+        tokens = overlay(tokens, [Aside("", *match.span(), {"filler": 0}) for match in pattern.finditer(folded)])
+    tokens = mark_periods(mark_names(tokens, text, sheets, lexicon), text, lexicon)
+    return read_numerals(lexicon.tag(tokens), text, lexicon.language)
+
+
+def read_sentences(tokens: list[Token]) -> list[Sentence]:
+    sentences: list[Sentence] = []
+    header: list[Clause] = []
+    heading: list[Token] = []
+    lines = _split_at(tokens, "\n")
+    for line, following in pairwise([*lines, []]):
+        if _is_rule(line):
+            continue
+        if _is_rule(following) and any(token.key == "|" for token in line):
+            header = _cells(line)
+            sentences.append(Sentence(header))
+        elif header and any(token.key == "|" for token in line):
+            sentences.append(Sentence(_under_header(_cells(line), header), heading, is_row=True))
+        elif line:
+            header = []
+            is_item = isinstance(line[0], Aside)
+            sentences += [_sentence(part, heading if is_item else []) for part in _split_line(line)]
+            is_heading = line[-1].key == ":" or not (is_item or numerals_in(line))
+            heading = sentences[-1].tokens if is_heading else heading if is_item else []
+    return sentences
+
+
+def _split_at(tokens: list[Token], key: str) -> list[list[Token]]:
+    parts: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.key == key:
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return parts
+
+
+def _is_rule(line: list[Token]) -> bool:
+    return len(line) > 2 and all(token.key in ("|", "-", ":") for token in line)
+
+
+def _cells(line: list[Token]) -> list[Clause]:
+    return _split_at(line[line[0].key == "|" :], "|")
+
+
+def _under_header(cells: list[Clause], header: list[Clause]) -> list[Clause]:
+    """Each cell with a number, after the words of its column's head."""
+    clauses = []
+    for cell, head in zip(cells, [*header, *[[]] * len(cells)], strict=False):
+        words = [token for token in head if not isinstance(token, Numeral)]
+        for numeral in numerals_in(cell):
+            _take_unit(numeral, words)
+        clauses += [[*words, *part] if numerals_in(part) else part for part in _clauses(cell)]
+    return clauses
+
+
+def _take_unit(numeral: Numeral, head: list[Token]) -> None:
+    for token in head:
+        if token.has("scale"):
+            factor = token.roles["scale"]
+            numeral.values += [Value(size * factor, step * factor) for size, step in numeral.values[:2]]
+        elif numeral.unit == "plain" and token.has("percent"):
+            numeral.unit = "percent"
+        elif numeral.unit == "plain" and token.has("rank") and len(head) == 1:
+            numeral.unit = "rank"
+
+
+def _split_line(line: list[Token]) -> list[list[Token]]:
+    ends = [index + 1 for index in range(len(line) - 1) if _ends_sentence(line, index)]
+    return [line[start:end] for start, end in pairwise([0, *ends, len(line)])]
+
+
+def _ends_sentence(line: list[Token], index: int) -> bool:
+    token, before, after = line[index], at(line, index - 1), line[index + 1]
+    if token.key != ".":
+        return token.key in ("!", "?", "。")
+    is_short_form = before.key in _ABBREVIATIONS or (isinstance(before, Numeral) and after.has("rank"))
+    return not token.touches(after) and not is_short_form
+
+
+def _sentence(tokens: list[Token], heading: list[Token]) -> Sentence:
+    for index, token in enumerate(tokens):
+        if isinstance(token, Mention):
+            token.is_reference = _follows_comparison(tokens, index)
+    return Sentence(_clauses(tokens), heading, is_question=tokens[-1].key == "?")
+
+
+def _follows_comparison(tokens: list[Token], index: int) -> bool:
+    """As after "than", "behind" or "up from"."""
+    mention = tokens[index]
+    # Revenue "from West" is West's own.
+    cues = ("versus", "more", "less", *(["from"] if isinstance(mention, Mention) and mention.period else []))
+    for token in reversed(tokens[max(0, index - 4) : index]):
+        if token.has(*cues) or (isinstance(token, Numeral) and token.unit == "times"):
+            return True
+        if not token.has("filler", "about", "to") or token.key in (":", "(", ")"):
+            break
+    return False
+
+
+def _clauses(tokens: list[Token]) -> list[Clause]:
+    clauses: list[Clause] = []
+    for part in _parts(tokens):
+        if clauses and _belongs_with(clauses[-1], part):
+            clauses[-1] += part
+        else:
+            clauses.append(part)
+    return [piece for clause in clauses for piece in _one_side_each(clause)]
+
+
+def _parts(tokens: list[Token]) -> list[Clause]:
+    starts = [index for index, token in enumerate(tokens) if token.key in _PAUSES or token.has("and", "pause")]
+    return [tokens[start:end] for start, end in pairwise([0, *starts, len(tokens)]) if start < end]
+
+
+def _belongs_with(clause: Clause, part: Clause) -> bool:
+    """Whether the part only goes on with a list of names, or names a figure in brackets."""
+    words = [token for token in part[1:] if not token.has("filler")]
+    if not words:
+        return not part[0].has("pause") and part[0].key in (",", ")") and not numerals_in(clause)
+    if part[0].key == "(":
+        return isinstance(clause[-1], Numeral) and len(mentions_in(words)) == len(words)
+    last = next((token for token in reversed(clause) if token.key != ","), clause[-1])
+    is_listed = isinstance(last, Mention) and isinstance(words[0], Mention) and last.axis == words[0].axis
+    is_joined = part[0].has("and") or part[0].key in (",", "、")
+    return is_listed and is_joined and not (numerals_in(clause) and numerals_in(part)) and not _is_aside(clause, part)
+
+
+def _is_aside(clause: Clause, part: Clause) -> bool:
+    """As in "Unlike West, North had ...", where a comma alone parts the names."""
+    return not part[0].has("and") and bool(numerals_in(part))
+
+
+def _one_side_each(clause: Clause) -> list[Clause]:
+    """Part "from 18 in March to 27 in April", so that each figure stays with its own names."""
+    places = [index for index, token in enumerate(clause) if isinstance(token, Numeral)]
+    cuts = []
+    for first, second in pairwise(places):
+        links = [index for index in range(first + 1, second) if clause[index].has("to", "from", "versus")]
+        links = links or [index for index in range(first + 1, second - 1) if clause[index].has("more", "less")]
+        cuts += links[-1:]
+    return [clause[start:end] for start, end in pairwise([0, *cuts, len(clause)])]

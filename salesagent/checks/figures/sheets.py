@@ -1,0 +1,167 @@
+"""A result as the check sees it: what names each row, when it is, and its columns of numbers."""
+
+import math
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from salesagent.checks.figures.periods import Period, period_named, period_of_cell, span, whole_months
+from salesagent.results import Result
+from salesagent.spelling import name_words, singular
+
+Rows = tuple[int, ...]
+
+_SAMPLE = 20
+_LONGEST_NAME = 120
+_NUMBER_AS_TEXT = re.compile(r"\s*(\(|-)?[$€£]?\s?(-)?(\d[\d,]{0,30}(?:\.\d{1,30})?)\s?[%€]?\)?\s*")
+_FILTER = re.compile(r"(\w{1,60})[\"`\])]?\s*=\s*'([^']{1,80})'")
+_DATE_LITERAL = re.compile(r"(<\s*(?:date\s*|timestamp\s*)?)?'(\d{4}(?:-\d\d){0,2})[ T']", re.IGNORECASE)
+_LIMIT = re.compile(r"\b(?:limit|fetch first|top)\s+(\d{1,9})\b", re.IGNORECASE)
+_KEY_WORDS = frozenset("id no nr key code sku zip".split())
+_MONTHS_IN = {"year": 12, "yr": 12, "quarter": 3, "qtr": 3, "month": 1, "mo": 1}
+
+
+def number_in(value: object) -> float | None:
+    if isinstance(value, str):
+        if not (match := _NUMBER_AS_TEXT.fullmatch(value)):
+            return None
+        has_decimal_comma = re.fullmatch(r"\d+,\d\d?", match[3])
+        return float(match[3].replace(",", "." if has_decimal_comma else "")) * (-1 if match[1] or match[2] else 1)
+    if isinstance(value, bool) or not isinstance(value, int | float | Decimal):
+        return None
+    try:
+        number = float(value)
+    except (OverflowError, ValueError):  # a huge integer, or a signalling NaN
+        return None
+    return number if math.fabs(number) < 1e100 else None  # which leaves room to multiply, and drops NaN
+
+
+def words_of(name: str) -> list[str]:
+    return [singular(word) for word in name_words(name)]
+
+
+@dataclass(eq=False)
+class Sheet:
+    result: Result
+    index: int | None  # in the answer's results; None for an earlier turn's
+
+    def __post_init__(self) -> None:
+        self.size = len(self.result.rows)
+        self.all_rows: Rows = tuple(range(self.size))
+        self.names: dict[str, dict[str, list[int]]] = {}  # by column, the rows that have each name
+        self.keys: set[str] = set()  # columns whose numbers name rather than measure
+        self.numbers: dict[int, list[float | None]] = {}
+        self.times: list[list[Period | None]] = []
+        for column, name in enumerate(self.result.columns):
+            self._sort_column(column, name, [row[column] if column < len(row) else None for row in self.result.rows])
+        self._join_year_and_month()
+        self.currencies = self._row_currencies()
+        for name, value in self._filters().items():
+            self.names.setdefault(name, {value: list(self.all_rows)})
+
+    @cached_property
+    def is_top(self) -> bool:
+        """Whether the query's own limit may have left rows out."""
+        return self.size in map(int, _LIMIT.findall(self.result.sql)) or bool(
+            self.result.reading and re.search(rf"\b(?:top|bottom) {self.size}\b", self.result.reading.subject)
+        )
+
+    @cached_property
+    def period(self) -> Period | None:
+        """What the query as a whole covers, where it says so."""
+        if self.result.reading:
+            return period_named(self.result.reading.period)
+        literals = _DATE_LITERAL.findall(self.result.sql)
+        periods = []
+        for is_end, literal in literals:
+            if period := period_of_cell(literal):
+                ends_month_before = is_end and period.first[2] == 1
+                periods.append(whole_months(*period.first[:2]).previous() if ends_month_before else period)
+        is_open_ended = len(periods) == 1 and (len(literals[0][1]) == 10 or re.search("[<>]", self.result.sql))
+        return span(periods) if periods and not is_open_ended else None
+
+    @cached_property
+    def rows_by_period(self) -> dict[Period, list[int]]:
+        rows = defaultdict(list)
+        for periods in self.times:
+            for row, period in enumerate(periods):
+                if period:
+                    rows[period].append(row)
+        return rows
+
+    def rows_with(self, names: frozenset[str]) -> frozenset[int]:
+        return frozenset(row for named in self.names.values() for name in names for row in named.get(name, ()))
+
+    def describe(self, row: int) -> str:
+        """A row by its first names."""
+        cells = enumerate(self.result.rows[row])
+        measures = [column for column in self.numbers if self.result.columns[column] not in self.keys]
+        names = [str(value)[:60] for column, value in cells if column not in measures and _is_name(value)]
+        return ", ".join(names[:2])
+
+    def _sort_column(self, column: int, name: str, values: list[object]) -> None:
+        sample = [value for value in values[: 50 * _SAMPLE] if value is not None][:_SAMPLE]
+        words = words_of(name) or [""]
+        if periods := _numbered_periods(words, values, sample):
+            self.times.append(periods)
+        elif _mostly([period_of_cell(value) for value in sample]) and not _mostly([number_in(v) for v in sample]):
+            known = {value: period_of_cell(value) for value in {value for value in values if _is_name(value)}}
+            self.times.append([known[value] if _is_name(value) else None for value in values])
+        else:
+            is_numeric = not sample or _mostly([number_in(value) for value in sample])
+            if is_numeric:
+                self.numbers[column] = [number_in(value) for value in values]
+            if is_numeric and words[-1] not in _KEY_WORDS and not (words[-1] == "number" and len(words) > 1):
+                return
+            if is_numeric:
+                self.keys.add(name)
+            rows = self.names[name] = defaultdict(list)
+            for row, value in enumerate(values):
+                if _is_name(value):
+                    rows[str(value)].append(row)
+
+    def _join_year_and_month(self) -> None:
+        if len(self.times) != 2:
+            return
+        for years, parts in (self.times, self.times[::-1]):
+            if years[0] and years[0].is_year and parts[0] and not parts[0].year:
+                self.times = [[y and part and part.in_year(y.year) for y, part in zip(years, parts, strict=True)]]
+
+    def _row_currencies(self) -> dict[int, str]:
+        named = (rows for name, rows in self.names.items() if "currency" in words_of(name))
+        return {row: code for code, rows in next(named, {}).items() if len(code) == 3 for row in rows}
+
+    def _filters(self) -> dict[str, str]:
+        """Columns that the query holds to one value, which then names every row."""
+        _, _, conditions = re.sub(r"(?i)\bwhere\b", "\0", self.result.sql).rpartition("\0")
+        found = _FILTER.findall(conditions) if conditions != self.result.sql else []
+        names = [name for name, _ in found]
+        return {name: value for name, value in found if names.count(name) == 1 and not number_in(value[:4])}
+
+
+def _is_name(value: object) -> bool:
+    if isinstance(value, str):
+        return len(value) <= _LONGEST_NAME
+    return number_in(value) is not None if isinstance(value, int) else hasattr(value, "year")
+
+
+def _mostly(parsed: list[float | None] | list[Period | None]) -> bool:
+    return 2 * sum(item is not None for item in parsed) > len(parsed)
+
+
+def _numbered_periods(words: list[str], values: list[object], sample: list[object]) -> list[Period | None]:
+    """For a column such as `year` or `month` that holds bare numbers."""
+    months = next((_MONTHS_IN[word] for word in words if word in _MONTHS_IN), 0)
+    if not months or len(words) > 2 or not (words[-1] in _MONTHS_IN or words[-1] in ("num", "number", "no")):
+        return []
+
+    def period(value: object) -> Period | None:
+        number = number_in(value) or 0.0
+        if months == 12:
+            return whole_months(int(number), 1, 12) if 1900 < number < 2100 and number.is_integer() else None
+        is_valid = number.is_integer() and 1 <= number <= 12 / months
+        return whole_months(0, (int(number) - 1) * months + 1, months) if is_valid else None
+
+    return [period(value) for value in values] if sample and all(map(period, sample)) else []

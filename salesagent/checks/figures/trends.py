@@ -1,0 +1,76 @@
+"""A true level under a false verb, as in "rose to $15,753" for a month that fell."""
+
+from collections.abc import Iterator
+
+from salesagent.checks.figures.arithmetic import in_time_order
+from salesagent.checks.figures.claims import Claim
+from salesagent.checks.figures.levels import Traced
+from salesagent.checks.figures.mentions import period_mention
+from salesagent.checks.figures.quantities import Quantity, amount, cell
+from salesagent.checks.figures.series import Scope
+from salesagent.checks.figures.wording import direction_of
+
+
+def contradicts_trend(claim: Claim, neighbours: list[Claim], traced: Traced) -> bool:
+    level, marker = traced[claim], claim.wording.marker
+    if level.kind != "level" or not level.series or level.series.is_change or not marker.has("to", "from"):
+        return False
+    sign = _move_before(claim)
+    alike = [other for other in neighbours if other is not claim and _is_alike(traced.get(other), level)]
+    if not sign:
+        return False
+    place = claim.numeral.start
+    before = [other for other in alike if other.numeral.start < place][-1:]
+    after = [other for other in alike if other.numeral.start > place][:1]
+    if marker.has("from"):
+        # "From 18 to 27" is judged at its end, and "27, up from 18" here.
+        if not before or any(other.wording.marker.has("to") and not _has_own_verb(other) for other in after):
+            return False
+        return sign * (traced[before[0]].value - level.value) < 0
+    starts = [other for other in before + after if other.wording.marker.has("from")]
+    bases = [traced[other] for other in starts] or [*_earlier_levels(claim, level)]
+    return bool(bases) and all(sign * (level.value - base.value) < 0 for base in bases)
+
+
+def _is_alike(other: Quantity | None, level: Quantity) -> bool:
+    return bool(
+        other and other.kind == "level" and other.series and level.series and other.series.measures_like(level.series)
+    )
+
+
+def _has_own_verb(claim: Claim) -> bool:
+    return any(token.has("rise", "fall") for token in claim.wording.before)
+
+
+def _move_before(claim: Claim) -> int:
+    """The sign of the verb that the figure hangs on. A pause cuts it off from verbs further back."""
+    wording = claim.wording
+    for token in (*wording.before, *reversed(wording.lead)):
+        if token.has("rise", "fall"):
+            return direction_of(token).sign
+        if token.has("pause", "and", "not", "change") or token.key in (",", ";"):
+            break
+    return 0
+
+
+def _earlier_levels(claim: Claim, level: Quantity) -> Iterator[Quantity]:
+    """All that it may be said to have moved from."""
+    series, rows = level.parts[0]
+    for other in series.sheet_mates:
+        if other.measures_like(series):
+            base = amount(other, rows if other.sheet is series.sheet else other.rows(_names(claim)))
+            if base and in_time_order(level, base) == (level, base):
+                yield base
+    if level.is_cell and level.period and series.sheet.times:
+        earlier = [period for period in series.periods(_names(claim)) if period < level.period]
+        named = [m.period for m in (*claim.sentence.mentions, *claim.recalled) if m.period and not m.period.is_year]
+        if claim.sentence_says("earlier", "change") or not claim.own:
+            named += [*earlier[:1], level.period.in_year(level.period.year - 1)]
+        for period in (*earlier[-1:], *named):
+            found = series.rows((*_names(claim), period_mention(period)))
+            if len(found) == 1 and found != rows and (base := cell(series, found[0])).period in earlier:
+                yield base
+
+
+def _names(claim: Claim) -> Scope:
+    return tuple(mention for mention in claim.scopes[0] if not mention.period)

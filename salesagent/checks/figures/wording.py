@@ -1,0 +1,122 @@
+"""What the words beside a figure say of it: how exact it is, which way it points, and what it measures."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from salesagent.checks.figures.mentions import Mention
+from salesagent.checks.figures.numerals import Numeral
+from salesagent.checks.figures.sentences import Clause
+from salesagent.checks.figures.tokens import NOTHING, Token, at
+from salesagent.spelling import singular
+
+HEDGES = ("about", "nearly", "over", "under")
+DIRECTIONS = {"rise": 1, "more": 1, "fall": -1, "less": -1}
+_LEVEL_WORDS = ("at", "with", "reached", "hit")
+
+
+@dataclass(frozen=True)
+class Direction:
+    sign: int = 0
+    is_move: bool = False  # over time, rather than against a rival
+    is_size: bool = False  # the figure is the size of the move, as in "rose by 5" but not "rose to 5"
+
+
+def direction_of(token: Token, *, is_size: bool = False) -> Direction:
+    role = next((role for role in DIRECTIONS if token.has(role)), None)
+    return Direction(DIRECTIONS[role], role in ("rise", "fall"), is_size) if role else Direction()
+
+
+@dataclass
+class Wording:
+    numeral: Numeral
+    clause: Clause
+    lead: list[Token]  # what comes before the clause in its sentence
+    measures: frozenset[str]  # the words of the results' numeric columns
+
+    def __post_init__(self) -> None:
+        place = self.clause.index(self.numeral)
+        self.before = self.clause[:place][::-1]  # nearest first
+        self.after = self.clause[place + 1 :]
+
+    @cached_property
+    def hedge(self) -> str | None:
+        word = next((token for token in self.before[:2] if not token.has("article")), NOTHING)
+        if self.numeral.has("over"):
+            return "over"
+        return next((role for role in HEDGES if word.has(role)), "about" if at(self.after, 0).has("about") else None)
+
+    @cached_property
+    def marker(self) -> Token:
+        """The word that brings the figure in, such as "from" or "by"."""
+        for token in self.before[:5]:
+            if token.key in _LEVEL_WORDS or token.has("from", "to", "by", "versus", "of"):
+                return token
+            if not (token.has("filler", *HEDGES) or isinstance(token, Mention)):
+                return token
+        return NOTHING
+
+    @cached_property
+    def noun(self) -> Token:
+        """What a count counts."""
+        words = [token for token in self.after[:3] if not token.has("more", "less") and token.key != "-"]
+        return at(words, 0)
+
+    @cached_property
+    def direction(self) -> Direction:
+        if self.numeral.sign:
+            return Direction(self.numeral.sign, is_size=self.numeral.sign > 0)
+        is_level = self.marker.key in _LEVEL_WORDS or (self.marker.has("to", "from") and not self.marker.has("by"))
+        if word := self._direction_after():
+            return direction_of(word, is_size=not is_level and not word.has("over", "under"))
+        for place, token in enumerate(self.before):
+            if token.has(*DIRECTIONS) and not (place == 0 and token.has(*HEDGES)):
+                is_direct = token.has("rise", "fall") and all(map(self._is_idle, self.before[:place]))
+                return direction_of(token, is_size=not is_level and (is_direct or self.marker.key == "by"))
+        if self.is_bare:
+            return direction_of(next((token for token in reversed(self.lead) if token.has("rise", "fall")), NOTHING))
+        return Direction()
+
+    @cached_property
+    def is_bare(self) -> bool:
+        """Whether the clause has no verb of its own, as in "... and South 5%"."""
+        return all(self._is_idle(token) or token.has("and") or token.key == "," for token in self.before + self.after)
+
+    @cached_property
+    def measure(self) -> frozenset[str]:
+        """Words of a column's name that are put right beside the figure."""
+        following = self.after[1:] if at(self.after, 0).key in ("in", "of") else self.after
+        following = [token for token in following[:3] if not token.has("more", "less", "rise", "fall")]
+        if self.numeral.unit != "percent" and (named := self._leading_measure(following)):
+            return named
+        for place, token in enumerate(self.before):
+            if self._is_measure(token):
+                is_counted = isinstance(at(self.before, place + 1), Numeral) or at(self.before, place + 1).has("per")
+                return frozenset() if is_counted else self._leading_measure(self.before[place:])
+            if not (self._is_idle(token) or token.has("rise", "fall", "to", "from")):
+                break
+        return frozenset()
+
+    def _leading_measure(self, tokens: list[Token]) -> frozenset[str]:
+        length = next((place for place, token in enumerate(tokens) if not self._is_measure(token)), len(tokens))
+        return frozenset(singular(token.key) for token in tokens[:length])
+
+    def _is_measure(self, token: Token) -> bool:
+        return type(token) is Token and singular(token.key) in self.measures
+
+    def _is_idle(self, token: Token) -> bool:
+        return token.has("filler", "by", "of", *HEDGES) or isinstance(token, Mention) or self._is_measure(token)
+
+    def _direction_after(self) -> Token | None:
+        """As in "4 fewer orders" or "a 12% year-on-year drop"."""
+        for place, token in enumerate(self.after[:3]):
+            if token.has(*DIRECTIONS):
+                beyond = self.after[place + 1 : place + 5]
+                hedges_next = token.has(*HEDGES) and isinstance(at(beyond, 0), Numeral)
+                is_preposition = token.key == "over" and any(word.key.isalnum() for word in beyond)
+                has_rival = any(word.has("premise") or isinstance(word, Mention) for word in beyond)
+                is_new_verb = place > 0 and token.has("rise", "fall") and self._is_measure(self.after[0])
+                is_plain = hedges_next or is_preposition
+                return None if is_new_verb or (is_plain and not (has_rival and place == 0)) else token
+            if isinstance(token, Numeral) or token.has("filler", "to", "from"):
+                break
+        return None
