@@ -1,18 +1,21 @@
 """The facade that every interface calls."""
 
 import os
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
 from salesagent.answering import Answering, Conversation
 from salesagent.answering.examples import example_questions
 from salesagent.cancel import CancelToken
+from salesagent.checks.running import findings_of, run_checked
 from salesagent.database.engine import Grain
 from salesagent.errors import UsageError
 from salesagent.events import Event
-from salesagent.export import write_csv
+from salesagent.export import Export, write_csv
 from salesagent.results import Answer, Result
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.query import Filter
@@ -52,7 +55,7 @@ class Analyst:
         source = open_source(self.settings)
         self.database = source.database
         self._layers = source.layers
-        self.answering = Answering(source.layers, self.settings, own_tools, azure_credential, source.is_demo)
+        self._answering = Answering(source.layers, self.settings, own_tools, azure_credential)
 
     def ask(self, question: str, *, cancel: CancelToken | None = None) -> Answer:
         """Answer a question that stands alone."""
@@ -64,18 +67,23 @@ class Analyst:
 
     def thread(self) -> "Thread":
         """A conversation, whose questions may follow up on earlier ones."""
-        return Thread(self.answering)
+        return Thread(self._answering)
 
     def sql(self, sql: str, *, cancel: CancelToken | None = None) -> Result:
-        """Run one SELECT. Raises `Refused`, with the reason, for anything else."""
-        return self.database.run(sql, cancel)
+        """Run one SELECT, with its findings beside its rows. Raises `Refused`, with the reason, for anything else."""
+        return run_checked(self.database, sql, cancel)
 
-    def export(self, sql: str, path: PathLike, *, cancel: CancelToken | None = None) -> int:
-        """Stream every row of a SELECT to a CSV file, and return their number."""
+    def export(self, sql: str, path: PathLike, *, cancel: CancelToken | None = None) -> Export:
+        """Stream every row of a SELECT to a CSV file."""
         if (path := Path(path)).suffix.lower() != ".csv":
             raise UsageError(f"Rows are exported as CSV. Give a name that ends in .csv, not {path.name}.")
-        with self.database.stream(sql, cancel) as (_, columns, batches):
-            return write_csv(path, columns, batches)
+        started = time.monotonic()
+        with self.database.stream(sql, cancel) as (checked, columns, batches):
+            first = next(batches, [])
+            count = write_csv(path, columns, chain([first], batches))
+        start = Result(checked, columns, first, truncated=count > len(first))
+        findings = findings_of(start, self.database, cancel, time.monotonic() - started)
+        return Export(path, count, findings, self.database.label)
 
     def metrics(
         self,
@@ -109,7 +117,7 @@ class Analyst:
         return self._layers.current(cancel)
 
     def close(self) -> None:
-        self.answering.close()
+        self._answering.close()
         self.database.close()
 
     def __enter__(self) -> Self:

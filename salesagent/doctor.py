@@ -76,12 +76,11 @@ def _examine_data(analyst: Analyst) -> Iterator[Check]:
 
 def _examine_model(settings: Settings) -> str:
     if not settings.names_a_model:
-        return "none named; everyday questions work without one. To add one, set SALESAGENT_MODEL or AZURE_OPENAI_DEPLOYMENT"
+        return "none named; everyday questions need none. To add one, set SALESAGENT_MODEL or AZURE_OPENAI_DEPLOYMENT"
     from salesagent.agent.model import Model
-    from salesagent.agent.providers import choose_provider
     from salesagent.agent.replies import ModelDeclined, message
 
-    model = Model(choose_provider(settings), settings)
+    model = Model(settings)
     where = f"{model.provider.model} at {model.provider.host}"
     try:
         body = model.body(

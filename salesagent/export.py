@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
@@ -11,11 +12,19 @@ from salesagent import strict_json
 from salesagent.errors import SalesAgentError
 from salesagent.files import replacing
 from salesagent.formatting import plain_text
-from salesagent.results import Row
+from salesagent.results import Finding, Row
 
 # A bare negative number is no formula. Full-width signs start one in East Asian Excel.
 _FORMULA = re.compile(r"[\t\r\n]|\s*(?!-\d+(?:\.\d+)?\Z)[=+\-@\uff1d\uff0b\uff0d\uff20]")
 _WRITTEN_AS_IS = {int, float, bool, datetime, type(None)}
+
+
+@dataclass(frozen=True)
+class Export:
+    file: Path
+    rows: int
+    findings: list[Finding]
+    source: str
 
 
 def write_csv(path: Path, columns: Sequence[str], batches: Iterable[Sequence[Row]]) -> int:

@@ -40,6 +40,7 @@ class Reading:
     filters: list[str]
     definitions: list[str]
     notes: list[str]  # what a reader of the numbers must know
+    headline: str = ""  # what was found, as code words it
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,10 @@ class Result:
     units: dict[str, str] = field(default_factory=dict)
     # By column: the sum of the rows, where a metric adds up over them.
     totals: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def standing_findings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.set_aside is None]
 
     def to_pandas(self) -> "pandas.DataFrame":
         import pandas

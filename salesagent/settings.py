@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any
@@ -75,9 +76,12 @@ _MODEL_NAMES = {"model", "azure_deployment"}
 def load_settings(config: str | os.PathLike[str] | None = None, **flags: Any) -> Settings:
     """Merge the three layers. A flag of None, like an empty variable, counts as not given."""
     file = Path(config).expanduser() if config else default_config_file()
-    layers = [
+    layers: list[tuple[dict[str, Any], Callable[[str], str]]] = [
         (_read_file(file) if config or file.exists() else {}, lambda name: f"{name} in {file}"),
-        ({name: os.environ.get(variable, "").strip() or None for name, variable in VARIABLES.items()}, VARIABLES.get),
+        (
+            {name: os.environ.get(variable, "").strip() or None for name, variable in VARIABLES.items()},
+            VARIABLES.__getitem__,
+        ),
         (flags, str),
     ]
     values: dict[str, Any] = {}

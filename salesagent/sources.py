@@ -21,7 +21,6 @@ _KEEP_SECONDS = 7 * 86_400  # another process may still be reading yesterday's d
 class Source:
     database: Database
     layers: LayerSource
-    is_demo: bool
 
 
 def open_source(settings: Settings) -> Source:
@@ -30,16 +29,15 @@ def open_source(settings: Settings) -> Source:
     database = open_database(settings.db or str(demo_file(settings)), settings)
     try:
         catalog = database.catalog()
-        is_demo = any(table.name == demo.VERSION_TABLE for table in catalog.tables)
-        if is_demo:
-            database.label = DEMO_LABEL
+        if any(table.name == demo.VERSION_TABLE for table in catalog.tables):
+            database.label, database.is_demo = DEMO_LABEL, True
         for pattern in settings.hide if settings.db else ():
             if not matching(catalog, [pattern]) and not {"*", "?"} & set(pattern):
                 raise UsageError(f"The `hide` setting is wrong. {database.nothing_matches(pattern)}")
-        if is_demo and not settings.semantic:
+        if database.is_demo and not settings.semantic:
             advice = "To change a definition, run `salesagent init` and edit the file that it writes."
-            return Source(database, LayerSource(database, demo.FOLDER / "semantic.yaml", advice), is_demo)
-        return Source(database, LayerSource(database, settings.semantic and settings.semantic.expanduser()), is_demo)
+            return Source(database, LayerSource(database, demo.FOLDER / "semantic.yaml", advice))
+        return Source(database, LayerSource(database, settings.semantic and settings.semantic.expanduser()))
     except BaseException:
         database.close()
         raise

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from itertools import count
 
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])")
 _APOSTROPHE = re.compile(r"['\u2019`](?:s\b)?")
@@ -46,6 +47,12 @@ def plural(phrase: str) -> str:
     return phrase + ("es" if phrase.endswith(("s", "x", "ch", "sh")) else "s")
 
 
+def unused_name(words: str, taken: Container[str]) -> str:
+    """As an identifier, with a number after it if it is taken."""
+    name = re.sub(r"\W+", "_", words).strip("_")
+    return next(free for n in count(1) if (free := f"{name}_{n}" if n > 1 else name) not in taken)
+
+
 def nearest(name: str, choices: Iterable[str], cutoff: int = 60) -> str | None:
     from rapidfuzz import fuzz, process
 
@@ -63,7 +70,7 @@ def is_slip(typed: str, meant: str) -> bool:
     """Whether one phrase is the other with a typing slip in one word. Jake is no slip of Jane."""
     from rapidfuzz.distance import OSA
 
-    if typed.replace(" ", "") == meant.replace(" ", ""):
+    if singular(typed.replace(" ", "")) == singular(meant.replace(" ", "")):
         return True
     if typed.count(" ") != meant.count(" "):
         return False
@@ -72,4 +79,5 @@ def is_slip(typed: str, meant: str) -> bool:
         return False
     a, b = differing[0]
     replaced = len(a) == len(b) and sorted(a) != sorted(b)
-    return a[0] == b[0] and len(b) >= (6 if replaced else 5) and OSA.distance(a, b) <= (2 if len(b) >= 10 else 1)
+    is_long = len(b) >= 10 or (len(b) >= 7 and sorted(a) == sorted(b))
+    return a[0] == b[0] and len(b) >= (6 if replaced else 5) and OSA.distance(a, b) <= (2 if is_long else 1)

@@ -1,13 +1,17 @@
 import os
+import subprocess
+import sys
+import textwrap
 from contextlib import ExitStack
 from itertools import count
 
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from salesagent import settings
+from salesagent import Analyst, settings
 from salesagent.database import open_database
-from tests.support.databases import SHOP, create_sqlite
+from tests.support.databases import SHOP, TODAY, create_sqlite
+from tests.support.model import ScriptedModel
 from tests.support.postgres import INSTALL_HINT, find_binaries, running_server
 
 hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -91,3 +95,52 @@ def connect():
             return database
 
         yield opened
+
+
+@pytest.fixture
+def model():
+    scripted = ScriptedModel()
+    yield scripted
+    scripted.close()
+
+
+@pytest.fixture
+def analyst_on(tmp_path):
+    """analyst_on(database or None, **settings) opens an Analyst. `semantic` may be a file's text."""
+    with ExitStack() as stack:
+
+        def opened(target=None, **options):
+            if isinstance(options.get("semantic"), str):
+                (tmp_path / "semantic.yaml").write_text(textwrap.dedent(options["semantic"]), encoding="utf-8")
+                options["semantic"] = tmp_path / "semantic.yaml"
+            url = target.url() if hasattr(target, "url") else target
+            return stack.enter_context(Analyst(url, **{"today": TODAY, **options}))
+
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def demo(isolated_environment):
+    with Analyst(today=TODAY) as analyst:
+        yield analyst
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """cli(*arguments) runs the real command in a scratch folder. cli.start(...) does not wait for it."""
+
+    def start(*arguments, env=None):
+        command = [sys.executable, "-m", "salesagent", *map(str, arguments)]
+        environment = {**os.environ, "SALESAGENT_TODAY": str(TODAY), **(env or {})}
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        return subprocess.Popen(command, cwd=tmp_path, env=environment, encoding="utf-8", **pipes)
+
+    def run(*arguments, env=None, stdin=""):
+        with start(*arguments, env=env) as process:
+            out, err = process.communicate(stdin, timeout=120)
+        assert "Traceback" not in err
+        assert "salesagent failed" not in err
+        return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+
+    run.start = start
+    return run

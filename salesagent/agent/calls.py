@@ -1,9 +1,9 @@
 """Runs the model's tool calls. Whatever it can repair goes back to it as data."""
 
 import json
-from collections import Counter
 from collections.abc import Generator, Sequence
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
+from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
@@ -22,86 +22,133 @@ from salesagent.tools.definition import Tool
 from salesagent.tools.views import result_view
 
 _AT_ONCE = 8
-_MOST_IN_A_TURN = 32
+_MOST_IN_A_TURN = 64
 _STOPPING_SECONDS = 3
-_STEPS = {"describe_schema": "Reading the schema", "run_sql": "Running a query", "query_metrics": "Measuring"}
+_STEPS = {
+    "describe_schema": "Reading the schema",
+    "run_sql": "Running a query",
+    "query_metrics": "Measuring",
+    "ask_or_decline": "Finishing",
+}
+
+
+class _Mistake(Exception):
+    """The model's, which it can repair."""
+
+    def __init__(self, problem: str, hint: str) -> None:
+        # An engine's message can quote a value from the data.
+        super().__init__(strict_json.dumps({"error": shorten(without_secrets(redact(problem)), 1_000), "hint": hint}))
 
 
 class Calls:
     """Those of one question."""
 
-    def __init__(self, tools: Sequence[Tool[..., Any]], settings: Settings, cancel: CancelToken) -> None:
-        self._tools = {tool.name: tool for tool in tools}
+    def __init__(
+        self, core: Sequence[Tool[..., Any]], own: Sequence[Tool[..., Any]], settings: Settings, cancel: CancelToken
+    ) -> None:
+        self._tools = {tool.name: tool for tool in (*core, *own)}
+        self._own = {tool.name for tool in own}
         self._settings = settings
         self._cancel = cancel
-        self._seen: Counter[str] = Counter()
+        self._seen: set[str] = set()
         self.results: list[Result] = []
+        self.passages: list[str] = []  # what the user's own tools returned
         self.repeats = 0  # turns that held nothing new
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._tools)
+
+    def definitions(self) -> list[Item]:
+        return [tool.definition for tool in self._tools.values()]
+
+    def results_to_show(self) -> list[Result]:
+        """A query that failed a check is dropped once a later one replaces it. Its numbers are never shown."""
+        kept = [result for result in self.results[:-1] if not result.standing_findings] + self.results[-1:]
+        return [replace(result, rows=[]) if result.standing_findings else result for result in kept]
+
+    def set_aside_finding(self, code: str, reason: str) -> str:
+        """Keep the last result despite an unconfirmed finding. The user is shown the finding and your reason."""
+        last = self.results[-1]
+        if not (reason.strip() and any(finding.code == code and not finding.confirmed for finding in last.findings)):
+            raise Refused(f"The last result has no unconfirmed finding {code}, or the reason is empty.")
+        findings = [replace(f, set_aside=reason) if f.code == code and not f.confirmed else f for f in last.findings]
+        self.results[-1] = replace(last, findings=findings)
+        return "Set aside."
 
     def run(self, calls: Sequence[Call]) -> Generator[Event, None, list[Item]]:
         outputs = []
-        self.repeats += all(self._seen[_signature(call)] for call in calls)
+        self.repeats += bool(calls) and all(_signature(call) in self._seen for call in calls)
         for start in range(0, len(calls), _AT_ONCE):
-            batch, running = calls[start : start + _AT_ONCE], []
+            batch = calls[start : start + _AT_ONCE]
             for call in batch:
                 yield Step(_STEPS.get(call.name, f"Calling {shorten(call.name, 40)}"), call.name)
-            try:
-                for index, call in enumerate(batch, start):
-                    running.append(in_background(self._outcome, call, self._seen[_signature(call)] > 0, index))
-                    self._seen[_signature(call)] += 1
-                outcomes = [wait_for(future, self._cancel) for future in running]
-            except BaseException:  # Ctrl-C reaches only this thread, and the queries must stop too
-                self._cancel.cancel()
-                wait(running, _STOPPING_SECONDS)
-                raise
-            for call, outcome in zip(batch, outcomes, strict=True):
+            for call, outcome in zip(batch, self._at_once(batch, start), strict=True):
                 if isinstance(outcome, Result):
-                    self.results.append(outcome)
-                    yield outcome
-                    outcome = result_view(
-                        outcome, self._settings.model_rows, lambda text: len(text) <= self._settings.model_characters
-                    )
+                    yield from self._keep(outcome)
+                    limit = self._settings.model_characters
+                    outcome = result_view(outcome, self._settings.model_rows, lambda text: len(text) <= limit)  # noqa: B023
                 outputs.append(call_output(call, outcome))
         return outputs
 
-    def _outcome(self, call: Call, is_repeat: bool, index: int) -> Result | str:
-        if not (tool := self._tools.get(call.name)):
-            return _error(f"There is no tool {shorten(call.name, 80)}.", f"Use one of: {', '.join(self._tools)}.")
-        if is_repeat:
-            return _error("You already made this exact call.", "Use its result, change the call, or decline.")
-        if index >= _MOST_IN_A_TURN:
-            return _error(f"At most {_MOST_IN_A_TURN} calls are run in one turn.", "Get it all from one query.")
+    def _keep(self, result: Result) -> Generator[Event, None, None]:
+        self.results.append(result)
+        if not result.standing_findings:
+            yield result
+        elif not all(finding.confirmed for finding in result.findings):  # offered only when it can be used
+            self._tools["set_aside_finding"] = Tool(self.set_aside_finding)
+
+    def _at_once(self, calls: Sequence[Call], first_number: int) -> list[Result | str]:
+        running: list[Future[Result | str]] = []
         try:
-            arguments = tool.read_arguments(call.arguments)
-        except ValidationError as error:
-            problems = "; ".join(
-                f"{'.'.join(map(str, p['loc'])) or 'arguments'}: {p['msg']}" for p in error.errors()[:5]
-            )
-            return _error(f"Bad arguments. {problems}", "Send one complete JSON object that follows the tool's schema.")
-        try:
-            value = tool(**arguments)
-        except (Cancelled, DatabaseError, UsageError, WritableRole):  # the user's to deal with
+            for number, call in enumerate(calls, first_number):
+                running.append(in_background(self._outcome, call, _signature(call) in self._seen, number))
+                self._seen.add(_signature(call))
+            return [wait_for(future, self._cancel) for future in running]
+        except BaseException:  # Ctrl-C reaches only this thread, and the queries must stop too
+            self._cancel.cancel()
+            wait(running, _STOPPING_SECONDS)
             raise
-        except Refused as error:
-            hint = (
-                "Correct the call, or use run_sql."
-                if call.name == "query_metrics"
-                else "Correct it; describe_schema has the names."
-            )
-            return _error(f"Refused. {error}", hint)
-        except QueryError as error:
-            return _error(str(error), "Correct the SQL and run it again.")
-        except Exception as error:  # a user's own tool
-            return _error(f"{type(error).__name__}: {error}", "Try other arguments, or tell the user that it failed.")
+
+    def _outcome(self, call: Call, is_repeat: bool, number: int) -> Result | str:
+        try:
+            if is_repeat:
+                raise _Mistake("You already made this exact call.", "Use its result, change the call, or decline.")
+            if number >= _MOST_IN_A_TURN:
+                raise _Mistake(f"At most {_MOST_IN_A_TURN} calls are run in one turn.", "Get it all from one query.")
+            value = self._call(call)
+        except _Mistake as mistake:
+            return str(mistake)
         if isinstance(value, Result):
             return value
         text = value if isinstance(value, str) else strict_json.dumps(to_jsonable_python(value, fallback=str))
+        if call.name in self._own:
+            self.passages.append(text)
         return shorten(text, self._settings.model_characters)
 
-
-def _error(problem: str, hint: str) -> str:
-    # An engine's message can quote a value from the data.
-    return strict_json.dumps({"error": shorten(without_secrets(redact(problem)), 1_000), "hint": hint})
+    def _call(self, call: Call) -> object:
+        if not (tool := self._tools.get(call.name)):
+            raise _Mistake(f"There is no tool {shorten(call.name, 80)}.", f"Use one of: {', '.join(self._tools)}.")
+        try:
+            arguments = tool.read_arguments(call.arguments)
+        except ValidationError as error:
+            problems = [f"{'.'.join(map(str, p['loc'])) or 'arguments'}: {p['msg']}" for p in error.errors()[:5]]
+            raise _Mistake(
+                f"Bad arguments. {'; '.join(problems)}", "Send one JSON object that fits the schema."
+            ) from None
+        try:
+            return tool(**arguments)
+        except (Cancelled, DatabaseError, UsageError, WritableRole):  # the user's to deal with
+            raise
+        except Refused as error:
+            other_way = "or use run_sql" if call.name == "query_metrics" else "using describe_schema for names"
+            raise _Mistake(f"Refused. {error}", f"Correct the call, {other_way}.") from None
+        except QueryError as error:
+            raise _Mistake(str(error), "Correct the SQL and run it again.") from None
+        except Exception as error:
+            if call.name not in self._own:
+                raise
+            raise _Mistake(f"{type(error).__name__}: {error}", "Try other arguments, or say that it failed.") from None
 
 
 def _signature(call: Call) -> str:

@@ -1,93 +1,119 @@
 """The loop: ask the model, run the tools that it calls, and ask again until it answers."""
 
-import re
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from salesagent.agent.calls import Calls
 from salesagent.agent.model import Model
 from salesagent.agent.prompts import prompt
-from salesagent.agent.replies import Item, ModelDeclined, message
+from salesagent.agent.prose import ProseCheck
+from salesagent.agent.replies import Item, ModelDeclined, Reply, message
 from salesagent.cancel import CancelToken
 from salesagent.events import Event, Step
 from salesagent.results import Answer, Status, Usage
 from salesagent.semantics.layer import SemanticLayer
+from salesagent.summary import summary_by_code
 from salesagent.tools.core import CoreTools
 from salesagent.tools.definition import Tool
 from salesagent.tools.schema import SchemaBrowser
 
-_CALL_AS_TEXT = r"""<\|?/?(?:tool_call|function|python_tag)|\[TOOL_CALLS|to=functions|"(?:sql|arguments|parameters)"\s*:|\b(?:{})\b["'`]?\s*[({{,:]"""
-_SQL_AS_TEXT = re.compile(r"```sql|^\W*(?:SELECT|WITH)\b.*\bFROM\b", re.DOTALL | re.MULTILINE)
+Ending = tuple[Status, str]
+
+_REPEATS = "The model kept repeating the same call, so I stopped it. Try other words."
+_WRITES_CALLS = "The model wrote its tool calls as text, so nothing was run. Use one that supports tool calling."
+_INVENTS = "The model gave figures that no query backs, so I am not showing them. Try other words."
+_TOO_LONG = "The model reached no answer within the limit of {} requests (max_requests). Try a narrower question."
 
 
-@dataclass
 class Agent:
     """Answers one question."""
 
-    model: Model
-    layer: SemanticLayer
-    own_tools: Sequence[Tool[..., Any]]
-    usage: Usage
-    cancel: CancelToken
-    items: list[Item] = field(default_factory=list)  # of this question, for a follow-up to replay
-    _ending: tuple[Status, str] | None = None
+    def __init__(
+        self,
+        model: Model,
+        layer: SemanticLayer,
+        own_tools: Sequence[Tool[..., Any]],
+        prose: ProseCheck,
+        usage: Usage,
+        cancel: CancelToken,
+    ) -> None:
+        self._model = model
+        self._layer = layer
+        self._prose = prose
+        self._usage = usage
+        self._cancel = cancel
+        self._calls = Calls(
+            [*CoreTools(layer, cancel).all(), Tool(self.ask_or_decline)], own_tools, model.settings, cancel
+        )
+        self._proposed: Ending | None = None
+        self._wrote_a_call = False
+        self.items = [message("user", prose.questions[-1])]  # of this question, for a follow-up to replay
 
     def ask_or_decline(self, status: Literal["clarify", "declined"], message: str) -> str:
         """Ask the user back, or say why the data cannot answer."""
-        self._ending = (status, message)
-        return "Sent."
+        self._proposed = (status, message)
+        return "Noted."
 
-    def answer(self, question: str, history: Sequence[Item]) -> Generator[Event, None, Answer]:
-        tools = [*CoreTools(self.layer, self.cancel).all(), Tool(self.ask_or_decline), *self.own_tools]
-        calls = Calls(tools, self.layer.database.settings, self.cancel)
+    def answer(self, history: Sequence[Item]) -> Generator[Event, None, Answer]:
         try:
-            status, text = yield from self._converse(question, history, tools, calls)
+            status, text = yield from self._converse(history)
         except ModelDeclined as refusal:
             status, text = "declined", str(refusal)
-        return Answer(status, text, calls.results, self.usage)
+        results = self._calls.results_to_show()
+        return Answer(status, text, results, self._usage, figures=self._prose.figures)
 
-    def _converse(
-        self, question: str, history: Sequence[Item], tools: list[Tool[..., Any]], calls: Calls
-    ) -> Generator[Event, None, tuple[Status, str]]:
-        database, limit = self.layer.database, self.layer.database.settings.max_requests
-        instructions = prompt("agent", engine=database.dialect.title, today=f"{self.layer.calendar.today:%A %Y-%m-%d}")
-        definitions = [tool.definition for tool in tools]
+    def _converse(self, history: Sequence[Item]) -> Generator[Event, None, Ending]:
+        layer, model, calls = self._layer, self._model, self._calls
+        instructions = prompt("agent", engine=layer.database.dialect.title, today=f"{layer.calendar.today:%A %Y-%m-%d}")
         yield Step("Reading the schema")
         # In a message, and not in the instructions: it holds text from the database.
-        earlier = " ".join(item["content"] for item in history if item.get("role") == "user")
-        overview = SchemaBrowser(self.layer, self.cancel).overview(f"{question} {earlier}")
+        overview = SchemaBrowser(layer, self._cancel).overview(" ".join(self._prose.questions[-3:]))
         opening = [message("user", f"<database>\n{overview}\n</database>"), *history]
-        self.items = [message("user", question)]
-        call_as_text = re.compile(_CALL_AS_TEXT.format("|".join(re.escape(tool.name) for tool in tools)))
-        was_told = False
-        while self.usage.requests < limit:
+        while self._usage.requests < model.settings.max_requests:
             yield Step("Asking the model")
-            reply = self.model.respond(
-                self.model.body(instructions, opening + self.items, definitions), self.usage, self.cancel
-            )
+            body = model.body(instructions, opening + self.items, calls.definitions())
+            reply = model.respond(body, self._usage, self._cancel)
             self.items += reply.items
-            if reply.calls:
-                self.items += yield from calls.run(reply.calls)
-                if self._ending:
-                    return self._ending
-                if calls.repeats > 1:
-                    return "declined", "The model kept repeating the same call, so I stopped it. Try other words."
-            elif call_as_text.search(reply.text) or (
-                not calls.results and not history and _SQL_AS_TEXT.search(reply.text)
-            ):
-                if was_told:
-                    return (
-                        "declined",
-                        "The model wrote its tool calls as text, so nothing was run. Use one that supports tool calling.",
-                    )
-                was_told = True
-                self.items.append(
-                    message("user", "You wrote a tool call or SQL as text, so nothing ran. Make a real tool call.")
-                )
-            elif reply.text:
-                return "answered", reply.text
-        return (
-            "declined",
-            f"The model reached no answer within the limit of {limit} requests (max_requests). Try a narrower question.",
+            self.items += yield from calls.run(reply.calls)
+            if ending := self._after_calls() if reply.calls else self._after_text(reply):
+                return ending
+        return "declined", _TOO_LONG.format(model.settings.max_requests)
+
+    def _after_calls(self) -> Ending | None:
+        if proposed := self._proposed:
+            self._proposed = None
+            return self._checked(*proposed)
+        return (self._standing_finding() or ("declined", _REPEATS)) if self._calls.repeats > 1 else None
+
+    def _after_text(self, reply: Reply) -> Ending | None:
+        has_data = self._calls.results or self._prose.earlier
+        if reply.has_call_as_text(self._calls.names) or (reply.is_sql and not has_data):
+            if self._wrote_a_call:
+                return "declined", _WRITES_CALLS
+            self._wrote_a_call = True
+            self.items.append(
+                message("user", "You wrote a tool call or SQL as text, so nothing ran. Make a real call.")
+            )
+            return None
+        return (self._standing_finding() or self._checked("answered", reply.text)) if reply.text else None
+
+    def _standing_finding(self) -> Ending | None:
+        """The model has had the finding, and has not repaired the query."""
+        if findings := self._calls.results and self._calls.results[-1].standing_findings:
+            causes = " ".join(finding.message for finding in findings)
+            return "declined", f"I cannot give this number, because the query for it failed a check. {causes}"
+        return None
+
+    def _checked(self, status: Status, text: str) -> Ending | None:
+        results = self._calls.results_to_show()
+        if not (objection := self._prose.objection(text, results, self._calls.passages)):
+            return status, text
+        if not self._prose.is_exhausted and self._usage.requests < self._model.settings.max_requests:
+            self.items.append(message("user", objection))
+            return None
+        ending: Ending = (
+            ("answered", summary_by_code(results[-1])) if results and status == "answered" else ("declined", _INVENTS)
         )
+        self.items.append(message("assistant", ending[1]))
+        self._prose.objection(ending[1], results)  # for the sources of its figures
+        return ending

@@ -8,7 +8,7 @@ from typing import Any
 
 import openai
 
-from salesagent.agent.providers import Provider
+from salesagent.agent.providers import choose_provider
 from salesagent.agent.replies import Item, Reply, filtered, read_reply
 from salesagent.cancel import CancelToken, in_background, wait_for
 from salesagent.errors import ModelError, redact
@@ -20,9 +20,9 @@ from salesagent.settings import Settings
 class Model:
     """Safe to share between threads."""
 
-    def __init__(self, provider: Provider, settings: Settings) -> None:
-        self.provider = provider
-        self._settings = settings
+    def __init__(self, settings: Settings, azure_credential: Any = None) -> None:
+        self.provider = provider = choose_provider(settings, azure_credential)
+        self.settings = settings
         self._includes_reasoning = True
         self._last_token = ""
         self._rate_limited_at = 0.0
@@ -37,14 +37,14 @@ class Model:
         )
 
     def body(self, instructions: str, items: Sequence[Item], tools: Sequence[Item]) -> Item:
-        effort = self._settings.reasoning_effort
+        effort = self.settings.reasoning_effort
         return {
             "model": self.provider.model,
             "instructions": instructions,
             "tools": list(tools),
             "input": list(items),
             "store": False,
-            "max_output_tokens": self._settings.max_output_tokens,
+            "max_output_tokens": self.settings.max_output_tokens,
             **({"include": ["reasoning.encrypted_content"]} if self._includes_reasoning else {}),
             **({"reasoning": {"effort": effort}} if effort else {}),
         }
@@ -54,7 +54,7 @@ class Model:
         cancel.check()
         usage.requests += 1
         usage.characters += len(json.dumps(body, ensure_ascii=False, separators=(",", ":")))
-        started, seconds = time.monotonic(), self._settings.model_timeout
+        started, seconds = time.monotonic(), self.settings.model_timeout
         try:
             # One limit for the SDK's retries together, and a wait that Ctrl-C or a token can end.
             response = wait_for(in_background(self._post, body), cancel, seconds)
@@ -65,10 +65,10 @@ class Model:
             counted = response.get("usage") or {}
             usage.input_tokens += counted.get("input_tokens") or 0
             usage.output_tokens += counted.get("output_tokens") or 0
-            return read_reply(response, self._settings.max_output_tokens, usage.requests)
+            return read_reply(response, self.settings.max_output_tokens, usage.requests)
         except (TimeoutError, openai.APITimeoutError):
             cause = "kept hitting its rate limit for" if self._rate_limited_at >= started else "did not answer within"
-            problem = f"The model at {self.provider.host} {cause} {seconds:g} s, and timed out. Try again, or raise model_timeout."
+            problem = f"Timed out: {self.provider.host} {cause} {seconds:g} s. Try again, or raise model_timeout."
         except openai.APIConnectionError as error:
             problem = (
                 f"Cannot reach {self.provider.title} at {self.provider.host}: {error.__cause__ or error}. "
@@ -124,5 +124,5 @@ class Model:
             429: "the rate limit or quota is used up. Wait and try again, or raise the quota.",
         }.get(status, "the service failed. Try again later." if status >= 500 else "the request was rejected.")
         if "context" in detail.lower() and status == 400:
-            advice = "the request does not fit the model's context. Give it 16,000 tokens or more, or lower model_characters."
+            advice = "the request does not fit the model's context. Give the model one of 16,000 tokens or more."
         return f"Error {status} from {provider.title} at {provider.host}: {advice}{detail}"

@@ -1,6 +1,8 @@
 """Reads a response of the Responses API, with the quirks of local servers allowed for."""
 
 import json
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,6 +10,10 @@ from salesagent.errors import ModelError
 
 Item = dict[str, Any]
 
+_CALL_MARKUP = re.compile(
+    r"""<\|?/?(?:tool_call|function|python_tag)|\[TOOL_CALLS|to=functions|"(?:sql|arguments|parameters)"\s*:"""
+)
+_SQL = re.compile(r"```sql|^\W*(?:SELECT|WITH)\b.*\bFROM\b", re.DOTALL | re.MULTILINE)
 _CUT_OFF = "The model's reply was cut off ({}). Ask for less, or raise the max_output_tokens setting."
 
 
@@ -27,6 +33,14 @@ class Reply:
     items: list[Item] = field(default_factory=list)  # to send back with the next request
     calls: list[Call] = field(default_factory=list)
     text: str = ""
+
+    def has_call_as_text(self, tools: Sequence[str]) -> bool:
+        names = "|".join(map(re.escape, tools))
+        return bool(_CALL_MARKUP.search(self.text) or re.search(rf"\b(?:{names})\b[\"'`]?\s*(?:[({{,:]|$)", self.text))
+
+    @property
+    def is_sql(self) -> bool:
+        return bool(_SQL.search(self.text))
 
 
 def message(role: str, text: str) -> Item:

@@ -12,6 +12,7 @@ _HISTORY_CHARACTERS = 24_000
 
 @dataclass(frozen=True)
 class Turn:
+    question: str
     items: list[dict[str, Any]]  # as the model is to see it again
     results: list[Result]
 

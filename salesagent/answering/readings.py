@@ -44,7 +44,7 @@ def name_options(layer: SemanticLayer, measurements: list[Measurement]) -> dict[
         ]
         return [*described, *map(spoken, [*query.dimensions, *(f.dimension for f in query.filters + query.share_of)])]
 
-    queries = [measured.plan.query for measured in measurements]
+    queries = [measured.query for measured in measurements]
     common = set.intersection(*(set(terms(query)) for query in queries))
     return {listing([term for term in dict.fromkeys(terms(query)) if term not in common]): query for query in queries}
 
@@ -65,11 +65,10 @@ def chosen_option(reply: str, options: dict[str, MetricQuery]) -> MetricQuery | 
     for number, (query, ordinal) in enumerate(zip(options.values(), _ORDINALS, strict=False), 1):
         if words in ({str(number)}, {ordinal}):
             return query
-    for text_of in (lambda name: name.partition(" (")[0], lambda name: name):
-        names = {name: set(map(singular, phrase_key(text_of(name)).split())) for name in options}
-        fitting = [name for name in options if words == names[name]] or [
-            name for name in options if words and words <= names[name]
-        ]
+    for described in (False, True):  # by the names first, and then by their descriptions too
+        texts = {name: name if described else name.partition(" (")[0] for name in options}
+        own = {name: set(map(singular, phrase_key(text).split())) for name, text in texts.items()}
+        fitting = [name for name in own if words == own[name]] or [name for name in own if words and words <= own[name]]
         if len(fitting) == 1:
             return options[fitting[0]]
     return None

@@ -8,8 +8,9 @@ import typer
 
 from salesagent.cli.asking import open_analyst
 from salesagent.cli.options import Config, Db, Json, Model, Semantic, Today
-from salesagent.cli.terminal import progress, say, say_json, show_table
+from salesagent.cli.terminal import progress, say, say_json, show_findings, show_table
 from salesagent.formatting import count_of
+from salesagent.results import Result
 
 _PROFILING_SECONDS = 20
 
@@ -29,16 +30,16 @@ def sql(
     """Run one SELECT through the guard."""
     with open_analyst(db=db, semantic=semantic, model=model, today=today, config=config) as analyst:
         query = sys.stdin.read(analyst.settings.max_sql_bytes + 1) if query == "-" else query
-        source = analyst.database.label
         with progress("Running the query", log=False):
             outcome = analyst.export(query, output) if output else analyst.sql(query)
     if json:
-        say_json({"file": output, "rows": outcome, "source": source} if isinstance(outcome, int) else outcome)
-    elif isinstance(outcome, int):
-        say(f"Wrote {count_of(outcome, 'row')} from {source} to {output}.")
-    else:
+        say_json(outcome)
+    elif isinstance(outcome, Result):
         show_table(outcome, exact=True)
-        say(f"\n{count_of(len(outcome.rows), 'row')} from {source}", dim=True)
+        say(f"\n{count_of(len(outcome.rows), 'row')} from {outcome.source}", dim=True)
+    else:
+        say(f"Wrote {count_of(outcome.rows, 'row')} from {outcome.source} to {outcome.file}.")
+        show_findings(outcome.findings)
 
 
 def schema(

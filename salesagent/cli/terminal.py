@@ -13,7 +13,7 @@ from salesagent import strict_json
 from salesagent.cli.tables import table_lines
 from salesagent.events import Event, Step
 from salesagent.formatting import count_of
-from salesagent.results import Answer, Result
+from salesagent.results import Answer, Finding, Result
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -80,7 +80,11 @@ def show_answer(answer: Answer, *, with_sql: bool) -> None:
                     say(f"{title + ':':9}{'; '.join(lines)}", dim=True)
         if with_sql or not reading:
             say(f"{'SQL:':9}{textwrap.indent(result.sql, ' ' * 9).lstrip()}", dim=True)
-    say(f"{'' if answer.results else chr(10)}{'Source:':9}{answer.source}", dim=True)
+    if not answer.results:
+        say()
+    if answer.figures:
+        say(f"{'Checked:':9}{count_of(len(answer.figures), 'figure')} traced to the data", dim=True)
+    say(f"{'Source:':9}{answer.source}", dim=True)
 
 
 def show_table(result: Result, *, exact: bool) -> None:
@@ -89,8 +93,14 @@ def show_table(result: Result, *, exact: bool) -> None:
     say("\n".join(rest))
     if result.truncated:
         say(
-            f"The result was cut at {count_of(len(result.rows), 'row')}. `salesagent sql ... -o FILE.csv` exports all of it.",
+            f"The result was cut at {count_of(len(result.rows), 'row')}. `salesagent sql -o FILE.csv` exports all.",
             bold=True,
         )
-    for finding in result.findings:
-        say(f"Check ({finding.code}): {finding.message}", bold=True, wrap=True)
+    show_findings(result.findings)
+
+
+def show_findings(findings: list[Finding]) -> None:
+    for finding in findings:
+        kind = finding.code if finding.confirmed else f"{finding.code}, unconfirmed"
+        reason = f" The model set this aside: {finding.set_aside}" if finding.set_aside else ""
+        say(f"\nCheck ({kind}): {finding.message}{reason}", bold=True, wrap=True)

@@ -21,11 +21,12 @@ from salesagent.spelling import did_you_mean
 class Database:
     """Safe to share between threads. Each query has a read-only transaction of its own."""
 
-    def __init__(self, engine: Engine, settings: Settings, label: str | None = None) -> None:
+    def __init__(self, engine: Engine, settings: Settings) -> None:
         self.engine = engine
         self.dialect = engine.dialect
         self.settings = settings
-        self.label = label or engine.label
+        self.label = engine.label
+        self.is_demo = False
         self.login = ""  # how the login is kept from writing
         self._hide = settings.hide
         self._lock = threading.Lock()

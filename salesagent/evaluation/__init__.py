@@ -62,7 +62,7 @@ def _run(case: Case, analyst: Analyst) -> Outcome:
     except (ModelError, QueryError, Refused) as error:
         return outcome("failed", str(error), seconds=time.perf_counter() - started)
     assert isinstance(answer, Answer)
-    measured = {"seconds": time.perf_counter() - started, "usage": answer.usage}
+    measured: dict[str, Any] = {"seconds": time.perf_counter() - started, "usage": answer.usage}
     said = answer.text.partition("\n")[0]
     if answer.status != "answered":
         return outcome("right" if case.expects_refusal else "declined", said, **measured)

@@ -30,12 +30,8 @@ def _matches(row: Row, wanted: Row, columns: Sequence[str], result: Result | Non
     named = words.union(*map(_words, context))
     if not all(_words(label) <= named for label in labels if isinstance(label, str)):
         return False
-    if _is_number(value):
-        return (
-            any(_is_close(cell, value) for cell in row if _is_number(cell))
-            or (_words(value) <= words
-            and not isinstance(value, float))
-        )
+    if _is_number(value):  # a year or an id may be a label here
+        return any(_is_close(cell, value) if _is_number(cell) else cell == str(value) for cell in row)
     return None in row or 0 in row if value is None else _words(value) <= words
 
 
@@ -44,8 +40,9 @@ def _is_close(cell: float, value: float) -> bool:
     cell, value = float(cell), float(value)
     places = len(f"{value:.10f}".rstrip("0").partition(".")[2])
     rounding = 0.5001 * 10.0**-places if places else 1e-9
-    scales = (1, 100, 0.01) if cell != int(cell) or value != int(value) else (1,)
-    was_rounded = round(cell, 2) == cell and cell != int(cell)
+    may_be_percent = min(abs(cell), abs(value)) < 20 and (cell % 1 or value % 1)
+    scales = (1, 100, 0.01) if may_be_percent else (1,)
+    was_rounded = round(cell, 2) == cell and cell % 1 != 0
     return any(
         abs(cell * scale - value) <= max(rounding, abs(value) * 1e-9, 0.005 * scale * was_rounded) for scale in scales
     )

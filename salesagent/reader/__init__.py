@@ -1,6 +1,7 @@
 """From a question to a metric query, with no model. It answers only when it has placed every word."""
 
 from salesagent.reader.items import NotUnderstood
+from salesagent.reader.names import WhichName
 from salesagent.reader.reading import Reader, Understanding
 
-__all__ = ["NotUnderstood", "Reader", "Understanding"]
+__all__ = ["NotUnderstood", "Reader", "Understanding", "WhichName"]

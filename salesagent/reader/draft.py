@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from itertools import islice, product
 
 from salesagent.database.engine import Grain
+from salesagent.reader.items import Item
 from salesagent.semantics.periods import Period
 from salesagent.semantics.query import Comparison, Filter, MetricQuery, Ranking, Threshold
 
@@ -13,7 +14,7 @@ _MOST_READINGS = 6
 @dataclass
 class Draft:
     metrics: list[list[str]] = field(default_factory=list)
-    dimensions: list[list[str]] = field(default_factory=list)
+    groups: list[Item] = field(default_factory=list)  # the nouns to split by
     filters: list[list[Filter]] = field(default_factory=list)
     parts: list[list[Filter]] = field(default_factory=list)
     split_filters: list[list[Filter]] = field(default_factory=list)  # those of `filters` whose values stay apart
@@ -21,11 +22,16 @@ class Draft:
     grain: Grain | None = None
     compare: Period | Comparison | None = None
     ranking: Ranking | None = None
-    ranked: int | None = None  # the place in `dimensions` of what is ranked; None for the grain
+    ranked: Item | None = None  # one of `groups`, or else the grain is ranked
     thresholds: list[Threshold] = field(default_factory=list)
+    periods_as_rows: bool = False
     share: bool = False
     count_groups: bool = False
     ignore_standing_filters: bool = False
+
+    @property
+    def dimensions(self) -> list[list[str]]:
+        return [noun.value for noun in self.groups]
 
     def queries(self) -> list[MetricQuery]:
         choices = product(
@@ -40,7 +46,7 @@ class Draft:
         dimensions = tuple(dict.fromkeys([*named, *apart]))
         ranking = self.ranking
         if ranking and ranking.limit:
-            ranked = self.grain if self.ranked is None else dimensions[self.ranked]
+            ranked = named[self.groups.index(self.ranked)] if self.ranked in self.groups else self.grain
             within = tuple(name for name in (*dimensions, self.grain) if name and name != ranked)
             ranking = Ranking(ranking.limit, ranking.ascending, ranking.by, within)
         return MetricQuery(
@@ -52,8 +58,9 @@ class Draft:
             self.compare,
             ranking,
             tuple(self.thresholds),
-            self.share,
-            parts,
-            self.count_groups,
-            self.ignore_standing_filters,
+            periods_as_rows=self.periods_as_rows,
+            share=self.share,
+            share_of=parts,
+            count_groups=self.count_groups,
+            ignore_standing_filters=self.ignore_standing_filters,
         )

@@ -1,181 +1,190 @@
-"""The part of a question that names values: which rows count, which are left out, and which are a share."""
+"""The values that a question names: which rows count, which are left out, and which are the part of a share."""
+
+from dataclasses import dataclass
 
 from salesagent.formatting import listing
-from salesagent.reader.draft import Draft
-from salesagent.reader.items import Item, Kind, NotUnderstood, Sentence, unplaced, use
-from salesagent.reader.names import Names
-from salesagent.reader.vocabulary import Vocabulary
+from salesagent.reader.items import JOINERS, MARKERS, PICKERS, VERBS, Item, Kind, NotUnderstood, unplaced, use
+from salesagent.reader.names import Matches
+from salesagent.reader.rules import Context, Rules
 from salesagent.semantics.model import spoken
 from salesagent.semantics.query import Filter
 
-_JOINERS = (Kind.AND, Kind.OR, Kind.VERSUS)
-_LINKS = {"is", "are", "was", "were", "from", "come", "comes", "came", "went", "to", "does", "did", "do"}
+_LINKS = {"is", "are", "was", "were", "from", "come", "comes", "came", "went", "to", "does", "did", "do", "through"}
 
 
-class Filtering:
-    def __init__(self, sentence: Sentence, draft: Draft, vocabulary: Vocabulary, names: Names) -> None:
-        self._sentence = sentence
-        self._draft = draft
-        self._vocabulary = vocabulary
-        self._names = names
-        self._read: list[tuple[list[Item], list[Filter]]] = []
+@dataclass(eq=False)
+class Run:
+    """Values that are listed together, as in "France, Spain and Italy"."""
+
+    items: list[Item]
+    options: list[Filter]  # one for each dimension that has them all
+
+
+class Filtering(Rules):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._runs: list[Run] = []
 
     def read(self) -> None:
-        for item in self._sentence.all(Kind.VALUE):
-            self._narrow_by_noun(item)
-        for run in self._runs():
-            use(*run)
-            dimensions = self._broadest([name for name in run[0].value if all(name in item.value for item in run)])
-            marker = self._sentence.before(run[0], Kind.EXCEPT, Kind.INCLUDING, skip=(Kind.NOUN,))
-            use(marker)
-            if marker and marker.kind is Kind.INCLUDING:
-                if not all(map(self._vocabulary.is_standing, dimensions)):
-                    raise unplaced([marker, *run])
-                self._draft.ignore_standing_filters = True
-                continue
-            if marker:
-                self._check_exclusion(marker, run, dimensions)
-            options = [Filter(d, tuple(v for item in run for v in item.value[d]), bool(marker)) for d in dimensions]
-            self._read.append((run, options))
-        included = [options[0].dimension for _, options in self._read if not options[0].exclude]
-        if len(set(included)) < len(included):  # "Europe ... Asia" with something between them
-            raise unplaced(item for run, _ in self._read for item in run)
+        for word in self.sentence.all(Kind.VIA):
+            self._read_via(word)
+        for item in self.sentence.all(Kind.VALUE):
+            item.value = self._as_its_noun_says(item)
+        for items in self._listed_together():
+            self._read_run(items)
+        included = [run.options[0].dimension for run in self._runs if not run.options[0].exclude]
+        excluded = {run.options[0].dimension for run in self._runs if run.options[0].exclude}
+        # "Tents but not kayaks" is about whole orders or customers, and no filter on rows.
+        if len(set(included) - excluded) < len(included):
+            raise unplaced(item for run in self._runs for item in run.items)
 
     def finish(self) -> None:
-        """Once the groups are known: what is a filter, what is the part of a share, and what is shown apart."""
-        sentence, draft = self._sentence, self._draft
-        parts = self._parts()
-        combined = sentence.take(Kind.COMBINED)
-        for run, options in self._read:
-            (draft.parts if run in parts else draft.filters).append(options)
-            joiners = [item for item in sentence.between(run[0], run[-1]) if item.kind in _JOINERS]
+        """Once the groups are known."""
+        sentence, draft = self.sentence, self.draft
+        parts, is_combined = self._read_share(), bool(sentence.take(Kind.COMBINED))
+        for run in self._runs:
+            (draft.parts if run in parts else draft.filters).append(run.options)
+            joiners = [item for item in sentence.between(run.items[0], run.items[-1]) if item.kind in JOINERS]
             use(*joiners)
-            if run in parts or options[0].exclude:
+            first = run.options[0]
+            if run in parts or first.exclude:
                 continue
-            kinds = {item.kind for item in joiners}
-            pooled = (
-                combined
-                or Kind.OR in kinds
-                or draft.count_groups
-                or draft.thresholds
-                or (draft.ranking and draft.dimensions)
-            )
-            if len(run) > 1:
-                use(*(item for item in sentence.all(Kind.VERSUS) if item.word.startswith("compar")))
-                if (
-                    Kind.AND in kinds
-                    and sentence.has(Kind.BUY)
-                    and sentence.has(Kind.THAT, Kind.WHO, Kind.WHICH, Kind.HOW_MANY)
-                ):
-                    raise unplaced(run)  # "who bought A and B" may mean both
-            wanted_apart = len(run) > 1 and (Kind.VERSUS in kinds or sentence.take(Kind.EACH) or not pooled)
-            if wanted_apart or self._names.is_shared(options[0].dimension, options[0].values):
-                draft.split_filters.append(options)
+            is_several = len(run.items) > 1 and self._stays_apart(run, {item.kind for item in joiners}, is_combined)
+            if is_several or self.names.is_shared(first.dimension, first.values):
+                draft.split_filters.append(run.options)
 
-    def _runs(self) -> list[list[Item]]:
-        """Values that are listed together, as in "France, Spain and Italy"."""
+    def _stays_apart(self, run: Run, joiners: set[Kind], is_combined: bool) -> bool:
+        sentence, draft = self.sentence, self.draft
+        if Kind.AND in joiners and (
+            (sentence.has(Kind.BUY) and sentence.has(*PICKERS)) or run.items[0].follows("both", "with")
+        ):
+            raise unplaced(run.items)  # "who bought A and B" may mean both
+        if (
+            sentence.take(Kind.VERSUS, Kind.EACH)
+            or Kind.VERSUS in joiners
+            or ("both" in sentence.fillers and not is_combined)
+        ):
+            return True
+        picks_groups = draft.count_groups or draft.thresholds or (draft.ranking and draft.groups)
+        return not (is_combined or picks_groups or Kind.OR in joiners)
+
+    def _read_via(self, word: Item) -> None:
+        """ "Paid by card" and "shipped to France" name the value's dimension. With a period, also a date."""
+        value = self.sentence.after(word, Kind.VALUE)
+        fitting = [name for name in value.value if word.value in name] if value else []
+        if value and fitting and not (word.value == "ship" and self.draft.period):
+            value.value = {name: value.value[name] for name in fitting}
+            self.sentence.absorb(word, into=value)
+
+    def _listed_together(self) -> list[list[Item]]:
+        sentence = self.sentence
         runs: list[list[Item]] = []
-        for item in self._sentence.all(Kind.VALUE):
-            between = self._sentence.between(runs[-1][-1], item) if runs else []
-            adjacent = runs and all(b.kind in _JOINERS or (b.kind is Kind.NOUN and b.used) for b in between)
-            if adjacent and any(all(name in other.value for other in runs[-1]) for name in item.value):
-                runs[-1].append(item)
-                continue
-            excluded = runs and self._sentence.before(runs[-1][0], Kind.EXCEPT, skip=(Kind.NOUN,))
-            # Two kinds of value side by side narrow each other. "A or B" and "except A B" do not.
-            if adjacent and (any(b.kind in _JOINERS for b in between) or (excluded and not item.lead)):
-                raise unplaced([runs[-1][-1], *between, item])
+        for item in sentence.all(Kind.VALUE):
+            between = sentence.between(runs[-1][-1], item) if runs else []
+            if runs and all(other.kind in JOINERS or (other.kind is Kind.NOUN and other.used) for other in between):
+                if any(all(name in other.value for other in runs[-1]) for name in item.value):
+                    runs[-1].append(item)
+                    continue
+                # Two kinds of value side by side narrow each other. "A or B" and "except A B" do not.
+                is_excepted = sentence.before(runs[-1][0], Kind.EXCEPT, skip=(Kind.NOUN,)) and not item.lead
+                if is_excepted or any(other.kind in JOINERS for other in between):
+                    raise unplaced([runs[-1][-1], *between, item])
             runs.append([item])
         return runs
 
-    def _narrow_by_noun(self, item: Item) -> None:
+    def _read_run(self, items: list[Item]) -> None:
+        sentence, vocabulary = self.sentence, self.vocabulary
+        dimensions = self._broadest([name for name in items[0].value if all(name in item.value for item in items)])
+        marker = sentence.before(items[0], Kind.EXCEPT, Kind.INCLUDING, skip=(Kind.NOUN,))
+        use(marker, *items)
+        if marker and marker.kind is Kind.INCLUDING:
+            if not all(map(vocabulary.is_standing, dimensions)):
+                raise unplaced([marker, *items])
+            self.draft.ignore_standing_filters = True
+            return
+        if marker and marker.word in ("without", "not", "but not", "non"):
+            # "Customers without tents" asks for those who bought none, which no filter on rows can give.
+            noun = sentence.before(marker, Kind.NOUN, skip=(Kind.THAT, Kind.WHO, Kind.VALUE, Kind.AND, *VERBS))
+            if noun and not all(vocabulary.is_fixed_for(name, noun.value[0]) for name in dimensions):
+                raise unplaced([marker, *items])
+        values = {name: tuple(value for item in items for value in item.value[name]) for name in dimensions}
+        self._runs.append(Run(items, [Filter(name, values[name], bool(marker)) for name in dimensions]))
+
+    def _as_its_noun_says(self, item: Item) -> Matches:
         """Settle a value's dimension by the noun beside it: "category Toys", "Texas buyers"."""
-        sentence, vocabulary = self._sentence, self._vocabulary
-        left = sentence.before(item, Kind.NOUN, skip=(Kind.EXCEPT, Kind.ON_FILE))
-        right = sentence.after(item, Kind.NOUN)
-        right = right if right and not right.lead else None
-        left = left if left and "," not in item.lead else None
-        for noun in filter(None, (right, left)):
-            is_group = sentence.before(noun, Kind.BY, Kind.EACH, Kind.TOP, Kind.WHICH, skip=(Kind.NUMBER,))
-            if own := {name: found for name, found in item.value.items() if name in noun.value}:
-                item.value, noun.used = own, noun.used or not is_group
-                return
-        dimensions = vocabulary.semantics.dimensions
-        primary = {name: found for name, found in item.value.items() if not dimensions[name].only_when_named}
-        if (
-            (noun := right or left)
-            and vocabulary.is_entity(entity := noun.value[0])
-            and not vocabulary.is_a([entity], "order")
-        ):
-            related = {name: found for name, found in item.value.items() if vocabulary.describes(name, entity)}
-            by_name = {name: found for name, found in related.items() if name.startswith(entity)}
-            if vocabulary.is_a([entity], "customer", "product"):
-                primary = by_name or {n: f for n, f in related.items() if n in primary} or primary or related
-            elif sentence.before(noun, Kind.BY, Kind.EACH, Kind.TOP, Kind.WHICH, Kind.RANK, skip=(Kind.NUMBER,)):
-                primary |= related  # "top reps in France": who sold there, or who live there?
-            elif related:
-                primary = by_name or related
-        if not primary:
-            where = listing([spoken(name) for name in item.value], "or")
+        sentence, matches = self.sentence, item.value
+        left = None if item.follows(",") else sentence.before(item, Kind.NOUN, skip=(Kind.EXCEPT, Kind.ON_FILE))
+        nouns = [noun for noun in (sentence.attached(item, Kind.NOUN), left) if noun]
+        for noun in nouns:
+            if own := [name for name in matches if name in noun.value]:
+                noun.used |= not self._is_group(noun)
+                return {name: matches[name] for name in own}
+        usual = [name for name in matches if not self.vocabulary.semantics.dimensions[name].only_when_named]
+        if not (meant := self._of_entity(nouns[0], list(matches), usual) if nouns else usual):
+            where = listing([spoken(name) for name in matches], "or")
             raise NotUnderstood(f'The data has "{item.text}" only as a {where}. If that is what you mean, say so.')
-        item.value = primary
+        return {name: matches[name] for name in meant}
+
+    def _of_entity(self, noun: Item, dimensions: list[str], usual: list[str]) -> list[str]:
+        vocabulary, entity = self.vocabulary, noun.value[0]
+        if not vocabulary.is_entity(entity) or vocabulary.is_a([entity], "order"):
+            return usual
+        related = [name for name in dimensions if vocabulary.describes(name, entity)]
+        named_for_it = [name for name in related if name.startswith(entity)]
+        if vocabulary.is_a([entity], "customer", "product"):
+            return named_for_it or [name for name in related if name in usual] or usual or related
+        if self._is_group(noun):  # "top reps in France": who sold there, or who live there?
+            return list(dict.fromkeys(usual + related))
+        return named_for_it or related or usual
+
+    def _is_group(self, noun: Item) -> bool:
+        return bool(self.sentence.before(noun, *MARKERS, skip=(Kind.NUMBER,)))
 
     def _broadest(self, names: list[str]) -> list[str]:
         """A country and not a song of the same name; a band and not its album."""
-        names = [name for name in names if self._names.is_small(name)] or names
-        describes = self._vocabulary.describes
-        is_thing = {name: bool(self._vocabulary.semantics.dimensions[name].key) for name in names}
-        return [
-            name
-            for name in names
-            if not (
-                is_thing[name] and any(is_thing[o] and describes(o, name) and not describes(name, o) for o in names)
-            )
-        ]
+        names = [name for name in names if self.names.is_small(name)] or names
+        things = [name for name in names if self.vocabulary.semantics.dimensions[name].key]
+        describes = self.vocabulary.describes
+        narrower = {
+            name for name in things for other in things if describes(other, name) and not describes(name, other)
+        }
+        return [name for name in names if name not in narrower]
 
-    def _check_exclusion(self, marker: Item, run: list[Item], dimensions: list[str]) -> None:
-        """ "Customers without tents" asks for those who bought none, which no filter on rows can give."""
-        noun = self._sentence.before(marker, Kind.NOUN, skip=(Kind.THAT, Kind.WHO))
-        is_absence = noun and marker.word in ("without", "not")
-        if noun and is_absence and not all(self._vocabulary.describes(name, noun.value[0]) for name in dimensions):
-            raise unplaced([marker, *run])
+    # Shares
 
-    def _parts(self) -> list[list[Item]]:
-        sentence, draft = self._sentence, self._draft
-        if not (shares := sentence.take(Kind.SHARE)) or draft.compare:
-            if shares and not sentence.has(Kind.GROWTH, Kind.STEPWISE, Kind.VERSUS):
-                raise unplaced(shares)
-            if any(item.word in ("share", "shares", "mix", "proportion", "portion") for item in shares):
-                raise unplaced(shares)  # a change of share, which is no percent change
+    def _read_share(self) -> list[Run]:
+        """Return the runs whose share is asked for. Without any, it is each group's share."""
+        sentence, draft = self.sentence, self.draft
+        if not (shares := sentence.take(Kind.SHARE)):
             return []
-        share, runs = shares[0], [run for run, _ in self._read]
-        later = sentence.items[sentence.place(share) :]
-        measure = next((item for item in later if item.kind in (Kind.METRIC, Kind.NOUN, Kind.MONEY)), share)
-        parts = [
-            run
-            for run in runs
-            if (sentence.place(run[0]) < sentence.place(share) and "in" not in run[0].lead and "," not in share.lead)
-            or (sentence.place(run[0]) > sentence.place(measure) and self._is_linked(run[0], measure))
-        ]
-        is_split = draft.dimensions or (len(runs) == 1 and len(runs[0]) > 1 and sentence.has(Kind.EACH, Kind.VERSUS))
-        if not parts and not is_split and len(runs) == 1:
-            parts = runs
-        if (not parts and not is_split and (runs or not draft.grain)) or (is_split and not draft.dimensions):
+        if draft.compare:  # a percent change
+            if not all(item.word.startswith(("%", "p")) and "portion" not in item.word for item in shares):
+                raise unplaced(shares)  # a change of share is something else
+            return []
+        share = shares[0]
+        parts = [run for run in self._runs if self._is_part(run.items[0], share)]
+        if not parts and not draft.groups and len(self._runs) == 1:
+            parts = self._runs
+        wants_each = any(len(run.items) > 1 for run in parts) and sentence.has(Kind.EACH, Kind.VERSUS)
+        has_nothing_to_share = not (parts or draft.groups or (draft.grain and not self._runs))
+        # "What share comes from the top 10" wants one figure, and not a list.
+        is_of_a_ranking = not parts and any(
+            sentence.has_before(i, Kind.SHARE) for i in sentence.items if i.kind is Kind.TOP
+        )
+        if wants_each or has_nothing_to_share or is_of_a_ranking:
             raise unplaced(shares)
-        if (
-            not parts
-            and draft.ranking
-            and draft.ranking.limit
-            and sentence.place(share) < sentence.place(sentence.items[-1])
-        ):
-            top = next(item for item in sentence.items if item.kind in (Kind.TOP, Kind.NUMBER))
-            if sentence.place(share) < sentence.place(top):  # "what share comes from the top 10" wants one figure
-                raise unplaced(shares)
         draft.share = not parts
         return parts
 
-    def _is_linked(self, value: Item, measure: Item) -> bool:
-        """ "... of revenue was beverages", as against "... of revenue in Europe"."""
-        words = [word for item in [*self._sentence.between(measure, value), value] for word in item.lead]
-        earlier_value = any(item.kind is Kind.VALUE for item in self._sentence.between(measure, value))
-        return bool(_LINKS.intersection(value.lead if earlier_value else words))
+    def _is_part(self, value: Item, share: Item) -> bool:
+        """ "Toys' share of revenue" and "share of revenue from toys", as against "share of revenue in Europe"."""
+        sentence = self.sentence
+        if sentence.place(value) < sentence.place(share):
+            return not value.follows("in") and not share.follows(",")
+        between = sentence.between(share, value)
+        if not (whole := next((item for item in between if item.kind in (Kind.METRIC, Kind.NOUN, Kind.MONEY)), None)):
+            return False
+        after_whole = sentence.between(whole, value)
+        if any(item.kind is Kind.VALUE for item in after_whole):
+            after_whole = []
+        return any(item.follows(*_LINKS) for item in [*after_whole, value])

@@ -71,6 +71,7 @@ def merge(earlier: MetricQuery, new: MetricQuery, draft: Draft, sentence: Senten
         period=draft.period or earlier.period,
         grain=new.grain or (None if drops_grain else earlier.grain),
         compare=compare,
+        periods_as_rows=new.periods_as_rows if new.compare else earlier.periods_as_rows,
         ranking=ranking if ranking is None or ranking.by == "value" or compare else None,
         thresholds=new.thresholds or (() if is_regrouped else earlier.thresholds),
         share=new.share or (earlier.share and bool(dimensions)),

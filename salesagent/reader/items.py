@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import Any
 
 from salesagent.formatting import listing, shorten
+from salesagent.spelling import singular
 
 
 class Kind(Enum):
@@ -29,14 +30,15 @@ class Kind(Enum):
     COMBINED = auto()
     EXCEPT = auto()
     INCLUDING = auto()
-    TOP = auto()  # value: whether from the low end
-    RANK = auto()  # value: whether from the low end
+    TOP = auto()  # value: "high" or "low"
+    RANK = auto()  # value: "high" or "low"
     OVER = auto()  # value: the operator
-    GROWTH = auto()  # value: 1 for a rise, -1 for a fall, 0 for either
+    GROWTH = auto()  # value: "rise", "fall" or None
     SHARE = auto()
     AVERAGE = auto()
     DISTINCT = auto()
     HOW_MANY = auto()
+    HOW_OFTEN = auto()
     COUNT = auto()
     HOW_MUCH = auto()
     WHICH = auto()
@@ -46,7 +48,17 @@ class Kind(Enum):
     SELL = auto()
     BUY = auto()
     ON_FILE = auto()
+    TRAILER = auto()  # adds nothing after a name: "Gold members"
+    VIA = auto()  # "paid by"; value: a part of the dimension's name
+    OR_MORE = auto()  # value: the operator
     AGAIN = auto()  # "what about"
+
+
+MEASURES = (Kind.METRIC, Kind.MONEY, Kind.HOW_MUCH)
+VERBS = (Kind.SELL, Kind.BUY)
+JOINERS = (Kind.AND, Kind.OR, Kind.VERSUS)
+PICKERS = (Kind.THAT, Kind.WHO, Kind.WHICH, Kind.HOW_MANY)  # words that single out some customers, say
+MARKERS = (Kind.BY, Kind.EACH, Kind.TOP, Kind.RANK, Kind.WHICH)  # words that make a noun a group
 
 
 @dataclass(eq=False)
@@ -60,6 +72,14 @@ class Item:
     @property
     def word(self) -> str:
         return self.text.lower()
+
+    @property
+    def is_plural(self) -> bool:
+        return singular(self.word) != self.word
+
+    def follows(self, *words: str) -> bool:
+        """Whether any of these is among the fillers just before it."""
+        return not set(words).isdisjoint(self.lead)
 
 
 class NotUnderstood(Exception):
@@ -107,6 +127,19 @@ class Sentence:
 
     def after(self, item: Item, *kinds: Kind, skip: tuple[Kind, ...] = ()) -> Item | None:
         return _first(iter(self.items[self.place(item) + 1 :]), kinds, skip)
+
+    def attached(self, item: Item, *kinds: Kind) -> Item | None:
+        """Its neighbour on the right, with not even a filler between them."""
+        neighbour = self.after(item, *kinds)
+        return neighbour if neighbour and not neighbour.lead else None
+
+    def has_before(self, item: Item, *kinds: Kind) -> bool:
+        return any(other.kind in kinds for other in self.items[: self.place(item)])
+
+    def absorb(self, word: Item, into: Item) -> None:
+        """Remove a word that has become part of a later item, which takes over its place."""
+        into.lead = word.lead
+        self.items.remove(word)
 
     def between(self, first: Item, second: Item) -> list[Item]:
         return self.items[self.place(first) + 1 : self.place(second)]

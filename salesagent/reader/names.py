@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from salesagent.formatting import listing
 from salesagent.reader.items import NotUnderstood
 from salesagent.reader.vocabulary import Vocabulary
-from salesagent.reader.words import ORDINARY
 from salesagent.semantics.model import spoken
 from salesagent.semantics.places import SAME_PLACE, STATES, countries
 from salesagent.semantics.values import Values, as_typed
-from salesagent.spelling import nearest, singular
+from salesagent.spelling import nearest
 
 Matches = dict[str, list[str]]  # by dimension, the stored spellings
 
@@ -40,8 +39,7 @@ class Names:
         """For words that are nothing else. A country that is not in the data is no part of some other name."""
         if found := {n: v for n, values in self._values.items() if (v := values.by_other_name(key, n))}:
             return found
-        is_plain = all(word in ORDINARY or singular(word) in self._vocabulary.words for word in key.split())
-        if is_plain or key in SAME_PLACE or key in STATES or key in countries():
+        if self._vocabulary.is_plain_english(key) or key in SAME_PLACE or key in STATES or key in countries():
             return {}
         candidates = self._by_initials(typed) or self._by_part(key) or self._by_slip(key)
         # Of one customer and fifty songs with "Acme" in their names, the customer is meant.
@@ -76,13 +74,13 @@ class Names:
         ]
 
     def _by_part(self, key: str) -> list[tuple[str, str]]:
-        if len(key) < 4 or key.isdigit():
+        if len(key) < 3 or key.isdigit():
             return []
         return [
             (name, other)
             for name, values in self._values.items()
             # Among thousands of titles almost any word occurs, so there it takes two.
-            if " " in key or len(values.by_key) <= 200 or self._is_party_or_category(name)
+            if " " in key or self._is_party_or_category(name) or (len(values.by_key) <= 200 and len(key) > 3)
             for other in values.containing(key, _MOST_OFFERED + 1)
         ]
 

@@ -6,11 +6,16 @@ from dataclasses import dataclass
 from salesagent.cancel import CancelToken
 from salesagent.formatting import listing, shorten
 from salesagent.reader import follow_ups
+from salesagent.reader.counting import Counting
 from salesagent.reader.draft import Draft
 from salesagent.reader.filtering import Filtering
+from salesagent.reader.grouping import Grouping
 from salesagent.reader.items import Item, Kind, NotUnderstood, Sentence, unplaced, use
+from salesagent.reader.measures import Measures
 from salesagent.reader.names import Names
-from salesagent.reader.subjects import Subjects, merge_nouns
+from salesagent.reader.phrases import Phrases
+from salesagent.reader.ranking import Rankings
+from salesagent.reader.rules import Context
 from salesagent.reader.tagging import Tagger
 from salesagent.reader.timing import Timing
 from salesagent.reader.vocabulary import Vocabulary
@@ -20,8 +25,9 @@ from salesagent.spelling import phrase_key
 
 _MOST_WORDS = 60
 _COMMAND = re.compile(
-    r"\W*(?:please |can you |could you )*(?:delete|remove|drop|erase|update|change|set|raise|lower|increase|decrease|insert"
-    r"|add(?! up)|create|rename|reassign|assign|cancel|mark|truncate|alter|edit)\b(?! (?:in|of|from|by|me|vs)\b)",
+    r"\W*(?:please |can you |could you )*"
+    r"(?:delete|remove|drop|erase|update|change|set|raise|lower|increase|decrease|insert|add(?! up)|create|rename"
+    r"|reassign|assign|cancel|mark|truncate|alter|edit)\b(?! (?:in|of|from|by|me|vs)\b)",
     re.IGNORECASE,
 )
 
@@ -69,12 +75,14 @@ class Reader:
             follow_ups.take_references(sentence, earlier)
         elif sentence.items and sentence.items[0].kind is Kind.AND:
             raise NotUnderstood("That follows on from a question that I do not have. Ask it in full.")
-        merge_nouns(sentence, vocabulary)
-        Timing(sentence, draft, self.layer.calendar, earlier and earlier.period).read()
-        filtering = Filtering(sentence, draft, vocabulary, names)
-        filtering.read()
-        Subjects(sentence, draft, vocabulary).read(follows_up=earlier is not None)
+        context = Context(sentence, draft, vocabulary, names, self.layer.calendar, earlier)
+        filtering, grouping = Filtering(context), Grouping(context)
+        for rules in (Phrases(context), Timing(context), filtering, Counting(context), grouping):
+            rules.read()
+        Measures(context).read()
+        Rankings(context).read()
         filtering.finish()
+        grouping.finish()
         self._use_connectives(sentence)
         if left_over := [item for item in sentence.items if not item.used]:
             raise unplaced(left_over)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import takewhile
 
-from salesagent.reader.items import Item, Kind
+from salesagent.reader.items import MARKERS, Item, Kind
 from salesagent.reader.names import Matches, Names
 from salesagent.reader.tokens import Token, read_number, split, tidy
 from salesagent.reader.vocabulary import Vocabulary, stem
@@ -13,7 +13,8 @@ from salesagent.semantics.periods import Calendar
 from salesagent.spelling import is_slip, plural
 
 _LONGEST_PHRASE = 14
-_SOFT = (Kind.FILLER, Kind.SELL, Kind.BUY, Kind.MONEY, Kind.GROWTH, Kind.ON_FILE)
+_SOFT = (Kind.FILLER, Kind.SELL, Kind.BUY, Kind.MONEY, Kind.GROWTH, Kind.ON_FILE, Kind.TRAILER, Kind.UNKNOWN)
+_BEFORE_A_NOUN = (*MARKERS, Kind.NUMBER, Kind.NOUN, Kind.AND, Kind.AVERAGE, Kind.HOW_MANY, Kind.DISTINCT, Kind.VALUE)
 Found = tuple[int, Kind, object]  # how many tokens, and their meaning
 
 
@@ -135,8 +136,8 @@ class Tagger:
             metrics, nouns = vocabulary.metrics.get(stem(phrase)), vocabulary.dimensions.get(stem(phrase))
             keyword = KEYWORDS.get(phrase)
             # A column may be called "make" or "month". After "by" it is the column, if it is no grain.
-            is_column = nouns and after in (Kind.BY, Kind.EACH, Kind.WHICH, Kind.TOP, Kind.NUMBER, Kind.NOUN, Kind.AND)
-            if keyword and not (is_column and keyword[0] in _SOFT):
+            is_column = nouns and after in _BEFORE_A_NOUN
+            if keyword and not (nouns and keyword[0] is Kind.TRAILER) and not (is_column and keyword[0] in _SOFT):
                 return length, *keyword
             counts = metrics and all(vocabulary.semantics.metrics[name].counts for name in metrics)
             if nouns and (not metrics or counts or phrase == "sale"):
@@ -148,8 +149,6 @@ class Tagger:
                 )
             if metrics:
                 return length, Kind.METRIC, metrics
-            if phrase in ("seller", "sellers", "bestseller", "bestsellers") and after is Kind.TOP:
-                return length, Kind.NOUN, vocabulary.dimension("product") or None
         return None
 
     def _value(self, index: int, length: int, known: Found, previous: Item | None) -> Matches:
@@ -165,9 +164,7 @@ class Tagger:
         if key.replace(" ", "").isdigit():  # "store 12"
             is_code = len(key) > 4 and not (previous and previous.kind is Kind.OVER) and typed.isalnum()
             return {name: found for name, found in matches.items() if name in named or is_code}
-        if not all(
-            word in ORDINARY or stem(word) in self._vocabulary.words or word in KEYWORDS for word in key.split()
-        ):
+        if key not in KEYWORDS and not self._vocabulary.is_plain_english(key):
             return matches
         # Every word of it is one that questions use, like "Best Buy", "IN" or a status "Closed".
         stands_out = (typed.isupper() and len(typed) > 1 and not self._text.isupper()) or (

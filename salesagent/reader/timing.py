@@ -3,24 +3,22 @@
 import re
 from itertools import pairwise
 
-from salesagent.reader.draft import Draft
-from salesagent.reader.items import Item, Kind, Sentence, unplaced, use
+from salesagent.reader.items import JOINERS, PICKERS, Item, Kind, unplaced, use
+from salesagent.reader.rules import Rules
 from salesagent.semantics.period_phrases import names_no_year, pair_of_periods, parse_period
-from salesagent.semantics.periods import DAY, Calendar, Period
+from salesagent.semantics.periods import DAY, Period
 
 _RELATIVE = re.compile(r"(?:the )?(last|previous|prior|preceding|a) (?:fiscal )?(day|week|month|quarter|year)(?: ago)?")
 _ENDPOINTS = re.compile(r"(?:from |between )?(.+?) (?:to|and) (.+)")
 
 
-class Timing:
-    def __init__(self, sentence: Sentence, draft: Draft, calendar: Calendar, earlier_period: Period | None) -> None:
-        self._sentence = sentence
-        self._draft = draft
-        self._calendar = calendar
-        self._earlier_period = earlier_period  # of the question that this one follows up
+class Timing(Rules):
+    @property
+    def _earlier_period(self) -> Period | None:
+        return self.earlier.period if self.earlier and self.earlier.period != Period() else None
 
     def read(self) -> None:
-        sentence, draft = self._sentence, self._draft
+        sentence, draft = self.sentence, self.draft
         self._read_grain()
         periods = self._periods()
         if len(periods) == 2 and self._is_comparison(*periods):
@@ -35,13 +33,14 @@ class Timing:
             draft.compare = "previous_period"
         if draft.compare:
             sentence.take(Kind.VERSUS)
+            draft.periods_as_rows = not sentence.has(Kind.GROWTH, Kind.SHARE, Kind.STEPWISE, Kind.HOW_MUCH)
         if sentence.take(Kind.SERIES) and not draft.grain:
             period = draft.period or self._earlier_period or Period()
             is_short = period.start and period.end and period.end - period.start <= 45 * DAY
             draft.grain = "day" if is_short else "month"
 
     def _read_grain(self) -> None:
-        sentence = self._sentence
+        sentence = self.sentence
         grains = [item for item in sentence.all(Kind.SERIES) if item.value]
         for item in sentence.all(Kind.GRAIN):
             marked = sentence.before(
@@ -53,62 +52,76 @@ class Timing:
                 use(sentence.before(item, Kind.BY, Kind.EACH))
         # "by year and month" is by month
         order = ["day", "week", "month", "quarter", "year"]
-        self._draft.grain = min((item.value for item in grains), key=order.index, default=None)
+        self.draft.grain = min((item.value for item in grains), key=order.index, default=None)
         if len({item.value for item in grains}) > 1 and sentence.has(Kind.TOP):
             raise unplaced(grains)
         use(*grains)
 
     def _periods(self) -> list[Item]:
-        sentence = self._sentence
+        sentence = self.sentence
         found = sentence.take(Kind.PERIOD)
         found = [item for item in found if item.value != Period()] or found[:1]
+        found = found[:1] if len({item.value for item in found}) == 1 else found  # said twice
         for item in found:  # "over the last 30 days"
             if (over := sentence.before(item, Kind.OVER)) and over.word == "over":
                 over.kind, over.used = Kind.VERSUS if item is not found[0] else Kind.FILLER, item is found[0]
             if sentence.before(item, Kind.BY, Kind.EXCEPT, Kind.INCLUDING):
                 raise unplaced([sentence.items[sentence.place(item) - 1], item])
-        if len(found) == 2 and not {Kind.AND, Kind.OR, Kind.VERSUS} & {item.kind for item in sentence.between(*found)}:
-            for part, year in (found, found[::-1]):  # "Q4 revenue for 2024"
-                whole = parse_period(f"{part.text} {year.text}", self._calendar)
-                if whole and (names_no_year(part.text, self._calendar) or part.word == "ytd"):
-                    return [Item(Kind.PERIOD, f"{part.text} {year.text}", whole, used=True)]
-        return found
+        joined = found[:1]
+        for before, item in pairwise(found):
+            is_apart = joined[-1] is not before or any(i.kind in JOINERS for i in sentence.between(before, item))
+            if is_apart or not self._join_year(before, item):
+                joined.append(item)
+        return joined
+
+    def _join_year(self, first: Item, second: Item) -> bool:
+        """ "Q4 revenue for 2024" names one period."""
+        for part, year in ((first, second), (second, first)):
+            text = f"{part.text} {year.text}"
+            whole = parse_period(text, self.calendar)
+            if whole and (names_no_year(part.text, self.calendar) or part.word == "ytd"):
+                first.text, first.value = text, whole
+                self.sentence.items.remove(second)
+                return True
+        return False
 
     def _is_comparison(self, first: Item, second: Item) -> bool:
-        return self._sentence.has(Kind.GROWTH, Kind.STEPWISE) or any(
+        return self.sentence.has(Kind.GROWTH, Kind.STEPWISE) or any(
             item.kind is Kind.VERSUS
-            and (item in self._sentence.between(first, second) or item.word.startswith("compar"))
-            for item in self._sentence.items
+            and (item in self.sentence.between(first, second) or item.word.startswith("compar"))
+            for item in self.sentence.items
         )
 
     def _compare_two(self, first: Item, second: Item) -> None:
-        draft = self._draft
-        one, two = pair_of_periods(first.word, second.word, self._calendar)
+        draft = self.draft
+        one, two = pair_of_periods(first.word, second.word, self.calendar)
+        if _RELATIVE.fullmatch(first.word) or _RELATIVE.fullmatch(second.word):  # it lends the other no year
+            one, two = parse_period(first.word, self.calendar), parse_period(second.word, self.calendar)
         if not (one and two and one.start and two.start):
             raise unplaced([first, second])
-        self._sentence.take(Kind.STEPWISE)
+        self.sentence.take(Kind.STEPWISE)
         if _RELATIVE.fullmatch(first.word) and two.start > one.start:  # "last year vs this year"
             one, two, second = two, one, first
         if (relative := _RELATIVE.fullmatch(second.word)) and self._compare_relative(one, two, relative):
             return
-        draft.compare, draft.period = sorted((one, two), key=lambda period: period.start or self._calendar.today)
+        draft.compare, draft.period = sorted((one, two), key=lambda period: period.start or self.calendar.today)
         if draft.grain and draft.compare.start == draft.period.earlier("year").start and draft.compare.grain == "year":
             draft.compare = "last_year"
 
     def _compare_relative(self, period: Period, named: Period, relative: re.Match[str]) -> bool:
         """After a period, "last year" or "the previous month" counts back from that period."""
         assert period.start
-        unit, today = relative[2], self._calendar.today
+        unit, today = relative[2], self.calendar.today
         counts_from_today = relative[1] == "last" and bool(period.end and period.end <= today)
         is_whole_year = period.grain == "year" and counts_from_today
         if unit == "year" and not is_whole_year and (relative[1] != "last" or (today - period.start).days < 366):
-            self._draft.period, self._draft.compare = period, "last_year"
+            self.draft.period, self.draft.compare = period, "last_year"
         elif unit == period.grain and (not counts_from_today or period.previous().start == named.start):
-            self._draft.period, self._draft.compare = period, "previous_period"
-        return self._draft.compare is not None
+            self.draft.period, self.draft.compare = period, "previous_period"
+        return self.draft.compare is not None
 
     def _compare_one(self, item: Item) -> None:
-        sentence, draft = self._sentence, self._draft
+        sentence, draft = self.sentence, self.draft
         if sentence.all(Kind.EARLIER):
             return
         relative = _RELATIVE.fullmatch(item.word.removeprefix("since "))
@@ -116,7 +129,7 @@ class Timing:
             sentence.has(Kind.GROWTH) and ("from" in item.lead or item.word.startswith("since "))
         )
         if is_reference and relative:  # "revenue vs last year"
-            now = self._earlier_period or parse_period(f"this {relative[2]}", self._calendar)
+            now = self._earlier_period or parse_period(f"this {relative[2]}", self.calendar)
             assert now
             if not (now.start and self._compare_relative(now, item.value, relative)):
                 raise unplaced([item])
@@ -133,22 +146,22 @@ class Timing:
     def _join(self, items: list[Item]) -> None:
         """Periods that follow one another, such as "2023 and 2024", are one period that is split."""
         last = items[-1]
-        periods = [pair_of_periods(item.word, last.word, self._calendar)[0] or item.value for item in items]
-        periods.sort(key=lambda period: period.start or self._calendar.today)
+        periods = [pair_of_periods(item.word, last.word, self.calendar)[0] or item.value for item in items]
+        periods.sort(key=lambda period: period.start or self.calendar.today)
         if any(a.end != b.start or a.grain != b.grain or not a.grain for a, b in pairwise(periods)):
-            if len(items) > 2 or self._sentence.has(Kind.COMBINED, Kind.TOP, Kind.OVER, Kind.THAT, Kind.WHO):
+            if len(items) > 2 or self.sentence.has(Kind.COMBINED, Kind.TOP, Kind.OVER, Kind.THAT, Kind.WHO):
                 raise unplaced(items)
             self._compare_two(*items)
             return
-        if self._sentence.has(Kind.BUY) and self._sentence.has(Kind.THAT, Kind.WHO, Kind.WHICH, Kind.HOW_MANY):
+        if self.sentence.has(Kind.BUY) and self.sentence.has(*PICKERS):
             raise unplaced(items)  # "who bought in 2023 and 2024" may mean in both
-        self._draft.period = Period(periods[0].start, periods[-1].end)
-        use(*(item for item in self._sentence.between(items[0], last) if item.kind in (Kind.VERSUS, Kind.OR)))
-        if not self._sentence.take(Kind.COMBINED) and not self._sentence.has(Kind.TOP, Kind.OVER, Kind.OR):
-            self._draft.grain = self._draft.grain or periods[0].grain
+        self.draft.period = Period(periods[0].start, periods[-1].end)
+        use(*(item for item in self.sentence.between(items[0], last) if item.kind in (Kind.VERSUS, Kind.OR)))
+        if not self.sentence.take(Kind.COMBINED) and not self.sentence.has(Kind.TOP, Kind.OVER, Kind.OR):
+            self.draft.grain = self.draft.grain or periods[0].grain
 
     def _read_relative_comparison(self) -> None:
-        sentence, draft = self._sentence, self._draft
+        sentence, draft = self.sentence, self.draft
         period = draft.period or self._earlier_period
         for item in sentence.all(Kind.EARLIER)[:1]:
             known = item.value in ("last_year", "previous_period")

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 
-from salesagent.reader.words import DIMENSION_SYNONYMS, KEYWORDS, METRIC_SYNONYMS
-from salesagent.semantics.formulas import measures_in
+from salesagent.reader.items import NotUnderstood
+from salesagent.reader.words import DIMENSION_SYNONYMS, KEYWORDS, METRIC_SYNONYMS, ORDINARY
+from salesagent.semantics.formulas import is_linear, measures_in, unit_of
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.model import Dimension, Metric
 from salesagent.semantics.period_phrases import PERIOD_WORDS
 from salesagent.spelling import name_words, phrase_key, singular
+
+_OF_PRODUCTS = ("product", "categor", "brand", "make", "model", "line", "genre", "sku", "item", "family")
 
 
 def stem(phrase: str) -> str:
@@ -20,7 +23,7 @@ class Vocabulary:
         self._graph = layer.graph
         self.dimensions = _phrases(self.semantics.dimensions, DIMENSION_SYNONYMS)
         self.metrics = _phrases(self.semantics.metrics, METRIC_SYNONYMS)
-        phrases = [*KEYWORDS, *self.metrics, *self.dimensions]
+        phrases = [*(phrase for phrase in KEYWORDS if " " not in phrase), *self.metrics, *self.dimensions]
         self.words = frozenset(word for phrase in phrases for word in phrase.split()) | PERIOD_WORDS
 
     def metric(self, concept: str) -> list[str]:
@@ -38,16 +41,44 @@ class Vocabulary:
         concepts = ("customer", "product", "rep", "order", "store", "supplier")
         return bool(self.semantics.dimensions[name].key) or self.is_a([name], *concepts)
 
+    def is_plain_english(self, phrase: str) -> bool:
+        """Whether each of its words is one that questions use."""
+        return all(word in ORDINARY or word in self.words or singular(word) in self.words for word in phrase.split())
+
+    def revenue(self) -> list[str]:
+        """What is measured when a question names nothing else."""
+        if names := self.metric("revenue"):
+            return names
+        raise NotUnderstood("I could not tell what to measure: no metric is called revenue.")
+
+    def is_ratio(self, metric: str) -> bool:
+        metrics = self.semantics.metrics
+        return not is_linear(metric, metrics) or any(metrics[name].average for name in measures_in(metric, metrics))
+
+    def is_percent(self, metric: str) -> bool:
+        return unit_of(metric, self.semantics.metrics) == "percent"
+
     def is_money(self, metric: str) -> bool:
-        return metric in self.semantics.metrics and self.semantics.metrics[metric].unit == "money"
+        return unit_of(metric, self.semantics.metrics) == "money"
 
     def describes(self, attribute: str, entity: str) -> bool:
         """Whether each of the entity has one value of the attribute, as far as the joins tell."""
         starts, ends = (self._graph.nodes_in(self.semantics.dimensions[name].sql) for name in (entity, attribute))
         return any(self._graph.reaches(start, ends) for start in starts)
 
-    def shares_table(self, first: str, second: str) -> bool:
-        return self.describes(first, second) and self.describes(second, first)
+    def is_about_products(self, name: str) -> bool:
+        # In one flat table every column describes every other, so only a product with a table of its own tells.
+        own_table = [
+            p for p in self.dimension("product") if not any(self.describes(o, p) for o in self.dimension("order"))
+        ]
+        by_name = self.is_a([name], "product") or any(word in name for word in _OF_PRODUCTS)
+        return by_name or any(self.describes(name, product) for product in own_table)
+
+    def is_fixed_for(self, attribute: str, entity: str) -> bool:
+        """Whether all of an order's or a customer's rows have the same value of it."""
+        return self.describes(attribute, entity) and (
+            self.is_about_products(entity) or not self.is_about_products(attribute)
+        )
 
     def counters(self, dimension: str, *, dated: bool) -> list[str]:
         """The metrics that count it: among the sales, or among all that are on file."""
@@ -74,7 +105,7 @@ class Vocabulary:
         return all(self._graph.node(fact) in facts for fact in self._facts(metric))
 
 
-def _phrases(parts: Mapping[str, Metric | Dimension], common: str) -> dict[str, list[str]]:
+def _phrases(parts: Mapping[str, Metric | Dimension], common: dict[str, list[str]]) -> dict[str, list[str]]:
     """A phrase means what has it as its name; failing that, as a synonym; failing that, by common usage."""
     named: dict[str, list[str]] = {}
     declared: dict[str, list[str]] = {}
@@ -83,8 +114,12 @@ def _phrases(parts: Mapping[str, Metric | Dimension], common: str) -> dict[str, 
         for synonym in dict.fromkeys(stem(phrase_key(synonym)) for synonym in part.synonyms):
             declared.setdefault(synonym, []).append(name)
     phrases = declared | named
-    for line in common.strip().splitlines():
-        head, *others = map(stem, line.split(", "))
-        if head in phrases:
-            phrases = dict.fromkeys(others, phrases[head]) | phrases
+    for head, others in common.items():
+        if meant := phrases.get(stem(head)):
+            phrases = dict.fromkeys(map(stem, others), meant) | phrases
+            # A customer type is also a client type.
+            longer = {
+                phrase.removeprefix(head): names for phrase, names in phrases.items() if phrase.startswith(f"{head} ")
+            }
+            phrases = {stem(other) + rest: names for rest, names in longer.items() for other in others} | phrases
     return phrases

@@ -1,8 +1,10 @@
 """Settles what a metric query leaves open: the facts, the dates, the currencies and the columns."""
 
 from dataclasses import replace
+from datetime import date
 from itertools import islice
 
+from salesagent.database.engine import Grain
 from salesagent.database.probes import Probes
 from salesagent.errors import Refused
 from salesagent.formatting import listing
@@ -44,37 +46,48 @@ class Choices:
         main = next(iter(facts.values()))
         periods = self._periods(main)
         plan = Plan(query, facts, standing, list(map(self._dimension_group, query.dimensions)), [], periods)
-        if grain := query.grain:
-            step = {"previous": 12 if query.compare == "last_year" else MONTHS_IN.get(grain, 0)}
-            plan.groups.insert(
-                0,
-                Group(
-                    grain,
-                    lambda fact, slot: f"coalesce({fact.period_label(grain, step.get(slot, 0))}, '{NONE}')",
-                    lambda fact: fact.fact.date,
-                ),
-            )
+        if query.grain:
+            plan.groups.insert(0, self._time_group(query.grain))
         self._keep_currencies_apart(plan)
+        if query.periods_as_rows and query.compare and not plan.groups:
+            labels = plan.periods_as_rows = {slot: self._calendar.row_label(period) for slot, period in periods.items()}
+            plan.empty_periods = list(labels.values())
+            plan.groups = [Group("period", lambda _, slot: f"CAST('{labels[slot]}' AS text)", lambda _: None)]
         if query.share and not is_additive(query.metrics[0], plan, self._semantics):
             raise Refused(f"{spoken(query.metrics[0])} does not add up over groups, so it has no share of a total.")
         plan.outputs = self._outputs(plan)
-        if grain and len(plan.groups) == 1 and (covered := main.coverage(patient=True)):
-            assert covered.start
-            assert covered.end
-            first = max(covered.start, periods["current"].start or covered.start)
-            end = min(covered.end, periods["current"].end or covered.end)
-            labels = list(islice(self._calendar.labels(first, end - DAY, grain), _MOST_FILLED_PERIODS + 1))
-            plan.empty_periods = labels if first < end and len(labels) <= _MOST_FILLED_PERIODS else []
+        if query.grain and len(plan.groups) == 1:
+            plan.empty_periods = self._series_labels(query.grain, periods["current"], main)
         return plan
 
+    def _time_group(self, grain: Grain) -> Group:
+        """An earlier period's rows are moved on, to the label of the period that they are compared with."""
+        months = {"previous": 12 if self._query.compare == "last_year" else MONTHS_IN.get(grain, 0)}
+        return Group(
+            grain,
+            lambda fact, slot: f"coalesce({fact.period_label(grain, months.get(slot, 0))}, '{NONE}')",
+            lambda fact: fact.fact.date,
+        )
+
+    def _series_labels(self, grain: Grain, period: Period, fact: FactSql) -> list[str]:
+        """Those within the data. Before and after it, nothing is known to be zero."""
+        if not (covered := fact.coverage(patient=True)):
+            return []
+        first, last = max(covered[0], period.start or date.min), min(covered[1], (period.end or date.max) - DAY)
+        labels = list(islice(self._calendar.labels(first, last, grain), _MOST_FILLED_PERIODS + 1))
+        return labels if first <= last and len(labels) <= _MOST_FILLED_PERIODS else []
+
     def _check(self) -> None:
-        query, known = self._query, self._semantics.dimensions
+        query, known, metrics = self._query, self._semantics.dimensions, self._semantics.metrics
         for name in self._dimension_names():
             if name not in known:
                 raise Refused(f"There is no dimension {name}.{did_you_mean(name, known)}")
         ranking, split = query.ranking, (*query.dimensions, *filter(None, [query.grain]))
         problems = {
-            "Name at least one metric.": not query.metrics,
+            "Name at least one metric.": not (query.metrics and all(measures_in(m, metrics) for m in query.metrics)),
+            "The two periods are the same.": query.compare == query.period,
+            "A thing cannot be counted by itself.": not query.count_groups
+            and any(name in metrics and metrics[name].counts in query.dimensions for name in query.metrics),
             "Each filter needs a value.": not all(f.values for f in query.filters + query.share_of),
             "A metric or dimension is named twice.": len({*split, *query.metrics}) < len(split) + len(query.metrics),
             "A ranking, threshold or share needs a dimension or a grain to split by.": not split
@@ -130,10 +143,8 @@ class Choices:
         if not query.compare:
             return {"current": period}
         if query.grain and not (period.start and period.end) and (covered := main.coverage(patient=True)):
-            assert covered.start
-            assert covered.end
-            start = period.start or self._calendar.containing(covered.start, query.grain).start
-            period = Period(start, period.end or self._calendar.containing(covered.end - DAY, query.grain).end)
+            first, last = (self._calendar.containing(day, query.grain) for day in covered)
+            period = Period(period.start or first.start, period.end or last.end)
         if not (period.start and period.end):
             raise Refused("A comparison needs a period with a start and an end, such as `last quarter`.")
         period = self._calendar.to_date(period)  # an unfinished period is compared like for like
@@ -170,16 +181,14 @@ class Choices:
             ]
         outputs = []
         for metric in query.metrics:
-            name = metric if metric in self._semantics.metrics else spoken(metric).replace("/", "per")
+            name = metric if metric in self._semantics.metrics else spoken(metric)
             prefix = f"{name} " if len(query.metrics) > 1 else ""
             if query.share_of:
                 part = listing([f"{'not ' * f.exclude}{listing(f.values)}" for f in query.share_of])[:40]
                 outputs += [Output(f"{prefix}{part}", metric, "part"), Output(f"total {name}", metric)]
                 outputs.append(Output(f"{prefix}share", metric, "part_share"))
-            elif query.compare:
+            elif query.compare and not plan.periods_as_rows:
                 now, before = (self._calendar.name(plan.periods[slot]) for slot in ("current", "previous"))
-                if now == before:
-                    raise Refused("The two periods are the same.")
                 if query.grain:
                     now, before = "", "a year earlier" if query.compare == "last_year" else f"previous {query.grain}"
                 outputs += [Output(f"{name} {now}".strip(), metric), Output(f"{name} {before}", metric, "previous")]

@@ -146,8 +146,8 @@ class FactSql:
         label = self._engine.period_label_sql(moment, grain, later_months + shift, self._calendar.week_start)
         return f"'FY' || {label}" if shift else label
 
-    def coverage(self, *, patient: bool) -> Period | None:
-        """The dates that it has rows for. Unless `patient`, None where finding out would be slow."""
+    def coverage(self, *, patient: bool) -> tuple[date, date] | None:
+        """The first and last day that it has rows for. Unless `patient`, None where finding out would be slow."""
         if not self.fact.date:
             return None
         stored, nodes = self.fact.date, self._graph.nodes_in(self.fact.date)
@@ -162,7 +162,8 @@ class FactSql:
             rows = self._probes.rows(f"SELECT {ends}")
         try:
             first, last = (date.fromisoformat(str(value)[:10]) for value in (rows or [[]])[0])
-            return Period(first, Calendar(last).containing(last, self.fact.grain).end)
+            whole = [Calendar(day).containing(day, self.fact.grain) for day in (first, last)]
+            return whole[0].start or first, (whole[1].end or last) - DAY
         except (ValueError, OverflowError):  # no rows, or 'infinity'
             return None
 

@@ -69,7 +69,7 @@ def read_semantic_file(path: Path) -> SemanticFile:
         raise UsageError(f"{path} is not text in UTF-8. Save it as UTF-8.") from None
     if not isinstance(root, yaml.MappingNode):
         raise UsageError(f"{path} holds no definitions. `salesagent init` writes a semantic file.")
-    contents = _plain(path, root)
+    contents = _plain(path, root, {})
     if (version := contents.pop("version", str(FORMAT_VERSION))) != str(FORMAT_VERSION):
         problem = f"this salesagent reads version {FORMAT_VERSION}, not {version}. Upgrade salesagent."
         raise UsageError(_mistake(path, root, ["version"], problem))
@@ -79,17 +79,25 @@ def read_semantic_file(path: Path) -> SemanticFile:
         raise UsageError("\n".join(_mistake(path, root, p["loc"], _explain(p)) for p in error.errors())) from None
 
 
-def _plain(path: Path, node: yaml.Node) -> Any:
+def _plain(path: Path, node: yaml.Node, done: dict[yaml.Node, Any]) -> Any:
     """Every scalar stays text until the model says what it is, so that a synonym `no` is not False."""
-    if isinstance(node, yaml.SequenceNode):
-        return [_plain(path, item) for item in node.value]
-    if not isinstance(node, yaml.MappingNode):
+    if isinstance(node, yaml.ScalarNode):
         return node.value
+    if node not in done:  # an alias is read once, however often it is used
+        done[node] = None
+        is_list = isinstance(node, yaml.SequenceNode)
+        done[node] = [_plain(path, item, done) for item in node.value] if is_list else _mapping(path, node, done)
+    if done[node] is None:
+        raise UsageError(f"{path}, line {node.start_mark.line + 1}: one of the anchors holds itself. Remove it.")
+    return done[node]
+
+
+def _mapping(path: Path, node: yaml.Node, done: dict[yaml.Node, Any]) -> dict[str, Any]:
     seen: dict[str, Any] = {}
     for key, value in node.value:
         if str(key.value) in seen:
             raise UsageError(f"{path}, line {key.start_mark.line + 1}: {key.value} is given twice. Remove one.")
-        seen[str(key.value)] = _plain(path, value)
+        seen[str(key.value)] = _plain(path, value, done)
     return {name: value for name, value in seen.items() if value not in ("", "null", "~")}
 
 

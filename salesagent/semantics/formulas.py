@@ -50,6 +50,14 @@ def is_linear(name: str, metrics: Mapping[str, Metric]) -> bool:
     return not set(expand(name, metrics, lambda _: "m")) - set("m+-() ")
 
 
+def unit_of(name: str, metrics: Mapping[str, Metric]) -> str:
+    """In a formula that is not in the file, money over money is a share, and money over a count is money."""
+    if name in metrics:
+        return metrics[name].unit
+    units = [metrics[part].unit for part in measures_in(name, metrics)] or ["number"]
+    return "percent" if "/" in name and units[0] == units[-1] == "money" else units[0]
+
+
 def ratio_sql(numerator: str, denominator: str) -> str:
     return f"(1.0 * {numerator} / nullif({denominator}, 0))"
 

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from salesagent.semantics.periods import MONTH_NAMES, WEEKDAY_NAMES
+from salesagent.spelling import singular
 
 FORMAT_VERSION = 1
 AGGREGATES = ("sum", "count", "count_distinct", "average", "min", "max")
@@ -122,4 +123,6 @@ class Semantics(Part):
 
 
 def spoken(name: str) -> str:
-    return name.replace("_", " ")
+    """A metric, a dimension or a formula, as it is said."""
+    numerator, _, denominator = name.replace("_", " ").partition(" / ")
+    return f"{numerator} per {singular(denominator)}" if denominator else numerator

@@ -24,7 +24,7 @@ class LayerSource:
         self._how_to_change = how_to_change or (
             f"To change a definition, edit {path.name}."
             if path
-            else "These definitions were inferred. To change one, run `salesagent init` and edit the file that it writes."
+            else "These definitions were inferred. To change one, edit the file that `salesagent init` writes."
         )
         self._lock = threading.Lock()
         self._layer: SemanticLayer | None = None

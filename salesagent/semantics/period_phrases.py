@@ -33,6 +33,23 @@ _ALL_TIME = re.compile(
 )
 _TO = "(?:to|through|thru|until|till|up to|-)"
 _SHORT = {"qtr": "quarter", "yr": "year", "wk": "week", "mo": "month", "mth": "month", "financial": "fiscal"}
+_OTHER_WORDS = [
+    (r"\bfiscal (?:year )?(?=\d)", "fy"),
+    (r"\b(\d{4}) (?:fiscal year|fy)$", r"fy\1"),
+    (r"\bfy\b(?! \d)", "year"),
+    (r"\bfiscal |\bcy(?=\d)|\bever (?=since)|\bup (?=until|till)|(?<=\d{4}) year$", ""),
+    (r"\bthis past (?=week|month|quarter|year)", "last "),
+    (r"\bprior to\b", "before"),
+    (r"\bstarting(?: from| in)?\b", "since"),
+    (r"\bcouple(?: of)?\b", "2"),
+    (r"(?<=last |past )fortnight", "14 days"),
+    (r"(?<=last |past )half year", "6 months"),
+    (r"\bback half\b", "second half"),
+    (r"(?<=.) (?:the )?(?:start|beginning) of (?:the )?(?=week|month|quarter|year$)", " this "),
+    (r"(?:the )?(?:(?<=since )|(?<=from )|(?<=between ))(?:the )?(?:start|beginning) of ", ""),
+    (r"(?:(?<=to )|(?<=through )|(?<=until )|(?<=and ))(?:the )?end of ", ""),
+    (r"(?<=.) inclusive$", ""),
+]
 
 # The words that a period can hold, so that a reader need not try every span of a question.
 PERIOD_WORDS = frozenset(
@@ -42,7 +59,8 @@ PERIOD_WORDS = frozenset(
         "previous prior preceding past trailing rolling next ago to date so far ytd qtd mtd wtd ttm ltm fytd fiscal "
         "calendar fy of in the since after before between and from through thru until till up all time times ever "
         "lifetime dates historically history on record beginning start we started began opened for over a full "
-        "whole complete final now end onwards onward most recent qtrs yrs wks mos -".split()
+        "entire starting couple fortnight back inclusive whole complete final "
+        "now end onwards onward most recent qtrs yrs wks mos -".split()
     )
 )
 
@@ -56,9 +74,9 @@ def parse_period(text: str, calendar: Calendar, year: int | None = None) -> Peri
     words = [_SHORT.get(word.removesuffix("s"), word) for word in text.split()]
     if "calendar" in words or any(re.fullmatch(r"cy\d+", word) for word in words):
         calendar = replace(calendar, fiscal_year_start=1)
-    text = " ".join(word for word in words if word not in ("calendar", "full", "whole", "complete"))
-    text = re.sub(r"\bfiscal (?:year )?(?=\d)", "fy", text)
-    text = re.sub(r"\bfiscal |\bcy(?=\d)", "", re.sub(r"\bfy\b(?! \d)", "year", text))
+    text = " ".join(word for word in words if word not in ("calendar", "full", "whole", "complete", "entire"))
+    for pattern, replacement in _OTHER_WORDS:
+        text = re.sub(pattern, replacement, text)
     try:
         return Period() if _ALL_TIME.fullmatch(text) else _single(text, calendar, year) or _range(text, calendar)
     except (ValueError, OverflowError):  # such as 31 February
@@ -68,7 +86,7 @@ def parse_period(text: str, calendar: Calendar, year: int | None = None) -> Peri
 def _range(text: str, calendar: Calendar) -> Period | None:
     if match := re.fullmatch(r"(since|after|before|until|till|through|up to) (.+)|(?:from )?(.+) onwards?", text):
         word = match[1] or "since"
-        if not (edge := _single(re.sub(r"^(?:the )?(?:start|beginning) of ", "", match[2] or match[3]), calendar)):
+        if not (edge := _single(match[2] or match[3], calendar)):
             return None
         if word in ("since", "after"):
             return calendar.to_date(Period(edge.start if word == "since" else edge.end))
@@ -82,7 +100,7 @@ def _range(text: str, calendar: Calendar) -> Period | None:
     if not match:
         return None
     opening, closing = filter(None, match.groups())
-    if re.fullmatch(r"\d\d?\w{0,2}( \d{4})?", closing):  # March 1 to 15
+    if re.fullmatch(r"\d\d?(st|nd|rd|th)?( \d{4})?", closing):  # March 1 to 15
         closing = f"{opening.split()[0]} {closing}"
     closing = "today" if closing in ("now", "date") else closing
     first, last = pair_of_periods(opening, closing, calendar)
@@ -213,7 +231,7 @@ def _recent(match: re.Match[str], calendar: Calendar, _: int | None) -> Period |
     return Period(advance(end, unit, -count), end) if end and count else None
 
 
-@_rule(r"(?:year )?(?P<year>(?:19|20)\d\d)", r"(?P<year>fy ?(?:\d\d)?\d\d)")
+@_rule(r"(?:year )?(?P<year>(?:19|20)\d\d|'\d\d)", r"(?P<year>fy ?(?:\d\d)?\d\d)")
 def _year(match: re.Match[str], calendar: Calendar, year: int | None) -> Period:
     named = calendar if match[0].startswith("fy") else replace(calendar, fiscal_year_start=1)
     return _in_year(match, calendar, year, lambda number: _months_of_year(named, number, 0, 12, "year"))
@@ -221,6 +239,7 @@ def _year(match: re.Match[str], calendar: Calendar, year: int | None) -> Period:
 
 @_rule(
     rf"(?P<part>[qh])(?P<number>[1-4]){_YEAR}",
+    r"(?P<part>[qh])(?P<number>[1-4])[ /-](?P<year>[12]\d)",
     r"(?P<part>[qh])(?P<number>[1-4])[-/]?(?P<year>(?:fy)?\d{4}|(?:fy|')\d\d)",
     r"(?P<year>(?:fy ?)?\d{4}|fy ?\d\d|(?:this|last) year)[- ]?(?P<part>[qh])(?P<number>[1-4])",
     r"(?P<number>[1-4])(?P<part>[qh]) ?(?P<year>(?:\d\d)?\d\d)",
@@ -265,7 +284,7 @@ def _month_or_day(match: re.Match[str], calendar: Calendar, year: int | None) ->
     )
 
 
-@_rule(rf"(?P<which>this|last|this past) {_MONTH}")
+@_rule(rf"(?P<which>this|last|this past|past) {_MONTH}")
 def _relative_month(match: re.Match[str], calendar: Calendar, _: int | None) -> Period:
     month = _MONTHS[match["month"]]
     back = match["which"] != "this" and month >= calendar.today.month

@@ -120,6 +120,13 @@ class Calendar:
                     return " ".join(reversed(self.label(start, grain).split("-")))
         return period.dates
 
+    def row_label(self, period: Period) -> str:
+        """As in a series, if it is a whole month, quarter or year."""
+        start, grain = period.start, period.grain
+        if start and grain and grain in MONTHS_IN and period == self.containing(start, grain):
+            return self.label(start, grain)
+        return self.name(period)
+
     def describe(self, period: Period) -> str:
         name = self.name(period)
         return name if name == period.dates else f"{name} ({period.dates})"

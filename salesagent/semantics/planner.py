@@ -48,6 +48,13 @@ class Plan:
     periods: dict[Slot, Period]
     apart: list[str] = field(default_factory=list)  # groups that no total may cross
     empty_periods: list[str] = field(default_factory=list)  # labels that get a row even without sales
+    periods_as_rows: dict[Slot, str] = field(default_factory=dict)  # the label of each period's row
+
+    @property
+    def sorted_by(self) -> Output:
+        ranking = self.query.ranking or Ranking()
+        kind = "part_share" if self.query.share_of else ranking.by
+        return next(output for output in self.outputs if output.kind == kind)
 
 
 class Planner:
@@ -57,8 +64,9 @@ class Planner:
         self._semantics = semantics
         self._quote = dialect.quote
         self._literal = dialect.literal
-        self._cells = [(slot, measure) for slot in plan.periods for measure in plan.facts]
-        self._branches = list(dict.fromkeys((slot, plan.facts[measure]) for slot, measure in self._cells))
+        slots: list[Slot] = ["current"] if plan.periods_as_rows else list(plan.periods)
+        self._cells = [(slot, measure) for slot in slots for measure in plan.facts]
+        self._branches = list(dict.fromkeys((slot, fact) for slot in plan.periods for fact in plan.facts.values()))
         self._stacked = len(self._branches) > 1 or bool(plan.empty_periods)
 
     def sql(self, extra_rows: int = 0) -> str:
@@ -75,8 +83,7 @@ class Planner:
         terms = {name: quote(name) for name in columns | tested} if layered else columns | tested
         conditions = [f"{terms[f'tested_{n}']} {t.operator} {t.value!r}" for n, t in enumerate(query.thresholds)]
         if limit or tested or query.count_groups:  # "(none)" is no customer, so it takes no place in a list of them
-            ranked = [name for name in labels if name not in (*ranking.within, *plan.apart)]
-            conditions += [f"{terms[name]} <> '{NONE}'" for name in ranked]
+            conditions += [f"{terms[name]} <> '{NONE}'" for name in labels if name not in plan.apart]
         order = self._order(ranking)
         if not layered:
             having = " AND ".join(conditions)
@@ -107,11 +114,11 @@ class Planner:
 
     def _order(self, ranking: Ranking) -> str:
         plan, grain = self._plan, self._query.grain
+        if plan.periods_as_rows:
+            return f"label_0 = {self._literal(plan.periods_as_rows['current'])}"  # the earlier one first
         if not plan.groups:
             return ""
-        kind = "part_share" if self._query.share_of else ranking.by
-        first = next(output for output in plan.outputs if output.kind == kind)
-        by_value = f"{self._quote(first.name)} {'ASC' if ranking.ascending else 'DESC'} NULLS LAST"
+        by_value = f"{self._quote(plan.sorted_by.name)} {'ASC' if ranking.ascending else 'DESC'} NULLS LAST"
         leading = [*plan.apart, *([grain] if grain and not self._query.ranking else [])]
         rest = [group.name for group in plan.groups if group.name not in leading]
         return ", ".join([*map(self._quote, leading), *([by_value] if rest else []), *map(self._quote, rest)])
@@ -165,7 +172,7 @@ class Planner:
         columns += [f"{group.key} AS key_{n}" for n, group in enumerate(groups) if group.key]
         positions = ", ".join(str(n) for n, _ in enumerate(columns, 1))
         for n, (cell_slot, measure) in enumerate(self._cells):
-            own = cell_slot == slot and self._plan.facts[measure] is fact
+            own = (cell_slot == slot or self._plan.periods_as_rows) and self._plan.facts[measure] is fact
             # PostgreSQL would take two bare NULLs for text.
             columns.append(
                 f"{fact.aggregate(self._semantics.metrics[measure]) if own else 'CAST(NULL AS int)'} AS value_{n}"

@@ -1,6 +1,6 @@
 """A question in the semantic file's terms. The reader, the model and Python callers all write these."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from salesagent.database.engine import Grain
@@ -38,11 +38,12 @@ class MetricQuery:
     metrics: tuple[str, ...]  # names, or formulas over them
     dimensions: tuple[str, ...] = ()
     filters: tuple[Filter, ...] = ()
-    period: Period = Period()
+    period: Period = field(default_factory=Period)
     grain: Grain | None = None
     compare: Period | Comparison | None = None
     ranking: Ranking | None = None
     thresholds: tuple[Threshold, ...] = ()
+    periods_as_rows: bool = False  # a comparison with no groups gives a row to each period, and no change
     share: bool = False  # each row's share of the total
     share_of: tuple[Filter, ...] = ()  # the share that this part has of each row
     count_groups: bool = False  # only how many groups pass the thresholds

@@ -99,7 +99,8 @@ class ValueIndex:
     def _load(self, name: str, stamp: str, cancel: CancelToken | None, seconds: float | None) -> Values:
         dimension, started = self._dimensions[name], time.monotonic()
         keys = f"count(DISTINCT {dimension.key})" if dimension.key else "1"
-        sql = f"SELECT CAST({dimension.sql} AS text), {keys} {self._graph.source_sql(dimension.sql, dimension.key)} GROUP BY 1"
+        source = self._graph.source_sql(dimension.sql, dimension.key)
+        sql = f"SELECT CAST({dimension.sql} AS text), {keys} {source} GROUP BY 1"
         values = Values(stamp=stamp)
         try:
             with self._database.stream(f"{sql} LIMIT {_MOST_VALUES}", cancel, seconds=seconds) as (_, _, batches):

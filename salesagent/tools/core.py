@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from salesagent.cancel import CancelToken
+from salesagent.checks.running import run_checked
 from salesagent.database.engine import Grain
 from salesagent.results import Result
 from salesagent.semantics.layer import SemanticLayer
@@ -34,7 +35,7 @@ class CoreTools:
 
     def run_sql(self, sql: str) -> Result:
         """Run one SELECT."""
-        return self.layer.database.run(sql, self.cancel)
+        return run_checked(self.layer.database, sql, self.cancel)
 
     def query_metrics(
         self,

@@ -20,7 +20,7 @@ class SchemaText:
         lines = [self._heading(table, profile, comment=400)]
         for column in table.visible_columns:
             facts = self._facts(
-                table, column, profile and profile.columns.get(column.name), most_values=100, comment=400
+                table, column, profile.columns.get(column.name) if profile else None, most_values=100, comment=400
             )
             lines.append(f"  {self._dialect.quote(column.name)} {' '.join(filter(None, [column.type, *facts]))}")
         return "\n".join(lines + [f"  {line}" for line in self._footnotes(table)])
@@ -29,7 +29,9 @@ class SchemaText:
         """One line. A type is left out where a key or the values make it plain."""
         columns = []
         for column in table.visible_columns:
-            facts = self._facts(table, column, profile and profile.columns.get(column.name), most_values, comment=80)
+            facts = self._facts(
+                table, column, profile.columns.get(column.name) if profile else None, most_values, comment=80
+            )
             is_plain = facts and facts[0].startswith(("pk", "->", "["))
             kind = column.type.lower().partition("(")[0].replace("nvarchar", "text").replace("varchar", "text")
             columns.append(

@@ -12,10 +12,10 @@ from salesagent.results import Result
 _LONGEST_CELL = 400
 
 
-def result_view(result: Result, most_rows: int, fits: Callable[[str], bool], **extra: object) -> str:
+def result_view(result: Result, most_rows: int, fits: Callable[[str], bool]) -> str:
     """JSON with as many of the first `most_rows` rows as `fits` allows."""
     rows = [[_cell(value) for value in row] for row in result.rows[:most_rows]]
-    about: dict[str, object] = dict(extra)
+    about: dict[str, object] = {}
     if reading := result.reading:
         about |= {
             "measured": reading.subject,
@@ -30,8 +30,16 @@ def result_view(result: Result, most_rows: int, fits: Callable[[str], bool], **e
                 if unit not in ("number", "money")
             }
         }
-    about["totals"] = _cell(result.totals)
-    about["findings"] = [finding.message for finding in result.findings]
+    about["totals"] = {name: _cell(total) for name, total in result.totals.items()}
+    if findings := result.standing_findings:
+        about["findings"] = [
+            {"code": f.code, "confirmed": f.confirmed, "message": without_secrets(f.message)} for f in findings
+        ]
+        if any(finding.confirmed for finding in findings):
+            return strict_json.dumps(
+                {"error": "The numbers are wrong, so they are withheld.", **about, "hint": "Fix the query."}
+            )
+        about["hint"] = "Fix the query, or call set_aside_finding if you can tell why it is sound."
 
     def showing(count: int) -> str:
         view = {"columns": result.columns, "rows": rows[:count], "left_out": _left_out(result, count), **about}

@@ -5,8 +5,10 @@ import json
 import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
+TODAY = date(2027, 1, 2)
 CASES = Path(__file__).parent.parent / "cases"
 SHOP = (CASES / "guard-schema.sql").read_text(encoding="utf-8")
 
@@ -51,3 +53,11 @@ def checksum(database):
             if kind in "rS"
         ]
     return hashlib.sha256(repr(state).encode()).hexdigest()
+
+
+def counting_to(number):
+    """A FROM item `n`, whose column `i` counts from 1, on either engine."""
+    return f"(WITH RECURSIVE c (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c WHERE i < {number}) SELECT i FROM c) n"
+
+
+ENDLESS = "WITH RECURSIVE c (i) AS (SELECT 1 UNION ALL SELECT i % 7 + 1 FROM c) SELECT count(*) FROM c"

@@ -273,7 +273,7 @@ class Resolver:
         """Check `(value).member` or `schema.function()`, and return the part that is left to resolve."""
         member, value = node.expression, node.this.unnest()
         if isinstance(member, exp.Func) and node.this.name.lower() == self._dialect.function_schema:
-            return member  # type: ignore[no-any-return]
+            return member
         if isinstance(member, exp.Identifier):
             known = self._dialect.table_functions.get(self._lookup.implicit_name(value) or "", ())
             if isinstance(value, exp.Column) and (rows := self._lookup.row_sources(value, scope)):

@@ -14,6 +14,7 @@ _KINDS: list[tuple[str, Kind]] = [
     ("BOOL", "boolean"),
     ("INT|REAL|FLOA|DOUB|NUM|DEC|MONEY", "number"),
     ("CHAR|CLOB|TEXT|STRING|^$", "text"),
+    ("", "other"),
 ]
 
 
@@ -47,7 +48,7 @@ def _read_columns(connection: Connection, table: Table) -> bool:
     except OperationalError:  # a view over a dropped table, or a virtual table whose module is missing
         return False
     for name, declared, place_in_key in rows:
-        kind = next((kind for pattern, kind in _KINDS if re.search(pattern, declared.upper())), "other")
+        kind = next(kind for pattern, kind in _KINDS if re.search(pattern, declared.upper()))
         table.columns.append(Column(name, declared, kind, indexed=place_in_key == 1))
     table.primary_key = tuple(row.name for row in sorted(rows, key=lambda row: row.pk) if row.pk)
     return True

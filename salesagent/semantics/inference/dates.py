@@ -32,8 +32,7 @@ def find_date(places: Sequence[Place], calendars: Sequence[Place] = (), own_even
         for item in place.fields
         if item.column.kind == "date"
         or item.has("date day time at on when period month ym yyyymm")
-        or (item.has(_OF_THE_SALE)
-        and len(item.words) == 1)
+        or (item.has(_OF_THE_SALE) and len(item.words) == 1)
     ]
     for calendar in calendars:  # a key into a calendar table ranks as the key's name does
         own = [
@@ -99,7 +98,7 @@ def _read(item: Field) -> Fact | None:
             if len(others) > 2 and all(str(to_date(t, layout)).endswith("-01") for t in others)
         ] or layouts
     if len(layouts) != 1:
-        advice = f"{item.reference} may be day-first or month-first: give `date` as to_date({item.sql}, 'DD/MM/YYYY') or with 'MM/DD/YYYY'"
+        advice = f"the day or the month may come first; give `date` as to_date({item.sql}, 'DD/MM/YYYY') or the reverse"
         return Fact(unsure=advice) if layouts else None
     sql = f"to_date(nullif(trim({item.sql}), ''), '{layouts[0]}')"
     if others != texts:

@@ -1,35 +1,26 @@
-"""Finds what sales can be split by, gives each a readable label, and shares out the short names."""
+"""Finds what sales can be split by, and shares out the short names."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from salesagent.database.dialect import words as word_set
 from salesagent.database.sensitive import is_personal_value
-from salesagent.semantics.inference.naming import concept_of
+from salesagent.semantics.inference.labels import label_of
+from salesagent.semantics.inference.naming import THINGS, concept_of
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import Dimension
+from salesagent.spelling import unused_name
 
-_THINGS = ("customer", "rep", "product", "store", "supplier")
-_GEOGRAPHY = {"country", "region", "state", "city", "territory", "province", "county", "nation", "continent", "zone"}
-_VAGUE = {
-    "type",
-    "status",
-    "title",
-    "group",
-    "class",
-    "code",
-    "description",
-    "level",
-    "kind",
-    "size",
-    "method",
-    "mode",
-    "line",
-}
-_HEADS = _GEOGRAPHY | {"category", "channel", "segment", "brand", "method", "status", "currency", "mode", "tier"}
-_NOT_DIMENSIONS = "comment note url photo picture image path homepage page website hash year month quarter week day date time password"
+_GEOGRAPHY = word_set("country region state city territory province county nation continent zone")
+_VAGUE = word_set("type status title group class code description level kind size method mode line")
+# A name that ends in one of these also goes by it alone: "main category" is "category".
+_HEADS = _GEOGRAPHY | word_set("category subcategory channel segment brand method status currency mode tier")
+_ADDRESS_ROLES = word_set("ship shipping billing bill delivery")
+_GRAINS = word_set("day week month quarter year")
+_NOT_DIMENSIONS = "comment note url photo picture image path page website hash year month quarter week day date time"
 
 
 @dataclass
@@ -44,202 +35,155 @@ class Candidate:
     name: str = ""
 
 
-def of_sale_table(place: Place, joined: Sequence[Field], owner: str) -> Iterator[Candidate]:
+def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[Candidate]:
     """A fact's or header's own columns. In one flat table, customers and products are among them."""
-    free = [item for item in place.fields if item not in joined]
-    for concept in _THINGS:
-        about = [item for item in free if concept_of(_thing_words(item)) == concept and not role_of(item)]
+    free = [item for item in place.fields if item not in taken and not role_of(item)]
+    for concept in THINGS:
+        about = [item for item in free if _thing_in(item) == concept]
         key = next((item for item in about if item.is_key and item.values), None)
-        label = _label([item for item in about if not item.is_key], ())
-        if not label and concept == "product" and key:
-            label = next((item.sql for item in free if item.words == ("description",)), None)
+        descriptions = [item for item in free if item.words == ("description",) and concept == "product" and key]
+        label = label_of([item for item in about if not item.is_key] + descriptions)
+        label = label or next(((item.sql, [item]) for item in about if item.has("by manager executive team")), None)
         if label or key:
-            sql = label or (key.sql if key else "")
-            free = [item for item in free if item.sql not in sql and item is not key]
-            dimension = Dimension(sql=sql, key=key.sql if key and label and _is_stable(key, about) else None)
-            own_word = " ".join(_thing_words(about[0])) if about else concept
-            yield Candidate(concept, "", dimension, place, is_thing=True, synonyms=[own_word])
+            sql, parts = label or (key.sql if key else "", [])
+            free = [item for item in free if item not in parts and item is not key]
+            dimension = Dimension(sql=sql, key=key.sql if key and parts and _keeps_its_name(key, parts[0]) else None)
+            yield Candidate(concept, "", dimension, place, is_thing=True, synonyms=[" ".join(_without_name(about[0]))])
     for item in free:
-        if _is_category(item) or (
-            item.is_key
-            and item.stem
-            and item.variety < 0.05
-            and concept_of(item.stem) is None
-            and not item.has(_NOT_DIMENSIONS + " line")
-        ):
-            words = tuple(word for word in item.stem if word != "name") or item.words
-            prefix = (
-                words[0]
-                if len(words) > 1
-                and (
-                    concept_of(words[:1]) in _THINGS or words[0] in ("ship", "shipping", "billing", "bill", "delivery")
-                )
-                else ""
-            )
-            base = " ".join(words[1:] if prefix and words[-1] in _GEOGRAPHY | {"segment", "category"} else words)
-            is_side = words in (("ship",), ("shipping",), ("billing",)) or (
-                item.variety > 0.5 and len(item.values) > 200
-            )
-            base = " ".join(item.words) if is_side else base
-            yield Candidate(base, prefix if base != " ".join(words) else owner, Dimension(sql=item.sql), place, is_side)
+        if _is_category(item) or _is_bare_code(item):
+            yield _of_sale_column(item, owner)
 
 
-def of_lookup(place: Place, joined: Sequence[Field], *, is_product: bool) -> Iterator[Candidate]:
-    """A table that the sales refer to: itself, and each of its attributes."""
+def _of_sale_column(item: Field, owner: str) -> Candidate:
+    words = tuple(word for word in item.stem if word != "name") or item.words
+    has_owner = concept_of(words[:1]) in THINGS or words[0] in _ADDRESS_ROLES
+    if has_owner and len(words) > 1 and words[-1] in _GEOGRAPHY | {"segment", "category"}:
+        return Candidate(words[-1], words[0], Dimension(sql=item.sql), item.place)
+    is_side = (len(words) == 1 and words[0] in _ADDRESS_ROLES) or _has_many_values(item) or words == ("name",)
+    return Candidate(" ".join(item.words if is_side else words), owner, Dimension(sql=item.sql), item.place, is_side)
+
+
+def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_product: bool) -> Iterator[Candidate]:
+    """A table that the sales refer to: itself, and each of its attributes.
+
+    `master` may hold its name, as a product's does for its variants, or a person's for a customer.
+    """
     concept = "product" if is_product else place.concept
-    own = " ".join(word for word in place.words if word != "location" or len(place.words) == 1)
-    name = concept if concept in ("customer", "rep", "store", "supplier") else own
-    free = [item for item in place.fields if item not in joined and item not in place.key]
-    label = _label(free, place.words)
-    labels = [item for item in free if label and item.sql in label]
-    owner = _owner(place)
-    is_side = _is_side(place.parent, own)
-    if label or concept in _THINGS:
-        is_thing = concept in _THINGS or all(item.variety > 0.9 for item in labels)
-        key = place.key[0].sql if is_thing and len(place.key) == 1 else None
-        dimension = Dimension(sql=label or place.key[0].sql, key=key if label else None)
-        role = " ".join(place.role)
-        synonyms = [
-            own,
-            *([role] if place.role[-1:] == place.words[-1:] or concept_of(place.role) else []),
-            *(["product"] if is_product else []),
-        ]
-        if len(place.words) > 1 and concept_of(place.words[:1]) in _THINGS and place.words[-1] in _HEADS:
-            name, owner = place.words[-1], place.words[0]  # product_category
+    own = " ".join(word for word in place.words if word != "location") or "location"
+    name = concept if concept in THINGS and concept and not is_product else own
+    free = [item for item in place.fields if item not in taken and item not in place.key]
+    label, owner = label_of(free, place.words) or (master and label_of(master.fields, master.words)), _owner(place)
+    if label or concept in THINGS:
+        sql, parts = label or (place.key[0].sql, [])
+        named = parts[0].place if parts else place
+        key = _identity(named) if label and (concept in THINGS or all(item.variety > 0.9 for item in parts)) else None
+        is_role = place.role[-1:] == place.words[-1:] or concept_of(place.role)
+        synonyms = [own, " ".join(place.role) if is_role else "", "product" if is_product else ""]
+        base, whose = name, owner
+        if len(place.words) > 1 and concept_of(place.words[:1]) in THINGS and place.words[-1] in _HEADS:
+            base, whose = place.words[-1], place.words[0]  # product_category
+        is_thing = concept in THINGS or bool(key)
         yield Candidate(
-            name, owner, dimension, place, is_side, is_thing=concept in _THINGS or bool(key), synonyms=synonyms
+            base, whose, Dimension(sql=sql, key=key), place, _is_side(place.parent, own), is_thing, synonyms
         )
-    owner = (
-        (owner or name)
-        if concept not in _THINGS and own in _GEOGRAPHY | {"address", "location", "geography"}
-        else f"{owner} {name}".strip()
-        if place.alias
-        else name
-    )
+        free = [item for item in free if item not in parts]
+    if own in _GEOGRAPHY | {"address", "location", "geography"}:  # the city of an address is the customer's
+        name = owner or name
+    elif place.alias:
+        name = f"{owner} {name}".strip()
     for item in free:
-        is_year = item.words in (("year",), ("model", "year")) and concept == "product"
-        if (item not in labels or item.has("make model")) and (_is_category(item) or is_year):
-            words = (
-                tuple(word for word in item.words if word not in ("name", "description", *place.words[-1:]))
-                or item.words
+        is_year = is_product and item.words in (("year",), ("model", "year"))
+        if _is_category(item) or is_year:
+            base = " ".join(
+                [w for w in item.words if w not in ("name", "description", "1", place.words[-1])] or item.words
             )
-            base = " ".join(words)
-            many = item.variety > 0.5 and len(item.values) > 200
-            side = (
-                is_year
-                or (many and not item.has("city sku"))
-                or _is_side(place, base)
-                or (item.is_key and not item.has("country state currency"))
+            is_detail = (_has_many_values(item) and not item.has("city sku")) or (
+                item.is_key and not item.has("country state")
             )
-            yield Candidate(base, owner, Dimension(sql=item.sql), place, side)
+            yield Candidate(base, name, Dimension(sql=item.sql), place, is_year or is_detail or _is_side(place, base))
 
 
 def name_them(candidates: list[Candidate]) -> dict[str, Dimension]:
     """The only country that describes a sale is "country". Two are each named for their owner, and share the word."""
-    main = Counter(candidate.base for candidate in candidates if not candidate.is_side)
-    heads = Counter(candidate.base.split()[-1] for candidate in candidates if not candidate.is_side)
+    usual = [candidate.base for candidate in candidates if not candidate.is_side]
+    bases, heads = Counter(usual), Counter(base.split()[-1] for base in usual)
     named: dict[str, Dimension] = {}
     for candidate in sorted(candidates, key=lambda candidate: candidate.is_side):
-        base = candidate.base
+        base, head = candidate.base, candidate.base.split()[-1]
         full = " ".join(dict.fromkeys(f"{candidate.owner} {base}".split()))
-        is_plain = not candidate.is_side and main[base] == 1 and base not in _VAGUE
-        name = (
-            base
-            if is_plain or (candidate.is_thing and not candidate.place.alias and base not in named and main[base] <= 1)
-            else full
-        )
-        synonyms = [full, *candidate.synonyms]
-        if not candidate.is_side:
-            synonyms.append(base)
-            if (head := base.split()[-1]) in _HEADS and not main[head] and heads[head] == 1:
-                synonyms.append(head)
-        # A rival that holds the short name would win without a question being asked.
-        if name == base and main[base] > 1 and not candidate.is_thing:
-            name = f"{' '.join(candidate.place.words)} {base}" if candidate.place.words != (base,) else f"own {base}"
-        identifier = re.sub(r"\W+", "_", name.replace("sale ", "sales ")).strip("_")
-        candidate.name = next(
-            n for k in range(1, 99) if (n := identifier + f"_{k}" * (k > 1)) not in named and n not in _GRAINS
-        )
+        if candidate.is_side:
+            name, synonyms = full, [base] * (candidate.is_thing and not bases[base])
+        else:
+            name = base if bases[base] == 1 and base not in _VAGUE else full
+            if name == base and bases[base] > 1 and not candidate.is_thing:
+                # Holding the short name, it would win over its rivals without a question being asked.
+                name = f"{' '.join(candidate.place.words) if candidate.place.words != (base,) else 'own'} {base}"
+            synonyms = [full, base, head if head in _HEADS and heads[head] == 1 else ""]
+        candidate.name = unused_name(name.replace("sale ", "sales "), named.keys() | _GRAINS | {"order"})
         candidate.dimension.only_when_named = candidate.is_side
-        candidate.dimension.synonyms = [text for text in dict.fromkeys(synonyms) if text and text != name]
+        candidate.dimension.synonyms = [
+            s for s in dict.fromkeys(synonyms + candidate.synonyms) if s and s != name and "by" not in s.split()
+        ]
         named[candidate.name] = candidate.dimension
     return named
 
 
-_GRAINS = ("day", "week", "month", "quarter", "year")
-
-
-def _thing_words(item: Field) -> tuple[str, ...]:
+def _without_name(item: Field) -> tuple[str, ...]:
     return tuple(word for word in item.stem if word not in ("name", "first", "last", "full", "title", "description"))
 
 
-def _label(items: list[Field], table_words: tuple[str, ...]) -> str | None:
-    texts = [item for item in items if item.column.kind == "text" and not item.has("contact")]
-
-    def having(*options: tuple[str, ...]) -> Field | None:
-        bare = {
-            tuple(w for w in item.words if w not in table_words and not concept_of((w,))): item
-            for item in reversed(texts)
-        }
-        return next(
-            (bare[words] for words in options if words in bare and (bare[words].values or not bare[words].sample)), None
-        )
-
-    first, last = having(("first", "name"), ("first",)), having(("last", "name"), ("last",), ("family", "name"))
-    whole = having(
-        ("name",), ("full", "name"), ("display", "name"), ("english", "name"), ("company", "name"), ("business", "name")
-    )
-    if first and last and not (whole and len(whole.values) == len(whole.sample)):
-        return f"trim(coalesce({first.sql}, '') || ' ' || coalesce({last.sql}, ''))"
-    plain = next(
-        (item for item in texts if item.words == table_words or (not table_words and concept_of(item.words))), None
-    )
-    make, model = having(("make",)), having(("model",))
-    if not (whole or plain) and make and model:
-        return f"{make.sql} || ' ' || {model.sql}"
-    best = whole or plain or having(("title",), ("label",), ("company",), ("description",), ("sku",), ("code",))
-    return best.sql if best else None
+def _thing_in(item: Field) -> str | None:
+    """A first or last name that says no more is the customer's."""
+    return "customer" if item.words in (("first", "name"), ("last", "name")) else concept_of(_without_name(item))
 
 
-def _is_stable(key: Field, about: list[Field]) -> bool:
-    """Whether an id keeps its name. If not, grouping by both would split one customer in two."""
-    labels = [item for item in about if not item.is_key]
-    return not labels or len(set(zip(key.sample, labels[0].sample, strict=True))) <= 1.05 * len(set(key.sample))
+def _keeps_its_name(key: Field, label: Field) -> bool:
+    """If an id does not, grouping by both would split one customer in two."""
+    return len(set(zip(key.sample, label.sample, strict=True))) <= 1.05 * len(set(key.sample))
+
+
+def _identity(place: Place) -> str | None:
+    """What tells one from another. A table that keeps a row for each version has a second key for that."""
+    if any(item.has("current valid effective") for item in place.fields):
+        own = {place.words, (), (*place.words, "alternate"), ("natural",), ("business",), ("source",)}
+        if lasting := [item for item in place.fields if item.is_key and item not in place.key and item.stem in own]:
+            return lasting[0].sql
+    return place.key[0].sql if len(place.key) == 1 else None
 
 
 def _is_category(item: Field) -> bool:
-    is_code = item.has("code number") and item.variety < 0.5
-    if item.column.kind != "text" or item.is_personal or item.has(_NOT_DIMENSIONS) or (item.is_key and not is_code):
+    is_id = item.is_key and not (item.has("code number") and item.variety < 0.5)
+    if item.column.kind != "text" or item.is_personal or item.has(_NOT_DIMENSIONS) or is_id:
         return False
     texts = {value for value in item.values if isinstance(value, str)}
-    is_numeric = sum(bool(re.fullmatch(r"[\W\d]+|\d{4}-\d\d-\d\d.*", text)) for text in texts) > len(texts) / 2
-    return (
-        bool(texts)
-        and not is_numeric
-        and max(map(len, texts)) <= 120
-        and sum(map(is_personal_value, texts)) < len(texts) / 4
-    )
+    numbers = [text for text in texts if re.fullmatch(r"[\W\d]+|\d{4}-\d\d-\d\d.*", text)]
+    personal = list(filter(is_personal_value, texts))
+    return 2 * len(numbers) < len(texts) and 4 * len(personal) < len(texts) and max(map(len, texts)) <= 120
+
+
+def _is_bare_code(item: Field) -> bool:
+    """An id with few values and no table behind it, such as a warehouse's."""
+    is_named = item.stem and not concept_of(item.stem) and not item.has(f"{_NOT_DIMENSIONS} line")
+    return bool(item.is_key and is_named and item.values and item.variety < 0.05)
+
+
+def _has_many_values(item: Field) -> bool:
+    return item.variety > 0.5 and len(item.values) > 200
 
 
 def _owner(place: Place) -> str:
     """Whose it is: the "ship" of ship_address_id, or the customer whose region it is."""
     if extra := [word for word in place.role if word not in place.words and concept_of((word,)) != place.concept]:
-        return " ".join(extra) if place.role[-1:] == place.words[-1:] else ""
-    parent = place.parent
-    while parent and parent.concept not in _THINGS:
-        parent = parent.parent
-    return parent.concept or "" if parent else ""
+        return " ".join(extra) if set(place.words) <= set(place.role) else ""
+    return next((step.concept or "" for step in list(place.lineage())[1:-1] if step.concept in THINGS), "")
 
 
 def _is_side(place: Place | None, base: str) -> bool:
     """Whether this attribute of the place, or of one that hangs on it, describes a sale only at a stretch."""
-    while place:
-        if place.concept == "supplier" or place.words[-1:] in (("shipper",), ("carrier",), ("warehouse",)):
+    for step in place.lineage() if place else ():
+        if step.concept == "supplier" or step.words[-1] in ("shipper", "carrier", "warehouse"):
             return True
-        if place.concept == "rep":
-            is_home = base == "region" and any(
-                item.has("address postal") and not item.has("email") for item in place.fields
-            )
-            return is_home or base.split()[-1] not in ("region", "territory", "team", "office")
-        place = place.parent
+        if step.concept == "rep":
+            has_home = any(item.has("address postal") and not item.has("email") for item in step.fields)
+            return (has_home and base == "region") or base.split()[-1] not in ("region", "territory", "team", "office")
     return False

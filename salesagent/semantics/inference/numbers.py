@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from salesagent.semantics.inference.naming import CURRENCY_WORDS
 from salesagent.semantics.inference.survey import Field
 
 _BLANKS = ("", "-", "N/A", "n/a", "NA", "NULL", "null", "None")
@@ -37,9 +38,8 @@ def read_numbers(item: Field) -> Numbers | None:
     dialect = item.place.survey.dialect
     if item.column.kind == "number" and dialect.loosely_typed:
         texts.update(item.where(f"{item.sql} >= ''", 200))  # text sorts after every number
-    named = next(
-        (word.upper() for word in item.words if word in ("usd", "eur", "gbp", "cad", "aud", "chf", "jpy", "inr")), None
-    )
+    named = next((word.upper() for word in item.words if word in CURRENCY_WORDS), None)
+    named = named or next((code for sign, code in _SIGNS.items() if sign in item.column.name), None)
     if not texts:
         numbers = Numbers(item, item.sql, [None if value is None else float(value) for value in item.sample], named)
     elif (first := _from_text(item, texts, named)) is None:
@@ -53,6 +53,12 @@ def read_numbers(item: Field) -> Numbers | None:
     if item.column.type == "money":
         numbers = Numbers(item, f"CAST({item.sql} AS numeric)", numbers.sample, numbers.currency)
     return numbers.divided(100) if item.has("cent pence") else numbers
+
+
+def first_numbers(items: list[Field], prefer: str = "", avoid: str = "") -> Numbers | None:
+    """Of the first column that holds numbers, among those with a preferred word in their name and then the rest."""
+    ranked = sorted(items, key=lambda item: item.has(avoid) - item.has(prefer))
+    return next(filter(None, map(read_numbers, ranked)), None)
 
 
 def _from_text(item: Field, texts: set[str], currency: str | None) -> Numbers | None:

@@ -1,26 +1,14 @@
 """Works out a sale's amount, and its discount and cost, from the columns and from how their values agree."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import median
 
-from salesagent.semantics.inference.numbers import Numbers, read_numbers
-from salesagent.semantics.inference.roles import amount_rank, with_role
+from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.discounts import Discount, is_named_as_rate, read_discount
+from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
+from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.survey import Field, Place
-
-Sample = Sequence[float | None]
-
-
-@dataclass(frozen=True)
-class Amount:
-    """A value for each row of the fact."""
-
-    name: str  # for when there are several readings
-    sql: str
-    words: str
-    sample: Sample = ()
-    unsure: str | None = None
 
 
 @dataclass
@@ -34,184 +22,124 @@ class Money:
 
 
 class MoneyFinder:
-    def __init__(self, fact: Place, product: Place | None, order: Field | None) -> None:
+    def __init__(
+        self, fact: Place, product: Place | None = None, header: Place | None = None, order: Field | None = None
+    ):
+        """`order` is the order's number, in a table that has no header."""
         self._fact = fact
         self._product = product
+        self._header = header
         self._order = order
-        self._quantity = self._first(with_role(fact, "quantity"), prefer="ordered order sold")
-        self._price = self._first(
+        self._price = first_numbers(
             with_role(fact, "price"), prefer="sale selling sold actual net unit", avoid="list retail standard"
         )
+        self._quantity = first_numbers(with_role(fact, "quantity"), prefer="quantity") or self._unnamed_quantity()
 
     def find(self) -> Money:
-        amounts = [
-            numbers
-            for item in sorted(with_role(self._fact, "amount"), key=lambda item: -amount_rank(item))
-            if not is_of_the_order(item, self._order) and (numbers := read_numbers(item))
-        ]
-        gross = self._gross(use_catalogue=not amounts)
-        discounts = self._discount_readings(gross, amounts)
-        money = Money(quantity=self._quantity, discounts=discounts[0] if len(discounts) == 1 else None)
-        stored = [Amount("_".join(n.field.words), n.sql, n.field.column.name, n.sample) for n in amounts]
+        columns = self._per_line(with_role(self._fact, "amount"))
+        stored = list(map(Amount.of, columns))
+        gross = self._gross(use_catalogue=not stored)
+        if (
+            not gross
+            and columns
+            and columns[0].field.has("gross extended subtotal")
+            and not columns[0].field.has("net")
+        ):
+            gross = stored[0]
+        discounts = self._discounts(gross, stored)
+        discount = discounts[0] if len(discounts) == 1 else None
+        money = Money(quantity=self._quantity)
         if stored:
-            money.readings = self._choose(stored, amounts, gross, money.discounts)
+            money.readings = self._among_stored(columns, gross, discount)
             money.others = [amount for amount in stored if amount not in money.readings]
         elif gross:
-            money.readings = [_less(gross, discount) for discount in discounts] or [gross]
-        money.cost = self._cost(money.readings[0]) if money.readings else None
-        money.currency = next((numbers.currency for numbers in [*amounts[:1], self._price] if numbers), None)
+            money.readings = [option.taken_off(gross) for option in discounts] or [gross]
+        if not money.readings:
+            return money
+        if discount and (gross or not discount.is_rate):
+            money.discounts = discount.given_away(gross or money.readings[0])
+            net = money.readings[0]
+            if gross and discount.is_rate and net in stored and net.agrees_with(discount.taken_off(gross)):
+                money.discounts = replace(money.discounts, sql=f"{gross.sql} - {net.sql}")  # as each line was rounded
+        if rate := self._order_discount_rate():
+            money.discounts = None if money.discounts else rate.given_away(money.readings[0])
+            money.readings = [replace(rate.taken_off(amount), name=amount.name) for amount in money.readings]
+        money.cost = self._cost(money.readings[0])
+        money.currency = next((numbers.currency for numbers in [*columns[:1], self._price] if numbers), None)
         return money
 
-    def _first(self, items: list[Field], prefer: str = "", avoid: str = "") -> Numbers | None:
-        ranked = sorted(items, key=lambda item: item.has(avoid) - item.has(prefer))
-        return next(filter(None, map(read_numbers, ranked)), None)
+    def _per_line(self, items: list[Field]) -> list[Numbers]:
+        """Without those that repeat the order's value on its lines."""
+        return [numbers for item in items if not is_of_the_order(item, self._order) and (numbers := read_numbers(item))]
+
+    def _unnamed_quantity(self) -> Numbers | None:
+        """A price for each of something implies a count of it: the one column of small whole numbers."""
+        if not (self._price and self._price.field.has("unit each per")):
+            return None
+        plain = [f for f in self._fact.fields if f.column.kind == "number" and not f.is_key and not role_of(f)]
+        plain = [f for f in plain if not f.has("year month day date line sequence flag is status type rate percent")]
+        counts = [n for n in map(read_numbers, plain) if n and all(v % 1 == 0 and abs(v) < 10_000 for v in n.values)]
+        return counts[0] if len(counts) == 1 and max(counts[0].values) > 1 else None
 
     def _gross(self, *, use_catalogue: bool) -> Amount | None:
-        quantity, price = self._quantity, self._price
-        if price and not quantity:
-            return Amount("gross", price.sql, price.field.column.name, price.sample)
-        if price and quantity:
-            words = f"{quantity.field.column.name} times {price.field.column.name}"
-            return Amount("gross", f"{quantity.sql} * {price.sql}", words, _times(quantity.sample, price.sample))
-        if quantity and use_catalogue and self._product and (listed := self._first(with_role(self._product, "price"))):
-            words = f"{quantity.field.column.name} times today's {listed.field.reference}"
-            return Amount(
-                "gross",
-                f"{quantity.sql} * {listed.sql}",
-                words,
-                unsure="the sales hold no price, so the product's is used",
-            )
-        return None
+        if self._price:
+            price = Amount.of(self._price)
+            return price.times(self._quantity) if self._quantity else price
+        listed = first_numbers(with_role(self._product, "price")) if self._product and use_catalogue else None
+        if not (listed and self._quantity):
+            return None
+        unsure = "the sales hold no price, so the product's is used"
+        return Amount("gross", listed.sql, f"today's {listed.field.reference}", unsure=unsure).times(self._quantity)
 
-    def _choose(
-        self, stored: list[Amount], amounts: list[Numbers], gross: Amount | None, discount: Amount | None
-    ) -> list[Amount]:
-        net = _less(gross, discount) if gross and discount else gross
-        best = amount_rank(amounts[0].field)
-        # The column that is price times quantity less the discount has no tax or shipping in it.
-        if net and (best < 5 and (agreeing := [a for a in stored if _agreement(a.sample, net.sample) > 0.9])):
-            if not (discount and gross and _is_undiscounted(agreeing[0], gross, discount)):
-                return agreeing[:1]
-        if best < 4 and gross and discount and _is_undiscounted(stored[0], gross, discount):
-            return [_less(stored[0], discount)]
-        rivals = [
-            a
-            for a, n in zip(stored, amounts, strict=True)
-            if amount_rank(n.field) == best and _agreement(a.sample, stored[0].sample) < 1
-        ]
+    def _discounts(self, gross: Amount | None, stored: list[Amount]) -> list[Discount]:
+        column = first_numbers(with_role(self._fact, "discount"), prefer="amount value total")
+        if not column:
+            return []
+        is_money = not is_named_as_rate(column) and len({value for value in column.values if abs(value) > 1}) > 12
+        if is_money and is_of_the_order(column.field, self._order):
+            return []
+        return read_discount(column, gross, self._quantity, stored)
+
+    def _order_discount_rate(self) -> Discount | None:
+        """A rate on the header, which each line can bear."""
+        column = first_numbers(with_role(self._header, "discount")) if self._header else None
+        options = read_discount(column, None, None, []) if column and any(column.values) else []
+        return options[0] if options and options[0].is_rate else None
+
+    def _among_stored(self, columns: list[Numbers], gross: Amount | None, discount: Discount | None) -> list[Amount]:
+        stored, ranks = list(map(Amount.of, columns)), [amount_rank(column.field) for column in columns]
+        is_called_revenue = ranks[0] >= 5
+        if gross and not is_called_revenue:
+            # The column that is price times quantity less the discount has no tax or shipping in it.
+            net, where = (discount.taken_off(gross), discount.value.sample) if discount else (gross, None)
+            if agreeing := next((amount for amount in stored if amount.agrees_with(net, where)), None):
+                return [agreeing]
+            if discount and (undiscounted := next((a for a in stored if a.agrees_with(gross, where)), None)):
+                return [discount.taken_off(undiscounted)]
+        rivals = [a for a, rank in zip(stored, ranks, strict=True) if rank == ranks[0] and not a.agrees_with(stored[0])]
         return [stored[0], *rivals[:2]]
 
-    def _discount_readings(self, gross: Amount | None, amounts: list[Numbers]) -> list[Amount]:
-        """The money given away on each row, in every way that the data leaves open."""
-        columns = [n for item in with_role(self._fact, "discount") if (n := read_numbers(item))]
-        if not (column := max(columns, key=lambda n: n.field.has("amount value total"), default=None)):
-            return []
-        item, name, values = column.field, column.field.column.name, [abs(v) for v in column.values if v]
-        sql = f"coalesce({column.sql}, 0)"
-        if min(column.values, default=0) < 0 and max(column.values) <= 0:
-            sql = f"-{sql}"
-        own = [abs(value or 0) for value in column.sample]
-        as_amount = Amount("discount_as_amount", sql, name, own)
-        is_rate = column.is_percent or item.has("percent rate ratio")
-        if is_of_the_order(item, self._order) and not is_rate and max(values, default=0) > 1 and len(set(values)) > 12:
-            return []  # the order's discount, repeated on its lines
-        if not gross:
-            is_fraction = is_rate or (max(values, default=0) <= 1 and not item.has("amount"))
-            return [] if is_fraction else [as_amount]
-        scale = 100 if column.is_percent or max(values, default=0) > 1 else 1
-        rate_sql = sql if scale == 1 else f"{sql} / 100.0"
-        as_rate = Amount(
-            "discount_as_rate",
-            f"{gross.sql} * {rate_sql}",
-            f"the rate in {name}",
-            _times(gross.sample, [v / scale for v in own]),
-        )
-        options = [as_rate, as_amount]
-        if quantity := self._quantity:
-            options.append(
-                Amount(
-                    "discount_per_unit", f"{quantity.sql} * {sql}", f"{name} on each unit", _times(quantity.sample, own)
-                )
-            )
-        for stored in amounts:  # a stored amount shows how the discount was taken off
-            for option in options:
-                if _agreement(stored.sample, _less(gross, option).sample, where=own) > 0.9:
-                    return [option]
-        if item.has("amount value total cent"):
-            return [options[-1] if item.has("unit") else as_amount]
-        if is_rate or scale == 1:
-            return [as_rate]
-        return self._judge(column, gross, options)
-
-    def _judge(self, column: Numbers, gross: Amount, options: list[Amount]) -> list[Amount]:
-        """A discount above 1 with a name that says nothing: percent, or money?"""
-        as_rate, as_amount = options[:2]
-        values = {abs(value) for value in column.values if value}
-        if max(values) > 100 or any(value * 2 != int(value * 2) for value in values):
-            shares = [
-                {round(d / g, 2) for d, g in zip(o.sample, gross.sample, strict=False) if d and g} for o in options[1:]
-            ]
-            is_per_unit = len(shares) > 1 and len(shares[1]) * 2 < len(shares[0])
-            return [options[2] if is_per_unit else as_amount]
-        exceeds_sale = any(d and g and d > g > 0 for d, g in zip(as_amount.sample, gross.sample, strict=False))
-        if exceeds_sale or "int" in column.field.column.type.lower():
-            return [as_rate]
-        return [as_rate, as_amount]
-
     def _cost(self, revenue: Amount) -> Amount | None:
-        own = self._first(with_role(self._fact, "cost"), prefer="total cogs")
-        cost = own or (self._product and self._first(with_role(self._product, "cost"), prefer="unit standard"))
-        if not cost:
+        cost = first_numbers(with_role(self._fact, "cost"), prefer="total")
+        if (
+            not cost
+            and self._product
+            and (cost := first_numbers(with_role(self._product, "cost"), prefer="unit standard"))
+        ):
+            is_per_unit = True
+        elif cost:
+            is_whole = cost.field.has("total line extended")
+            is_per_unit = cost.field.has("unit each price") or (not is_whole and self._is_per_unit(cost, revenue))
+        else:
             return None
-        item, quantity = cost.field, self._quantity
-        is_per_unit = (
-            not own
-            or item.has("unit each price")
-            or (not item.has("total cogs line extended") and self._is_per_unit(cost, revenue))
-        )
-        if quantity and is_per_unit:
-            return Amount(
-                "cost", f"{quantity.sql} * {cost.sql}", f"{quantity.field.column.name} times {item.reference}"
-            )
-        return Amount("cost", cost.sql, item.reference)
+        amount = Amount("cost", cost.sql, cost.field.reference)
+        return amount.times(self._quantity) if self._quantity and is_per_unit else amount
 
     def _is_per_unit(self, cost: Numbers, revenue: Amount) -> bool:
         """Under the right reading, cost is a steadier share of revenue, whatever the quantity."""
-        rows = [
-            (c / r, q)
-            for c, r, q in zip(
-                cost.sample, revenue.sample, self._quantity.sample if self._quantity else (), strict=False
-            )
-            if c and r and q and r > 0
-        ]
-        return bool(rows) and _spread([share * q for share, q in rows]) < _spread([share for share, _ in rows])
-
-
-def _less(gross: Amount, discount: Amount) -> Amount:
-    sample = [None if g is None else g - (d or 0) for g, d in zip(gross.sample, discount.sample, strict=False)]
-    rate = discount.sql.removeprefix(f"{gross.sql} * ")
-    sql = (
-        f"{gross.sql} * (1 - {rate})" if rate != discount.sql else f"{gross.sql} - {discount.sql}".replace("- -", "+ ")
-    )
-    return Amount(f"with_{discount.name}", sql, f"{gross.words}, less {discount.words}", sample, gross.unsure)
-
-
-def _times(first: Sample, second: Sample) -> Sample:
-    return [None if a is None or b is None else a * b for a, b in zip(first, second, strict=False)]
-
-
-def _agreement(first: Sample, second: Sample, where: Sample | None = None) -> float:
-    """The share of rows on which the two are the same to the cent."""
-    pairs = [
-        (a, b)
-        for a, b, w in zip(first, second, where or [1] * len(first), strict=False)
-        if a is not None and b is not None and w
-    ]
-    return sum(abs(a - b) <= 0.011 + abs(a) * 1e-3 for a, b in pairs) / len(pairs) if pairs else 0
-
-
-def _is_undiscounted(stored: Amount, gross: Amount, discount: Amount) -> bool:
-    return _agreement(stored.sample, gross.sample, where=discount.sample) > 0.9
+        rows = zip(cost.sample, revenue.sample, self._quantity.sample if self._quantity else (), strict=False)
+        shares = [(spent / earned, count) for spent, earned, count in rows if spent and count and earned and earned > 0]
+        return bool(shares) and _spread([share * count for share, count in shares]) < _spread([s for s, _ in shares])
 
 
 def _spread(values: list[float]) -> float:

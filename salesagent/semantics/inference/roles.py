@@ -1,75 +1,68 @@
 """What a numeric column is for, going by its name."""
 
+from typing import Literal
+
+from salesagent.database.dialect import words as word_set
+from salesagent.semantics.inference.naming import CONCEPTS, CURRENCY_WORDS
 from salesagent.semantics.inference.survey import Field, Place
 
-_RATES = "percent rate ratio average avg per"
-_NOT_REVENUE = (
-    "tax vat discount shipping freight ship cost cogs fee refund refunded return returned profit margin commission "
-    "tip quantity count number weight target budget quota forecast balance due outstanding credit limit point "
-    "date time day year month status type channel person rep region team method name currency stock"
-)
-# How surely a word marks the amount of a sale.
-_AMOUNT_WORDS = {
-    "revenue": 5,
-    "turnover": 5,
-    "sale": 4,
-    "amount": 3,
-    "subtotal": 3,
-    "total": 3,
-    "extended": 3,
-    "value": 2,
-    "net": 2,
-    "gross": 2,
-    "spent": 2,
-}
+Role = Literal["quantity", "price", "discount", "cost", "amount", "extra"]
+
 EXTRAS = "shipping freight postage tax vat fee commission tip refund profit"
+_OTHER_QUANTITIES = word_set("unit volume piece seat pax guest passenger traveller traveler ticket night license case")
+_NOT_REVENUE = word_set(f"""
+    {EXTRAS} discount ship cost refunded return returned margin quantity count number weight target budget quota
+    forecast balance due outstanding credit limit point day year month channel person rep region team currency stock
+    deposit
+""")
+_ABOUT_TAX = "excl ex excluding bef before pre incl inc including with after"
+# How surely a word marks the amount of a sale.
+_AMOUNT_WORDS = {"revenue": 5, "turnover": 5, "sale": 4, "amount": 3, "subtotal": 3, "total": 3, "extended": 3}
+_AMOUNT_WORDS |= dict.fromkeys(("value", "net", "gross", "spent"), 2)
+_NEUTRAL = CONCEPTS["order"] | CURRENCY_WORDS | word_set("line item price grand cent tax vat discount in of")
 
 
-def role_of(item: Field) -> str | None:
-    """ "quantity", "price", "discount", "cost", "amount", "extra", or None."""
+def role_of(item: Field) -> Role | None:
     if (
         item.is_key
         or item.column.kind not in ("number", "text")
-        or item.has("date time name type status reason method")
+        or item.has("date time name type status reason method flag")
     ):
         return None
-    if item.has("discount") and not item.has("discounted after before"):
+    if item.has("discount rebate") and not item.has("discounted after before"):
         return "discount"
-    if item.has("cost cogs") or (item.has("price") and item.has("buy purchase manufacturing wholesale")):
-        return "extra" if item.has(EXTRAS + " ship delivery") else "cost"
-    if item.has("quantity") or item.words in (
-        ("unit",),
-        ("unit", "sold"),
-        ("item", "sold"),
-        ("sale", "unit"),
-        ("volume",),
-    ):
+    if item.has("cost") or (item.has("price") and item.has("buy purchase manufacturing wholesale")):
+        return "extra" if item.has(f"{EXTRAS} ship delivery") else "cost"
+    if item.has("quantity") or _is_other_quantity(item):
         return None if item.has("stock hand per return returned reorder available min max") else "quantity"
-    is_whole = item.has("total extended line subtotal") and not item.has("unit each item")
-    if not is_whole and (
-        item.has("price") or item.words == ("rate",) or (item.has("unit") and item.has("amount value rate"))
-    ):
-        return None if item.has(EXTRAS) else "price"
-    if item.has(_RATES):
+    is_whole = item.has("total extended line subtotal") and not item.has("unit each item per")
+    is_price = item.has("price fare") or item.words == ("rate",) or (item.has("unit") and item.has("amount value rate"))
+    if is_price and not is_whole:
+        return "price" if not item.has(EXTRAS) or item.has(_ABOUT_TAX) else "extra"
+    if item.has("percent rate ratio average avg per"):
         return None
-    if item.has(EXTRAS) and not item.has("excl ex excluding before pre incl including with"):
+    if item.has(EXTRAS) and not item.has(_ABOUT_TAX):
         return "extra"
     return "amount" if amount_rank(item) else None
 
 
+def _is_other_quantity(item: Field) -> bool:
+    """Such as `units_sold` or `pax`."""
+    words = set(item.words) - {"sold", "sale", "count", "ordered", "booked", "total"}
+    return (len(words) == 1 and words <= _OTHER_QUANTITIES) or item.words == ("item", "sold")
+
+
 def amount_rank(item: Field) -> int:
-    words = [
-        word
-        for word in item.words
-        if not (
-            word in ("tax", "vat", "discount") and item.has("excl ex excluding before pre incl including with after")
-        )
-    ]
-    if set(words) & set(_NOT_REVENUE.split()):
-        return 0
+    """0 if it is not the amount of a sale. A word that is not understood may make it something else."""
+    words = set(item.words) - ({"tax", "vat", "discount"} if item.has(_ABOUT_TAX) else set())
     rank = max((_AMOUNT_WORDS.get(word, 0) for word in words), default=0)
-    return rank and max(1, rank + 3 * item.has("net") - 2 * item.has("gross list incl including grand paid"))
+    if not rank or words & _NOT_REVENUE:
+        return 0
+    is_strange = bool(words - _AMOUNT_WORDS.keys() - _NEUTRAL - set(_ABOUT_TAX.split()) - set(item.place.words))
+    return max(1, rank + 3 * item.has("net") - 2 * item.has("gross list incl inc including grand") - 2 * is_strange)
 
 
-def with_role(place: Place, role: str) -> list[Field]:
-    return [item for item in place.fields if role_of(item) == role]
+def with_role(place: Place, role: Role) -> list[Field]:
+    """Amounts come likeliest first."""
+    found = [item for item in place.fields if role_of(item) == role]
+    return sorted(found, key=amount_rank, reverse=True) if role == "amount" else found

@@ -1,97 +1,72 @@
 """Finds the table that records the sales, and the order that each of its rows belongs to."""
 
+from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.joins import Joins
-from salesagent.semantics.inference.naming import CONCEPTS, concept_of
+from salesagent.semantics.inference.naming import CONCEPTS, THINGS, concept_of
 from salesagent.semantics.inference.roles import amount_rank, with_role
-from salesagent.semantics.inference.survey import Field, Place, Survey
+from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey
 
-LINE_WORDS = {"line", "item", "detail", "entry", "row"}
-_NOT_SALES = {
-    "supplier", "vendor", "procurement", "expense", "salary", "payroll", "cart", "wishlist", "quote", "quotation",
-    "return", "refund", "target", "budget", "quota", "forecast", "goal", "inventory", "stock", "price", "commission",
-    "shipment", "po", "credit", "tax", "discount", "promotion", "demand",
-}  # fmt: skip
-_COPIES = {
-    "legacy",
-    "archive",
-    "old",
-    "backup",
-    "bak",
-    "staging",
-    "tmp",
-    "temp",
-    "copy",
-    "summary",
-    "agg",
-    "test",
-    "log",
-}
+_NOT_SALES = word_set("""
+    supplier vendor procurement expense salary payroll cart wishlist quote quotation return refund target budget quota
+    forecast goal inventory stock price commission shipment po credit tax discount promotion demand
+""")
+_COPIES = word_set("legacy archive old backup bak staging tmp temp copy summary agg test log")
 _LEAST_SCORE = 5
 
 
 def candidates(survey: Survey, joins: Joins) -> list[tuple[int, Place]]:
-    """Tables that may hold sales, likeliest first."""
-    places = [Place(survey, table) for table in survey.tables]
-    scored = sorted(((_score(place, len(places)), place) for place in places), key=lambda pair: -pair[0])
-    scored = [pair for pair in scored[:8] if pair[0] >= _LEAST_SCORE]
-    # Lines come before their header, whose total says nothing about products.
-    return sorted(
-        scored,
-        key=lambda pair: (
-            -max(
-                [pair[0]]
-                + [
-                    score + 1
-                    for score, other in scored
-                    if with_role(pair[1], "quantity")
-                    and is_header(other)
-                    and any(link[1] is other.table for link in joins.links(pair[1].table))
-                ]
-            )
-        ),
-    )
+    """Tables that may hold sales, each with its score, likeliest first."""
+    scores = {place: _score(place) for place in (Place(survey, table) for table in survey.tables)}
+    likely = [
+        place for place in sorted(scores, key=scores.__getitem__, reverse=True)[:8] if scores[place] >= _LEAST_SCORE
+    ]
+
+    def standing(place: Place) -> int:
+        """Lines come before their header, whose total says nothing about products."""
+        if not (with_role(place, "quantity") or LINE_WORDS & set(place.words)):
+            return scores[place]
+        referred = {link.table for link in joins.links(place.table)}
+        return max([scores[place], *(scores[o] + 1 for o in likely if o.table in referred and o.concept == "order")])
+
+    return [(scores[place], place) for place in sorted(likely, key=standing, reverse=True)]
 
 
-def _score(place: Place, tables: int) -> int:
-    words = set(place.words)
+def _score(place: Place) -> int:
+    words, tables = set(place.words), place.survey.tables
     amounts = [amount_rank(item) for item in with_role(place, "amount")]
     quantity, price = bool(with_role(place, "quantity")), bool(with_role(place, "price"))
     refers_to = {concept_of(item.stem) for item in place.fields if item.is_key and item.stem != place.words}
-    is_sale = bool(words & (CONCEPTS["order"] | {"revenue"})) or (bool(words & LINE_WORDS) and "order" in refers_to)
+    is_line = bool(words & LINE_WORDS) and ("order" in refers_to or (quantity and len(words) > 1))
+    is_line |= quantity and refers_to >= {"order", "product"}
+    is_sale = is_line or bool(words & (CONCEPTS["order"] | {"revenue"}))
     if not (amounts or price or (quantity and is_sale)):
         return 0
     is_dated = any(item.column.kind == "date" or item.has("date month year time") for item in place.fields)
-    buys = (
-        bool(words & _NOT_SALES) or {"purchase", "order"} <= words or ("supplier" in refers_to and "purchase" in words)
-    )
-    is_thing = (
-        place.concept in ("customer", "product", "rep", "store", "supplier")
-        and not is_sale
-        and "order" not in refers_to
-    )
-    return (
-        5 * is_sale
-        + 3 * (tables == 1)
-        + 2 * (max(amounts, default=0) >= 4)
-        + 2 * bool(amounts or (quantity and price))
-        + quantity
-        + (is_dated or "order" in refers_to)
-        + len(refers_to & {"customer", "product", "order"})
-        + 2 * ("payment" in words and "customer" in refers_to)
-        - 12 * buys
-        - 8 * (is_thing and tables > 1)
-        - 3 * ("payment" in words and is_sale)
-        - 4 * bool(words & _COPIES)
-        - 5 * ("view" in place.table.kind) * any(table.kind == "table" for table in place.survey.tables)
-    )
-
-
-def is_header(place: Place) -> bool:
-    return place.concept == "order"
+    is_buying = {"purchase", "order"} <= words or ("supplier" in refers_to and "purchase" in words)
+    is_thing = place.concept in THINGS and not is_sale and "order" not in refers_to
+    points = [
+        (5, is_sale),
+        (3, len(tables) == 1),
+        (2, max(amounts, default=0) >= 4),
+        (2, bool(amounts) or (quantity and price)),
+        (1, quantity),
+        (1, is_dated or "order" in refers_to),
+        (len(refers_to & {"customer", "product", "order", "rep", "store"}), True),
+        (-3 if is_sale else 2, "payment" in words and (is_sale or "customer" in refers_to)),
+        (-12, is_buying or bool(words & _NOT_SALES)),
+        (-8, is_thing and len(tables) > 1),
+        (-4, bool(words & _COPIES)),
+        (-5, "view" in place.table.kind and any(table.kind == "table" for table in tables)),
+    ]
+    return sum(value for value, applies in points if applies)
 
 
 def header_of(fact: Place, places: list[Place]) -> Place | None:
-    return next((place for place in places if place.parent is fact and is_header(place)), None)
+    """By its name, or because the fact is named as its lines."""
+    parents = [place for place in places if place.parent is fact]
+    stem = tuple(word for word in fact.words if word not in LINE_WORDS)
+    named = (place for place in parents if stem != fact.words and set(place.words) - {"header"} == set(stem))
+    return next(named, None) or next((place for place in parents if place.concept == "order"), None)
 
 
 def order_key(fact: Place) -> Field | None:
@@ -99,9 +74,10 @@ def order_key(fact: Place) -> Field | None:
     named = [
         item
         for item in fact.fields
-        if concept_of(item.stem) == "order" and (item.is_key or len(item.words) == 1) and item.column.kind != "date"
+        if concept_of(item.stem) == "order"
+        and item.column.kind != "date"
+        and (item.is_key or (len(item.words) == 1 and item.words != ("sale",)))
     ]
-    named = [item for item in named if item.is_key or item.words != ("sale",)]
     # In a table of sales that has an order number, sale_id is the line's.
     return min(named, key=lambda item: (item.variety == 1, not item.has("order")), default=None)
 

@@ -1,5 +1,6 @@
 """Tables and columns as the inference sees them: by their plain words, and by a sample of their values."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -10,8 +11,17 @@ from salesagent.database.catalog import Column, Table
 from salesagent.database.sensitive import is_personal_name
 from salesagent.errors import QueryError
 from salesagent.results import Row
-from salesagent.semantics.inference.naming import KEY_WORDS, concept_of, plain_words, table_words
+from salesagent.semantics.inference.naming import (
+    KEY_WORDS,
+    PEOPLE,
+    THINGS,
+    concept_of,
+    is_understood,
+    plain_words,
+    table_words,
+)
 
+LINE_WORDS = frozenset({"line", "item", "detail", "entry", "row"})
 _SAMPLE_ROWS = 1_000
 _PROBE_SECONDS = 0.5
 
@@ -63,7 +73,11 @@ class Place:
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        return table_words(self.table.name)
+        """Those of its name or, if that is a code such as OITM, of its key."""
+        named = table_words(self.table.name) or ("table",)
+        is_code = len(named[0]) <= 5 and self.table.name.isupper() and not is_understood(named)
+        key = self.all_named(self.table.primary_key)
+        return key[0].stem if is_code and len(key) == 1 and key[0].stem else named
 
     @cached_property
     def concept(self) -> str | None:
@@ -74,6 +88,8 @@ class Place:
             and not self.parent
         ):
             return None  # order_items holds lines, not products
+        if self.words[-1] in PEOPLE and concept_of(self.role) in THINGS:
+            return concept_of(self.role)
         return concept_of(self.words) or concept_of(self.role)
 
     @cached_property
@@ -92,6 +108,14 @@ class Place:
     @property
     def source(self) -> str:
         return f"{self.survey.dialect.quote_table(self.table)} AS {self.sql}" if self.alias else self.sql
+
+    def lineage(self) -> Iterator["Place"]:
+        """Itself, and each place on the way back to the fact."""
+        yield self
+        yield from self.parent.lineage() if self.parent else ()
+
+    def all_named(self, columns: Iterable[str]) -> list["Field"]:
+        return [item for item in map(self.named, columns) if item]
 
     def named(self, column: str) -> "Field | None":
         return next((item for item in self.fields if item.column.name == column), None)

@@ -1,0 +1,123 @@
+"""Which nouns of a question are groups to split by, and which are mere colour, as in "sold to customers"."""
+
+from salesagent.reader.counting import Counting
+from salesagent.reader.items import MARKERS, MEASURES, PICKERS, VERBS, Item, Kind, unplaced, use
+from salesagent.reader.rules import Context, Rules
+
+# What may stand between a marker and its noun: "top 5 selling jazz tracks".
+_MODIFIERS = (Kind.NUMBER, *VERBS, Kind.VALUE, Kind.METRIC, Kind.MONEY, Kind.GROWTH, Kind.PERIOD)
+
+
+class Grouping(Rules):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._counting = Counting(context)
+
+    def read(self) -> None:
+        sentence = self.sentence
+        for noun in sentence.all(Kind.NOUN):
+            by = sentence.before(noun, Kind.BY, Kind.EACH)
+            if by and self.draft.groups and sentence.attached(noun, Kind.METRIC, Kind.MONEY, Kind.BUY):
+                use(noun, by)  # "reps by customer spend"
+            elif by or self._is_marked(noun):
+                use(noun, by, by and sentence.before(by, Kind.BY))
+                self.draft.groups.append(noun)
+        for who in sentence.all(Kind.WHO):
+            if self._is_counted(sentence.before(who, Kind.METRIC)):  # "number of customers who ordered"
+                use(who)
+            elif not sentence.before(who, Kind.NOUN):
+                self._read_who(who)
+        for noun in sentence.all(Kind.NOUN):
+            self._read_unmarked(noun)
+        self.draft.groups.sort(key=sentence.place)
+
+    def finish(self) -> None:
+        sentence, groups = self.sentence, self.draft.groups
+        for noun in (item for item in sentence.items if item.kind is Kind.NOUN):
+            self._read_clause(noun)
+        use(*(that for that in sentence.all(Kind.THAT) if self._is_counted(sentence.before(that, Kind.METRIC))))
+        self._check_for_all_or_only()
+        if groups:  # "... and how much did they spend?"
+            use(*(item for item in sentence.all(Kind.THEY) if sentence.place(item) > sentence.place(groups[0])))
+            use(
+                *(
+                    item
+                    for item in sentence.all(Kind.THAT)
+                    if item.word in ("it", "that") and sentence.has_before(item, Kind.AND)
+                )
+            )
+        if groups or self.draft.grain or self.draft.split_filters:
+            sentence.take(Kind.WHICH, Kind.EACH)
+
+    def _check_for_all_or_only(self) -> None:
+        """ "Customers who buy only online" and "who ordered every month" are about all of their orders."""
+        sentence = self.sentence
+        for item in sentence.items:
+            is_only = (
+                item.follows("only", "just") and not item.follows(",") and item.kind in (*VERBS, Kind.NOUN, Kind.VALUE)
+            )
+            is_every = item.word == "every" or (
+                item.follows("all") and item.kind is Kind.NOUN and sentence.has(Kind.BUY)
+            )
+            if (is_only or is_every) and sentence.has_before(item, *PICKERS, Kind.SHARE):
+                raise unplaced([Item(item.kind, " ".join([*item.lead[-1:], item.text]))])
+
+    def _is_counted(self, item: Item | None) -> bool:
+        metric = item and self.vocabulary.semantics.metrics.get(item.value[0])
+        return bool(metric and metric.counts)
+
+    def _is_marked(self, noun: Item) -> bool:
+        sentence, groups = self.sentence, self.draft.groups
+        if sentence.before(noun, *MARKERS, skip=_MODIFIERS) or noun.lead[-1:] == ["what"]:
+            return not (groups and noun.lead)  # but not the customers of "top rep for customers"
+        if sentence.before(noun, Kind.AND) or noun.follows(","):  # "by region and channel"
+            neighbour = sentence.before(noun, Kind.NOUN, Kind.GRAIN, skip=(Kind.AND,))
+            if neighbour and (neighbour in groups or (neighbour.kind is Kind.GRAIN and sentence.has(Kind.BY))):
+                return True
+        by = sentence.after(noun, Kind.BY, Kind.RANK)  # "customers ranked by revenue"
+        is_sorted = by and sentence.after(by, Kind.METRIC, Kind.MONEY, Kind.BUY, skip=(Kind.BY,))
+        return bool(is_sorted or sentence.before(noun, Kind.NUMBER))
+
+    def _read_who(self, who: Item) -> None:
+        sentence = self.sentence
+        use(who)
+        is_among_named = sentence.has(Kind.VERSUS) and sum(item.kind is Kind.VALUE for item in sentence.items) > 1
+        if self.draft.groups or is_among_named or sentence.after(who, Kind.NOUN):
+            return
+        party = "customer" if sentence.has(Kind.BUY) or "to" in sentence.fillers else "rep"
+        who.value = self.vocabulary.dimension(party)
+        if not (who.value and sentence.has(*VERBS)):
+            raise unplaced([who])
+        self.draft.groups.append(who)
+
+    def _read_unmarked(self, noun: Item) -> None:
+        sentence, vocabulary, draft = self.sentence, self.vocabulary, self.draft
+        use(noun)
+        is_subject = not sentence.has_before(noun, *MEASURES)
+        is_order, is_split = vocabulary.is_a(noun.value, "order"), bool(draft.groups or draft.grain)
+        in_every_sale = is_order or vocabulary.is_a(noun.value, "customer", "product")
+        beside_value = sentence.before(noun, Kind.VALUE) or sentence.after(noun, Kind.VALUE, skip=(Kind.EXCEPT,))
+        if is_subject and not draft.groups and sentence.has(Kind.OVER, Kind.TOP, Kind.THAT, Kind.WHO, Kind.RANK):
+            draft.groups.append(noun)  # "customers who spent over 20k"
+        elif vocabulary.is_entity(noun.value[0]) and (is_split or is_order) and not sentence.has(*MEASURES):
+            if noun.is_plural and not sentence.has(Kind.TOP):
+                self._counting.count(noun)  # "orders by month", "cars sold by make"
+            elif not in_every_sale:
+                raise unplaced([noun])
+        elif in_every_sale:
+            if is_subject and not (is_order or is_split or beside_value or sentence.has(Kind.HOW_MUCH)):
+                draft.groups.append(noun)  # "customer revenue"
+        elif is_subject or not (beside_value and vocabulary.is_entity(noun.value[0])):
+            draft.groups.append(noun)  # "regional sales", but not "revenue from suppliers in Japan"
+
+    def _read_clause(self, noun: Item) -> None:
+        """ "Revenue from customers who bought tents" picks out customers. It is not the revenue of tents."""
+        sentence = self.sentence
+        clause = sentence.after(noun, Kind.THAT, Kind.WHO, Kind.WHICH, Kind.BUY)
+        value = sentence.after(noun, Kind.VALUE)
+        picks = clause if clause and clause.word not in ("spend", "buy", "pay", "place") else None
+        picks = picks or (value if value and value.follows("with") else None)
+        is_colour = noun not in self.draft.groups and not self.vocabulary.is_a(noun.value, "product")
+        if picks and is_colour and sentence.has_before(noun, *MEASURES):
+            raise unplaced([noun, picks])
+        use(clause)

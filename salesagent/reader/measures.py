@@ -1,0 +1,102 @@
+"""What a question measures, and the thresholds that it sets."""
+
+from salesagent.reader.items import VERBS, Item, Kind, NotUnderstood, unplaced, use
+from salesagent.reader.rules import Rules
+from salesagent.semantics.query import Threshold
+
+_DOLLARS = (None, "USD", "CAD", "AUD", "NZD", "SGD", "HKD")
+# With one of these, a question that names no metric asks for revenue.
+_ASK_FOR_FIGURES = {"total", "totals", "figures", "numbers", "performance", "perform", "performed", "performing"}
+_ASK_HOW_IT_WENT = {"do", "doing", "go", "going", "done", "stand", "look", "looking"}
+
+
+class Measures(Rules):
+    def read(self) -> None:
+        sentence, draft = self.sentence, self.draft
+        for over in sentence.all(Kind.OVER):
+            self._read_threshold(over)
+        metrics = self._read_metrics()
+        money = sentence.take(Kind.MONEY)
+        self._read_money(money, metrics)
+        verbs, asks_amount = sentence.take(*VERBS), sentence.take(Kind.HOW_MUCH)
+        use(*(sentence.before(item, Kind.BY) for item in [*money, *verbs]))  # "by spend"
+        sentence.take(Kind.ON_FILE)
+        if draft.metrics or (self.earlier and not money):
+            return
+        if we_buy := [verb for verb in verbs if verb.kind is Kind.BUY and {"we", "i"} & set(verb.lead[-2:])]:
+            raise unplaced(we_buy)  # what we spend is not revenue
+        if paid := sentence.fillers & {"receive", "received", "collect", "collected"}:
+            raise NotUnderstood(f'I could not tell what to measure: "{min(paid)}" may mean sales or payments.')
+        if not (money or asks_amount or verbs or self._implies_revenue()):
+            raise NotUnderstood("I could not tell what to measure.")
+        draft.metrics = [[draft.thresholds[0].metric] if draft.thresholds else self.vocabulary.revenue()]
+        asks_what = not (money or asks_amount or draft.groups) and any(v.word in ("buy", "bought") for v in verbs)
+        if asks_what and (products := self.vocabulary.dimension("product")):  # "What did Acme buy?"
+            sentence.items.append(Item(Kind.NOUN, "products", products, used=True))
+            draft.groups.append(sentence.items[-1])
+
+    def _implies_revenue(self) -> bool:
+        fillers = self.sentence.fillers
+        asks_how = bool(fillers & {"how", "what", "where"} and fillers & _ASK_HOW_IT_WENT)
+        has_when_or_where = self.draft.period or self.sentence.has(Kind.VALUE)
+        ranks = self.draft.compare or self.sentence.has(Kind.TOP, Kind.RANK, Kind.GROWTH, Kind.OVER)
+        return bool(ranks or fillers & _ASK_FOR_FIGURES or (asks_how and has_when_or_where and not self.draft.groups))
+
+    def _read_threshold(self, over: Item) -> None:
+        sentence, draft, vocabulary = self.sentence, self.draft, self.vocabulary
+        number = sentence.after(over, Kind.NUMBER, skip=(Kind.MONEY,))
+        if not number or len(draft.groups) + bool(draft.grain) != 1 or draft.compare:
+            return
+        named = sentence.after(number, Kind.METRIC, skip=(Kind.MONEY,))
+        named = named or sentence.before(over, Kind.METRIC, skip=(Kind.SELL,))
+        may_be_price = draft.groups and any(map(vocabulary.is_about_products, draft.groups[0].value))
+        if may_be_price and not (sentence.has(*VERBS, Kind.METRIC) or over.follows("did", "do", "doing")):
+            return  # "products under $20"
+        is_money = not number.text[0].isalnum() or sentence.after(number, Kind.MONEY)
+        stated = [item.value[0] for item in ([named] if named else sentence.all(Kind.METRIC))]
+        metric = next((name for name in stated if named or not is_money or vocabulary.is_money(name)), None)
+        metric = metric or vocabulary.revenue()[0]
+        percent = sentence.attached(number, Kind.SHARE)
+        if (is_money and not vocabulary.is_money(metric)) or bool(percent) != vocabulary.is_percent(metric):
+            return
+        use(over, number, percent)
+        draft.thresholds.append(Threshold(metric, over.value, number.value / 100 if percent else number.value))
+
+    def _read_metrics(self) -> list[Item]:
+        sentence, draft = self.sentence, self.draft
+        items = [item for item in sentence.take(Kind.METRIC) if not self._is_adjective(item)]
+        for item in items:
+            by, joiner = sentence.before(item, Kind.BY), sentence.before(item, Kind.AND, Kind.VERSUS, skip=(Kind.THEY,))
+            if by and by.word == "per":
+                raise unplaced([by, item])
+            use(by, joiner)
+            if item.value in draft.metrics:
+                continue
+            is_tested = any(threshold.metric == item.value[0] for threshold in draft.thresholds)
+            is_listed = joiner or item.follows(",") or (item.follows("with") and draft.groups)
+            if draft.metrics and not (by or is_tested or is_listed):
+                raise unplaced(items)  # "revenue from orders with discounts"
+            draft.metrics.insert(0 if by else len(draft.metrics), item.value)  # the first is what is ranked by
+        return items
+
+    def _is_adjective(self, item: Item) -> bool:
+        """The "sales" of "sales tax", "profit on sales" or "sales in units"."""
+        if item.word != "sales":
+            return False
+        following = self.sentence.after(item, Kind.METRIC)
+        is_object = self.sentence.before(item, Kind.METRIC) and item.follows("on", "from", "of")
+        return bool(is_object or (following and following.lead in ([], ["in"])))
+
+    def _read_money(self, money: list[Item], metrics: list[Item]) -> None:
+        draft, known = self.draft, self.vocabulary.semantics.currency
+        for item in money:
+            fits = known in _DOLLARS if item.value == "$" else item.value in (None, known or "USD")
+            if not fits:
+                raise NotUnderstood(f'I cannot convert currencies, and the amounts may not be in "{item.text}".')
+        if not draft.metrics or any(self.vocabulary.is_money(options[0]) for options in draft.metrics):
+            return
+        for item in money:
+            if self.sentence.before(item, Kind.AND):  # "units and dollars"
+                draft.metrics.append(self.vocabulary.revenue())
+            elif not item.word.startswith("amount"):
+                raise unplaced([item, *metrics])  # "the value of our stock"

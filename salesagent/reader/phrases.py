@@ -1,0 +1,84 @@
+"""Joins items that are one phrase, before any is interpreted."""
+
+from salesagent.reader.items import Item, Kind
+from salesagent.reader.rules import Rules
+from salesagent.spelling import singular
+
+
+class Phrases(Rules):
+    def read(self) -> None:
+        sentence = self.sentence
+        for noun in sentence.all(Kind.NOUN):
+            self._join_owner(noun)
+        for word in sentence.all(Kind.TRAILER):
+            if self._adds_nothing(word):
+                sentence.items.remove(word)
+        for word in sentence.all(Kind.GROWTH):
+            if word.word == "drop" and sentence.attached(word, Kind.VALUE):  # "by region, drop Asia"
+                word.kind = Kind.EXCEPT
+        for word in sentence.all(Kind.HOW_OFTEN):  # "how many times has Acme ordered"
+            if sentence.has(Kind.BUY) and (orders := self.vocabulary.metric("orders")):
+                word.kind, word.value = Kind.METRIC, orders
+        for word in sentence.all(Kind.OR_MORE):  # "20k or more" is "at least 20k"
+            if number := sentence.before(word, Kind.NUMBER, skip=(Kind.MONEY, Kind.METRIC, Kind.NOUN)):
+                sentence.items.remove(word)
+                sentence.items.insert(sentence.place(number), Item(Kind.OVER, word.text, word.value))
+        for share in sentence.all(Kind.SHARE):  # "margin %", "margin as a percentage"
+            metric = sentence.before(share, Kind.METRIC) or sentence.attached(share, Kind.METRIC)
+            if metric and self.vocabulary.is_percent(metric.value[0]) and not share.word.startswith("share"):
+                sentence.items.remove(share)
+        for share in sentence.all(Kind.SHARE):
+            self._join_ratio(share)
+        for top in sentence.all(Kind.TOP):
+            self._join_superlative(top)
+
+    def _adds_nothing(self, word: Item) -> bool:
+        """ "Gold members", "the biggest single order", "what did discounts cost us", "dear team"."""
+        if word.word.startswith("team"):
+            return True
+        after = Kind.TOP if word.word == "single" else Kind.METRIC if word.word.startswith("cost") else Kind.VALUE
+        return bool(self.sentence.before(word, after)) and not word.lead
+
+    def _join_owner(self, noun: Item) -> None:
+        """ "Client country" and "the customer's state" are each one dimension."""
+        owner = self.sentence.before(noun, Kind.NOUN)
+        if not owner or noun.lead or not self.vocabulary.is_entity(entity := owner.value[0]):
+            return
+        suffix = "_" + singular(noun.word).replace(" ", "_")
+        alike = [name for name in self.vocabulary.semantics.dimensions if name in noun.value or name.endswith(suffix)]
+        owned = [name for name in alike if name != entity and self.vocabulary.describes(name, entity)]
+        if meant := [name for name in owned if name.startswith(entity)] or [n for n in owned if n in noun.value]:
+            noun.value = meant
+            self.sentence.absorb(owner, into=noun)
+
+    def _join_ratio(self, share: Item) -> None:
+        """ "Discounts as a percentage of revenue" and "what percent of target" are each one metric over another."""
+        sentence, vocabulary = self.sentence, self.vocabulary
+        whole = sentence.after(share, Kind.METRIC, skip=(Kind.PERIOD, Kind.VALUE))
+        part = sentence.before(share, Kind.METRIC) if share.follows("as") else None
+        if not whole or not (part or whole.value == vocabulary.metric("target")):
+            return
+        numerator = part.value if part else vocabulary.revenue()
+        if vocabulary.is_money(numerator[0]) and vocabulary.is_money(whole.value[0]):
+            whole.value = [f"{name} / {whole.value[0]}" for name in numerator]
+            sentence.absorb(share, into=whole)
+            if part:
+                sentence.absorb(part, into=whole)
+
+    def _join_superlative(self, top: Item) -> None:
+        sentence = self.sentence
+        implied = {"popular": "units", "often": "orders", "frequently": "orders", "frequent": "orders"}.get(
+            top.word.split()[-1]
+        )
+        if implied and not sentence.has(Kind.METRIC, Kind.MONEY):
+            top.kind = Kind.TOP if self.vocabulary.metric(implied) else Kind.UNKNOWN
+            sentence.items += [
+                Item(Kind.METRIC, implied, names) for names in [self.vocabulary.metric(implied)] if names
+            ]
+        elif top.word.endswith(("seller", "sellers")) and not sentence.after(top, Kind.NOUN):
+            # "Our best seller" is a product, unless the question asks who.
+            concept = "rep" if sentence.has(Kind.WHO) else "product"
+            noun = Item(Kind.NOUN, top.word.split()[-1], self.vocabulary.dimension(concept))
+            is_group_named = any(sentence.before(other, Kind.WHICH) for other in sentence.all(Kind.NOUN))
+            if noun.value and not is_group_named:
+                sentence.items.insert(sentence.place(top) + 1, noun)

@@ -1,0 +1,60 @@
+"""Rankings: from which end, by what, of what, and how long."""
+
+from typing import Literal
+
+from salesagent.reader.items import MEASURES, Item, Kind, unplaced, use
+from salesagent.reader.rules import Rules
+from salesagent.semantics.query import Ranking
+
+_DEFAULT_LENGTH = 10
+
+
+class Rankings(Rules):
+    def read(self) -> None:
+        sentence, draft = self.sentence, self.draft
+        tops, sorts = sentence.take(Kind.TOP), sentence.take(Kind.RANK)
+        growth = sentence.take(Kind.GROWTH) if draft.compare else []
+        direction = next((item.value for item in growth if item.value), None)
+        if tops:
+            self._check_is_one_list(tops)
+            draft.ranked = self._ranked(tops)
+            ascending = (tops[0].value == "low") != (direction == "fall")
+            draft.ranking = Ranking(self._length(), ascending, self._basis(growth, tops))
+        elif direction and sentence.has(Kind.WHICH, Kind.WHO, Kind.THAT):
+            raise unplaced(growth)  # "which regions fell" asks for those only
+        elif sorts:
+            draft.ranking = Ranking(None, any(item.value == "low" for item in sorts), self._basis(growth, sorts))
+
+    def _check_is_one_list(self, tops: list[Item]) -> None:
+        sentence, first = self.sentence, tops[0]
+        if len({item.value for item in tops}) > 1 or (len(tops) > 1 and len(self.draft.groups) > 1):
+            raise unplaced(tops)
+        # "Revenue from the top 5" wants one figure, and "revenue of the top 5 by month" the same five throughout.
+        is_split_further = len(self.draft.groups) + bool(self.draft.grain) > 1 and first.follows("for", "of")
+        if sentence.has_before(first, *MEASURES) and (first.follows("from", "to") or is_split_further):
+            raise unplaced(tops)
+
+    def _ranked(self, tops: list[Item]) -> Item | None:
+        """In "top 3 products by region" it is the products, and each region gets a list."""
+        sentence = self.sentence
+        grains = [item for item in sentence.items if item.kind is Kind.GRAIN and item.used][:1]
+        candidates = [*self.draft.groups, *grains]
+        unmarked = [item for item in candidates if not sentence.before(item, Kind.BY, Kind.EACH)]
+        if len(unmarked) > 1 or not (candidates or self.earlier):
+            raise unplaced(unmarked or tops)
+        return next(iter(unmarked or candidates), None)
+
+    def _basis(self, growth: list[Item], words: list[Item]) -> Literal["value", "change", "change_percent"]:
+        is_rate = any(item.word in ("fastest", "slowest", "growth rate") for item in words + growth)
+        return "value" if not growth else "change_percent" if is_rate or self.sentence.has(Kind.SHARE) else "change"
+
+    def _length(self) -> int:
+        sentence, ranked = self.sentence, self.draft.ranked
+        for number in sentence.all(Kind.NUMBER)[:1]:
+            after_marker = sentence.before(number, Kind.TOP, Kind.WHICH, Kind.WHO)
+            is_placed = after_marker or sentence.after(number, Kind.TOP, Kind.NOUN, Kind.GRAIN, skip=(Kind.VALUE,))
+            is_count = number.value == int(number.value) >= 1 and number.text[0].isalnum()
+            if is_placed and is_count and not sentence.attached(number, Kind.SHARE):
+                use(number)
+                return int(number.value)
+        return _DEFAULT_LENGTH if not ranked or ranked.is_plural else 1

@@ -1,0 +1,77 @@
+"""What a reader of a metric query's numbers must know: where the data ends, and what is unfinished or left out."""
+
+from datetime import date
+
+from salesagent.formatting import listing
+from salesagent.semantics.model import spoken
+from salesagent.semantics.periods import DAY, Calendar, Period, day_text
+from salesagent.semantics.planner import Plan
+from salesagent.spelling import plural
+
+_QUIET_DAYS = 4 * DAY  # a gap this short at a period's edge may be a long weekend
+
+
+class Caveats:
+    def __init__(self, plan: Plan, calendar: Calendar, is_empty: bool) -> None:
+        self._plan = plan
+        self._query = plan.query
+        self._calendar = calendar
+        self.is_uncovered = False  # a period lies wholly outside the data
+        self.notes = [*self._coverage(is_empty), *self._unfinished(), *self._cut_periods(), *self._others()]
+
+    def _coverage(self, is_empty: bool) -> list[str]:
+        plan = self._plan
+        periods = [plan.periods["current"]] if self._query.grain else list(plan.periods.values())
+        if set(periods) == {Period()} and not self._query.grain:
+            return []
+        notes = {}
+        for measure, fact in plan.facts.items():
+            if not (covered := fact.coverage(patient=is_empty or "previous" in plan.periods)):
+                continue
+            first, last = covered
+            is_outside = any((p.start and p.start > last) or (p.end and p.end <= first) for p in periods)
+            self.is_uncovered |= is_outside
+            if is_outside or is_empty or any(self._reaches_past(period, first, last) for period in periods):
+                whose = "The data" if len(set(plan.facts.values())) == 1 else f"The data on {spoken(measure)}"
+                notes[covered] = f"{whose} covers {day_text(first)} to {day_text(last)}."
+        return list(notes.values())
+
+    def _reaches_past(self, period: Period, first: date, last: date) -> bool:
+        calendar, grain = self._calendar, self._query.grain or "day"
+        start = period.start or calendar.containing(first, grain).start
+        end = calendar.to_date(period if period.end else calendar.containing(last, grain)).end
+        return bool(start and first - start > _QUIET_DAYS) or bool(end and end - DAY - last > _QUIET_DAYS)
+
+    def _unfinished(self) -> list[str]:
+        query, calendar, period = self._query, self._calendar, self._plan.periods["current"]
+        today = calendar.today
+        holds_today = bool(period.start and period.end and period.start <= today < period.end)
+        ends_today = calendar.containing(today, query.grain or period.grain or "day").end == today + DAY
+        if holds_today and isinstance(query.compare, str):
+            is_cut = not ends_today or period != query.period
+            return [
+                "The period is not over, so it is compared like for like, with the same days of the earlier one."
+            ] * is_cut
+        if holds_today and period.end != today + DAY:
+            as_named = "; the two are compared as named, in full" if query.compare else ""
+            return [f"{calendar.name(period)} is not over{as_named}."]
+        if query.grain and not ends_today and (label := calendar.label(today, query.grain)) in self._plan.empty_periods:
+            return [f"{label} is not over."]
+        return ["The two periods are compared as named."] * isinstance(query.compare, Period)
+
+    def _cut_periods(self) -> list[str]:
+        calendar, grain, period = self._calendar, self._query.grain, self._plan.periods["current"]
+        edges = [day for day in (period.start, period.end) if day and day != calendar.today + DAY]
+        cut = {
+            calendar.label(day, grain): None for day in edges if grain and calendar.containing(day, grain).start != day
+        }
+        return [f"The period takes in only part of the {grain} {listing(list(cut))}."] if cut else []
+
+    def _others(self) -> list[str]:
+        query, notes = self._query, []
+        if self._plan.apart:
+            notes.append("The amounts are in several currencies, which are shown apart and never added.")
+        keeps_low = (query.ranking and query.ranking.ascending) or any("<" in t.operator for t in query.thresholds)
+        if keeps_low and query.dimensions:
+            notes.append(f"Only {plural(spoken(query.dimensions[0]))} that have records for this period are listed.")
+        return notes

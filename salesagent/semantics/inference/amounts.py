@@ -1,0 +1,37 @@
+"""An amount for each row of a fact: as SQL, in words, and as it comes out on the sample."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from salesagent.semantics.inference.numbers import Numbers
+
+Sample = Sequence[float | None]
+
+
+@dataclass(frozen=True)
+class Amount:
+    name: str  # for when there are several readings
+    sql: str
+    words: str
+    sample: Sample = ()
+    unsure: str | None = None
+
+    @classmethod
+    def of(cls, numbers: Numbers) -> "Amount":
+        return cls("_".join(numbers.field.words), numbers.sql, numbers.field.column.name, numbers.sample)
+
+    def times(self, quantity: Numbers) -> "Amount":
+        words = f"{quantity.field.column.name} times {self.words}"
+        return Amount(
+            self.name, f"{quantity.sql} * {self.sql}", words, product(quantity.sample, self.sample), self.unsure
+        )
+
+    def agrees_with(self, other: "Amount", where: Sample | None = None) -> bool:
+        """To the cent, on nearly all of the sampled rows, or of those for which `where` is not zero."""
+        rows = zip(self.sample, other.sample, where or [1] * len(self.sample), strict=False)
+        gaps = [abs(a - b) - abs(a) / 1000 for a, b, counts in rows if a is not None and b is not None and counts]
+        return bool(gaps) and sum(gap <= 0.011 for gap in gaps) > 0.9 * len(gaps)
+
+
+def product(first: Sample, second: Sample) -> Sample:
+    return [None if a is None or b is None else a * b for a, b in zip(first, second, strict=False)]

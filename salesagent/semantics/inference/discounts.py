@@ -1,0 +1,64 @@
+"""Tells from the data whether a discount is a rate, an amount, or an amount on each unit."""
+
+from dataclasses import dataclass
+
+from salesagent.semantics.inference.amounts import Amount, product
+from salesagent.semantics.inference.numbers import Numbers
+
+
+@dataclass(frozen=True)
+class Discount:
+    value: Amount  # money, or a fraction if it is a rate
+    is_rate: bool = False
+
+    def given_away(self, gross: Amount) -> Amount:
+        value = self.value
+        if not self.is_rate:
+            return value
+        return Amount(value.name, f"{gross.sql} * {value.sql}", value.words, product(gross.sample, value.sample))
+
+    def taken_off(self, gross: Amount) -> Amount:
+        sql = f"{gross.sql} * (1 - {self.value.sql})" if self.is_rate else f"({gross.sql} - {self.value.sql})"
+        pairs = zip(gross.sample, self.given_away(gross).sample, strict=False)
+        sample = [None if full is None else full - (off or 0) for full, off in pairs]
+        return Amount(f"with_{self.value.name}", sql, f"{gross.words}, less {self.value.words}", sample, gross.unsure)
+
+
+def is_named_as_rate(column: Numbers) -> bool:
+    return column.is_percent or column.field.has("percent rate ratio")
+
+
+def read_discount(
+    column: Numbers, gross: Amount | None, quantity: Numbers | None, stored: list[Amount]
+) -> list[Discount]:
+    """Every reading that the data leaves open. `stored` are the amounts that the table itself holds."""
+    name, sizes = column.field.column.name, [abs(value or 0) for value in column.sample]
+    is_negative = min(column.values, default=0) < 0 >= max(column.values)
+    sql = f"abs(coalesce({column.sql}, 0))" if is_negative else f"coalesce({column.sql}, 0)"
+    scale = 100 if column.is_percent or max(sizes) > 1 else 1
+    fraction = sql if scale == 1 else f"{sql} / 100.0"
+    as_rate = Discount(
+        Amount("discount_as_rate", fraction, f"the rate in {name}", [s / scale for s in sizes]), is_rate=True
+    )
+    as_amount = Discount(Amount("discount_as_amount", sql, name, sizes))
+    per_unit = Discount(as_amount.value.times(quantity)) if quantity else as_amount
+    for option in (as_rate, as_amount, per_unit) if gross else ():  # a stored amount shows how it was taken off
+        if gross and any(amount.agrees_with(option.taken_off(gross), where=sizes) for amount in stored):
+            return [option]
+    if column.field.has("amount value total cent"):
+        return [per_unit if column.field.has("unit") else as_amount]
+    if is_named_as_rate(column) or scale == 1:
+        return [as_rate]
+    if not gross:
+        return [as_amount]
+    if max(sizes) > 100 or any(size % 0.5 for size in sizes):  # nobody gives 7.43 percent
+        return [per_unit if 2 * _different_rates(per_unit, gross) < _different_rates(as_amount, gross) else as_amount]
+    exceeds_the_sale = any(full and 0 < full < size for full, size in zip(gross.sample, sizes, strict=False))
+    return [as_rate] if exceeds_the_sale or "int" in column.field.column.type.lower() else [as_rate, as_amount]
+
+
+def _different_rates(discount: Discount, gross: Amount) -> int:
+    """Read rightly, discounts come to a few round shares of the price."""
+    return len(
+        {round(off / full, 2) for off, full in zip(discount.value.sample, gross.sample, strict=False) if off and full}
+    )

@@ -1,0 +1,34 @@
+"""The readable name of a customer, a product or the like, among its columns."""
+
+from salesagent.semantics.inference.naming import concept_of
+from salesagent.semantics.inference.survey import Field
+
+_WHOLE_NAMES = ("name", "full name", "display name", "english name", "business name", "trading name", "legal name")
+_LAST_RESORTS = ("title", "label", "description", "sku", "code")
+
+
+def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> tuple[str, list[Field]] | None:
+    """Its SQL, and the columns that it is made of."""
+    texts = [item for item in items if item.column.kind == "text" and (item.values or not item.sample)]
+    by_words: dict[str, Field] = {}
+    for item in sorted(texts, key=lambda item: item.has("contact")):  # a contact is not the customer
+        words = [word for word in item.words if word not in table_words and not concept_of((word,))]
+        by_words.setdefault(" ".join(words), item)
+
+    def called(*names: str) -> Field | None:
+        return next(filter(None, map(by_words.get, names)), None)
+
+    first, last = called("first name", "first"), called("last name", "last", "family name")
+    whole = called(*_WHOLE_NAMES)
+    if first and last and not (whole and len(whole.values) == len(whole.sample)):
+        return f"trim(coalesce({first.sql}, '') || ' ' || coalesce({last.sql}, ''))", [first, last]
+    whole = whole or called("")  # a column that is called like its table
+    make, model = called("make"), called("model")
+    if not whole and make and model:
+        return f"{make.sql} || ' ' || {model.sql}", []
+    named = [item for item in texts if item.words[-1:] == ("name",) and item.variety > 0.9 and not item.is_personal]
+    named = [item for item in named if not item.has("country region state city category")]
+    best = (
+        whole or called(*_LAST_RESORTS[:3]) or (named[0] if len(named) == 1 and table_words else called(*_LAST_RESORTS))
+    )
+    return (best.sql, [best]) if best else None

@@ -1,0 +1,94 @@
+"""A table of sales, with the tables round it and the part that each plays."""
+
+import re
+
+from salesagent.database.dialect import words as word_set
+from salesagent.semantics.inference import sales
+from salesagent.semantics.inference.joins import Joins
+from salesagent.semantics.inference.naming import PEOPLE, THINGS
+from salesagent.semantics.inference.revenue import MoneyFinder
+from salesagent.semantics.inference.roles import with_role
+from salesagent.semantics.inference.survey import Field, Place
+
+_NOT_THINGS = word_set("""
+    status type category channel region country state city territory currency promotion campaign coupon method payment
+    shipper carrier warehouse location address geography source segment department group brand tax term reason mode
+    office team
+""")
+
+
+class Star:
+    def __init__(self, fact: Place, joins: Joins) -> None:
+        self.fact = fact
+        self.joins = joins
+        self.places = joins.explore(fact)
+        self.header = sales.header_of(fact, self.places)
+        self.sale_tables = [fact, *filter(None, [self.header])]
+        self.lookups = [place for place in self.places if place not in self.sale_tables]
+        self.joined = [item for place in self.places for item in place.via]
+        self._settle_rival_concepts()
+        self.product = self._find_product()
+        self._find_unnamed_customer()
+        has_own_key = self.header and len(self.header.key) == 1
+        self.order = self.header.key[0] if self.header and has_own_key else sales.order_key(fact)
+        self.money = MoneyFinder(fact, self.product, self.header, None if self.header else self.order).find()
+
+    @property
+    def source(self) -> str:
+        """A FROM clause for the fact with its header and its product."""
+        clauses = [f"FROM {self.fact.source}"]
+        for place in filter(None, (self.header, self.product)):
+            condition = " AND ".join(f"{a.sql} = {b.sql}" for a, b in zip(place.via, place.key, strict=True))
+            clauses.append(f"LEFT JOIN {place.source} ON {condition}")
+        return " ".join(clauses)
+
+    def master_of(self, place: Place) -> Place | None:
+        """The table that this one is a variant or a role of."""
+        children = (other for other in self.lookups if other.parent is place)
+        is_thing = place.concept in THINGS or place is self.product
+        kin = {*PEOPLE, *place.words, "template", "parent", "employee", "product"}
+        return next((child for child in children if is_thing and set(child.words) <= kin), None)
+
+    def currency_of(self, places: list[Place]) -> str | None:
+        """The column that says which currency a row of these tables is in."""
+        for item in (
+            item for place in places for item in place.fields if item.has("currency") and not item.has("rate")
+        ):
+            if self.money.currency and len(set(item.values)) > 1:  # amount_usd has been converted already
+                continue
+            table = next((place for place in self.lookups if item in place.via), None)
+            return next(filter(_holds_currency_codes, table.fields if table else []), item).sql
+        return None
+
+    def _settle_rival_concepts(self) -> None:
+        """Where there are both customers and resellers, only the first are "customers". Users are then staff."""
+        for concept in THINGS:
+            rivals = [place for place in self.lookups if place.concept == concept]
+            best = min(rivals, key=lambda place: (place.words[-1] != concept, place.words[-1] == "user"), default=None)
+            for place in rivals:
+                if best and place.table is not best.table:
+                    place.concept = "rep" if place.words[-1] == "user" and concept == "customer" else None
+
+    def _find_unnamed_customer(self) -> None:
+        """The one party to an order that is nothing else, such as a clinic or a school."""
+        if not self.header or any(place.concept == "customer" for place in self.lookups):
+            return
+        parties = [
+            p for p in self.lookups if p.parent is self.header and not p.concept and p.words[-1] not in _NOT_THINGS
+        ]
+        addressed = [p for p in parties if any(item.has("city country email address credit") for item in p.fields)]
+        if len(addressed) == 1:
+            addressed[0].concept = "customer"
+
+    def _find_product(self) -> Place | None:
+        direct = [place for place in self.lookups if place.parent is self.fact]
+        unnamed = [place for place in direct if not place.concept]
+        priced = [place for place in unnamed if with_role(place, "price") or with_role(place, "cost")]
+        # The one other table of things that a sale refers to is what was sold.
+        things = [place for place in unnamed if not place.alias and place.words[-1] not in _NOT_THINGS]
+        named = [place for place in direct if place.concept == "product"]
+        return next(iter(named + priced + (things if len(things) == 1 else [])), None)
+
+
+def _holds_currency_codes(item: Field) -> bool:
+    return bool(item.values) and all(re.fullmatch("[A-Z]{3}", str(value)) for value in item.values)

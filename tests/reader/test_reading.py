@@ -1,0 +1,188 @@
+"""Questions on the demo, as of Wednesday 18 November 2026, and how each is read."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from salesagent import Analyst
+
+# Question, or several in one thread => what is measured | period | filters
+READINGS = """
+how are we doing this year => revenue | 1 Jan to 18 Nov 2026
+Could you please pull up last quarter's turnover by territory? Thanks! => revenue by region | Q3 2026
+revnue by catgory lsat month => revenue by category | October 2026
+Europe vs North America revenue by quarter in 2025 => revenue by quarter and region | 2025 | region is Europe or North America
+who sold more, Dana Whitlock or Luc Marchand? => revenue by rep | all dates | rep is Dana Whitlock or Luc Marchand
+who sold the most last quarter => revenue by rep, top 1 | Q3 2026
+who bought the most kayaks => revenue by customer, top 1 | all dates | product is Inlet Kayak
+top three products in each category => revenue by product and category, top 3 in each category | all dates
+most popular products last month => units by product, top 10 | October 2026
+worst performing rep in Q2 => revenue by rep, bottom 1 | Q2 2026
+top 10 March customers => revenue by customer, top 10 | March 2026
+which rep has the most customers this year => customers by rep, top 1 | 1 Jan to 18 Nov 2026
+revenue this month vs last month => revenue by period | 1 Nov to 18 Nov 2026 against 1 Oct to 18 Oct 2026
+Q2 revenue this year vs Q2 last year, pct change => revenue | Q2 2026 against Q2 2025
+sales growth last quarter => revenue | Q3 2026 against Q2 2026
+growth from 2024 to 2025 => revenue | 2025 against 2024
+which region dropped the most in October compared to last year => revenue by region, bottom 1 by change | October 2026 against October 2025
+fastest growing categories, 2025 vs 2024 => revenue by category, top 10 by percent change | 2025 against 2024
+sales in 2024 and 2025 => revenue by year | 1 Jan 2024 to 31 Dec 2025
+Q4 revenue for 2024 => revenue | Q4 2024
+2025 revenue by category, drop Footwear => revenue by category | 2025 | category is not Footwear
+how many orders were cancelled last year => orders | 2025 | status is Cancelled
+revenue, orders and AOV by channel => revenue, orders and average order value by channel | all dates
+gross margin % by client type => margin by segment | all dates
+average revenue per customer => revenue per customer | all dates
+discounts as a percentage of revenue => discounts per revenue | all dates
+what percent of target did each region reach in 2025 => revenue per target by region | 2025
+customers with more than 200 orders => orders by customer | all dates | orders over 200
+how many customers spent $50k or more in 2025 => revenue by customer | 2025 | revenue at least $50,000.00
+products with margin above 50% => margin by product | all dates | margin over 50.0%
+how many customers do we have in Europe => customers on file | all dates | region is Europe
+how many different products did we sell last week => products | 9 Nov to 15 Nov 2026
+how many times has Aspen Bluff Supply ordered? => orders | all dates | customer is Aspen Bluff Supply
+top 5 customers outside North America => revenue by customer, top 5 | all dates | region is not North America
+APAC sales => revenue | all dates | region is Asia Pacific
+give us US revenue => revenue | all dates | country is United States
+revenue in the UK and Germany combined => revenue | all dates | country is United Kingdom or Germany
+sales for sjoberg => revenue | all dates | rep is Annika Sjöberg
+revenue from Footware => revenue | all dates | category is Footwear
+sku_123 stock => stock | all dates | sku is sku_123
+revenue last year >> only Europe >> by month => revenue by month | 2025 | region is Europe
+revenue by region last quarter >> and last year? => revenue by region | 2025
+revenue by region last quarter >> what about units => units by region | Q3 2026
+revenue by region >> by category => revenue by category | all dates
+revenue by region >> break that down by channel => revenue by region and channel | all dates
+top 5 customers >> and products? => revenue by product, top 5 | all dates
+revenue in March >> vs last year => revenue by period | March 2026 against March 2025
+revenue in Europe >> and Asia Pacific? => revenue | all dates | region is Asia Pacific
+revenue in Europe in 2025 >> units by category => units by category | all dates
+how many customers >> on file => customers on file | all dates
+how many customers >> 2 => customers | all dates
+"""
+
+# Question => the words that the reply must name
+DECLINED = """
+revenue on weekends => weekends
+sales below cost => cost
+revenue from new customers => new
+sales in Austria => Austria
+revenue for Jake Whitlock => Jake
+revenue from customers who bought Footwear => who
+customers who bought Footwear and Apparel => Apparel
+customers without Footwear => without
+customers who did not buy in 2025 => not
+customers who only buy Online => only
+which customers ordered every month => every
+how many customers bought in 2024 and 2025 => 2025
+revenue from single product orders => single
+revenue from top 10 customers => top
+revenue for the top 3 regions by month => top
+average monthly revenue => average
+second best region => second
+top 10% of customers => top
+products under $20 => under
+which products are out of stock => out of stock
+how much did we spend last year => spend
+how much did we collect last year => collect
+revenue excluding returns => returns
+revenue from orders with discounts => discounts
+revenue by product line and product size => size
+value of stock => value
+revenue in euros => euros
+which regions declined last quarter => declined
+revenue in 2025 without Q4 => without
+Europe vs Footwear => Footwear
+revenue in 2015 => 1 Jan 2023 to 18 Nov 2026
+revenue in 2023 vs 2022 => no data
+and last year? => Ask it in full
+top 5 customers >> how many orders did they place => they
+Delete the cancelled orders => only reads
+"""
+
+
+@pytest.fixture(scope="module")
+def analyst():
+    with Analyst(today="2026-11-18") as opened:
+        yield opened
+
+
+def cases(text):
+    return [line.split(" => ") for line in text.strip().splitlines()]
+
+
+def last_answer(analyst, questions):
+    thread = analyst.thread()
+    return [thread.ask(question) for question in questions.split(" >> ")][-1]
+
+
+@pytest.mark.parametrize(("question", "expected"), cases(READINGS))
+def test_it_is_read_as(analyst, question, expected):
+    answer = last_answer(analyst, question)
+    assert answer.status == "answered", answer.text
+    reading = answer.results[-1].reading
+    period = " against ".join(part.partition(" (")[0] for part in reading.period.split(" against "))
+    assert " | ".join([reading.subject, period, *(f for f in reading.filters if "don't count" not in f)]) == expected
+
+
+@pytest.mark.parametrize(("question", "named"), cases(DECLINED))
+def test_it_is_declined(analyst, question, named):
+    answer = last_answer(analyst, question)
+    assert (answer.status, answer.results) == ("declined", [])
+    assert named in answer.text.partition("\n")[0]
+
+
+def test_a_decline_offers_questions_that_work(analyst):
+    assert all(question in analyst.ask("Why?").text for question in analyst.examples())
+    assert [analyst.ask(question).status for question in analyst.examples()] == ["answered"] * 3
+
+
+@pytest.mark.parametrize(
+    ("question", "options"),
+    [("revenue for Ridgeline", ["2P", "4P"]), ("how many products did we sell", ["units", "products"])],
+)
+def test_it_asks_back(analyst, question, options):
+    answer = analyst.ask(question)
+    assert answer.status == "clarify"
+    assert all(option in answer.text for option in options)
+
+
+def test_a_standing_filter_gives_way_to_a_question_about_it(analyst):
+    def total(question):
+        return analyst.ask(question).results[-1].rows[0][0]
+
+    assert total("revenue") + total("revenue from cancelled orders") == pytest.approx(
+        total("revenue including cancelled orders")
+    )
+    assert 0.03 < analyst.ask("what percent of orders were cancelled").results[-1].rows[0][-1] < 0.05
+
+
+def test_the_part_and_the_whole_of_a_share(analyst):
+    europe = dict(analyst.metrics("revenue", by="category", where={"region": "Europe"}).rows)
+    for question in ("what percent of Europe's revenue is Footwear", "Footwear's share of revenue in Europe"):
+        assert analyst.ask(question).results[-1].rows[0][-1] == pytest.approx(europe["Footwear"] / sum(europe.values()))
+
+
+def test_a_liberty_with_the_words_is_stated(analyst):
+    assert 'I read "Footware" as Footwear.' in analyst.ask("revenue from Footware").text
+
+
+WORDS = sorted(
+    {word for text in (READINGS, DECLINED) for question, _ in cases(text) for word in question.split()} - {">>"}
+)
+
+
+@settings(max_examples=400)
+@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=7).map(" ".join), min_size=1, max_size=2))
+def test_any_jumble_of_words_gets_an_answer_or_a_reason(analyst, questions):
+    assert last_answer(analyst, " >> ".join(["revenue by region last month", *questions])).text
+
+
+@given(
+    st.sampled_from(cases(READINGS)[:40]),
+    st.sampled_from(["weekends", "refurbished", "net of rebates"]),
+    st.integers(0, 12),
+)
+def test_no_unknown_word_is_ever_dropped(analyst, case, extra, place):
+    words = case[0].split()
+    assert analyst.ask(" ".join([*words[:place], extra, *words[place:]])).status != "answered"
