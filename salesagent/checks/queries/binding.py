@@ -33,6 +33,7 @@ class Binder:
         self._catalog = catalog
         self._blocks = 0
         self._writes_cross = False
+        self.views: list[Table] = []  # those that stand in the query as their definitions
 
     def bind(self, sql: str) -> Query:
         """Raises `Unreadable`."""
@@ -222,7 +223,10 @@ class Binder:
         except Unreadable:
             return None
         names = [column.name for column in table.columns]
-        return Source(table.name, names, query=query) if len(names) == len(query.names) else None
+        if len(names) != len(query.names):
+            return None
+        self.views.append(table)
+        return Source(table.name, names, query=query)
 
 
 def _derived(query: Query) -> Source:

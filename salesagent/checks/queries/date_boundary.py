@@ -9,7 +9,7 @@ from salesagent.checks.queries.inspection import Inspection
 from salesagent.checks.queries.lineage import origin, stored_ingredients
 from salesagent.checks.queries.model import Ref, Rows, refs
 from salesagent.checks.queries.rendering import sample_order
-from salesagent.checks.queries.syntax import arguments, bare, call_name, is_row_value, literal_text
+from salesagent.checks.queries.syntax import arguments, bare, call_name, is_row_value, literal_text, user_of
 from salesagent.checks.queries.vocabulary import is_about_time
 from salesagent.results import Finding
 
@@ -43,6 +43,8 @@ def _ends(node: exp.Expr) -> list[tuple[exp.Expr, exp.Expr]]:
     """What is bounded from above, with its inclusive bound."""
     if isinstance(node, exp.Between):
         return [(node.this, node.args["high"])]
+    if isinstance(node, exp.GT) and isinstance(user_of(node)[0], exp.Not):
+        return [(node.left, node.right)]
     if isinstance(node, exp.In):
         return [(node.this, item) for item in node.expressions[:3]]
     if isinstance(node, exp.LTE | exp.GTE | exp.EQ):
@@ -83,7 +85,7 @@ def _is_declared_timestamp(ref: Ref) -> bool:
 def _loses_rows(inspection: Inspection, node: exp.Expr, column: Ref, moment: exp.Expr, end: exp.Expr) -> bool | None:
     """True if the data shows it, False if it is likely, and None if there is no sign of it."""
     block, prober = inspection.block, inspection.prober
-    rows = block.rows.without(lambda test: any(part is node for part in test.walk()))
+    rows = block.rows.without_test_of(node)
     if not prober.is_large(column.source) or refs(end):
         return True if prober.witness(rows, _LOST, moment=moment, end=end) else None
     # A sample is unlikely to hold the day itself, but a large table with later rows has rows on that day too.

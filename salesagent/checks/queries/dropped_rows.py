@@ -9,13 +9,12 @@ from salesagent.checks.queries.keys import Fixed, connected, links
 from salesagent.checks.queries.measures import Measure
 from salesagent.checks.queries.model import Join, Ref, Rows, Source, refs
 from salesagent.checks.queries.syntax import branches, is_null, value_parts
-from salesagent.checks.queries.vocabulary import concept, is_own_key, says, stem, subject
+from salesagent.checks.queries.vocabulary import concept, is_own_key, is_own_name
 from salesagent.results import Finding
 
 _LOST = (
     "SELECT count(*), sum(CASE WHEN {lost} THEN 1 ELSE 0 END) FROM probed HAVING max(CASE WHEN {lost} THEN 1 END) = 1"
 )
-_NAME_WORDS = {"name", "first", "last", "full", "company", "contact", "display", "title", "email"}
 
 
 def dropped_rows(inspection: Inspection) -> Iterator[Finding]:
@@ -64,11 +63,9 @@ def _side_that_only_describes(inspection: Inspection, measure: Measure, pairs: l
 
 def _lists_each(measure: Measure, source: Source) -> bool:
     """A figure for each customer or product is right whatever belongs to none of them."""
-    about = subject(source.table) if source.table else ()
     if concept(source.table) not in ("customer", "rep", "product", "supplier", "order"):
         return False
-    names = [ref.name for ref in refs(*measure.keys) if ref.source is source]
-    is_by_name = any(set(stem(name)) <= {*about, *_NAME_WORDS} or says(name, "email") for name in names)
+    is_by_name = any(is_own_name(ref) for ref in refs(*measure.keys) if ref.source is source)
     fixed = Fixed(measure.rows, measure.keys)
     is_by_key = any(fixed.has(key.node()) for _, key in links(measure.rows) if _is_key_of(key, source))
     return is_by_name or is_by_key or source in fixed.sources

@@ -27,12 +27,22 @@ class Inspection:
         return self.prober.dialect
 
     @cached_property
-    def measures(self) -> list[Measure]:
+    def all_measures(self) -> list[Measure]:
         return measures(self.block)
+
+    @property
+    def measures(self) -> list[Measure]:
+        """Those that run over rows."""
+        return [measure for measure in self.all_measures if not measure.is_of_groups]
 
     @cached_property
     def nodes(self) -> list[exp.Expr]:
         return list(self.block.nodes())
+
+    @property
+    def found_nothing(self) -> bool:
+        """Whether the whole query gave no rows, or only zeros and NULLs."""
+        return not any(map(any, self.result.rows))
 
     def show(self, node: exp.Expr) -> str:
         return shown(node, self.dialect)

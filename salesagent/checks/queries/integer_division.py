@@ -8,7 +8,7 @@ from sqlglot import exp
 from salesagent.checks.queries.inspection import Inspection
 from salesagent.checks.queries.lineage import definitions, ingredients, stored_ingredients
 from salesagent.checks.queries.measures import group_keys
-from salesagent.checks.queries.model import ref_of, refs
+from salesagent.checks.queries.model import ref_of
 from salesagent.checks.queries.syntax import (
     ancestors,
     arguments,
@@ -34,6 +34,8 @@ _COUNTS = words("count length char_length instr strpos row_number rank dense_ran
 _KEEP_TYPE = words("sum min max abs coalesce ifnull nullif greatest least mod")
 _KEEP_FIRST_TYPE = words("lag lead first_value last_value")
 _WHOLE_LABELS = "whole full complete completed bucket band bin tier decade quarter floor int integer"
+_FRACTION_LABELS = "rate ratio percent share avg average per growth exact fraction fractional price cost"
+_PACKS = "pack carton case box pallet crate batch"
 
 
 class _Whole(IntEnum):
@@ -64,7 +66,7 @@ def _is_cut(inspection: Inspection, node: exp.Div, whole: _Whole) -> bool | None
     block = inspection.block
     is_summed = any(is_aggregate(step) for step in ancestors(node))
     is_per_group = block.grouped and not is_summed and not is_row_value(node)
-    rows = block.rows.without(lambda test: any(part is node for part in test.walk()))
+    rows = block.rows.without_test_of(node)
     rows = rows if is_per_group else rows.narrowed(*guards(node))
     template = _CUT % ("GROUP BY {keys}" if is_per_group else "")
     reply = inspection.prober.ask(rows, template, top=node.left, bottom=node.right, keys=group_keys(block))
@@ -77,6 +79,12 @@ def _is_cut(inspection: Inspection, node: exp.Div, whole: _Whole) -> bool | None
 
 
 def _wholeness(node: exp.Expr, dialect: Dialect) -> _Whole:
+    if "whole" not in node.meta:  # kept, since a chain of subqueries may reach a column in very many ways
+        node.meta["whole"] = _work_out_wholeness(node, dialect)
+    return _Whole(node.meta["whole"])
+
+
+def _work_out_wholeness(node: exp.Expr, dialect: Dialect) -> _Whole:
     node, name = bare(node), call_name(bare(node))
     loose = _Whole.MAYBE if dialect.loosely_typed else _Whole.NO
     if (ref := ref_of(node)) and ref.stored:
@@ -128,7 +136,9 @@ def _is_meant_to_be_whole(inspection: Inspection, node: exp.Div) -> bool:
     has_remainder = any(isinstance(n, exp.Mod) and bare(n.right) == divisor for n in inspection.nodes)
     is_grouped_by = any(node == part for key in inspection.block.keys for part in key.walk())
     label = label_of(node)
-    is_named_whole = says(label, _WHOLE_LABELS) and not says(label, "rate ratio percent share avg average per growth")
+    packing = ref_of(divisor)
+    fills_packs = packing is not None and says(packing.name, _PACKS) and says(packing.name, "per size")
+    is_named_whole = (fills_packs or says(label, _WHOLE_LABELS)) and not says(label, _FRACTION_LABELS)
     return (
         is_made_whole
         or is_rounded_to_step
@@ -136,7 +146,7 @@ def _is_meant_to_be_whole(inspection: Inspection, node: exp.Div) -> bool:
         or has_remainder
         or is_grouped_by
         or is_named_whole
-        or (not refs(divisor) and divisor.is_number and _is_position(node))
+        or (divisor.is_number and _is_position(node))
     )
 
 

@@ -1,7 +1,7 @@
 """A sum, an average or a count runs over rows that a join repeated."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from sqlglot import exp
 
@@ -11,8 +11,26 @@ from salesagent.checks.queries.lineage import ingredients, stored_ingredients
 from salesagent.checks.queries.measures import Measure
 from salesagent.checks.queries.model import Rows, Source, refs
 from salesagent.checks.queries.prober import Reply
-from salesagent.checks.queries.syntax import arguments, bare, branches, call_name, guards, is_present, value_parts
-from salesagent.checks.queries.vocabulary import concept, has_quantity, is_per_unit, says, stem, subject, words_of
+from salesagent.checks.queries.syntax import (
+    arguments,
+    bare,
+    branches,
+    call_name,
+    guards,
+    is_present,
+    is_row_value,
+    value_parts,
+)
+from salesagent.checks.queries.vocabulary import (
+    concept,
+    has_quantity,
+    is_own_name,
+    is_per_unit,
+    says,
+    stem,
+    subject,
+    words_of,
+)
 from salesagent.database.dialect import words
 from salesagent.results import Finding
 from salesagent.semantics.inference.naming import concept_of
@@ -23,18 +41,29 @@ _REPEATED_AMONG_OTHERS = (
     "SELECT 1 FROM (SELECT count(*) AS times, count(*) OVER (PARTITION BY {keys}) AS members "
     "FROM probed GROUP BY {keys}, {row}) AS counted WHERE times > 1 AND members > 1 LIMIT 1"
 )
+_REPEATED_IN_UNITS = (
+    "SELECT 1 FROM (SELECT count(*) OVER (PARTITION BY {keys}, {row}) AS times "
+    "FROM probed GROUP BY {keys}, {row}, {units}) AS counted WHERE times > 1 LIMIT 1"
+)
 _COUNT_WORDS = words("count cnt number total n of nb all active new unique distinct result value c")
 _QUALIFIERS = words("with without per by in from who that having for")
 
 
 def join_fanout(inspection: Inspection) -> Iterator[Finding]:
-    for measure in inspection.measures:
-        if measure.distinct or len(measure.rows.sources) < 2:
-            continue
-        for term in _terms(measure.value):
-            if finding := _check(inspection, measure, term):
-                yield finding
-                break
+    for outer in inspection.measures:
+        for measure, units in [(outer, []), *_over_collapsed_rows(outer)]:
+            if not measure.distinct and len(measure.rows.sources) > 1:
+                findings = (_check(inspection, measure, term, units) for term in _terms(measure.value))
+                yield from islice(filter(None, findings), 1)
+
+
+def _over_collapsed_rows(measure: Measure) -> Iterator[tuple[Measure, list[exp.Expr]]]:
+    """A sum over a DISTINCT or a GROUP BY, with the values that tell its rows apart. Too many leave repeats."""
+    for block in measure.inner_blocks() if measure.adds else []:
+        units = block.keys if block.grouped else (block.distinct_on or block.outputs) * block.distinct
+        inner = measure.inside(block) if units and not block.having else None
+        if inner and refs(inner.value) and all(map(is_row_value, [inner.value, *units])):
+            yield inner, [unit for unit in units if refs(unit)]
 
 
 def _terms(value: exp.Expr) -> list[exp.Expr]:
@@ -61,7 +90,7 @@ def _is_amount(value: exp.Expr) -> bool:
     return are_numbers and not is_benchmark and not all(is_per_unit(ref.name) for ref in columns)
 
 
-def _check(inspection: Inspection, measure: Measure, term: exp.Expr) -> Finding | None:
+def _check(inspection: Inspection, measure: Measure, term: exp.Expr, units: list[exp.Expr]) -> Finding | None:
     rows = measure.rows.narrowed(*guards(term))
     owners = rows.among(*(part for part in value_parts(term) if isinstance(part, exp.Column)))
     is_count = measure.function == "count" or not owners
@@ -71,14 +100,16 @@ def _check(inspection: Inspection, measure: Measure, term: exp.Expr) -> Finding 
         return None
     # The term is sound if it has a row of its own in any one of the sources that it draws on.
     reach = {owner: Fixed(rows, measure.keys, [owner]) for owner in owners}
-    if not owners or any(fixed.is_one_row for fixed in reach.values()):
+    if not owners or any(fixed.is_one_row or (units and all(map(fixed.has, units))) for fixed in reach.values()):
         return None
     owners.sort(key=lambda owner: -len(reach[owner].sources))
     may_stand_alone = (is_count or measure.function == "avg") and len(owners) == 1
-    template = _REPEATED_AMONG_OTHERS if may_stand_alone else _REPEATED
+    if may_stand_alone and any(is_own_name(ref) for ref in refs(*measure.keys) if ref.source is owners[0]):
+        return None
+    template = _REPEATED_IN_UNITS if units else _REPEATED_AMONG_OTHERS if may_stand_alone else _REPEATED
     confirmed = True
     for owner in owners:
-        if not (reply := _repeats(inspection, rows, measure, term, owner, template)):
+        if not (reply := _repeats(inspection, rows, measure, term, owner, template, units)):
             return None
         confirmed &= reply.confirmed
     repeated = owners[0]
@@ -98,7 +129,13 @@ def _check(inspection: Inspection, measure: Measure, term: exp.Expr) -> Finding 
 
 
 def _repeats(
-    inspection: Inspection, rows: Rows, measure: Measure, term: exp.Expr, owner: Source, template: str
+    inspection: Inspection,
+    rows: Rows,
+    measure: Measure,
+    term: exp.Expr,
+    owner: Source,
+    template: str,
+    units: list[exp.Expr],
 ) -> Reply | None:
     present = [is_present(term)] if refs(term) else []
     if rows.is_optional(owner):
@@ -110,6 +147,7 @@ def _repeats(
         aside=lambda test: rows.among(test) == [owner] and test not in present,
         keys=measure.keys,
         row=owner.identity(),
+        units=units,
     )
 
 

@@ -28,11 +28,13 @@ def origin(node: exp.Expr) -> Ref | None:
 
 def ingredients(node: exp.Expr) -> Iterator[exp.Expr]:
     """All that a value is worked out from, through subqueries."""
-    for part in value_parts(node):
-        yield part
-        if isinstance(part, exp.Column | exp.Var):
-            for inner in definitions(part):
-                yield from ingredients(inner)
+    pending, seen = [node], set()
+    while pending:
+        for part in value_parts(pending.pop()):
+            yield part
+            if isinstance(part, exp.Column | exp.Var) and part not in seen:
+                seen.add(part)
+                pending += definitions(part)
 
 
 def stored_ingredients(node: exp.Expr) -> list[Ref]:

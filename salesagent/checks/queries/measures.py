@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from salesagent.checks.queries.keys import equalities
-from salesagent.checks.queries.model import Block, Rows, query_of
+from salesagent.checks.queries.model import Block, Rows, query_of, refs
 from salesagent.checks.queries.simplifying import seen_from_inside
 from salesagent.checks.queries.syntax import SUMS, arguments, call_name, is_row_value, label_of, window_of
 
@@ -19,6 +19,7 @@ class Measure:
     keys: list[exp.Expr]  # the rows that agree on these make one number
     distinct: bool
     label: str
+    is_of_groups: bool  # as in sum(sum(x)) OVER ()
 
     @property
     def function(self) -> str:
@@ -32,7 +33,7 @@ class Measure:
         """The same measure over the rows of a SELECT that makes up its only source."""
         source = self.rows.sources[0]
         outer = [*self.rows.where, *self.keys, self.value]
-        if block.distinct or block.limit or any(query_of(part) for node in outer for part in node.walk()):
+        if block.limit or any(query_of(part) for node in outer for part in node.walk()):
             return None
         where, keys = ([seen_from_inside(n, source, block) for n in nodes] for nodes in (self.rows.where, self.keys))
         if not all(map(is_row_value, where + keys)):
@@ -48,9 +49,9 @@ class Measure:
 def measures(block: Block) -> list[Measure]:
     found: dict[exp.Expr, Measure] = {}
     for node in block.nodes():
-        if call_name(node) in SUMS | {"count"} and (measure := _measure(node, block)):
+        if call_name(node) in SUMS | {"count"}:
             whole = window_of(node) or (node.parent if isinstance(node.parent, exp.Filter) else node)
-            found.setdefault(whole, measure)
+            found.setdefault(whole, _measure(node, block))
     return [each for measure in found.values() for each in _at_every_level(measure)]
 
 
@@ -61,23 +62,33 @@ def group_keys(block: Block) -> list[exp.Expr]:
     return block.keys + tied
 
 
-def _measure(call: exp.Expr, block: Block) -> Measure | None:
+def _measure(call: exp.Expr, block: Block) -> Measure:
     value = next(iter(arguments(call)), exp.Star())
     distinct = isinstance(value, exp.Distinct)
     value = value.expressions[0] if distinct else value
     value = exp.Literal.number(1) if isinstance(value, exp.Star) else value.copy()
     keys = group_keys(block)
     if window := window_of(call):
-        if block.grouped:  # it runs over groups, whose own sums are measures
-            return None
-        keys += window.args.get("partition_by") or []
+        keys = ([] if block.grouped else keys) + (window.args.get("partition_by") or [])
     rows = block.rows.narrowed(call.parent.expression.this) if isinstance(call.parent, exp.Filter) else block.rows
-    return Measure(call, value, rows, keys, distinct, label_of(call))
+    return Measure(call, value, rows, keys, distinct, label_of(call), is_of_groups=bool(window) and block.grouped)
 
 
 def _at_every_level(measure: Measure) -> Iterator[Measure]:
     """Through the subqueries that pass rows on but could not be merged, such as a UNION ALL."""
     yield measure
-    for block in measure.inner_blocks():
-        if block.keeps_rows and (inner := measure.inside(block)) and is_row_value(inner.value):
+    alone = _over_its_own_source(measure)
+    for block in alone.inner_blocks():
+        if block.keeps_rows and (inner := alone.inside(block)) and is_row_value(inner.value):
             yield from _at_every_level(inner)
+
+
+def _over_its_own_source(measure: Measure) -> Measure:
+    """Without the other sources. Rows that those could tell apart, or filter apart, count as separate groups."""
+    rows, owners = measure.rows, measure.rows.among(measure.value)
+    if len(owners) != 1 or len(rows.sources) == 1:
+        return measure
+    own = [test for test in rows.conditions if rows.among(test) == owners]
+    shared = [test for test in rows.conditions if rows.among(test) != owners]
+    keys = [ref.node() for ref in refs(*shared, *measure.keys) if ref.source is owners[0]]
+    return replace(measure, rows=Rows.of(owners[0]).narrowed(*own), keys=keys)

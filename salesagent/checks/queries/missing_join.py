@@ -1,6 +1,7 @@
 """Two tables are crossed by accident."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from sqlglot import exp
 
@@ -8,6 +9,7 @@ from salesagent.checks.queries.inspection import Inspection
 from salesagent.checks.queries.keys import Fixed, connected
 from salesagent.checks.queries.model import Rows, Source, query_of
 from salesagent.checks.queries.syntax import bare, split
+from salesagent.checks.queries.vocabulary import is_key_name, stem, subject
 from salesagent.results import Finding
 
 
@@ -66,13 +68,20 @@ def _holds_data(island: Rows) -> bool:
 
 
 def _is_grid(inspection: Inspection, islands: list[Rows]) -> bool:
-    """Whether all pairs are wanted: they are asked for as such, and no stored amount is added up over them."""
+    """Whether all pairs are wanted: they are asked for, and nothing is summed over tables that belong together."""
     rows = inspection.block.rows
-    stored = [island for island in islands if any(source.table for source in island.sources)]
     are_lists = all(_is_list(source) for island in islands for source in island.sources)
     is_asked_for = are_lists or any(join.crossed for join in rows.joins)
     adds_up = any(m.adds and not m.distinct and rows.among(m.value) for m in inspection.measures)
-    return is_asked_for and not (adds_up and stored)
+    return is_asked_for and not (adds_up and any(_could_be_joined(*pair) for pair in permutations(islands, 2)))
+
+
+def _could_be_joined(one: Rows, other: Rows) -> bool:
+    """Whether a declared key or a column's name leads from one to a table of the other."""
+    tables = [source.table for source in other.sources if source.table]
+    keys = [key for source in one.sources if source.table for key in source.table.foreign_keys]
+    named = {stem(name)[-1:] for source in one.sources for name in source.names if is_key_name(name)}
+    return any(key.target in tables for key in keys) or any(subject(table)[-1:] in named for table in tables)
 
 
 def _is_list(source: Source) -> bool:

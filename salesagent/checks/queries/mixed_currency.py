@@ -33,12 +33,9 @@ _FARTHEST = 2  # from a return to its line, and on to the order
 
 
 def mixed_currency(inspection: Inspection) -> Iterator[Finding]:
-    names = {column.name for table in inspection.catalog.tables for column in table.columns}
-    adding = [measure for measure in inspection.measures if measure.adds]
-    if adding and any(map(_names_currency, names)):
-        for measure in adding:
-            if finding := _check(inspection, measure):
-                yield finding
+    for measure in inspection.all_measures:
+        if measure.adds and (finding := _check(inspection, measure)):
+            yield finding
 
 
 def _check(inspection: Inspection, measure: Measure) -> Finding | None:
@@ -50,11 +47,11 @@ def _check(inspection: Inspection, measure: Measure) -> Finding | None:
         if path is None:
             continue
         if not (found := _with_currency(measure.rows, refs(node)[0].source, amount.source.table, path)):
-            inner = (measure.inside(block) for block in measure.inner_blocks() if block.grouped)
+            inner = (measure.inside(block) for block in measure.inner_blocks() if not block.keeps_rows)
             return next(filter(None, (_check(inspection, each) for each in inner if each)), None)
         rows, currency = found
         rows = rows.narrowed(*guards(node), is_present(node))
-        if Fixed(rows, measure.keys).has(currency.node()):
+        if currency in refs(*inspection.block.having) or Fixed(rows, measure.keys).has(currency.node()):
             continue
         if reply := inspection.prober.witness(rows, _MIXED, keys=measure.keys, currency=currency.node()):
             return Finding(
@@ -121,11 +118,11 @@ def _parents(table: Table, catalog: Catalog) -> list[ForeignKey]:
     own = [c.name for c in table.visible_columns if is_key_name(c.name) and stem(c.name) not in ((), subject(table))]
     return [
         ForeignKey((name,), other, (key.name,))
+        for name in own
         for other in catalog.visible_tables
         if other is not table and other.kind != "view"
-        for name in own
         for key in other.visible_columns[:2]
-        if (key.name == name or (stem(name) == subject(other) and not stem(key.name))) and is_own_key(other, key.name)
+        if (key.name == name or (not stem(key.name) and stem(name) == subject(other))) and is_own_key(other, key.name)
     ]
 
 

@@ -122,6 +122,10 @@ class Rows:
         joins = tuple(replace(join, on=tuple(t for t in join.on if not unwanted(t))) for join in self.joins)
         return Rows(joins, tuple(test for test in self.where if not unwanted(test)))
 
+    def without_test_of(self, node: exp.Expr) -> "Rows":
+        """Without the condition that this very node is a part of."""
+        return self.without(lambda test: any(part is node for part in test.walk()))
+
     def only(self, sources: Iterable[Source]) -> "Rows":
         others = set(self.sources) - set(sources)
         rest = self.without(lambda test: not others.isdisjoint(self.among(test)))

@@ -38,7 +38,7 @@ def _check(inspection: Inspection, query: Query) -> Iterator[Finding]:
         return
     reply = inspection.prober.witness(rows.narrowed(is_null(value)), "SELECT 1 FROM probed LIMIT 1")
     # A filter that passed rows has met no NULL, whatever a wider sample holds.
-    if reply and (reply.confirmed or not any(any(row) for row in inspection.result.rows)):
+    if reply and (reply.confirmed or inspection.found_nothing):
         shown = inspection.show(query.blocks[0].outputs[0])
         yield Finding(
             "not_in_null",

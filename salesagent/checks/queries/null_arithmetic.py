@@ -9,7 +9,7 @@ from salesagent.checks.queries.lineage import stored_ingredients
 from salesagent.checks.queries.measures import Measure
 from salesagent.checks.queries.model import ref_of, refs
 from salesagent.checks.queries.syntax import bare, call, call_name, is_null, value_parts
-from salesagent.checks.queries.vocabulary import is_about_time, is_exchange_rate, says, words_of
+from salesagent.checks.queries.vocabulary import is_about_time, is_exchange_rate, is_per_unit, says, words_of
 from salesagent.results import Finding
 
 _CHANGED = "SELECT {nulls} FROM probed WHERE {mended} <> coalesce({value}, 0) LIMIT 1"
@@ -53,7 +53,9 @@ def _operands(inspection: Inspection, measure: Measure, node: exp.Expr) -> list[
     if isinstance(node, exp.Add):
         found = [(node.left, 0), (node.right, 0)]
     elif isinstance(node, exp.Sub):
-        found = [(node.right, 0)]  # with nothing to subtract from, there is no amount
+        # Without a price to subtract from, or for an average, there is just no value.
+        has_no_value = measure.function == "avg" or all(is_per_unit(ref.name) for ref in refs(node.left))
+        found = [(node.right, 0)] if has_no_value else [(node.left, 0), (node.right, 0)]
     elif isinstance(node, exp.Mul) and refs(node.left) and refs(node.right):
         found = [(side, 1) for side in (node.left, node.right) if _is_needed_factor(measure, side)]
     else:

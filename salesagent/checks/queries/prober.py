@@ -21,11 +21,11 @@ Part = exp.Expr | Sequence[exp.Expr]
 
 _SHARE_OF_QUERY = 0.2
 _LEAST_SECONDS = 0.05
-_LAST_START = 0.75  # of the budget: a probe that starts later would overrun it
+_LAST_START = 0.7  # of the budget: a probe that starts later would overrun it
 _SMALL_DATA_SECONDS = 1.0  # so that on a busy machine small tables still give the same findings
 # Each is a few milliseconds' work. They double as the budget does.
 _WHOLE_ROWS = 10_000
-_SAMPLE_ROWS = 2_000
+_SAMPLE_ROWS = 1_000
 _CORRELATED_ROWS = 250  # a subquery may scan its table once for each row
 _TELLING_ROWS = 20  # fewer rows of a sample than this say little
 
@@ -44,7 +44,8 @@ class Prober:
         self._tables = query.tables()
         self._sizes: dict[Table, int] = {}
         budget = max(_LEAST_SECONDS, _SHARE_OF_QUERY * query_seconds)
-        self._deadline = time.monotonic() + _LAST_START * budget
+        self._started = time.monotonic()
+        self._last_start = _LAST_START * budget
         # In steps, because the cache tells probes apart by their text and their time limit.
         doublings = int(math.log2(budget / _LEAST_SECONDS))
         self._seconds = _LEAST_SECONDS * 2**doublings
@@ -104,7 +105,7 @@ class Prober:
         if table not in self._sizes:
             most = _WHOLE_ROWS * self._scale + 1
             tables = [other for other in dict.fromkeys([table, *self._tables]) if other not in self._sizes]
-            self._sizes |= {other: most for other in tables}
+            self._sizes |= dict.fromkeys(tables, most)
             if counted := [t for t in tables if (t.row_estimate or 0) < 2 * most]:
                 heads = (f"SELECT 1 FROM {self.dialect.quote_table(t)} LIMIT {most}" for t in counted)
                 counts = ", ".join(f"(SELECT count(*) FROM ({head}) AS head)" for head in heads)
@@ -113,7 +114,7 @@ class Prober:
         return self._sizes[table]
 
     def _run(self, sql: str, is_heavy: bool) -> list[list[Any]] | None:
-        if is_heavy and time.monotonic() > self._deadline:
+        if time.monotonic() - self._started > self._last_start + (0 if is_heavy else _SMALL_DATA_SECONDS):
             return None
         try:
             return self._probes.rows(sql, self._seconds if is_heavy else _SMALL_DATA_SECONDS)

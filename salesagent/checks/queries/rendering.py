@@ -7,7 +7,7 @@ from sqlglot import exp
 from salesagent.checks.queries.keys import links
 from salesagent.checks.queries.model import ROW_NUMBER, Block, Query, Ref, Rows, Source, query_of, ref_of, refs
 from salesagent.checks.queries.scope import Unreadable
-from salesagent.checks.queries.syntax import RANGES, bare
+from salesagent.checks.queries.syntax import RANGES, bare, flag
 from salesagent.database.catalog import Table
 from salesagent.database.dialect import Dialect
 
@@ -48,7 +48,9 @@ class Renderer:
             source = self._source(join.source, rows, join.source in whole)
             # Not CROSS JOIN, which would forbid SQLite to choose the order.
             sql += f" {join.side} JOIN {source} ON {self.all_of(join.on)}" if sql else f"FROM {source}"
-        return f"{sql} WHERE {self.all_of(rows.where)}" if rows.where else sql
+        joins_samples = len(rows.joins) > 1 and not self.sampled.isdisjoint(rows.sources)
+        where = [_opaque(test) if joins_samples and len(rows.among(test)) == 1 else test for test in rows.where]
+        return f"{sql} WHERE {self.all_of(where)}" if where else sql
 
     def _written_out(self, node: exp.Expr) -> exp.Expr:
         if isinstance(node, exp.Column) and (ref := ref_of(node)):
@@ -117,24 +119,40 @@ class Renderer:
         """The first and the last rows: those of tables that grow together then belong to each other."""
         self.sampled.add(source)
         select = f"SELECT {self._columns(source)} FROM {self._dialect.quote_table(table)} AS {self._alias(source)}"
-        if not rows.is_optional(source) and (seek := next((t for t in rows.where if is_seek(t, source)), None)):
-            return f"({select} WHERE {self.expression(seek)} LIMIT {self._sample_rows})"
+        if seeks := _seeks(source, rows):
+            return f"({select} WHERE {self.all_of(seeks)} LIMIT {self._sample_rows})"
         if not (order := sample_order(table, self._dialect)):
             return f"({select} LIMIT {self._sample_rows})"
         ends = [", ".join(f"{name} {way}" for name in order) for way in ("ASC", "DESC")]
         halves = [f"SELECT * FROM ({select} ORDER BY {end} LIMIT {self._sample_rows // 2}) AS half" for end in ends]
-        return f"({' UNION ALL '.join(halves)})"
+        # The last limit keeps SQLite from joining each half apart, without an index.
+        return f"({' UNION ALL '.join(halves)} LIMIT {self._sample_rows})"
 
     def _looked_up(self, rows: Rows) -> set[Source]:
-        """The tables that need no sample, because each row of another source finds its one row by their key."""
+        """The tables that need no sample, because an index leads to their few rows from those of another source."""
         found: dict[Source, Source] = {}
         pairs = [] if rows.keeps_order else list(links(rows))
+        start = next((s for s in rows.sources if s.table in self._large and _seeks(s, rows)), None)
         for target, other in dict.fromkeys((one.source, other.source) for one, other in pairs):
-            names = [one.name for one, partner in pairs if (one.source, partner.source) == (target, other)]
-            is_driven = rows.is_optional(target) or not rows.is_optional(other)
-            if target.table and target.table.has_key_within(names) and is_driven and found.get(other) is not target:
+            if not target.table or target is start or found.get(other) is target:
+                continue
+            own = [one for one, partner in pairs if (one.source, partner.source) == (target, other)]
+            is_by_key = target.table.has_key_within(ref.name for ref in own)
+            is_by_index = other is start and any(ref.stored and ref.stored.indexed for ref in own)
+            if (is_by_key or is_by_index) and (rows.is_optional(target) or not rows.is_optional(other)):
                 found[target] = other
         return set(found)
+
+
+def _opaque(test: exp.Expr) -> exp.Expr:
+    """The same filter, in a form that a planner expects most rows to pass. Expecting few, it would nest loops."""
+    return exp.NEQ(this=flag(test), expression=exp.Literal.number(0))
+
+
+def _seeks(source: Source, rows: Rows) -> list[exp.Expr]:
+    """The query's filters on one indexed column of the source. They make a better sample than its two ends."""
+    tests = [] if rows.is_optional(source) else [test for test in rows.where if is_seek(test, source)]
+    return [test for test in tests if refs(test) == refs(tests[0])]
 
 
 def is_seek(test: exp.Expr, source: Source) -> bool:

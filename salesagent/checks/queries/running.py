@@ -1,6 +1,8 @@
 """Runs every check on every SELECT of a query."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 
 from salesagent.cancel import CancelToken
 from salesagent.checks.queries.binding import Binder
@@ -43,13 +45,12 @@ _CHECKS: tuple[Callable[[Inspection], Iterator[Finding]], ...] = (
 
 def run_checks(result: Result, database: Database, cancel: CancelToken | None, seconds: float) -> list[Finding]:
     catalog = database.catalog()
-    try:
-        query = Binder(database.dialect, catalog).bind(result.sql)
-        simplify(query)
-    except (Unreadable, RecursionError):
-        return []
+    binder = Binder(database.dialect, catalog)
     findings: list[Finding] = []
-    with Probes(database, cancel) as probes:
+    # A query that cannot be modelled, or not to its end, has run all the same: it keeps the findings so far.
+    with suppress(Unreadable, RecursionError), Probes(database, cancel) as probes:
+        query = binder.bind(result.sql)
+        simplify(query)
         prober = Prober(probes, query, seconds)
         inspections = [Inspection(block, result, catalog, prober) for block in dict.fromkeys(query.all_blocks())]
         for check in _CHECKS:
@@ -58,4 +59,5 @@ def run_checks(result: Result, database: Database, cancel: CancelToken | None, s
                 findings += found
                 if found and check is missing_join:  # whatever else is wrong with crossed rows follows from that
                     inspections.remove(inspection)
-    return list(dict.fromkeys(findings))
+    hint = f" If the fault lies within the view {binder.views[-1].full_name}, use its tables." if binder.views else ""
+    return [replace(finding, message=finding.message + hint) for finding in dict.fromkeys(findings)]

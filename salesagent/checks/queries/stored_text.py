@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 from sqlglot import exp
@@ -54,6 +54,7 @@ class TextUse:
     raw: exp.Expr  # the column where it is used
     value: exp.Expr  # with the text functions around it
     user: exp.Expr  # what takes that value; NULL if nothing does
+    breaks_ties: bool  # as in ORDER BY length(amount), amount
 
     @property
     def is_plain(self) -> bool:
@@ -62,7 +63,7 @@ class TextUse:
     @property
     def is_sorted(self) -> bool:
         is_extreme = call_name(self.user) in EXTREMES and len(arguments(self.user)) == 1
-        return is_extreme or isinstance(self.user, exp.Ordered)
+        return is_extreme or (isinstance(self.user, exp.Ordered) and not self.breaks_ties)
 
     @property
     def bounds(self) -> list[exp.Expr]:
@@ -90,7 +91,14 @@ def text_uses(inspection: Inspection) -> Iterator[TextUse]:
         while user and (isinstance(user, exp.DPipe) or (call_name(user) in _KEEP_TEXT and arguments(user)[0] is value)):
             user, value = user_of(user)
         if is_row_value(value):
-            yield TextUse(column, node, value, user or exp.Null())
+            yield TextUse(column, node, value, user or exp.Null(), _breaks_ties(inspection, node, user))
+
+
+def _breaks_ties(inspection: Inspection, column: exp.Expr, user: exp.Expr | None) -> bool:
+    if not isinstance(user, exp.Ordered):
+        return False
+    terms = user.parent.expressions if user.parent else inspection.block.order
+    return refs(column)[0] in refs(*takewhile(lambda term: term is not user, terms))
 
 
 def _stored_column(node: exp.Expr) -> Ref | None:

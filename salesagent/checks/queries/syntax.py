@@ -150,6 +150,11 @@ def call(name: str, *values: exp.Expr) -> exp.Expr:
     return exp.Anonymous(this=name, expressions=[value.copy() for value in values])
 
 
+def flag(test: exp.Expr) -> exp.Expr:
+    """1 where the test holds, and 0 elsewhere."""
+    return exp.Case(ifs=[exp.If(this=test.copy(), true=exp.Literal.number(1))], default=exp.Literal.number(0))
+
+
 def is_null(node: exp.Expr) -> exp.Expr:
     return exp.Is(this=enclosed(node), expression=exp.Null())
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from salesagent.checks.queries.inspection import Inspection
+from salesagent.checks.queries.lineage import origin
 from salesagent.checks.queries.model import Ref
 from salesagent.checks.queries.stored_text import TextUse, first_values, is_misordered, text_uses, varied_values
 from salesagent.checks.queries.syntax import RANGES, arguments, bare, call_name, literal_text, user_of
@@ -39,7 +40,8 @@ def _problem(inspection: Inspection, use: TextUse) -> str | None:
     is_parsed = is_loose and call_name(use.user) in _ISO_ONLY_FUNCTIONS
     if column.stored.kind == "number":
         return _unread_number(inspection, use) if is_parsed and use.is_plain else None
-    if not (is_parsed or _is_used_as_date(use)):
+    others = [other for other in map(origin, use.bounds) if other and is_about_time(other) and use.is_plain]
+    if not (is_parsed or others or _is_used_as_date(use)):
         return None
     values = first_values(inspection, column)
     dates = [text for text in values if _DATE_LIKE.match(text) or _ISO.match(text)]
@@ -47,13 +49,15 @@ def _problem(inspection: Inspection, use: TextUse) -> str | None:
         return None
     if all(map(_ISO.match, dates)):
         if any(_DATE_LIKE.match(text) and not _ISO.match(text) for text in _literals(use)) and use.is_plain:
-            return f"{column.title} holds dates as YYYY-MM-DD text, and is compared with one written otherwise. Write it the same way."
+            return f"{column.title} holds dates as text, and is compared with one in another layout. Write YYYY-MM-DD."
         return None
     rows = varied_values(inspection, use, use.user if is_parsed or _literals(use) else use.value, _YEARS)
     texts = dates + [str(raw) for raw, _ in rows if _DATE_LIKE.match(str(raw))]
     layouts = [layout for layout in _LAYOUTS if all(_day(text, layout) for text in texts)]
     # Where day and month cannot be told apart, it must be wrong on either reading.
     effects = [_effect(use, rows, layout, is_parsed) for layout in layouts or [""]]
+    if any(_holds_iso_dates(inspection, other) for other in others):
+        effects = ["and they are compared with dates that are written like YYYY-MM-DD"]
     if not all(effects):
         return None
     layout = layouts[0] if layouts else "its layout"
@@ -63,13 +67,21 @@ def _problem(inspection: Inspection, use: TextUse) -> str | None:
     )
 
 
+def _holds_iso_dates(inspection: Inspection, column: Ref) -> bool:
+    values = first_values(inspection, column)
+    return bool(values) and all(map(_ISO.match, values))
+
+
 def _is_used_as_date(use: TextUse) -> bool:
     if not use.is_plain:
         return _takes_iso_prefix(use)
     is_compared_with_date = any(_DATE_LIKE.match(text) or re.match(r"\d{4}(-|%|$)", text) for text in _literals(use))
-    is_compared_with_call = any(call_name(bound) in (*_ISO_ONLY_FUNCTIONS, "current_date") for bound in use.bounds)
     is_ranged = isinstance(use.user, RANGES) and is_about_time(use.column)
-    return use.is_sorted or is_ranged or is_compared_with_date or is_compared_with_call
+    return use.is_sorted or is_ranged or is_compared_with_date or any(map(_gives_iso_date, use.bounds))
+
+
+def _gives_iso_date(node: exp.Expr) -> bool:
+    return call_name(node) in ("date", "datetime", "to_date", "current_date", "current_timestamp")
 
 
 def _takes_iso_prefix(use: TextUse) -> bool:
@@ -99,7 +111,9 @@ def _effect(use: TextUse, rows: list[list[object]], layout: str, is_parsed: bool
     elif literals:  # a year or a month, in the order of an ISO date
         is_wrong = not layout.startswith("YYYY") and any(re.match(r"\d{4}(-|%|$)", text) for text in literals)
     else:
-        is_wrong = any(map(call_name, use.bounds)) or is_misordered([(raw, day) for raw, _, day in known])
+        depends_on_order = use.is_sorted or isinstance(use.user, RANGES)
+        is_out_of_order = depends_on_order and is_misordered([(raw, day) for raw, _, day in known])
+        is_wrong = is_out_of_order or any(map(_gives_iso_date, use.bounds))
     how = "sorted" if use.is_sorted else "compared"
     return f"and they are {how} letter by letter, not by the calendar" if is_wrong else None
 

@@ -1,5 +1,6 @@
 """A filter names a value that the column lacks."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,13 +10,23 @@ from salesagent.checks.queries.inspection import Inspection
 from salesagent.checks.queries.lineage import origin
 from salesagent.checks.queries.model import Ref, Rows, ref_of, refs
 from salesagent.checks.queries.rendering import is_seek
-from salesagent.checks.queries.syntax import ancestors, arguments, bare, call_name, enclosed, is_text, user_of
+from salesagent.checks.queries.syntax import (
+    ancestors,
+    arguments,
+    bare,
+    call,
+    call_name,
+    enclosed,
+    flag,
+    is_text,
+    user_of,
+)
 from salesagent.checks.queries.vocabulary import is_about_time, may_quote
 from salesagent.database.sensitive import is_personal_name
 from salesagent.results import Finding
 from salesagent.spelling import is_slip, nearest, phrase_key, singular
 
-_FEW_VALUES = 12  # as many as a message lists
+_FEW_VALUES = 25  # as many as a message lists
 _CATEGORY_VALUES = 50  # a sample that has no more than this has likely met them all
 _MOST_VALUES = 3_000
 _MOST_LISTED = 40
@@ -37,7 +48,7 @@ def unknown_value(inspection: Inspection) -> Iterator[Finding]:
     for node in inspection.nodes:
         for side, literal in _comparisons(node):
             is_its_own = is_text(literal) and not literal.meta.get("in_view")
-            if is_its_own and any(map(str.isalnum, literal.name)) and (value := _over_stored_text(side)):
+            if is_its_own and any(map(str.isalnum, literal.name)) and (value := _over_stored_text(side, literal.name)):
                 kind = type(node) if isinstance(node, exp.Like | exp.ILike) else exp.EQ
                 test = kind(this=enclosed(value), expression=literal.copy())
                 item = _Wanted(literal.name, test, _excludes(node), _is_mapped(literal))
@@ -58,19 +69,20 @@ def _comparisons(node: exp.Expr) -> list[tuple[exp.Expr, exp.Expr]]:
     return []
 
 
-def _over_stored_text(node: exp.Expr) -> exp.Expr | None:
+def _over_stored_text(node: exp.Expr, wanted: str) -> exp.Expr | None:
     """The same value from the stored column, if it is one of text that is at most tidied up."""
     node = bare(node)
     if call_name(node) in _TIDYING or isinstance(node, exp.Collate):
         copy = node.copy()
         operand = arguments(copy)[0]
-        inner = _over_stored_text(operand)
+        inner = _over_stored_text(operand, wanted)
         return copy if inner and operand.replace(inner) else None
-    if call_name(node) in ("coalesce", "ifnull") and all(item.name == "" for item in node.expressions[1:]):
-        return _over_stored_text(node.expressions[0])
+    if call_name(node) in ("coalesce", "ifnull"):
+        first, *defaults = node.expressions
+        may_be_default = any(not is_text(item) or item.name.lower() == wanted.lower() for item in defaults)
+        return None if may_be_default else _over_stored_text(first, wanted)
     ref = origin(node)
-    # A period with no rows is an answer, and no misspelling.
-    return ref.node() if ref and ref.stored and ref.stored.kind == "text" and not is_about_time(ref) else None
+    return ref.node() if ref and ref.stored and ref.stored.kind == "text" else None
 
 
 def _excludes(node: exp.Expr) -> bool:
@@ -81,7 +93,7 @@ def _excludes(node: exp.Expr) -> bool:
 def _check(inspection: Inspection, value: exp.Expr, wanted: list[_Wanted]) -> Iterator[Finding]:
     ref = refs(value)[0]
     rows = Rows.of(ref.source)
-    hits = [exp.Max(this=exp.Case(ifs=[exp.If(this=item.test.copy(), true=exp.Literal.number(1))])) for item in wanted]
+    hits = [call("max", flag(item.test)) for item in wanted]
     reply = inspection.prober.ask(rows, "SELECT count(*), {hits} FROM probed", hits=hits)
     if not reply or not reply.rows[0][0]:
         return
@@ -93,14 +105,22 @@ def _check(inspection: Inspection, value: exp.Expr, wanted: list[_Wanted]) -> It
         close = next((text for text in stored if _is_misspelling(item.text, text)), None)
         # Lists often name more than there is, to be safe: both spellings, or statuses that never occurred.
         is_precaution = close in found or (not close and bool(found) and (item.excludes or item.is_mapped))
-        if is_absent is False or is_precaution:
+        if is_absent is False or is_precaution or _is_empty_period(ref, item.text, stored):
             continue
-        is_empty = not item.excludes and not any(any(row) for row in inspection.result.rows)
+        is_empty = not item.excludes and inspection.found_nothing
         is_category = 0 < len(stored) <= _CATEGORY_VALUES
-        if is_absent or (close and (is_category or is_empty)) or (is_category and is_empty):
+        # Where only a sample lacks the value, it takes two signs of three.
+        if is_absent or bool(close) + is_category + is_empty >= 2:
             # With nothing like it in the column, "none" may be the true answer.
-            confirmed = bool(close) and (bool(is_absent) or is_empty)
+            confirmed = bool(close) and (bool(is_absent) or (is_category and is_empty))
             yield Finding("unknown_value", _message(ref, item, close, stored, bool(is_absent)), confirmed)
+
+
+def _is_empty_period(ref: Ref, text: str, stored: list[str]) -> bool:
+    """A period that is written like the others and has no rows is an answer, and no misspelling."""
+    if not is_about_time(ref) or not any(map(str.isdigit, text)):
+        return False
+    return "%" in text or re.sub(r"\d", "0", text) in {re.sub(r"\d", "0", value) for value in stored}
 
 
 def _is_mapped(literal: exp.Expr) -> bool:
@@ -135,8 +155,8 @@ def _message(ref: Ref, item: _Wanted, close: str | None, stored: list[str], is_a
     where = "No row" if is_absent else "No row in a sample"
     effect = "excludes" if item.excludes else "matches"
     message = f"{where} of {ref.source.title} has {named} in {ref.name}, so that filter {effect} nothing."
-    if (near := close or nearest(item.text, quotable)) and may_quote(ref, near):
+    if (near := close or nearest(item.text, quotable, cutoff=45)) and may_quote(ref, near):
         message += f" The nearest value is '{near}'."
     if 0 < len(quotable) <= _FEW_VALUES:
         message += f" Its values are {', '.join(map(repr, quotable))}."
-    return f"{message} Use the value as it is stored."
+    return f"{message} Use the value as it is stored{'' if close else ', unless there truly are none'}."

@@ -10,6 +10,7 @@ from salesagent.semantics.inference.naming import CONCEPTS, KEY_WORDS, concept_o
 
 CURRENCY_WORDS = "usd eur gbp chf jpy cad aud inr cny sek nok dkk dollar euro base reporting converted home functional"
 _TIME_WORDS = words("date time day week month quarter year period at on epoch")
+_NAME_WORDS = words("name first last full company contact display title email")
 _PIECES = words(f"tbl dim fct fx exchange rate to per name line disc pct prc {CURRENCY_WORDS}").union(
     _TIME_WORDS - {"at", "on"}, KEY_WORDS, *CONCEPTS.values()
 )
@@ -59,6 +60,12 @@ def is_own_key(table: Table, name: str) -> bool:
     is_named_after_table = stem(name) in ((), subject(table), subject(table)[-1:])
     is_first = name == table.columns[0].name and is_key_name(name) and not _holds_lines(table)
     return is_named_after_table or (is_first and concept_of(stem(name)) in (None, concept(table)))
+
+
+def is_own_name(ref: Ref) -> bool:
+    """Whether people tell the table's rows apart by this column: `product_name`, but not `category_name`."""
+    about = subject(ref.source.table) if ref.source.table else ()
+    return set(stem(ref.name)) <= {*about, *_NAME_WORDS}
 
 
 def _holds_lines(table: Table) -> bool:

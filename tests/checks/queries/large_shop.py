@@ -10,7 +10,7 @@ CASES = [
     ("integer_division", "SELECT SUM(quantity) / COUNT(*) AS per_line FROM lines WHERE line_id < 9000"),
     ("date_boundary", "SELECT COUNT(*) FROM orders WHERE ordered_at BETWEEN '2025-04-01' AND '2025-06-28'"),
     ("null_arithmetic", "SELECT SUM(quantity - returned) FROM lines"),
-    ("not_in_null", "SELECT COUNT(*) FROM products WHERE product_id NOT IN (SELECT returned FROM lines)"),
+    ("not_in_null", "SELECT COUNT(*) FROM products WHERE product_id NOT IN (SELECT customer_id FROM orders)"),
     ("mixed_currency", "SELECT SUM(quantity * unit_price) FROM lines"),
     (None, "SELECT * FROM lines LIMIT 10"),
     (None, "SELECT total FROM orders WHERE order_id = 7777 AND status = 'delivered'"),
@@ -37,7 +37,7 @@ def large_shop(lines, keys):
     key = "PRIMARY KEY" if keys else ""
 
     def numbers(count):
-        return f"FROM (WITH RECURSIVE s(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s WHERE n < {count - 1}) SELECT n FROM s) AS s"  # noqa: E501
+        return f"FROM (WITH RECURSIVE s(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s WHERE n < {count - 1}) SELECT n FROM s) AS s"
 
     def two_digits(number):
         return f"substr(CAST(101 + {number} AS text), 2)"

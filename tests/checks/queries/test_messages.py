@@ -1,0 +1,67 @@
+"""What a finding tells the model, and what it keeps from it."""
+
+import pytest
+
+from salesagent.database import Database
+
+PEOPLE = """
+CREATE TABLE people (id INTEGER PRIMARY KEY, email TEXT, handle TEXT, currency TEXT, boss INTEGER, spent INTEGER);
+INSERT INTO people VALUES (1, 'ann@example.com', 'ann@example.org', 'USD', NULL, 5), (2, 'bo@example.com', 'bo', 'EUR', 1, 7);
+CREATE VIEW dollars AS SELECT id, spent / 2 AS half FROM people WHERE currency = 'USD'
+"""
+
+
+@pytest.mark.parametrize(
+    ("sql", "confirmed", "phrases"),
+    [
+        (
+            "SELECT SUM(o.order_total) FROM orders o JOIN order_items i USING (order_id) WHERE currency = 'USD'",
+            True,
+            ["SUM(o.order_total) takes rows of orders more than once", "Aggregate order_items"],
+        ),
+        ("SELECT 1 FROM orders WHERE status = 'canceled'", True, ["The nearest value is 'cancelled'"]),
+        ("SELECT 1 FROM customers WHERE country = 'Japan'", False, ["'Norway'", "unless there truly are none"]),
+        ("SELECT MAX(sale_date) FROM legacy_sales", True, ["to_date(sale_date, 'MM/DD/YYYY')"]),
+        ("SELECT SUM(amount) FROM payments", True, ["orders.currency", "Group by currency"]),
+        ("SELECT AVG(1 + referred_by) FROM customers", True, ["COALESCE around customers.referred_by"]),
+    ],
+)
+def test_a_finding_names_the_cause_and_the_fix(loaded, findings_on, engine, sql, confirmed, phrases):
+    [finding] = findings_on(loaded(engine, "shop.sql"), sql)
+    assert finding.confirmed is confirmed
+    assert [phrase for phrase in phrases if phrase not in finding.message] == []
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT COUNT(*) FROM orders o JOIN customers c USING (customer_id) WHERE c.customer_id IS NOT NULL",
+        "SELECT CAST(SUM(quantity) / COUNT(*) AS INTEGER) FROM order_items",
+        "SELECT rep_name, category FROM sales_reps CROSS JOIN products",
+    ],
+)
+def test_saying_that_it_is_meant_as_the_message_advises_ends_the_alarm(loaded, findings_on, engine, sql):
+    assert findings_on(loaded(engine, "shop.sql"), sql) == []
+
+
+@pytest.mark.parametrize("test", ["email = 'Ann@example.com'", "handle = 'Ann@example.org'"])
+def test_personal_values_are_not_quoted(create, findings_on, test):
+    [finding] = findings_on(create(PEOPLE), f"SELECT id FROM people WHERE {test}")
+    assert finding.code == "unknown_value"
+    assert "@" not in finding.message
+
+
+def test_a_fault_within_a_view_names_the_view(create, findings_on):
+    people = create(PEOPLE)
+    [finding] = findings_on(people, "SELECT half FROM dollars")
+    assert finding.code == "integer_division"
+    assert "the view dollars" in finding.message
+    assert findings_on(people, "SELECT id FROM dollars") == []
+
+
+@pytest.mark.parametrize("sql", ["SELECT SUM(spent) FROM people", "SELECT SUM(half) FROM dollars"])
+def test_a_hidden_column_is_never_probed(create, findings_on, monkeypatch, sql):
+    asked, run = [], Database.run
+    monkeypatch.setattr(Database, "run", lambda self, text, *a, **k: asked.append(text) or run(self, text, *a, **k))
+    assert findings_on(create(PEOPLE), sql, hide=["people.currency"]) == []
+    assert [text for text in asked if "currency" in text] == []
