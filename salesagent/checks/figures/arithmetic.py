@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from salesagent.checks.figures.claims import Claim
 from salesagent.checks.figures.evidence import Evidence
 from salesagent.checks.figures.levels import Traced, describe, named_groups
-from salesagent.checks.figures.mentions import TIME, YEAR
 from salesagent.checks.figures.pairs import (
     Pair,
-    Side,
     column_pairs,
     implied_pairs,
     is_about,
@@ -28,6 +26,7 @@ def derived(claim: Claim, evidence: Evidence, stated: Traced) -> Iterator[Quanti
     if claim.numeral.unit == "percent":
         for series in measured:
             yield from _shares(claim, series, stated)
+            yield from _shares_of_change(claim, series)
     for pair in stated_pairs(claim, stated):
         yield from _compare(claim, pair)
     for series in measured:
@@ -56,13 +55,37 @@ def _shares(claim: Claim, series: Series, stated: Traced) -> Iterator[Quantity]:
     parts = [(amount(series, series.rows(scope), describe(scope)), scope) for scope in claim.topics]
     others = [amount(series, rows, which, are_known=True) for rows, which in named_groups(claim, series)]
     others += [q for q in stated.values() if q.series is series and q.kind == "level" and _is_latest(claim, q, stated)]
-    if not claim.own.keys() - {TIME, YEAR}:
+    if not claim.names_a_row:
         others += [cell(series, row) for row in series.ranked[:1] * claim.says("top")]
         others += [cell(series, row) for row in series.ranked[-1:] * claim.says("bottom")]
+        others += _farthest_share(claim, series) if claim.says("every") else []
     for part, scope in [*parts, *((other, scope) for other in others for scope in claim.scopes[:2])]:
         for whole in wholes(claim, series, scope) if part else ():
-            if part and whole.value and (part.parts != whole.parts or not scope):
+            if part and whole.value and (part.parts != whole.parts or not part.is_cell):
                 yield _joined(part.value / whole.value, "share", "{} as a share of {}", part, whole)
+
+
+def _farthest_share(claim: Claim, series: Series) -> list[Quantity]:
+    """That each has about a third holds if it does for the row that is farthest from it."""
+    meant = [series.total(series.filled) * size / 100 for size, _ in claim.numeral.values[:1]]
+    ends = series.ranked[:1] + series.ranked[-1:]
+    return [cell(series, max(ends, key=lambda row: abs(series.at(row) - size))) for size in meant if ends]
+
+
+def _shares_of_change(claim: Claim, series: Series) -> Iterator[Quantity]:
+    """As in "drove 83% of the growth", and "lost a quarter of its sales"."""
+    if not (_speaks_of_share(claim) and claim.sentence_says("rise", "fall", "change")):
+        return
+    for one, two in column_pairs(claim, series):
+        if not (timed := in_time_order(one.quantity, two.quantity)) or _are_columns(*timed):
+            continue
+        later, base = timed
+        step = _joined(later.value - base.value, "difference", "{} less {}", later, base)
+        totals = [amount(part, part.filled) for part, _ in step.parts]
+        if totals[0] and totals[1] and (whole := totals[0].value - totals[1].value):
+            yield Quantity(step.value / whole, "share", f"{step.words}, as a share of the whole change", step.parts)
+        if base.value and claim.sentence_says("rise" if step.value > 0 else "fall"):
+            yield Quantity(step.value / base.value, "share", f"{step.words}, as a share of the latter", step.parts)
 
 
 def _is_latest(claim: Claim, quantity: Quantity, stated: Traced) -> bool:
@@ -118,7 +141,7 @@ def _combine(claim: Claim, one: Quantity, two: Quantity) -> Iterator[Quantity]:
     """Different measures give an amount for each, or a product."""
     if any(quantity.series and quantity.series.is_rate for quantity in (one, two)) and one.is_cell and two.is_cell:
         rate, base = (one, two) if one.series and one.series.is_rate else (two, one)
-        is_part = claim.is_precise or claim.wording.noun.has("of")
+        is_part = claim.is_precise or bool(base.series and base.series.is_count and claim.numeral.whole_number)
         for factor in rate.series.percent_factors if rate.series and is_part else ():
             yield Quantity(
                 rate.value * factor / 100 * base.value,
@@ -127,7 +150,7 @@ def _combine(claim: Claim, one: Quantity, two: Quantity) -> Iterator[Quantity]:
                 rate.parts + base.parts,
             )
         return
-    is_each = claim.says("per", "average") or claim.wording.noun.has("article")
+    is_each = claim.says("per", "average")
     for top, bottom in ((one, two), (two, one)):
         if bottom.value and is_each:
             yield _joined(top.value / bottom.value, "quotient", "{} divided by {}", top, bottom)
@@ -169,7 +192,7 @@ def _orders(claim: Claim, pair: Pair, *, of_ratio: bool = False) -> list[tuple[Q
     def where(holds: list[bool]) -> list[tuple[Quantity, Quantity]]:
         return [(one.quantity, two.quantity) for (one, two), held in zip(both, holds, strict=True) if held]
 
-    marked = where([_is_base(two) and not _is_base(one) for one, two in both])
+    marked = where([two.is_reference and not one.is_reference for one, two in both])
     if timed and is_move:
         return [timed]
     if marked:
@@ -180,10 +203,6 @@ def _orders(claim: Claim, pair: Pair, *, of_ratio: bool = False) -> list[tuple[Q
     if direction.is_move and direction.is_size and _have_times(pair):
         return []  # two rows of one time have not risen or fallen
     return by_subject or where([True, True])
-
-
-def _is_base(side: Side) -> bool:
-    return side.is_reference
 
 
 def _have_times(pair: Pair) -> bool:

@@ -1,8 +1,9 @@
 """Trace every figure of a text, or say why it does not trace."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice
 
 from salesagent.checks.figures import reasons
 from salesagent.checks.figures.arithmetic import derived
@@ -13,13 +14,15 @@ from salesagent.checks.figures.levels import Traced, levels
 from salesagent.checks.figures.lexicon import guess_language, lexicon_of
 from salesagent.checks.figures.quantities import Quantity, states
 from salesagent.checks.figures.quoting import Quotes
-from salesagent.checks.figures.sentences import read_sentences, read_tokens
+from salesagent.checks.figures.sentences import numerals_in, read_sentences, read_tokens
+from salesagent.checks.figures.series import Series
 from salesagent.checks.figures.trends import contradicts_trend
 from salesagent.results import Figure, Result
 
-# These bound the work. What lies past them is a miss, so that nothing unchecked is shown.
+# These bound the work. A text past them is a miss, so that nothing unchecked is shown.
 _LONGEST_TEXT = 20_000
 _MOST_FIGURES = 600
+_MOST_IN_SENTENCE = 120
 _MOST_MISSES = 20
 _MOST_CANDIDATES = 5_000  # for one figure
 _MOST_STATED = 6
@@ -56,19 +59,23 @@ def check_figures(
     question comes last in `questions`. `passages` are other trusted texts whose numbers may be repeated.
     """
     if len(text) > _LONGEST_TEXT:
-        return FigureCheck(misses=[Miss(text[_LONGEST_TEXT:][:20], _LONGEST_TEXT, reasons.TOO_LONG)])
+        return _too_long(text)
     lexicon = lexicon_of(guess_language(text, questions))
     evidence = Evidence(results, earlier, "".join(questions[-1:])[:_LONGEST_TEXT], lexicon)
     sentences = read_sentences(read_tokens(text, evidence.sheets, lexicon))
+    numbers = [len(numerals_in(sentence.tokens)) for sentence in sentences]
+    if sum(numbers) > _MOST_FIGURES or max(numbers, default=0) > _MOST_IN_SENTENCE:
+        return _too_long(text)
     tracer = _Tracer(text, evidence, Quotes(evidence, questions, passages, lexicon))
     for claims in read_claims(sentences, evidence.measures, evidence.nouns):
-        if len(tracer.outcome.figures) + len(claims) > _MOST_FIGURES:
-            tracer.outcome.misses.append(Miss(tracer.written(claims[0]), claims[0].numeral.start, reasons.TOO_LONG))
-            break
         tracer.trace_sentence(claims)
         if len(tracer.outcome.misses) >= _MOST_MISSES:
             break
     return tracer.outcome
+
+
+def _too_long(text: str) -> FigureCheck:
+    return FigureCheck(misses=[Miss(text[:20], 0, reasons.TOO_LONG)])
 
 
 class _Tracer:
@@ -77,9 +84,6 @@ class _Tracer:
         self._traced: Traced = {}
         self._recent: list[Claim] = []  # the figures of the last sentences
         self.outcome = FigureCheck()
-
-    def written(self, claim: Claim) -> str:
-        return self._text[claim.numeral.start : claim.numeral.end]
 
     def trace_sentence(self, claims: list[Claim]) -> None:
         # Levels come first, since the sentence's other figures may be derived from them.
@@ -116,12 +120,23 @@ class _Tracer:
         given = [other for other in (*self._recent, *neighbours) if other in self._traced and other is not claim]
         given = [other for other in given if self._traced[other].kind in ("level", "quotient", "count", "quoted")]
         given.sort(key=lambda other: (other not in neighbours, abs(other.numeral.start - claim.numeral.start)))
-        yield from derived(claim, self._evidence, {other: self._traced[other] for other in given[:_MOST_STATED]})
+        candidates = derived(claim, self._evidence, {other: self._traced[other] for other in given[:_MOST_STATED]})
+        end = self._end_of_move(claim, neighbours)
+        yield from (found for found in candidates if not (end and found.series) or found.series.measures_like(end))
+
+    def _end_of_move(self, claim: Claim, neighbours: list[Claim]) -> Series | None:
+        """In "rose 17% to 78,836 kg", the rise is one of kilograms."""
+        following = neighbours[neighbours.index(claim) + 1 :][:1]
+        for other in following if claim.wording.direction.is_size and not claim.wording.after else ():
+            if other in self._traced and other.wording.clause[0].has("to") and self._traced[other].kind == "level":
+                return self._traced[other].series
+        return None
 
     def _report(self, claim: Claim, neighbours: list[Claim]) -> None:
-        written, start = self.written(claim), claim.numeral.start
+        start = claim.numeral.start
+        written = self._text[start : claim.numeral.end]
         if claim not in self._traced:
-            tried = islice(chain(self._derived(claim, neighbours)), _MOST_CANDIDATES)
+            tried = islice(self._derived(claim, neighbours), _MOST_CANDIDATES)
             reason = reasons.reason_for(claim, tried, self._evidence, self._quotes.is_asked(claim))
             self.outcome.misses.append(Miss(written, start, f"{written} {reason}"))
         elif contradicts_trend(claim, neighbours, self._traced):
@@ -135,5 +150,8 @@ def _figure(written: str, start: int, quantity: Quantity) -> Figure:
     sheet = quantity.series.sheet if quantity.series else quantity.sheet
     if not sheet or sheet.index is None:
         return Figure(written, start, f"{quantity.words}{', in an earlier answer' if sheet else ''}")
-    cells = [(row, series.column) for series, rows in quantity.parts if series.sheet is sheet for row in rows]
-    return Figure(written, start, quantity.words, sheet.index, list(dict.fromkeys(cells)))
+    by_series: dict[Series, dict[int, None]] = defaultdict(dict)
+    for series, rows in quantity.parts:
+        by_series[series] |= dict.fromkeys(rows if series.sheet is sheet else ())
+    cells = [pair for series, rows in by_series.items() for pair in map(series.cells.__getitem__, rows)]
+    return Figure(written, start, quantity.words, sheet.index, cells)

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, product
 
-from salesagent.checks.figures.mentions import TIME, YEAR, Mention
+from salesagent.checks.figures.mentions import Mention
 from salesagent.checks.figures.numerals import Numeral
 from salesagent.checks.figures.sentences import Clause, Sentence, mentions_in, numerals_in
 from salesagent.checks.figures.series import Scope
+from salesagent.checks.figures.sheets import TIME, YEAR
 from salesagent.checks.figures.tokens import Token, at
 from salesagent.checks.figures.wording import Wording
 from salesagent.spelling import singular
@@ -17,6 +18,9 @@ Axes = dict[str, list[Mention]]
 
 _MOST_SCOPES = 12
 _LEAD = 40  # tokens
+# These words hold for the later figures of a sentence too: "an average of $12 here, against $10 there".
+_CARRIED = ("average", "median", "per", "rest")
+_CARRIED_TO_BARE = ("group", "total")
 
 
 @dataclass(eq=False)
@@ -35,13 +39,22 @@ class Claim:
         """Of the words in its clause, and in those that lead up to it since the last figure."""
         lead = self.wording.lead
         start = max((place + 1 for place, token in enumerate(lead) if isinstance(token, Numeral)), default=0)
-        return {role for token in (*lead[start:], *self.wording.clause) for role in token.roles}
+        carried = {*_CARRIED, *(_CARRIED_TO_BARE if self.wording.is_bare else ())}
+        near = {role for token in (*lead[start:], *self.wording.clause) for role in token.roles}
+        if at(self.wording.after, 0).has("article") and at(self.wording.after, 1).key.isalpha():  # "$20 a head"
+            near.add("per")
+        return near | {role for token in (*self.sentence.heading, *lead) for role in token.roles if role in carried}
 
     def says(self, *roles: str) -> bool:
         return not self.roles.isdisjoint(roles)
 
     def sentence_says(self, *roles: str) -> bool:
         return not self.sentence.roles.isdisjoint(roles) or any(token.has(*roles) for token in self.sentence.heading)
+
+    @property
+    def names_a_row(self) -> bool:
+        """Whether its own clause has a name other than a period's."""
+        return bool(self.own.keys() - {TIME, YEAR})
 
     @cached_property
     def owners(self) -> Axes:
@@ -87,6 +100,11 @@ def scopes_of(axes: Axes) -> list[Scope]:
     return list(islice(product(*axes.values()), _MOST_SCOPES))
 
 
+def widenings(scope: Scope) -> list[Scope]:
+    """Everything, and the scope without each of its mentions."""
+    return list(dict.fromkeys([(), *(tuple(m for m in scope if m is not left) for left in scope)]))
+
+
 def read_claims(sentences: list[Sentence], measures: frozenset[str], nouns: frozenset[str]) -> list[list[Claim]]:
     """By sentence. `nouns` are the things that the results list or count."""
     claims = []
@@ -120,7 +138,7 @@ def _claims_of(sentence: Sentence, recalled: list[Mention], measures: frozenset[
             adds_to_them = all(m.is_reference for m in named) or not (in_clause or served)
             standing[axis] = [*standing.get(axis, []), *named][-_MOST_SCOPES:] if adds_to_them else named
         if not sentence.is_row:
-            served = in_clause if any(not m.is_reference for m in mentions) else served + in_clause
+            served = in_clause if mentions else served + in_clause
         claims += in_clause
         lead += clause
     return claims
@@ -180,7 +198,8 @@ def _states_figure(claim: Claim, nouns: frozenset[str]) -> bool:
         is_named = bool(claim.owners.keys() - {YEAR})
         beside = [*wording.before[:2], *(token for token in wording.after[:2] if token.key != "-")][:3]
         is_placing = any(token.has("rank", "top", "bottom") for token in beside)
-        ends_clause = bool(wording.before) and not wording.noun.key.isalpha() and not claim.own.get(TIME)
+        is_predicate = at(wording.before, 0).key not in ("", "the") and TIME not in claim.own
+        ends_clause = is_predicate and not wording.noun.key.isalpha()
         is_marked = not numeral.spelled and (claim.sentence.is_row or not wording.marker.key.isalpha())
         return is_named and (is_placing or ends_clause or is_marked) and not wording.noun.has("duration")
     if not numeral.spelled or numeral.unit != "plain" or numeral.whole_number is None:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from salesagent.checks.figures.claims import Claim, by_axis
+from salesagent.checks.figures.claims import Claim, by_axis, widenings
 from salesagent.checks.figures.evidence import Evidence
 from salesagent.checks.figures.levels import Traced
 from salesagent.checks.figures.periods import length_in_days, span
 from salesagent.checks.figures.quantities import Quantity
 from salesagent.checks.figures.series import Scope, Series
-from salesagent.checks.figures.sheets import Rows, Sheet
+from salesagent.checks.figures.sheets import TIME, Rows, Sheet
 from salesagent.checks.figures.tokens import at
 
 
@@ -23,7 +23,7 @@ def counts(claim: Claim, evidence: Evidence, neighbours: list[Claim], traced: Tr
     is_picking = at(wording.before, 0).has("top", "bottom") or wording.noun.has("top", "bottom")
     if is_picking and any(size <= sheet.size for sheet in evidence.sheets):
         yield _count(size, "number of rows picked")
-    if wording.noun.has("duration") or at(wording.after, 1).has("duration"):
+    if wording.is_duration:
         yield from _durations(claim, evidence)
     if _counts_a_measure(claim, evidence):
         return
@@ -32,8 +32,10 @@ def counts(claim: Claim, evidence: Evidence, neighbours: list[Claim], traced: Tr
             yield _count(len(named), "number of names given")
     for other in neighbours:
         for _, rows in traced[other].parts[:1] if other in traced else ():
-            if len(rows) > 1 and not traced[other].kind == "count":
+            if len(rows) > 1 and traced[other].kind != "count":
                 yield _count(len(rows), f"number of rows in the {traced[other].words}")
+    for column, names in evidence.filter_values.items():
+        yield _count(len(names), f"number of values of {column} that were queried")
     for sheet in evidence.sheets:
         if not sheet.result.truncated:
             yield from _of_sheet(claim, sheet)
@@ -50,9 +52,8 @@ def limits(claim: Claim, evidence: Evidence, neighbours: list[Claim]) -> Iterato
             continue
         named = [rows for rows in map(series.rows, claim.scopes) if rows]
         is_general = claim.sentence_says("every") and len(series.filled) > 1
-        holds = [
-            set(passing).isdisjoint(rows) if claim.says("not") else set(passing).issuperset(rows) for rows in named
-        ]
+        is_denied = claim.wording.is_denied
+        holds = [set(passing).isdisjoint(rows) if is_denied else set(passing).issuperset(rows) for rows in named]
         if (is_general and holds and all(holds)) or (passing and len(passing) in sizes):
             size = claim.numeral.values[0].size
             yield Quantity(size, "quoted", f"a limit that holds for {series.name}", ((series, passing),))
@@ -62,9 +63,9 @@ def _count(size: int, words: str, series: Series | None = None, rows: Rows = ())
     return Quantity(size, "count", words, ((series, rows),) if series else ())
 
 
-def _rows_named(sheet: Sheet, scope: Scope) -> list[int]:
+def _rows_named(sheet: Sheet, scope: Scope) -> Rows:
     picks = [rows for mention in scope if (rows := sheet.rows_with(mention.names))]
-    return sorted(frozenset.intersection(*picks)) if picks else []
+    return tuple(sorted(frozenset.intersection(*picks))) if picks else ()
 
 
 def _counts_a_measure(claim: Claim, evidence: Evidence) -> bool:
@@ -77,7 +78,7 @@ def _of_sheet(claim: Claim, sheet: Sheet) -> Iterator[Quantity]:
     is_these = claim.sentence_says("group", "top", "bottom") or at(claim.wording.before, 0).has("every", "filler")
     if sheet.is_top and not is_these:
         return
-    picks = [frozenset(rows) for scope in claim.scopes if (rows := _rows_named(sheet, scope))]
+    picks = [rows for scope in claim.scopes if (rows := _rows_named(sheet, scope))]
     is_of_all = not claim.own or claim.wording.marker.has("of") or claim.says("whole", "every")
     if is_of_all or all(len(rows) in (1, sheet.size) for rows in picks):
         yield Quantity(sheet.size, "count", "number of rows", sheet=sheet)
@@ -85,11 +86,11 @@ def _of_sheet(claim: Claim, sheet: Sheet) -> Iterator[Quantity]:
         if len(rows) > 1 or claim.own:
             yield Quantity(len(rows), "count", "number of rows with that name", sheet=sheet)
     for column, names in sheet.names.items():
-        if len(names) > 1:
+        if len(names) > 1 and column != TIME:
             yield Quantity(len(names), "count", f"number of different values of {column}", sheet=sheet)
     if sheet.rows_by_period:
         yield Quantity(len(sheet.rows_by_period), "count", "number of periods", sheet=sheet)
-    if claim.says("rest", "more"):
+    if claim.says("rest") or at(claim.wording.after, 0).has("more"):
         named = by_axis([*claim.sentence.mentions] or claim.recalled).values()
         for taken in (*map(len, named), *claim.sizes, 1):
             yield Quantity(sheet.size - taken, "count", "number of the other rows", sheet=sheet)
@@ -105,7 +106,7 @@ def _of_series(claim: Claim, series: Series, neighbours: list[Claim]) -> Iterato
     if claim.says("not", "every") and (empty := sum(not value for value in series.values)):
         yield _count(empty, f"number of rows with no {series.name}", series)
     signs = {1 if role in ("rise", "more") else -1 for role in claim.roles & {"rise", "more", "fall", "less", "loss"}}
-    for sign in signs:
+    for sign in signs or ([-1 if claim.says("not") else 1] if claim.says("premise") else []):
         for words, steps in _steps(claim, series):
             moves = [sign * step > 0 for step in steps]
             yield _count(sum(moves), f"number of rows {'above' if sign > 0 else 'below'} {words}", series)
@@ -137,16 +138,23 @@ def _steps(claim: Claim, series: Series) -> Iterator[tuple[str, list[float]]]:
 def _passing(limit: Claim, series: Series) -> Rows | None:
     """The rows beyond a figure such as "over $5,000". None if it is no limit on this column."""
     side = {"over": 1, "under": -1}.get(limit.wording.hedge or "")
-    unit = limit.numeral.unit
-    factors = series.percent_factors if unit == "percent" else () if unit == "money" and series.is_count else (1,)
+    factor = _factor_to_unit(limit, series)
     is_other_measure = limit.wording.measure and limit.wording.measure.isdisjoint(series.words)
-    if not side or not factors or not limit.numeral.values or series.is_key or is_other_measure:
+    if not (side and factor and limit.numeral.values and series.ranked) or series.is_key or is_other_measure:
         return None
-    size = limit.numeral.values[0].size
-    largest = abs(series.at(series.ranked[0]) * factors[-1]) if series.ranked else 0
+    size, largest = limit.numeral.values[0].size, abs(series.at(series.ranked[0]) * factor)
     if not largest / 100 <= size <= largest * 5:  # so far off, it is a limit on something else
         return None
-    return tuple(row for row in series.filled if side * (series.at(row) * factors[-1] - size) >= 0)
+    return tuple(row for row in series.filled if side * (series.at(row) * factor - size) >= 0)
+
+
+def _factor_to_unit(limit: Claim, series: Series) -> float:
+    if limit.numeral.unit != "percent":
+        return 0 if limit.numeral.unit == "money" and series.is_count else 1
+    if series.percent_factors:
+        return series.percent_factors[-1]
+    total = series.total(series.filled) if series.adds_up and not series.sheet.is_top else 0
+    return 100 / total if total and (limit.says("share") or limit.wording.noun.has("of")) else 0
 
 
 def _ranks(claim: Claim, evidence: Evidence) -> Iterator[Quantity]:
@@ -158,7 +166,7 @@ def _ranks(claim: Claim, evidence: Evidence) -> Iterator[Quantity]:
         for scope in claim.scopes:
             if len(rows := series.rows(scope)) != 1:
                 continue
-            for wider in {(), *(tuple(m for m in scope if m is not left) for left in scope)}:
+            for wider in widenings(scope):
                 field = series.rows(wider)
                 sign = -1 if claim.wording.noun.has("bottom") else 1
                 ahead = sum(sign * series.at(row) > sign * series.at(rows[0]) for row in field)

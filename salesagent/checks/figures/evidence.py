@@ -1,5 +1,6 @@
 """Everything that a text's figures may rest on."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from salesagent.checks.figures.lexicon import Lexicon
@@ -25,5 +26,10 @@ class Evidence:
         self.series = self.series[:_MOST_SERIES]
         for series in self.series:
             series.sheet_mates = [other for other in self.series if other is not series and not other.is_key]
+        filtered: dict[str, set[str]] = defaultdict(set)
+        for sheet in self.sheets:
+            for column, value in sheet.filters.items():
+                filtered[column].add(value)
+        self.filter_values = {column: values for column, values in filtered.items() if len(values) > 1}
         self.measures = frozenset(word for series in self.series if not series.is_key for word in series.words)
         self.nouns = frozenset(w for sheet in self.sheets for name in sheet.result.columns for w in words_of(name))

@@ -3,13 +3,14 @@
 import statistics
 from collections.abc import Iterator
 
-from salesagent.checks.figures.claims import Claim, by_axis, scopes_of
-from salesagent.checks.figures.mentions import TIME, YEAR, Mention, period_mention
+from salesagent.checks.figures.claims import Claim, by_axis, scopes_of, widenings
+from salesagent.checks.figures.mentions import Mention, period_mention
 from salesagent.checks.figures.periods import Period, span
 from salesagent.checks.figures.quantities import Quantity, amount, cell
 from salesagent.checks.figures.series import Scope, Series
-from salesagent.checks.figures.sheets import Rows
+from salesagent.checks.figures.sheets import TIME, YEAR, Rows
 from salesagent.formatting import listing
+from salesagent.spelling import singular
 
 Traced = dict[Claim, Quantity]
 Group = tuple[Rows, str]  # rows, and what to call them
@@ -28,8 +29,11 @@ def levels(claim: Claim, series: Series, traced: Traced) -> Iterator[Quantity]:
     if series.is_key:
         return
     yield from _given_total(claim, series)
-    for rows, which in _groups(claim, series, list(dict.fromkeys([*scopes, *claim.topics, *_wider(claim)]))):
+    for rows, which in _groups(claim, series, list(dict.fromkeys([*scopes, *claim.topics, *wider_scopes(claim)]))):
         yield from _summaries(claim, series, rows, which)
+    for other in claim.served[-1:] if not claim.own else ():  # "$11.8M, or $984K a month"
+        if other in traced and traced[other].kind == "level" and traced[other].series is series:
+            yield from _summaries(claim, series, traced[other].parts[0][1], "")
 
 
 def named_groups(claim: Claim, series: Series) -> Iterator[Group]:
@@ -42,10 +46,8 @@ def named_groups(claim: Claim, series: Series) -> Iterator[Group]:
             if len(mentions) > 1 or claim.says("since", "until"):
                 found += _together(claim, series, axis, mentions)
     found += _leading(claim, series)
-    if not (claim.own.keys() - {TIME, YEAR} and claim.says("rest")):
-        yield from found
+    yield from found
     if claim.says("rest"):
-        yield from found
         named = [(series.rows((mention,)), "") for mention in [*claim.sentence.mentions, *claim.recalled][:8]]
         for rows, _ in [*found, *named, (series.ranked[:1], "")]:
             if rows and not series.sheet.result.truncated:
@@ -65,27 +67,24 @@ def describe(scope: Scope) -> str:
 
 def _is_free_of_inherited(claim: Claim, series: Series, traced: Traced) -> bool:
     """In "April had 27, up from 18", April has its figure, so 18 is another row's."""
-    if claim.own and claim.inherited.keys() <= claim.own.keys():
+    if claim.sentence.is_row or claim.inherited.keys() <= claim.own.keys():
         return False
-    is_other = claim.wording.marker.has("from", "versus") or claim.says("another", "earlier")
     given = (traced[other].series for other in claim.served if other in traced and traced[other].kind == "level")
     has_its_own = any(other and other.measures_like(series) for other in given)
-    is_new_subject = not claim.own and not claim.wording.is_bare and has_its_own
+    marker = claim.wording.marker
+    is_start = marker.has("from") and (has_its_own or claim.says("rise", "fall") or not claim.served)
     return (
-        (is_other and not claim.sentence.is_row)
-        or is_new_subject
-        or (has_its_own and claim.wording.is_bare and not claim.own)
+        is_start
+        or marker.has("versus")
+        or claim.wording.says_nearby("another", "earlier")
+        or (has_its_own and not claim.own)
     )
 
 
 def _may_be_earlier_column(claim: Claim, series: Series, scope: Scope, is_free: bool) -> bool:
     """Last year's column is not this year's figure."""
     has_year = any(mention.period and mention.period.year for mention in scope)
-    is_said = (
-        claim.sentence_says("earlier", "versus", "from")
-        or claim.sentence.is_row
-        or bool(claim.wording.measure & series.words - claim.wording.measure)
-    )
+    is_said = claim.says("earlier", "versus", "from") or claim.sentence.is_row
     return not series.is_earlier or has_year or is_free or is_said
 
 
@@ -102,26 +101,25 @@ def _cells(claim: Claim, series: Series, rows: Rows) -> Iterator[Quantity]:
 
 def _given_total(claim: Claim, series: Series) -> Iterator[Quantity]:
     """A total that came with a cut result, which its rows cannot give."""
-    if series.given_total is not None and series.sheet.result.truncated and not claim.own.keys() - {TIME, YEAR}:
+    if series.given_total is not None and series.sheet.result.truncated and not claim.names_a_row:
         yield Quantity(series.given_total, "level", f"total of {series.name}", ((series, ()),))
 
 
-def _wider(claim: Claim) -> list[Scope]:
+def wider_scopes(claim: Claim) -> list[Scope]:
     """The scopes of a whole that the figure's row is part of, as in "30 of 95 orders"."""
-    is_whole = claim.wording.marker.has("of") and not claim.wording.measure.intersection(
-        token.key for token in claim.wording.before[:2]
-    )
+    wording = claim.wording
+    follows_measure = any(singular(token.key) in wording.measure for token in wording.before[:2])  # "revenue of"
+    is_whole = wording.marker.has("of") and not follows_measure
     if not (is_whole or claim.says("whole") or (claim.says("total", "average", "median") and _is_apart(claim))):
         return scopes_of(claim.own) if claim.own and claim.served else []
-    without_one = [tuple(m for m in scope if m is not left) for scope in claim.scopes for left in scope]
     # The period in the figure's own clause still holds: "all orders in March" is not the year's.
-    kept = {m for axis in (TIME, YEAR) for m in claim.own.get(axis, [])} if not is_whole else set()
-    return [scope for scope in [*without_one, ()] if not kept or not kept.isdisjoint(scope)]
+    kept = set() if is_whole or wording.marker.has("versus") else set(claim.own.get(TIME, claim.own.get(YEAR, [])))
+    return [wider for scope in claim.scopes for wider in widenings(scope) if not kept or not kept.isdisjoint(wider)]
 
 
 def _is_apart(claim: Claim) -> bool:
     """Whether "total" or "average" speaks of all rows, unlike in "West's total"."""
-    return not claim.own.keys() - {TIME, YEAR} or claim.wording.marker.has("versus", "more", "less", "average")
+    return not claim.names_a_row or claim.wording.marker.has("versus", "more", "less", "average")
 
 
 def _groups(claim: Claim, series: Series, scopes: list[Scope]) -> Iterator[Group]:
@@ -157,7 +155,7 @@ def _ranges(claim: Claim, named: Period) -> Iterator[Period]:
 
 
 def _leading(claim: Claim, series: Series) -> Iterator[Group]:
-    if claim.own.keys() - {TIME, YEAR} and not claim.says("top", "bottom", "group"):
+    if claim.names_a_row and not claim.says("top", "bottom", "group"):
         return
     for size in claim.sizes:
         if 1 < size < len(series.filled):
@@ -181,7 +179,7 @@ def _summaries(claim: Claim, series: Series, rows: Rows, which: str) -> Iterator
         yield total
     of_what = f"{series.name}{which and f' for {which}'}"
     parts = ((series, rows),)
-    if claim.says("average", "per") or (claim.is_precise and claim.wording.noun.has("article")):
+    if claim.says("average", "per"):
         yield Quantity(series.total(rows) / len(rows), "level", f"average of {of_what}", parts)
     if claim.says("median"):
         yield Quantity(statistics.median(map(series.at, rows)), "level", f"median of {of_what}", parts)

@@ -27,6 +27,7 @@ from typing import Any
 from salesagent.checks.figures.tokens import WORD, Token, fold, split
 
 LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl", "nb", "sv", "zh", "ja", "ru")
+WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _LONGEST_PHRASE = 5
 _CODES = "USD EUR GBP JPY CNY INR CAD AUD NZD SGD HKD MXN BRL NOK SEK DKK CHF PLN CZK RUB ZAR KRW"
 
@@ -48,15 +49,24 @@ class Lexicon:
         keys = [token.key if type(token) is Token else "" for token in tokens]
         tagged, index = [], 0
         while index < len(tokens):
-            runs = (tuple(keys[index : index + length]) for length in range(_LONGEST_PHRASE, 1, -1))
-            phrase = next((run for run in runs if len(run) > 1 and run in self.phrases), (keys[index],))
-            token = tokens[index]
+            token, phrase = tokens[index], self._phrase_at(keys, index)
             if keys[index]:
                 roles = self.phrases[phrase] if len(phrase) > 1 else self.roles(token.key)
                 token = Token("".join(phrase), token.start, tokens[index + len(phrase) - 1].end, roles)
             tagged.append(token)
             index += len(phrase)
         return tagged
+
+    def _phrase_at(self, keys: list[str], index: int) -> tuple[str, ...]:
+        for end in range(min(index + _LONGEST_PHRASE, len(keys)), index + 1, -1):
+            roles = self.phrases.get(phrase := tuple(keys[index:end]))
+            # "More than" is a bound before a number, and two words of a comparison before a name.
+            if roles and (roles.keys() - {"over", "under"} or any(map(self._opens_number, keys[end : end + 2]))):
+                return phrase
+        return (keys[index],)
+
+    def _opens_number(self, key: str) -> bool:
+        return key[:1].isdecimal() or not {"cardinal", "fraction", "multiple"}.isdisjoint(self.roles(key))
 
 
 @cache
@@ -80,6 +90,20 @@ def currencies() -> dict[str, frozenset[str]]:
     """The codes that each sign or word can stand for."""
     named = {word: codes for words, codes in _read("shared")["currencies"].items() for word in fold(words).split()}
     return {word: frozenset(codes.split()) for word, codes in (named | {c.lower(): c for c in _CODES.split()}).items()}
+
+
+@cache
+def local_names(language: str) -> dict[str, str]:
+    """From English, since a model translates countries, continents and weekdays along with its answer."""
+    if language == "en":
+        return {"UK": "United Kingdom", "USA": "United States", "United Kingdom": "UK", "United States": "US"}
+    from babel import Locale
+
+    locale = Locale.parse(language)
+    local = locale.territories
+    english = {name: code for code, name in Locale("en").territories.items()} | {"UK": "GB", "USA": "US"}
+    days = {name: locale.days["format"]["wide"][day] for day, name in enumerate(WEEKDAYS)}
+    return days | {name: local[code] for name, code in english.items() if local.get(code, name) != name}
 
 
 def guess_language(text: str, questions: Sequence[str]) -> str:

@@ -1,16 +1,17 @@
 """Where a text names a row or a period."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import chain
 
-from salesagent.checks.figures.lexicon import Lexicon, currencies
+from salesagent.checks.figures.lexicon import Lexicon, currencies, local_names
 from salesagent.checks.figures.periods import Period, find_periods, span
-from salesagent.checks.figures.sheets import Sheet, words_of
+from salesagent.checks.figures.sheets import TIME, YEAR, Sheet, words_of
 from salesagent.checks.figures.tokens import WORD, Token, at, fold, overlay
 from salesagent.spelling import singular
 
-TIME, YEAR = "(time)", "(year)"
 _LONGEST_NAME = 24  # in words
+_MOST_NAMESAKES = 200  # a word that more names share, such as "Ltd", picks out none of them
 
 
 @dataclass(eq=False)
@@ -34,6 +35,7 @@ class Aside(Token):
 class _Name:
     column: str
     text: str
+    form: str  # as a text may write it, which for a country depends on the language
     words: tuple[str, ...]
     is_key: bool
 
@@ -56,6 +58,8 @@ def mark_periods(tokens: list[Token], text: str, lexicon: Lexicon) -> list[Token
             and _is_range_of_days(last, period, text[:start], lexicon)
         ):
             start, period = found.pop().start, span([last.period, period])
+        elif period and isinstance(last, Mention) and _is_joined(text[last.end : start], lexicon, "and", "to"):
+            _lend_year(period, last)
         key = fold(text[start:end])
         found.append(period_mention(period, start, end, key) if period else Aside(key, start, end))
     return overlay(tokens, found)
@@ -63,16 +67,26 @@ def mark_periods(tokens: list[Token], text: str, lexicon: Lexicon) -> list[Token
 
 def _is_range_of_days(first: Mention, second: Period, text_before: str, lexicon: Lexicon) -> bool:
     """As in "1 Jan to 30 Jun", but not "from 3 May to 4 May", which may compare two days."""
-    link = fold(text_before[first.end :]).strip()
-    is_linked = link == "-" or not {"to", "until"}.isdisjoint(lexicon.roles(link))
+    is_linked = _is_joined(text_before[first.end :], lexicon, "to", "until")
     return bool(is_linked and first.period and first.period.is_day and second.is_day and first.period.first[2] == 1)
+
+
+def _is_joined(link: str, lexicon: Lexicon, *roles: str) -> bool:
+    word = fold(link).strip()
+    return word == "-" or not lexicon.roles(word).keys().isdisjoint(roles)
+
+
+def _lend_year(later: Period, earlier: Mention) -> None:
+    """In "Q2 and Q3 of 2023", both are of 2023."""
+    if earlier.period and not earlier.period.year and earlier.period.first[1:] <= later.first[1:]:
+        earlier.period = earlier.period.in_year(later.year)
 
 
 def mark_names(tokens: list[Token], text: str, sheets: list[Sheet], lexicon: Lexicon) -> list[Token]:
     """Whole names in any case, and parts of names ("Ridgeline 200") that have a capital."""
     words = [token for token in tokens if WORD.fullmatch(token.key)]
     keys = [singular(token.key) for token in words]
-    starts = _index(sheets, {token.key for token in words} | set(keys))
+    starts = _index(sheets, {token.key for token in words} | set(keys), lexicon.language)
     headings = {word for sheet in sheets for name in (*sheet.result.columns, *sheet.names) for word in words_of(name)}
     found: list[Token] = []
     index = 0
@@ -82,7 +96,8 @@ def mark_names(tokens: list[Token], text: str, sheets: list[Sheet], lexicon: Lex
         whole = [name for name in names if len(name.words) == length and _reads_as(name, run, text)]
         if whole and whole[0].is_key:
             whole = whole if _is_called_by_key(whole[0], at(words, index - 1), run[0], text) else []
-        if not whole and not any(_is_proper(token, text, lexicon, headings) for token in run):
+        is_model = len(run) > 1 and run[0].key.isdecimal() and run[0].touches(run[1])  # as in "the 40L"
+        if not (whole or is_model or any(_is_proper(token, text, lexicon, headings) for token in run)):
             index += 1
             continue
         names = whole or names
@@ -93,23 +108,31 @@ def mark_names(tokens: list[Token], text: str, sheets: list[Sheet], lexicon: Lex
     return overlay(tokens, found)
 
 
-# For each word, the word after it in a name ("" for none), and those names with the word's place.
+# The names that have a certain word, with its place in them, by the word that follows it ("" for none).
 _Starts = dict[str, list[tuple[_Name, int]]]
 
 
-def _index(sheets: list[Sheet], said: set[str]) -> dict[str, _Starts]:
+def _index(sheets: list[Sheet], said: set[str], language: str) -> dict[str, _Starts]:
     starts: dict[str, _Starts] = defaultdict(lambda: defaultdict(list))
     said = said | {f"{word}s" for word in said}
     for sheet in sheets:
         for column, rows in sheet.names.items():
-            for text in rows:
-                if said.isdisjoint(plain := WORD.findall(fold(text))):
-                    continue
-                name = _Name(column, text, tuple(map(singular, plain[:_LONGEST_NAME])), column in sheet.keys)
+            for text, form, plain in _candidates(list(rows), said, language):
+                name = _Name(column, text, form, tuple(map(singular, plain[:_LONGEST_NAME])), column in sheet.keys)
                 for place, word in enumerate(name.words):
                     if plain[place] in said:
                         starts[word]["".join(name.words[place + 1 : place + 2])].append((name, place))
     return starts
+
+
+def _candidates(names: list[str], said: set[str], language: str) -> list[tuple[str, str, list[str]]]:
+    """The names that the text may hold, each with a form of it and that form's words."""
+    local = local_names(language)
+    forms = [*zip(names, names, strict=True), *((name, local[name]) for name in names if name in local)]
+    met = [(name, form, words) for name, form in forms if not said.isdisjoint(words := WORD.findall(fold(form)))]
+    uses = Counter(chain.from_iterable(words for _, _, words in met))
+    telling = {word for word in said if uses[word] <= _MOST_NAMESAKES}
+    return [found for found in met if not telling.isdisjoint(found[2]) or said.issuperset(found[2])]
 
 
 def _longest_run(
@@ -135,8 +158,8 @@ def _longest_run(
 def _reads_as(name: _Name, run: list[Token], text: str) -> bool:
     """Short names such as IT, US or A are ordinary words in another case, and a bare number is a figure."""
     written = text[run[0].start : run[-1].end]
-    if len(name.text) <= 3 and name.text.isascii() and name.text.isupper():
-        return written == name.text
+    if len(name.form) <= 3 and name.form.isascii() and name.form.isupper():
+        return written == name.form
     return name.is_key or len(run) > 1 or not run[0].key[0].isdecimal()
 
 

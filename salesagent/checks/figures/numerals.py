@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from salesagent.checks.figures.lexicon import currencies
-from salesagent.checks.figures.tokens import Token, at
+from salesagent.checks.figures.tokens import Token, at, overlay
 
 Unit = Literal["plain", "money", "percent", "points", "times", "rank"]
 
@@ -57,7 +57,7 @@ def read_numerals(tokens: list[Token], text: str, language: str) -> list[Token]:
             index += 1
         read.append(token)
     _share_units_in_ranges(read)
-    return read
+    return _join_odds(read)
 
 
 def _is_digits(token: Token) -> bool:
@@ -78,7 +78,7 @@ def _from_digits(tokens: list[Token], index: int, text: str, language: str) -> t
     # 1億2345万 is one number.
     while not at(tokens, index - 1).key.isascii() and at(tokens, index - 1).has("scale"):
         rest = at(tokens, index)
-        if not (_is_digits(rest) and numeral.touches(rest) and rest.key.isdecimal() and len(rest.key) <= 4):
+        if not (_is_digits(rest) and numeral.touches(rest) and re.fullmatch(r"\d{1,4}|\d,\d{3}", rest.key)):
             break
         lower = Numeral(rest.key, rest.start, rest.end, values=_values(rest.key, language))
         index = _take_suffixes(lower, tokens, index + 1, text)
@@ -196,7 +196,7 @@ def _from_words(tokens: list[Token], index: int) -> tuple[Numeral, int] | None:
     if token.has("multiple"):
         is_compound = after.key.startswith(("digit", "count", "check"))
         return None if is_compound else spelled(token.roles["multiple"], token.roles["multiple"] / 10, "times")
-    if token.has("cardinal") and after.has("fraction") and not _is_time_or_place(tokens, following):
+    if token.has("cardinal") and after.has("fraction") and not _is_length_of_time(tokens, following):
         return spelled(100 * token.roles["cardinal"] / after.roles["fraction"], 5, "percent", following)
     if token.has("fraction") and _is_one_part(tokens, index):
         if after.has("article") and at(tokens, index + 2).has("scale"):  # half a million
@@ -204,7 +204,11 @@ def _from_words(tokens: list[Token], index: int) -> tuple[Numeral, int] | None:
             return spelled(size, size / 10, "plain", index + 2)
         return spelled(100 / token.roles["fraction"], min(5, 20 / token.roles["fraction"]), "percent")
     if token.has("ordinal"):
-        return None if before.has("top") else spelled(token.roles["ordinal"], 1, "rank")
+        return (
+            None
+            if before.has("top") or _is_digits(after) or after.has("cardinal")
+            else spelled(token.roles["ordinal"], 1, "rank")
+        )
     if not token.has("cardinal"):
         return None
     size = token.roles["cardinal"]
@@ -212,14 +216,17 @@ def _from_words(tokens: list[Token], index: int) -> tuple[Numeral, int] | None:
     numeral, index = (
         spelled(size + after.roles["cardinal"], 1, "plain", following) if has_units else spelled(size, 1, "plain")
     )
-    return numeral, _take_suffixes(numeral, tokens, index, "")
+    index = _take_suffixes(numeral, tokens, index, "")
+    if numeral.unit == "times":
+        numeral.values = [Value(size, min(size / 10, 0.5)) for size, _ in numeral.values]
+    numeral.spelled = numeral.unit != "percent"  # "ten percent" is as exact as 10%
+    return numeral, index
 
 
-def _is_time_or_place(tokens: list[Token], index: int) -> bool:
-    """As in "three quarters", unless "of" follows."""
-    return tokens[index].has("duration") and not (
-        at(tokens, index + 1).has("of") and type(at(tokens, index + 2)) is Token
-    )
+def _is_length_of_time(tokens: list[Token], index: int) -> bool:
+    """As in "three quarters" or "three quarters of 2025", but not "three quarters of sales"."""
+    is_of_something = at(tokens, index + 1).has("of") and type(at(tokens, index + 2)) is Token
+    return tokens[index].has("duration") and not is_of_something and not at(tokens, index - 2).has("by")
 
 
 def _is_one_part(tokens: list[Token], index: int) -> bool:
@@ -228,7 +235,19 @@ def _is_one_part(tokens: list[Token], index: int) -> bool:
         is_period = before.has("earlier", "bottom", "top", "every", "rest") or before.key in ("the", "this", "latter")
         return not is_period and after.key not in ("-", "year")
     is_rank = token.has("ordinal") and after.key.isalpha() and not after.has("of", "more", "less", "filler", "from")
-    return before.has("article") and not is_rank and not _is_time_or_place(tokens, index)
+    return before.has("article") and not is_rank and not _is_length_of_time(tokens, index)
+
+
+def _join_odds(tokens: list[Token]) -> list[Token]:
+    """Read "4 in 10" as a share."""
+    odds: list[Token] = []
+    for first, link, second in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if isinstance(first, Numeral) and isinstance(second, Numeral) and link.key == "in":
+            part, whole = first.whole_number or 0, second.whole_number or 0
+            if 0 < part < whole <= 20:
+                share = Value(100 * part / whole, min(5, 20 * part / whole))
+                odds.append(Numeral(first.key, first.start, second.end, values=[share], unit="percent", spelled=True))
+    return overlay(tokens, odds)
 
 
 def _share_units_in_ranges(tokens: list[Token]) -> None:

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
-from salesagent.checks.figures.claims import Claim, by_axis, scopes_of
-from salesagent.checks.figures.levels import Traced, describe, may_total, named_groups
-from salesagent.checks.figures.mentions import TIME, YEAR, Mention, period_mention
+from salesagent.checks.figures.claims import Claim, by_axis, scopes_of, widenings
+from salesagent.checks.figures.levels import Traced, describe, may_total, named_groups, wider_scopes
+from salesagent.checks.figures.mentions import Mention, period_mention
 from salesagent.checks.figures.periods import Period, whole_months
 from salesagent.checks.figures.quantities import Quantity, amount, cell
 from salesagent.checks.figures.series import Scope, Series
+from salesagent.checks.figures.sheets import TIME, YEAR
 
 _MOST_NAMES = 5
 
@@ -45,7 +46,7 @@ def implied_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
     """A period against the one before, or a row against its nearest rival, where the text names no other."""
     rival_axes = {mention.axis for mention in claim.rivals}
     for scope in claim.topics:
-        if series.sheet.times and rival_axes.isdisjoint((TIME, YEAR)) and len(claim.owners.get(TIME, [])) < 2:
+        if series.sheet.times and rival_axes.isdisjoint((TIME, YEAR)) and not _names_both_ends(claim):
             yield from _over_time(claim, series, scope)
         if not rival_axes and not claim.wording.direction.is_move:
             yield from _against_field(claim, series, scope)
@@ -53,7 +54,7 @@ def implied_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
 
 def column_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
     """Two columns for the same rows, such as sales and target."""
-    groups = [(series.rows(scope), scope) for scope in claim.topics]
+    groups = [(series.rows(scope), scope) for scope in dict.fromkeys([*claim.topics, *wider_scopes(claim)])]
     for other in series.sheet_mates:
         are_periods = series.measures_like(other)
         for rows, scope in groups:
@@ -94,7 +95,6 @@ def is_about(claim: Claim, quantities: list[Quantity]) -> bool:
 
 def wholes(claim: Claim, series: Series, scope: Scope) -> Iterator[Quantity]:
     """What a part of this column can be a share of."""
-    wider = dict.fromkeys([(), *(tuple(m for m in scope if m is not left) for left in scope)])
     names_these = series.sheet.size in claim.sizes or any(token.has("group") for token in claim.wording.after)
     names_these = names_these or (claim.sentence.is_row and may_total(claim, series))
     for other in (series, *series.sheet_mates):
@@ -104,7 +104,7 @@ def wholes(claim: Claim, series: Series, scope: Scope) -> Iterator[Quantity]:
             and (other is series or other.sheet is not series.sheet)
             and (names_these or not other.sheet.is_top)
         ):
-            yield from filter(None, (_of(other, whole) for whole in wider))
+            yield from filter(None, (_of(other, whole) for whole in widenings(scope)))
 
 
 def _of(series: Series, scope: Scope) -> Quantity | None:
@@ -150,6 +150,11 @@ def _rival_mentions(claim: Claim) -> Iterator[tuple[str, Mention, Mention]]:
         others = rivals.get(axis) or (own if len(own) > 1 else around)
         pairs = ((one, two) for one in subjects[:_MOST_NAMES] for two in others[:_MOST_NAMES])
         yield from ((axis, one, two) for one, two in pairs if one.meaning != two.meaning)
+
+
+def _names_both_ends(claim: Claim) -> bool:
+    """As in "from March to April", but not "in both March and April"."""
+    return len(claim.owners.get(TIME, [])) > 1 and not claim.says("every")
 
 
 def _over_time(claim: Claim, series: Series, scope: Scope) -> Iterator[Pair]:

@@ -70,11 +70,13 @@ def span(periods: list[Period]) -> Period:
 
 
 def length_in_days(period: Period) -> int:
-    def ordinal(year: int, month: int, day: int) -> int:
-        year = year or 2001
-        return date(year, month, min(max(day, 1), calendar.monthrange(year, month)[1])).toordinal()
+    return (as_date(*period.last) - as_date(*period.first)).days + 1
 
-    return ordinal(*period.last) - ordinal(*period.first) + 1
+
+def as_date(year: int, month: int, day: int) -> date:
+    """The nearest real day, since every month of a Period ends on the 31st."""
+    year = min(year, date.max.year) if year > 0 else 2001
+    return date(year, month, min(max(day, 1), calendar.monthrange(year, month)[1]))
 
 
 def find_periods(text: str, language: str) -> Iterator[tuple[int, int, Period | None]]:
@@ -128,7 +130,8 @@ def _meaning(parts: dict[str, str | None], language: str) -> Period | None:
         month, day = day, month
     if not 1 <= month <= 12:
         return whole_months(year, 1, 12) if year else None
-    return Period((year, month, day), (year, month, int(given.get("till", day)))) if day else whole_months(year, month)
+    last_day = int(given.get("till") or given.get("upto") or day)
+    return Period((year, month, day), (year, month, last_day)) if day else whole_months(year, month)
 
 
 def _place(nth: str, language: str) -> int:
@@ -172,7 +175,8 @@ def _patterns(language: str) -> list[re.Pattern[str]]:
         rf"(?:(?:fy ?)?(?P<lead>{_YEAR})[ -]?)?(?:[qt]|(?P<half>h))(?P<nth>[1-4])(?![a-z]){_ENDS}{_OF_YEAR}",
         rf"(?P<nth>{any_of('ordinal')}|[1-4]){_NTH}?[ -](?<!\d[ -])"
         rf"(?:{any_of('quarter')}|(?P<half>{any_of('semester')}))\b{_OF_YEAR}",
-        rf"(?:(?P<day>{_DAY}){_NTH}?(?: ?- ?{_DAY}{_NTH}?)? (?:de |of )?)?(?P<name>{names})\b(?:\.(?= \d))?"
+        rf"(?:(?P<day>{_DAY}){_NTH}?(?: ?(?:-|to|bis|au|al|til) ?(?P<upto>{_DAY}){_NTH}?)? (?:de |of )?)?"
+        rf"(?P<name>{names})\b(?:\.(?= \d))?"
         rf"{day_after if language == 'en' else ''}{_OF_YEAR}",
         rf"{_CLOCK}|\d\d? ?[ap]m\b|(?:week|kw|woche|semaine|semana|uke|w) ?\d\d?\b{_ENDS}",
         rf"(?<![$€£#])(?:fy ?)?(?P<year>{_YEAR}|(?<=fy)\d\d){_ENDS}(?![a-z])",

@@ -20,6 +20,7 @@ _PLAIN_ROUNDING = 0.03
 _HEDGED_ROUNDING = 0.07
 _BOUND_REACH = 0.25
 _NOISE = 1e-9
+_SIDES = {"over": 1, "under": -1, "nearly": -1}
 
 
 @dataclass(frozen=True)
@@ -73,12 +74,12 @@ def has_size_of(claim: Claim, quantity: Quantity) -> bool:
 
 def rounds_to(truth: float, shown: Value, claim: Claim, is_count: bool = False) -> bool:
     hedge, error = claim.wording.hedge, truth - shown.size
-    side = {"over": 1, "under": -1, "nearly": -1}.get(hedge or "", 0)
+    side = _SIDES.get(hedge or "", 0)
     if abs(error) > shown.step and abs(error) > _BOUND_REACH * 2 * shown.size:
         return False
     is_ratio = claim.numeral.unit in ("percent", "times")
     if claim.numeral.spelled and is_ratio:
-        return 0 <= side * error <= shown.step * 2.5 if side else abs(error) <= shown.step
+        return _is_roughly(error, shown, hedge)
     if abs(error) <= shown.step / 2 + _NOISE * min(shown.size, 1e3):
         return not (is_ratio and hedge in ("over", "under") and side * error < 0)
     digits = f"{shown.size / shown.step:.0f}"
@@ -86,14 +87,20 @@ def rounds_to(truth: float, shown: Value, claim: Claim, is_count: bool = False) 
     step = shown.step * 10**zeros
     if hedge:
         step *= 5 if digits.rstrip("0").endswith("5") and len(digits) > 1 and shown.step >= 1 else 1
-        if side and 0 <= side * error < min(
-            step, shown.size * (_HEDGED_ROUNDING if hedge == "nearly" else _BOUND_REACH)
-        ):
+        reach = _HEDGED_ROUNDING if hedge == "nearly" else _BOUND_REACH
+        if side and 0 <= side * error < min(step, shown.size * reach):
             return True
         return not side and abs(error) <= min(step / 2, shown.size * _HEDGED_ROUNDING)
     # With no hedge, "30 orders" and "40%" are exact, and "$132,000" is rounded.
     looks_rounded = zeros >= 2 or (zeros == 1 and len(digits) >= 4 and not is_count)
     return looks_rounded and not is_ratio and abs(error) <= min(step / 2, shown.size * _PLAIN_ROUNDING)
+
+
+def _is_roughly(error: float, shown: Value, hedge: str | None) -> bool:
+    """For "half" or "doubled", whose step is the leeway of everyday speech."""
+    if hedge in _SIDES:
+        return 0 <= _SIDES[hedge] * error <= shown.step * (1.5 if hedge == "nearly" else 4)
+    return abs(error) <= shown.step
 
 
 def _factors(claim: Claim, quantity: Quantity) -> tuple[float, ...]:
@@ -143,8 +150,6 @@ def points_right(claim: Claim, quantity: Quantity) -> bool:
     agrees = direction.sign * quantity.value >= 0
     if quantity.kind in ("difference", "change"):
         return agrees
-    if quantity.kind == "ratio" and claim.numeral.unit == "times" and claim.numeral.spelled:
-        return True
     if quantity.kind != "level" or not series:
         return not direction.is_size or claim.numeral.unit == "times" or claim.says("share")
     if not series.roles.isdisjoint(("fall", "less", "loss")):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 from salesagent.checks.figures.claims import Claim
 from salesagent.checks.figures.evidence import Evidence
@@ -17,6 +17,7 @@ from salesagent.checks.figures.tokens import Token, at
 _LONGEST_SOURCE = 20_000
 _LITERAL = re.compile(r"(?:[<>=*]|\b(?:between|and|limit|interval)\s|'-)\s*'?(\d{1,15}(?:\.\d{1,9})?)(?![\w-])", re.I)
 _LONGEST_QUOTED_CELL = 400
+_APART = ("top", "bottom", "over", "under", "more", "less")
 
 
 class Quotes:
@@ -53,23 +54,22 @@ class Quotes:
         return bool(wording.measure) and not is_apart and not claim.says("not", "premise")
 
     def _may_be_condition(self, claim: Claim) -> bool:
+        """Such as "over $500", "10 or more", "the last 90 days" or a rate that the question gave."""
         wording = claim.wording
-        is_limit = wording.hedge in ("over", "under") or any(
-            t.has("more", "less")
-            for t in wording.lead[-1:] + claim.sentence.tokens
-            if t.start > claim.numeral.start and t.start < claim.numeral.end + 12
-        )
-        is_setting = wording.noun.has("duration") or at(wording.before, 0).has("top", "bottom")
-        is_factor = not wording.measure and claim.numeral.whole_number is None and self.is_asked(claim)
-        return is_limit or is_setting or is_factor or claim.says("premise", "group", "rest")
+        following = [token for token in claim.sentence.tokens if token.start >= claim.numeral.end][:3]
+        is_or_more = any(a.has("and") and b.has("more", "less") for a, b in pairwise(following))
+        is_limit = wording.hedge in ("over", "under") or is_or_more
+        is_setting = wording.is_duration or at(wording.before, 0).has("top", "bottom")
+        is_parameter = not self._asserts(claim) and self.is_asked(claim)
+        return is_limit or is_setting or is_parameter or claim.says("premise", "group")
 
     def _may_repeat_question(self, claim: Claim) -> bool:
         """A leading question must not turn its guess into the answer."""
         wording = claim.wording
         beside = [*wording.before[:4], *wording.after[:2]]
-        if claim.sentence.is_question or any(token.has("not") for token in wording.before):
+        if claim.sentence.is_question or wording.is_denied:
             return True
-        if any(token.has("premise") for token in beside) or wording.noun.has("duration"):
+        if any(token.has("premise") for token in beside) or wording.is_duration:
             return True
         if wording.hedge in ("over", "under") and wording.measure:
             return self._bound_holds(claim)
@@ -130,9 +130,6 @@ class Quotes:
 
     def _read(self, text: str) -> list[Token]:
         return read_tokens(text[:_LONGEST_SOURCE], [], self._lexicon)
-
-
-_APART = ("top", "bottom", "over", "under", "more", "less")
 
 
 def _spaced(passage: str) -> str:

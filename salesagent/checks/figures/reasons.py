@@ -7,8 +7,7 @@ from salesagent.checks.figures.evidence import Evidence
 from salesagent.checks.figures.quantities import Quantity, amount, cell, has_size_of, points_right
 
 WRONG_TREND = "is a true value, but it moved the other way. Correct the direction."
-TOO_LONG = "The text has more figures than can be checked. Give a short summary: the user sees the rows."
-_ROWS_SEARCHED = 200
+TOO_LONG = "The text is too long to check. Give a short summary: the user sees the rows."
 
 
 def reason_for(claim: Claim, tried: Iterable[Quantity], evidence: Evidence, is_asked: bool) -> str:
@@ -25,7 +24,11 @@ def reason_for(claim: Claim, tried: Iterable[Quantity], evidence: Evidence, is_a
             way = "a fall or a shortfall" if quantity.value < 0 else "a rise or a lead"
             return f"has the wrong direction: {quantity.words} is {way}."
     for series in evidence.series:
-        for found in (*(cell(series, row) for row in series.filled[:_ROWS_SEARCHED]), amount(series, series.filled)):
+        scales = series.percent_factors if claim.numeral.unit == "percent" else (1,)
+        near = [
+            row for size, step in claim.numeral.values for by in scales for row in series.near(size / by, step / by)
+        ]
+        for found in (*(cell(series, row) for row in near), amount(series, series.filled)):
             if not found or not has_size_of(claim, found):
                 continue
             if not found.is_cell and series.sheet.is_top:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from salesagent.checks.figures.lexicon import Lexicon
-from salesagent.checks.figures.mentions import Aside, Mention, mark_names, mark_periods
+from salesagent.checks.figures.mentions import Aside, Mention, mark_names, mark_periods, period_mention
 from salesagent.checks.figures.numerals import Numeral, Value, read_numerals
+from salesagent.checks.figures.periods import whole_months
 from salesagent.checks.figures.sheets import Sheet
 from salesagent.checks.figures.tokens import Token, at, fold, overlay, split
 
@@ -46,7 +47,20 @@ def read_tokens(text: str, sheets: list[Sheet], lexicon: Lexicon) -> list[Token]
     for pattern in (_NUMBERING, _LINK, _BULLET):
         tokens = overlay(tokens, [Aside("", *match.span(), {"filler": 0}) for match in pattern.finditer(folded)])
     tokens = mark_periods(mark_names(tokens, text, sheets, lexicon), text, lexicon)
-    return read_numerals(lexicon.tag(tokens), text, lexicon.language)
+    return _complete_periods(read_numerals(lexicon.tag(tokens), text, lexicon.language))
+
+
+def _complete_periods(tokens: list[Token]) -> list[Token]:
+    """In "the second half was weaker than the first", the first is a half too."""
+    last = None
+    for index, token in enumerate(tokens):
+        if isinstance(token, Mention) and token.period:
+            last = token.period if token.period.months in (3, 6) and token.key[:3].isalpha() else None
+        elif last and isinstance(token, Numeral) and token.unit == "rank" and token.spelled:
+            month = (int(token.values[0].size) - 1) * last.months + 1
+            if month <= 12 and at(tokens, index - 1).key == "the" and not at(tokens, index + 1).has("top", "bottom"):
+                tokens[index] = period_mention(whole_months(last.year, month, last.months), token.start, token.end)
+    return tokens
 
 
 def read_sentences(tokens: list[Token]) -> list[Sentence]:

@@ -21,6 +21,10 @@ _MONEY_WORDS = frozenset("revenue sale amount value price cost profit spend spen
 _IDLE_WORDS = frozenset("a of the in to total sum count cnt n num number usd eur year earlier".split())
 
 
+def _key(scope: Scope) -> object:
+    return tuple(mention.meaning for mention in scope)
+
+
 @dataclass(eq=False)
 class Series:
     sheet: Sheet
@@ -41,6 +45,7 @@ class Series:
         self.sheet_mates: list[Series] = []
         self._totals: dict[Rows, float] = {}
         self._picked: dict[object, frozenset[int] | None] = {}
+        self._periods: dict[object, list[Period]] = {}
         self._scopes: dict[object, Rows] = {}
 
     @cached_property
@@ -119,7 +124,7 @@ class Series:
     @cached_property
     def adds_up(self) -> bool:
         result = self.sheet.result
-        if result.reading:
+        if result.reading and (result.totals or not self.is_money):
             return self.name in result.totals or self.name == "share"
         is_share = "share" in self.roles or "total" in self.roles
         return not self.is_key and (is_share if self.is_rate else self._all_words.isdisjoint(_MEAN_WORDS))
@@ -127,6 +132,10 @@ class Series:
     @cached_property
     def _is_whole(self) -> bool:
         return all(self.at(row).is_integer() for row in self.filled[:200])
+
+    @cached_property
+    def cells(self) -> list[tuple[int, int]]:
+        return [(row, self.column) for row in self.sheet.all_rows]
 
     def at(self, row: int) -> float:
         return self.values[row] or 0.0
@@ -143,7 +152,10 @@ class Series:
 
     def periods(self, scope: Scope) -> list[Period]:
         """Those of its rows, in order."""
-        return sorted({period for times in self.sheet.times[:1] for row in self.rows(scope) if (period := times[row])})
+        if (key := _key(scope)) not in self._periods:
+            found = {period for times in self.sheet.times[:1] for row in self.rows(scope) if (period := times[row])}
+            self._periods[key] = sorted(found)
+        return self._periods[key]
 
     def currency(self, rows: Iterable[int]) -> set[str]:
         """The codes that these rows are in, where the result says."""
@@ -158,8 +170,7 @@ class Series:
 
     def rows(self, scope: Scope) -> Rows:
         """Those that all the mentions allow."""
-        key = tuple(mention.meaning for mention in scope)
-        if key not in self._scopes:
+        if (key := _key(scope)) not in self._scopes:
             picks = [picked for mention in scope if (picked := self.picked_by(mention)) is not None]
             rows = sorted(frozenset.intersection(*picks)) if picks else None
             self._scopes[key] = self.filled if rows is None else tuple(r for r in rows if self.values[r] is not None)
@@ -179,9 +190,10 @@ class Series:
     def _in_period(self, period: Period) -> frozenset[int] | None:
         if self.period and not self.is_change and not self.period.overlaps(period):
             return frozenset()
-        by_period = self.sheet.rows_by_period
+        by_period, whole = self.sheet.rows_by_period, self.sheet.period
+        if period == whole and not self.is_earlier:  # even where its first week began earlier
+            return None
         if not by_period:
-            whole = self.sheet.period
             is_outside = whole and not self.period and not whole.overlaps(period) and period not in self.asked
             return frozenset() if is_outside and not self.is_earlier and not self.is_change else None
         if period.is_day and not next(iter(by_period)).is_day:

@@ -7,13 +7,18 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from salesagent.checks.figures.periods import Period, period_named, period_of_cell, span, whole_months
+from salesagent.checks.figures.lexicon import WEEKDAYS
+from salesagent.checks.figures.periods import Period, as_date, period_named, period_of_cell, span, whole_months
 from salesagent.results import Result
 from salesagent.spelling import name_words, singular
 
 Rows = tuple[int, ...]
 
+# The axes of periods, beside those of names, which are columns.
+TIME, YEAR = "(time)", "(year)"
+
 _SAMPLE = 20
+_MOST_NAMED_DAYS = 62
 _LONGEST_NAME = 120
 _NUMBER_AS_TEXT = re.compile(r"\s*(\(|-)?[$€£]?\s?(-)?(\d[\d,]{0,30}(?:\.\d{1,30})?)\s?[%€]?\)?\s*")
 _FILTER = re.compile(r"(\w{1,60})[\"`\])]?\s*=\s*'([^']{1,80})'")
@@ -57,8 +62,10 @@ class Sheet:
         for column, name in enumerate(self.result.columns):
             self._sort_column(column, name, [row[column] if column < len(row) else None for row in self.result.rows])
         self._join_year_and_month()
+        self._name_weekdays()
         self.currencies = self._row_currencies()
-        for name, value in self._filters().items():
+        self.filters = self._filters()
+        for name, value in self.filters.items():
             self.names.setdefault(name, {value: list(self.all_rows)})
 
     @cached_property
@@ -99,7 +106,7 @@ class Sheet:
         cells = enumerate(self.result.rows[row])
         measures = [column for column in self.numbers if self.result.columns[column] not in self.keys]
         names = [str(value)[:60] for column, value in cells if column not in measures and _is_name(value)]
-        return ", ".join(names[:2])
+        return ", ".join(names[:2] or list(self.filters.values())[:2])
 
     def _sort_column(self, column: int, name: str, values: list[object]) -> None:
         sample = [value for value in values[: 50 * _SAMPLE] if value is not None][:_SAMPLE]
@@ -128,6 +135,14 @@ class Sheet:
         for years, parts in (self.times, self.times[::-1]):
             if years[0] and years[0].is_year and parts[0] and not parts[0].year:
                 self.times = [[y and part and part.in_year(y.year) for y, part in zip(years, parts, strict=True)]]
+
+    def _name_weekdays(self) -> None:
+        days = self.times[0] if len(self.times) == 1 and self.size <= _MOST_NAMED_DAYS and not self.names else []
+        for row, day in enumerate(days):
+            if day and day.is_day:
+                weekday = as_date(*day.first).weekday()
+                for name in (WEEKDAYS[weekday], "Weekend" if weekday >= 5 else "Weekdays"):
+                    self.names.setdefault(TIME, {}).setdefault(name, []).append(row)
 
     def _row_currencies(self) -> dict[int, str]:
         named = (rows for name, rows in self.names.items() if "currency" in words_of(name))

@@ -12,30 +12,25 @@ from salesagent.checks.figures.wording import direction_of
 
 
 def contradicts_trend(claim: Claim, neighbours: list[Claim], traced: Traced) -> bool:
-    level, marker = traced[claim], claim.wording.marker
-    if level.kind != "level" or not level.series or level.series.is_change or not marker.has("to", "from"):
+    level, marker, sign = traced[claim], claim.wording.marker, _move_before(claim)
+    is_level = level.kind in ("level", "share", "quotient") and level.series and not level.series.is_change
+    if not (sign and is_level and marker.has("to", "from")):
         return False
-    sign = _move_before(claim)
-    alike = [other for other in neighbours if other is not claim and _is_alike(traced.get(other), level)]
-    if not sign:
-        return False
-    place = claim.numeral.start
-    before = [other for other in alike if other.numeral.start < place][-1:]
-    after = [other for other in alike if other.numeral.start > place][:1]
+    alike = [other for other in neighbours if other in traced and _is_alike(traced[other], level)]
+    place = alike.index(claim)
+    before, after = alike[:place][-1:], alike[place + 1 :][:1]
     if marker.has("from"):
         # "From 18 to 27" is judged at its end, and "27, up from 18" here.
         if not before or any(other.wording.marker.has("to") and not _has_own_verb(other) for other in after):
             return False
         return sign * (traced[before[0]].value - level.value) < 0
-    starts = [other for other in before + after if other.wording.marker.has("from")]
-    bases = [traced[other] for other in starts] or [*_earlier_levels(claim, level)]
+    bases = [traced[other] for other in before + after if other.wording.marker.has("from")]
+    bases = bases or ([*_earlier_levels(claim, level)] if level.kind == "level" else [])
     return bool(bases) and all(sign * (level.value - base.value) < 0 for base in bases)
 
 
-def _is_alike(other: Quantity | None, level: Quantity) -> bool:
-    return bool(
-        other and other.kind == "level" and other.series and level.series and other.series.measures_like(level.series)
-    )
+def _is_alike(one: Quantity, two: Quantity) -> bool:
+    return one.kind == two.kind and bool(one.series and two.series and one.series.measures_like(two.series))
 
 
 def _has_own_verb(claim: Claim) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from salesagent.checks.figures.mentions import Mention
 from salesagent.checks.figures.numerals import Numeral
@@ -61,25 +62,39 @@ class Wording:
         words = [token for token in self.after[:3] if not token.has("more", "less") and token.key != "-"]
         return at(words, 0)
 
+    @property
+    def is_duration(self) -> bool:
+        """As in "3 months" or "3 straight months", but not "300 a month"."""
+        is_rate = at(self.after, 0).has("per", "article")
+        return self.numeral.unit == "plain" and not is_rate and any(token.has("duration") for token in self.after[:2])
+
+    @property
+    def is_denied(self) -> bool:
+        statement = takewhile(lambda token: token.key not in (":", ";", ","), self.before)
+        return any(token.has("not") for token in statement)
+
+    def says_nearby(self, *roles: str) -> bool:
+        """In its own clause, or since the last name or figure."""
+        since = takewhile(lambda token: not isinstance(token, Mention | Numeral), reversed(self.lead))
+        return any(token.has(*roles) for token in (*self.clause, *since))
+
     @cached_property
     def direction(self) -> Direction:
         if self.numeral.sign:
             return Direction(self.numeral.sign, is_size=self.numeral.sign > 0)
-        is_level = self.marker.key in _LEVEL_WORDS or (self.marker.has("to", "from") and not self.marker.has("by"))
-        if word := self._direction_after():
-            return direction_of(word, is_size=not is_level and not word.has("over", "under"))
-        for place, token in enumerate(self.before):
-            if token.has(*DIRECTIONS) and not (place == 0 and token.has(*HEDGES)):
-                is_direct = token.has("rise", "fall") and all(map(self._is_idle, self.before[:place]))
-                return direction_of(token, is_size=not is_level and (is_direct or self.marker.key == "by"))
-        if self.is_bare:
-            return direction_of(next((token for token in reversed(self.lead) if token.has("rise", "fall")), NOTHING))
-        return Direction()
+        before = self._direction_before()
+        if not before.is_size and (word := self._direction_after()):
+            return direction_of(word, is_size=not self._is_level and not word.has("over", "under"))
+        if before.sign or not self.is_bare:
+            return before
+        return direction_of(next((token for token in reversed(self.lead) if token.has("rise", "fall")), NOTHING))
 
     @cached_property
     def is_bare(self) -> bool:
         """Whether the clause has no verb of its own, as in "... and South 5%"."""
-        return all(self._is_idle(token) or token.has("and") or token.key == "," for token in self.before + self.after)
+        return all(
+            self._is_idle(token) or token.has("and", "pause") or token.key == "," for token in self.before + self.after
+        )
 
     @cached_property
     def measure(self) -> frozenset[str]:
@@ -88,10 +103,11 @@ class Wording:
         following = [token for token in following[:3] if not token.has("more", "less", "rise", "fall")]
         if self.numeral.unit != "percent" and (named := self._leading_measure(following)):
             return named
-        for place, token in enumerate(self.before):
+        before = [*self.before, *reversed(self.lead[-3:])] if self.clause[0].key == "(" else self.before
+        for place, token in enumerate(before):
             if self._is_measure(token):
-                is_counted = isinstance(at(self.before, place + 1), Numeral) or at(self.before, place + 1).has("per")
-                return frozenset() if is_counted else self._leading_measure(self.before[place:])
+                is_counted = any(isinstance(word, Numeral) or word.has("per") for word in before[place + 1 : place + 3])
+                return frozenset() if is_counted else self._leading_measure(before[place:])
             if not (self._is_idle(token) or token.has("rise", "fall", "to", "from")):
                 break
         return frozenset()
@@ -106,6 +122,18 @@ class Wording:
     def _is_idle(self, token: Token) -> bool:
         return token.has("filler", "by", "of", *HEDGES) or isinstance(token, Mention) or self._is_measure(token)
 
+    @property
+    def _is_level(self) -> bool:
+        is_end_of_move = self.marker.has("to", "from") and not self.marker.has("by")
+        return is_end_of_move or self.marker.key in _LEVEL_WORDS or self.is_duration
+
+    def _direction_before(self) -> Direction:
+        for place, token in enumerate(self.before):
+            if token.has(*DIRECTIONS) and not (place == 0 and token.has(*HEDGES)):
+                is_direct = token.has("rise", "fall") and all(map(self._is_idle, self.before[:place]))
+                return direction_of(token, is_size=not self._is_level and (is_direct or self.marker.key == "by"))
+        return Direction()
+
     def _direction_after(self) -> Token | None:
         """As in "4 fewer orders" or "a 12% year-on-year drop"."""
         for place, token in enumerate(self.after[:3]):
@@ -114,7 +142,8 @@ class Wording:
                 hedges_next = token.has(*HEDGES) and isinstance(at(beyond, 0), Numeral)
                 is_preposition = token.key == "over" and any(word.key.isalnum() for word in beyond)
                 has_rival = any(word.has("premise") or isinstance(word, Mention) for word in beyond)
-                is_new_verb = place > 0 and token.has("rise", "fall") and self._is_measure(self.after[0])
+                follows_noun = place > 0 and (self.numeral.unit == "plain" or self._is_measure(self.after[0]))
+                is_new_verb = follows_noun and token.has("rise", "fall")
                 is_plain = hedges_next or is_preposition
                 return None if is_new_verb or (is_plain and not (has_rival and place == 0)) else token
             if isinstance(token, Numeral) or token.has("filler", "to", "from"):
