@@ -27,7 +27,7 @@ def date_boundary(inspection: Inspection) -> Iterator[Finding]:
     for node in inspection.nodes:
         for moment, end in _ends(node):
             column = _timestamp(inspection, moment)
-            if not column or not is_row_value(node) or not _may_be_bare(inspection, end, node):
+            if not column or not is_row_value(node) or not _may_be_bare(inspection, column, end, node):
                 continue
             if (confirmed := _loses_rows(inspection, node, column, moment, end)) is not None:
                 yield Finding(
@@ -64,17 +64,18 @@ def _timestamp(inspection: Inspection, node: exp.Expr) -> Ref | None:
     return None if ref.stored.type == "date" and not inspection.dialect.loosely_typed else ref
 
 
-def _may_be_bare(inspection: Inspection, end: exp.Expr, comparison: exp.Expr) -> bool:
+def _may_be_bare(inspection: Inspection, column: Ref, end: exp.Expr, comparison: exp.Expr) -> bool:
     text = literal_text(end)
     if text is None:
         columns = stored_ingredients(end)
-        is_computed = not isinstance(bare(end), exp.Literal | exp.Null)
+        is_computed = is_about_time(column) and not isinstance(bare(end), exp.Literal | exp.Null | exp.Any | exp.All)
         return is_computed and all(map(is_about_time, columns)) and not any(map(_is_declared_timestamp, columns))
     start = literal_text(comparison.args["low"]) if isinstance(comparison, exp.Between) else None
     if start and start < text and start.endswith("-01") and text.endswith("-01"):
         return False  # from one first of a month to another, the last day is not wanted
     # As text, 2025-03-31T09:00 comes after 2025-03-31 23:59:59.
-    time_of_day = "( 23:59:59)?" if inspection.dialect.loosely_typed else ""
+    is_text = inspection.dialect.loosely_typed or (column.stored and column.stored.kind == "text")
+    time_of_day = "( 23:59:59)?" if is_text else ""
     return bool(re.fullmatch(rf"\d{{4}}-\d\d-\d\d{time_of_day}", text))
 
 

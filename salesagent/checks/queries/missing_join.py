@@ -68,11 +68,11 @@ def _holds_data(island: Rows) -> bool:
 
 
 def _is_grid(inspection: Inspection, islands: list[Rows]) -> bool:
-    """Whether all pairs are wanted: they are asked for, and nothing is summed over tables that belong together."""
+    """Whether all pairs are wanted: they are asked for, and nothing is totalled over tables that belong together."""
     rows = inspection.block.rows
     are_lists = all(_is_list(source) for island in islands for source in island.sources)
     is_asked_for = are_lists or any(join.crossed for join in rows.joins)
-    adds_up = any(m.adds and not m.distinct and rows.among(m.value) for m in inspection.measures)
+    adds_up = any(not measure.distinct for measure in inspection.measures)
     return is_asked_for and not (adds_up and any(_could_be_joined(*pair) for pair in permutations(islands, 2)))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from sqlglot import exp
+from sqlglot import ErrorLevel, exp
 
 from salesagent.database.catalog import Column, Table
 from salesagent.database.dialect import Dialect
@@ -234,7 +234,14 @@ def shown(node: exp.Expr, dialect: Dialect) -> str:
             return exp.Var(this=".".join(dialect.quote(name) for name in (ref.source.label, ref.name) if name))
         if isinstance(part, exp.Case):
             return exp.Var(this="CASE ... END")
+        if isinstance(part, exp.Cast):
+            return written_cast(part, shown(part.this, dialect))
         is_left_out = part.is_string or (isinstance(part, exp.Var) and query_of(part))
         return exp.Var(this="...") if is_left_out else part
 
-    return node.transform(as_written).sql(dialect.grammar)
+    return node.transform(as_written).sql(dialect.grammar, unsupported_level=ErrorLevel.IGNORE)
+
+
+def written_cast(cast: exp.Cast, value: str) -> exp.Expr:
+    """For SQLite, sqlglot would write REAL for NUMERIC and date() for DATE, which give other values."""
+    return exp.Var(this=f"CAST({value} AS {cast.to.sql()})")

@@ -25,7 +25,7 @@ def _check(inspection: Inspection, measure: Measure) -> Finding | None:
     """Compares the value with what it would be if a NULL operand changed nothing."""
     mended = exp.Paren(this=measure.value.copy())
     operands = [found for node in value_parts(mended) for found in _operands(inspection, measure, node)]
-    if not operands:
+    if not operands or len(refs(measure.value)) < 2:  # a lone column that is NULL takes nothing else with it
         return None
     operands.reverse()  # the innermost first, which is the one to name
     suspects = [operand.copy() for operand, _ in operands]
@@ -74,7 +74,8 @@ def _is_needed_factor(measure: Measure, node: exp.Expr) -> bool:
 
 def _may_be_null(inspection: Inspection, measure: Measure, node: exp.Expr) -> bool:
     rows = measure.rows
-    if not rows.among(node) or call_name(bare(node)) in ("coalesce", "ifnull"):
+    is_mended = isinstance(bare(node), exp.Add | exp.Sub) or call_name(bare(node)) in ("coalesce", "ifnull")
+    if is_mended or not rows.among(node):
         return False
     # Against a sample of the other side, an outer join finds no match for rows that have one.
     is_unsure = any(rows.is_optional(source) and inspection.prober.is_large(source) for source in rows.among(node))

@@ -2,10 +2,21 @@
 
 from collections.abc import Container, Iterable, Mapping
 
-from sqlglot import exp
+from sqlglot import ErrorLevel, exp
 
 from salesagent.checks.queries.keys import links
-from salesagent.checks.queries.model import ROW_NUMBER, Block, Query, Ref, Rows, Source, query_of, ref_of, refs
+from salesagent.checks.queries.model import (
+    ROW_NUMBER,
+    Block,
+    Query,
+    Ref,
+    Rows,
+    Source,
+    query_of,
+    ref_of,
+    refs,
+    written_cast,
+)
 from salesagent.checks.queries.scope import Unreadable
 from salesagent.checks.queries.syntax import RANGES, bare, flag
 from salesagent.database.catalog import Table
@@ -33,7 +44,9 @@ class Renderer:
         self.sampled: set[Source] = set()
 
     def expression(self, node: exp.Expr) -> str:
-        return node.transform(self._written_out).sql(self._dialect.grammar, copy=False)
+        return node.transform(self._written_out).sql(
+            self._dialect.grammar, copy=False, unsupported_level=ErrorLevel.IGNORE
+        )
 
     def listed(self, nodes: Iterable[exp.Expr]) -> str:
         return ", ".join(map(self.expression, nodes))
@@ -58,8 +71,7 @@ class Renderer:
         if isinstance(node, exp.Var) and (query := query_of(node)):
             return exp.Var(this=self._query(query))
         if isinstance(node, exp.Cast) and self._dialect.loosely_typed:
-            # sqlglot would write REAL for NUMERIC and date() for DATE, which give other values.
-            return exp.Var(this=f"CAST({self.expression(node.this)} AS {node.to.sql()})")
+            return written_cast(node, self.expression(node.this))
         return node
 
     def _alias(self, source: Source) -> str:

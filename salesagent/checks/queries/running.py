@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from salesagent.cancel import CancelToken
 from salesagent.checks.queries.binding import Binder
@@ -26,6 +27,7 @@ from salesagent.database import Database
 from salesagent.database.probes import Probes
 from salesagent.results import Finding, Result
 
+_MOST_OF_A_KIND = 3  # in one SELECT: more would only repeat the lesson
 # The gravest faults come first, since on large tables the time may run out.
 _CHECKS: tuple[Callable[[Inspection], Iterator[Finding]], ...] = (
     missing_join,
@@ -55,7 +57,7 @@ def run_checks(result: Result, database: Database, cancel: CancelToken | None, s
         inspections = [Inspection(block, result, catalog, prober) for block in dict.fromkeys(query.all_blocks())]
         for check in _CHECKS:
             for inspection in list(inspections):
-                found = list(check(inspection))
+                found = list(islice(check(inspection), _MOST_OF_A_KIND))
                 findings += found
                 if found and check is missing_join:  # whatever else is wrong with crossed rows follows from that
                     inspections.remove(inspection)

@@ -73,7 +73,7 @@ def _holds_lines(table: Table) -> bool:
 
 
 def has_quantity(source: Source) -> bool:
-    return any(says(name, "quantity seat") or words_of(name)[-1:] == ("unit",) for name in source.names)
+    return any(says(name, "quantity") or words_of(name)[-1:] == ("unit",) for name in source.names)
 
 
 def is_per_unit(name: str) -> bool:

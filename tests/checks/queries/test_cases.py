@@ -6,9 +6,14 @@ from salesagent.checks.queries import check_query
 from salesagent.errors import QueryError, Refused
 from tests.support.databases import read_cases
 
-SETS = {"checks.jsonl": "shop.sql", "checks/shop.jsonl": "shop.sql", "checks/wholesale.jsonl": "checks/wholesale.sql"}
+SETS = {
+    "checks.jsonl": "shop.sql",
+    "checks/shop.jsonl": "shop.sql",
+    "checks/subscriptions.jsonl": "checks/subscriptions.sql",
+    "checks/wholesale.jsonl": "checks/wholesale.sql",
+}
 # The limits that docs/query-checks.md lists.
-KNOWN_MISSES = {"s020", "s045", "s054", "s056"}
+KNOWN_MISSES = {"s020", "s045", "s054", "s056", "u004"}
 # Labelled sound for SQLite, whose LIKE ignores case. On PostgreSQL its pattern matches nothing.
 LABELS = {("postgres", "open-c086"): "unknown_value"}
 NOT_FOR_POSTGRES = {"checks.jsonl": 19}  # that set does not say which of its cases only SQLite runs

@@ -23,7 +23,7 @@ CREATE VIEW dollars AS SELECT id, spent / 2 AS half FROM people WHERE currency =
         ("SELECT 1 FROM customers WHERE country = 'Japan'", False, ["'Norway'", "unless there truly are none"]),
         ("SELECT MAX(sale_date) FROM legacy_sales", True, ["to_date(sale_date, 'MM/DD/YYYY')"]),
         ("SELECT SUM(amount) FROM payments", True, ["orders.currency", "Group by currency"]),
-        ("SELECT AVG(1 + referred_by) FROM customers", True, ["COALESCE around customers.referred_by"]),
+        ("SELECT SUM(loyalty_points + referred_by) FROM customers", True, ["COALESCE around customers.referred_by"]),
     ],
 )
 def test_a_finding_names_the_cause_and_the_fix(loaded, findings_on, engine, sql, confirmed, phrases):
