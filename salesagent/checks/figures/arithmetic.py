@@ -11,6 +11,7 @@ from salesagent.checks.figures.pairs import (
     implied_pairs,
     is_about,
     named_pairs,
+    premise_pairs,
     stated_pairs,
     wholes,
 )
@@ -30,7 +31,7 @@ def derived(claim: Claim, evidence: Evidence, stated: Traced) -> Iterator[Quanti
     for pair in stated_pairs(claim, stated):
         yield from _compare(claim, pair)
     for series in measured:
-        for pair in (*named_pairs(claim, series), *column_pairs(claim, series)):
+        for pair in (*named_pairs(claim, series), *column_pairs(claim, series), *premise_pairs(claim, series, stated)):
             yield from _compare(claim, pair)
         if _speaks_of_change(claim) or claim.numeral.unit == "times":
             for pair in implied_pairs(claim, series):

@@ -12,11 +12,12 @@ from salesagent.checks.figures.counts import counts, limits
 from salesagent.checks.figures.evidence import Evidence
 from salesagent.checks.figures.levels import Traced, levels
 from salesagent.checks.figures.lexicon import guess_language, lexicon_of
-from salesagent.checks.figures.quantities import Quantity, states
+from salesagent.checks.figures.quantities import Quantity, has_size_of, states
 from salesagent.checks.figures.quoting import Quotes
-from salesagent.checks.figures.sentences import numerals_in, read_sentences, read_tokens
+from salesagent.checks.figures.sentences import mark_strangers, numerals_in, read_sentences, read_tokens
 from salesagent.checks.figures.series import Series
 from salesagent.checks.figures.trends import contradicts_trend
+from salesagent.checks.figures.wording import DIRECTIONS
 from salesagent.results import Figure, Result
 
 # These bound the work. A text past them is a miss, so that nothing unchecked is shown.
@@ -66,6 +67,8 @@ def check_figures(
     numbers = [len(numerals_in(sentence.tokens)) for sentence in sentences]
     if sum(numbers) > _MOST_FIGURES or max(numbers, default=0) > _MOST_IN_SENTENCE:
         return _too_long(text)
+    if lexicon.language == "en":  # in another language, an unknown name may be a translation
+        mark_strangers(sentences, evidence.nouns)
     tracer = _Tracer(text, evidence, Quotes(evidence, questions, passages, lexicon))
     for claims in read_claims(sentences, evidence.measures, evidence.nouns):
         tracer.trace_sentence(claims)
@@ -94,7 +97,8 @@ class _Tracer:
         for claim in claims:
             self._settle(claim, self._counts(claim, claims))
         for claim in claims:
-            self._settle(claim, self._derived(claim, claims))
+            if claim not in self._traced and not self._hides_a_loss(claim):
+                self._settle(claim, self._derived(claim, claims))
         for claim in claims:
             self._settle(claim, self._counts(claim, claims))  # of the rows in a share that has just been traced
             self._report(claim, claims)
@@ -123,6 +127,12 @@ class _Tracer:
         candidates = derived(claim, self._evidence, {other: self._traced[other] for other in given[:_MOST_STATED]})
         end = self._end_of_move(claim, neighbours)
         yield from (found for found in candidates if not (end and found.series) or found.series.measures_like(end))
+
+    def _hides_a_loss(self, claim: Claim) -> bool:
+        """A negative cell given as a gain must not pass as some difference of the same size."""
+        if claim.says("change", *DIRECTIONS):
+            return False
+        return any(level.value < 0 and has_size_of(claim, level) for level in self._levels(claim))
 
     def _end_of_move(self, claim: Claim, neighbours: list[Claim]) -> Series | None:
         """In "rose 17% to 78,836 kg", the rise is one of kilograms."""

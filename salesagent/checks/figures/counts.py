@@ -1,5 +1,6 @@
 """Figures about the rows themselves: how many there are, how they rank, and what limit they pass."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
@@ -11,6 +12,9 @@ from salesagent.checks.figures.quantities import Quantity
 from salesagent.checks.figures.series import Scope, Series
 from salesagent.checks.figures.sheets import TIME, Rows, Sheet
 from salesagent.checks.figures.tokens import at
+from salesagent.spelling import singular
+
+_ORDER_BY = re.compile(r"\border\s+by\b", re.IGNORECASE)
 
 
 def counts(claim: Claim, evidence: Evidence, neighbours: list[Claim], traced: Traced) -> Iterator[Quantity]:
@@ -106,7 +110,9 @@ def _of_series(claim: Claim, series: Series, neighbours: list[Claim]) -> Iterato
     if claim.says("not", "every") and (empty := sum(not value for value in series.values)):
         yield _count(empty, f"number of rows with no {series.name}", series)
     signs = {1 if role in ("rise", "more") else -1 for role in claim.roles & {"rise", "more", "fall", "less", "loss"}}
-    for sign in signs or ([-1 if claim.says("not") else 1] if claim.says("premise") else []):
+    if not signs and (claim.says("premise") or (series.ranked and series.at(series.ranked[-1]) < 0)):
+        signs = {-1 if claim.says("not") else 1}  # as in "three met their quota" or "two are profitable"
+    for sign in signs:
         for words, steps in _steps(claim, series):
             moves = [sign * step > 0 for step in steps]
             yield _count(sum(moves), f"number of rows {'above' if sign > 0 else 'below'} {words}", series)
@@ -158,26 +164,27 @@ def _factor_to_unit(limit: Claim, series: Series) -> float:
 
 
 def _ranks(claim: Claim, evidence: Evidence) -> Iterator[Quantity]:
-    named = [series for series in evidence.series if claim.wording.measure & series.words]
-    said = {token.key.rstrip("s") for token in claim.sentence.tokens}
-    named = named or [series for series in evidence.series if not said.isdisjoint(series.words)]
-    leading = [s for s in evidence.series if s.column == min(c.column for c in evidence.series if c.sheet is s.sheet)]
-    for series in (*named, *leading):
+    sign = -1 if claim.wording.noun.has("bottom") else 1
+    for series in _ranked_by(claim, evidence):
         for scope in claim.scopes:
-            if len(rows := series.rows(scope)) != 1:
-                continue
-            for wider in widenings(scope):
-                field = series.rows(wider)
-                sign = -1 if claim.wording.noun.has("bottom") else 1
+            rows = series.rows(scope)
+            for field in map(series.rows, widenings(scope) if len(rows) == 1 else ()):
                 ahead = sum(sign * series.at(row) > sign * series.at(rows[0]) for row in field)
                 if len(field) > 1 and (series.is_sorted or not series.sheet.result.truncated):
                     yield Quantity(ahead + 1, "rank", f"rank by {series.name}", ((series, rows),))
-                if not series.sheet.times or claim.sentence.is_row:
-                    yield Quantity(field.index(rows[0]) + 1, "rank", "place in the result", ((series, rows),))
-    if claim.sentence.is_row or not evidence.series:
-        for sheet in evidence.sheets:
+    for sheet in evidence.sheets:
+        if claim.sentence.is_row or _ORDER_BY.search(sheet.result.sql):
             for rows in (_rows_named(sheet, scope) for scope in claim.scopes):
                 yield from (Quantity(row + 1, "rank", "place in the result", sheet=sheet) for row in rows[:1])
+
+
+def _ranked_by(claim: Claim, evidence: Evidence) -> Iterator[Series]:
+    """The columns that the sentence names, and in each result the one that it is sorted by, or else the first."""
+    said = {singular(token.key) for token in claim.sentence.tokens}
+    yield from (series for series in evidence.series if not said.isdisjoint(series.words))
+    for sheet in evidence.sheets:
+        own = [series for series in evidence.series if series.sheet is sheet and not series.is_key]
+        yield from [series for series in own if series.is_sorted] or own[:1]
 
 
 def _durations(claim: Claim, evidence: Evidence) -> Iterator[Quantity]:

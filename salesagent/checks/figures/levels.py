@@ -96,7 +96,7 @@ def _cells(claim: Claim, series: Series, rows: Rows) -> Iterator[Quantity]:
         )
         allowed = set(rows) if near else set()
         rows = (*rows[:_ROWS_SHOWN], ranked[0], ranked[-1], *(row for row in near if row in allowed))
-    return (cell(series, row) for row in rows)
+    return (cell(series, row) for row in rows if not (claim.sentence.lists_stranger and series.sheet.describe(row)))
 
 
 def _given_total(claim: Claim, series: Series) -> Iterator[Quantity]:
@@ -129,7 +129,19 @@ def _groups(claim: Claim, series: Series, scopes: list[Scope]) -> Iterator[Group
             yield rows, describe(scope) if not series.sheet.result.truncated else ""
         elif may_total(claim, series):
             yield rows, ""
+        if claim.wording.marker.has("from", "to", "versus") or claim.says("earlier", "top", "bottom"):
+            yield from _unnamed_periods(series, scope)
     yield from named_groups(claim, series)
+
+
+def _unnamed_periods(series: Series, scope: Scope) -> Iterator[Group]:
+    """As in "went from $1.02M to $1.18M", where each period has several rows."""
+    periods = series.periods(scope) if not series.sheet.result.truncated else []
+    for period in dict.fromkeys(periods[:1] + periods[-2:]) if len(periods) > 1 else ():
+        yield (
+            series.rows((*scope, period_mention(period))),
+            "the first period" if period == periods[0] else "a later period",
+        )
 
 
 def _together(claim: Claim, series: Series, axis: str, mentions: list[Mention]) -> Iterator[Group]:
@@ -171,6 +183,15 @@ def _leading(claim: Claim, series: Series) -> Iterator[Group]:
                 yield series.ranked[-size:], f"the smallest {size}"
 
 
+def _weights(series: Series) -> list[Series]:
+    """What an average may be weighted by. A rate takes its denominator, which is larger than its numerator."""
+    sums = [other for other in series.sheet_mates if other.sheet is series.sheet and other.adds_up]
+    if not series.is_rate:
+        return sums
+    kinds = ([other for other in sums if other.is_money == is_money] for is_money in (True, False))
+    return [max(kind, key=lambda other: other.total(other.filled)) for kind in kinds if kind]
+
+
 def _summaries(claim: Claim, series: Series, rows: Rows, which: str) -> Iterator[Quantity]:
     """Of a cut result, only groups with a name of their own are known to be complete."""
     if len(rows) < 2 or (series.sheet.result.truncated and not which):
@@ -184,7 +205,7 @@ def _summaries(claim: Claim, series: Series, rows: Rows, which: str) -> Iterator
     if claim.says("median"):
         yield Quantity(statistics.median(map(series.at, rows)), "level", f"median of {of_what}", parts)
     if not series.adds_up and claim.says("average", "whole", "total", "group"):
-        for weights in series.sheet_mates:
-            if weights.sheet is series.sheet and weights.adds_up and (weight := weights.total(rows)):
+        for weights in _weights(series):
+            if weight := weights.total(rows):
                 mean = sum(series.at(row) * weights.at(row) for row in rows) / weight
                 yield Quantity(mean, "level", f"average of {of_what}, weighted by {weights.name}", parts)

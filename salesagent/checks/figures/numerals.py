@@ -94,7 +94,12 @@ def _is_in_code(tokens: list[Token], index: int, text: str) -> bool:
         before = tokens[index - 2]
         if _is_latin(before) and not before.roles and text[before.start].isupper():
             return before.key not in currencies()
-    elif before.touches(token) and _is_latin(before) and before.key not in currencies() and not before.roles:
+    elif (
+        before.touches(token)
+        and _is_latin(before)
+        and before.key not in currencies()
+        and not before.has("times", "top")
+    ):
         return True
     is_suffixed = token.touches(after) and _is_latin(after) and token.key.isdecimal() and len(token.key) <= 3
     is_unit = after.has("scale", *_UNITS) or after.key in currencies() or after.key in _ORDINAL_ENDINGS

@@ -87,6 +87,13 @@ def stated_pairs(claim: Claim, stated: Traced) -> Iterator[Pair]:
             yield _with_part(claim, one), _with_part(claim, two)
 
 
+def premise_pairs(claim: Claim, series: Series, stated: Traced) -> Iterator[Pair]:
+    """A result against a number that the text repeats, such as a target from the question."""
+    for premise in (quantity for quantity in stated.values() if quantity.kind == "quoted" and not quantity.parts):
+        for own in filter(None, (_of(series, scope) for scope in claim.scopes)):
+            yield Side(own), Side(premise, is_reference=True)
+
+
 def is_about(claim: Claim, quantities: list[Quantity]) -> bool:
     """Whether they are of the figure's own row, and of what its clause compares that with."""
     owned = any(_covers(quantity, scope) for quantity in quantities for scope in claim.scopes if quantity.parts)

@@ -133,7 +133,7 @@ def _is_of_named_measure(claim: Claim, quantity: Quantity) -> bool:
     if not named or not quantity.parts or quantity.kind in ("count", "rank", "quotient"):
         return True
     own = [series for series, _ in quantity.parts]
-    if any(named <= series.words or (series.words and series.words <= named) for series in own):
+    if any(named <= series.words or series.words <= named for series in own):
         return True
     if own[0].is_rate and claim.numeral.unit == "percent":
         rivals = [series for series in own[0].sheet_mates if series.is_rate]

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise, takewhile
 
 from salesagent.checks.figures.lexicon import Lexicon
 from salesagent.checks.figures.mentions import Aside, Mention, mark_names, mark_periods, period_mention
@@ -10,6 +10,7 @@ from salesagent.checks.figures.numerals import Numeral, Value, read_numerals
 from salesagent.checks.figures.periods import whole_months
 from salesagent.checks.figures.sheets import Sheet
 from salesagent.checks.figures.tokens import Token, at, fold, overlay, split
+from salesagent.spelling import singular
 
 Clause = list[Token]
 
@@ -26,9 +27,11 @@ class Sentence:
     heading: list[Token] = field(default_factory=list)  # the line that introduces its list or table
     is_row: bool = False  # of a table
     is_question: bool = False
+    lists_stranger: bool = False  # it is an entry of a list of rows, under a name that no row has
 
     def __post_init__(self) -> None:
         self.tokens = [token for clause in self.clauses for token in clause]
+        self.is_item = isinstance(at(self.tokens, 0), Aside)  # of a list
         self.roles = {role for token in self.tokens for role in token.roles}
         self.mentions = mentions_in(self.tokens)
 
@@ -83,6 +86,20 @@ def read_sentences(tokens: list[Token]) -> list[Sentence]:
             is_heading = line[-1].key == ":" or not (is_item or numerals_in(line))
             heading = sentences[-1].tokens if is_heading else heading if is_item else []
     return sentences
+
+
+def mark_strangers(sentences: list[Sentence], known: frozenset[str]) -> None:
+    """Find the entries of a list or table whose name is made up. `known` are the words of the columns."""
+    for is_entry, run in groupby(sentences, key=lambda sentence: sentence.is_row or sentence.is_item):
+        entries = list(run) if is_entry else []
+        named = [entry for entry in entries if any(mention.names for mention in entry.mentions)]
+        for entry in entries if 2 * len(named) > len(entries) else ():
+            label = takewhile(lambda token: token.key not in (":", "-", "—", "("), entry.clauses[0])
+            words = [token for token in label if not isinstance(token, Aside)]
+            is_unknown = all(
+                type(word) is Token and not word.roles and singular(word.key) not in known for word in words
+            )
+            entry.lists_stranger = bool(words) and is_unknown and not entry.mentions
 
 
 def _split_at(tokens: list[Token], key: str) -> list[list[Token]]:
@@ -151,7 +168,8 @@ def _follows_comparison(tokens: list[Token], index: int) -> bool:
     # Revenue "from West" is West's own.
     cues = ("versus", "more", "less", *(["from"] if isinstance(mention, Mention) and mention.period else []))
     for token in reversed(tokens[max(0, index - 4) : index]):
-        if token.has(*cues) or (isinstance(token, Numeral) and token.unit == "times"):
+        is_multiple = isinstance(token, Numeral) and token.unit == "times" and tokens[index - 1].key != "in"
+        if token.has(*cues) or is_multiple:
             return True
         if not token.has("filler", "about", "to") or token.key in (":", "(", ")"):
             break
@@ -191,6 +209,13 @@ def _is_aside(clause: Clause, part: Clause) -> bool:
     return not part[0].has("and") and bool(numerals_in(part))
 
 
+def _mark_origin(clause: Clause, first: int, second: int) -> None:
+    """The Romance "de" means "by" or "of", except in "de 10 € à 12 €"."""
+    word, (start, end) = at(clause, first - 1), numerals_in([clause[first], clause[second]])
+    if word.key == "de" and start.unit == end.unit:
+        word.roles = {"from": 0}
+
+
 def _one_side_each(clause: Clause) -> list[Clause]:
     """Part "from 18 in March to 27 in April", so that each figure stays with its own names."""
     places = [index for index, token in enumerate(clause) if isinstance(token, Numeral)]
@@ -199,4 +224,6 @@ def _one_side_each(clause: Clause) -> list[Clause]:
         links = [index for index in range(first + 1, second) if clause[index].has("to", "from", "versus")]
         links = links or [index for index in range(first + 1, second - 1) if clause[index].has("more", "less")]
         cuts += links[-1:]
+        if links and clause[links[-1]].has("to"):
+            _mark_origin(clause, first, second)
     return [clause[start:end] for start, end in pairwise([0, *cuts, len(clause)])]

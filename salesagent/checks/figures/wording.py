@@ -84,7 +84,11 @@ class Wording:
             return Direction(self.numeral.sign, is_size=self.numeral.sign > 0)
         before = self._direction_before()
         if not before.is_size and (word := self._direction_after()):
-            return direction_of(word, is_size=not self._is_level and not word.has("over", "under"))
+            # After an amount, "fell" may be the sentence's verb, and "over" a preposition.
+            is_verb = (
+                word.has("rise", "fall") and self.numeral.unit != "percent" and not at(self.before, 0).has("article")
+            )
+            return direction_of(word, is_size=not (self._is_level or is_verb or word.has("over", "under")))
         if before.sign or not self.is_bare:
             return before
         return direction_of(next((token for token in reversed(self.lead) if token.has("rise", "fall")), NOTHING))
