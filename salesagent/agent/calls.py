@@ -103,7 +103,8 @@ class Calls:
         try:
             for number, call in enumerate(calls, first_number):
                 running.append(in_background(self._outcome, call, _signature(call) in self._seen, number))
-                self._seen.add(_signature(call))
+                if call.name != "ask_or_decline":  # the figure check stops repeats of that
+                    self._seen.add(_signature(call))
             return [wait_for(future, self._cancel) for future in running]
         except BaseException:  # Ctrl-C reaches only this thread, and the queries must stop too
             self._cancel.cancel()

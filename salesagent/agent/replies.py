@@ -13,7 +13,7 @@ Item = dict[str, Any]
 _CALL_MARKUP = re.compile(
     r"""<\|?/?(?:tool_call|function|python_tag)|\[TOOL_CALLS|to=functions|"(?:sql|arguments|parameters)"\s*:"""
 )
-_SQL = re.compile(r"```sql|^\W*(?:SELECT|WITH)\b.*\bFROM\b", re.DOTALL | re.MULTILINE)
+_SQL = re.compile(r"```sql|\bSELECT\b|^\s*select\b.*\bfrom\b.*;", re.DOTALL | re.MULTILINE)
 _CUT_OFF = "The model's reply was cut off ({}). Ask for less, or raise the max_output_tokens setting."
 
 
@@ -35,8 +35,10 @@ class Reply:
     text: str = ""
 
     def has_call_as_text(self, tools: Sequence[str]) -> bool:
-        names = "|".join(map(re.escape, tools))
-        return bool(_CALL_MARKUP.search(self.text) or re.search(rf"\b(?:{names})\b[\"'`]?\s*(?:[({{,:]|$)", self.text))
+        """A person is never told a tool's name, so a text that has one is meant for the program."""
+        # Only names with an underscore: a user's tool may be called "inventory".
+        names = [rf"\b{re.escape(name)}\b" + ("" if "_" in name else r"\(") for name in tools]
+        return bool(_CALL_MARKUP.search(self.text) or re.search("|".join(names), self.text, re.IGNORECASE))
 
     @property
     def is_sql(self) -> bool:

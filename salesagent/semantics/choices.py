@@ -112,10 +112,10 @@ class Choices:
         assert metric.fact
         own = graph.node(metric.fact)
         needs = self._dimension_names()
-        candidates = [own]
+        candidates, facts = [own], list(map(graph.node, self._semantics.facts))
         # Repeated rows do not change these, so "orders by product" can be counted on the order lines.
-        if metric.aggregate[0] in ("count_distinct", "min", "max") and self._fact(own).fact.date:
-            finer = [node for node in map(graph.node, self._semantics.facts) if own in graph.routes(node)]
+        if metric.aggregate[0] in ("count_distinct", "min", "max") and own in facts:
+            finer = [node for node in facts if own in graph.routes(node)]
             candidates += [node for node in finer if self._fact(node).fact.date == self._fact(own).fact.date]
         for fact in map(self._fact, candidates):
             if all(map(fact.dimension, needs)):

@@ -152,6 +152,7 @@ def test_the_request_limit_holds(analyst, model):
         "<function=run_sql><parameter=sql>SELECT 1</parameter></function>",
         "Here you go:\n```sql\nSELECT count(*) FROM orders\n```",
         "SELECT count(*) FROM orders;",
+        "SELECT 1;\n\n<query_metrics>",
     ],
 )
 def test_a_call_written_as_text_is_never_the_answer(analyst, model, text):

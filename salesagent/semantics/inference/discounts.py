@@ -42,8 +42,9 @@ def read_discount(
     )
     as_amount = Discount(Amount("discount_as_amount", sql, name, sizes))
     per_unit = Discount(as_amount.value.times(quantity)) if quantity else as_amount
-    for option in (as_rate, as_amount, per_unit) if gross else ():  # a stored amount shows how it was taken off
-        if gross and any(amount.agrees_with(option.taken_off(gross), where=sizes) for amount in stored):
+    netted = [amount for amount in stored if gross and not amount.agrees_with(gross, where=sizes)]
+    for option in (as_rate, as_amount, per_unit):  # a stored amount shows how it was taken off
+        if gross and any(amount.agrees_with(option.taken_off(gross), where=sizes) for amount in netted):
             return [option]
     if column.field.has("amount value total cent"):
         return [per_unit if column.field.has("unit") else as_amount]
