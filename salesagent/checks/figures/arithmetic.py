@@ -117,7 +117,7 @@ def _compare(claim: Claim, pair: Pair) -> Iterator[Quantity]:
         yield from _combine(claim, one, two)
         return
     is_rate = bool(one.series and one.series.is_rate)
-    if claim.says("group", "total", "whole") and not is_rate:
+    if (claim.says("group", "total", "whole") or (claim.is_precise and _are_periods(one, two))) and not is_rate:
         yield _joined(one.value + two.value, "level", "{} plus {}", one, two)
     is_change = _speaks_of_change(claim)
     for subject, base in _orders(claim, pair):
@@ -168,6 +168,11 @@ def _are_comparable(one: Quantity, two: Quantity) -> bool:
     first, second = ((s.is_rate, s.is_count, s.is_change) for s in (one.series, two.series))
     are_unlike = first != second if one.series.is_money or two.series.is_money else first[::2] != second[::2]
     return not are_unlike and len(currencies) < 2
+
+
+def _are_periods(one: Quantity, two: Quantity) -> bool:
+    """Whether they are one measure in two columns or results."""
+    return one.series is not two.series and not _are_columns(one, two) and bool(one.series and two.series)
 
 
 def _are_columns(one: Quantity, two: Quantity) -> bool:

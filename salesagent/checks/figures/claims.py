@@ -10,7 +10,7 @@ from salesagent.checks.figures.numerals import Numeral
 from salesagent.checks.figures.sentences import Clause, Sentence, mentions_in, numerals_in
 from salesagent.checks.figures.series import Scope
 from salesagent.checks.figures.sheets import TIME, YEAR
-from salesagent.checks.figures.tokens import Token, at
+from salesagent.checks.figures.tokens import NOTHING, Token, at
 from salesagent.checks.figures.wording import Wording
 from salesagent.spelling import singular
 
@@ -70,8 +70,8 @@ class Claim:
 
     @cached_property
     def topics(self) -> list[Scope]:
-        """`scopes`, and also those that go on with what the text last named."""
-        recalled = by_axis(self.recalled)
+        """`scopes`, and also those that go on with what the text named around it."""
+        recalled = by_axis(self.recalled) | ({} if self.owners else by_axis(self.sentence.mentions))
         more = [scopes_of({axis: mentions} | self.owners) for axis, mentions in recalled.items()]
         return list(dict.fromkeys([*self.scopes, *scopes_of(recalled | self.owners), *(s for m in more for s in m)]))
 
@@ -123,16 +123,17 @@ def _claims_of(sentence: Sentence, recalled: list[Mention], measures: frozenset[
     claims: list[Claim] = []
     served: list[Claim] = []
     lead: list[Token] = []
+    sequels = _sequels(sentence.tokens)
     for clause, following in zip(sentence.clauses, [*sentence.clauses[1:], []], strict=False):
         mentions = mentions_in(clause)
         in_clause = []
         for numeral in numerals_in(clause):
-            wording = Wording(numeral, clause, lead[-_LEAD:], measures)
-            own = [m for m in mentions if not (m.is_reference and m in wording.after)]
+            wording = Wording(numeral, clause, lead[-_LEAD:], measures, sequels.get(numeral, NOTHING))
+            rivals = [m for m in mentions if m.is_reference or _is_multiplied(m, wording)]
+            own = [m for m in mentions if not (m in rivals and m in wording.after)]
             if not own and not standing and _waits_for_subject(wording, following):
                 own = mentions_in(following)[:1]
             inherited = _inherited(standing, wording, following)
-            rivals = [mention for mention in mentions if mention.is_reference]
             in_clause.append(Claim(numeral, wording, sentence, by_axis(own), inherited, rivals, recalled, served[-8:]))
         for axis, named in by_axis(mentions).items():
             adds_to_them = all(m.is_reference for m in named) or not (in_clause or served)
@@ -142,6 +143,20 @@ def _claims_of(sentence: Sentence, recalled: list[Mention], measures: frozenset[
         claims += in_clause
         lead += clause
     return claims
+
+
+def _sequels(tokens: list[Token]) -> dict[Token, Token]:
+    sequels: dict[Token, Token] = {}
+    for first, bracket, second, _, word in zip(*(tokens[skip:] for skip in range(5)), strict=False):
+        if isinstance(first, Numeral) and bracket.key == "(" and isinstance(second, Numeral):
+            sequels |= {first: word, second: word}
+    return sequels
+
+
+def _is_multiplied(mention: Mention, wording: Wording) -> bool:
+    """As in "four times what East takes"."""
+    is_verb = wording.numeral.spelled and at(wording.after, 0).key in ("in", "for", "at")  # "doubled in May"
+    return wording.numeral.unit == "times" and not mention.period and mention in wording.after and not is_verb
 
 
 def _opening_subject(sentence: Sentence, recalled: list[Mention]) -> Axes:
@@ -159,7 +174,7 @@ def _opening_subject(sentence: Sentence, recalled: list[Mention]) -> Axes:
 def _waits_for_subject(wording: Wording, following: Clause) -> bool:
     """As in "At $37,809, South is second"."""
     opens_sentence = not wording.lead and wording.marker.key in ("at", "with")
-    return opens_sentence and isinstance(at(following, 1), Mention)
+    return opens_sentence and isinstance(next((t for t in following[1:] if not t.has("filler")), None), Mention)
 
 
 def _inherited(standing: Axes, wording: Wording, following: Clause) -> Axes:

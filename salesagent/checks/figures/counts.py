@@ -195,6 +195,7 @@ def _durations(claim: Claim, evidence: Evidence) -> Iterator[Quantity]:
         periods += [sheet.period] if sheet.period else []
         periods += [span(list(sheet.rows_by_period))] if sheet.rows_by_period and not sheet.result.truncated else []
     periods += [series.period for series in evidence.series if series.period]
+    periods += [span(periods)] if periods else []
     for period in periods:
         yield _count(round(length_in_days(period) / days), "length of the period")
     if len(named) > 1:

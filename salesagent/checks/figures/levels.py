@@ -22,7 +22,7 @@ _EVER = Period((1, 1, 1), (9999, 12, 31))
 
 def levels(claim: Claim, series: Series, traced: Traced) -> Iterator[Quantity]:
     is_free = _is_free_of_inherited(claim, series, traced)
-    scopes = [*claim.scopes, *scopes_of(claim.own)] if is_free else claim.scopes
+    scopes = [*claim.scopes, *_freed_scopes(claim, series)] if is_free else claim.scopes
     for scope in scopes:
         if _may_be_earlier_column(claim, series, scope, is_free):
             yield from _cells(claim, series, series.rows(scope))
@@ -79,6 +79,14 @@ def _is_free_of_inherited(claim: Claim, series: Series, traced: Traced) -> bool:
         or claim.wording.says_nearby("another", "earlier")
         or (has_its_own and not claim.own)
     )
+
+
+def _freed_scopes(claim: Claim, series: Series) -> list[Scope]:
+    """Both ends of a move over time still belong to the name that moves."""
+    is_over_time = bool(series.period or series.sheet.times or series.is_earlier)
+    is_end = is_over_time and claim.wording.marker.has("from", "to")
+    names = {axis: named for axis, named in claim.inherited.items() if is_end and axis not in (TIME, YEAR)}
+    return scopes_of(names | claim.own)
 
 
 def _may_be_earlier_column(claim: Claim, series: Series, scope: Scope, is_free: bool) -> bool:
@@ -169,18 +177,16 @@ def _ranges(claim: Claim, named: Period) -> Iterator[Period]:
 def _leading(claim: Claim, series: Series) -> Iterator[Group]:
     if claim.names_a_row and not claim.says("top", "bottom", "group"):
         return
-    for size in claim.sizes:
-        if 1 < size < len(series.filled):
-            wants_top = claim.sentence_says("top") or not claim.sentence_says("bottom", "rest")
-            if wants_top:
-                yield series.filled[:size], f"the first {size} rows"
-            if series.sheet.result.truncated:
-                continue
-            if wants_top:
-                yield series.ranked[:size], f"the largest {size}"
-            if claim.sentence_says("bottom", "rest"):
-                yield series.filled[-size:], f"the last {size} rows"
-                yield series.ranked[-size:], f"the smallest {size}"
+    is_low = claim.sentence_says("bottom", "rest")
+    for size in (size for size in claim.sizes if 1 < size < len(series.filled)):
+        yield series.filled[:size], f"the first {size} rows"  # a query puts first what was asked for, best or worst
+        if series.sheet.result.truncated:
+            continue
+        if claim.sentence_says("top") or not is_low:
+            yield series.ranked[:size], f"the largest {size}"
+        if is_low:
+            yield series.filled[-size:], f"the last {size} rows"
+            yield series.ranked[-size:], f"the smallest {size}"
 
 
 def _weights(series: Series) -> list[Series]:
@@ -204,7 +210,7 @@ def _summaries(claim: Claim, series: Series, rows: Rows, which: str) -> Iterator
         yield Quantity(series.total(rows) / len(rows), "level", f"average of {of_what}", parts)
     if claim.says("median"):
         yield Quantity(statistics.median(map(series.at, rows)), "level", f"median of {of_what}", parts)
-    if not series.adds_up and claim.says("average", "whole", "total", "group"):
+    if not series.adds_up and (claim.says("average", "whole", "total", "group") or not claim.owners):
         for weights in _weights(series):
             if weight := weights.total(rows):
                 mean = sum(series.at(row) * weights.at(row) for row in rows) / weight

@@ -207,7 +207,7 @@ def _from_words(tokens: list[Token], index: int) -> tuple[Numeral, int] | None:
         if after.has("article") and at(tokens, index + 2).has("scale"):  # half a million
             size = tokens[index + 2].roles["scale"] / token.roles["fraction"]
             return spelled(size, size / 10, "plain", index + 2)
-        return spelled(100 / token.roles["fraction"], min(5, 20 / token.roles["fraction"]), "percent")
+        return spelled(100 / token.roles["fraction"], min(5, 12 / token.roles["fraction"]), "percent")
     if token.has("ordinal"):
         return (
             None
@@ -250,7 +250,7 @@ def _join_odds(tokens: list[Token]) -> list[Token]:
         if isinstance(first, Numeral) and isinstance(second, Numeral) and link.key == "in":
             part, whole = first.whole_number or 0, second.whole_number or 0
             if 0 < part < whole <= 20:
-                share = Value(100 * part / whole, min(5, 20 * part / whole))
+                share = Value(100 * part / whole, min(5, 12 * part / whole))
                 odds.append(Numeral(first.key, first.start, second.end, values=[share], unit="percent", spelled=True))
     return overlay(tokens, odds)
 

@@ -34,6 +34,8 @@ def named_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
     for axis, first, second in _rival_mentions(claim):
         rest = {name: named for name, named in claim.owners.items() if name != axis}
         recalled = {name: named for name, named in by_axis(claim.recalled).items() if name != axis}
+        if claim.wording.says_nearby("earlier"):  # "a lead of $9k, from $2k the year before"
+            recalled, rest = rest, {name: named for name, named in rest.items() if name not in (TIME, YEAR)}
         for scope in dict.fromkeys([*scopes_of(rest)[:4], *scopes_of(recalled | rest)[:4]]):
             one = _of(series, (*scope, first))
             for other in alike:

@@ -8,7 +8,7 @@ from salesagent.checks.figures.lexicon import Lexicon
 from salesagent.checks.figures.mentions import Aside, Mention, mark_names, mark_periods, period_mention
 from salesagent.checks.figures.numerals import Numeral, Value, read_numerals
 from salesagent.checks.figures.periods import whole_months
-from salesagent.checks.figures.sheets import Sheet
+from salesagent.checks.figures.sheets import Sheet, words_of
 from salesagent.checks.figures.tokens import Token, at, fold, overlay, split
 from salesagent.spelling import singular
 
@@ -17,6 +17,7 @@ Clause = list[Token]
 _NUMBERING = re.compile(r"^[ \t>#*]{0,12}\d{1,3}[.)](?=[ *])|(?<!\w)\(\d\)(?= [a-z])(?<=[:;,] ...)", re.MULTILINE)
 _LINK = re.compile(r"https?://\S+|\[\^?\d\]")
 _BULLET = re.compile(r"^[ \t]{0,12}[-+•](?= )", re.MULTILINE)
+_HOUR = re.compile(r"(\d\d?)(?::00)? ?([ap]m)?")
 _PAUSES = frozenset(",;()—|、")
 _ABBREVIATIONS = frozenset("vs ca approx no nr mio mrd tsd mill kr bzw incl excl inc ltd co st e g i z b pr".split())
 
@@ -49,8 +50,21 @@ def read_tokens(text: str, sheets: list[Sheet], lexicon: Lexicon) -> list[Token]
     tokens = split(folded)
     for pattern in (_NUMBERING, _LINK, _BULLET):
         tokens = overlay(tokens, [Aside("", *match.span(), {"filler": 0}) for match in pattern.finditer(folded)])
-    tokens = mark_periods(mark_names(tokens, text, sheets, lexicon), text, lexicon)
+    tokens = _mark_hours(mark_periods(mark_names(tokens, text, sheets, lexicon), text, lexicon), sheets)
     return _complete_periods(read_numerals(lexicon.tag(tokens), text, lexicon.language))
+
+
+def _mark_hours(tokens: list[Token], sheets: list[Sheet]) -> list[Token]:
+    """A time of day names a row where a result is by hour."""
+    column = next((name for sheet in sheets for name in sheet.keys if "hour" in words_of(name)), None)
+    hours: list[Token] = []
+    for token in tokens if column else ():
+        if column and isinstance(token, Aside) and (clock := _HOUR.fullmatch(token.key)):
+            hour = int(clock[1]) % 12 + 12 * (clock[2] == "pm") if clock[2] else int(clock[1])
+            hours.append(
+                Mention(token.key, token.start, token.end, axis=column, names=frozenset((f"{hour}", f"{hour:02}")))
+            )
+    return overlay(tokens, hours)
 
 
 def _complete_periods(tokens: list[Token]) -> list[Token]:
@@ -198,6 +212,8 @@ def _belongs_with(clause: Clause, part: Clause) -> bool:
         return not part[0].has("pause") and part[0].key in (",", ")") and not numerals_in(clause)
     if part[0].key == "(":
         return isinstance(clause[-1], Numeral) and len(mentions_in(words)) == len(words)
+    if part[0].key == "with" and len(mentions_in(words)) == len(words):  # "a tenth is paid with a voucher"
+        return not mentions_in(clause)
     last = next((token for token in reversed(clause) if token.key != ","), clause[-1])
     is_listed = isinstance(last, Mention) and isinstance(words[0], Mention) and last.axis == words[0].axis
     is_joined = part[0].has("and") or part[0].key in (",", "、")
@@ -226,4 +242,7 @@ def _one_side_each(clause: Clause) -> list[Clause]:
         cuts += links[-1:]
         if links and clause[links[-1]].has("to"):
             _mark_origin(clause, first, second)
-    return [clause[start:end] for start, end in pairwise([0, *cuts, len(clause)])]
+    # In "15% below the $541k", "below" speaks of both figures.
+    return [
+        clause[start : end + at(clause, end).has("more", "less")] for start, end in pairwise([0, *cuts, len(clause)])
+    ]

@@ -24,7 +24,7 @@ _NUMBER_AS_TEXT = re.compile(r"\s*(\(|-)?[$€£]?\s?(-)?(\d[\d,]{0,30}(?:\.\d{1
 _FILTER = re.compile(r"(\w{1,60})[\"`\])]?\s*=\s*'([^']{1,80})'")
 _DATE_LITERAL = re.compile(r"(<\s*(?:date\s*|timestamp\s*)?)?'(\d{4}(?:-\d\d){0,2})[ T']", re.IGNORECASE)
 _LIMIT = re.compile(r"\b(?:limit|fetch first|top)\s+(\d{1,9})\b", re.IGNORECASE)
-_KEY_WORDS = frozenset("id no nr key code sku zip".split())
+_KEY_WORDS = frozenset("id no nr key code sku zip hour".split())
 _MONTHS_IN = {"year": 12, "yr": 12, "quarter": 3, "qtr": 3, "month": 1, "mo": 1}
 
 

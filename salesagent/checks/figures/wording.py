@@ -33,6 +33,7 @@ class Wording:
     clause: Clause
     lead: list[Token]  # what comes before the clause in its sentence
     measures: frozenset[str]  # the words of the results' numeric columns
+    sequel: Token  # the word after the brackets in "$491 (9.6%) less", which holds for both figures
 
     def __post_init__(self) -> None:
         place = self.clause.index(self.numeral)
@@ -89,6 +90,8 @@ class Wording:
                 word.has("rise", "fall") and self.numeral.unit != "percent" and not at(self.before, 0).has("article")
             )
             return direction_of(word, is_size=not (self._is_level or is_verb or word.has("over", "under")))
+        if self.sequel.has("more", "less"):
+            return direction_of(self.sequel)
         if before.sign or not self.is_bare:
             return before
         return direction_of(next((token for token in reversed(self.lead) if token.has("rise", "fall")), NOTHING))
@@ -135,8 +138,16 @@ class Wording:
         for place, token in enumerate(self.before):
             if token.has(*DIRECTIONS) and not (place == 0 and token.has(*HEDGES)):
                 is_direct = token.has("rise", "fall") and all(map(self._is_idle, self.before[:place]))
+                is_direct = is_direct and not self._is_particle(place)
                 return direction_of(token, is_size=not self._is_level and (is_direct or self.marker.key == "by"))
         return Direction()
+
+    def _is_particle(self, place: int) -> bool:
+        """As in "rang up 525 receipts"."""
+        verb = at(self.before, place + 1)
+        return (
+            self.before[place].key in ("up", "down") and verb.key.isalpha() and not (verb.roles or self._is_idle(verb))
+        )
 
     def _direction_after(self) -> Token | None:
         """As in "4 fewer orders" or "a 12% year-on-year drop"."""

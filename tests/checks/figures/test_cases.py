@@ -13,6 +13,7 @@ SCRIPTS = {
     "figures.jsonl": "shop.sql",
     "figures/roastery.jsonl": "figures/roastery.sql",
     "figures/software.jsonl": "figures/software.sql",
+    "figures/pharmacy.jsonl": "figures/pharmacy.sql",
     "figures/demo.jsonl": None,  # its cases name results of metric queries
 }
 
