@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 from sqlglot import exp
 
 from salesagent.checks.queries.inspection import Inspection
-from salesagent.checks.queries.keys import Fixed
+from salesagent.checks.queries.keys import Fixed, links
 from salesagent.checks.queries.lineage import ingredients, stored_ingredients
 from salesagent.checks.queries.measures import Measure
 from salesagent.checks.queries.model import Rows, Source, refs
@@ -112,19 +112,21 @@ def _check(inspection: Inspection, measure: Measure, term: exp.Expr, units: list
         if not (reply := _repeats(inspection, rows, measure, term, owner, template, units)):
             return None
         confirmed &= reply.confirmed
-    repeated = owners[0]
-    others = " and ".join(source.title for source in rows.sources if source not in reach[repeated].sources)
+    repeating = [source for source in rows.sources if source not in reach[owners[0]].sources]
+    return Finding("join_fanout", _message(inspection.show(measure.call), owners[0], repeating, is_count), confirmed)
+
+
+def _message(call: str, repeated: Source, repeating: list[Source], is_count: bool) -> str:
+    others = " and ".join(source.title for source in repeating)
     fix = (
         f"Count DISTINCT values of the key of {repeated.title}, or name the column after what it does count."
         if is_count
         else f"Aggregate {others} to one row per join key in a subquery before joining, or test it with EXISTS, "
         "or complete the join condition. SUM(DISTINCT ...) is no fix: it drops equal amounts."
     )
-    return Finding(
-        "join_fanout",
-        f"{inspection.show(measure.call)} takes rows of {repeated.title} more than once, "
-        f"because the join repeats each of them for every matching row of {others}. {fix}",
-        confirmed,
+    return (
+        f"{call} takes rows of {repeated.title} more than once, "
+        f"because the join repeats each of them for every matching row of {others}. {fix}"
     )
 
 
@@ -139,20 +141,29 @@ def _repeats(
 ) -> Reply | None:
     present = [is_present(term)] if refs(term) else []
     if rows.is_optional(owner):
-        present += [is_present(node) for test in rows.conditions for node in _joined_columns(test, owner)][:1]
+        present += [is_present(own.node()) for own, _ in links(rows) if own.source is owner][:1]
     return inspection.prober.witness(
         rows.narrowed(*present),
         template,
         # Which of its rows are picked has little bearing on whether the join repeats them.
         aside=lambda test: rows.among(test) == [owner] and test not in present,
+        is_likely=measure.function == "sum" and not units and _joins_all_children(rows, measure, owner),
         keys=measure.keys,
         row=owner.identity(),
         units=units,
     )
 
 
-def _joined_columns(test: exp.Expr, source: Source) -> list[exp.Expr]:
-    return [ref.node() for ref in refs(test) if ref.source is source] if isinstance(test, exp.EQ) else []
+def _joins_all_children(rows: Rows, measure: Measure, owner: Source) -> bool:
+    """Whether a declared key leads to the owner from a table that nothing else in the query narrows down."""
+    for own, other in links(rows):
+        child = own.source.table
+        if child and other.source is owner and not child.has_key_within([own.name]):
+            is_declared = any(key.target is owner.table and key.columns == (own.name,) for key in child.foreign_keys)
+            read = [ref for ref in refs(*rows.conditions, *measure.keys) if ref.source is own.source]
+            if is_declared and read == [own]:
+                return True
+    return False
 
 
 def _is_shared_out(term: exp.Expr) -> bool:

@@ -8,7 +8,8 @@ from sqlglot import exp
 from salesagent.checks.queries.inspection import Inspection
 from salesagent.checks.queries.keys import Fixed, connected
 from salesagent.checks.queries.model import Rows, Source, query_of
-from salesagent.checks.queries.syntax import bare, split
+from salesagent.checks.queries.prober import Reply
+from salesagent.checks.queries.syntax import RANGES, bare, split
 from salesagent.checks.queries.vocabulary import is_key_name, stem, subject
 from salesagent.results import Finding
 
@@ -20,14 +21,15 @@ def missing_join(inspection: Inspection) -> Iterator[Finding]:
     islands = [island for island in _islands(inspection) if _holds_data(island) and not Fixed(island).is_one_row]
     if len(islands) < 2 or _is_grid(inspection, islands):
         return
-    crossed = [island for island in islands if _has_several_rows(inspection, island)]
+    crossed = [(island, reply) for island in islands if (reply := _second_row(inspection, island))][:2]
     if len(crossed) > 1:
-        one, other = (" and ".join(source.title for source in island.sources) for island in crossed[:2])
+        one, other = (" and ".join(source.title for source in island.sources) for island, _ in crossed)
         yield Finding(
             "missing_join",
             f"No condition links {one} to {other}, so each row of one is paired with every row of the other, "
             "and sums and counts are multiplied. Join them on their key with JOIN ... ON; a condition that is "
             "part of an OR links only some of the rows. If every pair is wanted, write CROSS JOIN.",
+            all(reply.confirmed for _, reply in crossed),
         )
 
 
@@ -88,5 +90,10 @@ def _is_list(source: Source) -> bool:
     return source.query is not None and all(block.distinct for block in source.query.blocks)
 
 
-def _has_several_rows(inspection: Inspection, island: Rows) -> bool:
-    return inspection.prober.witness(island, "SELECT 1 FROM probed LIMIT 1 OFFSET 1") is not None
+def _second_row(inspection: Inspection, island: Rows) -> Reply | None:
+    return inspection.prober.witness(
+        island,
+        "SELECT 1 FROM probed LIMIT 1 OFFSET 1",
+        aside=lambda test: isinstance(test, RANGES),
+        is_likely=not island.where and any(source.table for source in island.sources),
+    )

@@ -34,7 +34,7 @@ _TELLING_ROWS = 20  # fewer rows of a sample than this say little
 class Reply:
     rows: list[list[Any]]
     sampled: frozenset[Source]  # the tables that were read only in part
-    confirmed: bool = True  # False if the rows were found only after filters were set aside
+    confirmed: bool = True  # False if it does not come from the rows that were asked about
 
 
 class Prober:
@@ -78,16 +78,25 @@ class Prober:
         return None if found is None else Reply(found, frozenset(renderer.sampled))
 
     def witness(
-        self, rows: Rows, template: str, *, aside: Callable[[exp.Expr], bool] | None = None, **parts: Part
+        self,
+        rows: Rows,
+        template: str,
+        *,
+        aside: Callable[[exp.Expr], bool] | None = None,
+        is_likely: bool = False,
+        **parts: Part,
     ) -> Reply | None:
         """Like `ask`, for a template that selects the rows that show a fault. None if it finds none.
 
         If the query's filters leave next to nothing of a sample, those on dates and those that
-        `aside` picks are set aside, and what is found then is unconfirmed.
+        `aside` picks are set aside, and what is found then is unconfirmed. So is a fault that
+        `is_likely` by the catalog, if the probe gives no answer.
         """
         reply = self.ask(rows, template, **parts)
-        if not reply or reply.rows or not reply.sampled:
-            return reply if reply and reply.rows else None
+        if not reply:
+            return Reply([], frozenset(), confirmed=False) if is_likely else None
+        if reply.rows or not reply.sampled:
+            return reply if reply.rows else None
 
         def is_set_aside(test: exp.Expr) -> bool:
             sources = rows.among(test)

@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from salesagent.checks.queries.inspection import Inspection
 from salesagent.checks.queries.lineage import origin
-from salesagent.checks.queries.model import Ref
+from salesagent.checks.queries.model import Ref, refs
 from salesagent.checks.queries.stored_text import TextUse, first_values, is_misordered, text_uses, varied_values
 from salesagent.checks.queries.syntax import RANGES, arguments, bare, call_name, literal_text, user_of
 from salesagent.checks.queries.vocabulary import is_about_time
@@ -38,6 +38,8 @@ def _problem(inspection: Inspection, use: TextUse) -> str | None:
             "the text begins with. Use date() on ISO text, and to_date(text, layout) on any other."
         )
     is_parsed = is_loose and call_name(use.user) in _ISO_ONLY_FUNCTIONS
+    if is_parsed and _expects_null(use.user):
+        return None
     if column.stored.kind == "number":
         return _unread_number(inspection, use) if is_parsed and use.is_plain else None
     others = [other for other in map(origin, use.bounds) if other and is_about_time(other) and use.is_plain]
@@ -60,11 +62,24 @@ def _problem(inspection: Inspection, use: TextUse) -> str | None:
         effects = ["and they are compared with dates that are written like YYYY-MM-DD"]
     if not all(effects):
         return None
-    layout = layouts[0] if layouts else "its layout"
+    return _message(inspection, column, layouts, effects[0])
+
+
+def _message(inspection: Inspection, column: Ref, layouts: list[str], effect: str | None) -> str:
+    written = f"like {' or '.join(layouts)}" if layouts else "in several layouts"
+    layout = inspection.dialect.literal(layouts[0]) if len(layouts) == 1 else "its layout"
     return (
-        f"{column.title} holds dates as text, written like {layout}, {effects[0]}. "
-        f"Convert it first, with to_date({inspection.dialect.quote(column.name)}, '{layout}'), and use ISO dates."
+        f"{column.title} holds dates as text, written {written}, {effect}. "
+        f"Convert it first, with to_date({inspection.dialect.quote(column.name)}, {layout}), and use ISO dates."
     )
+
+
+def _expects_null(call: exp.Expr) -> bool:
+    """Whether the query looks for the dates that cannot be read, or has another way to read them."""
+    user, value = user_of(call)
+    if user and call_name(user) in ("coalesce", "ifnull"):
+        return user.expressions[0] is value and bool(refs(*user.expressions[1:]))
+    return isinstance(user, exp.Is)
 
 
 def _holds_iso_dates(inspection: Inspection, column: Ref) -> bool:
@@ -87,8 +102,9 @@ def _gives_iso_date(node: exp.Expr) -> bool:
 def _takes_iso_prefix(use: TextUse) -> bool:
     """substr(day, 1, 4) and substr(day, 1, 7) are the year and the month only of a date that begins with them."""
     user, _ = user_of(use.raw)
-    is_cut = user is not None and call_name(user) in ("substr", "substring") and user is bare(use.value)
-    return is_cut and user is not None and [node.name for node in arguments(user)[1:]] in (["1", "4"], ["1", "7"])
+    if not user or user is not bare(use.value) or call_name(user) not in ("substr", "substring"):
+        return False
+    return [node.name for node in arguments(user)[1:]] in (["1", "4"], ["1", "7"])
 
 
 def _literals(use: TextUse) -> list[str]:
@@ -119,11 +135,16 @@ def _effect(use: TextUse, rows: list[list[object]], layout: str, is_parsed: bool
 
 
 def _day(text: str, layout: str) -> str | None:
+    if _ISO.match(text):
+        return text[:10]
+    # to_date needs no separators, and so would read 14/03/2025 as MM/DD/YY too.
+    fields = zip(re.findall(r"[A-Za-z]+", layout), re.findall(r"\d+|[A-Za-z]+", text), strict=False)
+    if not any(name.startswith("Y") and len(name) == len(field) for name, field in fields):
+        return None
     try:
-        day = text[:10] if _ISO.match(text) else to_date(text, layout) if layout else None
+        return to_date(text, layout)
     except ValueError:
         return None
-    return day if day and "1900" < day < "2200" else None
 
 
 def _unread_number(inspection: Inspection, use: TextUse) -> str | None:

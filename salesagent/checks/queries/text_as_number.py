@@ -9,7 +9,7 @@ from sqlglot import exp
 from salesagent.checks.queries.inspection import Inspection
 from salesagent.checks.queries.model import Ref, Rows
 from salesagent.checks.queries.stored_text import TextUse, first_values, is_misordered, text_uses, varied_values
-from salesagent.checks.queries.syntax import RANGES, SUMS, bare, call_name
+from salesagent.checks.queries.syntax import RANGES, SUMS, ancestors, bare, call_name
 from salesagent.checks.queries.vocabulary import is_key_name, may_quote, says
 from salesagent.results import Finding
 
@@ -90,6 +90,8 @@ def _fault(inspection: Inspection, use: TextUse) -> tuple[str, Any] | None:
     if _is_converted(use):
         effect = "and as it is read here some of them lose digits or count as 0"
         wrong = [raw for raw, seen, amount in known if _is_misread(use, seen, amount)]
+        if any(call_name(step) == "avg" for step in ancestors(use.raw)):  # a blank lowers it, but not a sum
+            wrong += [raw for raw, seen in rows if isinstance(seen, str) and not any(map(str.isdigit, seen))]
     elif is_against_numbers:
         effect = "and they are compared as text"
         wrong = [raw for raw, seen, amount in known if bool(seen) != use.passes(amount, bounds)]

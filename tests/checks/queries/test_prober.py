@@ -5,6 +5,7 @@ import pytest
 from salesagent.cancel import CancelToken
 from salesagent.checks.queries import check_query, prober
 from salesagent.database import Database
+from salesagent.database.probes import Probes
 from salesagent.errors import Cancelled
 from tests.checks.queries.large_shop import CASES, large_shop
 
@@ -51,3 +52,11 @@ def test_a_cancelled_token_stops_the_probes(create, connect):
     cancel.cancel()
     with pytest.raises(Cancelled):
         check_query(result, database, cancel)
+
+
+def test_when_no_probe_answers_only_what_declared_keys_make_likely_is_raised(loaded, findings_on, engine, monkeypatch):
+    monkeypatch.setattr(Probes, "rows", lambda *_: None)
+    shop = loaded(engine, "shop.sql")
+    sql = "SELECT SUM(o.order_total) FROM orders o JOIN order_items i USING (order_id) WHERE o.currency = 'USD'"
+    assert [(finding.code, finding.confirmed) for finding in findings_on(shop, sql)] == [("join_fanout", False)]
+    assert findings_on(shop, f"{sql} AND i.product_id = 2") == []
