@@ -51,7 +51,7 @@ def _speaks_of_share(claim: Claim) -> bool:
 def _shares(claim: Claim, series: Series, stated: Traced) -> Iterator[Quantity]:
     if series.is_rate:
         yield from _complements(claim, series)
-    if series.is_rate or not series.adds_up:
+    if series.is_rate or not series.adds_up or _is_share_of_another(claim, series, stated):
         return
     parts = [(amount(series, series.rows(scope), describe(scope)), scope) for scope in claim.topics]
     others = [amount(series, rows, which, are_known=True) for rows, which in named_groups(claim, series)]
@@ -64,6 +64,14 @@ def _shares(claim: Claim, series: Series, stated: Traced) -> Iterator[Quantity]:
         for whole in wholes(claim, series, scope) if part else ():
             if part and whole.value and (part.parts != whole.parts or not part.is_cell):
                 yield _joined(part.value / whole.value, "share", "{} as a share of {}", part, whole)
+
+
+def _is_share_of_another(claim: Claim, series: Series, stated: Traced) -> bool:
+    """In "$600k, or 32% of the total", the share is one of dollars."""
+    given = [stated[other].series for other in claim.served if other in stated and stated[other].kind == "level"]
+    says_no_more = all(token.roles or not token.key.isalpha() for token in claim.wording.after)
+    is_bare = says_no_more and not claim.own and not claim.wording.measure and not claim.says("thing")
+    return is_bare and bool(given) and not any(other and other.measures_like(series) for other in given)
 
 
 def _farthest_share(claim: Claim, series: Series) -> list[Quantity]:
@@ -121,7 +129,9 @@ def _compare(claim: Claim, pair: Pair) -> Iterator[Quantity]:
         yield _joined(one.value + two.value, "level", "{} plus {}", one, two)
     is_change = _speaks_of_change(claim)
     for subject, base in _orders(claim, pair):
-        if is_change or claim.is_precise or claim.numeral.unit == "points" or _are_columns(subject, base):
+        is_one_row = _are_columns(subject, base) and subject.parts[0][1] == base.parts[0][1]
+        is_remainder = is_one_row and not claim.wording.measure  # such as profit, or deals lost
+        if is_change or claim.is_precise or claim.numeral.unit == "points" or is_remainder:
             yield _joined(subject.value - base.value, "difference", "{} less {}", subject, base)
         if base.value and is_change and (claim.wording.direction.is_size or not _speaks_of_share(claim)):
             yield _joined((subject.value - base.value) / abs(base.value), "change", "{} against {}", subject, base)
@@ -167,7 +177,8 @@ def _are_comparable(one: Quantity, two: Quantity) -> bool:
     currencies = one.series.currency(one.parts[0][1]) | two.series.currency(two.parts[0][1])
     first, second = ((s.is_rate, s.is_count, s.is_change) for s in (one.series, two.series))
     are_unlike = first != second if one.series.is_money or two.series.is_money else first[::2] != second[::2]
-    return not are_unlike and len(currencies) < 2
+    is_sum_and_mean = _are_columns(one, two) and one.series.is_mean != two.series.is_mean
+    return not (are_unlike or is_sum_and_mean) and len(currencies) < 2
 
 
 def _are_periods(one: Quantity, two: Quantity) -> bool:

@@ -123,6 +123,7 @@ class _Tracer:
     def _derived(self, claim: Claim, neighbours: list[Claim]) -> Iterator[Quantity]:
         given = [other for other in (*self._recent, *neighbours) if other in self._traced and other is not claim]
         given = [other for other in given if self._traced[other].kind in ("level", "quotient", "count", "quoted")]
+        given = [other for other in given if not (other.wording.is_duration or other.wording.is_picking)]
         given.sort(key=lambda other: (other not in neighbours, abs(other.numeral.start - claim.numeral.start)))
         candidates = derived(claim, self._evidence, {other: self._traced[other] for other in given[:_MOST_STATED]})
         end = self._end_of_move(claim, neighbours)

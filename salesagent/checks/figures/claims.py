@@ -222,4 +222,4 @@ def _states_figure(claim: Claim, nouns: frozenset[str]) -> bool:
     if numeral.whole_number == 1:
         return False
     is_counting = any(token.has("thing", "duration") or singular(token.key) in nouns for token in wording.after[:2])
-    return is_counting or at(wording.before, 0).has("top", "bottom") or wording.noun.has("of")
+    return is_counting or wording.is_picking or wording.noun.has("of")

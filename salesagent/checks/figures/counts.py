@@ -24,8 +24,7 @@ def counts(claim: Claim, evidence: Evidence, neighbours: list[Claim], traced: Tr
         yield from _ranks(claim, evidence)
     if size is None:
         return
-    is_picking = at(wording.before, 0).has("top", "bottom") or wording.noun.has("top", "bottom")
-    if is_picking and any(size <= sheet.size for sheet in evidence.sheets):
+    if wording.is_picking and any(size <= sheet.size for sheet in evidence.sheets):
         yield _count(size, "number of rows picked")
     if wording.is_duration:
         yield from _durations(claim, evidence)
@@ -87,7 +86,7 @@ def _of_sheet(claim: Claim, sheet: Sheet) -> Iterator[Quantity]:
     if is_of_all or all(len(rows) in (1, sheet.size) for rows in picks):
         yield Quantity(sheet.size, "count", "number of rows", sheet=sheet)
     for rows in picks:
-        if len(rows) > 1 or claim.own:
+        if len(rows) > 1:
             yield Quantity(len(rows), "count", "number of rows with that name", sheet=sheet)
     for column, names in sheet.names.items():
         if len(names) > 1 and column != TIME:

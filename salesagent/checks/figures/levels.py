@@ -84,7 +84,7 @@ def _is_free_of_inherited(claim: Claim, series: Series, traced: Traced) -> bool:
 def _freed_scopes(claim: Claim, series: Series) -> list[Scope]:
     """Both ends of a move over time still belong to the name that moves."""
     is_over_time = bool(series.period or series.sheet.times or series.is_earlier)
-    is_end = is_over_time and claim.wording.marker.has("from", "to")
+    is_end = is_over_time and (claim.wording.marker.has("from", "to") or bool(claim.own.keys() & {TIME, YEAR}))
     names = {axis: named for axis, named in claim.inherited.items() if is_end and axis not in (TIME, YEAR)}
     return scopes_of(names | claim.own)
 
@@ -96,7 +96,16 @@ def _may_be_earlier_column(claim: Claim, series: Series, scope: Scope, is_free: 
     return not series.is_earlier or has_year or is_free or is_said
 
 
+def _speaks_of_all_rows(claim: Claim, series: Series) -> bool:
+    """As in "averaged $12k" or "overall, 54%", which no single row's cell can back."""
+    if series.adds_up:
+        return claim.wording.marker.has("average")
+    return claim.says("whole") and not (claim.sentence_says("top", "bottom", "every", "per") or claim.sentence.mentions)
+
+
 def _cells(claim: Claim, series: Series, rows: Rows) -> Iterator[Quantity]:
+    if len(rows) > 1 and _speaks_of_all_rows(claim, series):
+        return iter(())
     if len(rows) > _ROWS_SHOWN:
         ranked = series.ranked if len(rows) == len(series.filled) else sorted(rows, key=series.at)
         near = (

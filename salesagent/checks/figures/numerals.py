@@ -196,6 +196,7 @@ def _from_words(tokens: list[Token], index: int) -> tuple[Numeral, int] | None:
     def spelled(size: float, step: float, unit: Unit, last: int = index) -> tuple[Numeral, int]:
         numeral = Numeral(token.key, token.start, tokens[last].end, values=[Value(size, step)], unit=unit)
         numeral.spelled = True
+        numeral.roles = {"top": 0} if token.has("top") else {}  # "first"
         return numeral, last + 1
 
     if token.has("multiple"):

@@ -1,6 +1,7 @@
 """A number that code derived from cells, and whether a figure states it."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -20,6 +21,7 @@ _PLAIN_ROUNDING = 0.03
 _HEDGED_ROUNDING = 0.07
 _BOUND_REACH = 0.25
 _NOISE = 1e-9
+_DECIMALS = re.compile(r"[.,]\d\d?$")
 _SIDES = {"over": 1, "under": -1, "nearly": -1}
 
 
@@ -67,33 +69,30 @@ def states(claim: Claim, quantity: Quantity) -> bool:
 
 
 def has_size_of(claim: Claim, quantity: Quantity) -> bool:
-    is_exact = quantity.kind in ("count", "rank") or bool(quantity.series and quantity.series.is_count)
     sizes = [abs(quantity.value) * factor for factor in _factors(claim, quantity)]
-    return any(rounds_to(size, value, claim, is_exact) for size in sizes for value in claim.numeral.values)
+    return any(rounds_to(size, value, claim) for size in sizes for value in claim.numeral.values)
 
 
-def rounds_to(truth: float, shown: Value, claim: Claim, is_count: bool = False) -> bool:
-    hedge, error = claim.wording.hedge, truth - shown.size
+def rounds_to(truth: float, shown: Value, claim: Claim) -> bool:
+    numeral, hedge, error = claim.numeral, claim.wording.hedge, truth - shown.size
     side = _SIDES.get(hedge or "", 0)
-    if abs(error) > shown.step and abs(error) > _BOUND_REACH * 2 * shown.size:
-        return False
-    is_ratio = claim.numeral.unit in ("percent", "times")
-    if claim.numeral.spelled and is_ratio:
+    is_ratio = numeral.unit in ("percent", "times")
+    if numeral.spelled and is_ratio:
         return _is_roughly(error, shown, hedge)
     if abs(error) <= shown.step / 2 + _NOISE * min(shown.size, 1e3):
         return not (is_ratio and hedge in ("over", "under") and side * error < 0)
-    digits = f"{shown.size / shown.step:.0f}"
-    zeros = len(digits) - len(digits.rstrip("0")) if shown.step >= 1 else 0
+    if abs(error) > max(shown.step, _BOUND_REACH * shown.size):
+        return False
+    # Final zeros may stand for rounding, unless they are decimals: $6.00M is not $6M.
+    digits = "" if _DECIMALS.search(numeral.key) else f"{shown.size / shown.step:.0f}"
+    zeros = len(digits) - len(digits.rstrip("0"))
     step = shown.step * 10**zeros
-    if hedge:
-        step *= 5 if digits.rstrip("0").endswith("5") and len(digits) > 1 and shown.step >= 1 else 1
-        reach = _HEDGED_ROUNDING if hedge == "nearly" else _BOUND_REACH
-        if side and 0 <= side * error < min(step, shown.size * reach):
-            return True
-        return not side and abs(error) <= min(step / 2, shown.size * _HEDGED_ROUNDING)
-    # With no hedge, "30 orders" and "40%" are exact, and "$132,000" is rounded.
-    looks_rounded = zeros >= 2 or (zeros == 1 and len(digits) >= 4 and not is_count)
-    return looks_rounded and not is_ratio and abs(error) <= min(step / 2, shown.size * _PLAIN_ROUNDING)
+    if not hedge:  # "30 orders" and "$44,870" are exact, and "$132,000" is rounded
+        return zeros >= 2 and not is_ratio and abs(error) <= min(step / 2, shown.size * _PLAIN_ROUNDING)
+    step *= 5 if digits.rstrip("0").endswith("5") and len(digits) > 1 else 1
+    if side:
+        return 0 <= side * error < min(step, shown.size * (_HEDGED_ROUNDING if hedge == "nearly" else _BOUND_REACH))
+    return abs(error) <= min(step / 2, shown.size * _HEDGED_ROUNDING)
 
 
 def _is_roughly(error: float, shown: Value, hedge: str | None) -> bool:
@@ -141,7 +140,8 @@ def _is_of_named_measure(claim: Claim, quantity: Quantity) -> bool:
         rivals = [series for series in own[0].sheet_mates if not series.adds_up and not series.is_rate]
     else:
         rivals = [series for series in own[0].sheet_mates if not (series.is_count and claim.numeral.unit == "money")]
-    return not any(named <= series.words for series in rivals)
+    # "Wins" is not the win rate, so a rate must be named in full to claim a share.
+    return not any(named == s.words if s.is_rate and quantity.kind == "share" else named <= s.words for s in rivals)
 
 
 def points_right(claim: Claim, quantity: Quantity) -> bool:

@@ -12,7 +12,7 @@ from salesagent.checks.figures.numerals import Numeral
 from salesagent.checks.figures.quantities import Quantity, amount, rounds_to
 from salesagent.checks.figures.sentences import numerals_in, read_tokens
 from salesagent.checks.figures.sheets import number_in
-from salesagent.checks.figures.tokens import Token, at
+from salesagent.checks.figures.tokens import Token
 
 _LONGEST_SOURCE = 20_000
 _LITERAL = re.compile(r"(?:[<>=*]|\b(?:between|and|limit|interval)\s|'-)\s*'?(\d{1,15}(?:\.\d{1,9})?)(?![\w-])", re.I)
@@ -50,7 +50,7 @@ class Quotes:
     def _asserts(self, claim: Claim) -> bool:
         """Whether the figure is given as a measure's value, rather than as a condition or a premise."""
         wording = claim.wording
-        is_apart = wording.hedge in ("over", "under") or at(wording.before, 0).has("top", "bottom")
+        is_apart = wording.hedge in ("over", "under") or wording.is_picking
         return bool(wording.measure) and not is_apart and not claim.says("not", "premise")
 
     def _may_be_condition(self, claim: Claim) -> bool:
@@ -59,7 +59,7 @@ class Quotes:
         following = [token for token in claim.sentence.tokens if token.start >= claim.numeral.end][:3]
         is_or_more = any(a.has("and") and b.has("more", "less") for a, b in pairwise(following))
         is_limit = wording.hedge in ("over", "under") or is_or_more
-        is_setting = wording.is_duration or at(wording.before, 0).has("top", "bottom")
+        is_setting = wording.is_duration or wording.is_picking
         is_parameter = not self._asserts(claim) and self.is_asked(claim)
         return is_limit or is_setting or is_parameter or claim.says("premise", "group")
 

@@ -108,7 +108,7 @@ def mark_strangers(sentences: list[Sentence], known: frozenset[str]) -> None:
         entries = list(run) if is_entry else []
         named = [entry for entry in entries if any(mention.names for mention in entry.mentions)]
         for entry in entries if 2 * len(named) > len(entries) else ():
-            label = takewhile(lambda token: token.key not in (":", "-", "—", "("), entry.clauses[0])
+            label = takewhile(lambda token: token.key not in (":", "-", "—", "("), next(iter(entry.clauses), []))
             words = [token for token in label if not isinstance(token, Aside)]
             is_unknown = all(
                 type(word) is Token and not word.roles and singular(word.key) not in known for word in words

@@ -108,6 +108,10 @@ class Series:
         return not self.roles.isdisjoint(("change", "rise", "versus"))
 
     @cached_property
+    def is_mean(self) -> bool:
+        return "average" in self.roles
+
+    @cached_property
     def is_gap(self) -> bool:
         return not self._all_words.isdisjoint(("gap", "diff", "difference", "spread"))
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from salesagent.checks.figures.mentions import Mention
 from salesagent.checks.figures.numerals import Numeral
@@ -50,10 +50,11 @@ class Wording:
     @cached_property
     def marker(self) -> Token:
         """The word that brings the figure in, such as "from" or "by"."""
-        for token in self.before[:5]:
+        for place, token in enumerate(self.before[:6]):
+            is_possessive = at(self.before, place - 1).key == "'"
             if token.key in _LEVEL_WORDS or token.has("from", "to", "by", "versus", "of"):
                 return token
-            if not (token.has("filler", *HEDGES) or isinstance(token, Mention)):
+            if not (token.has("filler", *HEDGES) or isinstance(token, Mention) or is_possessive):
                 return token
         return NOTHING
 
@@ -68,6 +69,12 @@ class Wording:
         """As in "3 months" or "3 straight months", but not "300 a month"."""
         is_rate = at(self.after, 0).has("per", "article")
         return self.numeral.unit == "plain" and not is_rate and any(token.has("duration") for token in self.after[:2])
+
+    @property
+    def is_picking(self) -> bool:
+        """As in "top 5" or "the three largest"."""
+        is_beside = at(self.before, 0).has("top", "bottom") or self.noun.has("top", "bottom")
+        return is_beside and self.numeral.whole_number is not None
 
     @property
     def is_denied(self) -> bool:
@@ -108,7 +115,10 @@ class Wording:
         """Words of a column's name that are put right beside the figure."""
         following = self.after[1:] if at(self.after, 0).key in ("in", "of") else self.after
         following = [token for token in following[:3] if not token.has("more", "less", "rise", "fall")]
-        if self.numeral.unit != "percent" and (named := self._leading_measure(following)):
+        if self.numeral.unit == "percent":  # "of total sales"
+            whole = self.after[1:5] if at(self.after, 0).has("of") else []
+            following = list(dropwhile(lambda token: token.has("filler", "total", "whole"), whole))
+        if named := self._leading_measure(following):
             return named
         before = [*self.before, *reversed(self.lead[-3:])] if self.clause[0].key == "(" else self.before
         for place, token in enumerate(before):

@@ -90,3 +90,9 @@ def test_a_table_with_no_query_behind_it_is_stopped():
     [miss] = check_figures("| Region | Sales |\n|---|---|\n| West | 1,200 |", [], ["Sales by region?"]).misses
 
     assert "no query" in miss.reason
+
+
+def test_a_table_may_have_blank_and_uneven_rows(missed, regions):
+    table = "| Region | Orders |\n|---|---|\n| West | 30 |\n| |\n| South | 28 | 5 |\n| North | 27\n|"
+
+    assert missed(table, regions) == ["5"]
