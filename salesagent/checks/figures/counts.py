@@ -130,7 +130,7 @@ def _steps(claim: Claim, series: Series) -> Iterator[tuple[str, list[float]]]:
     if claim.says("average") and values:
         mean = sum(values) / len(values)
         yield f"the average of {series.name}", [value - mean for value in values]
-    for other in series.sheet_mates:
+    for other in series.peers:
         is_base = (
             other.is_earlier
             or "premise" in other.roles

@@ -12,6 +12,7 @@ from salesagent.results import Result
 # The latest are the ones that a text speaks of, and these keep the work bounded.
 _MOST_RESULTS = 12
 _MOST_SERIES = 80
+_MOST_PEERS = 8
 
 
 class Evidence:
@@ -25,7 +26,8 @@ class Evidence:
         self.series = [Series(sheet, column, unexplained) for sheet in self.sheets for column in sheet.numbers]
         self.series = self.series[:_MOST_SERIES]
         for series in self.series:
-            series.sheet_mates = [other for other in self.series if other is not series and not other.is_key]
+            others = [other for other in self.series if other is not series and not other.is_key]
+            series.peers = sorted(others, key=series.distance_to)[:_MOST_PEERS]
         filtered: dict[str, set[str]] = defaultdict(set)
         for sheet in self.sheets:
             for column, value in sheet.filters.items():

@@ -200,7 +200,7 @@ def _leading(claim: Claim, series: Series) -> Iterator[Group]:
 
 def _weights(series: Series) -> list[Series]:
     """What an average may be weighted by. A rate takes its denominator, which is larger than its numerator."""
-    sums = [other for other in series.sheet_mates if other.sheet is series.sheet and other.adds_up]
+    sums = [other for other in series.peers if other.sheet is series.sheet and other.adds_up]
     if not series.is_rate:
         return sums
     kinds = ([other for other in sums if other.is_money == is_money] for is_money in (True, False))

@@ -30,7 +30,7 @@ Pair = tuple[Side, Side]
 
 def named_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
     """The same measure for two names or periods."""
-    alike = [series, *(other for other in series.sheet_mates if other.measures_like(series))]
+    alike = [series, *(other for other in series.peers if other.measures_like(series))]
     for axis, first, second in _rival_mentions(claim):
         rest = {name: named for name, named in claim.owners.items() if name != axis}
         recalled = {name: named for name, named in by_axis(claim.recalled).items() if name != axis}
@@ -57,7 +57,7 @@ def implied_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
 def column_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
     """Two columns for the same rows, such as sales and target."""
     groups = [(series.rows(scope), scope) for scope in dict.fromkeys([*claim.topics, *wider_scopes(claim)])]
-    for other in series.sheet_mates:
+    for other in series.peers:
         are_periods = series.measures_like(other)
         for rows, scope in groups:
             if are_periods and any(s.period or not s.sheet.times for s in (series, other)):
@@ -106,7 +106,7 @@ def wholes(claim: Claim, series: Series, scope: Scope) -> Iterator[Quantity]:
     """What a part of this column can be a share of."""
     names_these = series.sheet.size in claim.sizes or any(token.has("group") for token in claim.wording.after)
     names_these = names_these or (claim.sentence.is_row and may_total(claim, series))
-    for other in (series, *series.sheet_mates):
+    for other in (series, *series.peers):
         is_alike = other.measures_like(series) or (other.sheet.size == 1 and other.is_count == series.is_count)
         if (
             is_alike

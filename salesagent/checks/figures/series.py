@@ -42,7 +42,7 @@ class Series:
         self.is_key = self.name in self.sheet.keys
         self.is_earlier = "earlier" in self.roles or {"last", "year"} <= self._all_words
         self.given_total = number_in(result.totals.get(self.name))
-        self.sheet_mates: list[Series] = []
+        self.peers: list[Series] = []  # the other measures of all results, likeliest partners first
         self._totals: dict[Rows, float] = {}
         self._picked: dict[object, frozenset[int] | None] = {}
         self._periods: dict[object, list[Period]] = {}
@@ -171,6 +171,9 @@ class Series:
 
     def measures_like(self, other: "Series") -> bool:
         return self.words == other.words and self.is_rate == other.is_rate
+
+    def distance_to(self, other: "Series") -> tuple[bool, bool, int]:
+        return not self.measures_like(other), other.sheet is not self.sheet, abs(other.column - self.column)
 
     def rows(self, scope: Scope) -> Rows:
         """Those that all the mentions allow."""

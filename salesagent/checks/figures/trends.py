@@ -51,7 +51,7 @@ def _move_before(claim: Claim) -> int:
 def _earlier_levels(claim: Claim, level: Quantity) -> Iterator[Quantity]:
     """All that it may be said to have moved from."""
     series, rows = level.parts[0]
-    for other in series.sheet_mates:
+    for other in series.peers:
         if other.measures_like(series):
             base = amount(other, rows if other.sheet is series.sheet else other.rows(_names(claim)))
             if base and in_time_order(level, base) == (level, base):
