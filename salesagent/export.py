@@ -36,13 +36,17 @@ def write_csv(path: Path, columns: Sequence[str], batches: Iterable[Sequence[Row
             writer = csv.writer(file)
             writer.writerow(map(_cell, columns))
             for batch in batches:
-                writer.writerows(
-                    [value if type(value) in _WRITTEN_AS_IS else _cell(value) for value in row] for row in batch
-                )
+                writer.writerows(zip(*map(_column, zip(*batch, strict=True)), strict=True))
                 count += len(batch)
     except OSError as error:
         raise SalesAgentError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
     return count
+
+
+def _column(values: Sequence[object]) -> Sequence[object]:
+    if _WRITTEN_AS_IS.issuperset(map(type, values)):
+        return values
+    return [value if type(value) in _WRITTEN_AS_IS else _cell(value) for value in values]
 
 
 def _cell(value: object) -> str:

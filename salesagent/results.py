@@ -41,6 +41,7 @@ class Reading:
     definitions: list[str]
     notes: list[str]  # what a reader of the numbers must know
     headline: str = ""  # what was found, as code words it
+    figures: list[Figure] = field(default_factory=list)  # those of the headline
 
 
 @dataclass(frozen=True)

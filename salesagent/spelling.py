@@ -60,9 +60,9 @@ def nearest(name: str, choices: Iterable[str], cutoff: int = 60) -> str | None:
     return match[0] if match else None
 
 
-def did_you_mean(name: str, choices: Iterable[str]) -> str:
+def did_you_mean(name: str, choices: Iterable[str], cutoff: int = 60) -> str:
     """A sentence to append to a message, or nothing if no choice is close."""
-    match = nearest(name, choices)
+    match = nearest(name, choices, cutoff)
     return f" Did you mean {match}?" if match else ""
 
 
@@ -72,7 +72,7 @@ def is_slip(typed: str, meant: str) -> bool:
 
     if singular(typed.replace(" ", "")) == singular(meant.replace(" ", "")):
         return True
-    if typed.count(" ") != meant.count(" "):
+    if len(typed.split()) != len(meant.split()):
         return False
     differing = [(a, b) for a, b in zip(typed.split(), meant.split(), strict=True) if a != b]
     if len(differing) != 1 or not "".join(differing[0]).isalpha():

@@ -1,24 +1,29 @@
 """A result in words, written by code."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 from salesagent.formatting import count_of, plain_text, rounded, shorten
-from salesagent.results import Result
+from salesagent.results import Figure, Result
 
 _MOST_COLUMNS = 6
 
 
-def summary_by_code(result: Result) -> str:
-    """Of SQL that code did not plan, it can say only what the cells are."""
+def summary_by_code(results: list[Result]) -> tuple[str, list[Figure]]:
+    """Of the last result. Of SQL that code did not plan, it can say only what the cells are."""
+    result, index = results[-1], len(results) - 1
     if reading := result.reading:
-        return " ".join([reading.headline, *reading.notes])
+        return " ".join([reading.headline, *reading.notes]), [replace(f, result=index) for f in reading.figures]
     if not result.rows:
-        return "The query found no rows."
-    pairs = list(zip(result.columns, result.rows[0], strict=True))[:_MOST_COLUMNS]
-    first = "; ".join(f"{name.replace('_', ' ')}: {_written(value)}" for name, value in pairs)
-    if len(result.rows) == 1:
-        return f"The result is {first}."
-    return f"The result has {'more than ' * result.truncated}{count_of(len(result.rows), 'row')}. The first is {first}."
+        return "The query found no rows.", []
+    size = f"has {'more than ' * result.truncated}{count_of(len(result.rows), 'row')}. The first "
+    text, figures = f"The result {size if len(result.rows) > 1 else ''}is ", []
+    for column, (name, value) in enumerate(zip(result.columns[:_MOST_COLUMNS], result.rows[0], strict=False)):
+        text += f"{'; ' if column else ''}{name.replace('_', ' ')}: "
+        if type(value) in (int, float, Decimal):
+            figures.append(Figure(_written(value), len(text), "cell", index, [(0, column)]))
+        text += _written(value)
+    return f"{text}.", figures
 
 
 def _written(value: object) -> str:

@@ -142,8 +142,7 @@ class Calls:
         except (Cancelled, DatabaseError, UsageError, WritableRole):  # the user's to deal with
             raise
         except Refused as error:
-            other_way = "or use run_sql" if call.name == "query_metrics" else "using describe_schema for names"
-            raise _Mistake(f"Refused. {error}", f"Correct the call, {other_way}.") from None
+            raise _Mistake(f"Refused. {error}", "Correct the call, or decline if the data lacks it.") from None
         except QueryError as error:
             raise _Mistake(str(error), "Correct the SQL and run it again.") from None
         except Exception as error:

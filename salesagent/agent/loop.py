@@ -111,9 +111,7 @@ class Agent:
         if not self._prose.is_exhausted and self._usage.requests < self._model.settings.max_requests:
             self.items.append(message("user", objection))
             return None
-        ending: Ending = (
-            ("answered", summary_by_code(results[-1])) if results and status == "answered" else ("declined", _INVENTS)
-        )
-        self.items.append(message("assistant", ending[1]))
-        self._prose.objection(ending[1], results)  # for the sources of its figures
-        return ending
+        is_answer = bool(results) and status == "answered"
+        text, self._prose.figures = summary_by_code(results) if is_answer else (_INVENTS, [])
+        self.items.append(message("assistant", text))
+        return "answered" if is_answer else "declined", text

@@ -8,7 +8,6 @@ from salesagent.answering.conversation import Conversation, Turn
 from salesagent.answering.examples import example_questions
 from salesagent.answering.readings import chosen_option, measure_readings, name_options
 from salesagent.cancel import CancelToken
-from salesagent.checks.figures import check_figures
 from salesagent.checks.running import run_checked
 from salesagent.errors import QueryError, QueryTimeout, Refused, WritableRole
 from salesagent.events import Event, Step
@@ -109,7 +108,7 @@ class Route:
         reading = replace(measured.reading, notes=[*liberties, *measured.reading.notes])
         result = replace(measured.result, reading=reading)
         if measured.is_uncovered and measured.is_empty:
-            return Answer("declined", summary_by_code(result), usage=self.usage)
+            return Answer("declined", summary_by_code([result])[0], usage=self.usage)
         if measured.is_uncovered and measured.query.compare:
             return Answer("declined", " ".join(["One of the periods has no data.", *reading.notes]), usage=self.usage)
         basis = [f"{capitalized(line)}." for line in [*reading.definitions, *measured.standing]]
@@ -132,8 +131,7 @@ class Route:
                 yield result
                 return Answer("answered", text, [result], self.usage, figures=prose.figures)
         yield result
-        summary = summary_by_code(result)
-        figures = check_figures(summary, [result], [self.question]).figures
+        summary, figures = summary_by_code([result])
         return Answer("answered", f"{summary}\n\n{basis}", [result], self.usage, figures=figures)
 
     def _prose_check(self) -> "ProseCheck":

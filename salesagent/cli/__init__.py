@@ -1,5 +1,7 @@
 """The `salesagent` command. Each command imports what it needs when it runs, to keep the start quick."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -29,6 +31,9 @@ app.command("eval")(asking.evaluate)
 
 
 def main() -> None:
+    # Loading the libraries makes many objects and no garbage. Looking for some took a fifth of the start.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace", encoding=None if stream.isatty() else "utf-8")

@@ -21,6 +21,7 @@ class Probes:
         self._cancel = cancel
         self._cache: Cache | None = None
         self._entries: dict[str, Any] = {}
+        self._failed: set[str] = set()  # not kept, since a busy moment may be the only cause
         self._changed = False
 
     def rows(self, sql: str, seconds: float | None = None) -> list[list[Any]] | None:
@@ -29,15 +30,16 @@ class Probes:
             self._cache = Cache(self.database, "probes-1")
             self._entries = self._cache.load()
         key = f"{seconds} {sql}"
-        if key not in self._entries:
+        if key not in self._entries and key not in self._failed:
             try:
                 rows = strict_json.plain(self.database.run(sql, self._cancel, seconds=seconds).rows)
             except QueryError:
                 if seconds is None:
                     raise
-                rows = None
+                self._failed.add(key)
+                return None
             self._entries[key], self._changed = rows, True
-        found: list[list[Any]] | None = self._entries[key]
+        found: list[list[Any]] | None = self._entries.get(key)
         return found
 
     def is_unique(self, table: Table, columns: Sequence[str], seconds: float | None = None) -> bool | None:

@@ -139,6 +139,12 @@ def _describe(values: list[Any], column: Column) -> ColumnProfile | None:
         example = max(distinct, key=len)
         is_date = re.match(r"\d\d?([/.-])\d\d?\1\d\d", example)
         return ColumnProfile(example=example) if is_date or not is_personal_value(example) else None
-    if len(distinct) > _MOST_VALUES or any(len(v) > _LONGEST_VALUE or "://" in v or is_personal_value(v) for v in distinct):
+    if len(distinct) > _MOST_VALUES or any(
+        len(v) > _LONGEST_VALUE or "://" in v or is_personal_value(v) for v in distinct
+    ):
         return None
-    return ColumnProfile(values=distinct)
+    # Codes that never repeat, such as serial numbers, are no categories.
+    is_serial = len(distinct) == len(values) > 10 and all(
+        re.search(r"\d.*\d", value) and " " not in value for value in distinct
+    )
+    return None if is_serial else ColumnProfile(values=distinct)

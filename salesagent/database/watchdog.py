@@ -44,6 +44,6 @@ class Watchdog:
 
     def _watch(self) -> None:
         # It keeps at it, because an interrupt that falls between two fetches is lost.
-        while not self._finished.wait(POLL_SECONDS):
+        while not self._finished.wait(min(POLL_SECONDS, max(self._deadline - time.monotonic(), POLL_SECONDS / 10))):
             if self._cancel.cancelled or time.monotonic() >= self._deadline:
                 self._interrupt()

@@ -2,9 +2,9 @@
 
 from datetime import date
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from salesagent.errors import UsageError
 
@@ -20,7 +20,7 @@ class Case(BaseModel):
     evidence: str | None = None
     gold_sql: str | None = None
     gold_sql_as_of: str | None = None  # with the clock replaced by `as_of`
-    as_of: date | None = None
+    as_of: Annotated[date | None, BeforeValidator(lambda value: value and str(value)[:10])] = None
     tie_at_limit: bool = False
     tools: list[str] = []
     expect: Literal["answer", "refusal"] = "answer"

@@ -36,16 +36,19 @@ def _matches(row: Row, wanted: Row, columns: Sequence[str], result: Result | Non
 
 
 def _is_close(cell: float, value: float) -> bool:
-    """To the places that the gold value has, with a percentage as 0-100 or 0-1."""
+    """Either may have been rounded to decimal places, and a percentage may be 0-100 or 0-1."""
     cell, value = float(cell), float(value)
-    places = len(f"{value:.10f}".rstrip("0").partition(".")[2])
-    rounding = 0.5001 * 10.0**-places if places else 1e-9
     may_be_percent = min(abs(cell), abs(value)) < 20 and (cell % 1 or value % 1)
-    scales = (1, 100, 0.01) if may_be_percent else (1,)
-    was_rounded = round(cell, 2) == cell and cell % 1 != 0
+    own_rounding = min(_rounding(cell), abs(cell) / 200)  # 0.1 is not a rounded 0.14
     return any(
-        abs(cell * scale - value) <= max(rounding, abs(value) * 1e-9, 0.005 * scale * was_rounded) for scale in scales
+        abs(cell * scale - value) <= max(_rounding(value), own_rounding * scale, abs(value) * 1e-9)
+        for scale in ((1, 100, 0.01) if may_be_percent else (1,))
     )
+
+
+def _rounding(number: float) -> float:
+    places = len(f"{number:.10f}".rstrip("0").partition(".")[2])
+    return 0.5001 * 10.0**-places if places else 1e-9
 
 
 def _is_number(value: object) -> bool:

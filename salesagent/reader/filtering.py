@@ -105,7 +105,12 @@ class Filtering(Rules):
         if marker and marker.word in ("without", "not", "but not", "non"):
             # "Customers without tents" asks for those who bought none, which no filter on rows can give.
             noun = sentence.before(marker, Kind.NOUN, skip=(Kind.THAT, Kind.WHO, Kind.VALUE, Kind.AND, *VERBS))
-            if noun and not all(vocabulary.is_fixed_for(name, noun.value[0]) for name in dimensions):
+            if (
+                noun
+                and vocabulary.is_entity(noun.value[0])
+                and not marker.follows(",")
+                and not all(vocabulary.is_fixed_for(name, noun.value[0]) for name in dimensions)
+            ):
                 raise unplaced([marker, *items])
         values = {name: tuple(value for item in items for value in item.value[name]) for name in dimensions}
         self._runs.append(Run(items, [Filter(name, values[name], bool(marker)) for name in dimensions]))
@@ -171,8 +176,10 @@ class Filtering(Rules):
         is_of_a_ranking = not parts and any(
             sentence.has_before(i, Kind.SHARE) for i in sentence.items if i.kind is Kind.TOP
         )
-        if wants_each or has_nothing_to_share or is_of_a_ranking:
+        has_unclear_whole = len(draft.groups) > 1 and not parts  # of all, or of each region?
+        if wants_each or has_nothing_to_share or has_unclear_whole or is_of_a_ranking:
             raise unplaced(shares)
+        use(*(sentence.before(run.items[0], Kind.THAT) for run in parts))  # "% of units that were toys"
         draft.share = not parts
         return parts
 
@@ -187,4 +194,5 @@ class Filtering(Rules):
         after_whole = sentence.between(whole, value)
         if any(item.kind is Kind.VALUE for item in after_whole):
             after_whole = []
-        return any(item.follows(*_LINKS) for item in [*after_whole, value])
+        is_linked = any(item.follows(*_LINKS) for item in [*after_whole, value])
+        return is_linked or not value.follows("in", "for", "within", "among", "at", "on", "of", "across", ",")

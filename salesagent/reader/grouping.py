@@ -118,6 +118,6 @@ class Grouping(Rules):
         picks = clause if clause and clause.word not in ("spend", "buy", "pay", "place") else None
         picks = picks or (value if value and value.follows("with") else None)
         is_colour = noun not in self.draft.groups and not self.vocabulary.is_a(noun.value, "product")
-        if picks and is_colour and sentence.has_before(noun, *MEASURES):
+        if picks and is_colour and (sentence.has_before(noun, *MEASURES) or picks.kind in (Kind.WHO, Kind.THAT)):
             raise unplaced([noun, picks])
         use(clause)

@@ -4,6 +4,7 @@ from salesagent.reader.items import VERBS, Item, Kind, NotUnderstood, unplaced, 
 from salesagent.reader.rules import Rules
 from salesagent.semantics.query import Threshold
 
+_PLAIN_UNITS = ("unit", "units", "quantity", "qty", "volume")
 _DOLLARS = (None, "USD", "CAD", "AUD", "NZD", "SGD", "HKD")
 # With one of these, a question that names no metric asks for revenue.
 _ASK_FOR_FIGURES = {"total", "totals", "figures", "numbers", "performance", "perform", "performed", "performing"}
@@ -80,9 +81,11 @@ class Measures(Rules):
         return items
 
     def _is_adjective(self, item: Item) -> bool:
-        """The "sales" of "sales tax", "profit on sales" or "sales in units"."""
+        """The "sales" of "sales tax", "profit on sales" or "sales in units", and the "ticket" of "ticket revenue"."""
         if item.word != "sales":
-            return False
+            amount = self.sentence.attached(item, Kind.METRIC)
+            is_what_is_sold = item.value == self.vocabulary.metric("units") and item.word not in _PLAIN_UNITS
+            return bool(is_what_is_sold and amount and amount.value == self.vocabulary.metric("revenue"))
         following = self.sentence.after(item, Kind.METRIC)
         is_object = self.sentence.before(item, Kind.METRIC) and item.follows("on", "from", "of")
         return bool(is_object or (following and following.lead in ([], ["in"])))

@@ -8,11 +8,14 @@ from salesagent.spelling import singular
 class Phrases(Rules):
     def read(self) -> None:
         sentence = self.sentence
-        for noun in sentence.all(Kind.NOUN):
+        for noun in sentence.all(Kind.NOUN, Kind.TRAILER):
             self._join_owner(noun)
         for word in sentence.all(Kind.TRAILER):
             if self._adds_nothing(word):
                 sentence.items.remove(word)
+        for word in sentence.all(Kind.WHICH):
+            if sentence.before(word, Kind.NOUN) and not word.lead:  # "reps which had orders"
+                word.kind = Kind.THAT
         for word in sentence.all(Kind.GROWTH):
             if word.word == "drop" and sentence.attached(word, Kind.VALUE):  # "by region, drop Asia"
                 word.kind = Kind.EXCEPT
@@ -44,11 +47,14 @@ class Phrases(Rules):
         owner = self.sentence.before(noun, Kind.NOUN)
         if not owner or noun.lead or not self.vocabulary.is_entity(entity := owner.value[0]):
             return
+        itself = noun.value or []
         suffix = "_" + singular(noun.word).replace(" ", "_")
-        alike = [name for name in self.vocabulary.semantics.dimensions if name in noun.value or name.endswith(suffix)]
+        alike = [name for name in self.vocabulary.semantics.dimensions if name in itself or name.endswith(suffix)]
         owned = [name for name in alike if name != entity and self.vocabulary.describes(name, entity)]
-        if meant := [name for name in owned if name.startswith(entity)] or [n for n in owned if n in noun.value]:
-            noun.value = meant
+        if meant := [name for name in owned if name.startswith(entity)] or [
+            n for n in owned if n in itself or not itself
+        ]:
+            noun.kind, noun.value = Kind.NOUN, meant
             self.sentence.absorb(owner, into=noun)
 
     def _join_ratio(self, share: Item) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from salesagent.reader.items import MEASURES, Item, Kind, unplaced, use
+from salesagent.reader.items import MEASURES, VERBS, Item, Kind, unplaced, use
 from salesagent.reader.rules import Rules
 from salesagent.semantics.query import Ranking
 
@@ -40,6 +40,10 @@ class Rankings(Rules):
         grains = [item for item in sentence.items if item.kind is Kind.GRAIN and item.used][:1]
         candidates = [*self.draft.groups, *grains]
         unmarked = [item for item in candidates if not sentence.before(item, Kind.BY, Kind.EACH)]
+        # In "products most ordered by customers", the customers only do the ordering.
+        agents = [noun for noun in candidates if noun.is_plural and sentence.before(noun, Kind.BY) and unmarked]
+        if agents and sentence.has(*VERBS):
+            raise unplaced(agents)
         if len(unmarked) > 1 or not (candidates or self.earlier):
             raise unplaced(unmarked or tops)
         return next(iter(unmarked or candidates), None)

@@ -10,7 +10,7 @@ from salesagent.reader.vocabulary import Vocabulary, stem
 from salesagent.reader.words import KEYWORDS, ORDINARY
 from salesagent.semantics.period_phrases import PERIOD_WORDS, parse_period
 from salesagent.semantics.periods import Calendar
-from salesagent.spelling import is_slip, plural
+from salesagent.spelling import is_slip
 
 _LONGEST_PHRASE = 14
 _SOFT = (Kind.FILLER, Kind.SELL, Kind.BUY, Kind.MONEY, Kind.GROWTH, Kind.ON_FILE, Kind.TRAILER, Kind.UNKNOWN)
@@ -61,21 +61,14 @@ class Tagger:
 
     def _corrected(self, index: int) -> str | None:
         token = self._tokens[index]
-        if token.key in ORDINARY or (index and token.text.istitle() and not self._text.istitle()):
-            known = PERIOD_WORDS if token.key not in ORDINARY else frozenset()  # a capital marks a name, or a month
-        else:
-            known = self._vocabulary.words | {plural(word) for word in self._vocabulary.words if len(word) > 3}
-        close = {
-            word
-            for word in known
-            if abs(len(word) - len(token.key)) <= 2
-            and (
-                is_slip(token.key, word)
-                or (len(word) == 4 and sorted(word) == sorted(token.key) and word[0] == token.key[:1])
-            )
-            # "shipped" is no slip of "shipper"
-            and all(word.endswith(end) or not token.key.endswith(end) for end in ("ed", "ing"))
-        }
+        if token.key in ORDINARY or not token.key:
+            return None
+        is_name = index and token.text.istitle() and not self._text.istitle()  # or a month
+        known = PERIOD_WORDS if is_name else self._vocabulary.spellings
+        close = [word for word in known if abs(len(word) - len(token.key)) <= 2 and _is_slip_of_word(token.key, word)]
+        # A dropped letter is the commonest slip: "monthy" is "monthly" sooner than "month".
+        if len(set(map(stem, close))) > 1:
+            close = [word for word in close if len(word) == len(token.key) + 1]
         return min(close, key=lambda word: abs(len(word) - len(token.key))) if len(set(map(stem, close))) == 1 else None
 
     def _tag(self, loose: dict[int, Found]) -> list[tuple[Item, int, int]]:
@@ -182,6 +175,13 @@ class Tagger:
 
     def _typed(self, start: int, end: int) -> str:
         return self._text[self._tokens[start].start : self._tokens[end - 1].end].removesuffix("'s")
+
+
+def _is_slip_of_word(typed: str, word: str) -> bool:
+    if any(typed.endswith(end) and not word.endswith(end) for end in ("ed", "ing")):
+        return False  # "shipped" is no slip of "shipper"
+    is_jumbled = len(word) == 4 and word[0] == typed[0] and sorted(word) == sorted(typed)
+    return is_jumbled or is_slip(typed, word)
 
 
 def _key(tokens: list[Token]) -> str:

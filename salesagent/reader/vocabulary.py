@@ -1,6 +1,7 @@
 """What one database's metrics and dimensions are called, and how they relate."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 from salesagent.reader.items import NotUnderstood
 from salesagent.reader.words import DIMENSION_SYNONYMS, KEYWORDS, METRIC_SYNONYMS, ORDINARY
@@ -8,7 +9,7 @@ from salesagent.semantics.formulas import is_linear, measures_in, unit_of
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.model import Dimension, Metric
 from salesagent.semantics.period_phrases import PERIOD_WORDS
-from salesagent.spelling import name_words, phrase_key, singular
+from salesagent.spelling import name_words, phrase_key, plural, singular
 
 _OF_PRODUCTS = ("product", "categor", "brand", "make", "model", "line", "genre", "sku", "item", "family")
 
@@ -25,6 +26,11 @@ class Vocabulary:
         self.metrics = _phrases(self.semantics.metrics, METRIC_SYNONYMS)
         phrases = [*(phrase for phrase in KEYWORDS if " " not in phrase), *self.metrics, *self.dimensions]
         self.words = frozenset(word for phrase in phrases for word in phrase.split()) | PERIOD_WORDS
+
+    @cached_property
+    def spellings(self) -> frozenset[str]:
+        """What a mistyped word may be."""
+        return self.words | {plural(word) for word in self.words if len(word) > 3}
 
     def metric(self, concept: str) -> list[str]:
         """The metrics that go by a name such as "revenue"."""

@@ -100,7 +100,9 @@ class FactSql:
         """Whether its dates carry a UTC offset. Those without one are taken as local times."""
         if not self.fact.date:
             why = f" ({self.fact.unsure})" if self.fact.unsure else ""
-            raise Refused(f"{spoken(self.node.name)} has no date{why}, so it cannot be limited to a period or split by one.")
+            raise Refused(
+                f"{spoken(self.node.name)} has no date{why}, so it cannot be limited to a period or split by one."
+            )
         stored = self.fact.date
         rows = self._probes.rows(
             f"SELECT {stored} {self._graph.source_sql(stored)} WHERE CAST({stored} AS text) <> '' LIMIT 20"

@@ -67,7 +67,7 @@ class SemanticLayer:
             key = phrase_key(value)
             found = [NONE] if value == NONE else known.by_key.get(key) or known.by_other_name(key, wanted.dimension)
             if not found:
-                advice = did_you_mean(value, (spellings[0] for spellings in known.by_key.values()))
+                advice = did_you_mean(value, (spellings[0] for spellings in known.by_key.values()), cutoff=80)
                 raise Refused(f"The data has no {spoken(wanted.dimension)} {value!r}.{advice}")
             stored += as_typed(found, value)
         return replace(wanted, values=tuple(stored))

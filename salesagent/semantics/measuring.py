@@ -61,6 +61,7 @@ class Measuring:
         ]
         summary = Summary(plan, result, self._calendar, self._subject(), listing(thresholds))
         headline = summary.of_nothing() if is_empty and not (query.count_groups and result.rows) else summary.headline()
+        headline = f"In the demo data, {headline}" if database.is_demo else capitalized(headline)
         standing = list({item.description: None for items in plan.standing.values() for item in items})
         filters = [f"{spoken(f.dimension)} is {'not ' * f.exclude}{listing(f.values, 'or')}" for f in query.filters]
         reading = Reading(
@@ -69,7 +70,8 @@ class Measuring:
             [*filters, *thresholds, *standing],
             self._definitions(),
             [*ties, *caveats.notes],
-            f"In the demo data, {headline}" if database.is_demo else capitalized(headline),
+            headline,
+            summary.figures_in(headline),
         )
         return Measurement(query, replace(result, reading=reading), reading, standing, is_empty, caveats.is_uncovered)
 

@@ -1,14 +1,23 @@
-"""The summary that code writes of a metric query's result."""
+"""The summary that code writes of a metric query's result, with the source of each figure in it."""
 
-from collections.abc import Sequence
+import re
+from dataclasses import dataclass
 from typing import Any
 
 from salesagent.formatting import capitalized, count_of, listing, with_unit
-from salesagent.results import Result, Row
+from salesagent.results import Figure, Result
 from salesagent.semantics.model import spoken
 from salesagent.semantics.periods import Calendar, Period
 from salesagent.semantics.planner import Output, Plan
 from salesagent.spelling import plural
+
+
+@dataclass(frozen=True)
+class _Number:
+    value: Any
+    unit: str
+    derivation: str
+    cells: list[tuple[int, int]]
 
 
 class Summary:
@@ -23,7 +32,20 @@ class Summary:
         self._subject = subject
         self._labels = len(result.columns) - len(plan.outputs)
         self._metric = spoken(plan.query.metrics[0])
+        self._by = listing([spoken(group.name) for group in plan.groups])
         self._scope = self._filters() + self._when()
+        self._cited: list[tuple[str, _Number]] = []
+
+    def figures_in(self, text: str) -> list[Figure]:
+        """Where the numbers that were written ended up."""
+        found: dict[int, Figure] = {}
+        for written, number in self._cited:
+            starts = (
+                match.start() for match in re.finditer(rf"(?<![\w.,/-]){re.escape(written)}(?![\w%]|[.,]\d)", text)
+            )
+            if (start := next((start for start in starts if start not in found), None)) is not None:
+                found[start] = Figure(written, start, number.derivation, 0, number.cells)
+        return [found[start] for start in sorted(found)]
 
     def of_nothing(self) -> str:
         if self._thresholds:
@@ -33,101 +55,104 @@ class Summary:
     def headline(self) -> str:
         query, rows, ranking = self._query, self._result.rows, self._query.ranking
         if query.count_groups:
-            counts = [f"{row[-1]:,}{''.join(f' in {currency}' for currency in row[:-1])}" for row in rows]
+            counts = [
+                self._say(self._cell(n, self._plan.outputs[0])) + "".join(f" in {c}" for c in row[:-1])
+                for n, row in enumerate(rows)
+            ]
             having = self._thresholds or self._metric
             return f"the number of {self._result.columns[-1]}{self._scope} with {having} is {listing(counts) or 0}."
-        if self._plan.periods_as_rows:
-            by_period = {row[0]: row for row in rows}
-            return self._each_metric(*(by_period[label] for label in self._plan.periods_as_rows.values()))
-        if not self._labels:
-            return self._each_metric(rows[0])
+        if self._plan.periods_as_rows or not self._labels:
+            sentences = [self._about(metric, "" if n else self._scope) for n, metric in enumerate(query.metrics)]
+            return " ".join([sentences[0], *map(capitalized, sentences[1:])])
         if self._plan.apart or (ranking and ranking.within):
             return f"the table shows {self._subject}{self._scope}."
         if query.thresholds:
+            count = "more than " * self._result.truncated + self._say(
+                _Number(len(rows), "number", "number of rows", [])
+            )
             noun = self._by if len(rows) == 1 else plural(self._by)
-            many = f"{'more than ' * self._result.truncated}{len(rows):,} {noun}"
-            return f"{many} had {self._thresholds}{self._scope}, starting with {self._entry(rows[0])}."
+            return f"{count} {noun} had {self._thresholds}{self._scope}, starting with {self._entry(0)}."
         return self._ranked() if ranking and ranking.limit else self._extremes()
 
-    def _each_metric(self, row: Row, earlier: Row | None = None) -> str:
-        sentences = []
-        for metric in self._query.metrics:
-            output = self._output("value", metric)
-            if self._query.share_of:
-                part = listing([f"{'everything but ' * f.exclude}{listing(f.values)}" for f in self._query.share_of])
-                share, amount = (self._text(row, self._output(kind, metric)) for kind in ("part_share", "part"))
-                sentences.append(
-                    f"{part} made up {share} of {spoken(metric)}{self._scope}: {amount} of {self._text(row, output)}."
-                )
-            else:
-                before = self._cell(earlier, output) if earlier else self._earlier(row, metric)
-                sentences.append(
-                    self._came_to(output, self._cell(row, output), before, "" if sentences else self._scope)
-                )
-        return " ".join([sentences[0], *map(capitalized, sentences[1:])])
-
-    def _came_to(self, output: Output, value: Any, before: Any, scope: str) -> str:
-        unit = self._result.units[output.name]
-        sentence = f"{spoken(output.metric)}{scope} came to {_written(value, unit)}"
-        if "previous" not in self._plan.periods or self._query.grain:
-            return f"{sentence}."
-        then = f"{_written(before, unit)} in {self._calendar.name(self._plan.periods['previous'])}"
-        if value is None or not before or value == before:
-            return f"{sentence}, against {then}."
-        change = abs(value - before)
-        size = (
-            f"{with_unit(change, unit)[:-1]} points"
-            if unit == "percent"
-            else with_unit(change / abs(before), "percent")
+    def _about(self, metric: str, scope: str) -> str:
+        """A metric that is not split into groups."""
+        value = self._output("value", metric)
+        if self._plan.periods_as_rows:  # the earlier one is first
+            return self._came_to(metric, scope, self._cell(1, value), self._cell(0, value))
+        if not self._query.share_of:
+            before = self._cell(0, self._output("previous", metric)) if self._query.compare else None
+            return self._came_to(metric, scope, self._cell(0, value), before)
+        part = listing([f"{'everything but ' * f.exclude}{listing(f.values)}" for f in self._query.share_of])
+        share, amount, whole = (
+            self._say(self._cell(0, self._output(k, metric))) for k in ("part_share", "part", "value")
         )
-        return f"{sentence}, {'up' if value > before else 'down'} {size} from {then}."
+        return f"{part} made up {share} of {spoken(metric)}{scope}: {amount} of {whole}."
+
+    def _came_to(self, metric: str, scope: str, now: _Number, before: _Number | None) -> str:
+        sentence = f"{spoken(metric)}{scope} came to {self._say(now)}"
+        if before is None:
+            return f"{sentence}."
+        then = f"{self._say(before)} in {self._calendar.name(self._plan.periods['previous'])}"
+        if now.value is None or not before.value or now.value == before.value:
+            return f"{sentence}, against {then}."
+        change, cells = abs(now.value - before.value), now.cells + before.cells
+        if now.unit == "percent":
+            size = self._say(_Number(change * 100, "number", "difference in points", cells)) + " points"
+        else:
+            size = self._say(_Number(change / abs(before.value), "percent", "percent change", cells))
+        return f"{sentence}, {'up' if now.value > before.value else 'down'} {size} from {then}."
 
     def _ranked(self) -> str:
-        ranking, (first, *rest) = self._query.ranking, self._result.rows[:3]
+        ranking = self._query.ranking
         assert ranking
+        first, *rest = map(self._entry, range(min(3, len(self._result.rows))))
         what = f"{'lowest' if ranking.ascending else 'highest'} {'change in ' * (ranking.by != 'value')}{self._metric}"
-        following = f", followed by {listing([self._entry(row) for row in rest])}" if rest else ""
-        return f"the {self._by} with the {what}{self._scope} was {self._entry(first)}{following}."
+        return f"the {self._by} with the {what}{self._scope} was {first}{f', followed by {listing(rest)}' if rest else ''}."
 
     def _extremes(self) -> str:
-        lead, value, totals = self._lead(), self._output("value"), self._result.totals
-        rows = sorted(
-            (row for row in self._result.rows if self._cell(row, lead) is not None),
-            key=lambda row: self._cell(row, lead),
-        )
+        rows, lead = self._result.rows, self._plan.sorted_by
         if self._result.truncated:
-            return f"{self._subject}{self._scope} has more than {count_of(len(self._result.rows), 'row')}."
-        if len(rows) < 2:
-            return f"{self._metric}{self._scope} is recorded for {self._entry((rows or self._result.rows)[0])}."
-        extremes = f"{self._entry(rows[-1])}, and the lowest {self._entry(rows[0])}."
-        if value.name not in totals or lead is not value:
+            return f"{self._subject}{self._scope} has more than {count_of(len(rows), 'row')}."
+        values = {n: value for n in range(len(rows)) if (value := self._cell(n, lead).value) is not None}
+        if len(values) < 2:
+            return f"{self._metric}{self._scope} is recorded for {self._entry(next(iter(values), 0))}."
+        total = self._total(lead) if lead.kind == "value" else None
+        if total:
+            is_compared = self._query.compare and not self._query.grain
+            before = self._total(self._output("previous")) if is_compared else None
+            opening = f"{self._came_to(lead.metric, self._scope, total, before)} The highest {self._by}"
+        else:
             what = {"value": "", "part_share": "share of "}.get(lead.kind, "change in ") + self._metric
-            return f"the {self._by} with the highest {what}{self._scope} was {extremes}"
-        before = totals.get(self._output("previous").name) if self._query.compare else None
-        return f"{self._came_to(value, totals[value.name], before, self._scope)} The highest {self._by} was {extremes}"
+            opening = f"the {self._by} with the highest {what}{self._scope}"
+        high, low = (self._entry(pick(values, key=values.__getitem__)) for pick in (max, min))
+        return f"{opening} was {high}, and the lowest {low}."
 
-    @property
-    def _by(self) -> str:
-        return listing([spoken(group.name) for group in self._plan.groups])
-
-    def _entry(self, row: Row) -> str:
-        shown = [self._lead(), *([self._output("share")] if self._query.share else [])]
-        return f"{' / '.join(row[: self._labels])} ({', '.join(self._text(row, output) for output in shown)})"
-
-    def _lead(self) -> Output:
-        return self._plan.sorted_by
+    def _entry(self, row: int) -> str:
+        shown = [self._plan.sorted_by, *([self._output("share")] if self._query.share else [])]
+        numbers = ", ".join(self._say(self._cell(row, output)) for output in shown)
+        return f"{' / '.join(self._result.rows[row][: self._labels])} ({numbers})"
 
     def _output(self, kind: str, metric: str | None = None) -> Output:
         return next(o for o in self._plan.outputs if o.kind == kind and o.metric == (metric or self._query.metrics[0]))
 
-    def _earlier(self, row: Row, metric: str) -> Any:
-        return self._cell(row, self._output("previous", metric)) if self._query.compare else None
+    def _cell(self, row: int, output: Output) -> _Number:
+        column = self._labels + self._plan.outputs.index(output)
+        return _Number(self._result.rows[row][column], self._result.units[output.name], "cell", [(row, column)])
 
-    def _cell(self, row: Sequence[Any], output: Output) -> Any:
-        return row[self._labels + self._plan.outputs.index(output)]
+    def _total(self, output: Output) -> _Number | None:
+        if output.name not in self._result.totals:
+            return None
+        column = self._labels + self._plan.outputs.index(output)
+        cells = [(row, column) for row in range(len(self._result.rows))]
+        return _Number(
+            self._result.totals[output.name], self._result.units[output.name], f"total of {output.name}", cells
+        )
 
-    def _text(self, row: Row, output: Output) -> str:
-        return _written(self._cell(row, output), self._result.units[output.name])
+    def _say(self, number: _Number) -> str:
+        if not hasattr(number.value, "as_integer_ratio"):  # the latest date, say
+            return "none" if number.value is None else str(number.value)
+        self._cited.append((with_unit(number.value, number.unit), number))
+        return self._cited[-1][0]
 
     def _filters(self) -> str:
         unseen = [f for f in self._query.filters if f.exclude or f.dimension not in self._query.dimensions]
@@ -139,7 +164,3 @@ class Summary:
         if not (period.start and period.end):
             return "" if period == Period() else f" {name}"
         return f" {'from' if ' to ' in name else 'on' if name == period.dates else 'in'} {name}"
-
-
-def _written(value: Any, unit: str) -> str:
-    return "none" if value is None else with_unit(value, unit) if hasattr(value, "as_integer_ratio") else str(value)

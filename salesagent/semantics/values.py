@@ -48,6 +48,8 @@ class Values:
     def containing(self, key: str, most: int) -> list[str]:
         """The keys that hold this one as whole words."""
         forms = "|".join(map(re.escape, {key, singular(key), plural(key)}))
+        if " " in key:  # "Harbour St"
+            forms += f"|{re.escape(key)}[a-z]*"
         lines, found = self._lines, []
         if singular(key)[:-1] in lines:  # far quicker than the pattern, and mostly false
             for match in islice(re.finditer(f" (?:{forms}) ", lines), most):

@@ -16,7 +16,7 @@ from salesagent.spelling import did_you_mean
 from salesagent.tools.schema_text import SchemaText
 
 # Characters of JSON. They are sent with every request of a question.
-_OVERVIEW_BUDGET = 4_200
+_OVERVIEW_BUDGET = 4_000
 _WIDE_OVERVIEW_BUDGET = 6_500
 _WIDE = 40  # tables
 _NAMES_BUDGET = 450
@@ -151,9 +151,8 @@ def _definition(metric: Metric) -> str:
     if metric.formula:
         return metric.formula
     kind, sql = metric.aggregate
-    return f"{kind}({sql if sql != '*' else f'{metric.fact} rows'})" + (
-        f" where {metric.where}" if metric.where else ""
-    )
+    over = "" if sql.lstrip('("').startswith(metric.fact or "") or f"{metric.fact}." in sql else f" over {metric.fact}"
+    return f"{kind}({sql}){over}" + (f" where {metric.where}" if metric.where else "")
 
 
 def _words(texts: Iterable[str]) -> set[str]:

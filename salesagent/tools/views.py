@@ -30,16 +30,16 @@ def result_view(result: Result, most_rows: int, fits: Callable[[str], bool]) -> 
                 if unit not in ("number", "money")
             }
         }
-    about["totals"] = {name: _cell(total) for name, total in result.totals.items()}
+    about["totals_of_the_rows"] = {name: _cell(total) for name, total in result.totals.items()}
     if findings := result.standing_findings:
         about["findings"] = [
             {"code": f.code, "confirmed": f.confirmed, "message": without_secrets(f.message)} for f in findings
         ]
         if any(finding.confirmed for finding in findings):
             return strict_json.dumps(
-                {"error": "The numbers are wrong, so they are withheld.", **about, "hint": "Fix the query."}
+                {"error": "The numbers are wrong, so they are withheld.", **about, "hint": "Fix the query, or decline."}
             )
-        about["hint"] = "Fix the query, or call set_aside_finding if you can tell why it is sound."
+        about["hint"] = "Fix the query, decline, or call set_aside_finding if you can tell why it is sound."
 
     def showing(count: int) -> str:
         view = {"columns": result.columns, "rows": rows[:count], "left_out": _left_out(result, count), **about}

@@ -22,7 +22,7 @@ def test_the_request_carries_totals_that_code_computed(analyst_on, demo, model):
     analyst_on(**model.settings).ask("revenue by customer in 2026")
     view = json.loads(model.requests[0]["input"][0]["content"].partition("\n")[2])
     assert "left_out" in view
-    assert view["totals"]["revenue"] == pytest.approx(demo.ask("revenue in 2026").results[-1].rows[0][0])
+    assert view["totals_of_the_rows"]["revenue"] == pytest.approx(demo.ask("revenue in 2026").results[-1].rows[0][0])
 
 
 def test_a_rejected_reading_starts_the_agent(analyst_on, model):

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from salesagent import Finding, Result, strict_json
+from salesagent import Finding, strict_json
 from salesagent.checks import running
+from salesagent.checks.figures import check_figures
 from tests.support.model import call, sql
 
 FANNED_OUT = "SELECT sum(o.total) AS revenue FROM orders o JOIN order_items i ON i.order_id = o.id"  # 750.24
@@ -117,5 +118,24 @@ def test_the_terminal_says_how_many_figures_were_checked(cli, shop, model):
 def test_codes_own_summary_traces_too(demo):
     answer = demo.ask("revenue by region last quarter")
     assert [figure.cells for figure in answer.figures][1:] == [[(0, 1)], [(3, 1)]]
-    assert isinstance(answer.results[0], Result)
+    assert all(answer.text.startswith(figure.text, figure.start) for figure in answer.figures)
     assert json.loads(strict_json.dumps(answer))["figures"][0]["derivation"]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "revenue by region last quarter",
+        "top 5 customers by units",
+        "monthly revenue in 2025",
+        "revenue in 2026 vs 2025",
+        "revenue growth by category in 2026",
+        "margin in Q4 2026 vs Q4 2025",
+        "what share of revenue is Footwear",
+        "share of revenue by channel",
+        "products with revenue over 900k",
+    ],
+)
+def test_what_code_writes_would_pass_as_a_models_text(demo, question):
+    answer = demo.ask(question)
+    assert check_figures(answer.results[0].reading.headline, answer.results, [question]).misses == []

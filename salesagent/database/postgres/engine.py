@@ -25,6 +25,7 @@ SELECT pg_catalog.set_config(name, value, true) FROM (VALUES
     ('statement_timeout', %s),              -- ends the query even if this process is killed
     ('standard_conforming_strings', 'on'),  -- the guard reads strings that way
     ('cursor_tuple_fraction', '1'),         -- plan for all rows, not the first tenth
+    ('synchronize_seqscans', 'off'),        -- so that two samples of a table see the same rows
     ('DateStyle', 'ISO'), ('IntervalStyle', 'postgres')
 ) AS settings (name, value)
 """

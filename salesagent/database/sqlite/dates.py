@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _FIELDS = {
     "YYYY": r"(?P<year>\d{4})",
-    "YY": r"(?P<short_year>\d\d)(?!\d)",
+    "YY": r"(?P<short_year>\d\d)",
     "MONTH": r"(?P<name>[a-z]{3})[a-z]*",
     "MON": r"(?P<name>[a-z]{3})[a-z]*",
     "MM": r"(?P<month>\d\d?)",
@@ -20,7 +20,9 @@ _FIELDS = {
 
 @cache
 def _pattern(layout: str) -> re.Pattern[str]:
-    return re.compile(r"\W*".join(_FIELDS[name] for name in re.findall("|".join(_FIELDS), layout.upper())))
+    # Where the layout has a separator, so must the text: 14/03 is not month 1 and day 4.
+    parts = re.findall(f"{'|'.join(_FIELDS)}|\\W+", layout.upper().strip())
+    return re.compile("".join(_FIELDS.get(part, r"\W+") for part in parts) + r"(?!\d)")
 
 
 @lru_cache(maxsize=65_536)  # dates repeat

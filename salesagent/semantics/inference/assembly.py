@@ -11,7 +11,7 @@ from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.numbers import first_numbers
 from salesagent.semantics.inference.revenue import MoneyFinder
 from salesagent.semantics.inference.star import Star
-from salesagent.semantics.inference.statuses import standing_filters
+from salesagent.semantics.inference.statuses import flag_dimensions, standing_filters
 from salesagent.semantics.inference.survey import Place, Survey
 from salesagent.semantics.model import Semantics
 
@@ -55,6 +55,7 @@ class _Assembly:
         for table in star.fact.survey.tables:
             self._add_further_fact(Place(star.fact.survey, table))
         found.dimensions = dimensions.name_them(self._candidates)
+        found.dimensions |= flag_dimensions(star, found.dimensions)
         metrics.add_orders()
         for candidate in self._candidates:
             if candidate.is_thing:

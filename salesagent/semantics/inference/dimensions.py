@@ -50,7 +50,7 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
             dimension = Dimension(sql=sql, key=key.sql if key and parts and _keeps_its_name(key, parts[0]) else None)
             yield Candidate(concept, "", dimension, place, is_thing=True, synonyms=[" ".join(_without_name(about[0]))])
     for item in free:
-        if _is_category(item) or _is_bare_code(item):
+        if (_is_category(item) and not item.has("cancelled void voided deleted")) or _is_bare_code(item):
             yield _of_sale_column(item, owner)
 
 

@@ -59,6 +59,8 @@ class Metrics:
             description = f"sum of {amount.words} in {place.name}{unread_statuses(star)}"
             name, fields = (name, several) if len(readings) > 1 or rebate else ("revenue", {})
             self._revenues.append(self.add_sum(name, place, amount, description=description, **fields))
+            if amount.name.count("_") == 1 and amount.name.endswith(("_revenue", "_sale")) and not fields:
+                self._found.metrics[name].synonyms = [spoken(amount.name)]  # room_revenue
         if star.header and rebate:  # no line bears it, so revenue can be given with it or without
             formula = f"{self._revenues[0]} - {self.add_sum('order_discounts', star.header, Amount.of(rebate))}"
             self._revenues.append(self.add("revenue_after_order_discounts", formula=formula, unit="money", **several))

@@ -3,7 +3,7 @@
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.naming import CONCEPTS, THINGS, concept_of
-from salesagent.semantics.inference.roles import amount_rank, with_role
+from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey
 
 _NOT_SALES = word_set("""
@@ -76,10 +76,11 @@ def order_key(fact: Place) -> Field | None:
         for item in fact.fields
         if concept_of(item.stem) == "order"
         and item.column.kind != "date"
+        and not role_of(item)
         and (item.is_key or (len(item.words) == 1 and item.words != ("sale",)))
     ]
     # In a table of sales that has an order number, sale_id is the line's.
-    return min(named, key=lambda item: (item.variety == 1, not item.has("order")), default=None)
+    return min(named, key=lambda item: (not item.is_key, item.variety == 1, not item.has("order")), default=None)
 
 
 def is_of_the_order(item: Field, key: Field | None) -> bool:

@@ -37,7 +37,8 @@ class Star:
     def source(self) -> str:
         """A FROM clause for the fact with its header and its product."""
         clauses = [f"FROM {self.fact.source}"]
-        for place in filter(None, (self.header, self.product)):
+        steps = [step for place in (self.header, self.product) if place for step in list(place.lineage())[-2::-1]]
+        for place in dict.fromkeys(steps):
             condition = " AND ".join(f"{a.sql} = {b.sql}" for a, b in zip(place.via, place.key, strict=True))
             clauses.append(f"LEFT JOIN {place.source} ON {condition}")
         return " ".join(clauses)
@@ -46,7 +47,7 @@ class Star:
         """The table that this one is a variant or a role of."""
         children = (other for other in self.lookups if other.parent is place)
         is_thing = place.concept in THINGS or place is self.product
-        kin = {*PEOPLE, *place.words, "template", "parent", "employee", "product"}
+        kin = {*place.words, *(("template", "parent", "product") if place is self.product else (*PEOPLE, "employee"))}
         return next((child for child in children if is_thing and set(child.words) <= kin), None)
 
     def currency_of(self, places: list[Place]) -> str | None:
@@ -87,7 +88,11 @@ class Star:
         # The one other table of things that a sale refers to is what was sold.
         things = [place for place in unnamed if not place.alias and place.words[-1] not in _NOT_THINGS]
         named = [place for place in direct if place.concept == "product"]
-        return next(iter(named + priced + (things if len(things) == 1 else [])), None)
+        # A subscription is not what was sold, but its plan is.
+        behind = [
+            p for p in self.lookups if p.parent in things and p.concept in (None, "product") and with_role(p, "price")
+        ]
+        return next(iter(named + priced + behind + (things if len(things) == 1 else [])), None)
 
 
 def _holds_currency_codes(item: Field) -> bool:

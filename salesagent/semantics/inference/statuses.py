@@ -1,13 +1,13 @@
 """Finds the rows that are no sales: cancelled, void, deleted, only drafted, or credit notes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from salesagent.formatting import listing
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field, Place
-from salesagent.semantics.model import StandingFilter
-from salesagent.spelling import phrase_key
+from salesagent.semantics.model import Dimension, StandingFilter
+from salesagent.spelling import phrase_key, unused_name
 
 _UNDONE = re.compile(
     r"^(?!.*\b(not|un|requested)\b).*(cancel|void|delet|draft|fail|reject|declin|abandon|storn|annul|anulad|\blost\b)"
@@ -43,6 +43,16 @@ def _by_cancellation_tables(star: Star) -> Iterator[StandingFilter]:
                 condition = f"{own.sql} IN (SELECT {theirs.sql} FROM {place.source})"
                 found = StandingFilter(description=f"sales listed in {place.name} don't count", exclude=condition)
                 yield _on_the_sales(found, own, star)
+
+
+def flag_dimensions(star: Star, taken: Container[str]) -> dict[str, Dimension]:
+    """A flag as a status with words, so that "how many were cancelled" can be asked."""
+    for item in (item for place in star.sale_tables for item in place.fields if item.has("cancelled void voided")):
+        if flag := _by_flag(item):
+            marked = "Cancelled" if item.has("cancelled") else "Void"
+            sql = f"CASE WHEN {flag.exclude} THEN '{marked}' ELSE 'Standing' END"
+            return {unused_name(f"{marked.lower()} flag", taken): Dimension(sql=sql)}
+    return {}
 
 
 def unread_statuses(star: Star) -> str:

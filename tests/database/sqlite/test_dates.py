@@ -23,6 +23,7 @@ def test_they_agree_with_postgres(shop_on, connect, call):
     assert sqlite == postgres
 
 
-def test_a_value_that_is_no_date_is_an_error_and_not_null(shop, connect):
+@pytest.mark.parametrize("arguments", ["'13/13/2024', 'MM/DD/YYYY'", "'14/03/2025', 'MM/DD/YY'"])
+def test_a_value_that_is_no_date_is_an_error_and_not_null(shop, connect, arguments):
     with pytest.raises(QueryError):
-        connect(shop).run("SELECT to_date('13/13/2024', 'MM/DD/YYYY')")
+        connect(shop).run(f"SELECT to_date({arguments})")

@@ -55,7 +55,11 @@ def test_names_of_any_style(name, words):
         ("nights int, price_per_night numeric", ["3, 80"], 240),
         ("amount text", ["' $1,200.50'", "'($200.00)'", "'$-'", "''"], 1000.5),
         ("amount text", ["'1.200,50 €'", "'9,50 €'"], 1210),
-        ("order_id int, qty int, price numeric, total numeric", ["1, 1, 10, 30", "1, 1, 20, 30", "2, 1, 5, 12", "2, 1, 7, 12"], 42),
+        (
+            "order_id int, qty int, price numeric, total numeric",
+            ["1, 1, 10, 30", "1, 1, 20, 30", "2, 1, 5, 12", "2, 1, 7, 12"],
+            42,
+        ),
         ("amount numeric, status text", ["5, 'paid'", "70, 'CANCELED'", "900, 'void'", "1, NULL"], 6),
         ("amount numeric, outcome text", ["5, 'done'", "70, 'cancelled'"], 5),
         ("amount numeric, is_void int, deleted_at date", ["5, 0, NULL", "70, 1, NULL", "900, 0, '2026-01-01'"], 5),
@@ -149,7 +153,10 @@ def test_a_header_amount_is_not_split_over_lines(ask):
 
 
 def test_a_join_that_the_data_does_not_confirm_is_not_made(ask):
-    script = sales("region_id int, amount int", "7, 1", "8, 1") + "CREATE TABLE regions (id int PRIMARY KEY, name text); INSERT INTO regions VALUES (1, 'North')"
+    script = (
+        sales("region_id int, amount int", "7, 1", "8, 1")
+        + "CREATE TABLE regions (id int PRIMARY KEY, name text); INSERT INTO regions VALUES (1, 'North')"
+    )
     assert ask(script, "revenue in the North").status == "declined"
 
 
