@@ -3,6 +3,7 @@
 import hashlib
 import json
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from salesagent.database.access import Database
@@ -16,7 +17,8 @@ class Cache:
         name = _digest(database.engine.identity)
         self._file = database.settings.home / "cache" / f"{name}.{topic}.json"
         visible = [(t.schema, t.name, [c.name for c in t.visible_columns]) for t in database.catalog().tables]
-        self._stamps = {"schema": _digest(str(visible)), "data": database.engine.data_stamp()}
+        installed = Path(__file__).stat().st_mtime_ns  # an upgrade may draw other conclusions
+        self._stamps = {"schema": _digest(f"{installed} {visible}"), "data": database.engine.data_stamp()}
 
     def load(self, *, stale: bool = False) -> dict[str, Any]:
         """With `stale`, also what was saved before the rows last changed."""

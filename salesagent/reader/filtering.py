@@ -146,13 +146,15 @@ class Filtering(Rules):
         return bool(self.sentence.before(noun, *MARKERS, skip=(Kind.NUMBER,)))
 
     def _broadest(self, names: list[str]) -> list[str]:
-        """A country and not a song of the same name; a band and not its album."""
+        """A country and not a song of the same name; a band and not its album or a composer."""
         names = [name for name in names if self.names.is_small(name)] or names
         things = [name for name in names if self.vocabulary.semantics.dimensions[name].key]
         describes = self.vocabulary.describes
         narrower = {
             name for name in things for other in things if describes(other, name) and not describes(name, other)
         }
+        if things and not any(self.vocabulary.is_a([name], "customer", "rep", "product") for name in things):
+            narrower |= {name for name in names if name not in things and self.vocabulary.is_about_products(name)}
         return [name for name in names if name not in narrower]
 
     # Shares

@@ -27,7 +27,8 @@ _MOST_WORDS = 60
 _COMMAND = re.compile(
     r"\W*(?:please |can you |could you )*"
     r"(?:delete|remove|drop|erase|update|change|set|raise|lower|increase|decrease|insert|add(?! up)|create|rename"
-    r"|reassign|assign|cancel|void|refund(?! amount| total|ed)|mark|truncate|alter|edit)\b(?! (?:in|of|from|by|me|vs)\b)",
+    r"|reassign|assign|cancel|void|refund(?! amount| total|ed)|mark|truncate|alter|edit)\b"
+    r"(?! (?:in|of|from|by|me|vs)\b)",
     re.IGNORECASE,
 )
 

@@ -65,7 +65,10 @@ class Timing(Rules):
         for item in found:  # "over the last 30 days"
             if (over := sentence.before(item, Kind.OVER)) and over.word == "over":
                 over.kind, over.used = Kind.VERSUS if item is not found[0] else Kind.FILLER, item is found[0]
-            if sentence.before(item, Kind.BY, Kind.EXCEPT, Kind.INCLUDING):
+            by = sentence.before(item, Kind.BY)
+            if by and by.word == "by" and sentence.attached(item, Kind.METRIC) and sentence.has_before(by, Kind.NOUN):
+                use(by)  # "reps by 2025 revenue"
+            elif sentence.before(item, Kind.BY, Kind.EXCEPT, Kind.INCLUDING):
                 raise unplaced([sentence.items[sentence.place(item) - 1], item])
         joined = found[:1]
         for before, item in pairwise(found):

@@ -16,7 +16,8 @@ turkiye, turkey, turkish; argentina, argentinian; chile, chilean; europe, europe
 asia pacific, apac, asiapac; latin america, latam, latin american; north america, na, noram, north american
 south america, south american; americas, amer, the americas; emea, europe middle east and africa
 north, northern; south, southern; east, eastern; west, western; northeast, north east; southeast, south east
-northwest, north west; southwest, south west; midwest, mid west; cancelled, canceled, cancel, cancellations; void, voided
+northwest, north west; southwest, south west; midwest, mid west
+cancelled, canceled, cancel, cancellations; void, voided
 """
 _STATES = """
 alabama, al; alaska, ak; arizona, az; arkansas, ar; california, ca; colorado, co; connecticut, ct; delaware, de

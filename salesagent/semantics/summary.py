@@ -107,7 +107,8 @@ class Summary:
         assert ranking
         first, *rest = map(self._entry, range(min(3, len(self._result.rows))))
         what = f"{'lowest' if ranking.ascending else 'highest'} {'change in ' * (ranking.by != 'value')}{self._metric}"
-        return f"the {self._by} with the {what}{self._scope} was {first}{f', followed by {listing(rest)}' if rest else ''}."
+        runners_up = f", followed by {listing(rest)}" if rest else ""
+        return f"the {self._by} with the {what}{self._scope} was {first}{runners_up}."
 
     def _extremes(self) -> str:
         rows, lead = self._result.rows, self._plan.sorted_by

@@ -1,5 +1,6 @@
 """Where a text names a row or a period."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import chain
@@ -12,6 +13,8 @@ from salesagent.spelling import singular
 
 _LONGEST_NAME = 24  # in words
 _MOST_NAMESAKES = 200  # a word that more names share, such as "Ltd", picks out none of them
+_LIST_OF_KEYS = re.compile(r"\b([^\W\d]+s):? (?:\d+, )*\d+(?:,|,? and|,? or) $")
+_LONGEST_LIST = 400  # in characters
 
 
 @dataclass(eq=False)
@@ -164,8 +167,10 @@ def _reads_as(name: _Name, run: list[Token], text: str) -> bool:
 
 
 def _is_called_by_key(name: _Name, before: Token, number: Token, text: str) -> bool:
-    """As in "order 1042" or "#1042"."""
-    is_called = singular(before.key) in (*words_of(name.column), "id") and number.start - before.end <= 2
+    """As in "order 1042", "#1042" or "orders 7, 12 and 1042"."""
+    listed = _LIST_OF_KEYS.search(text, max(0, number.start - _LONGEST_LIST), number.start)
+    noun = fold(listed[1]) if listed else before.key if number.start - before.end <= 2 else ""
+    is_called = singular(noun).removesuffix("s") in (*(word.removesuffix("s") for word in words_of(name.column)), "id")
     is_marked = text[number.start - 1 : number.start] == "#" and len(number.key) > 2
     return is_called or is_marked
 

@@ -16,7 +16,7 @@ _SLOW_ONE_LASTS_SECONDS = 3600
 
 def infer(database: Database, cancel: CancelToken | None = None) -> Semantics:
     """With no metrics if the database holds no sales that can be recognised."""
-    cache = Cache(database, "semantics-1")
+    cache = Cache(database, "semantics")
     stored = cache.load()
     if not stored and (old := cache.load(stale=True)) and time.time() < old["good_until"]:
         stored = old

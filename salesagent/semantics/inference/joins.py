@@ -13,6 +13,7 @@ from salesagent.spelling import unused_name
 _DEEPEST = 4
 _MOST_PLACES = 40
 _LEAST_MATCHED = 0.6  # the rest are orphans
+_MEASURE_WORDS = "total count number quantity amount price cost value average avg max min n nb"
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ class Joins:
                 links.append(Link(key.columns, key.target, key.target_columns, is_declared=True))
         declared = {name for key in table.foreign_keys for name in key.columns}
         for item in place.fields:
-            if item.column.name not in declared and item.stem and item.column.kind in ("number", "text", "other"):
+            if item.column.name not in declared and _may_refer(item):
                 confirmed = (other for other in self._candidates(item) if self._is_confirmed(item, other))
                 if found := next(confirmed, None):
                     links.append(Link((item.column.name,), found.place.table, (found.column.name,), is_declared=False))
@@ -108,7 +109,7 @@ class Joins:
             return False
         listed = ", ".join(map(self._survey.dialect.literal, values))
         rows = self._survey.rows(f"SELECT count(*) FROM {key.place.source} WHERE {key.sql} IN ({listed})", 2)
-        return rows is None or rows[0][0] >= _LEAST_MATCHED * len(values)
+        return item.is_key if rows is None else bool(rows[0][0] >= _LEAST_MATCHED * len(values))
 
     def _is_unique(self, place: Place, columns: tuple[str, ...]) -> bool:
         """On the sample. Each query that uses the join checks the whole table first."""
@@ -117,6 +118,12 @@ class Joins:
         rows = zip(*(item.sample for item in place.all_named(columns)), strict=False)
         keys = [key for key in rows if None not in key]
         return bool(keys) and len(set(keys)) == len(keys)
+
+
+def _may_refer(item: Field) -> bool:
+    """A measure such as total_products does not, though its small numbers match ids."""
+    is_measure = (item.words[:1] == ("number",) and item.has("of")) or (not item.is_key and item.has(_MEASURE_WORDS))
+    return bool(item.stem) and item.column.kind in ("number", "text", "other") and not is_measure
 
 
 def _match(item: Field, other: Place) -> tuple[int, Field] | None:

@@ -17,6 +17,7 @@ from salesagent.semantics.model import Dimension, Metric, Semantics, spoken
 from salesagent.spelling import plural, unused_name
 
 _KINDS_OF_EXTRA = {"shipping": "shipping freight ship postage delivery", "tax": "tax vat", "profit": "profit"}
+_ADDITIVE = "mile kilometre kilometer hour minute pallet tonne ton litre liter gallon"
 _COMPARED_ORDERS = 200
 
 
@@ -141,18 +142,23 @@ class Metrics:
         for amount in money.others:
             gross = ["gross revenue", "gross sales"] if "gross" in amount.name else []
             self.add_sum(amount.name if "_" in amount.name else f"{amount.name}_column", fact, amount, synonyms=gross)
+        for item in fact.fields:
+            is_additive = len(item.words) == 1 and item.has(_ADDITIVE) and not role_of(item)
+            if is_additive and self._is_of_the_row(item) and (numbers := read_numbers(item)):
+                self.add_sum(plural(item.words[0]), fact, Amount.of(numbers), unit="number")
         product = self._star.product
         in_stock = [f for f in (product.fields if product else []) if f.has("stock inventory hand") and not f.is_key]
         if product and (stock := first_numbers([f for f in in_stock if not f.has("reorder safety min max")])):
             self.add_sum("stock", product, Amount.of(stock), unit="number")
 
+    def _is_of_the_row(self, item: Field) -> bool:
+        return bool(self._star.header) or not sales.is_of_the_order(item, self._star.order)
+
     def _add_extra(self, item: Field) -> None:
         """Shipping, tax and the like."""
-        star = self._star
         if role_of(item) != "extra" or item.has("percent rate ratio margin"):
             return
-        is_repeated = not star.header and sales.is_of_the_order(item, star.order)
-        numbers = None if is_repeated else read_numbers(item)
+        numbers = read_numbers(item) if self._is_of_the_row(item) else None
         if numbers and max(numbers.values) > 1 and not _is_tax_rate(numbers):
             own = " ".join(word for word in item.words if word not in ("amount", "total", "value", "cent"))
             name = next(

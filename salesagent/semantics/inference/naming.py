@@ -104,6 +104,7 @@ THINGS = ("customer", "rep", "product", "store", "supplier")
 
 @cache
 def plain_words(name: str) -> tuple[str, ...]:
+    name = name.replace("%", " percent ").replace("#", " number ")
     unaccented = "".join(simplify(letter).upper() if letter.isupper() else simplify(letter) for letter in name)
     found = [_in_full(piece) for word in name_words(unaccented) for piece in _split(word) or [word]]
     if "cst" in found:  # CST_NO is a customer's, and UNIT_CST a cost

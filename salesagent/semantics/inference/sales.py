@@ -79,6 +79,9 @@ def order_key(fact: Place) -> Field | None:
         and not role_of(item)
         and (item.is_key or (len(item.words) == 1 and item.words != ("sale",)))
     ]
+    first = fact.fields[0]  # a trade's own word for an order, such as load_no or job_number
+    if not named and first.has("number ref") and first.is_key and first.variety == 1 and len(first.stem) == 1:
+        named = [] if concept_of(first.stem) or first.has("line row sequence serial s sr sl") else [first]
     # In a table of sales that has an order number, sale_id is the line's.
     return min(named, key=lambda item: (not item.is_key, item.variety == 1, not item.has("order")), default=None)
 

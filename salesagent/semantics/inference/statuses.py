@@ -90,7 +90,8 @@ def _all_values(item: Field) -> list[str]:
 
 def _excluding(item: Field, values: list[str], unsure: str | None = None) -> StandingFilter:
     listed = ", ".join(map(item.place.survey.dialect.literal, values))
-    description = f"rows with {item.column.name} {listing(values, 'or')} don't count"
+    label = item.place.name if item.words in (("name",), ("description",), ("label",), ("title",)) else item.column.name
+    description = f"rows with {label} {listing(values, 'or')} don't count"
     return StandingFilter(description=description, exclude=f"{item.sql} IN ({listed})", unsure=unsure)
 
 

@@ -96,3 +96,12 @@ def test_a_table_may_have_blank_and_uneven_rows(missed, regions):
     table = "| Region | Orders |\n|---|---|\n| West | 30 |\n| |\n| South | 28 | 5 |\n| North | 27\n|"
 
     assert missed(table, regions) == ["5"]
+
+
+@pytest.mark.parametrize(("ids", "missed"), [("1, 4 and 7", []), ("1, 4, and 7", []), ("1, 4 and 9", ["9"])])
+def test_a_list_of_keys_names_rows(ids, missed):
+    result = Result("", ["salesperson_id"], [(1,), (4,), (7,)])
+
+    check = check_figures(f"Salesperson IDs {ids} took cash.", [result], ["Who took cash?"])
+
+    assert [miss.text for miss in check.misses] == missed

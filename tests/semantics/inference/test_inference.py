@@ -33,6 +33,8 @@ def sales(columns, *rows):
         ("UNIT_CST", "unit cost"),
         ("Bestelldatum", "order date"),
         ("Shippers", "shipper"),
+        ("disc_%", "discount percent"),
+        ("Invoice #", "invoice number"),
     ],
 )
 def test_names_of_any_style(name, words):
@@ -158,6 +160,16 @@ def test_a_join_that_the_data_does_not_confirm_is_not_made(ask):
         + "CREATE TABLE regions (id int PRIMARY KEY, name text); INSERT INTO regions VALUES (1, 'North')"
     )
     assert ask(script, "revenue in the North").status == "declined"
+
+
+def test_a_count_that_matches_ids_is_no_key(ask):
+    script = """
+        CREATE TABLE products (id integer PRIMARY KEY, name text); INSERT INTO products VALUES (1, 'Saw'), (2, 'Axe');
+        CREATE TABLE orders (id integer PRIMARY KEY, total_products integer); INSERT INTO orders VALUES (1, 2), (2, 1);
+        CREATE TABLE order_lines (order_id integer, product_id integer, quantity integer, amount numeric);
+        INSERT INTO order_lines VALUES (1, 1, 2, 30), (2, 2, 1, 5);
+    """
+    assert ask(script, "revenue for Saw") == [(30,)]
 
 
 def test_a_database_with_no_sales_says_so(ask):

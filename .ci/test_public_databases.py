@@ -1,0 +1,48 @@
+"""The public databases in ../shared on PostgreSQL and SQLite. They are not part of the project, so only CI runs this."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from salesagent.evaluation import read_cases
+from tests.support.model import sql
+from tests.support.scoring import score
+
+pytest_plugins = ["tests.conftest"]
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+DATABASES = SHARED / "data" / "databases"
+
+
+@pytest.fixture(params=["car_dealership", "chinook", "northwind"])
+def name(request):
+    return request.param
+
+
+@pytest.fixture
+def url(name, engine, create_on):
+    if engine == "sqlite":
+        return str(DATABASES / f"{name}.sqlite")
+    return create_on(engine, (DATABASES / f"{name}.postgres.sql").read_text(encoding="utf-8")).url()
+
+
+def test_the_reader_answers_every_everyday_question(name, url):
+    cases = [case for case in read_cases(SHARED / "cases" / "questions.jsonl") if case.database == name]
+    verdicts, wrong = score(cases, url, str(DATABASES / f"{name}.sqlite"))
+    assert wrong == []
+    assert verdicts["everyday", "right"] == sum(case.kind == "everyday" for case in cases)
+
+
+def test_the_agent_answers_from_the_rows(name, url, model, cli):
+    table, count = {"car_dealership": ("cars", 21), "chinook": ("artist", 275), "northwind": ('"Suppliers"', 29)}[name]
+    model.script(sql(f"SELECT count(*) AS n FROM {table}"), f"There are {count}.")
+    done = cli(
+        "ask", "--db", url, "--json", f"How long is the list of {table}, roughly speaking?", env=model.environment
+    )
+    answer = json.loads(done.stdout)
+    assert (answer["status"], answer["text"], answer["results"][0]["rows"]) == (
+        "answered",
+        f"There are {count}.",
+        [[count]],
+    )
