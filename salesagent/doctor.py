@@ -56,6 +56,7 @@ def _examine_data(analyst: Analyst) -> Iterator[Check]:
     if hidden := [f"{t.full_name}.{c.name}" for t in tables for c in t.columns if c.hidden]:
         yield Check("hidden", True, listing(hidden[:10] + [f"{len(hidden) - 10} more"] * (len(hidden) > 10)))
     try:
+        analyst.layer().verify()
         semantics = analyst.layer().semantics
     except SalesAgentError as error:
         yield Check("semantics", False, str(error))

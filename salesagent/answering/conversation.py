@@ -1,6 +1,7 @@
 """What a thread remembers from one question to the next."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,7 +22,8 @@ class Turn:
 class Conversation:
     turns: list[Turn] = field(default_factory=list)
     query: MetricQuery | None = None  # the last one, if the reader answered it
-    options: dict[str, MetricQuery] = field(default_factory=dict)  # that the user was asked to choose between
+    # That the user was asked to choose between: each a query, or the question in clearer words.
+    options: Mapping[str, MetricQuery | str] = field(default_factory=dict)
 
     def add(self, turn: Turn) -> None:
         """Whole turns are forgotten, so a call never loses its output."""

@@ -1,6 +1,7 @@
 """Runs each reading of an ambiguous question. Only if they disagree is the user asked."""
 
 import math
+from collections.abc import Mapping
 from decimal import Decimal
 
 from salesagent.cancel import CancelToken
@@ -14,6 +15,7 @@ from salesagent.semantics.query import MetricQuery
 from salesagent.spelling import phrase_key, singular
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_PADDING = {"the", "one", "by", "i", "mean", "meant", "please", "use", "option"}
 
 
 def measure_readings(layer: SemanticLayer, queries: list[MetricQuery], cancel: CancelToken) -> list[Measurement]:
@@ -49,19 +51,9 @@ def name_options(layer: SemanticLayer, measurements: list[Measurement]) -> dict[
     return {listing([term for term in dict.fromkeys(terms(query)) if term not in common]): query for query in queries}
 
 
-def chosen_option(reply: str, options: dict[str, MetricQuery]) -> MetricQuery | None:
+def chosen_option(reply: str, options: Mapping[str, MetricQuery | str]) -> MetricQuery | str | None:
     """The option that a reply such as "2", "the first" or "billing" picks."""
-    words = {singular(word) for word in phrase_key(reply).split()} - {
-        "the",
-        "one",
-        "by",
-        "i",
-        "mean",
-        "meant",
-        "please",
-        "use",
-        "option",
-    }
+    words = {singular(word) for word in phrase_key(reply).split()} - _PADDING
     for number, (query, ordinal) in enumerate(zip(options.values(), _ORDINALS, strict=False), 1):
         if words in ({str(number)}, {ordinal}):
             return query

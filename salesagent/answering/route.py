@@ -98,11 +98,12 @@ class Route:
         return (yield from self._from_measurement(measured, understanding.notes))
 
     def _understand(self) -> Understanding:
-        if chosen := chosen_option(self.question, self.conversation.options):
+        chosen = chosen_option(self.question, self.conversation.options) or self.question
+        if not isinstance(chosen, str):
             return Understanding([chosen], [])
         if not self.layer.semantics.metrics:
             raise NotUnderstood(_NO_SALES)
-        return self.reader.read(self.question, self.conversation.query, self.cancel)
+        return self.reader.read(chosen, self.conversation.query, self.cancel)
 
     def _from_measurement(self, measured: Measurement, liberties: list[str]) -> Events:
         reading = replace(measured.reading, notes=[*liberties, *measured.reading.notes])
@@ -143,6 +144,7 @@ class Route:
 
     def _without_a_model(self, problem: Exception) -> Answer:
         if isinstance(problem, WhichName):
+            self.conversation.options = {name: self.question.replace(problem.typed, name, 1) for name in problem.names}
             return Answer("clarify", str(problem))
         examples = "".join(f"\n  {question}" for question in example_questions(self.layer))
         offer = f"\n\nWith no model I can answer questions like:{examples}" if examples else ""

@@ -62,13 +62,14 @@ def chat(
         if interactive:
             with suppress(ImportError):  # gives input() line editing; Windows has none
                 import readline  # noqa: F401
-            say(f"Ask about {analyst.database.label}. `new` starts afresh, and `exit` leaves.")
-            say("\n".join(f"  {question}" for question in analyst.examples()), dim=True)
+            _say_help(analyst)
         thread = analyst.thread()
         while (line := _next_line(interactive)) not in ("exit", "quit"):
             try:
                 if line == "new":
                     thread = analyst.thread()
+                elif line in ("help", "?"):
+                    _say_help(analyst)
                 elif line and json:
                     say_json(follow(thread.events(line)))
                 elif line:
@@ -87,6 +88,16 @@ def _next_line(interactive: bool) -> str:
         return input("> " if interactive else "").strip().removeprefix("/")
     except EOFError:
         return "exit"
+    except KeyboardInterrupt:  # as in a shell, it drops the line
+        if not interactive:
+            raise
+        say()
+        return ""
+
+
+def _say_help(analyst: "Analyst") -> None:
+    say(f"Ask about {analyst.database.label}. `new` starts afresh, and `exit` leaves.", wrap=True)
+    say("\n".join(f"  {question}" for question in analyst.examples()), dim=True)
 
 
 def evaluate(

@@ -16,9 +16,9 @@ _WIDEST_PADDING = 120
 _LABELS = {"id", "key", "year", "yr", "number", "no", "code", "zip", "month", "sku"}
 
 
-def table_lines(result: Result, *, exact: bool, narrow: bool) -> list[str]:
-    """`exact` shows every digit. `narrow` cuts long text, for a screen."""
-    columns = []
+def table_lines(result: Result, *, exact: bool, screen_width: int | None) -> list[str]:
+    """`exact` shows every digit. For a screen, long text is cut, and columns that do not fit go in a further block."""
+    columns, narrow = [], screen_width is not None
     for index, name in enumerate(result.columns):
         values = [row[index] for row in result.rows]
         numbers = [value for value in values if _is_number(value)]
@@ -34,7 +34,13 @@ def table_lines(result: Result, *, exact: bool, narrow: bool) -> list[str]:
             for cell, size in zip(cells, sizes, strict=True)
         ]
         columns.append([padded[0], "─" * width, *padded[1:]])
-    return ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)] or ["(no columns)"]
+    blocks = [columns[:2]]
+    for column in columns[2:]:
+        if screen_width and sum(len(other[1]) + 2 for other in blocks[-1]) + len(column[1]) > screen_width:
+            blocks.append([columns[0]])
+        blocks[-1].append(column)
+    lines = [line for block in blocks for line in ["", *("  ".join(row).rstrip() for row in zip(*block, strict=True))]]
+    return lines[1:] or ["(no columns)"]
 
 
 def _is_number(value: object) -> bool:
@@ -49,6 +55,11 @@ def _text(value: object, narrow: bool) -> str:
     return shorten(text, _LONGEST_TEXT) if narrow else text
 
 
+def _without_noise(number: Any) -> Decimal:
+    """A long sum of floats is off in its last few digits."""
+    return Decimal(f"{number:.13g}") if isinstance(number, float) and abs(number) < 1e10 else as_decimal(number)
+
+
 def _number_writer(name: str, numbers: list[Any], unit: str | None, exact: bool) -> Callable[[Any], str]:
     if unit and unit != "number":
         return lambda value: with_unit(value, unit)
@@ -57,7 +68,7 @@ def _number_writer(name: str, numbers: list[Any], unit: str | None, exact: bool)
             _LABELS.intersection(name_words(name)[-1:]) or all(1900 <= value <= 2100 for value in numbers)
         )
         return str if is_label else "{:,}".format
-    finite = [value for value in map(as_decimal, numbers) if value.is_finite()]
+    finite = [value for value in map(_without_noise, numbers) if value.is_finite()]
     places = max((-int(value.as_tuple().exponent) for value in finite), default=0)
     if not exact and places > 2:  # three digits of the smallest value, and cents otherwise
         places = min(places, max(2, 2 - min((value.adjusted() for value in finite if value), default=0)), 8)

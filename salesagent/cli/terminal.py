@@ -88,7 +88,8 @@ def show_answer(answer: Answer, *, with_sql: bool) -> None:
 
 
 def show_table(result: Result, *, exact: bool) -> None:
-    head, *rest = table_lines(result, exact=exact, narrow=sys.stdout.isatty())
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    head, *rest = table_lines(result, exact=exact, screen_width=width)
     say(head, bold=True)
     say("\n".join(rest))
     if result.truncated:

@@ -12,7 +12,8 @@ class Counting(Rules):
         for asking in self.sentence.all(Kind.HOW_MANY, Kind.COUNT):
             self._read_count(asking)
         for noun in self.sentence.all(Kind.NOUN):
-            if noun.is_plural and self.vocabulary.is_entity(noun.value[0]) and self._is_counted(noun):
+            has_count = noun.is_plural or self.sentence.before(noun, Kind.NUMBER)  # "more than 1 order"
+            if has_count and self.vocabulary.is_entity(noun.value[0]) and self._is_counted(noun):
                 self.count(noun)
 
     def count(self, noun: Item) -> None:

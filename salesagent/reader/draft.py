@@ -1,6 +1,6 @@
 """What a question has said so far. A list of alternatives stands wherever it could mean several things."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice, product
 
 from salesagent.database.engine import Grain
@@ -44,6 +44,7 @@ class Draft:
     ) -> MetricQuery:
         apart = [f.dimension for f, options in zip(filters, self.filters, strict=True) if options in self.split_filters]
         dimensions = tuple(dict.fromkeys([*named, *apart]))
+        chosen = {options[0]: name for options, name in zip(self.metrics, metrics, strict=True)}
         ranking = self.ranking
         if ranking and ranking.limit:
             ranked = named[self.groups.index(self.ranked)] if self.ranked in self.groups else self.grain
@@ -57,7 +58,7 @@ class Draft:
             self.grain,
             self.compare,
             ranking,
-            tuple(self.thresholds),
+            tuple(replace(t, metric=chosen.get(t.metric, t.metric)) for t in self.thresholds),
             periods_as_rows=self.periods_as_rows,
             share=self.share,
             share_of=parts,

@@ -55,9 +55,10 @@ class Filtering(Rules):
 
     def _stays_apart(self, run: Run, joiners: set[Kind], is_combined: bool) -> bool:
         sentence, draft = self.sentence, self.draft
-        if Kind.AND in joiners and (
-            (sentence.has(Kind.BUY) and sentence.has(*PICKERS)) or run.items[0].follows("both", "with")
-        ):
+        first = run.items[0]
+        is_contents = first.follows("had", "have", "has") and all(map(self.vocabulary.is_about_products, first.value))
+        is_bought = sentence.has(Kind.BUY) and sentence.has(*PICKERS)
+        if Kind.AND in joiners and (is_contents or is_bought or first.follows("both", "with")):
             raise unplaced(run.items)  # "who bought A and B" may mean both
         if (
             sentence.take(Kind.VERSUS, Kind.EACH)

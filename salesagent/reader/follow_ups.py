@@ -5,10 +5,15 @@ from dataclasses import replace
 from salesagent.reader.draft import Draft
 from salesagent.reader.items import Kind, NotUnderstood, Sentence, use
 from salesagent.semantics.periods import Period
-from salesagent.semantics.query import MetricQuery
+from salesagent.semantics.query import Filter, MetricQuery
 
 _SUBJECTS = (Kind.METRIC, Kind.MONEY, Kind.HOW_MUCH, Kind.HOW_MANY, Kind.COUNT, Kind.SELL, Kind.BUY, Kind.AVERAGE)
 _ADDING = {"break", "breakdown", "broken", "split", "also"}
+# A value of one of these takes the place of one of another: "in Germany", then "what about Asia?"
+_LEVELS = (
+    {"continent", "region", "territory", "country", "state", "province", "city"},
+    {"department", "category", "subcategory", "product", "sku"},
+)
 
 
 def is_follow_up(sentence: Sentence, is_about_orders: bool) -> bool:
@@ -22,12 +27,18 @@ def is_follow_up(sentence: Sentence, is_about_orders: bool) -> bool:
         if not any(i.kind is Kind.NOUN for i in items[: sentence.place(item)])
     ]
     opens = first.kind in (Kind.AND, Kind.AGAIN, Kind.EXCEPT) or first.lead[:1] in (["only"], ["just"])
+    opens = opens or _opens_with_versus(sentence)
     has_subject = (
         sentence.has(*_SUBJECTS)
         or is_about_orders
         or (sentence.has(Kind.TOP, Kind.RANK) and sentence.has(Kind.NOUN, Kind.GRAIN))
     )
     return bool(opens or pronouns or items[-1].kind is Kind.AGAIN or not has_subject)
+
+
+def _opens_with_versus(sentence: Sentence) -> bool:
+    first = sentence.items[0]
+    return first.kind is Kind.VERSUS and first.word != "compare" and not first.follows("we")
 
 
 def take_references(sentence: Sentence, earlier: MetricQuery) -> None:
@@ -39,8 +50,7 @@ def take_references(sentence: Sentence, earlier: MetricQuery) -> None:
 
 def merge(earlier: MetricQuery, new: MetricQuery, draft: Draft, sentence: Sentence) -> MetricQuery:
     """What the follow-up says replaces the same part of the earlier query. The rest stands."""
-    replaced = {wanted.dimension for wanted in new.filters if not wanted.exclude}
-    filters = (*(wanted for wanted in earlier.filters if wanted.dimension not in replaced), *new.filters)
+    filters = (*(old for old in earlier.filters if not _is_replaced(old, new, draft, sentence)), *new.filters)
     dimensions, ranking = earlier.dimensions, new.ranking or earlier.ranking
     if new.dimensions or new.grain:
         pinned = {wanted.dimension for wanted in filters if len(wanted.values) == 1 and not wanted.exclude}
@@ -63,9 +73,12 @@ def merge(earlier: MetricQuery, new: MetricQuery, draft: Draft, sentence: Senten
     drops_grain = (draft.dimensions and not _ADDING & sentence.fillers) or (
         new.compare and not new.grain and draft.period
     )
+    metrics = [item for item in sentence.items if item.kind is Kind.METRIC]
+    is_added = not new.metrics or (metrics and sentence.before(metrics[0], Kind.VERSUS) and not new.compare)
+    kept_metrics = earlier.metrics if is_added else ()  # "vs profit"
     return replace(
         earlier,
-        metrics=new.metrics or earlier.metrics,
+        metrics=tuple(dict.fromkeys(kept_metrics + new.metrics)),
         dimensions=dimensions,
         filters=filters,
         period=draft.period or earlier.period,
@@ -79,3 +92,17 @@ def merge(earlier: MetricQuery, new: MetricQuery, draft: Draft, sentence: Senten
         count_groups=new.count_groups or (earlier.count_groups and not is_regrouped and not new.metrics),
         ignore_standing_filters=new.ignore_standing_filters or earlier.ignore_standing_filters,
     )
+
+
+def _is_replaced(old: Filter, new: MetricQuery, draft: Draft, sentence: Sentence) -> bool:
+    is_regrouped = any(old.dimension in options for options in draft.dimensions)
+    if is_regrouped and ("all" in sentence.fillers or (len(old.values) == 1 and not old.exclude)):
+        return True
+    narrows = sentence.fillers & {"only", "just"}
+    for wanted in new.filters:
+        if wanted.dimension == old.dimension:
+            return not wanted.exclude or (not old.exclude and set(old.values) <= set(wanted.values))
+        kinds = {name.rpartition("_")[2] for name in (old.dimension, wanted.dimension)}
+        if any(kinds <= levels for levels in _LEVELS) and not (narrows or old.exclude or wanted.exclude):
+            return True
+    return False

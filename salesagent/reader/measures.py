@@ -60,6 +60,8 @@ class Measures(Rules):
         percent = sentence.attached(number, Kind.SHARE)
         if (is_money and not vocabulary.is_money(metric)) or bool(percent) != vocabulary.is_percent(metric):
             return
+        if number.value <= {"<": 1, "<=": 0}.get(over.value, -1) and not (percent or vocabulary.is_money(metric)):
+            return  # those with none have no rows to be found in
         use(over, number, percent)
         draft.thresholds.append(Threshold(metric, over.value, number.value / 100 if percent else number.value))
 
@@ -70,7 +72,11 @@ class Measures(Rules):
             by, joiner = sentence.before(item, Kind.BY), sentence.before(item, Kind.AND, Kind.VERSUS, skip=(Kind.THEY,))
             if by and by.word == "per":
                 raise unplaced([by, item])
+            is_opposed = joiner and not joiner.used and joiner.word in ("vs", "versus", "against")
+            if is_opposed and not (draft.metrics or self.earlier or item.value == self.vocabulary.metric("target")):
+                raise unplaced([joiner or item, item])  # against what?
             use(by, joiner)
+            item.value = self._with_net_reading(item)
             if item.value in draft.metrics:
                 continue
             is_tested = any(threshold.metric == item.value[0] for threshold in draft.thresholds)
@@ -79,6 +85,17 @@ class Measures(Rules):
                 raise unplaced(items)  # "revenue from orders with discounts"
             draft.metrics.insert(0 if by else len(draft.metrics), item.value)  # the first is what is ranked by
         return items
+
+    def _with_net_reading(self, item: Item) -> list[str]:
+        """Where refunds are kept apart, "net sales" may be before or after them, unless the semantic file says."""
+        vocabulary, options = self.vocabulary, list(item.value)
+        refunds = vocabulary.metric("refunds")
+        if item.word.startswith("net ") and refunds and options == vocabulary.metric("revenue"):
+            is_settled = any(
+                word.lower().startswith("net") for word in vocabulary.semantics.metrics[options[0]].synonyms
+            )
+            options += [] if is_settled else [f"{options[0]} - {refunds[0]}"]
+        return options
 
     def _is_adjective(self, item: Item) -> bool:
         """The "sales" of "sales tax", "profit on sales" or "sales in units", and the "ticket" of "ticket revenue"."""

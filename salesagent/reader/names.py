@@ -19,6 +19,11 @@ _MOST_OFFERED = 6
 class WhichName(NotUnderstood):
     """A part of a name fits several."""
 
+    def __init__(self, message: str, typed: str, names: list[str]) -> None:
+        super().__init__(message)
+        self.typed = typed
+        self.names = names
+
 
 class Names:
     def __init__(self, values: dict[str, Values], vocabulary: Vocabulary) -> None:
@@ -48,7 +53,8 @@ class Names:
         if len({other for _, other in candidates}) > 1:
             offered = [f"{self._values[name].by_key[other][0]} ({spoken(name)})" for name, other in candidates]
             more = ", or another" if len(offered) > _MOST_OFFERED else ""
-            raise WhichName(f'Which do you mean by "{typed}": {listing(offered[:_MOST_OFFERED], "or")}{more}?')
+            question = f'Which do you mean by "{typed}": {listing(offered[:_MOST_OFFERED], "or")}{more}?'
+            raise WhichName(question, typed, [self._values[name].by_key[key][0] for name, key in candidates])
         return {name: self._values[name].by_key[other] for name, other in candidates}
 
     def closest(self, key: str) -> str | None:

@@ -1,6 +1,6 @@
 """Joins items that are one phrase, before any is interpreted."""
 
-from salesagent.reader.items import Item, Kind
+from salesagent.reader.items import VERBS, Item, Kind
 from salesagent.reader.rules import Rules
 from salesagent.spelling import singular
 
@@ -76,6 +76,9 @@ class Phrases(Rules):
         implied = {"popular": "units", "often": "orders", "frequently": "orders", "frequent": "orders"}.get(
             top.word.split()[-1]
         )
+        value = sentence.attached(top, Kind.VALUE)
+        if top.word in ("most", "fewest") and value and value.is_plural and sentence.before(top, *VERBS):
+            implied = "units" if all(map(self.vocabulary.is_about_products, value.value)) else None  # "the most tents"
         if implied and not sentence.has(Kind.METRIC, Kind.MONEY):
             top.kind = Kind.TOP if self.vocabulary.metric(implied) else Kind.UNKNOWN
             sentence.items += [

@@ -17,6 +17,7 @@ from salesagent.reader.phrases import Phrases
 from salesagent.reader.ranking import Rankings
 from salesagent.reader.rules import Context
 from salesagent.reader.tagging import Tagger
+from salesagent.reader.targets import Targets
 from salesagent.reader.timing import Timing
 from salesagent.reader.vocabulary import Vocabulary
 from salesagent.semantics.layer import SemanticLayer
@@ -81,6 +82,7 @@ class Reader:
         for rules in (Phrases(context), Timing(context), filtering, Counting(context), grouping):
             rules.read()
         Measures(context).read()
+        Targets(context).read()
         Rankings(context).read()
         filtering.finish()
         grouping.finish()

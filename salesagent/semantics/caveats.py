@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from salesagent.formatting import listing
+from salesagent.formatting import capitalized, listing
 from salesagent.semantics.model import spoken
 from salesagent.semantics.periods import DAY, Calendar, Period, day_text
 from salesagent.semantics.planner import Plan
@@ -18,6 +18,7 @@ class Caveats:
         self._calendar = calendar
         self.is_uncovered = False  # a period lies wholly outside the data
         self.notes = [*self._coverage(is_empty), *self._unfinished(), *self._cut_periods(), *self._others()]
+        self.notes += self._counted_ahead()
 
     def _coverage(self, is_empty: bool) -> list[str]:
         plan = self._plan
@@ -66,6 +67,16 @@ class Caveats:
             calendar.label(day, grain): None for day in edges if grain and calendar.containing(day, grain).start != day
         }
         return [f"The period takes in only part of the {grain} {listing(list(cut))}."] if cut else []
+
+    def _counted_ahead(self) -> list[str]:
+        """A month's target is there from its first day."""
+        tomorrow, period = self._calendar.today + DAY, self._plan.periods["current"]
+        return [
+            f"{capitalized(spoken(measure))} is recorded by {grain}, so it takes in the whole of the present {grain}."
+            for measure, fact in self._plan.facts.items()
+            if period.end == tomorrow
+            and Calendar(tomorrow).containing(tomorrow, grain := fact.fact.grain).start != tomorrow
+        ]
 
     def _others(self) -> list[str]:
         query, notes = self._query, []

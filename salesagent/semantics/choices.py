@@ -44,7 +44,7 @@ class Choices:
             for fact in facts.values()
         }
         main = next(iter(facts.values()))
-        periods = self._periods(main)
+        periods = self._periods(main, facts)
         plan = Plan(query, facts, standing, list(map(self._dimension_group, query.dimensions)), [], periods)
         if query.grain:
             plan.groups.insert(0, self._time_group(query.grain))
@@ -134,8 +134,8 @@ class Choices:
             name, lambda fact, _: label_sql(fact.dimension(name) or ""), lambda fact: fact.dimension(name), key
         )
 
-    def _periods(self, main: FactSql) -> dict[Slot, Period]:
-        query, period = self._query, self._query.period
+    def _periods(self, main: FactSql, facts: dict[str, FactSql]) -> dict[Slot, Period]:
+        query, period = self._query, self._common_period(facts)
         if query.share_of:
             return {"current": period, "part": period}
         if isinstance(query.compare, Period):
@@ -150,6 +150,24 @@ class Choices:
         period = self._calendar.to_date(period)  # an unfinished period is compared like for like
         step = "year" if query.compare == "last_year" else query.grain
         return {"current": period, "previous": period.earlier(step) if step else period.previous()}
+
+    def _common_period(self, facts: dict[str, FactSql]) -> Period:
+        """Revenue over target, with no end named, must not count the targets of months that are yet to come."""
+        period, metrics = self._query.period, self._semantics.metrics
+        for name in self._query.metrics if not (period.start and period.end) else ():
+            related = {facts[measure] for measure in measures_in(name, metrics)}
+            grains = {fact.fact.grain for fact in related}
+            covered = [fact.coverage(patient=True) for fact in related] if len(grains) > 1 else []
+            if spans := [span for span in covered if span]:
+                grain: Grain = "year" if "year" in grains else "month"
+                first, last = max(span[0] for span in spans), min(span[1] for span in spans)
+                whole = Calendar(first).containing
+                end = min(whole(last, grain).end or last, whole(self._calendar.today + DAY, grain).start or last)
+                start, end = period.start or whole(first, grain).start or first, period.end or end
+                if start >= end:
+                    raise Refused(f"There is no finished {grain} for which {spoken(name)} is known. Name a period.")
+                return Period(start, end)
+        return period
 
     def _keep_currencies_apart(self, plan: Plan) -> None:
         dimensions = self._semantics.dimensions

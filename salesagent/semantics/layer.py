@@ -9,7 +9,7 @@ from salesagent.database import Database
 from salesagent.database.probes import Probes
 from salesagent.errors import Refused
 from salesagent.semantics.choices import Choices
-from salesagent.semantics.facts import NONE
+from salesagent.semantics.facts import NONE, FactSql
 from salesagent.semantics.graph import JoinGraph
 from salesagent.semantics.measuring import Measurement, Measuring
 from salesagent.semantics.model import Semantics, spoken
@@ -44,6 +44,14 @@ class SemanticLayer:
         with Probes(self.database, cancel) as probes:
             plan = Choices(query, self.semantics, self.graph, probes, calendar).plan()
             return Measuring(plan, self.semantics, calendar).run(self.database, cancel)
+
+    def verify(self) -> None:
+        """Raises `Refused` for a date or a join that a query would be refused for."""
+        dimensions = self.semantics.dimensions
+        with Probes(self.database, None) as probes:
+            for name in dict.fromkeys(metric.fact for metric in self.semantics.metrics.values() if metric.fact):
+                fact = FactSql(self.graph.node(name), self.semantics, self.graph, probes, self.calendar)
+                fact.source([fact.moment if fact.fact.date else None, *map(fact.dimension, dimensions)])
 
     def period(self, text: str | None) -> Period:
         if period := parse_period(text or "all time", self.calendar):

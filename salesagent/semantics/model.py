@@ -22,7 +22,17 @@ def _known_zone(name: str) -> str:
 
 def _month_number(value: object) -> object:
     names = [name.lower() for name in MONTH_NAMES]
-    return names.index(value.lower()) + 1 if isinstance(value, str) and value.lower() in names else value
+    if not isinstance(value, str) or value.isdigit():
+        return value
+    if value.lower() not in names:
+        raise ValueError("give a month, such as april or 4")
+    return names.index(value.lower()) + 1
+
+
+def _currency_code(code: str) -> str:
+    if not (len(code) == 3 and code.isascii() and code.isalpha()):
+        raise ValueError("give a code of three letters, such as USD or EUR")
+    return code.upper()
 
 
 def _known_weekday(name: str) -> str:
@@ -108,7 +118,7 @@ class Verified(Part):
 class Semantics(Part):
     version: Literal[1] = 1
     name: str | None = None
-    currency: Annotated[str, Field(pattern="^[A-Z]{3}$")] | None = None
+    currency: Annotated[str, AfterValidator(_currency_code)] | None = None
     time_zone: Annotated[str, AfterValidator(_known_zone)] | None = None
     fiscal_year_start: Annotated[int, BeforeValidator(_month_number), Field(ge=1, le=12)] = 1
     week_start: Annotated[str, AfterValidator(_known_weekday)] = "monday"
@@ -124,5 +134,7 @@ class Semantics(Part):
 
 def spoken(name: str) -> str:
     """A metric, a dimension or a formula, as it is said."""
-    numerator, _, denominator = name.replace("_", " ").partition(" / ")
+    numerator, _, denominator = name.replace("_", " ").replace(" - ", " less ").partition(" / ")
+    if denominator in ("target", "revenue"):
+        return f"{numerator} as a share of {denominator}"
     return f"{numerator} per {singular(denominator)}" if denominator else numerator

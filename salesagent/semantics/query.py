@@ -7,6 +7,7 @@ from salesagent.database.engine import Grain
 from salesagent.semantics.periods import Period
 
 Comparison = Literal["previous_period", "last_year"]
+Operator = Literal[">", ">=", "<", "<="]
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Threshold:
     """Keeps the groups whose metric passes it."""
 
     metric: str
-    operator: Literal[">", ">=", "<", "<="]
+    operator: Operator
     value: float
 
 

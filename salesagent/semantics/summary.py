@@ -156,8 +156,16 @@ class Summary:
         return self._cited[-1][0]
 
     def _filters(self) -> str:
-        unseen = [f for f in self._query.filters if f.exclude or f.dimension not in self._query.dimensions]
-        return "".join(f" {'outside' if f.exclude else 'for'} {listing(f.values)}" for f in unseen)
+        phrases = []
+        for wanted in self._query.filters:
+            word = "outside" if wanted.exclude else "among" if self._is_ranked_among(wanted.dimension) else "for"
+            if wanted.dimension.endswith("status"):
+                word = f"with a status {'other than' if wanted.exclude else 'of'}"
+            phrases.append(f" {word} {listing(wanted.values)}")
+        return "".join(phrases)
+
+    def _is_ranked_among(self, dimension: str) -> bool:
+        return bool(self._query.ranking) and dimension in self._query.dimensions
 
     def _when(self) -> str:
         period = self._plan.periods["current"]

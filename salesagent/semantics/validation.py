@@ -1,11 +1,15 @@
 """Checks a semantic file against the database: its names exist, and its SQL passes the guard."""
 
+from sqlglot import exp, parse_one
+
 from salesagent.database import Database, guard
 from salesagent.database.catalog import Catalog
+from salesagent.database.probes import Probes
 from salesagent.errors import Refused
 from salesagent.semantics.file import SemanticFile
 from salesagent.semantics.formulas import measures_in
 from salesagent.semantics.graph import JoinGraph
+from salesagent.semantics.sampling import Sampling
 from salesagent.spelling import did_you_mean
 
 
@@ -18,6 +22,10 @@ def bind(file: SemanticFile, database: Database, catalog: Catalog) -> JoinGraph:
             return
         with file.blaming(*place):
             nodes = graph.nodes_in(sql)
+            calls = parse_one(sql, database.dialect.sqlglot_name).find_all(exp.AggFunc) if "(" in sql else ()
+            # With two arguments, SQLite's min and max are no aggregates.
+            if any(not (call.find_ancestor(exp.Select) or call.expressions) for call in calls):
+                raise Refused("Give the value of one row, without sum() or the like: the planner adds that.")
             if fact and not graph.reaches(start := graph.node(fact), nodes):
                 names = ", ".join(sorted(node.name for node in nodes if node not in graph.routes(start)))
                 raise Refused(f"No many-to-one join leads from {fact} to {names}. Add one, or choose another fact.")
@@ -61,4 +69,20 @@ def bind(file: SemanticFile, database: Database, catalog: Catalog) -> JoinGraph:
     for index, verified in enumerate(semantics.verified):
         with file.blaming("verified", index, "sql"):
             guard.check(verified.sql, database.dialect, catalog, database.settings)
+    _check_on_the_data(file, graph, database)
     return graph
+
+
+def _check_on_the_data(file: SemanticFile, graph: JoinGraph, database: Database) -> None:
+    with Probes(database, None) as probes:
+        sampling = Sampling(graph, probes)
+        for index, standing in enumerate(file.semantics.filters):
+            with file.blaming("filters", index, "exclude"):
+                sampling.check_condition(standing.exclude)
+        for name, metric in file.semantics.metrics.items():
+            if metric.where:
+                with file.blaming("metrics", name, "where"):
+                    sampling.check_condition(metric.where)
+            if amount := metric.sum or metric.average:
+                with file.blaming("metrics", name, metric.aggregate[0]):
+                    sampling.check_amount(amount)

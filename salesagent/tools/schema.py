@@ -136,7 +136,7 @@ class SchemaBrowser:
             "Metrics": "; ".join([*defined, *_fitting(others, 300)]),
             "Dimensions": ", ".join(_fitting(dimensions, 450)),
             "Dates": "; ".join(dates),
-            "Leave out of sales": " OR ".join(standing.exclude for standing in semantics.filters),
+            "Sums and counts of sales take only": " AND ".join(f"({f.exclude}) IS NOT TRUE" for f in semantics.filters),
             "Currency": "; ".join(f"{sql} (never add different ones)" for sql in currencies) or semantics.currency,
             "Fiscal year starts in month": calendar.fiscal_year_start if calendar.fiscal_shift else None,
             "Week starts": semantics.week_start if calendar.week_start else None,

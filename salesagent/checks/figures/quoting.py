@@ -71,6 +71,8 @@ class Quotes:
             return True
         if any(token.has("premise") for token in beside) or wording.is_duration:
             return True
+        if [token.key for token in wording.before[:1]] == ["all"] and not self._is_leading:  # "in all four subjects"
+            return True
         if wording.hedge in ("over", "under") and wording.measure:
             return self._bound_holds(claim)
         is_compared = wording.marker.has("versus", "more", "less") or any(t.has(*_APART) for t in wording.before[:2])

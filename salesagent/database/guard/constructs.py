@@ -9,7 +9,7 @@ from sqlglot.tokenizer_core import Token, TokenType
 from salesagent.database.dialect import Dialect, words
 from salesagent.errors import Refused
 from salesagent.formatting import shorten
-from salesagent.spelling import nearest
+from salesagent.spelling import did_you_mean, nearest
 
 _READ_ONLY = "salesagent only reads, so only a single SELECT is run."
 _QUERY_STARTS = {TokenType.SELECT, TokenType.WITH, TokenType.VALUES, TokenType.TABLE, TokenType.L_PAREN}
@@ -30,7 +30,9 @@ _SYNTAX = words("""
 
 def check_is_query(tokens: list[Token]) -> None:
     if tokens[0].token_type not in _QUERY_STARTS:
-        raise Refused(f"{shorten(tokens[0].text.upper(), 40)} is not allowed: {_READ_ONLY}")
+        word = shorten(tokens[0].text.upper(), 40)
+        advice = did_you_mean(word, ["SELECT"], cutoff=80)
+        raise Refused(f"{word} is not allowed: {_READ_ONLY}{advice}")
 
 
 def check_constructs(tree: exp.Expr) -> None:

@@ -105,3 +105,12 @@ def test_a_list_of_keys_names_rows(ids, missed):
     check = check_figures(f"Salesperson IDs {ids} took cash.", [result], ["Who took cash?"])
 
     assert [miss.text for miss in check.misses] == missed
+
+
+@pytest.mark.parametrize(("count", "passes"), [("four", True), ("five", False)])
+def test_all_of_a_number_from_the_question_is_a_condition(count, passes):
+    result, question = Result("", ["clients_in_all_subjects"], [(15,)]), "How many clients booked all four subjects?"
+
+    assert (
+        not check_figures(f"15 clients have booked in all {count} subjects.", [result], [question]).misses
+    ) is passes
