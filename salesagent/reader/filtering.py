@@ -56,7 +56,8 @@ class Filtering(Rules):
     def _stays_apart(self, run: Run, joiners: set[Kind], is_combined: bool) -> bool:
         sentence, draft = self.sentence, self.draft
         first = run.items[0]
-        is_contents = first.follows("had", "have", "has") and all(map(self.vocabulary.is_about_products, first.value))
+        is_owned = first.follows("had", "have", "has") and sentence.has_before(first, Kind.NOUN, Kind.METRIC)
+        is_contents = is_owned and all(map(self.vocabulary.is_about_products, first.value))
         is_bought = sentence.has(Kind.BUY) and sentence.has(*PICKERS)
         if Kind.AND in joiners and (is_contents or is_bought or first.follows("both", "with")):
             raise unplaced(run.items)  # "who bought A and B" may mean both
