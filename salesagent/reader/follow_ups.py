@@ -27,7 +27,7 @@ def is_follow_up(sentence: Sentence, is_about_orders: bool) -> bool:
         if not any(i.kind is Kind.NOUN for i in items[: sentence.place(item)])
     ]
     opens = first.kind in (Kind.AND, Kind.AGAIN, Kind.EXCEPT) or first.lead[:1] in (["only"], ["just"])
-    opens = opens or _opens_with_versus(sentence)
+    opens = opens or _opens_with_versus(sentence) or (first.kind is Kind.BY and len(items) == 2)  # "by units"
     has_subject = (
         sentence.has(*_SUBJECTS)
         or is_about_orders

@@ -20,6 +20,8 @@ class Measures(Rules):
         money = sentence.take(Kind.MONEY)
         self._read_money(money, metrics)
         verbs, asks_amount = sentence.take(*VERBS), sentence.take(Kind.HOW_MUCH)
+        if (hiring := [verb for verb in verbs if verb.word.startswith("hir")]) and self._is_about_reps():
+            raise unplaced(hiring)  # customers hire equipment, but reps are hired
         use(*(sentence.before(item, Kind.BY) for item in [*money, *verbs]))  # "by spend"
         sentence.take(Kind.ON_FILE)
         if draft.metrics or (self.earlier and not money):
@@ -36,11 +38,17 @@ class Measures(Rules):
             sentence.items.append(Item(Kind.NOUN, "products", products, used=True))
             draft.groups.append(sentence.items[-1])
 
+    def _is_about_reps(self) -> bool:
+        metrics = self.vocabulary.semantics.metrics
+        counted = [metrics[name].counts or "" for options in self.draft.metrics for name in options if name in metrics]
+        return self.vocabulary.is_a([*counted, *(name for noun in self.draft.dimensions for name in noun)], "rep")
+
     def _implies_revenue(self) -> bool:
         fillers = self.sentence.fillers
         asks_how = bool(fillers & {"how", "what", "where"} and fillers & _ASK_HOW_IT_WENT)
         has_when_or_where = self.draft.period or self.sentence.has(Kind.VALUE)
         ranks = self.draft.compare or self.sentence.has(Kind.TOP, Kind.RANK, Kind.GROWTH, Kind.OVER)
+        ranks = ranks or any(self.sentence.before(vs, Kind.VALUE) for vs in self.sentence.all(Kind.VERSUS))
         return bool(ranks or fillers & _ASK_FOR_FIGURES or (asks_how and has_when_or_where and not self.draft.groups))
 
     def _read_threshold(self, over: Item) -> None:
@@ -53,6 +61,8 @@ class Measures(Rules):
         may_be_price = draft.groups and any(map(vocabulary.is_about_products, draft.groups[0].value))
         if may_be_price and not (sentence.has(*VERBS, Kind.METRIC) or over.follows("did", "do", "doing")):
             return  # "products under $20"
+        if may_be_price and (over.follows("for", "at") or (named and named.word.startswith("cost"))):
+            return  # "cars sold for over 40000" is about each sale
         is_money = not number.text[0].isalnum() or sentence.after(number, Kind.MONEY)
         stated = [item.value[0] for item in ([named] if named else sentence.all(Kind.METRIC))]
         metric = next((name for name in stated if named or not is_money or vocabulary.is_money(name)), None)
@@ -62,6 +72,8 @@ class Measures(Rules):
             return
         if number.value <= {"<": 1, "<=": 0}.get(over.value, -1) and not (percent or vocabulary.is_money(metric)):
             return  # those with none have no rows to be found in
+        if may_be_price and draft.count_groups and vocabulary.is_money(metric) and not (named or stated):
+            return
         use(over, number, percent)
         draft.thresholds.append(Threshold(metric, over.value, number.value / 100 if percent else number.value))
 
@@ -75,6 +87,7 @@ class Measures(Rules):
             is_opposed = joiner and not joiner.used and joiner.word in ("vs", "versus", "against")
             if is_opposed and not (draft.metrics or self.earlier or item.value == self.vocabulary.metric("target")):
                 raise unplaced([joiner or item, item])  # against what?
+            self._check_is_no_condition(item)
             use(by, joiner)
             item.value = self._with_net_reading(item)
             if item.value in draft.metrics:
@@ -85,6 +98,20 @@ class Measures(Rules):
                 raise unplaced(items)  # "revenue from orders with discounts"
             draft.metrics.insert(0 if by else len(draft.metrics), item.value)  # the first is what is ranked by
         return items
+
+    def _check_is_no_condition(self, item: Item) -> None:
+        """ "Orders with a discount" picks out orders, and "the lowest cost product" is about one unit."""
+        sentence = self.sentence
+        owner, product = sentence.before(item, Kind.NOUN), sentence.attached(item, Kind.NOUN)
+        if owner and item.follows("with") and owner not in self.draft.groups:
+            raise unplaced([owner, item])
+        if (
+            product
+            and item.word == "cost"
+            and self.vocabulary.is_a(product.value, "product")
+            and sentence.has(Kind.TOP)
+        ):
+            raise unplaced([item, product])
 
     def _with_net_reading(self, item: Item) -> list[str]:
         """Where refunds are kept apart, "net sales" may be before or after them, unless the semantic file says."""

@@ -42,6 +42,8 @@ class Names:
 
     def loosely(self, key: str, typed: str) -> Matches:
         """For words that are nothing else. A country that is not in the data is no part of some other name."""
+        if len(key) <= 3 and self._vocabulary.is_plain_english(key) and not typed.isupper():
+            return {}  # "no" is not Norway
         if found := {n: v for n, values in self._values.items() if (v := values.by_other_name(key, n))}:
             return found
         if self._vocabulary.is_plain_english(key) or key in SAME_PLACE or key in STATES or key in countries():

@@ -77,7 +77,8 @@ class Phrases(Rules):
             top.word.split()[-1]
         )
         value = sentence.attached(top, Kind.VALUE)
-        if top.word in ("most", "fewest") and value and value.is_plural and sentence.before(top, *VERBS):
+        is_countable = value and (value.is_plural or self.vocabulary.is_a(list(value.value), "product"))
+        if top.word in ("most", "fewest") and value and is_countable and sentence.before(top, *VERBS):
             implied = "units" if all(map(self.vocabulary.is_about_products, value.value)) else None  # "the most tents"
         if implied and not sentence.has(Kind.METRIC, Kind.MONEY):
             top.kind = Kind.TOP if self.vocabulary.metric(implied) else Kind.UNKNOWN

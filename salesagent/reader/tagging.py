@@ -54,7 +54,9 @@ class Tagger:
             edges = (tokens[start], tokens[end - 1])
             if all(edge.key and KEYWORDS.get(edge.key, [None])[0] is not Kind.FILLER for edge in edges):
                 typed = self._typed(start, end)
-                if matches := self._names.loosely(_key(tokens[start:end]), typed):
+                if matches := self._names.loosely(
+                    _key(tokens[start:end]), typed.lower() if self._text.isupper() else typed
+                ):
                     self.liberties.append(f'"{typed}" as {next(iter(matches.values()))[0]}')
                     loose[start] = (end - start, Kind.VALUE, matches)
                     return
@@ -128,6 +130,8 @@ class Tagger:
             phrase = " ".join(token.word for token in tokens[:length])
             metrics, nouns = vocabulary.metrics.get(stem(phrase)), vocabulary.dimensions.get(stem(phrase))
             keyword = KEYWORDS.get(phrase)
+            if stem(phrase) in vocabulary.other_tables and not (metrics or nouns or keyword):
+                return length, Kind.UNKNOWN, None  # "payments made", where only those received are a metric
             # A column may be called "make" or "month". After "by" it is the column, if it is no grain.
             is_column = nouns and after in _BEFORE_A_NOUN
             if keyword and not (nouns and keyword[0] is Kind.TRAILER) and not (is_column and keyword[0] in _SOFT):

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from salesagent.reader.items import JOINERS, PICKERS, Item, Kind, unplaced, use
+from salesagent.reader.items import JOINERS, PICKERS, Item, Kind, NotUnderstood, unplaced, use
 from salesagent.reader.rules import Rules
 from salesagent.semantics.period_phrases import names_no_year, pair_of_periods, parse_period
 from salesagent.semantics.periods import DAY, Period
@@ -65,6 +65,10 @@ class Timing(Rules):
         for item in found:  # "over the last 30 days"
             if (over := sentence.before(item, Kind.OVER)) and over.word == "over":
                 over.kind, over.used = Kind.VERSUS if item is not found[0] else Kind.FILLER, item is found[0]
+            if self._may_be_model_year(item):
+                raise NotUnderstood(
+                    f"{item.text} may be the year of the sale or of the product. For the sale's, put it last."
+                )
             by = sentence.before(item, Kind.BY)
             if by and by.word == "by" and sentence.attached(item, Kind.METRIC) and sentence.has_before(by, Kind.NOUN):
                 use(by)  # "reps by 2025 revenue"
@@ -76,6 +80,12 @@ class Timing(Rules):
             if is_apart or not self._join_year(before, item):
                 joined.append(item)
         return joined
+
+    def _may_be_model_year(self, item: Item) -> bool:
+        """As in "2023 cars" or "2023 Ford"."""
+        thing = self.sentence.attached(item, Kind.NOUN, Kind.VALUE) if item.text.isdigit() else None
+        is_product = thing and any(map(self.vocabulary.is_about_products, thing.value))
+        return bool(is_product and self.vocabulary.has_model_year())
 
     def _join_year(self, first: Item, second: Item) -> bool:
         """ "Q4 revenue for 2024" names one period."""
@@ -148,6 +158,8 @@ class Timing(Rules):
 
     def _join(self, items: list[Item]) -> None:
         """Periods that follow one another, such as "2023 and 2024", are one period that is split."""
+        if self.sentence.has(Kind.BUY) and self.sentence.has(*PICKERS):
+            raise unplaced(items)  # "who bought in 2023 and 2024" may mean in both
         last = items[-1]
         periods = [pair_of_periods(item.word, last.word, self.calendar)[0] or item.value for item in items]
         periods.sort(key=lambda period: period.start or self.calendar.today)
@@ -156,8 +168,6 @@ class Timing(Rules):
                 raise unplaced(items)
             self._compare_two(*items)
             return
-        if self.sentence.has(Kind.BUY) and self.sentence.has(*PICKERS):
-            raise unplaced(items)  # "who bought in 2023 and 2024" may mean in both
         self.draft.period = Period(periods[0].start, periods[-1].end)
         use(*(item for item in self.sentence.between(items[0], last) if item.kind in (Kind.VERSUS, Kind.OR)))
         if not self.sentence.take(Kind.COMBINED) and not self.sentence.has(Kind.TOP, Kind.OVER, Kind.OR):

@@ -24,8 +24,16 @@ class Vocabulary:
         self._graph = layer.graph
         self.dimensions = _phrases(self.semantics.dimensions, DIMENSION_SYNONYMS)
         self.metrics = _phrases(self.semantics.metrics, METRIC_SYNONYMS)
+        others = set(layer.database.catalog().visible_tables) - layer.graph.tables()
+        titles = (stem(" ".join(name_words(table.name))) for table in others if table.kind == "table")
+        self.other_tables = {title for title in titles if " " in title and self._is_near_a_metric(title)}
         phrases = [*(phrase for phrase in KEYWORDS if " " not in phrase), *self.metrics, *self.dimensions]
         self.words = frozenset(word for phrase in phrases for word in phrase.split()) | PERIOD_WORDS
+
+    def _is_near_a_metric(self, title: str) -> bool:
+        """Whether a table's name would be misread as a metric and a verb."""
+        first, _, rest = title.partition(" ")
+        return first in self.metrics and rest in KEYWORDS
 
     @cached_property
     def spellings(self) -> frozenset[str]:
@@ -79,6 +87,9 @@ class Vocabulary:
         ]
         by_name = self.is_a([name], "product") or any(word in name for word in _OF_PRODUCTS)
         return by_name or any(self.describes(name, product) for product in own_table)
+
+    def has_model_year(self) -> bool:
+        return any(name.endswith("year") and self.is_about_products(name) for name in self.semantics.dimensions)
 
     def is_fixed_for(self, attribute: str, entity: str) -> bool:
         """Whether all of an order's or a customer's rows have the same value of it."""

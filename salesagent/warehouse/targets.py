@@ -15,6 +15,8 @@ from salesagent.errors import DatabaseError, Refused
 from salesagent.files import replacing
 from salesagent.results import Row
 
+_NEEDS_RIGHTS = " Use a login that may make this change: for a role, a superuser, or an owner with CREATEROLE."
+
 
 class Target(ABC):
     @abstractmethod
@@ -103,5 +105,5 @@ def administering(url: URL) -> Iterator[Connection]:
         with create_pool(url, poolclass=sqlalchemy.NullPool).begin() as connection:
             yield connection
     except DBAPIError as error:
-        advice = " Use a login that may make this change." if getattr(error.orig, "sqlstate", "") == "42501" else ""
+        advice = _NEEDS_RIGHTS if getattr(error.orig, "sqlstate", "") == "42501" else ""
         raise DatabaseError(f"{explain(error, url)}{advice}") from None
