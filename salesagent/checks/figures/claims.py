@@ -57,6 +57,16 @@ class Claim:
         return bool(self.own.keys() - {TIME, YEAR})
 
     @cached_property
+    def excluded(self) -> list[Mention]:
+        """What its own clause leaves out, or a phrase right beside it that opens or ends the sentence."""
+        tokens, clause = self.sentence.tokens, self.wording.clause
+        before, after = tokens[: tokens.index(clause[0])], tokens[tokens.index(clause[-1]) + 1 :]
+        is_opened = at(before, 0).has("excluding") and not numerals_in(before)
+        is_ended = at(after, 1).has("excluding") and not numerals_in(after)
+        near = [*before * is_opened, *clause, *after * is_ended]
+        return [mention for mention in mentions_in(near) if mention.is_excluded]
+
+    @cached_property
     def owners(self) -> Axes:
         owners = self.inherited | self.own
         if TIME in owners and YEAR in owners and all(m.period and m.period.year for m in owners[TIME]):
@@ -130,6 +140,7 @@ def _claims_of(sentence: Sentence, recalled: list[Mention], measures: frozenset[
         for numeral in numerals_in(clause):
             wording = Wording(numeral, clause, lead[-_LEAD:], measures, sequels.get(numeral, NOTHING))
             rivals = [m for m in mentions if m.is_reference or _is_multiplied(m, wording)]
+            rivals = [m for m in rivals if not _is_ranked_by(m, wording)]
             own = [m for m in mentions if not (m in rivals and m in wording.after)]
             if not own and not standing and _waits_for_subject(wording, following):
                 own = mentions_in(following)[:1]
@@ -151,6 +162,13 @@ def _sequels(tokens: list[Token]) -> dict[Token, Token]:
         if isinstance(first, Numeral) and bracket.key == "(" and isinstance(second, Numeral):
             sequels |= {first: word, second: word}
     return sequels
+
+
+def _is_ranked_by(mention: Mention, wording: Wording) -> bool:
+    """In "more than second-placed South" the rank is South's, unlike in "second behind South"."""
+    if wording.numeral.unit != "rank" or mention not in wording.after:
+        return False
+    return not any(token.has("versus", "more", "less") for token in wording.after[: wording.after.index(mention)])
 
 
 def _is_multiplied(mention: Mention, wording: Wording) -> bool:
@@ -187,14 +205,25 @@ def _inherited(standing: Axes, wording: Wording, following: Clause) -> Axes:
 
 def _pair_with_list(claims: list[Claim]) -> None:
     """In "West and South made $44k and $37k", each figure belongs to the name in its place."""
+    paired: set[Claim] = set()
     for first, claim in enumerate(claims):
         for axis, names in claim.owners.items():
             run = claims[first : first + len(names)]
-            if len(run) == len(names) > 1 and not claim.served and _is_list_of_figures(run):
+            if len(run) == len(names) > 1 and _is_of_listed_names(claim, paired) and _is_list_of_figures(run):
+                paired.update(run)
                 for listed, name in zip(run, names, strict=True):
                     listed.own = listed.own | {axis: [name]}
                     listed.owners = listed.owners | {axis: [name]}
                 break
+
+
+def _is_of_listed_names(claim: Claim, paired: set[Claim]) -> bool:
+    """A later list of figures keeps the order of the names, unless it turns to other rows or times."""
+    if not claim.served:
+        return True
+    turns_away = claim.says("another", "rest", "versus") or claim.wording.marker.has("from")
+    is_in_order = paired.issuperset(claim.served) or any(token.key == "respectively" for token in claim.sentence.tokens)
+    return is_in_order and not turns_away
 
 
 def _is_list_of_figures(run: list[Claim]) -> bool:

@@ -47,6 +47,10 @@ def named_groups(claim: Claim, series: Series) -> Iterator[Group]:
                 found += _together(claim, series, axis, mentions)
     found += _leading(claim, series)
     yield from found
+    if claim.excluded and not series.sheet.result.truncated:
+        left_out = {row for mention in claim.excluded for row in series.picked_by(mention) or ()}
+        if left_out:
+            yield tuple(row for row in series.filled if row not in left_out), "the other rows"
     if claim.says("rest"):
         named = [(series.rows((mention,)), "") for mention in [*claim.sentence.mentions, *claim.recalled][:8]]
         for rows, _ in [*found, *named, (series.ranked[:1], "")]:

@@ -13,6 +13,7 @@ ordinals take their place in the list as their value, with `/` between forms and
 | about, over, under, nearly | how exact a number is |
 | from, to, by, versus, of | a number's part in a comparison |
 | total, whole, group, share, average, median, per, top, bottom, rest, another, every, rank | a derivation |
+| excluding | that the name after it is left out |
 | not, premise, open | that a number is not asserted; that a question suggests no answer |
 | and, pause, pronoun, filler | the shape of the sentence |
 """

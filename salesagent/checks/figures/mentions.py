@@ -15,6 +15,7 @@ _LONGEST_NAME = 24  # in words
 _MOST_NAMESAKES = 200  # a word that more names share, such as "Ltd", picks out none of them
 _LIST_OF_KEYS = re.compile(r"\b([^\W\d]+s):? (?:\d+, )*\d+(?:,|,? and|,? or) $")
 _LONGEST_LIST = 400  # in characters
+_ENDING = re.compile(r"(?<=\w{4})(?:ations?|ions?|ments?|ing|ed|es?|s)$")
 
 
 @dataclass(eq=False)
@@ -23,6 +24,7 @@ class Mention(Token):
     names: frozenset[str] = frozenset()  # several, if the text gives only a part that they share
     period: Period | None = None
     is_reference: bool = False  # what something else is compared with
+    is_excluded: bool = False  # as after "excluding"
 
     @property
     def meaning(self) -> object:
@@ -109,6 +111,37 @@ def mark_names(tokens: list[Token], text: str, sheets: list[Sheet], lexicon: Lex
         found.append(Mention(fold(text[start:end]), start, end, axis=names[0].column, names=named))
         index += length
     return overlay(tokens, found)
+
+
+def mark_exclusions(tokens: list[Token], sheets: list[Sheet]) -> list[Token]:
+    """Find the names that are left out. Here a name often takes another form: "cancellations" for "cancelled"."""
+    marked = list(tokens)
+    is_excluding = follows_name = False
+    for index, token in enumerate(tokens):
+        if token.has("excluding"):
+            is_excluding, follows_name = True, False
+        elif follows_name:
+            is_excluding, follows_name = token.has("and"), False
+        elif is_excluding and not token.has("filler"):
+            mention = token if isinstance(token, Mention) else _name_with_root(token, sheets)
+            is_excluding = follows_name = mention is not None
+            if mention:
+                mention.is_excluded = True
+                marked[index] = mention
+    return marked
+
+
+def _name_with_root(word: Token, sheets: list[Sheet]) -> Mention | None:
+    root = _root(word.key)
+    for sheet in sheets if word.key.isalpha() else ():
+        for column, names in sheet.names.items():
+            if alike := frozenset(name for name in names if root in name.lower() and _root(name.lower()) == root):
+                return Mention(word.key, word.start, word.end, axis=column, names=alike)
+    return None
+
+
+def _root(word: str) -> str:
+    return re.sub(r"(.)\1$", r"\1", _ENDING.sub("", word))
 
 
 # The names that have a certain word, with its place in them, by the word that follows it ("" for none).

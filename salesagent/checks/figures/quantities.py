@@ -65,7 +65,17 @@ def amount(series: Series, rows: Rows, which: str = "", *, are_known: bool = Fal
 
 
 def states(claim: Claim, quantity: Quantity) -> bool:
-    return has_size_of(claim, quantity) and _is_of_named_measure(claim, quantity) and points_right(claim, quantity)
+    is_meant = has_size_of(claim, quantity) and _is_of_named_measure(claim, quantity)
+    return is_meant and points_right(claim, quantity) and not includes_excluded(claim, quantity)
+
+
+def includes_excluded(claim: Claim, quantity: Quantity) -> bool:
+    """Whether a total or an average takes in rows that the sentence leaves out."""
+    if quantity.kind != "level" or not quantity.series:
+        return False
+    taken = {row for series, rows in quantity.parts if series is quantity.series for row in rows}
+    left_out = filter(None, map(quantity.series.picked_by, claim.excluded))
+    return any(rows & taken and taken - rows for rows in left_out)
 
 
 def has_size_of(claim: Claim, quantity: Quantity) -> bool:

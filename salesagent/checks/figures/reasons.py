@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from salesagent.checks.figures.claims import Claim
 from salesagent.checks.figures.evidence import Evidence
-from salesagent.checks.figures.quantities import Quantity, amount, cell, has_size_of, points_right
+from salesagent.checks.figures.quantities import Quantity, amount, cell, has_size_of, includes_excluded, points_right
 
 WRONG_TREND = "is a true value, but it moved the other way. Correct the direction."
 TOO_LONG = "The text is too long to check. Give a short summary: the user sees the rows."
@@ -33,6 +33,8 @@ def reason_for(claim: Claim, tried: Iterable[Quantity], evidence: Evidence, is_a
                 continue
             if not found.is_cell and series.sheet.is_top:
                 return f"adds up only the {series.sheet.size} rows listed. Say so, or query the whole total."
+            if includes_excluded(claim, found):
+                return f"is the {found.words}, with the rows that the sentence leaves out. Query it without them."
             if not points_right(claim, found):
                 return f"is {found.words}, which is {found.value:+,.10g}. Correct the direction or the sign."
             return f"is {found.words}, which is not what the sentence gives it to. Put each figure with its own name."

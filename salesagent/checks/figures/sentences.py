@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise, takewhile
 
 from salesagent.checks.figures.lexicon import Lexicon
-from salesagent.checks.figures.mentions import Aside, Mention, mark_names, mark_periods, period_mention
+from salesagent.checks.figures.mentions import Aside, Mention, mark_exclusions, mark_names, mark_periods, period_mention
 from salesagent.checks.figures.numerals import Numeral, Value, read_numerals
 from salesagent.checks.figures.periods import whole_months
 from salesagent.checks.figures.sheets import Sheet, words_of
@@ -51,7 +51,7 @@ def read_tokens(text: str, sheets: list[Sheet], lexicon: Lexicon) -> list[Token]
     for pattern in (_NUMBERING, _LINK, _BULLET):
         tokens = overlay(tokens, [Aside("", *match.span(), {"filler": 0}) for match in pattern.finditer(folded)])
     tokens = _mark_hours(mark_periods(mark_names(tokens, text, sheets, lexicon), text, lexicon), sheets)
-    return _complete_periods(read_numerals(lexicon.tag(tokens), text, lexicon.language))
+    return mark_exclusions(_complete_periods(read_numerals(lexicon.tag(tokens), text, lexicon.language)), sheets)
 
 
 def _mark_hours(tokens: list[Token], sheets: list[Sheet]) -> list[Token]:
@@ -181,13 +181,20 @@ def _follows_comparison(tokens: list[Token], index: int) -> bool:
     mention = tokens[index]
     # Revenue "from West" is West's own.
     cues = ("versus", "more", "less", *(["from"] if isinstance(mention, Mention) and mention.period else []))
-    for token in reversed(tokens[max(0, index - 4) : index]):
+    for token in reversed(tokens[max(0, index - 5) : index]):
         is_multiple = isinstance(token, Numeral) and token.unit == "times" and tokens[index - 1].key != "in"
         if token.has(*cues) or is_multiple:
             return True
-        if not token.has("filler", "about", "to") or token.key in (":", "(", ")"):
+        if not (token.has("filler", "about", "to") or _is_epithet(token, tokens)) or token.key in (":", "(", ")"):
             break
     return False
+
+
+def _is_epithet(token: Token, tokens: list[Token]) -> bool:
+    """Part of what may stand before a name, such as "runner-up" or "second-placed"."""
+    is_hyphen = token.key == "-" and any(map(token.touches, tokens))
+    is_place = isinstance(token, Numeral) and token.unit == "rank"
+    return is_hyphen or is_place or token.has("another", "top", "bottom", "rank")
 
 
 def _clauses(tokens: list[Token]) -> list[Clause]:
@@ -232,6 +239,14 @@ def _mark_origin(clause: Clause, first: int, second: int) -> None:
         word.roles = {"from": 0}
 
 
+def _opens_breakdown(clause: Clause, figure: int, index: int) -> bool:
+    """The colon of "40 deals: 16 in EUR", but not that of a label such as "Rank 1: West"."""
+    if clause[index].key != ":":
+        return False
+    is_place = numerals_in([clause[figure]])[0].unit == "rank" or at(clause, figure - 1).has("rank")
+    return not is_place and any(type(token) is Token and token.key.isalpha() for token in clause[:index])
+
+
 def _one_side_each(clause: Clause) -> list[Clause]:
     """Part "from 18 in March to 27 in April", so that each figure stays with its own names."""
     places = [index for index, token in enumerate(clause) if isinstance(token, Numeral)]
@@ -239,7 +254,8 @@ def _one_side_each(clause: Clause) -> list[Clause]:
     for first, second in pairwise(places):
         links = [index for index in range(first + 1, second) if clause[index].has("to", "from", "versus")]
         links = links or [index for index in range(first + 1, second - 1) if clause[index].has("more", "less")]
-        cuts += links[-1:]
+        colons = [index for index in range(first + 1, second) if _opens_breakdown(clause, first, index)]
+        cuts += colons[:1] or links[-1:]
         if links and clause[links[-1]].has("to"):
             _mark_origin(clause, first, second)
     # In "15% below the $541k", "below" speaks of both figures.

@@ -210,7 +210,7 @@ class Binder:
                 definition = cte.sql(self._dialect.grammar)
                 source.sql = f"(WITH RECURSIVE {definition} SELECT * FROM {self._dialect.quote(name)})"
         else:
-            source = _derived(self._query(cte.this, context))
+            source = _derived(self._query(_as_written(cte.this), context))
         self._rename(source, cte.args["alias"])
         return source
 
@@ -227,6 +227,13 @@ class Binder:
             return None
         self.views.append(table)
         return Source(table.name, names, query=query)
+
+
+def _as_written(body: exp.Expr) -> exp.Expr:
+    """sqlglot wraps a CTE's VALUES in a SELECT, under a name that the query never gave."""
+    inner = body.args["from_"].this if body.args.get("from_") else None
+    is_wrapped = isinstance(inner, exp.Values) and inner.alias == "_values" and not inner.args["alias"].this.meta
+    return inner if inner and is_wrapped else body
 
 
 def _derived(query: Query) -> Source:

@@ -77,7 +77,16 @@ def _changes_unit(product: exp.Mul | exp.Div, measure: Measure) -> bool:
     is_ratio = isinstance(product, exp.Div) and any(_is_money(r, measure) for r in stored_ingredients(product.right))
     read = refs(product) + stored_ingredients(product)
     is_from_rate_table = any(says(ref.source.title, "fx rate exchange currency") for ref in read)
+    is_from_rate_table = is_from_rate_table or any(_lists_rates(ref.source, measure.rows) for ref in read)
     return is_ratio or is_from_rate_table or any(is_exchange_rate(r.name) or _names_currency(r.name) for r in read)
+
+
+def _lists_rates(source: Source, rows: Rows) -> bool:
+    """Rows that the query spells out and joins by currency hold rates, whatever they are called."""
+    if not source.query or any(block.rows.sources for block in source.query.blocks):
+        return False
+    ties = (test for test in rows.conditions if source in rows.among(test))
+    return any(_names_currency(ref.name) for test in ties for ref in refs(test) + stored_ingredients(test))
 
 
 def _is_money(ref: Ref, measure: Measure) -> bool:

@@ -11,6 +11,19 @@ from salesagent.results import Result
         ("West leads, followed by South at {}.", "$37,810", "$35,589"),
         ("At {}, South is the runner-up.", "$37,810", "$44,874"),
         ("South and North made {} respectively.", "$37,810 and $35,589", "$35,589 and $37,810"),
+        ("West and South made $44,874 and $37,810, on {} orders respectively.", "30 and 28", "28 and 30"),
+        ("West and South made $44,874 and $37,810, on {} orders.", "30 and 28", "28 and 30"),
+        ("West and South made $82,684 together, on {} orders respectively.", "30 and 28", "28 and 30"),
+        ("West is #1 with $44.9K, about 18.7% {} than runner-up South.", "more", "less"),
+        ("West made 18.7% {} than second-placed South.", "more", "less"),
+        ("South is $7,064 {} the leader West.", "behind", "ahead of"),
+        ("There were {} orders: 30 in West, 28 in South, 27 in North and 9 in East.", "94", "95"),
+        ("Revenue was {}: West $44,874, South $37,810 and the rest less.", "$132,237", "$142,237"),
+        ("Rank {}: West with $44,874.", "1", "2"),
+        ("Excluding East, total revenue is {}.", "$118,273", "$132,237"),
+        ("Total revenue is {}, excluding East.", "$118,273", "$132,237"),
+        ("Without North and East, total revenue is {}.", "$82,684", "$118,273"),
+        ("Every region did well except East, at {}.", "$13,964", "$35,589"),
         ("West leads. It had {} orders.", "30", "28"),
         ("**East**\n- Orders: {}", "9", "27"),
         ("West had {} orders.", "30", "94"),
@@ -35,6 +48,7 @@ def test_names(missed, regions, template, true, wrong):
         ("Revenue {} to $8,556 in March.", "fell", "rose"),
         ("April made $20,550, {} from $8,556.", "up", "down"),
         ("January was 35% {} than February.", "higher", "lower"),
+        ("March closed $7,197 {} the prior month.", "behind", "ahead of"),
         ("March: {}45.7%", "-", "+"),
     ],
 )
@@ -48,3 +62,36 @@ def test_currencies_are_neither_swapped_nor_added(missed):
 
     assert missed("We took €410 and $275.", result) == []
     assert missed("We took $410, and 685 in total.", result) == ["$410", "685"]
+
+
+def test_a_year_is_ahead_of_the_prior_year_only_if_it_is_larger(missed):
+    years = Result("SELECT year, revenue", ["year", "revenue"], [("2024", 129974.62), ("2025", 114753.11)])
+
+    assert missed("2025 closed $15,222 behind the prior year.", years) == []
+    assert missed("2025 closed $15,222 ahead of the prior year.", years) == ["$15,222"]
+
+
+@pytest.mark.parametrize(
+    ("status", "phrase"),
+    [
+        ("cancelled", "Excluding cancellations"),
+        ("Canceled", "Not counting cancellations"),
+        ("cancelled", "Excluding cancelled invoices"),
+        ("refunded", "Without the refunds"),
+    ],
+)
+def test_a_total_leaves_out_the_excluded_row(missed, status, phrase):
+    rows = [(status, 26, 53789.68), ("open", 21, 40889.24), ("paid", 93, 150048.81)]
+    statuses = Result("SELECT status, COUNT(*) invoices, SUM(total) value", ["status", "invoices", "value"], rows)
+
+    assert missed(f"{phrase}, invoiced value is $190,938.", statuses) == []
+    assert missed(f"{phrase}, invoiced value is $244,728.", statuses) == ["$244,728"]
+    assert missed(f"{phrase}, invoiced value is $190,938, against a total of $244,728.", statuses) == []
+
+
+def test_a_count_before_its_breakdown_is_of_all_currencies(missed):
+    rows = [("EUR", 63774.53, 16), ("GBP", 61738.27, 10), ("JPY", 61084.55, 14)]
+    exports = Result("SELECT currency, SUM(amount) sales, COUNT(*) deals", ["currency", "sales", "deals"], rows)
+
+    assert missed("There were 40 export deals: 16 in EUR, 10 in GBP and 14 in JPY.", exports) == []
+    assert missed("There were 45 export deals: 16 in EUR, 10 in GBP and 14 in JPY.", exports) == ["45"]

@@ -44,6 +44,25 @@ def test_saying_that_it_is_meant_as_the_message_advises_ends_the_alarm(loaded, f
     assert findings_on(loaded(engine, "shop.sql"), sql) == []
 
 
+@pytest.mark.parametrize(
+    "rates",
+    [
+        "fx(code, rate) AS (VALUES ('USD', 1.0), ('EUR', 1.08)) SELECT SUM(spent * rate) FROM fx",
+        "t(code, x) AS (VALUES ('USD', 1.0), ('EUR', 1.08)) SELECT SUM(spent * x) FROM t",
+        "t AS (SELECT 'USD' AS code, 1.0 AS x UNION ALL SELECT 'EUR', 0.93) SELECT SUM(spent / x) FROM t",
+    ],
+)
+def test_rates_that_the_query_spells_out_convert_an_amount(create, findings_on, rates):
+    assert findings_on(create(PEOPLE), f"WITH {rates} JOIN people ON currency = code") == []
+
+
+def test_a_factor_that_ignores_the_currency_converts_nothing_and_keeps_its_name(create, findings_on):
+    sql = "WITH w(person, x) AS (VALUES (1, 0.5), (2, 0.7)) SELECT SUM(spent * x) FROM people JOIN w ON person = id"
+    [finding] = findings_on(create(PEOPLE), sql)
+    assert finding.code == "mixed_currency"
+    assert "SUM(people.spent * w.x)" in finding.message
+
+
 @pytest.mark.parametrize("test", ["email = 'Ann@example.com'", "handle = 'Ann@example.org'"])
 def test_personal_values_are_not_quoted(create, findings_on, test):
     [finding] = findings_on(create(PEOPLE), f"SELECT id FROM people WHERE {test}")
