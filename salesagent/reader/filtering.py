@@ -175,7 +175,8 @@ class Filtering(Rules):
         if not parts and not draft.groups and len(self._runs) == 1:
             parts = self._runs
         wants_each = any(len(run.items) > 1 for run in parts) and sentence.has(Kind.EACH, Kind.VERSUS)
-        has_nothing_to_share = not (parts or draft.groups or (draft.grain and not self._runs))
+        is_split = draft.groups or (self.earlier and len(self.earlier.dimensions) == 1)
+        has_nothing_to_share = not (parts or is_split or (draft.grain and not self._runs))
         # "What share comes from the top 10" wants one figure, and not a list.
         is_of_a_ranking = not parts and any(
             sentence.has_before(i, Kind.SHARE) for i in sentence.items if i.kind is Kind.TOP

@@ -29,6 +29,7 @@ class Timing(Rules):
             draft.period = periods[0].value
             self._compare_one(periods[0])
         self._read_relative_comparison()
+        self._step_back(periods)
         if sentence.all(Kind.GROWTH) and draft.grain and not draft.compare:
             draft.compare = "previous_period"
         if draft.compare:
@@ -38,6 +39,25 @@ class Timing(Rules):
             period = draft.period or self._earlier_period or Period()
             is_short = period.start and period.end and period.end - period.start <= 45 * DAY
             draft.grain = "day" if is_short else "month"
+
+    def _step_back(self, periods: list[Item]) -> None:
+        """In a follow-up, "the year before" and "the previous month" count from the period that was asked about."""
+        sentence, draft, asked = self.sentence, self.draft, self._earlier_period
+        if not (asked and asked.start and asked.end) or draft.compare or len(periods) > 1:
+            return
+        if periods:
+            relative = _RELATIVE.fullmatch(periods[0].word)
+            item, unit = periods[0], relative[2] if relative and relative[1] not in ("last", "a") else None
+        elif earlier := sentence.all(Kind.EARLIER):
+            item = earlier[0]
+            unit = {"last_year": "year", "previous_period": asked.grain}.get(item.value, item.value)
+        else:
+            return
+        if unit and unit not in ("year", asked.grain):
+            raise unplaced([item])
+        if unit:
+            draft.period = asked.earlier(unit)
+            use(item)
 
     def _read_grain(self) -> None:
         sentence = self.sentence
