@@ -4,6 +4,8 @@ from salesagent.reader.items import MEASURES, VERBS, Item, Kind, unplaced, use
 from salesagent.reader.rules import Rules
 from salesagent.spelling import singular
 
+_WINNING = {"get", "got", "gotten", "gain", "gained", "win", "won", "land", "landed", "lose", "lost"}
+
 
 class Counting(Rules):
     def read(self) -> None:
@@ -22,6 +24,8 @@ class Counting(Rules):
         distinct = sentence.before(noun, Kind.DISTINCT, skip=(Kind.VALUE,))
         in_sales, on_file = vocabulary.counters(name, dated=True), vocabulary.counters(name, dated=False)
         is_about_sales = sentence.has(*VERBS) or draft.grain or draft.compare or (draft.period and draft.period.start)
+        if not is_about_sales:
+            self._prefer_own_attributes(name)
         on_file = [] if is_about_sales else [metric for metric in on_file if self._serves_the_question(metric, noun)]
         if is_about_sales and not distinct and vocabulary.is_a([name], "product") and vocabulary.metric("units"):
             # Cars sold are units. Products sold may be that too, or different products.
@@ -34,8 +38,17 @@ class Counting(Rules):
         )
         if not options or (draft.compare and compares_each and not vocabulary.is_a([name], "order", "product")):
             raise unplaced([noun])
+        is_won = {*sentence.fillers, *(item.word for item in sentence.items)} & _WINNING
+        if is_won and vocabulary.is_a([name], "customer"):
+            raise unplaced([noun])  # new ones, or lost ones
         use(distinct)
         noun.kind, noun.value, noun.used = Kind.METRIC, options, False
+
+    def _prefer_own_attributes(self, entity: str) -> None:
+        """In "suppliers by country" it is the supplier's country."""
+        for other in (item for item in self.sentence.items if item.kind is Kind.NOUN):
+            if (own := f"{entity}_{singular(other.word)}") in self.vocabulary.semantics.dimensions:
+                other.value = [own]
 
     def _serves_the_question(self, metric: str, noun: Item) -> bool:
         """Customers on file cannot be counted by product; then those who bought are meant."""
@@ -54,7 +67,8 @@ class Counting(Rules):
         if sentence.before(noun, Kind.BY):  # "top reps by orders"
             return has_subject and self.vocabulary.is_a(noun.value, "order") and not sentence.attached(noun, *MEASURES)
         if sentence.before(noun, Kind.SHARE, skip=(Kind.VALUE, Kind.PERIOD)):  # "what share of orders"
-            return not sentence.has(Kind.METRIC, Kind.BUY)
+            verb = sentence.attached(noun, Kind.BUY)
+            return not (sentence.has(Kind.METRIC) or (verb and verb.word in ("spend", "spending")))
         if sentence.before(noun, Kind.AND) or noun.follows(","):  # "revenue and orders"
             return bool(sentence.before(noun, Kind.METRIC, skip=(Kind.AND,))) and not sentence.has(Kind.TOP)
         if joiner := sentence.after(noun, Kind.AND):  # "orders and revenue"
@@ -129,6 +143,8 @@ class Counting(Rules):
                 is_ratio = average or vocabulary.is_a(under.value, "order")
                 divisors = vocabulary.counters(under.value[0], dated=True) if is_ratio else []
             if not (divisors and (dividends := self._as_dividends(over))):
+                if over.kind is Kind.NOUN and under.kind is Kind.NOUN and vocabulary.is_a(under.value, "order"):
+                    raise unplaced([over, per, under])
                 continue
             if not vocabulary.is_ratio(dividends[0]):
                 dividends = [f"{name} / {divisors[0]}" for name in dividends]

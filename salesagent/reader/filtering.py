@@ -84,6 +84,8 @@ class Filtering(Rules):
         for item in sentence.all(Kind.VALUE):
             between = sentence.between(runs[-1][-1], item) if runs else []
             if runs and all(other.kind in JOINERS or (other.kind is Kind.NOUN and other.used) for other in between):
+                if item.follows("to") and not between and runs[-1][-1].follows("from"):
+                    raise unplaced([runs[-1][-1], item])  # "from Spain to France"
                 if any(all(name in other.value for other in runs[-1]) for name in item.value):
                     runs[-1].append(item)
                     continue
@@ -138,6 +140,9 @@ class Filtering(Rules):
             return usual
         related = [name for name in dimensions if vocabulary.describes(name, entity)]
         named_for_it = [name for name in related if name.startswith(entity)]
+        is_adjective = not noun.lead and noun.is_plural and self.sentence.before(noun, Kind.VALUE)
+        if is_adjective and vocabulary.is_a([entity], "product") and not set(related) & set(usual):
+            return list(dict.fromkeys(related + usual))  # "German products": made there, or sold there?
         if vocabulary.is_a([entity], "customer", "product"):
             return named_for_it or [name for name in related if name in usual] or usual or related
         if self._is_group(noun):  # "top reps in France": who sold there, or who live there?

@@ -8,6 +8,7 @@ from salesagent.semantics.periods import Period
 from salesagent.semantics.query import Filter, MetricQuery
 
 _SUBJECTS = (Kind.METRIC, Kind.MONEY, Kind.HOW_MUCH, Kind.HOW_MANY, Kind.COUNT, Kind.SELL, Kind.BUY, Kind.AVERAGE)
+_POSSESSIVES = ("their", "his", "her", "its")
 _ADDING = {"break", "breakdown", "broken", "split", "also"}
 # A value of one of these takes the place of one of another: "in Germany", then "what about Asia?"
 _LEVELS = (
@@ -27,6 +28,7 @@ def is_follow_up(sentence: Sentence, is_about_orders: bool) -> bool:
         if not any(i.kind is Kind.NOUN for i in items[: sentence.place(item)])
     ]
     opens = first.kind in (Kind.AND, Kind.AGAIN, Kind.EXCEPT) or first.lead[:1] in (["only"], ["just"])
+    opens = opens or first.follows(*_POSSESSIVES)
     opens = opens or _opens_with_versus(sentence) or (first.kind is Kind.BY and len(items) == 2)  # "by units"
     has_subject = (
         sentence.has(*_SUBJECTS)
@@ -42,7 +44,8 @@ def _opens_with_versus(sentence: Sentence) -> bool:
 
 
 def take_references(sentence: Sentence, earlier: MetricQuery) -> None:
-    if sentence.all(Kind.THEY) and earlier.ranking and earlier.ranking.limit:
+    refers = sentence.all(Kind.THEY) or sentence.items[0].follows(*_POSSESSIVES)
+    if refers and earlier.ranking and earlier.ranking.limit:
         raise NotUnderstood("I cannot carry the members of a ranking over to another question. Name them.")
     sentence.take(Kind.AGAIN, Kind.THEY)
     use(*(item for item in sentence.all(Kind.THAT) if not sentence.before(item, Kind.NOUN)))

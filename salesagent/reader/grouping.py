@@ -93,6 +93,12 @@ class Grouping(Rules):
     def _read_unmarked(self, noun: Item) -> None:
         sentence, vocabulary, draft = self.sentence, self.vocabulary, self.draft
         use(noun)
+        if (
+            noun.follows("a", "an")
+            and noun.follows("have", "has", "had", "with")
+            and not vocabulary.is_a(noun.value, "order")
+        ):
+            raise unplaced([noun])  # "customers with a company"
         is_subject = not sentence.has_before(noun, *MEASURES)
         is_order, is_split = vocabulary.is_a(noun.value, "order"), bool(draft.groups or draft.grain)
         in_every_sale = is_order or vocabulary.is_a(noun.value, "customer", "product")

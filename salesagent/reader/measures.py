@@ -1,6 +1,6 @@
 """What a question measures, and the thresholds that it sets."""
 
-from salesagent.reader.items import VERBS, Item, Kind, NotUnderstood, unplaced, use
+from salesagent.reader.items import PICKERS, VERBS, Item, Kind, NotUnderstood, unplaced, use
 from salesagent.reader.rules import Rules
 from salesagent.semantics.query import Threshold
 
@@ -33,6 +33,8 @@ class Measures(Rules):
         if not (money or asks_amount or verbs or self._implies_revenue()):
             raise NotUnderstood("I could not tell what to measure.")
         draft.metrics = [[draft.thresholds[0].metric] if draft.thresholds else self.vocabulary.revenue()]
+        if any(verb.word.startswith("pa") for verb in verbs) and not draft.thresholds:
+            draft.metrics[0] = draft.metrics[0] + self.vocabulary.metric("payments")
         asks_what = not (money or asks_amount or draft.groups) and any(v.word in ("buy", "bought") for v in verbs)
         if asks_what and (products := self.vocabulary.dimension("product")):  # "What did Acme buy?"
             sentence.items.append(Item(Kind.NOUN, "products", products, used=True))
@@ -58,10 +60,13 @@ class Measures(Rules):
             return
         named = sentence.after(number, Kind.METRIC, skip=(Kind.MONEY,))
         named = named or sentence.before(over, Kind.METRIC, skip=(Kind.SELL,))
+        if self._is_about_each_order(over, number):
+            return
         may_be_price = draft.groups and any(map(vocabulary.is_about_products, draft.groups[0].value))
         if may_be_price and not (sentence.has(*VERBS, Kind.METRIC) or over.follows("did", "do", "doing")):
             return  # "products under $20"
-        if may_be_price and (over.follows("for", "at") or (named and named.word.startswith("cost"))):
+        is_participle = sentence.before(over, Kind.SELL) and not (named or sentence.has(*PICKERS))
+        if may_be_price and (is_participle or over.follows("for", "at") or (named and named.word.startswith("cost"))):
             return  # "cars sold for over 40000" is about each sale
         is_money = not number.text[0].isalnum() or sentence.after(number, Kind.MONEY)
         stated = [item.value[0] for item in ([named] if named else sentence.all(Kind.METRIC))]
@@ -76,6 +81,18 @@ class Measures(Rules):
             return
         use(over, number, percent)
         draft.thresholds.append(Threshold(metric, over.value, number.value / 100 if percent else number.value))
+
+    def _is_about_each_order(self, over: Item, number: Item) -> bool:
+        """ "Customers with an order over 5000" tests single orders, and not each customer's total."""
+        sentence, vocabulary = self.sentence, self.vocabulary
+        tested = sentence.before(over, Kind.NOUN, Kind.METRIC, skip=(Kind.SELL, Kind.MONEY, Kind.PERIOD))
+        if (per := sentence.after(number, Kind.BY, skip=(Kind.MONEY,))) and per.word == "per":
+            return True
+        if not tested or tested in self.draft.groups or sentence.after(number, Kind.METRIC):
+            return False
+        if tested.kind is Kind.NOUN:
+            return vocabulary.is_a(tested.value, "order")
+        return tested.word == "sale" or (tested.is_plural and tested.value == vocabulary.metric("orders"))
 
     def _read_metrics(self) -> list[Item]:
         sentence, draft = self.sentence, self.draft

@@ -42,7 +42,7 @@ class Names:
 
     def loosely(self, key: str, typed: str) -> Matches:
         """For words that are nothing else. A country that is not in the data is no part of some other name."""
-        if len(key) <= 3 and self._vocabulary.is_plain_english(key) and not typed.isupper():
+        if self._vocabulary.is_plain_english(key) and not typed.isupper() and key not in SAME_PLACE:
             return {}  # "no" is not Norway
         if found := {n: v for n, values in self._values.items() if (v := values.by_other_name(key, n))}:
             return found

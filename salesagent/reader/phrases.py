@@ -37,8 +37,9 @@ class Phrases(Rules):
 
     def _adds_nothing(self, word: Item) -> bool:
         """ "Gold members", "the biggest single order", "what did discounts cost us", "dear team"."""
-        if word.word.startswith("team"):
-            return True
+        if word.word.startswith("team"):  # but a rep's team is more than the rep
+            value = self.sentence.before(word, Kind.VALUE)
+            return not (value and self.vocabulary.is_a(list(value.value), "rep"))
         after = Kind.TOP if word.word == "single" else Kind.METRIC if word.word.startswith("cost") else Kind.VALUE
         return bool(self.sentence.before(word, after)) and not word.lead
 

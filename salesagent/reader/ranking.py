@@ -2,11 +2,12 @@
 
 from typing import Literal
 
-from salesagent.reader.items import MEASURES, VERBS, Item, Kind, unplaced, use
+from salesagent.reader.items import MEASURES, PICKERS, VERBS, Item, Kind, unplaced, use
 from salesagent.reader.rules import Rules
 from salesagent.semantics.query import Ranking
 
 _DEFAULT_LENGTH = 10
+_MORE_OR_LESS = {"more", "less", "fewer", "higher", "lower", "better", "worse", "than"}
 
 
 class Rankings(Rules):
@@ -20,6 +21,13 @@ class Rankings(Rules):
             draft.ranked = self._ranked(tops)
             ascending = (tops[0].value == "low") != (direction == "fall")
             draft.ranking = Ranking(self._length(), ascending, self._basis(growth, tops))
+        elif (
+            draft.compare
+            and sentence.has(*PICKERS)
+            and (more := [i for i in sentence.items if set(i.word.split()) & _MORE_OR_LESS])
+            and draft.groups
+        ):
+            raise unplaced(more)  # "which customers spent more than last year" asks for those only
         elif direction and sentence.has(Kind.WHICH, Kind.WHO, Kind.THAT):
             raise unplaced(growth)  # "which regions fell" asks for those only
         elif sorts:
@@ -31,6 +39,9 @@ class Rankings(Rules):
             raise unplaced(tops)
         # "Revenue from the top 5" wants one figure, and "revenue of the top 5 by month" the same five throughout.
         is_split_further = len(self.draft.groups) + bool(self.draft.grain) > 1 and first.follows("for", "of")
+        owner = sentence.after(first, Kind.NOUN, skip=(Kind.NUMBER,))  # "the top customer's revenue by month"
+        if owner and sentence.attached(owner, Kind.METRIC) and len(self.draft.groups) + bool(self.draft.grain) > 1:
+            raise unplaced(tops)
         if sentence.has_before(first, *MEASURES) and (first.follows("from", "to") or is_split_further):
             raise unplaced(tops)
 
@@ -61,4 +72,6 @@ class Rankings(Rules):
             if is_placed and is_count and not sentence.attached(number, Kind.SHARE):
                 use(number)
                 return int(number.value)
+        if not ranked and self.earlier and self.earlier.ranking and self.earlier.ranking.limit:
+            return self.earlier.ranking.limit
         return _DEFAULT_LENGTH if not ranked or ranked.is_plural else 1

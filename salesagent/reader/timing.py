@@ -2,13 +2,16 @@
 
 import re
 from itertools import pairwise
+from typing import cast
 
+from salesagent.database.engine import Grain
 from salesagent.reader.items import JOINERS, PICKERS, Item, Kind, NotUnderstood, unplaced, use
 from salesagent.reader.rules import Rules
-from salesagent.semantics.period_phrases import names_no_year, pair_of_periods, parse_period
-from salesagent.semantics.periods import DAY, Period
+from salesagent.semantics.period_phrases import NUMBER_WORDS, names_no_year, pair_of_periods, parse_period
+from salesagent.semantics.periods import DAY, Period, advance
 
 _RELATIVE = re.compile(r"(?:the )?(last|previous|prior|preceding|a) (?:fiscal )?(day|week|month|quarter|year)(?: ago)?")
+_LAST_PART = re.compile(rf"(?:the )?last (?:(\d{{1,3}}|{'|'.join(NUMBER_WORDS)}) )?(day|week|month|quarter)s?")
 _ENDPOINTS = re.compile(r"(?:from |between )?(.+?) (?:to|and) (.+)")
 
 
@@ -97,7 +100,7 @@ class Timing(Rules):
         joined = found[:1]
         for before, item in pairwise(found):
             is_apart = joined[-1] is not before or any(i.kind in JOINERS for i in sentence.between(before, item))
-            if is_apart or not self._join_year(before, item):
+            if is_apart or not (self._join_end(before, item) or self._join_year(before, item)):
                 joined.append(item)
         return joined
 
@@ -106,6 +109,19 @@ class Timing(Rules):
         thing = self.sentence.attached(item, Kind.NOUN, Kind.VALUE) if item.text.isdigit() else None
         is_product = thing and any(map(self.vocabulary.is_about_products, thing.value))
         return bool(is_product and self.vocabulary.has_model_year())
+
+    def _join_end(self, part: Item, whole: Item) -> bool:
+        """ "The last 10 days of March" names one period."""
+        match, start, end = _LAST_PART.fullmatch(part.word), whole.value.start, whole.value.end
+        if not (match and whole.follows("of", "in") and start and end):
+            return False
+        first = advance(end, match[2], -int(NUMBER_WORDS.get(match[1]) or match[1] or 1))
+        if first < start or end > self.calendar.today + DAY:
+            raise unplaced([part, whole])
+        part.value = Period(first, end, None if match[1] or match[2] == "week" else cast(Grain, match[2]))
+        part.text = part.value.dates
+        self.sentence.items.remove(whole)
+        return True
 
     def _join_year(self, first: Item, second: Item) -> bool:
         """ "Q4 revenue for 2024" names one period."""
@@ -180,6 +196,9 @@ class Timing(Rules):
         """Periods that follow one another, such as "2023 and 2024", are one period that is split."""
         if self.sentence.has(Kind.BUY) and self.sentence.has(*PICKERS):
             raise unplaced(items)  # "who bought in 2023 and 2024" may mean in both
+        for before, item in pairwise(items):  # side by side, one may be a part of the other
+            if not (item.follows(",") or any(i.kind in JOINERS for i in self.sentence.between(before, item))):
+                raise unplaced(items)
         last = items[-1]
         periods = [pair_of_periods(item.word, last.word, self.calendar)[0] or item.value for item in items]
         periods.sort(key=lambda period: period.start or self.calendar.today)

@@ -76,6 +76,11 @@ revenue in March 2025 >> and the previous month? => revenue | February 2025
 revenue in March 2025 >> the year before => revenue | March 2024
 revenue in Q2 2025 >> and the quarter before? => revenue | Q1 2025
 revenue by region in 2025 >> as a share => revenue by region | 2025
+revenue in the last 10 days of March => revenue | 22 Mar to 31 Mar 2026
+revenue in the last two weeks of October => revenue | 18 Oct to 31 Oct 2026
+revenue in the last month of 2025 => revenue | December 2025
+revenue in the last quarter of 2024 => revenue | Q4 2024
+top 5 customers in 2025 >> the bottom ones => revenue by customer, bottom 5 | 2025
 revenue by region >> by category => revenue by category | all dates
 revenue by region >> break that down by channel => revenue by region and channel | all dates
 top 5 customers >> and products? => revenue by product, top 5 | all dates
@@ -90,6 +95,19 @@ how many customers >> 2 => customers | all dates
 DECLINED = """
 revenue on weekends => weekends
 sales below cost => cost
+customers with an order over 5000 => over
+how many customers placed orders over 5000 => over
+reps with a sale over 5000 => over
+customers over 5000 per order => over
+revenue for Dana Whitlock's team => team
+how many customers did we get last month => customers
+how many customers did we gain last month => customers
+which customers spent more this year than last year => than
+top rep this year >> their top customers => ranking
+revenue from Germany to France => Germany
+top customer's revenue by month => top
+products per order => per
+revenue yesterday during Q3 2024 => yesterday
 how many reps were hired in 2025 => hired
 how many products sold for over 400 => over
 how many products cost over 400 => over
@@ -195,6 +213,14 @@ def test_the_part_and_the_whole_of_a_share(analyst):
     europe = dict(analyst.metrics("revenue", by="category", where={"region": "Europe"}).rows)
     for question in ("what percent of Europe's revenue is Footwear", "Footwear's share of revenue in Europe"):
         assert analyst.ask(question).results[-1].rows[0][-1] == pytest.approx(europe["Footwear"] / sum(europe.values()))
+
+
+def test_a_share_of_customers_counts_customers(analyst):
+    buyers = [
+        analyst.ask(f"how many customers bought {what} in 2025").results[-1].rows[0][0] for what in ("Footwear", "")
+    ]
+    share = analyst.ask("what share of customers bought Footwear in 2025").results[-1].rows[0][-1]
+    assert share == pytest.approx(buyers[0] / buyers[1])
 
 
 def test_a_liberty_with_the_words_is_stated(analyst):

@@ -1,5 +1,7 @@
 """The first read-only layer: exactly one SELECT, over allowed functions, tables and columns."""
 
+import logging
+
 from salesagent.database.catalog import Catalog
 from salesagent.database.dialect import Dialect
 from salesagent.database.guard.constructs import check_calls, check_constructs, check_is_query
@@ -11,6 +13,9 @@ from salesagent.errors import Refused
 from salesagent.settings import Settings
 
 __all__ = ["check"]
+
+# The engine has the last word on valid SQL, so the parser's doubts are not for users.
+logging.getLogger("sqlglot").addHandler(logging.NullHandler())
 
 
 def check(sql: str, dialect: Dialect, catalog: Catalog, settings: Settings) -> str:
