@@ -32,6 +32,8 @@ class Counting(Rules):
             options = vocabulary.metric("units") + (in_sales if _says_product(noun) else [])
         else:
             options = on_file if on_file and sentence.has(Kind.ON_FILE) else on_file + in_sales
+        if singular(noun.word) == "item" and sentence.before(noun, Kind.NUMBER):
+            options = list(dict.fromkeys(vocabulary.metric("units") + in_sales))
         # "How many customers spent less than last year" counts some of them. It does not compare two counts.
         compares_each = any(
             sentence.before(word, *VERBS) for word in sentence.items if word.kind in (Kind.VERSUS, Kind.GROWTH)

@@ -47,11 +47,19 @@ class Filtering(Rules):
             joiners = [item for item in sentence.between(run.items[0], run.items[-1]) if item.kind in JOINERS]
             use(*joiners)
             first = run.options[0]
+            if first.exclude and self.vocabulary.is_about_products(first.dimension) and self._counts_buyers(first):
+                raise unplaced(run.items)  # "orders excluding tents": with none, or with anything else?
             if run in parts or first.exclude:
                 continue
             is_several = len(run.items) > 1 and self._stays_apart(run, {item.kind for item in joiners}, is_combined)
             if is_several or self.names.is_shared(first.dimension, first.values):
                 draft.split_filters.append(run.options)
+
+    def _counts_buyers(self, wanted: Filter) -> bool:
+        """Whether it counts orders or customers that may have rows on both sides of the filter."""
+        vocabulary, metrics = self.vocabulary, self.vocabulary.semantics.metrics
+        counted = [metrics[name].counts for options in self.draft.metrics for name in options if name in metrics]
+        return any(name and not vocabulary.is_fixed_for(wanted.dimension, name) for name in counted)
 
     def _stays_apart(self, run: Run, joiners: set[Kind], is_combined: bool) -> bool:
         sentence, draft = self.sentence, self.draft

@@ -59,7 +59,8 @@ def merge(earlier: MetricQuery, new: MetricQuery, draft: Draft, sentence: Senten
         pinned = {wanted.dimension for wanted in filters if len(wanted.values) == 1 and not wanted.exclude}
         keeps = not draft.dimensions or _ADDING & sentence.fillers
         kept = [name for name in dimensions if keeps and name not in pinned]
-        if kept and not new.ranking and ((ranking and ranking.limit) or earlier.thresholds):
+        is_of_periods = earlier.grain and not dimensions and draft.dimensions  # "best month", then "by region"
+        if (kept or is_of_periods) and not new.ranking and ((ranking and ranking.limit) or earlier.thresholds):
             raise NotUnderstood("I cannot split a ranking further. Name the ones that you want to see.")
         dimensions = tuple(dict.fromkeys([*kept, *new.dimensions]))
         ranking = new.ranking or (ranking if new.dimensions and ranking and not ranking.within else None)
@@ -104,8 +105,11 @@ def _is_replaced(old: Filter, new: MetricQuery, draft: Draft, sentence: Sentence
     narrows = sentence.fillers & {"only", "just"}
     for wanted in new.filters:
         if wanted.dimension == old.dimension:
+            if old.exclude and not wanted.exclude and sentence.items[0].kind is Kind.AND:
+                raise NotUnderstood("I could not tell whether to leave that out too. Ask it in full.")
             return not wanted.exclude or (not old.exclude and set(old.values) <= set(wanted.values))
         kinds = {name.rpartition("_")[2] for name in (old.dimension, wanted.dimension)}
-        if any(kinds <= levels for levels in _LEVELS) and not (narrows or old.exclude or wanted.exclude):
+        is_other_level = len(kinds) == 2 and any(kinds <= levels for levels in _LEVELS)
+        if is_other_level and not (narrows or old.exclude or wanted.exclude):
             return True
     return False

@@ -77,6 +77,8 @@ class Measures(Rules):
             return
         if number.value <= {"<": 1, "<=": 0}.get(over.value, -1) and not (percent or vocabulary.is_money(metric)):
             return  # those with none have no rows to be found in
+        if draft.count_groups and "<" in over.value and not vocabulary.is_a(draft.groups[0].value, "order"):
+            return  # it would not count those with none
         if may_be_price and draft.count_groups and vocabulary.is_money(metric) and not (named or stated):
             return
         use(over, number, percent)

@@ -29,7 +29,7 @@ class Timing(Rules):
         elif len(periods) > 1:
             self._join(periods)
         elif periods:
-            draft.period = periods[0].value
+            draft.period = periods[0].value = self._in_the_year_asked_about(periods[0])
             self._compare_one(periods[0])
         self._read_relative_comparison()
         self._step_back(periods)
@@ -42,6 +42,18 @@ class Timing(Rules):
             period = draft.period or self._earlier_period or Period()
             is_short = period.start and period.end and period.end - period.start <= 45 * DAY
             draft.grain = "day" if is_short else "month"
+
+    def _in_the_year_asked_about(self, item: Item) -> Period:
+        """After "Q1 2023", "and Q2" is of 2023."""
+        asked, calendar = self._earlier_period, self.calendar
+        if asked and asked.start and names_no_year(item.word, calendar):
+            year = calendar.containing(asked.start, "year")
+            for number in (asked.start.year + shift for shift in (0, 1, -1)):  # a fiscal year spans two
+                found = parse_period(f"{item.word} {number}", calendar)
+                start = found and found.start
+                if found and start and start <= calendar.today and calendar.containing(start, "year") == year:
+                    return found
+        return cast(Period, item.value)
 
     def _step_back(self, periods: list[Item]) -> None:
         """In a follow-up, "the year before" and "the previous month" count from the period that was asked about."""
