@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from decimal import Decimal
 
 from salesagent.cancel import CancelToken
@@ -32,7 +33,14 @@ def measure_readings(layer: SemanticLayer, queries: list[MetricQuery], cancel: C
             different.append(measured)
     if not different:
         raise refusals[0]
-    return different
+    is_about_a_name = len({replace(measured.query, filters=()) for measured in different}) == 1 < len(different)
+    return [one for one in different if not (is_about_a_name and _never_has_rows(layer, one, cancel))] or different[:1]
+
+
+def _never_has_rows(layer: SemanticLayer, measured: Measurement, cancel: CancelToken) -> bool:
+    """A name in the table of people is no rep's if no sale was ever theirs."""
+    query = measured.query
+    return measured.is_empty and layer.measure(MetricQuery(query.metrics, filters=query.filters), cancel).is_empty
 
 
 def name_options(layer: SemanticLayer, measurements: list[Measurement]) -> dict[str, MetricQuery]:

@@ -169,7 +169,11 @@ class Filtering(Rules):
             name for name in things for other in things if describes(other, name) and not describes(name, other)
         }
         if things and not any(self.vocabulary.is_a([name], "customer", "rep", "product") for name in things):
-            narrower |= {name for name in names if name not in things and self.vocabulary.is_about_products(name)}
+            narrower |= {
+                name
+                for name in names
+                if name not in things and not self.names.is_small(name) and self.vocabulary.is_about_products(name)
+            }
         return [name for name in names if name not in narrower]
 
     # Shares

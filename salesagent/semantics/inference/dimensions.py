@@ -73,8 +73,11 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
     name = concept if concept in THINGS and concept and not is_product else own
     free = [item for item in place.fields if item not in taken and item not in place.key]
     label, owner = label_of(free, place.words) or (master and label_of(master.fields, master.words)), _owner(place)
+    if place.parent and place.parent.table is place.table:
+        yield from [Candidate("parent category", "", Dimension(sql=label[0]), place)] if label else []
+        return
     if label or concept in THINGS:
-        sql, parts = label or (place.key[0].sql, [])
+        sql, parts = label or (_identity(place) or place.key[0].sql, [])
         named = parts[0].place if parts else place
         key = _identity(named) if label and (concept in THINGS or all(item.variety > 0.9 for item in parts)) else None
         is_role = place.role[-1:] == place.words[-1:] or concept_of(place.role)
@@ -83,9 +86,16 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
         if len(place.words) > 1 and concept_of(place.words[:1]) in THINGS and place.words[-1] in _HEADS:
             base, whose = place.words[-1], place.words[0]  # product_category
         is_thing = concept in THINGS or bool(key)
-        yield Candidate(
-            base, whose, Dimension(sql=sql, key=key), place, _is_side(place.parent, own), is_thing, synonyms
+        # The sale has its own rep. That of its store, or of its contract, is another.
+        is_second = (
+            place.alias
+            and concept in THINGS
+            and place.parent
+            and place.parent.concept != "order"
+            and place.parent.parent
         )
+        is_side = bool(is_second) or _is_side(place.parent, own)
+        yield Candidate(base, whose, Dimension(sql=sql, key=key), place, is_side, is_thing, synonyms)
         free = [item for item in free if item not in parts]
     if own in _GEOGRAPHY | {"address", "location", "geography"}:  # the city of an address is the customer's
         name = owner or name
@@ -100,25 +110,30 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
             is_detail = (_has_many_values(item) and not item.has("city sku")) or (
                 item.is_key and not item.has("country state")
             )
+            is_detail = is_detail or (item.has("french spanish german") and any(f.has("english") for f in place.fields))
             yield Candidate(base, name, Dimension(sql=item.sql), place, is_year or is_detail or _is_side(place, base))
 
 
 def name_them(candidates: list[Candidate]) -> dict[str, Dimension]:
     """The only country that describes a sale is "country". Two are each named for their owner, and share the word."""
     usual = [candidate.base for candidate in candidates if not candidate.is_side]
-    bases, heads = Counter(usual), Counter(base.split()[-1] for base in usual)
+    bases = Counter(usual)
+    claimed = {
+        word for candidate in candidates if not candidate.is_side for word in (candidate.base, *candidate.synonyms)
+    }
     named: dict[str, Dimension] = {}
     for candidate in sorted(candidates, key=lambda candidate: candidate.is_side):
         base, head = candidate.base, candidate.base.split()[-1]
         full = " ".join(dict.fromkeys(f"{candidate.owner} {base}".split()))
         if candidate.is_side:
             name, synonyms = full, [base] * (candidate.is_thing and not bases[base])
+            candidate.synonyms = [word for word in candidate.synonyms if word not in claimed]
         else:
             name = base if bases[base] == 1 and base not in _VAGUE else full
             if name == base and bases[base] > 1 and not candidate.is_thing:
                 # Holding the short name, it would win over its rivals without a question being asked.
                 name = f"{' '.join(candidate.place.words) if candidate.place.words != (base,) else 'own'} {base}"
-            synonyms = [full, base, head if head in _HEADS and heads[head] == 1 else ""]
+            synonyms = [full, base, head if head in _HEADS and not bases[head] else ""]
         candidate.name = unused_name(name.replace("sale ", "sales "), named.keys() | _GRAINS | {"order"})
         candidate.dimension.only_when_named = candidate.is_side
         candidate.dimension.synonyms = [
@@ -134,6 +149,8 @@ def _without_name(item: Field) -> tuple[str, ...]:
 
 def _thing_in(item: Field) -> str | None:
     """A first or last name that says no more is the customer's."""
+    if item.words == ("stock", "code"):
+        return "product"
     return "customer" if item.words in (("first", "name"), ("last", "name")) else concept_of(_without_name(item))
 
 
@@ -148,6 +165,8 @@ def _identity(place: Place) -> str | None:
         own = {place.words, (), (*place.words, "alternate"), ("natural",), ("business",), ("source",)}
         if lasting := [item for item in place.fields if item.is_key and item not in place.key and item.stem in own]:
             return lasting[0].sql
+    if unique := [item for item in place.fields if item.is_key and item.has("unique")]:
+        return unique[0].sql
     return place.key[0].sql if len(place.key) == 1 else None
 
 

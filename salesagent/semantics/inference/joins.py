@@ -41,7 +41,10 @@ class Joins:
                 is_return = place.words[-1] == "address" and any(
                     other.table is link.table and other.concept == "customer" for other in places
                 )
-                if link.table not in passed and not is_return and len(places) < _MOST_PLACES:
+                is_parent = (
+                    place.words[-1] == "category" and link.table is place.table and passed.count(link.table) == 1
+                )
+                if (link.table not in passed or is_parent) and not is_return and len(places) < _MOST_PLACES:
                     places.append(self._follow(place, link, places))
         return places
 
@@ -129,7 +132,8 @@ def _may_refer(item: Field) -> bool:
 def _match(item: Field, other: Place) -> tuple[int, Field] | None:
     """How surely the column's name says that it refers to the other table, and to which column."""
     stem, words, primary_key = item.stem, other.words, other.table.primary_key
-    if (stem == item.place.words and item.place.table.primary_key == (item.column.name,)) or (
+    own_key = item.place.table.primary_key or (item.place.fields[0].column.name,)
+    if (stem == item.place.words and own_key == (item.column.name,)) or (
         other.table.kind == "view" and item.place.table.kind != "view"
     ):
         return None

@@ -62,6 +62,8 @@ class Metrics:
             self._revenues.append(self.add_sum(name, place, amount, description=description, **fields))
             if amount.name.count("_") == 1 and amount.name.endswith(("_revenue", "_sale")) and not fields:
                 self._found.metrics[name].synonyms = [spoken(amount.name)]  # room_revenue
+            if len(place.words) > 1 and place.words[-1] == "sale" and not fields:
+                self._found.metrics[name].synonyms += [" ".join(place.words)]  # internet sales
         if star.header and rebate:  # no line bears it, so revenue can be given with it or without
             formula = f"{self._revenues[0]} - {self.add_sum('order_discounts', star.header, Amount.of(rebate))}"
             self._revenues.append(self.add("revenue_after_order_discounts", formula=formula, unit="money", **several))
@@ -93,6 +95,8 @@ class Metrics:
                 gaps = [abs(row[0] + sum(row[n] for n in chosen) - row[1]) - row[1] / 1000 for row in rows]
                 if sum(gap <= 0.05 for gap in gaps) >= 0.9 * len(rows):
                     return False
+            if any(item.has("tax vat") for item in star.fact.fields) and all(row[1] >= row[0] - 0.05 for row in rows):
+                return False  # it includes the lines' tax
             is_near |= 0.5 < sum(row[0] for row in rows) / (sum(row[1] for row in rows) or 1) < 2
         return is_near
 
@@ -119,6 +123,7 @@ class Metrics:
                 Amount.of(money.quantity),
                 unit="number",
                 synonyms=_what_it_counts(money.quantity.field),
+                description=f"sum of {money.quantity.field.column.name} in {fact.name}{unread_statuses(self._star)}",
             )
         elif has_products and self._found.facts[fact.name].grain == "day":
             self.add("units", fact=fact.name, count="*", description=f"rows of {fact.name}, each taken as one unit")
@@ -194,13 +199,20 @@ class Metrics:
                 if is_named_so
                 else [" ".join(order.stem)] * (order.stem != ("order",))
             )
-            found.dimensions["order"] = Dimension(sql=order.sql, synonyms=synonyms)
+            found.dimensions["order"] = Dimension(
+                sql=order.sql, synonyms=[s for s in synonyms if not s.endswith(" sale")]
+            )
+            quantity = self._star.money.quantity
+            # A document that only takes goods back is no order.
+            is_sale = f"{quantity.sql} > 0" if quantity and place is fact and min(quantity.values) < 0 else None
+            which = " with a positive quantity" * bool(is_sale) + unread_statuses(self._star)
             self.add(
                 "orders",
                 fact=place.name,
                 count_distinct=order.sql,
                 counts="order",
-                description=f"number of different {order.reference}",
+                where=is_sale,
+                description=f"number of different {order.reference}{which}",
             )
         elif is_daily and not LINE_WORDS & set(fact.words):
             self.add(

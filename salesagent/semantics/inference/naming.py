@@ -63,6 +63,7 @@ document: doc
 warehouse: wh whs whse lager
 item: itm
 payment: pmt pymt
+market: mkt
 """
 _CANONICAL = {
     other: line.split(":")[0] for line in _ALSO_WRITTEN.strip().splitlines() for other in line.split(":")[1].split()
@@ -75,10 +76,10 @@ _KNOWN = frozenset(_CANONICAL.values()) | word_set("""
     commission subtotal balance count sequence
 """)
 # For splitting names that are written as one word, such as QUANTITYORDERED.
-_PIECES = _KNOWN | {word for word in _CANONICAL if len(word) > 3} | word_set("id no qty amt num ord dim fact sales")
+_PIECES = _KNOWN | {word for word in _CANONICAL if len(word) > 3} | word_set("id no qty amt num ord mkt dim fact sales")
 _ENDINGS = ("description", "master", "name", "type", "code", "category", "group", "status")
 _TABLE_AFFIXES = word_set(
-    "dim dimension fact fct tbl tb t d f stg raw dbo mst mstr master lookup lkp ref v vw data table"
+    "dim dimension fact fct tbl tb t d f stg raw dbo mst mstr master lookup lkp ref v vw data dataset table"
 )
 
 CURRENCY_WORDS = word_set("usd eur gbp cad aud nzd chf jpy inr sek nok dkk")
@@ -111,6 +112,7 @@ def plain_words(name: str) -> tuple[str, ...]:
         found[found.index("cst")] = "customer" if set(found) & (KEY_WORDS | {"name", "type"}) else "cost"
     text = " ".join(found).replace("sale person", "salesperson").replace("sale rep", "rep")
     text = {"f name": "first name", "l name": "last name"}.get(text, text)
+    text = text.replace("country region", "country").replace("state province", "state")
     return tuple(text.replace("sub total", "subtotal").replace("sub category", "subcategory").split())
 
 

@@ -11,7 +11,7 @@ from salesagent.spelling import phrase_key, unused_name
 
 _UNDONE = re.compile(
     r"^(?!.*\b(not|un|requested)\b).*(cancel|void|delet|draft|fail|reject|declin|abandon|storn|annul|anulad|\blost\b)"
-    r"|^(x|v|cx|cxl|cxld|ca|cn|can|canc|cand|cnc|cncl|cnl|cnld|ccl|vd|quote|quotation)$"
+    r"|^(x|v|cx|cxl|cxld|ca|cn|can|canc|cand|cnc|cncl|cnl|cnld|ccl|vd|quote|quotation|unavailable)$"
 )
 _PLAINLY_UNDONE = re.compile(
     r"(\w+ )?(cancel|cancell?ed|void|voided|storniert|cancelad[ao]|annulee?|closed lost)( by .*)?"
@@ -101,6 +101,8 @@ def _by_status(item: Field) -> StandingFilter | None:
     keys = {value: phrase_key(value) for value in _all_values(item)}
     won = [value for value, key in keys.items() if "won" in key.split()]
     undone = [value for value, key in keys.items() if (value not in won if won else _UNDONE.search(key))]
+    if "sale" in keys.values():  # what has only been sent is then an offer
+        undone += [value for value, key in keys.items() if key == "sent"]
     if not undone or len(undone) == len(keys):
         return None
     doubtful = [value for value, key in keys.items() if value not in undone and _DOUBTFUL.search(key)]

@@ -1,5 +1,6 @@
 """Tables and columns as the inference sees them: by their plain words, and by a sample of their values."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -33,6 +34,13 @@ class Survey:
         self._cancel = cancel
         self._samples: dict[Table, dict[str, list[Any]]] = {}
         self.tables = [table for table in database.catalog().visible_tables if not table.parent]
+
+    @cached_property
+    def shared_prefix(self) -> str | None:
+        """A word that most tables begin with, such as the company's name."""
+        firsts = Counter(word for table in self.tables for word in table_words(table.name)[:1])
+        shared = (word for word, count in firsts.items() if count >= max(3, 0.6 * len(self.tables)))
+        return next((word for word in shared if not is_understood((word,))), None)
 
     def rows(self, sql: str, seconds: float = _PROBE_SECONDS) -> list[Row] | None:
         """None if it is slow or fails."""
@@ -75,6 +83,7 @@ class Place:
     def words(self) -> tuple[str, ...]:
         """Those of its name or, if that is a code such as OITM, of its key."""
         named = table_words(self.table.name) or ("table",)
+        named = named[1:] if named[0] == self.survey.shared_prefix and named[1:] else named
         is_code = len(named[0]) <= 5 and self.table.name.isupper() and not is_understood(named)
         key = self.all_named(self.table.primary_key)
         return key[0].stem if is_code and len(key) == 1 and key[0].stem else named
