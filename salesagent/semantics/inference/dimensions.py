@@ -10,7 +10,7 @@ from salesagent.database.sensitive import is_personal_value
 from salesagent.semantics.inference.labels import label_of
 from salesagent.semantics.inference.naming import THINGS, concept_of
 from salesagent.semantics.inference.roles import role_of
-from salesagent.semantics.inference.survey import Field, Place
+from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 from salesagent.semantics.model import Dimension
 from salesagent.spelling import unused_name
 
@@ -37,11 +37,12 @@ class Candidate:
 
 def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[Candidate]:
     """A fact's or header's own columns. In one flat table, customers and products are among them."""
-    free = [item for item in place.fields if item not in taken and not role_of(item)]
+    free = [item for item in place.fields if item not in taken and not role_of(item) and not item.numbers_the_lines]
     for concept in THINGS:
         about = [item for item in free if _thing_in(item) == concept]
         key = next((item for item in about if item.is_key and item.values), None)
-        descriptions = [item for item in free if item.words == ("description",) and concept == "product" and key]
+        namings = [("description",), *([("name",), ("title",)] if LINE_WORDS & set(place.words) else [])]
+        descriptions = [item for item in free if item.words in namings and concept == "product" and key]
         label = label_of([item for item in about if not item.is_key] + descriptions)
         label = label or next(((item.sql, [item]) for item in about if item.has("by manager executive team")), None)
         if label or key:

@@ -126,7 +126,8 @@ class Joins:
 def _may_refer(item: Field) -> bool:
     """A measure such as total_products does not, though its small numbers match ids."""
     is_measure = (item.words[:1] == ("number",) and item.has("of")) or (not item.is_key and item.has(_MEASURE_WORDS))
-    return bool(item.stem) and item.column.kind in ("number", "text", "other") and not is_measure
+    is_keyable = bool(item.stem) and item.column.kind in ("number", "text", "other")
+    return is_keyable and not is_measure and not item.numbers_the_lines
 
 
 def _match(item: Field, other: Place) -> tuple[int, Field] | None:
@@ -140,6 +141,7 @@ def _match(item: Field, other: Place) -> tuple[int, Field] | None:
     names_it = (
         stem[-len(words) :] == words
         or (item.is_key and stem[: len(words)] == words)
+        or (stem == ("owner",) and words == ("user",))
         or (words[-1] in ("header", "location") and stem == words[:-1])
     )
     twin = next((f for f in other.fields if f.words == item.words), None)

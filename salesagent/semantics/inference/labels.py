@@ -12,7 +12,7 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> tuple[str
     texts = [item for item in items if item.column.kind == "text" and (item.values or not item.sample)]
     by_words: dict[str, Field] = {}
     for item in sorted(texts, key=lambda item: item.has("contact")):  # a contact is not the customer
-        words = [word for word in item.words if word not in table_words and not concept_of((word,))]
+        words = [word for word in item.words if word not in table_words and not _says_what_it_is(word, table_words)]
         by_words.setdefault(" ".join(words), item)
 
     def called(*names: str) -> Field | None:
@@ -32,3 +32,9 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> tuple[str
         whole or called(*_LAST_RESORTS[:3]) or (named[0] if len(named) == 1 and table_words else called(*_LAST_RESORTS))
     )
     return (best.sql, [best]) if best else None
+
+
+def _says_what_it_is(word: str, table_words: tuple[str, ...]) -> bool:
+    """As "client" does in a table of customers, and "vendor" does not in one of products."""
+    concept, own = concept_of((word,)), concept_of(table_words)
+    return bool(concept) and (own != "product" or concept == own)

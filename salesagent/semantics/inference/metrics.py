@@ -202,10 +202,10 @@ class Metrics:
             found.dimensions["order"] = Dimension(
                 sql=order.sql, synonyms=[s for s in synonyms if not s.endswith(" sale")]
             )
-            quantity = self._star.money.quantity
             # A document that only takes goods back is no order.
-            is_sale = f"{quantity.sql} > 0" if quantity and place is fact and min(quantity.values) < 0 else None
-            which = " with a positive quantity" * bool(is_sale) + unread_statuses(self._star)
+            size = self._star.money.quantity if place is fact else first_numbers(with_role(place, "amount"))
+            is_sale = f"coalesce({size.sql}, 0) >= 0" if size and min(size.values) < 0 else None
+            which = ", without negative ones" * bool(is_sale) + unread_statuses(self._star)
             self.add(
                 "orders",
                 fact=place.name,

@@ -112,7 +112,7 @@ def plain_words(name: str) -> tuple[str, ...]:
         found[found.index("cst")] = "customer" if set(found) & (KEY_WORDS | {"name", "type"}) else "cost"
     text = " ".join(found).replace("sale person", "salesperson").replace("sale rep", "rep")
     text = {"f name": "first name", "l name": "last name"}.get(text, text)
-    text = text.replace("country region", "country").replace("state province", "state")
+    text = text.replace("state province", "state")
     return tuple(text.replace("sub total", "subtotal").replace("sub category", "subcategory").split())
 
 
@@ -132,7 +132,9 @@ def concept_of(words: tuple[str, ...]) -> str | None:
     """What kind of thing these words name. The last one decides: a customer type is no customer."""
     if words[-2:] in (("sale", "team"), ("account", "manager"), ("account", "executive"), ("sold", "by")):
         return "rep"
-    last = next((word for word in reversed(words) if word not in ("header", "info", "list", "location")), None)
+    last = next(
+        (word for word in reversed(words) if word not in ("header", "info", "list", "location", "person")), None
+    )
     return next((concept for concept, names in CONCEPTS.items() if last in names), None)
 
 

@@ -46,6 +46,7 @@ class MoneyFinder:
             and not columns[0].field.has("net")
         ):
             gross = stored[0]
+        gross = self._before_discount(gross, stored) if gross else None
         discounts = self._discounts(gross, stored)
         discount = discounts[0] if len(discounts) == 1 else None
         money = Money(quantity=self._quantity)
@@ -100,6 +101,21 @@ class MoneyFinder:
             return []
         return read_discount(column, gross, self._quantity, stored)
 
+    def _before_discount(self, gross: Amount, stored: list[Amount]) -> Amount:
+        """A price that is the list price less the discount must not have it taken off again."""
+        prices = [Amount.of(numbers) for numbers in map(read_numbers, with_role(self._fact, "price")) if numbers]
+        for full in [*(price.times(self._quantity) if self._quantity else price for price in prices), *stored]:
+            for discount in self._discounts(full, [gross]) if not full.agrees_with(gross) else ():
+                if discount.taken_off(full).agrees_with(gross, discount.value.sample):
+                    return full
+        return gross
+
+    def _saying_if_taxed(self, amount: Amount, gross: Amount | None) -> Amount:
+        tax = first_numbers([item for item in self._fact.fields if item.has("tax vat") and not item.has("rate")])
+        untaxed = [a - t if a and t else None for a, t in zip(amount.sample, tax.sample if tax else (), strict=False)]
+        is_taxed = gross and replace(amount, sample=untaxed).agrees_with(gross)
+        return replace(amount, words=f"{amount.words} (tax included)") if is_taxed else amount
+
     def _order_discount_rate(self) -> Discount | None:
         """A rate on the header, which each line can bear."""
         column = first_numbers(with_role(self._header, "discount")) if self._header else None
@@ -117,7 +133,8 @@ class MoneyFinder:
             if discount and (undiscounted := next((a for a in stored if a.agrees_with(gross, where)), None)):
                 return [discount.taken_off(undiscounted)]
         rivals = [a for a, rank in zip(stored, ranks, strict=True) if rank == ranks[0] and not a.agrees_with(stored[0])]
-        return [stored[0], *rivals[:2]]
+        rivals = [amount for amount in rivals if "tax" in stored[0].name or "tax" not in amount.name]
+        return [self._saying_if_taxed(stored[0], gross), *rivals[:2]]
 
     def _cost(self, revenue: Amount) -> Amount | None:
         cost = first_numbers(with_role(self._fact, "cost"), prefer="total")

@@ -13,7 +13,7 @@ _OTHER_QUANTITIES = word_set("unit volume piece seat pax guest passenger travell
 _NOT_REVENUE = word_set(f"""
     {EXTRAS} discount ship cost refunded return returned margin quantity count number weight target budget quota
     forecast balance due outstanding credit limit point day year month channel person rep region team currency stock
-    deposit
+    deposit expected weighted estimated
 """)
 _ABOUT_TAX = "excl ex excluding bef before pre incl inc including with after"
 # How surely a word marks the amount of a sale.
@@ -27,6 +27,7 @@ def role_of(item: Field) -> Role | None:
         item.is_key
         or item.column.kind not in ("number", "text")
         or item.has("date time name type status reason method flag")
+        or (item.column.kind == "text" and item.has("country state city region address mode carrier"))
     ):
         return None
     if item.has("discount rebate") and not item.has("discounted after before"):

@@ -23,13 +23,28 @@ _YES = ("1", "true", "t", "y", "yes", "x")
 
 
 def standing_filters(star: Star) -> Iterator[StandingFilter]:
+    statuses: dict[object, StandingFilter] = {}
     for item in _status_columns(star):
         if found := _by_status(item):
-            yield _on_the_sales(found, item, star)
+            # Two columns that say the same are one filter, so that a question about either lifts it.
+            first = statuses.setdefault((item.place, found.exclude.removeprefix(item.sql)), found)
+            first.exclude += "" if _on_the_sales(found, item, star) is first else f" OR {found.exclude}"
+    yield from statuses.values()
+    yield from _parts_of_lines(star)
     for item in (item for place in star.sale_tables for item in place.fields):
         if found := _by_flag(item) if item.has(_FLAGS) else _by_document_type(item, star):
             yield _on_the_sales(found, item, star)
     yield from _by_cancellation_tables(star)
+
+
+def _parts_of_lines(star: Star) -> Iterator[StandingFilter]:
+    """Lines with no amount that hang on another line repeat its quantity."""
+    for item in (item for item in star.fact.fields if item.is_key and item.has("parent") and item.values):
+        amounts = zip(item.sample, star.money.readings[0].sample, strict=False)
+        if (of_parts := [amount for parent, amount in amounts if parent]) and not any(of_parts):
+            condition = f"CAST({item.sql} AS text) NOT IN ('', '0')"
+            found = StandingFilter(description=f"lines with a {item.column.name} don't count", exclude=condition)
+            yield _on_the_sales(found, item, star)
 
 
 def _by_cancellation_tables(star: Star) -> Iterator[StandingFilter]:
@@ -71,7 +86,9 @@ def _status_columns(star: Star) -> list[Field]:
     for place in [*star.sale_tables, *lookups]:
         for item in (item for item in place.fields if item not in star.joined and not item.has(f"date time {_FLAGS}")):
             values = set(map(str, item.values))
-            is_called_so = item.has("status stage") or ("status" in place.words and not item.is_key)
+            is_called_so = item.has("status stage") or (
+                "status" in place.words and place in lookups and not item.is_key
+            )
             if is_called_so or (len(values) <= 30 and any(_PLAINLY_UNDONE.fullmatch(phrase_key(v)) for v in values)):
                 found.append(item)
     return found
@@ -110,7 +127,9 @@ def _by_status(item: Field) -> StandingFilter | None:
     doubts = [f"{listing(doubtful)} do count"] * bool(doubtful) + [f"{listing(guessed)} is taken as cancelled"] * bool(
         guessed
     )
-    return _excluding(item, undone, "; ".join(doubts) or None)
+    found = _excluding(item, undone, "; ".join(doubts) or None)
+    found.description += f", but {listing(doubtful)} do" * bool(doubtful)
+    return found
 
 
 def _by_flag(item: Field) -> StandingFilter | None:

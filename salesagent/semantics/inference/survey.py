@@ -105,6 +105,8 @@ class Place:
     def fields(self) -> list["Field"]:
         columns = self.table.visible_columns
         names = [plain_words(column.name) for column in columns]
+        if sum("country" in words for words in names) == 1:  # beside a country's name, it is the country's region
+            names = [("country",) if words == ("country", "region") else words for words in names]
         # The l_ of l_quantity says only which table it is in.
         prefixed = len(names) > 2 and all(len(w) > 1 and w[0] == names[0][0] and len(w[0]) <= 3 for w in names)
         return [Field(self, column, words[prefixed:]) for column, words in zip(columns, names, strict=True)]
@@ -160,8 +162,14 @@ class Field:
         return tuple(word for word in self.words if word not in KEY_WORDS)
 
     @property
+    def numbers_the_lines(self) -> bool:
+        """Beside a product_id, an item_id is the line's own number."""
+        has_product = any(other.is_key and other.stem == ("product",) for other in self.place.fields)
+        return has_product and self.is_key and self.stem[-1:] == ("item",)
+
+    @property
     def is_personal(self) -> bool:
-        return is_personal_name(self.column.name)
+        return is_personal_name(self.column.name) and not set(self.words[-1:]) & {"country", "state", "city"}
 
     @property
     def sample(self) -> list[Any]:

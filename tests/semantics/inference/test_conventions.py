@@ -13,8 +13,8 @@ MARKETPLACE = """
     INSERT INTO acme_order_payments_dataset VALUES ('1', 11), ('2', 21), ('3', 401);
 """
 OFFERS = """
-    CREATE TABLE sales (state text, amount numeric);
-    INSERT INTO sales VALUES ('draft', 1), ('sent', 20), ('sale', 300), ('cancel', 4000);
+    CREATE TABLE sales (state text, amount numeric, shipping_address_country text DEFAULT 'Peru');
+    INSERT INTO sales (state, amount) VALUES ('draft', 1), ('sent', 20), ('sale', 300), ('cancel', 4000);
 """
 TILL = """
     CREATE TABLE web_sales (invoice_no text, stock_code text, description text, quantity int, unit_price numeric);
@@ -27,6 +27,17 @@ TREE = """
     INSERT INTO products VALUES (1, 2, 'Swift'), (2, 3, 'Grit');
     CREATE TABLE sales (product_id int REFERENCES products, amount numeric); INSERT INTO sales VALUES (1, 10), (2, 5);
 """
+NET_PRICE = """
+    CREATE TABLE sales (quantity int, list_price numeric, sales_price numeric, discount_amount numeric);
+    INSERT INTO sales VALUES (2, 10, 8, 4), (1, 50, 45, 5), (3, 5, 5, 0);
+"""
+WEB_SHOP = """
+    CREATE TABLE products (id int PRIMARY KEY, title text, vendor text); INSERT INTO products VALUES (1, 'Cap', 'Acme'), (2, 'Coat', 'Acme');
+    CREATE TABLE orders (id int PRIMARY KEY, state text, status text, total numeric);
+    INSERT INTO orders VALUES (1, 'complete', 'complete', 20), (2, 'canceled', 'canceled', 7), (3, 'complete', 'complete', -10);
+    CREATE TABLE order_items (item_id int, order_id int, parent_item_id int, product_id int, quantity int, row_total numeric);
+    INSERT INTO order_items VALUES (1, 1, NULL, 2, 2, 20), (2, 1, 1, 2, 2, 0), (1, 2, NULL, 1, 1, 7), (1, 3, NULL, 2, -1, -10);
+"""
 
 
 @pytest.mark.parametrize(
@@ -35,9 +46,14 @@ TREE = """
         (MARKETPLACE, "total revenue", 30),
         (MARKETPLACE, "how many customers bought", 1),
         (OFFERS, "total revenue", 300),
+        (OFFERS, "revenue by country", 300),
         (TILL, "how many orders", 1),
         (TILL, "top product", 10),
         (TILL, "web sales", 12),
+        (NET_PRICE, "total revenue", 76),
+        (WEB_SHOP, "units of Coat", 1),
+        (WEB_SHOP, "how many orders", 1),
+        (WEB_SHOP, "revenue with status canceled", 7),
         (TREE, "revenue from Bikes", 15),
         (TREE, "revenue from Gravel", 5),
     ],
