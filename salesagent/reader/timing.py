@@ -4,18 +4,21 @@ import re
 from itertools import pairwise
 from typing import cast
 
-from salesagent.database.engine import Grain
-from salesagent.reader.items import JOINERS, PICKERS, Item, Kind, NotUnderstood, unplaced, use
-from salesagent.reader.rules import Rules
-from salesagent.semantics.period_phrases import NUMBER_WORDS, names_no_year, pair_of_periods, parse_period
-from salesagent.semantics.periods import DAY, Period, advance
+from salesagent.reader.items import JOINERS, PICKERS, Item, Kind, unplaced, use
+from salesagent.reader.named_periods import NamedPeriods
+from salesagent.reader.rules import Context, Rules
+from salesagent.semantics.period_phrases import names_no_year, pair_of_periods, parse_period
+from salesagent.semantics.periods import DAY, Period
 
 _RELATIVE = re.compile(r"(?:the )?(last|previous|prior|preceding|a) (?:fiscal )?(day|week|month|quarter|year)(?: ago)?")
-_LAST_PART = re.compile(rf"(?:the )?last (?:(\d{{1,3}}|{'|'.join(NUMBER_WORDS)}) )?(day|week|month|quarter)s?")
 _ENDPOINTS = re.compile(r"(?:from |between )?(.+?) (?:to|and) (.+)")
 
 
 class Timing(Rules):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._named = NamedPeriods(context)
+
     @property
     def _earlier_period(self) -> Period | None:
         return self.earlier.period if self.earlier and self.earlier.period != Period() else None
@@ -23,7 +26,7 @@ class Timing(Rules):
     def read(self) -> None:
         sentence, draft = self.sentence, self.draft
         self._read_grain()
-        periods = self._periods()
+        periods = self._named.read()
         if len(periods) == 2 and self._is_comparison(*periods):
             self._compare_two(*periods)
         elif len(periods) > 1:
@@ -91,60 +94,6 @@ class Timing(Rules):
         if len({item.value for item in grains}) > 1 and sentence.has(Kind.TOP):
             raise unplaced(grains)
         use(*grains)
-
-    def _periods(self) -> list[Item]:
-        sentence = self.sentence
-        found = sentence.take(Kind.PERIOD)
-        found = [item for item in found if item.value != Period()] or found[:1]
-        found = found[:1] if len({item.value for item in found}) == 1 else found  # said twice
-        for item in found:  # "over the last 30 days"
-            if (over := sentence.before(item, Kind.OVER)) and over.word == "over":
-                over.kind, over.used = Kind.VERSUS if item is not found[0] else Kind.FILLER, item is found[0]
-            if self._may_be_model_year(item):
-                raise NotUnderstood(
-                    f"{item.text} may be the year of the sale or of the product. For the sale's, put it last."
-                )
-            by = sentence.before(item, Kind.BY)
-            if by and by.word == "by" and sentence.attached(item, Kind.METRIC) and sentence.has_before(by, Kind.NOUN):
-                use(by)  # "reps by 2025 revenue"
-            elif sentence.before(item, Kind.BY, Kind.EXCEPT, Kind.INCLUDING):
-                raise unplaced([sentence.items[sentence.place(item) - 1], item])
-        joined = found[:1]
-        for before, item in pairwise(found):
-            is_apart = joined[-1] is not before or any(i.kind in JOINERS for i in sentence.between(before, item))
-            if is_apart or not (self._join_end(before, item) or self._join_year(before, item)):
-                joined.append(item)
-        return joined
-
-    def _may_be_model_year(self, item: Item) -> bool:
-        """As in "2023 cars" or "2023 Ford"."""
-        thing = self.sentence.attached(item, Kind.NOUN, Kind.VALUE) if item.text.isdigit() else None
-        is_product = thing and any(map(self.vocabulary.is_about_products, thing.value))
-        return bool(is_product and self.vocabulary.has_model_year())
-
-    def _join_end(self, part: Item, whole: Item) -> bool:
-        """ "The last 10 days of March" names one period."""
-        match, start, end = _LAST_PART.fullmatch(part.word), whole.value.start, whole.value.end
-        if not (match and whole.follows("of", "in") and start and end):
-            return False
-        first = advance(end, match[2], -int(NUMBER_WORDS.get(match[1]) or match[1] or 1))
-        if first < start or end > self.calendar.today + DAY:
-            raise unplaced([part, whole])
-        part.value = Period(first, end, None if match[1] or match[2] == "week" else cast(Grain, match[2]))
-        part.text = part.value.dates
-        self.sentence.items.remove(whole)
-        return True
-
-    def _join_year(self, first: Item, second: Item) -> bool:
-        """ "Q4 revenue for 2024" names one period."""
-        for part, year in ((first, second), (second, first)):
-            text = f"{part.text} {year.text}"
-            whole = parse_period(text, self.calendar)
-            if whole and (names_no_year(part.text, self.calendar) or part.word == "ytd"):
-                first.text, first.value = text, whole
-                self.sentence.items.remove(second)
-                return True
-        return False
 
     def _is_comparison(self, first: Item, second: Item) -> bool:
         return self.sentence.has(Kind.GROWTH, Kind.STEPWISE) or any(

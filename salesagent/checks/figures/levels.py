@@ -2,6 +2,7 @@
 
 import statistics
 from collections.abc import Iterator
+from itertools import takewhile
 
 from salesagent.checks.figures.claims import Claim, by_axis, scopes_of, widenings
 from salesagent.checks.figures.mentions import Mention, period_mention
@@ -17,6 +18,8 @@ Group = tuple[Rows, str]  # rows, and what to call them
 
 # A model is shown about this many rows. Among thousands, some cell would match any short number.
 _ROWS_SHOWN = 50
+_FLAT_VERBS = {"was", "were", "is", "are", "had", "have", "made", "came", "totalled", "totaled", "totals"}
+_FLAT_OTHERS = {"there", "we", "our", "the", "a", "of", "to", "in", "all", "total", "overall", ","}
 _EVER = Period((1, 1, 1), (9999, 12, 31))
 
 
@@ -103,8 +106,20 @@ def _may_be_earlier_column(claim: Claim, series: Series, scope: Scope, is_free: 
 def _speaks_of_all_rows(claim: Claim, series: Series) -> bool:
     """As in "averaged $12k" or "overall, 54%", which no single row's cell can back."""
     if series.adds_up:
-        return claim.wording.marker.has("average")
+        return claim.wording.marker.has("average") or _is_flat_statement(claim)
     return claim.says("whole") and not (claim.sentence_says("top", "bottom", "every", "per") or claim.sentence.mentions)
+
+
+def _is_flat_statement(claim: Claim) -> bool:
+    """As in "There were 30 orders" or "Total revenue was $5M", where no word could point at one row."""
+    sentence, wording = claim.sentence, claim.wording
+    if claim.owners or claim.recalled or claim.served or sentence.is_row or sentence.heading:
+        return False
+    following = takewhile(lambda token: token.key not in (":", "."), sentence.tokens)
+    words = {
+        token.key for token in following if token is not claim.numeral and singular(token.key) not in wording.measure
+    }
+    return bool(words & _FLAT_VERBS) and words <= _FLAT_VERBS | _FLAT_OTHERS
 
 
 def _cells(claim: Claim, series: Series, rows: Rows) -> Iterator[Quantity]:

@@ -95,3 +95,18 @@ def test_a_count_before_its_breakdown_is_of_all_currencies(missed):
 
     assert missed("There were 40 export deals: 16 in EUR, 10 in GBP and 14 in JPY.", exports) == []
     assert missed("There were 45 export deals: 16 in EUR, 10 in GBP and 14 in JPY.", exports) == ["45"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("There were 30 orders.", ["30"]),
+        ("There were 30 orders: 30 in West and 28 in South.", ["30"]),
+        ("Total revenue was $44,874.", ["$44,874"]),
+        ("There were 94 orders.", []),
+        ("The busiest region had 30 orders.", []),
+        ("West led. Revenue was $44,874.", []),
+    ],
+)
+def test_one_rows_figure_is_not_the_whole(missed, regions, text, expected):
+    assert missed(text, regions) == expected

@@ -1,0 +1,69 @@
+"""The periods that a question names, with the parts of each put together."""
+
+import re
+from itertools import pairwise
+from typing import cast
+
+from salesagent.database.engine import Grain
+from salesagent.reader.items import JOINERS, Item, Kind, NotUnderstood, unplaced, use
+from salesagent.reader.rules import Rules
+from salesagent.semantics.period_phrases import NUMBER_WORDS, names_no_year, parse_period
+from salesagent.semantics.periods import DAY, Period, advance
+
+_LAST_PART = re.compile(rf"(?:the )?last (?:(\d{{1,3}}|{'|'.join(NUMBER_WORDS)}) )?(day|week|month|quarter)s?")
+
+
+class NamedPeriods(Rules):
+    def read(self) -> list[Item]:
+        sentence = self.sentence
+        found = sentence.take(Kind.PERIOD)
+        found = [item for item in found if item.value != Period()] or found[:1]
+        found = found[:1] if len({item.value for item in found}) == 1 else found  # said twice
+        for item in found:  # "over the last 30 days"
+            if (over := sentence.before(item, Kind.OVER)) and over.word == "over":
+                over.kind, over.used = Kind.VERSUS if item is not found[0] else Kind.FILLER, item is found[0]
+            if self._may_be_model_year(item):
+                raise NotUnderstood(
+                    f"{item.text} may be the year of the sale or of the product. For the sale's, put it last."
+                )
+            by = sentence.before(item, Kind.BY)
+            if by and by.word == "by" and sentence.attached(item, Kind.METRIC) and sentence.has_before(by, Kind.NOUN):
+                use(by)  # "reps by 2025 revenue"
+            elif sentence.before(item, Kind.BY, Kind.EXCEPT, Kind.INCLUDING):
+                raise unplaced([sentence.items[sentence.place(item) - 1], item])
+        joined = found[:1]
+        for before, item in pairwise(found):
+            is_apart = joined[-1] is not before or any(i.kind in JOINERS for i in sentence.between(before, item))
+            if is_apart or not (self._join_end(before, item) or self._join_year(before, item)):
+                joined.append(item)
+        return joined
+
+    def _may_be_model_year(self, item: Item) -> bool:
+        """As in "2023 cars" or "2023 Ford"."""
+        thing = self.sentence.attached(item, Kind.NOUN, Kind.VALUE) if item.text.isdigit() else None
+        is_product = thing and any(map(self.vocabulary.is_about_products, thing.value))
+        return bool(is_product and self.vocabulary.has_model_year())
+
+    def _join_end(self, part: Item, whole: Item) -> bool:
+        """ "The last 10 days of March" names one period."""
+        match, start, end = _LAST_PART.fullmatch(part.word), whole.value.start, whole.value.end
+        if not (match and whole.follows("of", "in") and start and end):
+            return False
+        first = advance(end, match[2], -int(NUMBER_WORDS.get(match[1]) or match[1] or 1))
+        if first < start or end > self.calendar.today + DAY:
+            raise unplaced([part, whole])
+        part.value = Period(first, end, None if match[1] or match[2] == "week" else cast(Grain, match[2]))
+        part.text = part.value.dates
+        self.sentence.items.remove(whole)
+        return True
+
+    def _join_year(self, first: Item, second: Item) -> bool:
+        """ "Q4 revenue for 2024" names one period."""
+        for part, year in ((first, second), (second, first)):
+            text = f"{part.text} {year.text}"
+            whole = parse_period(text, self.calendar)
+            if whole and (names_no_year(part.text, self.calendar) or part.word == "ytd"):
+                first.text, first.value = text, whole
+                self.sentence.items.remove(second)
+                return True
+        return False
