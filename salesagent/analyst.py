@@ -11,7 +11,8 @@ from typing import Any, Self
 from salesagent.answering import Answering, Conversation
 from salesagent.answering.examples import example_questions
 from salesagent.cancel import CancelToken
-from salesagent.checks.running import findings_of, run_checked
+from salesagent.checks.queries import check_query
+from salesagent.checks.running import run_checked
 from salesagent.database.engine import Grain
 from salesagent.errors import UsageError
 from salesagent.events import Event
@@ -82,7 +83,7 @@ class Analyst:
             first = next(batches, [])
             count = write_csv(path, columns, chain([first], batches))
         start = Result(checked, columns, first, truncated=count > len(first))
-        findings = findings_of(start, self.database, cancel, time.monotonic() - started)
+        findings = check_query(start, self.database, cancel, time.monotonic() - started)
         return Export(path, count, findings, self.database.label)
 
     def metrics(

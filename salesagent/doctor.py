@@ -56,11 +56,12 @@ def _examine_data(analyst: Analyst) -> Iterator[Check]:
     if hidden := [f"{t.full_name}.{c.name}" for t in tables for c in t.columns if c.hidden]:
         yield Check("hidden", True, listing(hidden[:10] + [f"{len(hidden) - 10} more"] * (len(hidden) > 10)))
     try:
-        analyst.layer().verify()
-        semantics = analyst.layer().semantics
+        layer = analyst.layer()
+        layer.verify()
     except SalesAgentError as error:
         yield Check("semantics", False, str(error))
         return
+    semantics = layer.semantics
     if semantics.metrics:
         yield Check(
             "semantics",

@@ -1,13 +1,19 @@
 """Values as people read them."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 Number = int | float | Decimal
+ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "INR": "₹"}
 _UNLIMITED = Context(prec=200_000, rounding=ROUND_HALF_UP)
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
 
 def plain_text(value: object) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from salesagent.formatting import count_of, plain_text, rounded, shorten
+from salesagent.formatting import count_of, is_number, plain_text, rounded, shorten
 from salesagent.results import Figure, Result
 
 _MOST_COLUMNS = 6
@@ -20,7 +20,7 @@ def summary_by_code(results: list[Result]) -> tuple[str, list[Figure]]:
     text, figures = f"The result {size if len(result.rows) > 1 else ''}is ", []
     for column, (name, value) in enumerate(zip(result.columns[:_MOST_COLUMNS], result.rows[0], strict=False)):
         text += f"{'; ' if column else ''}{name.replace('_', ' ')}: "
-        if type(value) in (int, float, Decimal):
+        if is_number(value):
             figures.append(Figure(_written(value), len(text), "cell", index, [(0, column)]))
         text += _written(value)
     return f"{text}.", figures

@@ -7,7 +7,7 @@ from typing import Any
 from rich.cells import cell_len
 
 from salesagent import strict_json
-from salesagent.formatting import as_decimal, plain_text, rounded, shorten, with_unit
+from salesagent.formatting import as_decimal, is_number, plain_text, rounded, shorten, with_unit
 from salesagent.results import Result
 from salesagent.spelling import name_words
 
@@ -21,11 +21,11 @@ def table_lines(result: Result, *, exact: bool, screen_width: int | None) -> lis
     columns, narrow = [], screen_width is not None
     for index, name in enumerate(result.columns):
         values = [row[index] for row in result.rows]
-        numbers = [value for value in values if _is_number(value)]
+        numbers = [value for value in values if is_number(value)]
         write = _number_writer(name, numbers, result.units.get(name), exact)
         cells = [
             _text(name, narrow),
-            *(write(value) if _is_number(value) else _text(value, narrow) for value in values),
+            *(write(value) if is_number(value) else _text(value, narrow) for value in values),
         ]
         sizes = [len(cell) if cell.isascii() else cell_len(cell) for cell in cells]
         width = min(max(sizes), _WIDEST_PADDING)
@@ -41,10 +41,6 @@ def table_lines(result: Result, *, exact: bool, screen_width: int | None) -> lis
         blocks[-1].append(column)
     lines = [line for block in blocks for line in ["", *("  ".join(row).rstrip() for row in zip(*block, strict=True))]]
     return lines[1:] or ["(no columns)"]
-
-
-def _is_number(value: object) -> bool:
-    return type(value) in (int, float, Decimal)
 
 
 def _text(value: object, narrow: bool) -> str:

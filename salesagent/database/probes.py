@@ -27,7 +27,7 @@ class Probes:
     def rows(self, sql: str, seconds: float | None = None) -> list[list[Any]] | None:
         """None if it fails or takes longer than `seconds`. Without `seconds` it must succeed, or raises."""
         if self._cache is None:
-            self._cache = Cache(self.database, "probes-1")
+            self._cache = Cache(self.database, "probes")
             self._entries = self._cache.load()
         key = f"{seconds} {sql}"
         if key not in self._entries and key not in self._failed:
@@ -42,8 +42,8 @@ class Probes:
         found: list[list[Any]] | None = self._entries.get(key)
         return found
 
-    def is_unique(self, table: Table, columns: Sequence[str], seconds: float | None = None) -> bool | None:
-        """Whether no two rows agree on all these columns. None if that could not be found out in time."""
+    def is_unique(self, table: Table, columns: Sequence[str]) -> bool:
+        """Whether no two rows agree on all these columns."""
         if table.has_key_within(columns):
             return True
         dialect = self.database.dialect
@@ -51,10 +51,9 @@ class Probes:
         present = " AND ".join(f"{name} IS NOT NULL" for name in names)
         rows = self.rows(
             f"SELECT 1 FROM {dialect.quote_table(table)} WHERE {present} "
-            f"GROUP BY {', '.join(names)} HAVING count(*) > 1 LIMIT 1",
-            seconds,
+            f"GROUP BY {', '.join(names)} HAVING count(*) > 1 LIMIT 1"
         )
-        return None if rows is None else not rows
+        return not rows
 
     def __enter__(self) -> "Probes":
         return self

@@ -44,7 +44,7 @@ def profile_tables(
     database: Database, tables: Sequence[Table], seconds: float, cancel: CancelToken | None = None
 ) -> dict[Table, TableProfile]:
     """Profiles of as many of the tables, in order, as the cache and the time allow."""
-    cache = Cache(database, "profile-1")
+    cache = Cache(database, "profile")
     entries = cache.load()
     known = len(entries)
     deadline = time.monotonic() + seconds

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from decimal import Decimal
 
-from salesagent.formatting import plain_text
+from salesagent.formatting import is_number, plain_text
 from salesagent.results import Result, Row
 from salesagent.spelling import simplify
 
@@ -20,7 +19,7 @@ def holds(result: Result, gold: Result) -> bool:
             return False
         left.remove(found)
     # A period without sales may be shown as zero.
-    return all(result.reading and not any(value for value in row if _is_number(value)) for row in left)
+    return all(result.reading and not any(value for value in row if is_number(value)) for row in left)
 
 
 def _matches(row: Row, wanted: Row, columns: Sequence[str], result: Result | None = None) -> bool:
@@ -30,8 +29,8 @@ def _matches(row: Row, wanted: Row, columns: Sequence[str], result: Result | Non
     named = words.union(*map(_words, context))
     if not all(_words(label) <= named for label in labels if isinstance(label, str)):
         return False
-    if _is_number(value):  # a year or an id may be a label here
-        return any(_is_close(cell, value) if _is_number(cell) else cell == str(value) for cell in row)
+    if is_number(value):  # a year or an id may be a label here
+        return any(_is_close(cell, value) if is_number(cell) else cell == str(value) for cell in row)
     return None in row or 0 in row if value is None else _words(value) <= words
 
 
@@ -49,10 +48,6 @@ def _is_close(cell: float, value: float) -> bool:
 def _rounding(number: float) -> float:
     places = len(f"{number:.10f}".rstrip("0").partition(".")[2])
     return 0.5001 * 10.0**-places if places else 1e-9
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
 
 def _words(value: object) -> set[str]:

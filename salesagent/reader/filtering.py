@@ -57,9 +57,8 @@ class Filtering(Rules):
 
     def _counts_buyers(self, wanted: Filter) -> bool:
         """Whether it counts orders or customers that may have rows on both sides of the filter."""
-        vocabulary, metrics = self.vocabulary, self.vocabulary.semantics.metrics
-        counted = [metrics[name].counts for options in self.draft.metrics for name in options if name in metrics]
-        return any(name and not vocabulary.is_fixed_for(wanted.dimension, name) for name in counted)
+        counted = self.vocabulary.counted_by(self.draft.metrics)
+        return not all(self.vocabulary.is_fixed_for(wanted.dimension, name) for name in counted)
 
     def _stays_apart(self, run: Run, joiners: set[Kind], is_combined: bool) -> bool:
         sentence, draft = self.sentence, self.draft

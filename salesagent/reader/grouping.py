@@ -63,8 +63,7 @@ class Grouping(Rules):
                 raise unplaced([Item(item.kind, " ".join([*item.lead[-1:], item.text]))])
 
     def _is_counted(self, item: Item | None) -> bool:
-        metric = item and self.vocabulary.semantics.metrics.get(item.value[0])
-        return bool(metric and metric.counts)
+        return bool(item and self.vocabulary.counted_by([item.value[:1]]))
 
     def _is_marked(self, noun: Item) -> bool:
         sentence, groups = self.sentence, self.draft.groups

@@ -41,8 +41,7 @@ class Measures(Rules):
             draft.groups.append(sentence.items[-1])
 
     def _is_about_reps(self) -> bool:
-        metrics = self.vocabulary.semantics.metrics
-        counted = [metrics[name].counts or "" for options in self.draft.metrics for name in options if name in metrics]
+        counted = self.vocabulary.counted_by(self.draft.metrics)
         return self.vocabulary.is_a([*counted, *(name for noun in self.draft.dimensions for name in noun)], "rep")
 
     def _implies_revenue(self) -> bool:

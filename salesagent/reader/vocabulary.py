@@ -105,6 +105,11 @@ class Vocabulary:
             if metric.counts == dimension and self._is_dated(name) == dated
         ]
 
+    def counted_by(self, alternatives: list[list[str]]) -> list[str]:
+        """The dimensions that any of these metrics counts."""
+        metrics = (self.semantics.metrics.get(name) for options in alternatives for name in options)
+        return [metric.counts for metric in metrics if metric and metric.counts]
+
     def can_split(self, metric: str, dimension: str) -> bool:
         nodes = self._graph.nodes_in(self.semantics.dimensions[dimension].sql)
         return all(self._graph.reaches(self._graph.node(fact), nodes) for fact in self._facts(metric))

@@ -8,6 +8,7 @@ from functools import cached_property
 from salesagent.database.engine import Grain
 from salesagent.database.probes import Probes
 from salesagent.errors import Refused
+from salesagent.formatting import ISO_DAY
 from salesagent.semantics.graph import JoinGraph, Node
 from salesagent.semantics.model import Fact, Metric, Semantics, StandingFilter, spoken
 from salesagent.semantics.periods import DAY, MONTHS_IN, Calendar, Period
@@ -15,7 +16,6 @@ from salesagent.semantics.query import Filter
 
 NONE = "(none)"
 
-_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _OFFSET = re.compile(r":\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)$")
 _PLAIN_COLUMN = re.compile(r'(?:(?:\w+|"[^"]+")\.)+(?:\w+|"[^"]+")')
 _GLANCE_SECONDS = 0.25
@@ -108,7 +108,7 @@ class FactSql:
             f"SELECT {stored} {self._graph.source_sql(stored)} WHERE CAST({stored} AS text) <> '' LIMIT 20"
         )
         values = [str(row[0]) for row in rows or []]
-        if odd := [value for value in values if not _ISO_DAY.match(value) and "infinity" not in value]:
+        if odd := [value for value in values if not ISO_DAY.match(value) and "infinity" not in value]:
             raise Refused(
                 f"The date of {self.node.name} gives values such as {odd[0]!r}, which are no ISO dates. "
                 f"In the semantic file, convert it, as in to_date({stored}, 'MM/DD/YYYY')."

@@ -85,7 +85,7 @@ class ValueIndex:
         stamp = self._database.engine.data_stamp()
         with self._lock:
             if self._loaded is None:
-                stored = Cache(self._database, "values-1").load(stale=True)
+                stored = Cache(self._database, "values").load(stale=True)
                 self._loaded = {sql: Values(**entry) for sql, entry in stored.items()}
             # There are too many order numbers to hold, and nobody asks for one by a near name.
             sources = {name: str((d.sql, d.key)) for name, d in self._dimensions.items() if name != "order"}
@@ -95,7 +95,7 @@ class ValueIndex:
             if due:
                 fields = Values.__dataclass_fields__
                 entries = {sql: {f: getattr(self._loaded[sql], f) for f in fields} for sql in sources.values()}
-                Cache(self._database, "values-1").save(entries)
+                Cache(self._database, "values").save(entries)
             return {name: self._loaded[sql] for name, sql in sources.items()}
 
     def _load(self, name: str, stamp: str, cancel: CancelToken | None, seconds: float | None) -> Values:

@@ -42,7 +42,7 @@ def test_a_number_with_a_standing_finding_is_never_the_answer(analyst, model, in
 
 def test_only_an_unconfirmed_finding_can_be_set_aside_and_it_stays_in_view(analyst, model, monkeypatch):
     monkeypatch.setattr(
-        running, "findings_of", lambda *_: [Finding("join_fanout", "It may repeat rows.", confirmed=False)]
+        running, "check_query", lambda *_: [Finding("join_fanout", "It may repeat rows.", confirmed=False)]
     )
     model.script(sql(SOUND), "Revenue is 629.74.")
     assert analyst.ask(QUESTION).status == "declined"

@@ -12,9 +12,9 @@ from salesagent.checks.queries.stored_text import TextUse, first_values, is_miso
 from salesagent.checks.queries.syntax import RANGES, arguments, bare, call_name, literal_text, user_of
 from salesagent.checks.queries.vocabulary import is_about_time
 from salesagent.database.sqlite.dates import to_date
+from salesagent.formatting import ISO_DAY
 from salesagent.results import Finding
 
-_ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _DATE_LIKE = re.compile(r"\s*(\d{1,4}[-/. ](\d\d?|[A-Za-z]{3,9})[-/. ,]+\d{2,4}|[A-Za-z]{3,9}\.? \d\d?,? \d{4})\b")
 _LAYOUTS = ("YYYY/MM/DD", "MM/DD/YYYY", "DD/MM/YYYY", "MM/DD/YY", "DD/MM/YY", "DD Mon YYYY", "Mon DD YYYY", "DD Mon YY")
 _ISO_ONLY_FUNCTIONS = ("date", "datetime", "julianday", "strftime", "unixepoch")
@@ -46,11 +46,11 @@ def _problem(inspection: Inspection, use: TextUse) -> str | None:
     if not (is_parsed or others or _is_used_as_date(use)):
         return None
     values = first_values(inspection, column)
-    dates = [text for text in values if _DATE_LIKE.match(text) or _ISO.match(text)]
+    dates = [text for text in values if _DATE_LIKE.match(text) or ISO_DAY.match(text)]
     if 2 * len(dates) <= len(values):
         return None
-    if all(map(_ISO.match, dates)):
-        if any(_DATE_LIKE.match(text) and not _ISO.match(text) for text in _literals(use)) and use.is_plain:
+    if all(map(ISO_DAY.match, dates)):
+        if any(_DATE_LIKE.match(text) and not ISO_DAY.match(text) for text in _literals(use)) and use.is_plain:
             return f"{column.title} holds dates as text, and is compared with one in another layout. Write YYYY-MM-DD."
         return None
     rows = varied_values(inspection, use, use.user if is_parsed or _literals(use) else use.value, _YEARS)
@@ -84,7 +84,7 @@ def _expects_null(call: exp.Expr) -> bool:
 
 def _holds_iso_dates(inspection: Inspection, column: Ref) -> bool:
     values = first_values(inspection, column)
-    return bool(values) and all(map(_ISO.match, values))
+    return bool(values) and all(map(ISO_DAY.match, values))
 
 
 def _is_used_as_date(use: TextUse) -> bool:
@@ -135,7 +135,7 @@ def _effect(use: TextUse, rows: list[list[object]], layout: str, is_parsed: bool
 
 
 def _day(text: str, layout: str) -> str | None:
-    if _ISO.match(text):
+    if ISO_DAY.match(text):
         return text[:10]
     # to_date needs no separators, and so would read 14/03/2025 as MM/DD/YY too.
     fields = zip(re.findall(r"[A-Za-z]+", layout), re.findall(r"\d+|[A-Za-z]+", text), strict=False)

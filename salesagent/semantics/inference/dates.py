@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from salesagent.database.sqlite.dates import to_date
+from salesagent.formatting import ISO_DAY
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import Fact
 from salesagent.semantics.periods import DAY, MONTH_NAMES
@@ -21,7 +22,6 @@ _LAYOUTS = (
     "YYYY/MM/DD", "MM/DD/YYYY", "DD/MM/YYYY", "MM/DD/YY", "DD/MM/YY", "DD Mon YYYY", "DD Month YYYY",
     "Mon DD YYYY", "Month DD YYYY", "DD Mon YY", "Mon YYYY", "Month YYYY", "MM/YYYY", "YYYY/MM",
 )  # fmt: skip
-_ISO = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def find_date(places: Sequence[Place], calendars: Sequence[Place] = (), own_event: str = "") -> Fact:
@@ -79,9 +79,9 @@ def _read(item: Field) -> Fact | None:
     if all(re.fullmatch(r"-?\d+(\.\d+)?", str(value)) for value in values):
         return _from_number(item, {int(float(value)) for value in values})
     texts = {str(value) for value in values}
-    if all(map(_ISO.match, texts)):
+    if all(map(ISO_DAY.match, texts)):
         texts.update(map(str, item.where(f"{item.sql} <> '' AND {item.sql} NOT LIKE '____-__-__%'", 500)))
-    others = {text for text in texts if not _ISO.match(text)}
+    others = {text for text in texts if not ISO_DAY.match(text)}
     if not others:
         return _dated(item.sql, [text[:10] for text in texts])
     if all(re.fullmatch(r"\d{4}-\d\d", text) for text in texts):
@@ -103,7 +103,7 @@ def _read(item: Field) -> Fact | None:
     sql = f"to_date(nullif(trim({item.sql}), ''), '{layouts[0]}')"
     if others != texts:
         sql = f"CASE WHEN {item.sql} LIKE '____-__-__%' THEN to_date({item.sql}, 'YYYY-MM-DD') ELSE {sql} END"
-    return _dated(sql, [text[:10] if _ISO.match(text) else str(to_date(text, layouts[0])) for text in texts])
+    return _dated(sql, [text[:10] if ISO_DAY.match(text) else str(to_date(text, layouts[0])) for text in texts])
 
 
 def _fitting(texts: set[str]) -> list[str]:

@@ -26,6 +26,7 @@ class Metrics:
         self._star = star
         self._fact = star.fact
         self._found = found
+        self._unread = unread_statuses(star)
         self._revenues: list[str] = []  # one, unless the data leaves it open
 
     def add(self, name: str, **fields: Any) -> str:
@@ -57,7 +58,7 @@ class Metrics:
             "unsure": "revenue can be read in several ways: name the right one `revenue`",
         }
         for name, (place, amount) in readings.items():
-            description = f"sum of {amount.words} in {place.name}{unread_statuses(star)}"
+            description = f"sum of {amount.words} in {place.name}{self._unread}"
             name, fields = (name, several) if len(readings) > 1 or rebate else ("revenue", {})
             self._revenues.append(self.add_sum(name, place, amount, description=description, **fields))
             if amount.name.count("_") == 1 and amount.name.endswith(("_revenue", "_sale")) and not fields:
@@ -123,7 +124,7 @@ class Metrics:
                 Amount.of(money.quantity),
                 unit="number",
                 synonyms=_what_it_counts(money.quantity.field),
-                description=f"sum of {money.quantity.field.column.name} in {fact.name}{unread_statuses(self._star)}",
+                description=f"sum of {money.quantity.field.column.name} in {fact.name}{self._unread}",
             )
         elif has_products and self._found.facts[fact.name].grain == "day":
             self.add("units", fact=fact.name, count="*", description=f"rows of {fact.name}, each taken as one unit")
@@ -205,7 +206,7 @@ class Metrics:
             # A document that only takes goods back is no order.
             size = self._star.money.quantity if place is fact else first_numbers(with_role(place, "amount"))
             is_sale = f"coalesce({size.sql}, 0) >= 0" if size and min(size.values) < 0 else None
-            which = ", without negative ones" * bool(is_sale) + unread_statuses(self._star)
+            which = ", without negative ones" * bool(is_sale) + self._unread
             self.add(
                 "orders",
                 fact=place.name,

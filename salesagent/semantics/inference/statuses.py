@@ -27,8 +27,11 @@ def standing_filters(star: Star) -> Iterator[StandingFilter]:
     for item in _status_columns(star):
         if found := _by_status(item):
             # Two columns that say the same are one filter, so that a question about either lifts it.
-            first = statuses.setdefault((item.place, found.exclude.removeprefix(item.sql)), found)
-            first.exclude += "" if _on_the_sales(found, item, star) is first else f" OR {found.exclude}"
+            key = (item.place, found.exclude.removeprefix(item.sql))
+            if key in statuses:
+                statuses[key].exclude += f" OR {found.exclude}"
+            else:
+                statuses[key] = _on_the_sales(found, item, star)
     yield from statuses.values()
     yield from _parts_of_lines(star)
     for item in (item for place in star.sale_tables for item in place.fields):
@@ -42,7 +45,7 @@ def _parts_of_lines(star: Star) -> Iterator[StandingFilter]:
     for item in (item for item in star.fact.fields if item.is_key and item.has("parent") and item.values):
         amounts = zip(item.sample, star.money.readings[0].sample, strict=False)
         if (of_parts := [amount for parent, amount in amounts if parent]) and not any(of_parts):
-            condition = f"CAST({item.sql} AS text) NOT IN ('', '0')"
+            condition = _is_filled(item)
             found = StandingFilter(description=f"lines with a {item.column.name} don't count", exclude=condition)
             yield _on_the_sales(found, item, star)
 
@@ -101,6 +104,10 @@ def _on_the_sales(found: StandingFilter, item: Field, star: Star) -> StandingFil
     return found
 
 
+def _is_filled(item: Field) -> str:
+    return f"CAST({item.sql} AS text) NOT IN ('', '0')"
+
+
 def _all_values(item: Field) -> list[str]:
     return sorted({str(value) for value in [*item.values, *item.where(f"{item.sql} IS NOT NULL", 200)]})
 
@@ -136,7 +143,7 @@ def _by_flag(item: Field) -> StandingFilter | None:
     if item.has("reason by fee amount allowed can policy"):
         return None
     if item.column.kind == "date" or item.has("at on date time"):
-        condition = f"CAST({item.sql} AS text) NOT IN ('', '0')"
+        condition = _is_filled(item)
     elif {str(value).lower() for value in item.values} <= {*_YES, "0", "false", "f", "n", "no"}:
         condition = f"lower(CAST({item.sql} AS text)) IN {_YES}"
     else:
