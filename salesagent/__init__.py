@@ -14,18 +14,22 @@ from salesagent.errors import (
     SalesAgentError,
     UsageError,
 )
-from salesagent.events import Step
-from salesagent.results import Answer, Finding, Result, Usage
+from salesagent.events import ApprovalRequest, Step
+from salesagent.results import Analysis, Answer, Citation, Finding, Result, Usage
 
 if TYPE_CHECKING:
-    from salesagent.analyst import Analyst, Thread
+    from salesagent.analyst import Analyst
+    from salesagent.answering.thread import Thread
     from salesagent.tools.definition import tool
 
 __all__ = [
+    "Analysis",
     "Analyst",
     "Answer",
+    "ApprovalRequest",
     "CancelToken",
     "Cancelled",
+    "Citation",
     "DatabaseError",
     "Finding",
     "ModelError",
@@ -42,7 +46,7 @@ __all__ = [
 ]
 
 # Loaded on use, so that `salesagent --help` does not pay for SQLAlchemy and sqlglot.
-_LAZY = {"Analyst": "analyst", "Thread": "analyst", "tool": "tools.definition"}
+_LAZY = {"Analyst": "analyst", "Thread": "answering.thread", "tool": "tools.definition"}
 
 
 def __getattr__(name: str) -> Any:

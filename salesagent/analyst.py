@@ -6,27 +6,33 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import chain
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
-from salesagent.answering import Answering, Conversation
+from salesagent.answering import Answering
 from salesagent.answering.examples import example_questions
+from salesagent.answering.thread import Thread
+from salesagent.answering.verifying import as_verified
 from salesagent.cancel import CancelToken
 from salesagent.checks.queries import check_query
 from salesagent.checks.running import run_checked
 from salesagent.database.engine import Grain
 from salesagent.errors import UsageError
-from salesagent.events import Event
+from salesagent.events import Approve, Event
 from salesagent.export import Export, write_csv
+from salesagent.history.audit import Audit
+from salesagent.history.store import Store
+from salesagent.history.threads import Threads
 from salesagent.results import Answer, Result
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.query import Filter
+from salesagent.semantics.verifying import save_verified
 from salesagent.settings import load_settings
 from salesagent.sources import open_source
-from salesagent.tools.core import CoreTools, Sort
-from salesagent.tools.definition import Tool
+from salesagent.tools.core import Sort
+from salesagent.tools.extras import Extras
+from salesagent.tools.toolbox import Toolbox
 
 PathLike = str | os.PathLike[str]
-_BUILT_IN_TOOLS = ("describe_schema", "run_sql", "query_metrics", "ask_or_decline")
 
 
 class Analyst:
@@ -43,45 +49,53 @@ class Analyst:
         today: date | str | None = None,
         config: PathLike | None = None,
         tools: Sequence[Callable[..., Any]] = (),
+        approve: Approve | None = None,
         azure_credential: Any = None,
+        interface: str = "python",
         **settings: Any,
     ) -> None:
         # str() of a SQLAlchemy URL would blank its password.
         target = db.render_as_string(hide_password=False) if hasattr(db, "render_as_string") else db and os.fspath(db)  # type: ignore[union-attr]
         self.settings = load_settings(config, db=target, today=today, **settings)
-        own_tools = [item if isinstance(item, Tool) else Tool(item) for item in tools]
-        names = [*_BUILT_IN_TOOLS, *(item.name for item in own_tools)]
-        if repeated := next((name for name in names if names.count(name) > 1), None):
-            raise UsageError(f"Two tools are called {repeated}. Rename one.")
+        extras = Extras(self.settings, tools)
         source = open_source(self.settings)
         self.database = source.database
+        self.interface = interface
+        self.history = Threads(Store(self.settings.home), source.name)
         self._layers = source.layers
-        self._answering = Answering(source.layers, self.settings, own_tools, azure_credential)
+        self._answering = Answering(source.layers, self.settings, extras, approve, azure_credential)
 
-    def ask(self, question: str, *, cancel: CancelToken | None = None) -> Answer:
+    def ask(self, question: str, *, cancel: CancelToken | None = None, approve: Approve | None = None) -> Answer:
         """Answer a question that stands alone."""
-        return self.thread().ask(question, cancel=cancel)
+        return self.thread().ask(question, cancel=cancel, approve=approve)
 
-    def events(self, question: str, *, cancel: CancelToken | None = None) -> Iterator[Event]:
+    def events(
+        self, question: str, *, cancel: CancelToken | None = None, approve: Approve | None = None
+    ) -> Iterator[Event]:
         """Like `ask`, but yields each step and result as it happens, and the answer last."""
-        return self.thread().events(question, cancel=cancel)
+        return self.thread().events(question, cancel=cancel, approve=approve)
 
-    def thread(self) -> "Thread":
-        """A conversation, whose questions may follow up on earlier ones."""
-        return Thread(self._answering)
+    def thread(self, resume: str | None = None) -> Thread:
+        """A conversation, whose questions may follow up on earlier ones. `resume` is a stored one's id, or "last"."""
+        return Thread(self._answering, self.history, self.interface, resume)
 
     def sql(self, sql: str, *, cancel: CancelToken | None = None) -> Result:
         """Run one SELECT, with its findings beside its rows. Raises `Refused`, with the reason, for anything else."""
-        return run_checked(self.database, sql, cancel)
+        with self._audit().recording("user", "run_sql", sql) as call:
+            call.returned(result := run_checked(self.database, sql, cancel))
+        return result
 
     def export(self, sql: str, path: PathLike, *, cancel: CancelToken | None = None) -> Export:
         """Stream every row of a SELECT to a CSV file."""
         if (path := Path(path)).suffix.lower() != ".csv":
             raise UsageError(f"Rows are exported as CSV. Give a name that ends in .csv, not {path.name}.")
         started = time.monotonic()
-        with self.database.stream(sql, cancel) as (checked, columns, batches):
+        with (
+            self._audit().recording("user", "export", sql) as call,
+            self.database.stream(sql, cancel) as (checked, columns, batches),
+        ):
             first = next(batches, [])
-            count = write_csv(path, columns, chain([first], batches))
+            call.rows = count = write_csv(path, columns, chain([first], batches))
         start = Result(checked, columns, first, truncated=count > len(first))
         findings = check_query(start, self.database, cancel, time.monotonic() - started)
         return Export(path, count, findings, self.database.label)
@@ -106,8 +120,27 @@ class Analyst:
             for given, exclude in ((where, False), (without, True))
             for dimension, values in (given or {}).items()
         ]
-        tools = CoreTools(self.layer(cancel), cancel)
-        return tools.query_metrics(list(metrics), _several(by), filters, period, grain, compare_to, sort, limit, share)
+        arguments: dict[str, Any] = {
+            "metrics": metrics,
+            "dimensions": _several(by),
+            "filters": filters,
+            "period": period,
+        }
+        arguments |= {"grain": grain, "compare_to": compare_to, "sort": sort, "limit": limit, "share": share}
+        return cast(Result, self.toolbox(cancel).call("query_metrics", arguments, "user"))
+
+    def save_verified(self, thread: Thread, turn: int = -1, question: str | None = None) -> Path:
+        """Add one of a thread's answers to the semantic file, and return that file. `question` rewords it."""
+        turns = thread.turns
+        if not -len(turns) <= turn < len(turns):
+            raise UsageError("There is no such answer to save. Ask a question first.")
+        verified = as_verified(turns[turn], turns[turn] is turns[0], question, self._answering.reader(None))
+        save_verified(self._layers.path, verified, self._layers.text())
+        return self._layers.path
+
+    def toolbox(self, cancel: CancelToken | None = None, approve: Approve | None = None) -> Toolbox:
+        """The tools, for one request of another agent's."""
+        return self._answering.toolbox(self._audit(), cancel, approve)
 
     def examples(self) -> list[str]:
         """Questions that need no model on this database."""
@@ -120,6 +153,7 @@ class Analyst:
     def close(self) -> None:
         self._answering.close()
         self.database.close()
+        self.history.store.close()
 
     def __enter__(self) -> Self:
         return self
@@ -127,21 +161,8 @@ class Analyst:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-
-class Thread:
-    """One conversation. Ask it one question at a time."""
-
-    def __init__(self, answering: Answering) -> None:
-        self._answering = answering
-        self._conversation = Conversation()
-
-    def ask(self, question: str, *, cancel: CancelToken | None = None) -> Answer:
-        *_, answer = self.events(question, cancel=cancel)
-        assert isinstance(answer, Answer)
-        return answer
-
-    def events(self, question: str, *, cancel: CancelToken | None = None) -> Iterator[Event]:
-        return self._answering.events(question, self._conversation, cancel)
+    def _audit(self) -> Audit:
+        return Audit(self.history.store, self.history.database or "", self.interface)
 
 
 def _several(values: str | Sequence[str]) -> list[str]:

@@ -31,6 +31,10 @@ class Refused(SalesAgentError):
     exit_status = 3
 
 
+class Denied(Refused):
+    """A tool call lacks approval, or its caller may not make it."""
+
+
 class WritableRole(Refused):
     """The database login could change the data."""
 

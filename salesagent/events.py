@@ -1,6 +1,8 @@
 """The stream that a question yields: steps and results as they happen, then one answer."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from salesagent.results import Answer, Result
 
@@ -13,4 +15,13 @@ class Step:
     tool: str | None = None
 
 
+@dataclass(frozen=True)
+class ApprovalRequest:
+    """A call that runs only if a person agrees."""
+
+    tool: str
+    arguments: dict[str, Any]
+
+
 Event = Step | Result | Answer
+Approve = Callable[[ApprovalRequest], bool]

@@ -13,6 +13,15 @@ MIGRATIONS = _ROOT / "migrations"
 
 
 @contextmanager
+def locked(target: Path) -> Iterator[None]:
+    """One process at a time may be in the block for this target. A kill frees the lock."""
+    from filelock import FileLock
+
+    with FileLock(target.with_name(f".{target.name}.lock")):
+        yield
+
+
+@contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the target's place if the block succeeds."""
     scratch = target.with_name(f".{target.name}.{secrets.token_hex(4)}.partial")

@@ -68,3 +68,8 @@ def listing(items: Sequence[str], word: str = "and") -> str:
 
 def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
+def encodable(text: str) -> str:
+    """Without the bytes that a terminal or a file's name could not decode, which no request or store takes."""
+    return text.encode(errors="replace").decode()

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 Row = tuple[Any, ...]
 Status = Literal["answered", "clarify", "declined"]
+ChartKind = Literal["line", "bar", "grouped", "stacked", "pie", "waterfall", "deviation", "forecast"]
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,13 @@ class Result:
     units: dict[str, str] = field(default_factory=dict)
     # By column: the sum of the rows, where a metric adds up over them.
     totals: dict[str, Any] = field(default_factory=dict)
+    # The metric query as JSON, which `Thread.measure` takes back, changed or not.
+    query: dict[str, Any] | None = None
+    title: str = ""  # of an analysis's table
+    # The kind that was asked for, or that an analysis needs. With none, the shape of the rows decides.
+    # A waterfall has a label and a value: the first and last rows are levels, and those between are steps.
+    # A forecast has a period, then the columns actual, forecast, low and high.
+    chart: ChartKind | None = None
 
     @property
     def standing_findings(self) -> list[Finding]:
@@ -68,6 +76,28 @@ class Result:
         import pandas
 
         return pandas.DataFrame(self.rows, columns=self.columns)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What code worked out from several queries. The table that answers comes last in `results`."""
+
+    title: str
+    text: str  # the finding, most important sentence first
+    results: list[Result]
+    notes: list[str] = field(default_factory=list)  # the method and its limits
+    figures: list[Figure] = field(default_factory=list)  # those of `text`
+    definitions: list[str] = field(default_factory=list)
+    queries: list[str] = field(default_factory=list)  # the SQL behind it
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A passage from outside the database."""
+
+    source: str  # a file's name, or a server's and its tool's
+    page: int | None
+    text: str
 
 
 @dataclass
@@ -90,3 +120,6 @@ class Answer:
     usage: Usage = field(default_factory=Usage)
     source: str = ""
     figures: list[Figure] = field(default_factory=list)
+    citations: list[Citation] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)  # what went wrong without spoiling the answer
+    options: list[str] = field(default_factory=list)  # the replies that a question back expects

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import platformdirs
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
@@ -23,8 +23,22 @@ Seconds = Annotated[float, Field(gt=0, le=86_400)]
 Patterns = Annotated[tuple[str, ...], BeforeValidator(_split)]
 
 
+class McpServer(BaseModel):
+    """Another program's tools: a command to start, or an address."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    command: str | None = None
+    args: tuple[str, ...] = ()
+    env: dict[str, SecretStr] = {}
+    url: str | None = Field(None, repr=False)
+    headers: dict[str, SecretStr] = {}
+    trusted: bool = False
+    timeout: Seconds = 20
+
+
 class Settings(BaseModel):
-    """docs/settings.md says what each one does."""
+    """docs/commands.md says what each one does."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -35,6 +49,10 @@ class Settings(BaseModel):
     hide: Patterns = ()
     reveal: Patterns = ()
     allow_writable_role: bool = False
+    history: bool = True
+    documents: Path | None = None
+    mcp_servers: dict[str, McpServer] = {}
+    token: SecretStr | None = None
 
     model: str | None = None
     base_url: str | None = Field(None, repr=False)
@@ -44,10 +62,17 @@ class Settings(BaseModel):
     azure_api_key: SecretStr | None = None
     azure_scope: str = "https://ai.azure.com/.default"
     reasoning_effort: str | None = None
+    api: Literal["auto", "responses", "chat"] = "auto"
+    programs: Literal["auto", "hosted", "local", "off"] = "auto"
+
+    smtp_url: str | None = Field(None, repr=False)
+    smtp_password: SecretStr | None = None
+    mail_from: str | None = None
 
     query_timeout: Seconds = 30
     max_rows: Count = 10_000
     max_result_bytes: Count = 32_000_000
+    max_query_memory: Count = 2_000_000_000
     max_sql_bytes: Count = 100_000
     max_sql_depth: Annotated[int, Field(gt=0, le=1000)] = 100
     max_question_characters: Count = 10_000
@@ -117,7 +142,7 @@ def _read_file(file: Path) -> dict[str, Any]:
         raise UsageError(f"Cannot read the settings file {file}: {error.strerror}.") from None
     except ValueError as error:
         raise UsageError(f"The settings file {file} is not valid TOML in UTF-8: {error}.") from None
-    for name in ("db", "semantic", "home"):
+    for name in ("db", "semantic", "home", "documents"):
         if isinstance(path := values.get(name), str) and "://" not in path:
             values[name] = str(file.parent / Path(path).expanduser())
     return values

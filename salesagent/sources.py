@@ -1,14 +1,19 @@
 """From what `--db` names, or the lack of it, to an open database with its semantics."""
 
+import hashlib
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from sqlalchemy import URL
+
 from salesagent.database import Database, open_database
 from salesagent.database.hiding import matching
+from salesagent.database.urls import locate
 from salesagent.errors import DatabaseError, UsageError
+from salesagent.formatting import encodable
 from salesagent.semantics.opening import LayerSource
 from salesagent.settings import Settings
 from salesagent.warehouse import demo
@@ -19,6 +24,7 @@ _KEEP_SECONDS = 7 * 86_400  # another process may still be reading yesterday's d
 
 @dataclass(frozen=True)
 class Source:
+    name: str  # that its history and its saved semantic file are kept under
     database: Database
     layers: LayerSource
 
@@ -34,13 +40,33 @@ def open_source(settings: Settings) -> Source:
         for pattern in settings.hide if settings.db else ():
             if not matching(catalog, [pattern]) and not {"*", "?"} & set(pattern):
                 raise UsageError(f"The `hide` setting is wrong. {database.nothing_matches(pattern)}")
-        if database.is_demo and not settings.semantic:
-            advice = "To change a definition, run `salesagent init` and edit the file that it writes."
-            return Source(database, LayerSource(database, demo.FOLDER / "semantic.yaml", advice))
-        return Source(database, LayerSource(database, settings.semantic and settings.semantic.expanduser()))
+        name = _lasting_name(settings.db)
+        saved = settings.home / "semantic" / f"{hashlib.sha256(encodable(name).encode()).hexdigest()[:12]}.yaml"
+        shipped = demo.FOLDER / "semantic.yaml" if database.is_demo else None
+        layers = LayerSource(database, settings.semantic and settings.semantic.expanduser(), saved, shipped)
+        return Source(name, database, layers)
     except BaseException:
         database.close()
         raise
+
+
+def _lasting_name(db: str | None) -> str:
+    """Never with a password."""
+    if not db:
+        return "demo"
+    location = locate(db)
+    if isinstance(location, Path):
+        return str(location.resolve())
+    return str(
+        URL.create(
+            location.get_backend_name(),
+            location.username,
+            None,
+            location.host or location.normalized_query.get("host", [None])[0],
+            location.port,
+            location.database,
+        )
+    )
 
 
 def demo_file(settings: Settings) -> Path:

@@ -4,14 +4,12 @@ import json
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import replace
-from typing import Any
 
-from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
 from salesagent import strict_json
 from salesagent.agent.replies import Call, Item, call_output
-from salesagent.cancel import CancelToken, in_background, wait_for
+from salesagent.cancel import in_background, wait_for
 from salesagent.database.sensitive import without_secrets
 from salesagent.errors import Cancelled, DatabaseError, QueryError, Refused, UsageError, WritableRole, redact
 from salesagent.events import Event, Step
@@ -19,6 +17,7 @@ from salesagent.formatting import shorten
 from salesagent.results import Result
 from salesagent.settings import Settings
 from salesagent.tools.definition import Tool
+from salesagent.tools.toolbox import BadCall, Toolbox
 from salesagent.tools.views import result_view
 
 _AT_ONCE = 8
@@ -43,13 +42,10 @@ class _Mistake(Exception):
 class Calls:
     """Those of one question."""
 
-    def __init__(
-        self, core: Sequence[Tool[..., Any]], own: Sequence[Tool[..., Any]], settings: Settings, cancel: CancelToken
-    ) -> None:
-        self._tools = {tool.name: tool for tool in (*core, *own)}
-        self._own = {tool.name for tool in own}
+    def __init__(self, toolbox: Toolbox, settings: Settings) -> None:
+        self._toolbox = toolbox
         self._settings = settings
-        self._cancel = cancel
+        self._cancel = toolbox.cancel
         self._seen: set[str] = set()
         self.results: list[Result] = []
         self.passages: list[str] = []  # what the user's own tools returned
@@ -57,10 +53,10 @@ class Calls:
 
     @property
     def names(self) -> list[str]:
-        return list(self._tools)
+        return list(self._toolbox.tools)
 
     def definitions(self) -> list[Item]:
-        return [tool.definition for tool in self._tools.values()]
+        return [tool.definition for tool in self._toolbox.tools.values()]
 
     def results_to_show(self) -> list[Result]:
         """A query that failed a check is dropped once a later one replaces it. Its numbers are never shown."""
@@ -96,7 +92,7 @@ class Calls:
         if not result.standing_findings:
             yield result
         elif not all(finding.confirmed for finding in result.findings):  # offered only when it can be used
-            self._tools["set_aside_finding"] = Tool(self.set_aside_finding)
+            self._toolbox.add(Tool(self.set_aside_finding))
 
     def _at_once(self, calls: Sequence[Call], first_number: int) -> list[Result | str]:
         running: list[Future[Result | str]] = []
@@ -123,22 +119,15 @@ class Calls:
         if isinstance(value, Result):
             return value
         text = value if isinstance(value, str) else strict_json.dumps(to_jsonable_python(value, fallback=str))
-        if call.name in self._own:
+        if call.name in self._toolbox.extras:
             self.passages.append(text)
         return shorten(text, self._settings.model_characters)
 
     def _call(self, call: Call) -> object:
-        if not (tool := self._tools.get(call.name)):
-            raise _Mistake(f"There is no tool {shorten(call.name, 80)}.", f"Use one of: {', '.join(self._tools)}.")
         try:
-            arguments = tool.read_arguments(call.arguments)
-        except ValidationError as error:
-            problems = [f"{'.'.join(map(str, p['loc'])) or 'arguments'}: {p['msg']}" for p in error.errors()[:5]]
-            raise _Mistake(
-                f"Bad arguments. {'; '.join(problems)}", "Send one JSON object that fits the schema."
-            ) from None
-        try:
-            return tool(**arguments)
+            return self._toolbox.call(call.name, call.arguments, "model")
+        except BadCall as error:
+            raise _Mistake(error.problem, error.hint) from None
         except (Cancelled, DatabaseError, UsageError, WritableRole):  # the user's to deal with
             raise
         except Refused as error:
@@ -146,7 +135,7 @@ class Calls:
         except QueryError as error:
             raise _Mistake(str(error), "Correct the SQL and run it again.") from None
         except Exception as error:
-            if call.name not in self._own:
+            if call.name not in self._toolbox.extras:
                 raise
             raise _Mistake(f"{type(error).__name__}: {error}", "Try other arguments, or say that it failed.") from None
 

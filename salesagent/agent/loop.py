@@ -1,21 +1,19 @@
 """The loop: ask the model, run the tools that it calls, and ask again until it answers."""
 
 from collections.abc import Generator, Sequence
-from typing import Any, Literal
+from typing import Literal
 
 from salesagent.agent.calls import Calls
 from salesagent.agent.model import Model
 from salesagent.agent.prompts import prompt
 from salesagent.agent.prose import ProseCheck
 from salesagent.agent.replies import Item, ModelDeclined, Reply, message
-from salesagent.cancel import CancelToken
 from salesagent.events import Event, Step
-from salesagent.results import Answer, Status, Usage
-from salesagent.semantics.layer import SemanticLayer
+from salesagent.results import Answer, Status
 from salesagent.summary import summary_by_code
-from salesagent.tools.core import CoreTools
 from salesagent.tools.definition import Tool
 from salesagent.tools.schema import SchemaBrowser
+from salesagent.tools.toolbox import Toolbox
 
 Ending = tuple[Status, str]
 
@@ -28,23 +26,14 @@ _TOO_LONG = "The model reached no answer within the limit of {} requests (max_re
 class Agent:
     """Answers one question."""
 
-    def __init__(
-        self,
-        model: Model,
-        layer: SemanticLayer,
-        own_tools: Sequence[Tool[..., Any]],
-        prose: ProseCheck,
-        usage: Usage,
-        cancel: CancelToken,
-    ) -> None:
+    def __init__(self, model: Model, toolbox: Toolbox, prose: ProseCheck) -> None:
         self._model = model
-        self._layer = layer
+        self._layer = toolbox.layer
         self._prose = prose
-        self._usage = usage
-        self._cancel = cancel
-        self._calls = Calls(
-            [*CoreTools(layer, cancel).all(), Tool(self.ask_or_decline)], own_tools, model.settings, cancel
-        )
+        self._usage = toolbox.audit.usage
+        self._cancel = toolbox.cancel
+        toolbox.add(Tool(self.ask_or_decline))
+        self._calls = Calls(toolbox, model.settings)
         self._proposed: Ending | None = None
         self._wrote_a_call = False
         self.items = [message("user", prose.questions[-1])]  # of this question, for a follow-up to replay

@@ -1,24 +1,26 @@
 """Takes one question to its answer."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from salesagent.answering.conversation import Conversation, Turn
+from salesagent.answering.conversation import Conversation
 from salesagent.answering.examples import example_questions
 from salesagent.answering.readings import chosen_option, measure_readings, name_options
-from salesagent.cancel import CancelToken
-from salesagent.checks.running import run_checked
 from salesagent.errors import QueryError, QueryTimeout, Refused, WritableRole
 from salesagent.events import Event, Step
 from salesagent.formatting import capitalized, listing
-from salesagent.reader import NotUnderstood, Reader, Understanding, WhichName
-from salesagent.results import Answer, Result, Usage
+from salesagent.history.turns import Turn
+from salesagent.reader import AnalysisCall, NotUnderstood, Reader, Understanding, WhichName
+from salesagent.results import Analysis, Answer, Result, Usage
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.measuring import Measurement
+from salesagent.semantics.model import Verified
+from salesagent.semantics.relative_dates import with_dates
 from salesagent.spelling import phrase_key
 from salesagent.summary import summary_by_code
-from salesagent.tools.definition import Tool
+from salesagent.tools.extras import Extras
+from salesagent.tools.toolbox import Toolbox, Who
 
 if TYPE_CHECKING:
     from salesagent.agent.model import Model
@@ -29,6 +31,7 @@ _NAME_A_MODEL = (
     "or AZURE_OPENAI_DEPLOYMENT with AZURE_OPENAI_ENDPOINT."
 )
 _NO_SALES = "I found no sales in this database. `salesagent init` writes a file in which to define them."
+_VERIFIED = "This is a verified question of the semantic file."
 Events = Generator[Event, None, Answer]
 
 
@@ -40,17 +43,25 @@ class Route:
     conversation: Conversation
     reader: Reader
     model: "Model | None"
-    tools: list[Tool[..., Any]]
-    cancel: CancelToken
-    usage: Usage = field(default_factory=Usage)
+    toolbox: Toolbox
+    extras: Extras
+    # What the next question starts from.
+    _is_asked: bool = True
+    _items: list[dict[str, Any]] | None = None
+    _query: dict[str, Any] | None = None
+    _options: dict[str, dict[str, Any] | str] = field(default_factory=dict)
 
     @property
     def layer(self) -> SemanticLayer:
         return self.reader.layer
 
+    @property
+    def usage(self) -> Usage:
+        return self.toolbox.audit.usage
+
     def answer(self) -> Events:
         try:
-            answer = yield from self._through_reader()
+            return (yield from self._through_reader())
         except (WritableRole, QueryTimeout):
             raise
         except (NotUnderstood, Refused, QueryError) as problem:
@@ -59,43 +70,67 @@ class Route:
             if isinstance(problem, QueryError):
                 raise
             return self._without_a_model(problem)
+
+    def measure(self, query: Mapping[str, Any]) -> Events:
+        """A metric query that the user gave in place of words."""
+        self.model, self._is_asked = None, False
+        return (
+            yield from self._measured(Understanding([self.layer.query_from(query, self.toolbox.cancel)], []), "user")
+        )
+
+    def run_sql(self, sql: str) -> Events:
+        """A person's own SQL: its rows are shown beside any findings, but nothing is said of them then."""
+        self.model, self._is_asked = None, False
+        yield Step("Running a query", "run_sql")
+        result = self.toolbox.call("run_sql", {"sql": sql}, "user")
+        if result.standing_findings:
+            yield result
+            return Answer("answered", "This query failed a check, so its numbers may be wrong.", [result])
+        return (yield from self._worded(result, ""))
+
+    def turn(self, answer: Answer) -> Turn:
+        answer = replace(answer, usage=self.usage, source=self.layer.database.label, options=list(self._options))
         # In the form in which a model would have answered it, for a follow-up that goes to the agent.
-        said = answer.text.partition("\n\n")[0] + "".join(f"\n\nSQL:\n{result.sql}" for result in answer.results)
-        items = [
+        said = answer.text.partition("\n\n")[0] + "".join(
+            f"\n\nSQL:\n{result.sql}" for result in answer.results[-1:] if result.sql
+        )
+        exchange = [
             {"type": "message", "role": role, "content": text}
             for role, text in (("user", self.question), ("assistant", said))
         ]
-        self.conversation.add(Turn(self.question, items, answer.results))
-        return answer
+        items = exchange if self._items is None else self._items
+        return Turn(self.question, answer, self.layer.calendar.today, items, self._query, self._options, self._is_asked)
 
     def _through_agent(self, model: "Model") -> Events:
         from salesagent.agent.loop import Agent
 
-        agent = Agent(model, self.layer, self.tools, self._prose_check(), self.usage, self.cancel)
+        tools, notices = self.extras.remote(self.toolbox.cancel)
+        self.toolbox.add_extras(tools)
+        agent = Agent(model, self.toolbox, self._prose_check())
         answer = yield from agent.answer(self.conversation.history)
-        self.conversation.query, self.conversation.options = None, {}
-        self.conversation.add(Turn(self.question, agent.items, answer.results))
-        return answer
+        self._items, self._options = agent.items, {}
+        self._query = answer.results[-1].query if answer.results and answer.status == "answered" else None
+        return replace(answer, notices=[*notices, *answer.notices])
 
     def _through_reader(self) -> Events:
-        conversation, layer = self.conversation, self.layer
         key = phrase_key(self.question)
-        if verified := next((v for v in layer.semantics.verified if phrase_key(v.question) == key), None):
-            yield Step("Running a verified query", "run_sql")
-            result = run_checked(layer.database, verified.sql, self.cancel)
-            if findings := result.standing_findings:
-                raise Refused(f"The verified query for this question fails a check. {findings[0].message}")
-            conversation.query, conversation.options = None, {}
-            return (yield from self._worded(result, "This is a verified question of the semantic file."))
+        if verified := next((v for v in self.layer.semantics.verified if phrase_key(v.question) == key), None):
+            return (yield from self._verified(verified))
         understanding = self._understand()
-        yield Step("Measuring", "query_metrics")
-        measured, *rivals = measure_readings(layer, understanding.queries, self.cancel)
-        if rivals:
-            conversation.options = name_options(layer, [measured, *rivals])
-            choices = listing(list(conversation.options), "or")
-            return Answer("clarify", f"Do you mean {choices}? They give different numbers.", usage=self.usage)
-        conversation.query, conversation.options = measured.query, {}
-        return (yield from self._from_measurement(measured, understanding.notes))
+        if understanding.analysis:
+            return (yield from self._analysed(understanding.analysis, understanding))
+        return (yield from self._measured(understanding, "reader"))
+
+    def _verified(self, verified: Verified) -> Events:
+        if verified.query:
+            query = self.layer.query_from(verified.query, self.toolbox.cancel)
+            return (yield from self._measured(Understanding([query], [_VERIFIED]), "reader"))
+        assert verified.sql
+        yield Step("Running a verified query", "run_sql")
+        result = self.toolbox.call("run_sql", {"sql": with_dates(verified.sql, self.layer.calendar)}, "reader")
+        if findings := result.standing_findings:
+            raise Refused(f"The verified query for this question fails a check. {findings[0].message}")
+        return (yield from self._worded(result, _VERIFIED))
 
     def _understand(self) -> Understanding:
         chosen = chosen_option(self.question, self.conversation.options) or self.question
@@ -103,15 +138,35 @@ class Route:
             return Understanding([chosen], [])
         if not self.layer.semantics.metrics:
             raise NotUnderstood(_NO_SALES)
-        return self.reader.read(chosen, self.conversation.query, self.cancel)
+        return self.reader.read(chosen, self.conversation.query, self.toolbox.cancel)
+
+    def _measured(self, understanding: Understanding, who: Who) -> Events:
+        yield Step("Measuring", "query_metrics")
+        with self.toolbox.audit.recording(who, "query_metrics") as call:
+            measured, *rivals = measure_readings(self.layer, understanding.queries, self.toolbox.cancel)
+            call.returned(measured.result)
+        if rivals:
+            self._keep_the_query()
+            self._options = {name: q.as_json() for name, q in name_options(self.layer, [measured, *rivals]).items()}
+            return Answer("clarify", f"Do you mean {listing(list(self._options), 'or')}? They give different numbers.")
+        self._query = measured.query.as_json()
+        return (yield from self._from_measurement(measured, understanding.notes))
+
+    def _analysed(self, call: AnalysisCall, understanding: Understanding) -> Events:
+        yield Step("Analysing", call.tool)
+        analysis: Analysis = self.toolbox.call(call.tool, call.arguments, "reader")
+        self._query = understanding.queries[0].as_json() if understanding.queries else None
+        yield from analysis.results
+        basis = " ".join([*understanding.notes, *analysis.notes, *(f"{capitalized(d)}." for d in analysis.definitions)])
+        return Answer("answered", f"{analysis.text}\n\n{basis}".strip(), analysis.results, figures=analysis.figures)
 
     def _from_measurement(self, measured: Measurement, liberties: list[str]) -> Events:
         reading = replace(measured.reading, notes=[*liberties, *measured.reading.notes])
         result = replace(measured.result, reading=reading)
         if measured.is_uncovered and measured.is_empty:
-            return Answer("declined", summary_by_code([result])[0], usage=self.usage)
+            return Answer("declined", summary_by_code([result])[0])
         if measured.is_uncovered and measured.query.compare:
-            return Answer("declined", " ".join(["One of the periods has no data.", *reading.notes]), usage=self.usage)
+            return Answer("declined", " ".join(["One of the periods has no data.", *reading.notes]))
         basis = [f"{capitalized(line)}." for line in [*reading.definitions, *measured.standing]]
         return (yield from self._worded(result, " ".join([*basis, self.layer.how_to_change]), not measured.is_empty))
 
@@ -123,28 +178,32 @@ class Route:
             yield Step("Asking the model")
             prose = self._prose_check()
             try:
-                text = word_answer(self.model, result, prose, self.usage, self.cancel)
+                text = word_answer(self.model, result, prose, self.usage, self.toolbox.cancel)
             except ReadingRejected:
                 raise NotUnderstood from None
             except ModelDeclined as refusal:
-                return Answer("declined", str(refusal), usage=self.usage)
+                return Answer("declined", str(refusal))
             if text:
                 yield result
-                return Answer("answered", text, [result], self.usage, figures=prose.figures)
+                return Answer("answered", text, [result], figures=prose.figures)
         yield result
         summary, figures = summary_by_code([result])
-        return Answer("answered", f"{summary}\n\n{basis}", [result], self.usage, figures=figures)
+        return Answer("answered", f"{summary}\n\n{basis}".strip(), [result], figures=figures)
 
     def _prose_check(self) -> "ProseCheck":
         from salesagent.agent.prose import ProseCheck
 
-        turns = self.conversation.turns
-        questions = [*(turn.question for turn in turns), self.question]
-        return ProseCheck(questions, [result for turn in turns for result in turn.results])
+        return ProseCheck([*self.conversation.questions, self.question], self.conversation.results)
+
+    def _keep_the_query(self) -> None:
+        """A question that got no answer does not end what a follow-up can build on."""
+        self._query = self.conversation.turns[-1].query if self.conversation.turns else None
 
     def _without_a_model(self, problem: Exception) -> Answer:
+        self._keep_the_query()
+        self._items = []
         if isinstance(problem, WhichName):
-            self.conversation.options = {name: self.question.replace(problem.typed, name, 1) for name in problem.names}
+            self._options = {name: self.question.replace(problem.typed, name, 1) for name in problem.names}
             return Answer("clarify", str(problem))
         examples = "".join(f"\n  {question}" for question in example_questions(self.layer))
         offer = f"\n\nWith no model I can answer questions like:{examples}" if examples else ""

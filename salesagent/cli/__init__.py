@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from salesagent.cli import asking, data, setup
+from salesagent.cli import asking, data, history, importing, mcp, reporting, serving, setup
 from salesagent.errors import SalesAgentError, redact
 
 app = typer.Typer(
@@ -28,6 +28,8 @@ app.command()(setup.demo)
 app.command()(setup.role)
 app.command()(setup.doctor)
 app.command("eval")(asking.evaluate)
+for module in (reporting, importing, serving, mcp, history):
+    app.add_typer(module.commands)
 
 
 def main() -> None:

@@ -23,7 +23,7 @@ def open_analyst(**options: Any) -> "Analyst":
     with progress("Opening the data", log=False):
         from salesagent.analyst import Analyst
 
-        return Analyst(**options)
+        return Analyst(interface="cli", **options)
 
 
 def ask(

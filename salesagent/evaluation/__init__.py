@@ -39,7 +39,9 @@ def evaluate(cases: Iterable[Case], **options: Any) -> Iterator[Outcome]:
             db = settings.db and settings.db.replace("{database}", case.database or "")
             today = case.as_of or case.today or settings.today
             if (db, today) not in analysts:
-                analysts[db, today] = stack.enter_context(Analyst(**{**options, "db": db, "today": today}))
+                analysts[db, today] = stack.enter_context(
+                    Analyst(**{**options, "db": db, "today": today, "history": False, "interface": "eval"})
+                )
             yield _run(case, analysts[db, today])
 
 

@@ -2,6 +2,6 @@
 
 from salesagent.reader.items import NotUnderstood
 from salesagent.reader.names import WhichName
-from salesagent.reader.reading import Reader, Understanding
+from salesagent.reader.reading import AnalysisCall, Reader, Understanding
 
-__all__ = ["NotUnderstood", "Reader", "Understanding", "WhichName"]
+__all__ = ["AnalysisCall", "NotUnderstood", "Reader", "Understanding", "WhichName"]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from salesagent.cancel import CancelToken
 from salesagent.formatting import listing, shorten
@@ -35,9 +36,16 @@ _COMMAND = re.compile(
 
 
 @dataclass(frozen=True)
+class AnalysisCall:
+    tool: str
+    arguments: dict[str, Any]  # as JSON
+
+
+@dataclass(frozen=True)
 class Understanding:
     queries: list[MetricQuery]  # several if the question is ambiguous
     notes: list[str]
+    analysis: AnalysisCall | None = None  # then `queries` holds at most what a follow-up builds on
 
 
 class Reader:

@@ -1,7 +1,9 @@
 """A database together with what its business means."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date, datetime
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from salesagent.cancel import CancelToken
@@ -61,6 +63,16 @@ class SemanticLayer:
     def comparison(self, text: str | None) -> Period | Comparison | None:
         relative: dict[str, Comparison] = {"previous period": "previous_period", "last year": "last_year"}
         return (relative.get(phrase_key(text)) or self.period(text)) if text else None
+
+    def query_from(self, given: Mapping[str, Any], cancel: CancelToken | None = None) -> MetricQuery:
+        """From `Result.query`, in which `period` and `compare` may also be words."""
+        fields = dict(given)
+        if isinstance(period := fields.get("period"), str | None):
+            fields["period"] = self.period(period)
+        if isinstance(compare := fields.get("compare"), str):
+            fields["compare"] = self.comparison(compare.replace("_", " "))
+        query = MetricQuery.from_json(fields)
+        return replace(query, filters=tuple(self.as_stored(wanted, cancel) for wanted in query.filters))
 
     def as_stored(self, wanted: Filter, cancel: CancelToken | None = None) -> Filter:
         """The filter with each value spelt as the data has it. A value that the data lacks is refused."""

@@ -50,6 +50,7 @@ class Measuring:
         result = replace(
             result,
             sql=planner.sql(),
+            query=query.as_json(),
             columns=[*result.columns[:labels], *(output.name for output in plan.outputs)],  # PostgreSQL cuts long ones
             rows=[] if is_empty and caveats.is_uncovered else rows,
             units={output.name: self._unit(output) for output in plan.outputs},

@@ -1,6 +1,6 @@
 """The contents of a semantic file. docs/semantic-file.md describes each field."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -112,7 +112,14 @@ class Dimension(Part):
 
 class Verified(Part):
     question: str
-    sql: str
+    sql: str | None = None
+    query: dict[str, Any] | None = None  # a metric query
+
+    @model_validator(mode="after")
+    def _has_one_answer(self) -> Self:
+        if bool(self.sql) == bool(self.query):
+            raise ValueError("give either sql or query")
+        return self
 
 
 class Semantics(Part):

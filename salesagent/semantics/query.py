@@ -1,9 +1,14 @@
 """A question in the semantic file's terms. The reader, the model and Python callers all write these."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cache
+from typing import Any, Literal
 
+from pydantic import TypeAdapter, ValidationError
+
+from salesagent import strict_json
 from salesagent.database.engine import Grain
+from salesagent.errors import Refused
 from salesagent.semantics.periods import Period
 
 Comparison = Literal["previous_period", "last_year"]
@@ -49,3 +54,19 @@ class MetricQuery:
     share_of: tuple[Filter, ...] = ()  # the share that this part has of each row
     count_groups: bool = False  # only how many groups pass the thresholds
     ignore_standing_filters: bool = False
+
+    def as_json(self) -> dict[str, Any]:
+        return dict(strict_json.plain(self))
+
+    @staticmethod
+    def from_json(given: object) -> "MetricQuery":
+        try:
+            return _adapter().validate_python(given)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise Refused(f"That is no metric query. {'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from None
+
+
+@cache
+def _adapter() -> TypeAdapter[MetricQuery]:
+    return TypeAdapter(MetricQuery)

@@ -1,5 +1,7 @@
 """Checks a semantic file against the database: its names exist, and its SQL passes the guard."""
 
+from datetime import date
+
 from sqlglot import exp, parse_one
 
 from salesagent.database import Database, guard
@@ -9,6 +11,8 @@ from salesagent.errors import Refused
 from salesagent.semantics.file import SemanticFile
 from salesagent.semantics.formulas import measures_in
 from salesagent.semantics.graph import JoinGraph
+from salesagent.semantics.periods import Calendar
+from salesagent.semantics.relative_dates import with_dates
 from salesagent.semantics.sampling import Sampling
 from salesagent.spelling import did_you_mean
 
@@ -67,8 +71,10 @@ def bind(file: SemanticFile, database: Database, catalog: Catalog) -> JoinGraph:
             check(metric.aggregate[1], metric.fact, "metrics", name, metric.aggregate[0])
             check(metric.where, metric.fact, "metrics", name, "where")
     for index, verified in enumerate(semantics.verified):
-        with file.blaming("verified", index, "sql"):
-            guard.check(verified.sql, database.dialect, catalog, database.settings)
+        if verified.sql:
+            with file.blaming("verified", index, "sql"):
+                sql = with_dates(verified.sql, Calendar(date.today()))
+                guard.check(sql, database.dialect, catalog, database.settings)
     _check_on_the_data(file, graph, database)
     return graph
 

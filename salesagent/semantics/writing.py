@@ -1,6 +1,6 @@
 """Writes semantics as a commented YAML file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from textwrap import indent
 from typing import Any
 
@@ -52,14 +52,14 @@ def to_yaml(semantics: Semantics) -> str:
     for name, (purpose, example) in _SECTIONS.items():
         lines += ["", f"# {purpose}"]
         lines += (
-            [f"{name}:", *(indent(entry, "  ") for entry in _entries(getattr(semantics, name)))]
+            [f"{name}:", *(indent(entry, "  ") for entry in entries(getattr(semantics, name)))]
             if name in given
             else [f"# {name}:", f"#   {example}"]
         )
     return "\n".join(lines) + "\n"
 
 
-def _entries(section: list[Part] | dict[str, Any]) -> Iterator[str]:
+def entries(section: Sequence[Part] | dict[str, Any]) -> Iterator[str]:
     for name, part in section.items() if isinstance(section, dict) else ((None, part) for part in section):
         value = part
         if isinstance(part, Part):
@@ -79,8 +79,12 @@ class _Dumper(yaml.SafeDumper):
             "tag:yaml.org,2002:seq", data, flow_style=all(isinstance(item, str) for item in data)
         )
 
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        return self.represent_scalar("tag:yaml.org,2002:str", data, "|" if "\n" in data else None)
+
 
 _Dumper.add_representer(list, _Dumper.represent_list)
+_Dumper.add_representer(str, _Dumper.represent_str)
 
 
 def _dump(value: object) -> str:

@@ -4,12 +4,13 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
+from typing import Any, Generic, Literal, ParamSpec, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, create_model
 
 P = ParamSpec("P")
 R = TypeVar("R")
+Caller = Literal["direct", "programmatic"]
 
 # Azure's strict mode rejects these keywords. The arguments are still checked against them here.
 _DROPPED = {
@@ -21,6 +22,9 @@ _DROPPED = {
 @dataclass(frozen=True)
 class Tool(Generic[P, R]):
     function: Callable[P, R]
+    allowed_callers: tuple[Caller, ...] = ("direct", "programmatic")
+    approval: Literal["never", "always"] = "never"
+    on_demand: bool = False  # a model must search for it first
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return self.function(*args, **kwargs)

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from salesagent import strict_json
 from salesagent.cancel import CancelToken
 from salesagent.database.catalog import Table
 from salesagent.database.profile import TableProfile, profile_tables
@@ -11,7 +12,9 @@ from salesagent.errors import Refused
 from salesagent.formatting import count_of, shorten
 from salesagent.semantics.inference.naming import plain_words
 from salesagent.semantics.layer import SemanticLayer
-from salesagent.semantics.model import Metric
+from salesagent.semantics.model import Metric, Verified
+from salesagent.semantics.periods import Calendar
+from salesagent.semantics.relative_dates import with_dates
 from salesagent.spelling import did_you_mean
 from salesagent.tools.schema_text import SchemaText
 
@@ -142,9 +145,14 @@ class SchemaBrowser:
             "Week starts": semantics.week_start if calendar.week_start else None,
             "Time zone": semantics.time_zone,
             "Glossary": "; ".join(_fitting(terms, 1_000)),
-            "Verified": "\n".join(_fitting([f"{v.question}: {v.sql.strip()}" for v in similar[:2]], 1_500)),
+            "Verified": "\n".join(_fitting([_example(v, calendar) for v in similar[:2]], 1_500)),
         }
         return "\n".join(f"{title}: {text}" for title, text in sections.items() if text)
+
+
+def _example(verified: Verified, calendar: Calendar) -> str:
+    answer = with_dates(verified.sql.strip(), calendar) if verified.sql else strict_json.dumps(verified.query)
+    return f"{verified.question}: {answer}"
 
 
 def _definition(metric: Metric) -> str:

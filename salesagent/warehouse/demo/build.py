@@ -3,10 +3,7 @@
 from collections.abc import Callable
 from datetime import date
 
-from alembic import command
-from alembic.config import Config
-
-from salesagent.files import MIGRATIONS
+from salesagent.migrating import migrate
 from salesagent.warehouse.demo import VERSION_TABLE
 from salesagent.warehouse.demo.generator import Generator
 from salesagent.warehouse.targets import Target
@@ -19,14 +16,12 @@ def build_demo(
     generator = Generator(today, lines)
     counts: dict[str, int] = {}
     with target.filling() as connection:
-        config = Config(attributes={"connection": connection, "version_table": VERSION_TABLE})
-        config.set_main_option("script_location", str(MIGRATIONS / "sales").replace("%", "%%"))
-        command.upgrade(config, "0001")
+        migrate("sales", connection, "0001", VERSION_TABLE)
         for table, rows in generator.batches():
             if rows:
                 target.insert(connection, table, rows)
             counts[table] = counts.get(table, 0) + len(rows)
             on_lines(counts.get("order_lines", 0))
-        command.upgrade(config, "head")
+        migrate("sales", connection, "head", VERSION_TABLE)
         connection.exec_driver_sql("ANALYZE")
     return counts

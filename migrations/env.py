@@ -1,4 +1,4 @@
-"""Runs the sales schema's migrations on the connection that the caller passes in."""
+"""Runs one folder's migrations on the connection that the caller passes in."""
 
 from alembic import context
 

@@ -1,0 +1,92 @@
+"""One conversation, stored as it goes."""
+
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from salesagent.answering import Answering
+from salesagent.answering.conversation import MOST_TURNS, Conversation
+from salesagent.answering.route import Events, Route
+from salesagent.cancel import CancelToken
+from salesagent.errors import Refused, UsageError
+from salesagent.events import Approve, Event, Step
+from salesagent.formatting import capitalized, encodable
+from salesagent.history.audit import Audit
+from salesagent.history.store import HistoryError
+from salesagent.history.threads import Threads
+from salesagent.history.turns import Turn
+from salesagent.results import Answer
+
+
+class Thread:
+    """Ask it one question at a time."""
+
+    def __init__(self, answering: Answering, threads: Threads, interface: str, resume: str | None = None) -> None:
+        self._answering = answering
+        self._threads = threads
+        self._interface = interface
+        self._conversation = Conversation()
+        self.id = threads.find(resume).id if resume else secrets.token_hex(5)
+        for turn in threads.turns(self.id, MOST_TURNS) if resume else ():
+            self._conversation.add(turn)
+
+    @property
+    def turns(self) -> list[Turn]:
+        """All of them, or with the `history` setting off, those that a follow-up can still build on."""
+        return self._threads.turns(self.id) if self._answering.settings.history else self._conversation.turns
+
+    def ask(self, question: str, *, cancel: CancelToken | None = None, approve: Approve | None = None) -> Answer:
+        return _last(self.events(question, cancel=cancel, approve=approve))
+
+    def events(
+        self, question: str, *, cancel: CancelToken | None = None, approve: Approve | None = None
+    ) -> Iterator[Event]:
+        """Each step and result as it happens, and the answer last."""
+        if len(question) > (limit := self._answering.settings.max_question_characters):
+            raise Refused(f"The question is longer than {limit:,} characters (max_question_characters). Shorten it.")
+        if not (question := encodable(question).strip()):
+            raise UsageError('The question is empty. Ask one, such as "What was revenue last month?"')
+        yield Step("Reading the question")
+        yield from self._turn(question, Route.answer, cancel, approve)
+
+    def measure(self, query: Mapping[str, Any], *, cancel: CancelToken | None = None) -> Answer:
+        """Answer a `Result.query`, changed as you like. Its `period` and `compare` may be words."""
+
+        def measured(route: Route) -> Events:
+            answer = yield from route.measure(query)
+            if reading := answer.results and answer.results[-1].reading:
+                route.question = f"{capitalized(reading.subject)}, {reading.period}"
+            return answer
+
+        return _last(self._turn("A changed reading", measured, cancel))
+
+    def sql(self, sql: str, *, cancel: CancelToken | None = None) -> Answer:
+        """Run a SELECT as a turn of this conversation."""
+        return _last(self._turn("My own SQL", lambda route: route.run_sql(sql), cancel))
+
+    def _turn(
+        self, question: str, way: Callable[[Route], Events], cancel: CancelToken | None, approve: Approve | None = None
+    ) -> Iterator[Event]:
+        audit = Audit(self._threads.store, self._threads.database or "", self._interface, self.id)
+        with audit.recording("user", "ask") as call:
+            route = self._answering.route(question, self._conversation, self._answering.toolbox(audit, cancel, approve))
+            turn = route.turn((yield from way(route)))
+            call.returned(turn.answer)
+        self._conversation.add(turn)
+        yield self._stored(turn)
+
+    def _stored(self, turn: Turn) -> Answer:
+        """Before the answer is shown, so that a kill loses nothing that the user has seen."""
+        try:
+            if self._answering.settings.history:
+                self._threads.add(self.id, turn)
+        except HistoryError as error:
+            return replace(turn.answer, notices=[*turn.answer.notices, f"This answer was not saved. {error}"])
+        return turn.answer
+
+
+def _last(events: Iterator[Event]) -> Answer:
+    *_, answer = events
+    assert isinstance(answer, Answer)
+    return answer

@@ -1,0 +1,5 @@
+"""Commands for past conversations and the audit log."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""The command that writes reports."""
+
+import typer
+
+commands = typer.Typer()

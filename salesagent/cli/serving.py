@@ -1,0 +1,5 @@
+"""The command that starts the web app."""
+
+import typer
+
+commands = typer.Typer()
