@@ -2,7 +2,11 @@
 
 import re
 
-_PASSWORD = re.compile(r"(?<=://)([^:/\s]*:)\S*(?=@)|((?:password|pwd)\s*=\s*)(?:'[^']*'|[^\s&;]+)", re.I)
+_PASSWORD = re.compile(
+    r"(?<=://)([^:/\s]*:)\S*(?=@)"
+    r"|((?:password|pwd)\s*=\s*|(?:password|secret|identified by)\s+(?='))(?:'[^']*'|[^\s&;]+)",
+    re.IGNORECASE,
+)
 
 
 def redact(text: str, *secrets: str | None) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from salesagent.errors import SalesAgentError
+
 _PACKAGE = Path(__file__).parent
 # A wheel carries these folders inside the package; a checkout has them beside it.
 _ROOT = _PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
@@ -30,3 +32,12 @@ def replacing(target: Path) -> Iterator[Path]:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def write_whole(target: Path, contents: bytes) -> None:
+    """A failure leaves an existing file as it was."""
+    try:
+        with replacing(target) as scratch:
+            scratch.write_bytes(contents)
+    except OSError as error:
+        raise SalesAgentError(f"Cannot write {target}: {error.strerror}. Choose another place.") from None

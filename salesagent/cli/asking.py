@@ -15,6 +15,7 @@ from salesagent.files import DATA
 
 if TYPE_CHECKING:
     from salesagent.analyst import Analyst
+    from salesagent.answering.thread import Thread
 
 ShowSql = Annotated[bool, typer.Option("--sql", help="Also show the SQL of a metric query.")]
 
@@ -38,7 +39,7 @@ def ask(
 ) -> None:
     """Answer a question, such as "What was revenue by region last quarter?"."""
     with open_analyst(db=db, semantic=semantic, model=model, today=today, config=config) as analyst:
-        answer = follow(analyst.events(" ".join(question)))
+        answer = follow(lambda approve: analyst.events(" ".join(question), approve=approve))
     if json:
         say_json(answer)
     else:
@@ -48,6 +49,10 @@ def ask(
 
 
 def chat(
+    thread_id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="A conversation to go on with: its id, or `last`.")
+    ] = None,
+    resume: Annotated[bool, typer.Option("--resume", "-r", help="Go on with ID, or with the last one.")] = False,
     db: Db = None,
     semantic: Semantic = None,
     model: Model = None,
@@ -59,28 +64,39 @@ def chat(
     """Ask one question after another, with follow-ups."""
     interactive = sys.stdin.isatty()
     with open_analyst(db=db, semantic=semantic, model=model, today=today, config=config) as analyst:
+        thread = analyst.thread(thread_id or ("last" if resume else None))
         if interactive:
             with suppress(ImportError):  # gives input() line editing; Windows has none
                 import readline  # noqa: F401
             _say_help(analyst)
-        thread = analyst.thread()
+            if thread_id or resume:
+                say(f"\nGoing on from: {thread.turns[-1].question}")
         while (line := _next_line(interactive)) not in ("exit", "quit"):
             try:
                 if line == "new":
                     thread = analyst.thread()
                 elif line in ("help", "?"):
                     _say_help(analyst)
-                elif line and json:
-                    say_json(follow(thread.events(line)))
+                elif line == "verify" or line.startswith("verify as "):
+                    path = analyst.save_verified(thread, question=line.partition(" as ")[2])
+                    typer.echo(printable(f"Saved as verified in {path}."), err=True)
                 elif line:
-                    show_answer(follow(thread.events(line)), with_sql=sql)
-                    say()
+                    _reply(thread, line, json=json, sql=sql)
             except SalesAgentError as error:
                 typer.echo(printable(str(error)), err=True)
             except KeyboardInterrupt:
                 if not interactive:
                     raise
                 typer.echo("Stopped.", err=True)
+
+
+def _reply(thread: "Thread", question: str, *, json: bool, sql: bool) -> None:
+    answer = follow(lambda approve: thread.events(question, approve=approve))
+    if json:
+        say_json(answer)
+    else:
+        show_answer(answer, with_sql=sql)
+        say()
 
 
 def _next_line(interactive: bool) -> str:
@@ -96,7 +112,8 @@ def _next_line(interactive: bool) -> str:
 
 
 def _say_help(analyst: "Analyst") -> None:
-    say(f"Ask about {analyst.database.label}. `new` starts afresh, and `exit` leaves.", wrap=True)
+    commands = "`new` starts afresh, `verify` saves the last answer as verified, and `exit` leaves"
+    say(f"Ask about {analyst.database.label}. {commands}.", wrap=True)
     say("\n".join(f"  {question}" for question in analyst.examples()), dim=True)
 
 

@@ -5,13 +5,13 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import typer
 
 from salesagent import strict_json
 from salesagent.cli.tables import table_lines
-from salesagent.events import Event, Step
+from salesagent.events import ApprovalRequest, Approve, Event, Step
 from salesagent.formatting import count_of
 from salesagent.results import Answer, Finding, Result
 
@@ -50,9 +50,21 @@ def progress(first: str, *, log: bool = True) -> Iterator[Callable[[str], None]]
         yield lambda text: typer.echo(printable(f"{text}..."), err=True) if log else None
 
 
-def follow(events: Iterable[Event]) -> Answer:
-    with progress("Working") as show:
-        for event in events:
+def follow(asking: Callable[[Approve | None], Iterable[Event]]) -> Answer:
+    """Show the steps of a question, and put its requests for approval to the person, if there is one."""
+    with ExitStack() as spinner:
+        show = spinner.enter_context(progress("Working"))
+
+        def approve(request: ApprovalRequest) -> bool:
+            nonlocal show
+            spinner.close()  # it would draw over the prompt
+            call = printable(f"{request.tool} with {strict_json.dumps(request.arguments)}")
+            typer.echo(f"The model wants to call {call}\nAllow it? [y/N] ", nl=False, err=True)
+            is_allowed = sys.stdin.readline().strip().lower() in ("y", "yes")
+            show = spinner.enter_context(progress("Working"))
+            return is_allowed
+
+        for event in asking(approve if sys.stdin.isatty() else None):
             if isinstance(event, Step):
                 show(event.text)
     assert isinstance(event, Answer)
@@ -65,7 +77,11 @@ def show_answer(answer: Answer, *, with_sql: bool) -> None:
         # What an answer was not reached from is no answer, so only its query is shown.
         if answer.status == "answered" and result.rows:
             say()
+            if result.title:
+                say(result.title, bold=True)
             show_table(result, exact=False)
+        if result.title and not with_sql:  # an analysis states its basis in its text
+            continue
         say()
         if reading := result.reading:
             basis = {
@@ -80,8 +96,12 @@ def show_answer(answer: Answer, *, with_sql: bool) -> None:
                     say(f"{title + ':':9}{'; '.join(lines)}", dim=True)
         if with_sql or not reading:
             say(f"{'SQL:':9}{textwrap.indent(result.sql, ' ' * 9).lstrip()}", dim=True)
-    if not answer.results:
+    if not answer.results or (answer.results[-1].title and not with_sql):
         say()
+    for source in dict.fromkeys(f"{c.source}{f', page {c.page}' if c.page else ''}" for c in answer.citations):
+        say(f"{'Cited:':9}{source}", dim=True)
+    for notice in answer.notices:
+        say(f"{'Notice:':9}{notice}", dim=True)
     if answer.figures:
         say(f"{'Checked:':9}{count_of(len(answer.figures), 'figure')} traced to the data", dim=True)
     say(f"{'Source:':9}{answer.source}", dim=True)

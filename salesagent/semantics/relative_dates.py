@@ -54,8 +54,7 @@ def with_placeholders(sql: str, question: str, calendar: Calendar) -> str:
         is_fixed = match[0] in fixed or match[0] in question
         if is_fixed and not names:
             return match[0]
-        if not names and match[0] == str(calendar.today):
-            return "{today}"
+        names += ["{today}"] * (match[0] == str(calendar.today))
         # Two names for one date, such as the first day of this month and of this year, will part later.
         if is_fixed or len({_later(name, calendar) for name in names}) != 1:
             raise Refused(f"I cannot tell how the date {match[0]} in the SQL moves with the calendar. {_ADVICE}")
@@ -108,11 +107,9 @@ def _edges(period: Period, calendar: Calendar) -> dict[str, str]:
     if not period.start:
         return {}
     end = period.end or calendar.today + DAY
-    is_within = {
-        "month of": str(period.start)[:7] == str(end - DAY)[:7],
-        "year of": period.start.year == (end - DAY).year,
-    }
-    return {edge: text(period.start, end) for edge, text in _EDGES.items() if is_within.get(edge, True)}
+    # A quarter's year comes with a quarter's number, which would stay behind.
+    applies = {"month of": period.grain == "month", "year of": period.grain == "year" and period.start.month == 1}
+    return {edge: text(period.start, end) for edge, text in _EDGES.items() if applies.get(edge, True)}
 
 
 def _is_relative(phrase: str, calendar: Calendar) -> bool:

@@ -19,8 +19,8 @@ def save_verified(path: Path, verified: Verified, first_text: str) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with locked(path), replacing(path) as scratch:
-            text = path.read_bytes().decode() if path.exists() else first_text
-            scratch.write_bytes(_with_entry(text, verified).encode())
+            scratch.write_bytes(contents := path.read_bytes() if path.exists() else first_text.encode())
+            scratch.write_bytes(_with_entry(contents.decode(), read_semantic_file(scratch).root, verified).encode())
             if verified.question not in [entry.question for entry in read_semantic_file(scratch).semantics.verified]:
                 raise UsageError(f"The entry did not fit into {path}. Add it under `verified` by hand.")
             if path.exists():
@@ -31,12 +31,10 @@ def save_verified(path: Path, verified: Verified, first_text: str) -> None:
         raise SalesAgentError(f"Cannot write {path}: {error.strerror}. Nothing was saved.") from None
 
 
-def _with_entry(text: str, verified: Verified) -> str:
+def _with_entry(text: str, root: yaml.Node, verified: Verified) -> str:
     ending = "\r\n" if "\r\n" in text else "\n"
     lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
     entry = next(entries([verified]))
-    root = yaml.compose("\n".join(lines), yaml.BaseLoader)
-    assert root
     key, listed = next(((k, v) for k, v in root.value if k.value == "verified"), (None, None))
     if key is None or listed is None:
         lines += ["", "verified:", indent(entry, "  ")]
