@@ -10,7 +10,7 @@ from hypothesis import settings as hypothesis_settings
 
 from salesagent import Analyst, settings
 from salesagent.database import open_database
-from tests.support.databases import SHOP, TODAY, create_sqlite
+from tests.support.databases import SHOP, TODAY, create_duckdb, create_sqlite
 from tests.support.model import ScriptedModel
 from tests.support.postgres import INSTALL_HINT, find_binaries, running_server
 
@@ -55,7 +55,8 @@ def create_on(request, tmp_path_factory):
     def create(engine, script):
         if engine == "postgres":
             return request.getfixturevalue("postgres").create(script)
-        return create_sqlite(tmp_path_factory.mktemp(f"sqlite{next(numbers)}-") / "shop.sqlite", script)
+        path = tmp_path_factory.mktemp(f"{engine}{next(numbers)}-") / f"shop.{engine}"
+        return (create_duckdb if engine == "duckdb" else create_sqlite)(path, script)
 
     return create
 

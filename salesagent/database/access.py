@@ -4,14 +4,15 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-
-from sqlalchemy import Connection
+from typing import Any
+from weakref import WeakValueDictionary
 
 from salesagent.cancel import CancelToken
 from salesagent.database import guard
 from salesagent.database.catalog import Catalog
 from salesagent.database.engine import Engine, weight
 from salesagent.database.hiding import apply_hiding
+from salesagent.database.local_files import is_duckdb_file
 from salesagent.database.urls import locate
 from salesagent.results import Result, Row
 from salesagent.settings import Settings
@@ -19,9 +20,9 @@ from salesagent.spelling import did_you_mean
 
 
 class Database:
-    """Safe to share between threads. Each query has a read-only transaction of its own."""
+    """Safe to share between threads. Each query has a read-only transaction of its own, unless in a `snapshot()`."""
 
-    def __init__(self, engine: Engine, settings: Settings) -> None:
+    def __init__(self, engine: Engine[Any], settings: Settings) -> None:
         self.engine = engine
         self.dialect = engine.dialect
         self.settings = settings
@@ -30,14 +31,16 @@ class Database:
         self.login = ""  # how the login is kept from writing
         self._hide = settings.hide
         self._lock = threading.Lock()
-        self._stamp: str | None = None
         self._catalog = Catalog([])
+        # By schema stamp: the newest, and those that snapshots still hold.
+        self._catalogs: WeakValueDictionary[str, Catalog] = WeakValueDictionary()
 
     def hide(self, patterns: Sequence[str]) -> None:
         """Hide more tables and columns than the settings do."""
         with self._lock:
             self._hide = (*self._hide, *patterns)
-            apply_hiding(self._catalog, self.dialect, self._hide, self.settings.reveal)
+            for catalog in self._catalogs.values():
+                apply_hiding(catalog, self.dialect, self._hide, self.settings.reveal)
 
     def nothing_matches(self, pattern: str) -> str:
         tables = self._catalog.tables
@@ -47,6 +50,16 @@ class Database:
     def catalog(self) -> Catalog:
         with self.engine.transaction() as connection:
             return self._current_catalog(connection)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[bool]:
+        """Every query in the block sees the data as it is now. Other threads do so only if given this one's context.
+
+        Yields False, and holds nothing, where the engine has no snapshots or one would lock writers out.
+        """
+        with self.engine.snapshot() as is_frozen:
+            _kept = self.catalog()
+            yield is_frozen
 
     def run(
         self, sql: str, cancel: CancelToken | None = None, *, seconds: float | None = None, limit: int | None = None
@@ -79,16 +92,16 @@ class Database:
     def close(self) -> None:
         self.engine.close()
 
-    def _current_catalog(self, connection: Connection) -> Catalog:
+    def _current_catalog(self, connection: Any) -> Catalog:
         # Looked at for every query: a secret column or a write grant may have been added since.
         stamp = self.engine.schema_stamp(connection)
         with self._lock:
-            if stamp != self._stamp:
+            if (catalog := self._catalogs.get(stamp)) is None:
                 self.login = self.engine.check_login(connection)
                 catalog = self.engine.read_catalog(connection)
                 apply_hiding(catalog, self.dialect, self._hide, self.settings.reveal)
-                self._catalog, self._stamp = catalog, stamp
-            return self._catalog
+                self._catalog = self._catalogs[stamp] = catalog
+            return catalog
 
 
 def open_database(target: str, settings: Settings) -> Database:
@@ -102,9 +115,13 @@ def open_database(target: str, settings: Settings) -> Database:
     return database
 
 
-def open_engine(target: str, settings: Settings) -> Engine:
+def open_engine(target: str, settings: Settings) -> Engine[Any]:
     # Each driver is imported on use: psycopg takes a tenth of a second.
     location = locate(target)
+    if isinstance(location, Path) and is_duckdb_file(location):
+        from salesagent.database.duckdb.engine import DuckdbEngine
+
+        return DuckdbEngine(location, settings)
     if isinstance(location, Path):
         from salesagent.database.sqlite.engine import SqliteEngine
 

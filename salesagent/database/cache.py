@@ -14,6 +14,7 @@ class Cache:
     """One JSON file for one topic. Losing it costs only time, so its failures are not reported."""
 
     def __init__(self, database: Database, topic: str) -> None:
+        self._engine = database.engine
         name = _digest(database.engine.identity)
         self._file = database.settings.home / "cache" / f"{name}.{topic}.json"
         visible = [(t.schema, t.name, [c.name for c in t.visible_columns]) for t in database.catalog().tables]
@@ -30,10 +31,12 @@ class Cache:
             return {}
 
     def save(self, entries: dict[str, Any]) -> None:
+        # What was learned while the data changed belongs to neither the old rows nor the new.
+        stamps = self._stamps if self._stamps["data"] == self._engine.data_stamp() else {**self._stamps, "data": ""}
         with suppress(OSError):
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds values from the data
             with replacing(self._file) as scratch:
-                scratch.write_text(json.dumps({**self._stamps, "entries": entries}), encoding="utf-8")
+                scratch.write_text(json.dumps({**stamps, "entries": entries}), encoding="utf-8")
 
 
 def _digest(text: str) -> str:

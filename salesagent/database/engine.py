@@ -1,77 +1,95 @@
 """The second read-only layer, and everything else that differs between engines."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, ClassVar, Literal
-
-import sqlalchemy
-from sqlalchemy import Connection
-from sqlalchemy.exc import DBAPIError
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from salesagent.cancel import CancelToken
 from salesagent.database.catalog import Catalog, Table
 from salesagent.database.dialect import Dialect
 from salesagent.database.watchdog import Watchdog
-from salesagent.errors import SalesAgentError
 from salesagent.results import Row
 
 Grain = Literal["day", "week", "month", "quarter", "year"]
+Fetch = Callable[[int], Sequence[Sequence[Any]]]  # up to so many more rows
+C = TypeVar("C")  # the driver's connection
 
 _BATCH_ROWS = 5_000
 _BATCH_BYTES = 2_000_000
 
 
-class Engine(ABC):
+@dataclass
+class Snapshot(Generic[C]):
+    transaction: Callable[[], AbstractContextManager[C]]
+    data_stamp: str
+    is_open: bool = True  # work that was handed to another thread may outlive the block
+
+
+class Engine(ABC, Generic[C]):
     dialect: ClassVar[Dialect]
-    label: str  # for people
-    identity: str  # the same for the same data seen through the same login; never a password
-    _pool: sqlalchemy.Engine
+    _driver_error: ClassVar[type[Exception]]
+
+    def __init__(self, label: str, identity: str) -> None:
+        self.label = label  # for people
+        self.identity = identity  # the same for the same data seen through the same login; never a password
+        self._snapshot: ContextVar[Snapshot[C] | None] = ContextVar("snapshot", default=None)
+
+    @property
+    def held(self) -> Snapshot[C] | None:
+        """The snapshot that the caller is in."""
+        held = self._snapshot.get()
+        return held if held and held.is_open else None
 
     @contextmanager
-    def transaction(self) -> Iterator[Connection]:
+    def snapshot(self) -> Iterator[bool]:
+        with nullcontext() if self.held else self._freeze() as frozen:
+            if not frozen:
+                yield bool(self.held)
+                return
+            token = self._snapshot.set(frozen)
+            try:
+                yield True
+            finally:
+                frozen.is_open = False
+                self._snapshot.reset(token)
+
+    def transaction(self) -> AbstractContextManager[C]:
         """A read-only transaction, in which the driver's errors become this package's."""
-        try:
-            with self._pool.connect() as connection:
-                self._begin(connection)
-                yield connection
-        except DBAPIError as error:
-            raise self._explain(error) from None
+        return held.transaction() if (held := self.held) else self._transaction()
+
+    def data_stamp(self) -> str:
+        """Changes whenever the data that the caller sees does."""
+        return held.data_stamp if (held := self.held) else self._data_stamp()
 
     @contextmanager
     def execute(
-        self, connection: Connection, sql: str, seconds: float, cancel: CancelToken
+        self, connection: C, sql: str, seconds: float, cancel: CancelToken
     ) -> Iterator[tuple[list[str], Iterator[list[Row]]]]:
         """Run one statement, unguarded, and yield its column names and its rows in batches."""
         cancel.check()
-        driver = connection.connection.driver_connection
-        # Without `no_parameters`, the driver would take a % in the text for a placeholder.
-        options = {"no_parameters": True, "stream_results": True, "max_row_buffer": 1}
-        with Watchdog(lambda: self._interrupt(driver), seconds, cancel) as watchdog:
+        with Watchdog(self._interrupter(connection), seconds, cancel) as watchdog:
             try:
-                with connection.exec_driver_sql(sql, execution_options=options) as result:
-                    names = list(result.keys()) if result.returns_rows else []
-                    yield names, _batches(result, watchdog) if names else iter(())
-            except DBAPIError:
+                with self._start(connection, sql) as (names, fetch):
+                    yield names, _batches(fetch, watchdog) if names else iter(())
+            except self._driver_error:
                 watchdog.check()
                 raise
 
-    def close(self) -> None:
-        self._pool.dispose()
+    @abstractmethod
+    def close(self) -> None: ...
 
     @abstractmethod
-    def schema_stamp(self, connection: Connection) -> str:
+    def schema_stamp(self, connection: C) -> str:
         """Changes whenever the catalog or the login's rights do."""
 
     @abstractmethod
-    def data_stamp(self) -> str:
-        """Changes whenever the data does."""
+    def read_catalog(self, connection: C) -> Catalog: ...
 
     @abstractmethod
-    def read_catalog(self, connection: Connection) -> Catalog: ...
-
-    @abstractmethod
-    def check_login(self, connection: Connection) -> str:
+    def check_login(self, connection: C) -> str:
         """Say how the login is kept from writing, or raise `WritableRole`."""
 
     @abstractmethod
@@ -98,19 +116,26 @@ class Engine(ABC):
         return number
 
     @abstractmethod
-    def _begin(self, connection: Connection) -> None: ...
+    def _transaction(self) -> AbstractContextManager[C]: ...
 
     @abstractmethod
-    def _interrupt(self, driver: Any) -> None:
-        """Called on another thread."""
+    def _data_stamp(self) -> str: ...
 
     @abstractmethod
-    def _explain(self, error: DBAPIError) -> SalesAgentError | KeyboardInterrupt: ...
+    def _freeze(self) -> AbstractContextManager[Snapshot[C] | None]:
+        """None, with nothing held, where there can be no snapshot."""
+
+    @abstractmethod
+    def _start(self, connection: C, sql: str) -> AbstractContextManager[tuple[list[str], Fetch]]: ...
+
+    @abstractmethod
+    def _interrupter(self, connection: C) -> Callable[[], None]:
+        """What another thread calls to stop this connection's statement."""
 
 
-def _batches(result: sqlalchemy.CursorResult[Any], watchdog: Watchdog) -> Iterator[list[Row]]:
+def _batches(fetch: Fetch, watchdog: Watchdog) -> Iterator[list[Row]]:
     size = 16  # small until the width of the rows is known
-    while fetched := result.fetchmany(size):
+    while fetched := fetch(size):
         watchdog.check()
         batch = list(map(tuple, fetched))
         with watchdog.paused():

@@ -5,13 +5,14 @@ from pathlib import Path
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
+from salesagent.database.local_files import WHAT_DB_TAKES
 from salesagent.errors import UsageError
 
 _FORM = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
 
 
 def locate(target: str) -> Path | URL:
-    """A SQLite file's path, or a PostgreSQL URL. No message repeats the target: it may hold a password."""
+    """A database file's path, or a PostgreSQL URL. No message repeats the target: it may hold a password."""
     if "://" not in target:
         return Path(target).expanduser()
     try:
@@ -19,13 +20,13 @@ def locate(target: str) -> Path | URL:
     except (ArgumentError, ValueError):
         raise UsageError(f"The database URL is malformed. Write it as {_FORM}.") from None
     backend = url.get_backend_name()
-    if backend == "sqlite":
+    if backend in ("sqlite", "duckdb"):
         name = url.database or ":memory:"
         if name == ":memory:":
-            raise UsageError("An in-memory database holds nothing to read. Write sqlite:///PATH, or just the path.")
+            raise UsageError(f"An in-memory database holds nothing to read. Write {backend}:///PATH, or just the path.")
         return Path(name.removeprefix("file:")).expanduser()
     if backend not in ("postgres", "postgresql"):
-        raise UsageError(f"{backend} databases are not supported. Give a SQLite file, or {_FORM}.")
+        raise UsageError(f"{backend} databases are not supported. {WHAT_DB_TAKES}.")
     if "@" in f"{url.host}{url.database}":
         raise UsageError("The database URL has more than one @. Write an @ in a password as %40.")
     return url

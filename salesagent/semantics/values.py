@@ -82,7 +82,9 @@ class ValueIndex:
 
     def current(self, cancel: CancelToken | None, *, thorough: bool = False) -> dict[str, Values]:
         """By dimension. Unless `thorough`, those that are slow to load may be old or missing."""
-        stamp = self._database.engine.data_stamp()
+        engine = self._database.engine
+        stamp = engine.data_stamp()
+        thorough |= engine.held is not None  # a snapshot must not be read with another time's spellings
         with self._lock:
             if self._loaded is None:
                 stored = Cache(self._database, "values").load(stale=True)
@@ -116,6 +118,8 @@ class ValueIndex:
                 raise
             values = Values(stamp=stamp, complete=False)
         values.seconds = time.monotonic() - started
+        if stamp != self._database.engine.data_stamp():
+            values.stamp = ""
         return values
 
 

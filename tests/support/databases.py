@@ -1,12 +1,18 @@
-"""The same script on either engine, with a way past salesagent to see what is really there."""
+"""The same script on any engine, with a way past salesagent to see what is really there."""
 
 import hashlib
 import json
+import re
+import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+
+import duckdb
+
+from salesagent.files import replacing
 
 TODAY = date(2027, 1, 2)
 CASES = Path(__file__).parent.parent / "cases"
@@ -39,9 +45,36 @@ def create_sqlite(path, script):
     return database
 
 
+@dataclass
+class DuckdbDatabase:
+    path: Path
+
+    def url(self):
+        return str(self.path)
+
+    def execute(self, sql):
+        """A write goes to a copy that then takes the file's place, because a reader may have the file open."""
+        if [statement.type for statement in duckdb.extract_statements(sql)] == [duckdb.StatementType.SELECT]:
+            with duckdb.connect(self.path, read_only=True) as connection:
+                return connection.execute("SET TimeZone = 'UTC'").execute(sql).fetchall()
+        with replacing(self.path) as scratch:
+            if self.path.exists():
+                shutil.copy(self.path, scratch)
+            with duckdb.connect(scratch, config={"default_block_size": 16_384}) as connection:
+                connection.execute(f"SET TimeZone = 'UTC'; BEGIN; {sql}\n; COMMIT")
+        return None
+
+
+def create_duckdb(path, script):
+    database = DuckdbDatabase(path)
+    # DuckDB does not let a row refer to another of the same INSERT.
+    database.execute(re.sub(r"(CREATE TABLE (\w+) [^;]*?) REFERENCES \2 ?\(\w+\)", r"\1", script))
+    return database
+
+
 def checksum(database):
-    """Of a SQLite file's whole folder, or of a PostgreSQL database's relations, rows and rights."""
-    if isinstance(database, SqliteDatabase):
+    """Of a file's whole folder, or of a PostgreSQL database's relations, rows and rights."""
+    if isinstance(database, SqliteDatabase | DuckdbDatabase):
         state = [(file.name, file.read_bytes()) for file in sorted(database.path.parent.iterdir())]
     else:
         relations = database.execute(
@@ -56,7 +89,7 @@ def checksum(database):
 
 
 def counting_to(number):
-    """A FROM item `n`, whose column `i` counts from 1, on either engine."""
+    """A FROM item `n`, whose column `i` counts from 1, on any engine."""
     return f"(WITH RECURSIVE c (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c WHERE i < {number}) SELECT i FROM c) n"
 
 

@@ -1,6 +1,8 @@
 """A PostgreSQL database, read one statement at a time in READ ONLY transactions."""
 
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import psycopg
@@ -11,7 +13,8 @@ from sqlalchemy import URL, Connection
 from sqlalchemy.exc import DBAPIError
 
 from salesagent.database.catalog import Catalog, Table
-from salesagent.database.engine import Engine, Grain
+from salesagent.database.engine import Fetch, Grain, Snapshot
+from salesagent.database.pooled import PooledEngine
 from salesagent.database.postgres.catalog import SCHEMA_STAMP, read_catalog
 from salesagent.database.postgres.dialect import POSTGRES
 from salesagent.database.postgres.privileges import ways_to_write
@@ -28,6 +31,14 @@ SELECT pg_catalog.set_config(name, value, true) FROM (VALUES
     ('synchronize_seqscans', 'off'),        -- so that two samples of a table see the same rows
     ('DateStyle', 'ISO'), ('IntervalStyle', 'postgres')
 ) AS settings (name, value)
+"""
+# Any write on the server moves this at once; the per-table statistics lag by seconds.
+_DATA_STAMP = "SELECT pg_catalog.txid_current_snapshot()::text, pg_catalog.pg_postmaster_start_time()::text"
+# A table that was truncated or made anew looks empty to an older snapshot, in which pg_class still names its old file.
+_REPLACED = """
+SELECT relation::regclass::text FROM pg_catalog.pg_locks LEFT JOIN pg_catalog.pg_class c ON c.oid = relation
+WHERE pid = pg_backend_pid() AND relation >= 16384 AND coalesce(c.relfilenode, 0) <> pg_relation_filenode(relation)
+  AND (pg_identify_object('pg_class'::regclass, relation, 0)).type <> 'index'
 """
 _LABELS = {"month": "YYYY-MM", "quarter": 'YYYY-"Q"Q', "year": "YYYY"}
 _STORED = {"table", "partitioned table", "materialized view"}
@@ -54,14 +65,14 @@ def explain(error: DBAPIError, url: URL) -> SalesAgentError:
     return QueryError(f"PostgreSQL could not run the query: {detail}.{hint}")
 
 
-class PostgresEngine(Engine):
+class PostgresEngine(PooledEngine):
     dialect = POSTGRES
 
     def __init__(self, url: URL, settings: Settings) -> None:
         self._url = url
         self._settings = settings
-        self.label = f"{url.database or url.username or 'PostgreSQL'} on {url.host or 'this machine'}"
-        self.identity = redact(url.render_as_string())
+        label = f"{url.database or url.username or 'PostgreSQL'} on {url.host or 'this machine'}"
+        super().__init__(label, redact(url.render_as_string()))
         self._pool = create_pool(
             url,
             pool_pre_ping=True,
@@ -75,9 +86,24 @@ class PostgresEngine(Engine):
         # A second later than the watchdog, which gives the better message.
         connection.exec_driver_sql(_SESSION, (str(int(self._settings.query_timeout * 1000) + 1000),)).close()
 
-    def _interrupt(self, driver: psycopg.Connection[Any]) -> None:
-        with suppress(psycopg.Error):
-            driver.cancel_safe(timeout=5)
+    def _interrupter(self, connection: Connection) -> Callable[[], None]:
+        return partial(_cancel, connection.connection.driver_connection)
+
+    @contextmanager
+    def _freeze(self) -> Iterator[Snapshot[Connection]]:
+        """One transaction holds the snapshot, and each query takes it up in a transaction of its own."""
+        with self._transaction() as holder:
+            holder.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+            name = holder.exec_driver_sql("SELECT pg_catalog.pg_export_snapshot()").scalar_one()
+            stamp = str(holder.exec_driver_sql(_DATA_STAMP).one())
+            yield Snapshot(partial(self._transaction, f"SET TRANSACTION SNAPSHOT '{name}'"), stamp)
+
+    @contextmanager
+    def _start(self, connection: Connection, sql: str) -> Iterator[tuple[list[str], Fetch]]:
+        with super()._start(connection, sql) as started:
+            if self.held and (table := connection.exec_driver_sql(_REPLACED).scalar()):
+                raise DatabaseError(f"The table {table} was emptied or replaced while it was being read. Try again.")
+            yield started
 
     def _explain(self, error: DBAPIError) -> SalesAgentError:
         return explain(error, self._url)
@@ -85,11 +111,9 @@ class PostgresEngine(Engine):
     def schema_stamp(self, connection: Connection) -> str:
         return str(connection.exec_driver_sql(SCHEMA_STAMP).one())
 
-    def data_stamp(self) -> str:
-        # Any write on the server moves this at once; the per-table statistics lag by seconds.
-        with self.transaction() as connection:
-            sql = "SELECT pg_catalog.txid_current_snapshot()::text, pg_catalog.pg_postmaster_start_time()::text"
-            return str(connection.exec_driver_sql(sql).one())
+    def _data_stamp(self) -> str:
+        with self._transaction() as connection:
+            return str(connection.exec_driver_sql(_DATA_STAMP).one())
 
     def read_catalog(self, connection: Connection) -> Catalog:
         return read_catalog(connection)
@@ -131,6 +155,11 @@ class PostgresEngine(Engine):
     def exact_sql(self, number: str, types: set[str]) -> str:
         # sum(real) keeps six digits, and money comes back as text.
         return f"CAST({number} AS numeric)" if types & {"real", "money"} else number
+
+
+def _cancel(driver: Any) -> None:
+    with suppress(psycopg.Error):
+        driver.cancel_safe(timeout=5)
 
 
 def _accept_any_date(driver: psycopg.Connection[Any], _: object) -> None:

@@ -1,27 +1,35 @@
 """A SQLite file, opened so that nothing can be written to it or beside it."""
 
 import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import cast
+from uuid import uuid4
 
 import sqlalchemy
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
+from salesagent.cancel import CancelToken
 from salesagent.database.catalog import Catalog, Table
-from salesagent.database.engine import Engine, Grain
+from salesagent.database.engine import Grain, Snapshot
+from salesagent.database.local_files import LOCK_WAIT_SECONDS, WHAT_DB_TAKES, file_stamp, require_file
+from salesagent.database.pooled import PooledEngine
 from salesagent.database.sqlite.catalog import read_catalog
 from salesagent.database.sqlite.dates import DATE_FUNCTIONS
 from salesagent.database.sqlite.dialect import SQLITE
-from salesagent.errors import DatabaseError, QueryError, SalesAgentError, redact
+from salesagent.errors import DatabaseError, QueryError, SalesAgentError
+from salesagent.results import Row
 from salesagent.settings import Settings
 
 _READS = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_RECURSIVE, sqlite3.SQLITE_TRANSACTION}
 _LOOKUP_PRAGMAS = {"foreign_key_list", "index_info", "index_list", "table_xinfo"}
-# Only without a value. SQLAlchemy and full-text tables ask for the first three.
-_STATUS_PRAGMAS = {"data_version", "page_size", "read_uncommitted", "table_list"}
+# Only without a value. SQLAlchemy and full-text tables ask for some of them.
+_STATUS_PRAGMAS = {"data_version", "journal_mode", "page_size", "read_uncommitted", "table_list"}
 _UNSAFE_FUNCTIONS = {"fts3_tokenizer", "load_extension"}
-_LOCK_WAIT_SECONDS = 5
 _SAMPLE_RUNS = 20
 
 
@@ -39,30 +47,40 @@ def _authorize(action: int, first: str | None, second: str | None, *_: str | Non
 
 
 class _Connection(sqlite3.Connection):
+    open_queries = 0  # several only in a snapshot
+    is_stopping = False
+
+    def stop(self) -> None:
+        """An interrupt would also end the queries whose rows are still being read."""
+        self.is_stopping = True
+        if self.open_queries == 1:
+            self.interrupt()
+
     def create_function(self, *_: object, **__: object) -> None:
         """SQLAlchemy would put in a floor() that fails on NULL, and a REGEXP that cannot be interrupted."""
 
 
-class SqliteEngine(Engine):
+def _driver(connection: Connection) -> _Connection:
+    return cast(_Connection, connection.connection.driver_connection)
+
+
+class SqliteEngine(PooledEngine):
     dialect = SQLITE
 
     def __init__(self, path: Path, settings: Settings) -> None:
         self._path = path.expanduser().resolve()
         self._settings = settings
-        self.label = path.name
-        self.identity = str(self._path)
+        super().__init__(path.name, str(self._path))
         # A connection for each query costs little, holds no lock while idle, and sees a replaced file.
         self._pool = sqlalchemy.create_engine("sqlite://", creator=self._open, poolclass=sqlalchemy.NullPool)
 
     def _open(self) -> sqlite3.Connection:
-        if not self._path.is_file():
-            problem = "is a folder, not a database file" if self._path.is_dir() else "does not exist"
-            raise DatabaseError(redact(f"{self._path} {problem}.") + " Give --db a SQLite file or a postgresql:// URL.")
+        require_file(self._path)
         connection = sqlite3.connect(
             f"{self._path.as_uri()}?mode=ro",
             uri=True,
             factory=_Connection,
-            timeout=min(_LOCK_WAIT_SECONDS, self._settings.query_timeout),
+            timeout=min(LOCK_WAIT_SECONDS, self._settings.query_timeout),
             isolation_level=None,
             check_same_thread=False,
         )
@@ -73,14 +91,51 @@ class SqliteEngine(Engine):
         connection.execute("PRAGMA query_only = ON")
         connection.set_authorizer(_authorize)
         # Python handles Ctrl-C only while Python code runs; the KeyboardInterrupt aborts the query.
-        connection.set_progress_handler(lambda: 0, 200_000)
+        connection.set_progress_handler(lambda: connection.is_stopping, 200_000)
         return connection
 
     def _begin(self, connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN")
 
-    def _interrupt(self, driver: sqlite3.Connection) -> None:
-        driver.interrupt()
+    @contextmanager
+    def execute(
+        self, connection: Connection, sql: str, seconds: float, cancel: CancelToken
+    ) -> Iterator[tuple[list[str], Iterator[list[Row]]]]:
+        driver = _driver(connection)
+        driver.open_queries += 1
+        try:
+            with super().execute(connection, sql, seconds, cancel) as result:
+                yield result
+        finally:
+            driver.open_queries -= 1
+            driver.is_stopping = False
+
+    def _interrupter(self, connection: Connection) -> Callable[[], None]:
+        return _driver(connection).stop
+
+    @contextmanager
+    def _freeze(self) -> Iterator[Snapshot[Connection] | None]:
+        """One read transaction, whose queries take turns. Outside WAL mode it would lock writers out."""
+        turn = threading.RLock()
+
+        @contextmanager
+        def transaction() -> Iterator[Connection]:
+            with turn, self._explaining():
+                if connection.closed or connection.invalidated or not _driver(connection).in_transaction:
+                    raise DatabaseError(f"The snapshot of {self.label} has ended. Try again.")
+                yield connection
+
+        before = self._data_stamp()
+        with self._transaction() as connection:
+            self.schema_stamp(connection)  # the first read fixes what the transaction sees
+            if connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal":
+                try:
+                    yield Snapshot(transaction, before if before == self._data_stamp() else uuid4().hex)
+                finally:
+                    with turn:
+                        connection.close()
+                return
+        yield None
 
     def _explain(self, error: DBAPIError) -> SalesAgentError | KeyboardInterrupt:
         code = getattr(error.orig, "sqlite_errorcode", 0)
@@ -88,7 +143,7 @@ class SqliteEngine(Engine):
             case sqlite3.SQLITE_INTERRUPT:  # the watchdog did not, so Ctrl-C did
                 return KeyboardInterrupt()
             case sqlite3.SQLITE_NOTADB:
-                problem = "is not a SQLite database, or is encrypted. Give --db a SQLite file or a postgresql:// URL"
+                problem = f"is not a SQLite database or a DuckDB one, or is encrypted. {WHAT_DB_TAKES}"
             case sqlite3.SQLITE_CORRUPT:
                 problem = "is damaged. Restore it from a backup"
             case sqlite3.SQLITE_BUSY:
@@ -116,10 +171,8 @@ class SqliteEngine(Engine):
         # Not schema_version, which a replaced file may share.
         return str(hash(tuple(connection.exec_driver_sql("SELECT sql FROM sqlite_master").scalars())))
 
-    def data_stamp(self) -> str:
-        files = (self._path, self._path.with_name(f"{self._path.name}-wal"))
-        states = [file.stat() for file in files if file.exists()]
-        return str([(s.st_ino, s.st_size, s.st_mtime_ns) for s in states if s.st_size])
+    def _data_stamp(self) -> str:
+        return file_stamp(self._path, "-wal")
 
     def read_catalog(self, connection: Connection) -> Catalog:
         return read_catalog(connection)
