@@ -1,12 +1,20 @@
 """The tools that reach outside the database."""
 
+import threading
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from salesagent.cancel import CancelToken
+from salesagent.documents import Library
 from salesagent.errors import UsageError
-from salesagent.settings import Settings
+from salesagent.results import Citation
+from salesagent.settings import McpServer, Settings
 from salesagent.tools.definition import Tool
+from salesagent.tools.documents import DocumentTools
+from salesagent.tools.notices import notices_of
+
+if TYPE_CHECKING:
+    from salesagent.tools.mcp_client import Servers
 
 _BUILT_IN = ("describe_schema", "run_sql", "query_metrics", "ask_or_decline")
 
@@ -17,17 +25,45 @@ class Extras:
     def __init__(self, settings: Settings, own: Sequence[Callable[..., Any]]) -> None:
         self._settings = settings
         self._own = [item if isinstance(item, Tool) else Tool(item) for item in own]
-        names = [*_BUILT_IN, *(item.name for item in self._own)]
+        self._library = settings.documents and Library(settings.documents, settings.home, settings.query_timeout)
+        self._names = names = [*_BUILT_IN, *(item.name for item in self.local(CancelToken()))]
         if repeated := next((name for name in names if names.count(name) > 1), None):
             raise UsageError(f"Two tools are called {repeated}. Rename one.")
+        for name, server in settings.mcp_servers.items():
+            _check(name, server)
+        self._lock = threading.Lock()
+        self._servers: Servers | None = None
 
     def local(self, cancel: CancelToken) -> list[Tool[..., Any]]:
         """Those that run in this process."""
-        return self._own
+        if not self._library:
+            return self._own
+        return [Tool(DocumentTools(self._library, self._settings, cancel).search_documents), *self._own]
 
     def remote(self, cancel: CancelToken) -> tuple[list[Tool[..., Any]], list[str]]:
-        """Those of other servers, and a notice for each server that gave none."""
-        return [], []
+        """Those of other servers, and the question's notices, which its tools add to as they run."""
+        with self._lock:
+            if self._settings.mcp_servers and not self._servers:
+                from salesagent.tools.mcp_client import Servers
+
+                self._servers = Servers(self._settings)
+            servers = self._servers
+        return servers.tools(self._names, cancel) if servers else [], notices_of(cancel)
+
+    def best_passages(self, question: str, cancel: CancelToken) -> tuple[list[Citation], list[str]]:
+        """For a question that there is no model to take: passages only if they match it well, and notices."""
+        found = DocumentTools(self._library, self._settings, cancel).best_passages(question) if self._library else []
+        return found, notices_of(cancel)
 
     def close(self) -> None:
-        pass
+        with self._lock:
+            if self._servers:
+                self._servers.close()
+            self._servers = None
+
+
+def _check(name: str, server: McpServer) -> None:
+    if bool(server.command) == bool(server.url):
+        raise UsageError(f"The setting mcp_servers.{name} needs either a `command` or a `url`.")
+    if server.url and not server.url.lower().startswith(("http://", "https://")):
+        raise UsageError(f"The `url` of mcp_servers.{name} must start with http:// or https://.")
