@@ -14,11 +14,11 @@ from salesagent.database.sensitive import without_secrets
 from salesagent.errors import Cancelled, DatabaseError, QueryError, Refused, UsageError, WritableRole, redact
 from salesagent.events import Event, Step
 from salesagent.formatting import shorten
-from salesagent.results import Result
+from salesagent.results import Analysis, Citation, Result
 from salesagent.settings import Settings
 from salesagent.tools.definition import Tool
 from salesagent.tools.toolbox import BadCall, Toolbox
-from salesagent.tools.views import result_view
+from salesagent.tools.views import analysis_view, citations_view, result_view
 
 _AT_ONCE = 8
 _MOST_IN_A_TURN = 64
@@ -48,15 +48,13 @@ class Calls:
         self._cancel = toolbox.cancel
         self._seen: set[str] = set()
         self.results: list[Result] = []
-        self.passages: list[str] = []  # what the user's own tools returned
+        self.passages: list[str | Citation] = []  # what the user's own tools returned, the latest first
+        self.citations: list[Citation] = []
         self.repeats = 0  # turns that held nothing new
 
     @property
     def names(self) -> list[str]:
         return list(self._toolbox.tools)
-
-    def definitions(self) -> list[Item]:
-        return [tool.definition for tool in self._toolbox.tools.values()]
 
     def results_to_show(self) -> list[Result]:
         """A query that failed a check is dropped once a later one replaces it. Its numbers are never shown."""
@@ -84,6 +82,11 @@ class Calls:
                     yield from self._keep(outcome)
                     limit = self._settings.model_characters
                     outcome = result_view(outcome, self._settings.model_rows, lambda text: len(text) <= limit)  # noqa: B023
+                elif isinstance(outcome, Analysis):
+                    for result in outcome.results:
+                        yield from self._keep(result)
+                    self.passages.insert(0, Citation(outcome.title, None, " ".join([outcome.text, *outcome.notes])))
+                    outcome = analysis_view(outcome, self._settings.model_rows, self._settings.model_characters)
                 outputs.append(call_output(call, outcome))
         return outputs
 
@@ -94,8 +97,8 @@ class Calls:
         elif not all(finding.confirmed for finding in result.findings):  # offered only when it can be used
             self._toolbox.add(Tool(self.set_aside_finding))
 
-    def _at_once(self, calls: Sequence[Call], first_number: int) -> list[Result | str]:
-        running: list[Future[Result | str]] = []
+    def _at_once(self, calls: Sequence[Call], first_number: int) -> list[Result | Analysis | str]:
+        running: list[Future[Result | Analysis | str]] = []
         try:
             for number, call in enumerate(calls, first_number):
                 running.append(in_background(self._outcome, call, _signature(call) in self._seen, number))
@@ -107,7 +110,7 @@ class Calls:
             wait(running, _STOPPING_SECONDS)
             raise
 
-    def _outcome(self, call: Call, is_repeat: bool, number: int) -> Result | str:
+    def _outcome(self, call: Call, is_repeat: bool, number: int) -> Result | Analysis | str:
         try:
             if is_repeat:
                 raise _Mistake("You already made this exact call.", "Use its result, change the call, or decline.")
@@ -116,11 +119,14 @@ class Calls:
             value = self._call(call)
         except _Mistake as mistake:
             return str(mistake)
-        if isinstance(value, Result):
+        if isinstance(value, Result | Analysis):
             return value
+        if isinstance(value, list) and value and all(isinstance(item, Citation) for item in value):
+            self.citations += value
+            return citations_view(value)
         text = value if isinstance(value, str) else strict_json.dumps(to_jsonable_python(value, fallback=str))
         if call.name in self._toolbox.extras:
-            self.passages.append(text)
+            self.passages.insert(0, text)
         return shorten(text, self._settings.model_characters)
 
     def _call(self, call: Call) -> object:

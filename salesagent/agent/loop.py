@@ -5,6 +5,7 @@ from typing import Literal
 
 from salesagent.agent.calls import Calls
 from salesagent.agent.model import Model
+from salesagent.agent.offer import Offer
 from salesagent.agent.prompts import prompt
 from salesagent.agent.prose import ProseCheck
 from salesagent.agent.replies import Item, ModelDeclined, Reply, message
@@ -33,6 +34,7 @@ class Agent:
         self._usage = toolbox.audit.usage
         self._cancel = toolbox.cancel
         toolbox.add(Tool(self.ask_or_decline))
+        self._offer = Offer(toolbox, prose.questions[-1])
         self._calls = Calls(toolbox, model.settings)
         self._proposed: Ending | None = None
         self._wrote_a_call = False
@@ -49,7 +51,7 @@ class Agent:
         except ModelDeclined as refusal:
             status, text = "declined", str(refusal)
         results = self._calls.results_to_show()
-        return Answer(status, text, results, self._usage, figures=self._prose.figures)
+        return Answer(status, text, results, self._usage, figures=self._prose.figures, citations=self._prose.citations)
 
     def _converse(self, history: Sequence[Item]) -> Generator[Event, None, Ending]:
         layer, model, calls = self._layer, self._model, self._calls
@@ -58,11 +60,13 @@ class Agent:
         # In a message, and not in the instructions: it holds text from the database.
         overview = SchemaBrowser(layer, self._cancel).overview(" ".join(self._prose.questions[-3:]))
         opening = [message("user", f"<database>\n{overview}\n</database>"), *history]
+        self._offer.load(item["name"] for item in history if item.get("type") == "function_call")
         while self._usage.requests < model.settings.max_requests:
             yield Step("Asking the model")
-            body = model.body(instructions, opening + self.items, calls.definitions())
+            body = model.body(instructions, opening + self.items, self._offer.definitions())
             reply = model.respond(body, self._usage, self._cancel)
             self.items += reply.items
+            self._offer.load(call.name for call in reply.calls)
             self.items += yield from calls.run(reply.calls)
             if ending := self._after_calls() if reply.calls else self._after_text(reply):
                 return ending
@@ -95,7 +99,7 @@ class Agent:
 
     def _checked(self, status: Status, text: str) -> Ending | None:
         results = self._calls.results_to_show()
-        if not (objection := self._prose.objection(text, results, self._calls.passages)):
+        if not (objection := self._prose.objection(text, results, self._calls.passages, self._calls.citations)):
             return status, text
         if not self._prose.is_exhausted and self._usage.requests < self._model.settings.max_requests:
             self.items.append(message("user", objection))

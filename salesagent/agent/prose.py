@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from salesagent.agent.citing import cited, likeliest_first, without_references
 from salesagent.checks.figures import check_figures
-from salesagent.results import Figure, Result
+from salesagent.results import Citation, Figure, Result
 
 
 @dataclass
@@ -13,14 +14,26 @@ class ProseCheck:
 
     questions: Sequence[str]
     earlier: Sequence[Result] = ()
-    figures: list[Figure] = field(default_factory=list)  # of the last text that passed
+    earlier_citations: Sequence[Citation] = ()
+    # Of the last text that passed.
+    figures: list[Figure] = field(default_factory=list)
+    citations: list[Citation] = field(default_factory=list)
     failures: int = 0
 
-    def objection(self, text: str, results: Sequence[Result], passages: Sequence[str] = ()) -> str | None:
+    def objection(
+        self,
+        text: str,
+        results: Sequence[Result],
+        passages: Sequence[str | Citation] = (),
+        citations: Sequence[Citation] = (),
+    ) -> str | None:
         """What to tell the model, or None if the text passes."""
-        checked = check_figures(text, results, self.questions, earlier=self.earlier, passages=passages)
+        citable = likeliest_first(text, [*citations, *self.earlier_citations])
+        bare = without_references(text, citable)
+        checked = check_figures(bare, results, self.questions, earlier=self.earlier, passages=[*passages, *citable])
         if not checked.misses:
             self.figures = checked.figures
+            self.citations = cited(text, self.questions[-1], citable, [c for c in checked.quoted if c in citable])
             return None
         self.failures += 1
         reasons = "".join(f"\n- {miss.text}: {miss.reason}" for miss in checked.misses[:6])

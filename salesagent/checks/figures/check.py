@@ -18,7 +18,7 @@ from salesagent.checks.figures.sentences import mark_strangers, numerals_in, rea
 from salesagent.checks.figures.series import Series
 from salesagent.checks.figures.trends import contradicts_trend
 from salesagent.checks.figures.wording import DIRECTIONS
-from salesagent.results import Figure, Result
+from salesagent.results import Citation, Figure, Result
 
 # These bound the work. A text past them is a miss, so that nothing unchecked is shown.
 _LONGEST_TEXT = 20_000
@@ -44,6 +44,7 @@ class FigureCheck:
 
     figures: list[Figure] = field(default_factory=list)
     misses: list[Miss] = field(default_factory=list)
+    quoted: list[Citation] = field(default_factory=list)  # the passages that its figures come from
 
 
 def check_figures(
@@ -52,12 +53,13 @@ def check_figures(
     questions: Sequence[str],
     *,
     earlier: Sequence[Result] = (),
-    passages: Sequence[str] = (),
+    passages: Sequence[str | Citation] = (),
 ) -> FigureCheck:
     """Trace each figure in `text` to the results, the questions or the passages.
 
     `results` are this answer's, the answering one last, and `earlier` those of earlier turns. The present
-    question comes last in `questions`. `passages` are other trusted texts whose numbers may be repeated.
+    question comes last in `questions`. `passages` are other trusted texts whose numbers may be repeated,
+    the likeliest first.
     """
     if len(text) > _LONGEST_TEXT:
         return _too_long(text)
@@ -86,7 +88,7 @@ class _Tracer:
         self._text, self._evidence, self._quotes = text, evidence, quotes
         self._traced: Traced = {}
         self._recent: list[Claim] = []  # the figures of the last sentences
-        self.outcome = FigureCheck()
+        self.outcome = FigureCheck(quoted=quotes.used)
 
     def trace_sentence(self, claims: list[Claim]) -> None:
         # Levels come first, since the sentence's other figures may be derived from them.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 
 from salesagent.checks.figures.claims import Claim
 from salesagent.checks.figures.evidence import Evidence
@@ -13,18 +13,29 @@ from salesagent.checks.figures.quantities import Quantity, amount, rounds_to
 from salesagent.checks.figures.sentences import numerals_in, read_tokens
 from salesagent.checks.figures.sheets import number_in
 from salesagent.checks.figures.tokens import Token
+from salesagent.results import Citation
 
 _LONGEST_SOURCE = 20_000
+_PASSAGE_CHARACTERS = 100_000  # of all together
 _LITERAL = re.compile(r"(?:[<>=*]|\b(?:between|and|limit|interval)\s|'-)\s*'?(\d{1,15}(?:\.\d{1,9})?)(?![\w-])", re.I)
 _LONGEST_QUOTED_CELL = 400
 _APART = ("top", "bottom", "over", "under", "more", "less")
 
 
 class Quotes:
-    def __init__(self, evidence: Evidence, questions: Sequence[str], passages: Sequence[str], lexicon: Lexicon) -> None:
+    def __init__(
+        self, evidence: Evidence, questions: Sequence[str], passages: Sequence[str | Citation], lexicon: Lexicon
+    ) -> None:
         self._evidence, self._questions, self._passages, self._lexicon = evidence, questions, passages, lexicon
+        self.used: list[Citation] = []
 
     def source_of(self, claim: Claim) -> Quantity | None:
+        for passage, quoted in self._given:
+            if (size := _size_repeated(claim, quoted)) is not None:
+                if isinstance(passage, str):
+                    return Quantity(size, "quoted", "a passage that the model was given")
+                self.used.append(passage)
+                return Quantity(size, "quoted", passage.source + (f", page {passage.page}" if passage.page else ""))
         for numerals, words in self._sources(claim):
             for quoted in numerals:
                 if (size := _size_repeated(claim, quoted)) is not None:
@@ -40,7 +51,6 @@ class Quotes:
         return any(_size_repeated(claim, numeral) is not None for numeral in numerals_in(self._asked))
 
     def _sources(self, claim: Claim) -> Iterator[tuple[list[Numeral], str]]:
-        yield self._given, "a passage that the model was given"
         if not self._asserts(claim):
             yield self._described, "the description of the query"
             yield self._in_cells, "text in a cell"
@@ -107,8 +117,16 @@ class Quotes:
         return self._read("\n".join(reversed(self._questions)))
 
     @cached_property
-    def _given(self) -> list[Numeral]:
-        return [numeral for passage in self._passages[-10:] for numeral in numerals_in(self._read(_spaced(passage)))]
+    def _given(self) -> list[tuple[str | Citation, Numeral]]:
+        texts = [
+            (passage if isinstance(passage, str) else passage.text)[:_LONGEST_SOURCE] for passage in self._passages
+        ]
+        return [
+            (passage, numeral)
+            for passage, text, size in zip(self._passages, texts, accumulate(map(len, texts)), strict=True)
+            if size <= _PASSAGE_CHARACTERS
+            for numeral in numerals_in(self._read(_spaced(text)))
+        ]
 
     @cached_property
     def _described(self) -> list[Numeral]:
