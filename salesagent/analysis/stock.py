@@ -1,0 +1,106 @@
+"""Does stock cover demand?"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from salesagent.analysis.rows import Rows
+from salesagent.analysis.study import Study, number
+from salesagent.errors import Refused
+from salesagent.formatting import listing
+from salesagent.results import Analysis, Result
+from salesagent.semantics.facts import NONE
+from salesagent.semantics.model import spoken
+from salesagent.semantics.periods import Period
+from salesagent.spelling import plural
+
+_RECENT_MONTHS = 3
+_LOW_DAYS = 14
+_MOST_LISTED = 200
+_LOW = f"under {_LOW_DAYS} days of cover"
+
+
+def stock_cover(study: Study) -> Analysis:
+    stock, product = study.metric("stock"), study.dimension("product")
+    demand, units = study.concepts.metric("demand"), study.concepts.metric("units")
+    values, days = {"available": (stock, Period())}, 0
+    values |= {"requested": (demand, Period())} if demand else {}
+    if any(fact.fact.date for fact in Rows(study, stock, by=[product]).facts):
+        raise Refused("The stock is kept by date, so its sum is not what is on hand. Limit the metric to the latest.")
+    with suppress(Refused):  # sales with no dates give no rate
+        if units:
+            recent = study.standpoint(units).last_months(_RECENT_MONTHS)
+            assert recent.start
+            assert recent.end
+            values["sold"], days = (units, recent), (recent.end - recent.start).days
+            study.notes.append(f"Days of cover are the units available over the daily sales of {recent.dates}.")
+    if len(values) == 1:
+        raise Refused("The data has stock, but neither open demand nor dated units sold to set it against.")
+    rows = Rows(study, *(name for name, _ in values.values()), by=[product])
+    study.measure(*filter(None, [stock, demand]))  # for their definitions
+    found = study.run(_sql(rows, values, product, days))
+    if not found:
+        raise study.nothing(stock)
+    count, short, missing, low = found[0][-4:]
+    totals = {plural(spoken(product)): count} | ({"short": short, "units short": number(missing)} if demand else {})
+    totals |= {_LOW: low} if days else {}
+    summary = study.table("Stock against demand", dict.fromkeys(totals, "number"), [tuple(totals.values())])
+    names = ["available", "requested", "shortfall", "sold a day", "days of cover"]
+    shown = [n for n, is_known in enumerate([True, demand, demand, days, days], 1) if is_known]
+    table = study.table(
+        f"Stock cover by {spoken(product)}, the tightest first",
+        {product: None} | {names[n - 1]: "number" for n in shown},
+        [(row[0], *(row[n] for n in shown)) for row in found],
+    )
+    table = replace(table, truncated=count > len(found))
+    return study.finish(f"Stock cover{study.scope}", _sentences(study, summary, table), [summary, table])
+
+
+def _sql(rows: Rows, values: dict[str, tuple[str, Period]], product: str, days: int) -> str:
+    # Only rows of stock or demand put a product on the list: one with sales alone may be a service.
+    sums = [f"{f'sum({name})' if name in values else 0} AS {name}" for name in ("available", "requested", "sold")]
+    held = rows.select({name: value for name, value in values.items() if name != "sold"}, [product])
+    return f"""WITH products_held AS (
+  SELECT key_0, label_0, {", ".join(sums)} FROM (
+{rows.select(values, [product])}
+  ) AS facts GROUP BY key_0, label_0
+), covered AS (
+  SELECT key_0, label_0, available, requested,
+    CASE WHEN requested > available THEN requested - available ELSE 0 END AS shortfall,
+    sold / {days or 1} AS daily, CASE WHEN sold > 0 THEN available * {days} / sold END AS cover
+  FROM products_held WHERE key_0 <> '{NONE}' AND key_0 IN (SELECT key_0 FROM (
+{held}
+  ) AS held)
+)
+SELECT label_0, available, requested, shortfall, daily, cover, count(*) OVER () AS listed,
+  count(CASE WHEN shortfall > 0 THEN 1 END) OVER () AS short, sum(shortfall) OVER () AS units_short,
+  count(CASE WHEN cover < {_LOW_DAYS} THEN 1 END) OVER () AS running_low
+FROM covered ORDER BY shortfall DESC, cover NULLS LAST, label_0, key_0 LIMIT {_MOST_LISTED}"""
+
+
+def _sentences(study: Study, summary: Result, table: Result) -> list[str]:
+    say, things, sentences = study.say, summary.columns[0], []
+    totals = dict(zip(summary.columns, summary.rows[0], strict=True))
+    of_all = f"{say.cell(summary, 0, things)} {things if totals[things] > 1 else spoken(table.columns[0])}{study.scope}"
+    if short := totals.get("short"):
+        worst = [
+            f"{table.rows[row][0]} ({say.cell(table, row, 'available')} available, "
+            f"{say.cell(table, row, 'requested')} requested)"
+            for row in range(min(5, short))
+        ]
+        sentences.append(
+            f"Stock does not cover open demand for {say.cell(summary, 0, 'short')} of {of_all}, by "
+            f"{say.cell(summary, 0, 'units short')} units in all{', most of all' if short > 5 else ':'} "
+            f"{listing(worst)}."
+        )
+    elif short is not None:
+        sentences.append(f"Stock covers open demand for the {of_all}.")
+    else:
+        study.notes.append("The data has no open demand, so stock is set against sales alone.")
+    if _LOW in totals:
+        count = say.cell(summary, 0, _LOW) if totals[_LOW] else "none"
+        sentences.append(f"At the recent rate of sale, {count} of the {of_all} would run out within two weeks.")
+        covers = {row: cells[-1] for row, cells in enumerate(table.rows) if cells[-1] is not None}
+        if covers and not (table.truncated and short == len(table.rows)):
+            row = min(covers, key=covers.__getitem__)
+            sentences.append(f"{table.rows[row][0]} has the least cover, {say.cell(table, row, 'days of cover')} days.")
+    return sentences
