@@ -12,7 +12,7 @@ from sqlalchemy import URL
 from salesagent.database import Database, open_database
 from salesagent.database.hiding import matching
 from salesagent.database.urls import locate
-from salesagent.errors import DatabaseError, UsageError
+from salesagent.errors import DatabaseError, Refused, UsageError
 from salesagent.formatting import encodable
 from salesagent.semantics.opening import LayerSource
 from salesagent.settings import Settings
@@ -74,11 +74,11 @@ def demo_file(settings: Settings) -> Path:
     path = settings.home / "demo" / f"demo-{demo.EDITION}-{today}.sqlite"
     if not path.exists():
         from salesagent.warehouse.demo.build import build_demo
-        from salesagent.warehouse.targets import SqliteTarget
+        from salesagent.warehouse.targets.sqlite import SqliteTarget
 
         try:
-            # Two first runs may both build it; their files are the same.
-            build_demo(SqliteTarget(path, replace=True), today)
+            with suppress(Refused):  # another first run has just built it
+                build_demo(SqliteTarget(path), today)
         except DatabaseError as error:
             raise DatabaseError(f"{error} SALESAGENT_HOME names the folder for the demo.") from None
         for old in path.parent.glob("*demo-*.sqlite*"):

@@ -1,4 +1,4 @@
-"""Commands that set things up. `demo` and `role --apply` are the only ones that write to a database."""
+"""Commands that set things up. Of these, only `demo` and `role --apply` write to a database."""
 
 import os
 import sys
@@ -63,7 +63,8 @@ def init(
 
 def demo(
     into: Annotated[
-        str | None, typer.Option(metavar="FILE|URL", help="A new SQLite file or an empty PostgreSQL database.")
+        str | None,
+        typer.Option(metavar="FILE|URL", help="A new .duckdb or .sqlite file, or an empty PostgreSQL database."),
     ] = None,
     lines: Annotated[int | None, typer.Option(min=1, max=10**9, help="Order lines. Default: about 100,000.")] = None,
     today: Today = None,
@@ -83,7 +84,10 @@ def demo(
         place = redact(into) if into else demo_file(settings)
         counts = (
             build_demo(
-                target_at(into), settings.today or date.today(), lines, lambda done: show(f"{done:,} order lines")
+                target_at(into, settings.home),
+                settings.today or date.today(),
+                lines,
+                lambda done: show(f"{done:,} order lines"),
             )
             if into
             else {}
@@ -114,9 +118,7 @@ def role(
 
     target = load_settings(config, db=db).db
     if not target or isinstance(url := locate(target), Path):
-        raise UsageError(
-            "Roles are PostgreSQL's; SQLite files are always opened read-only. Give --db a postgresql:// URL."
-        )
+        raise UsageError("Roles are PostgreSQL's; files are always opened read-only. Give --db a postgresql:// URL.")
     from salesagent.database.postgres.dialect import POSTGRES
     from salesagent.warehouse.role import create_role, role_sql
 

@@ -6,7 +6,7 @@ from salesagent.database.postgres.catalog import USER_SCHEMA
 from salesagent.database.postgres.dialect import POSTGRES
 from salesagent.database.postgres.privileges import ways_to_write
 from salesagent.errors import Refused
-from salesagent.warehouse.targets import administering
+from salesagent.warehouse.targets.postgres import administering
 
 _SCHEMAS = f"SELECT nspname FROM pg_namespace n WHERE {USER_SCHEMA} ORDER BY 1"
 # Default privileges hang on whoever creates a table, so each likely creator needs its own.

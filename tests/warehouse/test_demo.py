@@ -49,8 +49,9 @@ def test_the_planted_patterns_are_there(demo):
     assert demo.sql("SELECT 1 FROM orders WHERE status = 'Cancelled' LIMIT 1").rows
 
 
-def test_it_builds_at_any_size_and_is_the_same_on_both_engines(create_on, analyst_on, tmp_path):
-    postgres, path = create_on("postgres", ""), tmp_path / "new" / "demo.db"
+@pytest.mark.parametrize("name", ["demo.db", "demo.duckdb"])
+def test_it_builds_at_any_size_and_is_the_same_on_every_engine(create_on, analyst_on, tmp_path, name):
+    postgres, path = create_on("postgres", ""), tmp_path / "new" / name
     for target in (postgres.admin_url, str(path)):
         assert build_demo(target_at(target), TODAY, lines=3_000)["order_lines"] == 3_000
     first, second = (
@@ -58,7 +59,7 @@ def test_it_builds_at_any_size_and_is_the_same_on_both_engines(create_on, analys
     )
     assert first.text == second.text
     assert first.text.startswith("In the demo data")
-    assert [float(row[2]) for row in first.results[0].rows] == pytest.approx([row[2] for row in second.results[0].rows])
+    assert [float(row[2]) for row in first.results[0].rows] == pytest.approx([float(row[2]) for row in second.results[0].rows])
 
 
 def test_a_target_that_holds_data_is_refused(create, engine):
@@ -82,7 +83,7 @@ def test_an_interrupted_build_leaves_nothing(create_on, tmp_path):
             raise KeyboardInterrupt
 
     postgres = create_on("postgres", "")
-    for target in (postgres.admin_url, str(tmp_path / "demo.db")):
+    for target in (postgres.admin_url, str(tmp_path / "demo.db"), str(tmp_path / "demo.duckdb")):
         with pytest.raises(KeyboardInterrupt):
             build_demo(target_at(target), TODAY, 100, interrupt)
     assert list(tmp_path.iterdir()) == []

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from datetime import date
 
-from salesagent.migrating import migrate
-from salesagent.warehouse.demo import VERSION_TABLE
+from salesagent.errors import Refused
 from salesagent.warehouse.demo.generator import Generator
 from salesagent.warehouse.targets import Target
 
@@ -15,13 +14,17 @@ def build_demo(
     """Return the number of rows in each table. `on_lines` is told how many order lines are done."""
     generator = Generator(today, lines)
     counts: dict[str, int] = {}
-    with target.filling() as connection:
-        migrate("sales", connection, "0001", VERSION_TABLE)
+    with target.writing() as writer:
+        if writer.tables():
+            raise Refused(
+                f"{target.label} already holds data, and is left as it is. Name a new file or an empty database."
+            )
+        writer.migrate("0001")
         for table, rows in generator.batches():
             if rows:
-                target.insert(connection, table, rows)
+                writer.insert(table, rows)
             counts[table] = counts.get(table, 0) + len(rows)
             on_lines(counts.get("order_lines", 0))
-        migrate("sales", connection, "head", VERSION_TABLE)
-        connection.exec_driver_sql("ANALYZE")
+        writer.migrate("head")
+        writer.execute("ANALYZE")
     return counts

@@ -1,0 +1,112 @@
+"""A table that has been read and typed, and waits on the bench for its place in the target."""
+
+import re
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from salesagent.database.catalog import Kind
+from salesagent.formatting import as_decimal
+from salesagent.warehouse.account import ColumnAccount, TableAccount
+from salesagent.warehouse.bench import Bench, quoted
+from salesagent.warehouse.names import is_code
+
+ZONED = "TIMESTAMP WITH TIME ZONE"
+# Every source is brought to these types of DuckDB's, so that a target needs to know no others.
+_TYPES: dict[str, tuple[Kind, str]] = {
+    "BIGINT": ("number", "whole number"),
+    "DECIMAL": ("number", "decimal"),
+    "DOUBLE": ("number", "floating point"),
+    "DATE": ("date", "date"),
+    "TIMESTAMP": ("date", "date and time"),
+    ZONED: ("date", "date and time in UTC"),
+    "BOOLEAN": ("boolean", "true or false"),
+    "VARCHAR": ("text", "text"),
+    "BLOB": ("other", "bytes"),
+}
+_MOST_PLACES_OF_MONEY = 6
+
+
+def family(type_: str) -> str:
+    return type_.partition("(")[0]
+
+
+def kind_of(type_: str) -> Kind:
+    return _TYPES[family(type_)][0]
+
+
+def decimal_type(digits: int, places: int) -> str:
+    """`digits` come before the point. The narrow form is faster, but products of many places overflow it."""
+    if digits + places > 38:
+        return "DOUBLE"
+    return f"DECIMAL({18 if digits + places <= 16 and places <= 4 else 38},{places})"
+
+
+def fineness(type_: str) -> float:
+    """Of any engine's type of number or date. A value loses nothing in a type that is at least as fine."""
+    if places := re.search(r", ?(\d+)\)", type_):
+        return int(places[1])
+    return 0 if re.search("int|^date$", type_, re.IGNORECASE) else 99
+
+
+@dataclass(frozen=True)
+class Reference:
+    columns: tuple[str, ...]
+    table: str
+    table_columns: tuple[str, ...]
+
+
+@dataclass
+class Staged:
+    bench: Bench
+    relation: str  # its name on the bench
+    columns: dict[str, str]  # with their types
+    account: TableAccount
+    primary_key: tuple[str, ...] = ()
+    unique_keys: list[tuple[str, ...]] = field(default_factory=list)
+    references: list[Reference] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.account.name
+
+    def retype(self, column: str, type_: str, using: str = "") -> None:
+        self.bench.execute(f"ALTER TABLE {self.relation} ALTER {quoted(column)} TYPE {type_} {using}")
+        self.columns[column] = type_
+
+    def has(self, condition: str) -> bool:
+        return bool(self.bench.execute(f"SELECT 1 FROM {self.relation} WHERE {condition} LIMIT 1"))
+
+    def narrow(self) -> None:
+        """Money that has passed through floating point is made exact again, and midnights become dates."""
+        for name, type_ in self.columns.items():
+            column = quoted(name)
+            if type_ == "DOUBLE":
+                # A double is good for 15 digits; the rest is noise from adding binary fractions.
+                fits = ", ".join(
+                    f"bool_and(abs({column} - round({column}, {places})) <= abs({column}) * 5e-15)"
+                    for places in range(_MOST_PLACES_OF_MONEY + 1)
+                )
+                largest, *exact = self.bench.one(f"SELECT max(abs({column})), {fits} FROM {self.relation}")
+                if True in exact and largest < 10 ** (13 - (places := exact.index(True))):
+                    self.retype(name, decimal_type(len(str(int(largest))), places) if places else "BIGINT")
+            elif type_ == "TIMESTAMP" and not self.has(f"{column} <> CAST({column} AS DATE)"):
+                self.retype(name, "DATE")
+
+    def take_stock(self) -> None:
+        """Fill in the account's rows and columns."""
+        keys = {*self.primary_key, *(name for reference in self.references for name in reference.columns)}
+        figures = ["count(*)"]
+        for name, type_ in self.columns.items():
+            column, kind = quoted(name), kind_of(type_)
+            is_added = kind == "number" and name not in keys and not is_code(name)
+            ends = [f"CAST(CAST({end}({column}) AS DATE) AS VARCHAR)" for end in ("min", "max")]
+            figures += [f"count({column})", f"sum({column})" if is_added else "NULL"]
+            figures += ends if kind == "date" else ["NULL", "NULL"]
+        rows, *found = self.bench.one(f"SELECT {', '.join(figures)} FROM {self.relation}")
+        self.account.rows, self.account.columns = rows, []
+        for place, (name, type_) in enumerate(self.columns.items()):
+            filled, total, first, last = found[4 * place : 4 * place + 4]
+            exact: Decimal | None = None if total is None else as_decimal(total)
+            self.account.columns.append(
+                ColumnAccount(name, _TYPES[family(type_)][1], rows - filled, exact, first, last)
+            )

@@ -1,0 +1,125 @@
+"""What every target can do. All of a writer's work is kept, or none of it."""
+
+import shutil
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any, ClassVar
+
+from salesagent.cancel import CancelToken
+from salesagent.database.catalog import Table
+from salesagent.errors import DatabaseError
+from salesagent.results import Row
+from salesagent.warehouse.bench import Bench, OnProgress, bench_beside, quoted
+from salesagent.warehouse.staged import Staged, family
+
+
+def column_list(names: Iterable[str]) -> str:
+    return ", ".join(map(quoted, names))
+
+
+class Writer(ABC):
+    types: ClassVar[dict[str, str]] = {}  # where the engine's name for a type is not DuckDB's
+
+    def __init__(self, bench: Bench) -> None:
+        self.bench = bench
+
+    @abstractmethod
+    def execute(self, sql: str) -> list[tuple[Any, ...]]: ...
+
+    @abstractmethod
+    def tables(self) -> list[Table]: ...
+
+    @abstractmethod
+    def migrate(self, revision: str) -> None:
+        """Bring the demo's schema to this revision."""
+
+    @abstractmethod
+    def insert(self, table: str, rows: Sequence[Row]) -> None: ...
+
+    @abstractmethod
+    def _load(self, table: str, staged: Staged) -> None:
+        """Copy the rows from the bench into a table with the same columns."""
+
+    def create(self, staged: Staged) -> None:
+        parts = self._columns(staged)
+        if staged.primary_key:
+            parts.append(f"PRIMARY KEY ({column_list(staged.primary_key)})")
+        parts += [f"UNIQUE ({column_list(key)})" for key in staged.unique_keys]
+        parts += [
+            f"FOREIGN KEY ({column_list(key.columns)}) "
+            f"REFERENCES {quoted(key.table)} ({column_list(key.table_columns)})"
+            for key in staged.references
+        ]
+        self.execute(f"CREATE TABLE {quoted(staged.name)} ({', '.join(parts)})")
+        self._load(quoted(staged.name), staged)
+
+    def replace(self, pairs: Sequence[tuple[Staged, Table | None]]) -> None:
+        """Put each table in the place of its old one, if it has one. Parents come first."""
+        for _, old in reversed(pairs):
+            if old:
+                self.execute(f"DROP TABLE {quoted(old.name)}")
+        for staged, _ in pairs:
+            self.create(staged)
+
+    @contextmanager
+    def receiving(self, staged: Staged) -> Iterator[str]:
+        """The name under which the target's SQL can read the staged rows."""
+        self.execute(f"CREATE TEMPORARY TABLE {staged.relation} ({', '.join(self._columns(staged))})")
+        self._load(staged.relation, staged)
+        yield staged.relation
+        self.execute(f"DROP TABLE {staged.relation}")
+
+    def widen(self, table: str, column: str, type_: str) -> None:
+        self.execute(f"ALTER TABLE {quoted(table)} ALTER {quoted(column)} TYPE {self._type(type_)}")
+
+    def _columns(self, staged: Staged) -> list[str]:
+        return [f"{quoted(name)} {self._type(type_)}" for name, type_ in staged.columns.items()]
+
+    def _type(self, type_: str) -> str:
+        return self.types.get(family(type_), type_)
+
+
+class Target(ABC):
+    label: str  # never with a password
+    path: Path  # the bench stands beside it
+
+    @contextmanager
+    def writing(self, on_progress: OnProgress | None = None, cancel: CancelToken | None = None) -> Iterator[Writer]:
+        try:
+            with bench_beside(self.path, on_progress, cancel) as bench, self._writer(bench) as writer:
+                yield writer
+                bench.begin("Saving")
+        except Exception as error:
+            if not (reason := _reason(error)):
+                raise
+            raise DatabaseError(f"Cannot write {self.label}: {reason}. It is left as it was.") from None
+
+    @abstractmethod
+    def _writer(self, bench: Bench) -> AbstractContextManager[Writer]: ...
+
+
+class FileTarget(Target):
+    """A new version is built beside the file and then takes its name, so readers never see half of a change."""
+
+    def __init__(self, path: Path) -> None:
+        self.label, self.path = str(path), path.resolve()
+
+    def _has_data(self) -> bool:
+        return self.path.exists() and self.path.stat().st_size > 0
+
+    def _swap_in(self, built: Path) -> None:
+        if self.path.exists():
+            shutil.copymode(self.path, built)
+        built.replace(self.path)
+
+
+def _reason(error: Exception) -> str | None:
+    """For a failure of the disk or of a database driver. One that was never loaded cannot have failed."""
+    error = getattr(error, "orig", error)
+    drivers = tuple(sys.modules[name].Error for name in ("duckdb", "psycopg", "sqlite3") if name in sys.modules)
+    if isinstance(error, OSError):
+        return error.strerror or str(error)
+    return " ".join(str(error).partition("\n\n")[0].split()).rstrip(".") if isinstance(error, drivers) else None
