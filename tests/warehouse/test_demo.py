@@ -59,7 +59,9 @@ def test_it_builds_at_any_size_and_is_the_same_on_every_engine(create_on, analys
     )
     assert first.text == second.text
     assert first.text.startswith("In the demo data")
-    assert [float(row[2]) for row in first.results[0].rows] == pytest.approx([float(row[2]) for row in second.results[0].rows])
+    assert [float(row[2]) for row in first.results[0].rows] == pytest.approx(
+        [float(row[2]) for row in second.results[0].rows]
+    )
 
 
 def test_a_target_that_holds_data_is_refused(create, engine):
