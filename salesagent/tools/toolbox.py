@@ -1,6 +1,7 @@
 """Where every tool call runs, whoever makes it: its caller and arguments are checked, and it is approved and logged."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 from pydantic import ValidationError
@@ -41,9 +42,15 @@ class Toolbox:
         self.audit = audit
         self.cancel = cancel
         self._approve = approve
-        self.tools = {tool.name: tool for tool in CoreTools(layer, cancel).all()}
-        self.extras: set[str] = set()  # the names of those whose output is from outside the database
-        self.add_extras(extras)
+        self._extras = extras
+        self.extras = {tool.name for tool in extras}  # those whose output is from outside the database
+
+    @cached_property
+    def tools(self) -> dict[str, Tool[..., Any]]:
+        from salesagent.tools.analyses import AnalysisTools  # an everyday question needs none of them
+
+        built_in = [*CoreTools(self.layer, self.cancel).all(), *AnalysisTools(self.layer, self.cancel).all()]
+        return {tool.name: tool for tool in (*built_in, *self._extras)}
 
     def add(self, *tools: Tool[..., Any]) -> None:
         self.tools |= {tool.name: tool for tool in tools}
