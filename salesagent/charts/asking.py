@@ -1,0 +1,54 @@
+"""The words of a question that ask for a chart."""
+
+import re
+from typing import cast
+
+from salesagent.results import ChartKind
+
+_PICTURE = r"(?:chart|graph|plot|diagram)"
+_KINDS = (
+    r"(?:(?P<stacked>stacked(?: (?:bar|column)s?)?)|(?P<grouped>(?:grouped|clustered)(?: (?:bar|column)s?)?)"
+    r"|(?P<bar>(?:horizontal |vertical )?(?:bar|column)s?)|(?P<line>(?:trend ?)?lines?|trend|time series)"
+    r"|(?P<pie>pie|donut|doughnut)|(?P<waterfall>waterfall|bridge)|(?P<deviation>deviation|diverging(?: bar)?)"
+    r"|(?P<forecast>forecast|fan))"
+)
+_CHART = rf"(?:{_KINDS}[ -]?)?{_PICTURE}"
+_POLITELY = r"(?:(?:please|now|and|ok|okay|can you|could you|would you|can i|i want|i need|i would like|i'd like),? )*"
+_VERB = r"(?:show|give|make|draw|create|generate|build|display|render|put|turn|see|get|have|use|plot|chart|graph)"
+_END = r"(?=(?:,? (?:please|instead))*[\s.?!]*$)"
+
+# A bare kind counts only after "as", at the end: a shop may sell pies in a bar, or group by product line.
+_PHRASES = [
+    rf"^{_POLITELY}(?:{_VERB} (?:me |us )?)?(?:an? |the )?{_KINDS}[ -]?{_PICTURE}\b(?: (?:of|for|showing|with)\b|:)?",
+    rf"^{_POLITELY}(?:{_VERB} (?:me |us )?)?(?:an? |the )?{_PICTURE} (?:of|showing)\b",
+    rf"(?:,? |^)(?:and (?:{_VERB} )(?:it |that |them |this )?)?(?:as|in|into|on|with|using) (?:an? )?{_CHART}\b",
+    rf"(?:,? |^)(?:and (?:{_VERB} )(?:it |that |them |this )?)?as (?:an? )?{_KINDS}{_END}",
+    rf"(?:,? and|,) (?:plot|chart|graph|visuali[sz]e) (?:it|that|them|this){_END}",
+    rf"(?:, ?| an? | \(){_KINDS}[ -]?{_PICTURE}\)?{_END}",
+    rf" (?=pie|donut|doughnut|bar|waterfall|stacked){_KINDS}[ -]?{_PICTURE}{_END}",
+    rf"^{_POLITELY}(?:plot|chart|graph|visuali[sz]e|draw)\b",
+]
+_NOTHING_MORE = (
+    rf"{_POLITELY}(?:(?:{_VERB}|me|us|it|that|this|them|these|those|the|same|results?|again|instead|please|what about"
+    r"|how about)\b[, ]*)*[.?!]*"
+)
+
+
+def asked_kind(question: str) -> tuple[str, ChartKind | None]:
+    """The question without the words that ask for a chart, and the kind if they name one.
+
+    The question comes back unchanged if it asks for no chart, and empty if it asks for nothing else,
+    as "show that as a pie chart" does.
+    """
+    rest = plain = " ".join(question.split())
+    kind = None
+    if not re.search(r"chart|graph|plot|diagram|visuali|draw|\bas ", rest, re.I):  # spares compiling the rest
+        return question, None
+    for phrase in _PHRASES:
+        if match := re.search(phrase, rest, re.I):
+            kind = kind or next((name for name, words in match.groupdict().items() if words), None)
+            rest = (rest[: match.start()] + rest[match.end() :]).strip(" ,")
+    if rest == plain:
+        return question, None
+    rest = re.sub(r"(?:,? (?:please|instead))+(?=[.?!]*$)", "", rest, flags=re.I)
+    return "" if re.fullmatch(_NOTHING_MORE, rest, re.I) else rest, cast(ChartKind | None, kind)

@@ -1,0 +1,93 @@
+"""A chart as Vega-Lite, and as a picture. Nothing here needs a network or a browser."""
+
+import re
+import textwrap
+from functools import cache
+from types import ModuleType
+
+from salesagent.charts.bars import bars
+from salesagent.charts.canvas import LETTER, TIPS, Canvas, Spec, fitted, layer
+from salesagent.charts.lines import forecast, lines
+from salesagent.charts.model import Chart
+from salesagent.charts.text import compact
+from salesagent.charts.theme import DARK, FONT_FOLDER, LIGHT
+from salesagent.formatting import with_unit
+
+WIDTH = 660
+
+
+def vega_lite(chart: Chart, dark: bool = False, *, width: int = WIDTH, titled: bool = True) -> Spec:
+    """Each datum's `row` is its place in `Result.rows`, or null. Without the title, show `chart.notes` yourself."""
+    theme = DARK if dark else LIGHT
+    draw = {"line": lines, "forecast": forecast, "pie": _pie}.get(chart.kind, bars)
+    below = [line for text in (chart.scope, " ".join(chart.notes)) for line in textwrap.wrap(text, int(width / LETTER))]
+    title = {
+        "text": textwrap.wrap(chart.title, int(width / 8.5), max_lines=3, placeholder="…"),
+        **({"subtitle": below} if below else {}),
+        "frame": "bounds",
+    }
+    return {
+        "$schema": "https://vega.github.io/schema/vega-lite/v6.json",
+        "description": chart.title,
+        **({"title": title} if titled else {}),
+        "width": width,
+        "autosize": {"type": "fit-x", "contains": "padding"},
+        "padding": 16 if titled else 2,
+        "background": theme.paper if titled else "transparent",
+        "config": theme.config(),
+        **draw(Canvas(chart, theme, width)),
+    }
+
+
+def to_svg(chart: Chart, dark: bool = False, *, width: int = WIDTH, titled: bool = True) -> str:
+    svg: str = _converter().vegalite_to_svg(vega_lite(chart, dark, width=width, titled=titled), allowed_base_urls=[])
+    # Vega's own descriptions of axes and legends would read out the numbers that stand for the names.
+    return re.sub(r'(aria-roledescription="(?:axis|legend)") aria-label="[^"]*"', r"\1", svg)
+
+
+def to_png(chart: Chart, dark: bool = False, *, width: int = WIDTH, titled: bool = True) -> bytes:
+    return svg_to_png(to_svg(chart, dark, width=width, titled=titled))
+
+
+def svg_to_png(svg: str) -> bytes:
+    """With two pixels for each of the SVG's, to be sharp on any screen."""
+    png: bytes = _converter().svg_to_png(svg, scale=2)
+    return png
+
+
+@cache
+def javascript_bundle() -> str:
+    """Sets `vega`, `vegaLite` and `vegaEmbed` on `window`. Embed with `ast: true` where `eval` is forbidden.
+
+    The first call takes about a second.
+    """
+    bundle: str = _converter().javascript_bundle()
+    return bundle
+
+
+@cache
+def _converter() -> ModuleType:
+    import vl_convert
+
+    vl_convert.register_font_directory(str(FONT_FOLDER))
+    return vl_convert
+
+
+def _pie(canvas: Canvas) -> Spec:
+    """A ring around the total. The legend has each share, so that no label crowds a thin slice."""
+    chart, theme = canvas.chart, canvas.theme
+    total = sum(chart.series[0].known)
+    shares = [with_unit(value / total, "percent") for value in chart.series[0].known]
+    data = [{**datum, "tip": f"{datum['tip']} ({share})"} for datum, share in zip(canvas.known, shares, strict=True)]
+    radius = 90 if canvas.width > 450 else 66
+    room = int((canvas.width - 2 * radius - 110) / LETTER)
+    names = [f"{fitted(label, max(10, room))}, {share}" for label, share in zip(chart.labels, shares, strict=True)]
+    height = max(2 * radius, 19 * len(names))
+    place = {"orient": "none", "legendX": 2 * radius + 22, "legendY": height / 2 - 9.5 * len(names) + 4}
+    centre = {"x": radius, "y": height / 2}
+    ring = {"type": "arc", "outerRadius": radius, "innerRadius": radius * 0.62, "stroke": theme.paper, **centre}
+    colour = canvas.colours(names, "place", columns=1, rowPadding=8, **place)
+    slices = layer(data, ring, theta=canvas.values(stack=True), order={"field": "place"}, color=colour, **TIPS)
+    middle = {"type": "text", "fontSize": 15, "fontWeight": 600, **centre}
+    whole = layer([{"row": None, "text": compact(total, chart.unit)}], middle, text={"field": "text"})
+    return {"height": height, "layer": [slices, whole]}

@@ -1,0 +1,117 @@
+"""A document as the plain values that the HTML, PDF and Markdown renderers lay out."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from salesagent.charts import Chart, choose_chart
+from salesagent.charts.text import one_line, printable
+from salesagent.errors import Refused, UsageError
+from salesagent.reports import document as model
+from salesagent.reports.rendering.headlines import card_of
+from salesagent.reports.rendering.tables import grid_of, warnings_of
+from salesagent.semantics.periods import MONTH_NAMES
+
+TEMPLATES = Path(__file__).parent / "templates"
+View = dict[str, Any]
+
+_LOGO_TYPES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg"}
+
+
+@dataclass(frozen=True)
+class Pages:
+    draw: Callable[[Chart, bool], Any]  # takes whether the chart has only half the width
+    exact: bool = False  # amounts keep their cents
+
+    def of(self, document: model.Document) -> View:
+        sections = [
+            {
+                "title": one_line(section.title),
+                "appendix": section.appendix,
+                "blocks": self._blocks(section.blocks, section, False),
+            }
+            for section in in_order(document)
+        ]
+        return {
+            "title": one_line(document.title),
+            "subtitle": one_line(document.subtitle),
+            "byline": byline(document),
+            "sections": sections,
+        }
+
+    def _blocks(self, blocks: Sequence[model.Block], section: model.Section, is_half: bool) -> list[View]:
+        return [view for block in blocks for view in self._views(block, section, is_half)]
+
+    def _views(self, block: model.Block, section: model.Section, is_half: bool) -> list[View]:
+        match block:
+            case model.Text():
+                return [{"kind": "text", "style": block.style, "text": text} for text in paragraphs(block.text)]
+            case model.KeyPoints():
+                points = [{"label": one_line(p.label), "text": one_line(p.text), "tone": p.tone} for p in block.points]
+                return [{"kind": "points", "points": points}] if points else []
+            case model.Headlines():
+                return [{"kind": "cards", "cards": list(map(card_of, block.figures))}] if block.figures else []
+            case model.Table():
+                grid = grid_of(block.result, block.rows_shown, exact=self.exact)
+                return [{"kind": "table", "caption": one_line(block.caption or block.result.title), "grid": grid}]
+            case model.Plot():
+                return self._plot(block, section, is_half)
+            case model.Sql():
+                return [{"kind": "sql", "caption": one_line(block.caption), "text": printable(block.sql).strip()}]
+            case model.Failure():
+                return [{"kind": "failure", "text": printable(block.message).strip()}]
+            case model.Pair():
+                sides = (block.left, block.right)
+                if is_half or any(isinstance(side, model.Table) and len(side.result.columns) > 4 for side in sides):
+                    return self._blocks(sides, section, is_half)
+                return [{"kind": "pair", "sides": [self._views(side, section, True) for side in sides]}]
+
+    def _plot(self, plot: model.Plot, section: model.Section, is_half: bool) -> list[View]:
+        has_table = any(isinstance(b, model.Table) and b.result is plot.result for b in section.flat_blocks())
+        chart, reason = chart_of(plot)
+        if not chart:
+            table = [] if has_table else [model.Table(plot.result, plot.caption)]
+            return self._blocks([*table, model.Text(reason, "note")], section, is_half)
+        view = {"kind": "plot", "caption": one_line(plot.caption) or chart.title, "notes": chart.notes}
+        return [
+            {**view, "picture": self.draw(chart, is_half), "warnings": [] if has_table else warnings_of(plot.result)}
+        ]
+
+
+def chart_of(plot: model.Plot) -> tuple[Chart | None, str]:
+    """With the reason, if the kind that was asked for does not fit."""
+    try:
+        return choose_chart(plot.result, plot.kind), ""
+    except Refused as reason:
+        return None, str(reason)
+
+
+def in_order(document: model.Document) -> list[model.Section]:
+    return sorted(document.sections, key=lambda section: section.appendix)
+
+
+def paragraphs(text: str) -> list[str]:
+    return [part.strip() for part in re.split(r"\n\s*\n", printable(text)) if part.strip()]
+
+
+def byline(document: model.Document) -> str:
+    made = document.made
+    parts = [
+        f"Source: {one_line(document.source)}" if document.source else "",
+        f"Made on {made.day} {MONTH_NAMES[made.month - 1]} {made.year}" if made else "",
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def read_logo(path: Path) -> tuple[bytes, str]:
+    """With its type: "png", "jpeg" or "svg"."""
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"Cannot read the logo {path}: {error.strerror}.") from None
+    kind = next((kind for start, kind in _LOGO_TYPES.items() if content.startswith(start)), None)
+    if not kind and b"<svg" not in content[:4096]:
+        raise UsageError(f"The logo {path} is not a PNG, JPEG or SVG picture. Save it as one of those.")
+    return content, kind or "svg"
