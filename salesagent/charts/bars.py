@@ -12,7 +12,6 @@ def bars(canvas: Canvas) -> Spec:
     data, texts = _stacks(canvas) if chart.kind == "stacked" else _lengths(canvas)
     count = len(chart.series) if chart.kind == "grouped" else 1
     along, across = ("x", "y") if chart.is_timeline else ("y", "x")
-    largest = max((abs(datum["end"]) for datum in data), default=0)
     padding = {"paddingInner": 0.3, "paddingOuter": 0.15}
     where = {along: canvas.periods(**padding) if chart.is_timeline else canvas.categories(**padding)}
     if count > 1:
@@ -21,7 +20,7 @@ def bars(canvas: Canvas) -> Spec:
     highest = max((max(datum["start"], datum["end"]) for datum in data), default=0)
     longest_text = max((len(datum["text"]) for datum in texts), default=0) * LETTER
     if chart.is_timeline:
-        scale: Spec = {"axis": canvas.value_axis(largest)}
+        scale: Spec = {"axis": canvas.value_axis()}
     else:
         scale = {"axis": None, "scale": {"domain": [lowest, highest if highest > lowest else 1], "zero": False}}
     length = {across: canvas.values("end", stack=None, **scale)}

@@ -53,9 +53,8 @@ def forecast(canvas: Canvas) -> Spec:
 
 
 def _position(canvas: Canvas) -> Spec:
-    largest = max((abs(datum["value"]) for datum in canvas.known), default=0)
     x = canvas.periods(type="point", padding=0.4)
-    return {"x": x, "y": canvas.values(stack=None, axis=canvas.value_axis(largest))}
+    return {"x": x, "y": canvas.values(stack=None, axis=canvas.value_axis())}
 
 
 def _runs(data: list[Spec]) -> tuple[list[Spec], list[Spec]]:

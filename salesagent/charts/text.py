@@ -9,7 +9,7 @@ from salesagent.formatting import Number, as_decimal, capitalized, plain_text, w
 
 # No XML file may hold these, and the direction overrides would reorder the text around them.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K"))
+SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K"))
 MINUS = "\u2212"
 
 
@@ -49,7 +49,7 @@ def told_apart(names: Iterable[str]) -> list[str]:
 
 
 def scale_of(size: float) -> tuple[float, str]:
-    return next((scale for scale in _SCALES if abs(size) >= scale[0]), (1.0, ""))
+    return next((scale for scale in SCALES if abs(size) >= scale[0]), (1.0, ""))
 
 
 def symbol_of(unit: str) -> str:

@@ -79,11 +79,11 @@ def _pie(canvas: Canvas) -> Spec:
     total = sum(chart.series[0].known)
     shares = [with_unit(value / total, "percent") for value in chart.series[0].known]
     data = [{**datum, "tip": f"{datum['tip']} ({share})"} for datum, share in zip(canvas.known, shares, strict=True)]
-    radius = 90 if canvas.width > 450 else 66
-    room = int((canvas.width - 2 * radius - 110) / LETTER)
-    names = [f"{fitted(label, max(10, room))}, {share}" for label, share in zip(chart.labels, shares, strict=True)]
+    radius = 90 if canvas.width > 450 else 60
+    labels = fitted(chart.labels, canvas.width - 2 * radius - 90)
+    names = [f"{label}, {share}" for label, share in zip(labels, shares, strict=True)]
     height = max(2 * radius, 19 * len(names))
-    place = {"orient": "none", "legendX": 2 * radius + 22, "legendY": height / 2 - 9.5 * len(names) + 4}
+    place = {"orient": "none", "legendX": 2 * radius + 16, "legendY": height / 2 - 9.5 * len(names) + 4}
     centre = {"x": radius, "y": height / 2}
     ring = {"type": "arc", "outerRadius": radius, "innerRadius": radius * 0.62, "stroke": theme.paper, **centre}
     colour = canvas.colours(names, "place", columns=1, rowPadding=8, **place)

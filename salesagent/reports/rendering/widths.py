@@ -46,12 +46,14 @@ def _parts(table: View, room: int) -> list[View]:
         )
         needed, wanted = (sum(sizes[n] for n in group) or 1 for sizes in (least, most))
         given = min(1, max(0, room - needed) / max(1, wanted - needed))
+        shares = [least[n] + (most[n] - least[n]) * given for n in group]
         parts.append(
             {
                 **table,
                 "grid": part,
                 "caption": table["caption"] if group is groups[0] else f"{table['caption'] or 'The table'}, continued",
-                "shares": [least[n] + (most[n] - least[n]) * given for n in group],
+                "shares": shares,
+                "letters": [max(_NARROWEST_TEXT + 1, int(share * 0.8)) for share in shares],  # a longer word may break
                 "scale": min(1, room / needed),
             }
         )

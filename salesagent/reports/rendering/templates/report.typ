@@ -10,8 +10,7 @@
 #let most-kept-together = 14 // rows of a table
 
 #set document(title: report.title)
-// Inter's contextual forms would turn "->" in a name into an arrow.
-#set text(font: ("Inter", ..fallbacks), size: 9.5pt, fill: ink, lang: "en", features: (calt: 0))
+#set text(font: ("Inter", ..fallbacks), size: 9.5pt, fill: ink, lang: "en")
 #set par(leading: 0.68em, spacing: 10pt)
 #set block(spacing: 14pt)
 #set strong(delta: 200)
@@ -27,10 +26,10 @@
 #let small(body) = text(size: 7.8pt, fill: muted, body)
 #let one-line(body) = box(width: 100%, height: 1.2em, clip: true, inset: (top: 0.15em), align(top, body))
 
-// A word wider than its column would run over the next.
+// A word wider than its column would run over the next. An empty box lets it break, and adds nothing to copied text.
 #let wrappable(words, longest: 22) = {
   if words.len() < longest { return words }
-  show regex("\\S{" + str(longest) + ",}"): it => it.text.clusters().join(sym.zws)
+  show regex("[!-\u{52f}]{" + str(longest) + ",}"): it => it.text.clusters().join(box())
   words
 }
 
@@ -95,8 +94,8 @@
   let (heads, rows, total, bars) = part.grid
   let first = if bars.len() > 0 { heads.position(head => head.is_numeric) }
   let with-bar(cells, bar) = if first == none { cells } else { (..cells.slice(0, first), bar, ..cells.slice(first)) }
-  let cells(row) = row.zip(heads).map(((cell, head)) => {
-    if not head.is_numeric { return wrappable(cell.text, longest: 19) }
+  let cells(row) = row.zip(heads, part.letters).map(((cell, head, letters)) => {
+    if not head.is_numeric { return wrappable(cell.text, longest: letters) }
     text(number-width: "tabular", fill: if cell.text.starts-with("-") { tones.bad } else { ink }, cell.text)
   })
   let bar(row) = if first != none { rect(width: bars.at(row) * 100%, height: 6pt, fill: rgb("#b9d3ec")) }
@@ -156,7 +155,7 @@
     block(breakable: not is-short(part), spacing: 11pt, {
       if part.caption != "" { block(below: 5pt, sticky: true, text(size: 8pt, weight: 600, part.caption)) }
       set par(leading: 0.5em)
-      show regex("\\S{100,}"): it => it.text.clusters().join(sym.zws)
+      show regex("\\S{100,}"): it => it.text.clusters().join(box())
       block(width: 100%, fill: wash, radius: 3pt, inset: 7pt, raw(part.text, block: true))
     })
   } else if part.kind == "failure" {
@@ -179,7 +178,6 @@
   },
   if report.logo != none { box(width: 110pt, align(right, image(report.logo, height: 38pt, fit: "contain"))) },
 ))
-#if report.lacking != "" { notice(rgb("#fdf5e3"), report.lacking) }
 
 #let first-appendix = report.sections.position(section => section.appendix)
 #for (number, section) in report.sections.enumerate() {
@@ -188,3 +186,4 @@
   if section.title != "" { heading(wrappable(section.title, longest: 50)) }
   show-all(section.blocks)
 }
+#if report.lacking != "" { block(small(report.lacking)) }
