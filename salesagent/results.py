@@ -99,6 +99,10 @@ class Citation:
     page: int | None
     text: str
 
+    @property
+    def place(self) -> str:
+        return f"{self.source}, page {self.page}" if self.page else self.source
+
 
 @dataclass
 class Usage:

@@ -4,9 +4,11 @@ from collections.abc import Generator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from salesagent.answering.charting import over_time, with_chart
 from salesagent.answering.conversation import Conversation
 from salesagent.answering.examples import example_questions
 from salesagent.answering.readings import chosen_option, measure_readings, name_options
+from salesagent.charts import asked_kind
 from salesagent.errors import QueryError, QueryTimeout, Refused, WritableRole
 from salesagent.events import Event, Step
 from salesagent.formatting import capitalized, listing
@@ -60,8 +62,19 @@ class Route:
         return self.toolbox.audit.usage
 
     def answer(self) -> Events:
+        words, kind = asked_kind(self.question)
+        last = self.conversation.turns[-1] if self.conversation.turns else None
+        if not words and last and last.answer.status == "answered" and last.answer.results:
+            self._keep_the_query()
+            self._is_asked = False
+            yield from last.answer.results
+            return with_chart(replace(last.answer, notices=[]), kind)
+        is_charted = words != self.question and kind in (None, "line", "bar")
+        return with_chart((yield from self._either_way(words or self.question, is_charted)), kind)
+
+    def _either_way(self, words: str, is_charted: bool) -> Events:
         try:
-            return (yield from self._through_reader())
+            return (yield from self._through_reader(words, is_charted))
         except (WritableRole, QueryTimeout):
             raise
         except (NotUnderstood, Refused, QueryError) as problem:
@@ -112,13 +125,15 @@ class Route:
         self._query = answer.results[-1].query if answer.results and answer.status == "answered" else None
         return replace(answer, notices=[*notices, *answer.notices])
 
-    def _through_reader(self) -> Events:
-        key = phrase_key(self.question)
-        if verified := next((v for v in self.layer.semantics.verified if phrase_key(v.question) == key), None):
+    def _through_reader(self, words: str, is_charted: bool) -> Events:
+        keys = {phrase_key(self.question), phrase_key(words)}
+        if verified := next((v for v in self.layer.semantics.verified if phrase_key(v.question) in keys), None):
             return (yield from self._verified(verified))
-        understanding = self._understand()
+        understanding = self._understand(words)
         if understanding.analysis:
             return (yield from self._analysed(understanding.analysis, understanding))
+        if is_charted:
+            understanding = replace(understanding, queries=list(map(over_time, understanding.queries)))
         return (yield from self._measured(understanding, "reader"))
 
     def _verified(self, verified: Verified) -> Events:
@@ -132,8 +147,8 @@ class Route:
             raise Refused(f"The verified query for this question fails a check. {findings[0].message}")
         return (yield from self._worded(result, _VERIFIED))
 
-    def _understand(self) -> Understanding:
-        chosen = chosen_option(self.question, self.conversation.options) or self.question
+    def _understand(self, words: str) -> Understanding:
+        chosen = chosen_option(words, self.conversation.options) or words
         if not isinstance(chosen, str):
             return Understanding([chosen], [])
         if not self.layer.semantics.metrics:
@@ -205,6 +220,11 @@ class Route:
         if isinstance(problem, WhichName):
             self._options = {name: self.question.replace(problem.typed, name, 1) for name in problem.names}
             return Answer("clarify", str(problem))
+        passages, notices = self.extras.best_passages(self.question, self.toolbox.cancel)
+        if passages:
+            quoted = "".join(f"\n\n{passage.place}:\n{passage.text}" for passage in passages)
+            text = f"{problem} With no model I cannot answer it, but these passages match:{quoted}"
+            return Answer("declined", text, citations=passages, notices=notices)
         examples = "".join(f"\n  {question}" for question in example_questions(self.layer))
         offer = f"\n\nWith no model I can answer questions like:{examples}" if examples else ""
-        return Answer("declined", f"{problem}{offer}\n\n{_NAME_A_MODEL}")
+        return Answer("declined", f"{problem}{offer}\n\n{_NAME_A_MODEL}", notices=notices)

@@ -29,6 +29,12 @@ def open_analyst(**options: Any) -> "Analyst":
 
 def ask(
     question: Annotated[list[str], typer.Argument(metavar="QUESTION")],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Also save it, as .pdf, .html, .xlsx, .md, .png, .svg or .csv."
+        ),
+    ] = None,
     db: Db = None,
     semantic: Semantic = None,
     model: Model = None,
@@ -38,14 +44,23 @@ def ask(
     sql: ShowSql = False,
 ) -> None:
     """Answer a question, such as "What was revenue by region last quarter?"."""
+    if output:
+        from salesagent.reports.rendering import ANSWER_FORMATS, save_answer
+        from salesagent.reports.rendering.formats import format_among
+
+        format_among(output, ANSWER_FORMATS)  # before a model is paid
+    words = " ".join(question)
     with open_analyst(db=db, semantic=semantic, model=model, today=today, config=config) as analyst:
-        answer = follow(lambda approve: analyst.events(" ".join(question), approve=approve))
+        answer = follow(lambda approve: analyst.events(words, approve=approve))
     if json:
         say_json(answer)
     else:
         show_answer(answer, with_sql=sql)
     if answer.status != "answered":
         raise typer.Exit(Refused.exit_status)
+    if output:
+        save_answer(words, answer, output, analyst.settings.today)
+        typer.echo(printable(f"Wrote {output}."), err=True)
 
 
 def chat(

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import astuple, fields
+from dataclasses import astuple, fields, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -21,6 +21,7 @@ from salesagent.results import Result
 
 if TYPE_CHECKING:
     from salesagent.history.threads import Threads
+    from salesagent.history.turns import Turn
 
 commands = typer.Typer()
 history = typer.Typer(rich_markup_mode=None)
@@ -72,13 +73,16 @@ def export(thread: Id = "last", output: Output = None, config: Config = None) ->
     with _threads(config) as threads:
         summary = threads.find(thread)
         turns = threads.turns(summary.id)
-    text = strict_json.dumps(
-        {**vars(summary), "turns": [{"question": t.question, "today": t.today, "answer": t.answer} for t in turns]}
-    )
-    if not output:
-        typer.echo(text)
-        return
-    write_whole(output, f"{text}\n".encode())
+    if output and output.suffix.lower() != ".json":
+        _write_document(summary.title, turns, output)
+    else:
+        text = strict_json.dumps(
+            {**vars(summary), "turns": [{"question": t.question, "today": t.today, "answer": t.answer} for t in turns]}
+        )
+        if not output:
+            typer.echo(text)
+            return
+        write_whole(output, f"{text}\n".encode())
     say(f"Wrote {count_of(len(turns), 'turn')} to {output}.")
 
 
@@ -153,6 +157,14 @@ def verify(
     with open_analyst(db=db, semantic=semantic, config=config) as analyst:
         path = analyst.save_verified(analyst.thread(thread), (turn or 0) - 1, question)
     say(f"Saved as verified in {path}.")
+
+
+def _write_document(title: str, turns: list["Turn"], output: Path) -> None:
+    from salesagent.reports.rendering import answer_document, write
+
+    documents = [answer_document(turn.question, turn.answer, turn.today) for turn in turns]
+    sections = [replace(part, title=part.title or one.title) for one in documents for part in one.sections]
+    write(replace(documents[-1], title=title, subtitle="", sections=sections), output)
 
 
 @contextmanager

@@ -80,6 +80,8 @@ def show_answer(answer: Answer, *, with_sql: bool) -> None:
             if result.title:
                 say(result.title, bold=True)
             show_table(result, exact=False)
+            if result.chart or (result is answer.results[-1] and not result.title):
+                _show_chart(result)
         if result.title and not with_sql:  # an analysis states its basis in its text
             continue
         say()
@@ -98,13 +100,21 @@ def show_answer(answer: Answer, *, with_sql: bool) -> None:
             say(f"{'SQL:':9}{textwrap.indent(result.sql, ' ' * 9).lstrip()}", dim=True)
     if not answer.results or (answer.results[-1].title and not with_sql):
         say()
-    for source in dict.fromkeys(f"{c.source}{f', page {c.page}' if c.page else ''}" for c in answer.citations):
+    for source in dict.fromkeys(cited.place for cited in answer.citations):
         say(f"{'Cited:':9}{source}", dim=True)
     for notice in answer.notices:
         say(f"{'Notice:':9}{notice}", dim=True)
     if answer.figures:
         say(f"{'Checked:':9}{count_of(len(answer.figures), 'figure')} traced to the data", dim=True)
     say(f"{'Source:':9}{answer.source}", dim=True)
+
+
+def _show_chart(result: Result) -> None:
+    from salesagent.charts import choose_chart, terminal_lines
+
+    if chart := choose_chart(result):
+        say()
+        say("\n".join(terminal_lines(chart, shutil.get_terminal_size().columns)))
 
 
 def show_table(result: Result, *, exact: bool) -> None:

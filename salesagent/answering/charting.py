@@ -1,0 +1,30 @@
+"""Gives an answer the chart that its question asked for."""
+
+from dataclasses import replace
+
+from salesagent.charts import choose_chart
+from salesagent.errors import Refused
+from salesagent.results import Answer, ChartKind
+from salesagent.semantics.query import MetricQuery
+
+_MOST_DAYS = 62
+
+
+def over_time(query: MetricQuery) -> MetricQuery:
+    """A chart of one number means its course."""
+    if query.dimensions or query.grain or query.compare or query.share_of or query.count_groups:
+        return query
+    start, end = query.period.start, query.period.end
+    return replace(query, grain="day" if start and end and (end - start).days <= _MOST_DAYS else "month")
+
+
+def with_chart(answer: Answer, kind: ChartKind | None) -> Answer:
+    """A kind that would mislead costs a notice, and the one that suits the rows is drawn."""
+    if not (kind and answer.status == "answered" and answer.results):
+        return answer
+    *earlier, last = answer.results
+    try:
+        choose_chart(last, kind)
+    except Refused as reason:
+        return replace(answer, notices=[*answer.notices, str(reason)])
+    return replace(answer, results=[*earlier, replace(last, chart=kind)])
