@@ -57,6 +57,8 @@ def _bars(chart: Chart, width: int) -> _Drawing:
                 bar += shade * (round(right) - len(bar))
         bar = bar.rstrip() if bar.strip() or not any(start != end for start, end, _ in spans) else f"{bar[: room - 1]}▏"
         lines.append(f"{name}  {text:>{text_width}}  {bar}".rstrip())
+    if chart.kind == "waterfall" and chart.floor:
+        lines[0], lines[-1] = (line.replace("  ███", "  █/█", 1) for line in (lines[0], lines[-1]))
     if len(chart.series) > 1:
         lines += _key([f"{_SHADES[n]} {series.name}" for n, series in enumerate(chart.series)], width)
     return lines, len(shown) // each
@@ -111,7 +113,7 @@ def _columns(chart: Chart, width: int) -> _Drawing:
 
 def _sparklines(chart: Chart, width: int) -> _Drawing:
     """All on one scale, each with its last value."""
-    names = _padded([series.name for series in chart.series], width // 4)
+    names = _padded([series.name for series in chart.series], width // 3)
     ends = [compact(series.known[-1], chart.unit) if series.known else "" for series in chart.series]
     known = [value for series in chart.series for value in series.known]
     low, high = min([0, *known]), max([0, *known])

@@ -18,7 +18,7 @@ _WIDEST_PADDING = 48
 
 
 def render(document: Document) -> bytes:
-    page = Pages(_drawn, exact=True).of(document)
+    page = Pages(_drawn, is_text=True).of(document)
     parts = [f"# {_text(page['title'])}", _prose(page["subtitle"]), _italic(page["byline"])]
     for section in page["sections"]:
         parts += [f"## {_text(section['title'])}"] if section["title"] else []

@@ -17,13 +17,14 @@ from salesagent.semantics.periods import MONTH_NAMES
 TEMPLATES = Path(__file__).parent / "templates"
 View = dict[str, Any]
 
+_MOST_CHART_ROWS = 60
 _LOGO_TYPES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg"}
 
 
 @dataclass(frozen=True)
 class Pages:
     draw: Callable[[Chart, bool], Any]  # takes whether the chart has only half the width
-    exact: bool = False  # amounts keep their cents
+    is_text: bool = False  # with no tooltips, amounts keep their cents, and a chart of many values has its table
 
     def of(self, document: model.Document) -> View:
         sections = [
@@ -54,7 +55,7 @@ class Pages:
             case model.Headlines():
                 return [{"kind": "cards", "cards": list(map(card_of, block.figures))}] if block.figures else []
             case model.Table():
-                grid = grid_of(block.result, block.rows_shown, exact=self.exact)
+                grid = grid_of(block.result, block.rows_shown, exact=self.is_text)
                 return [{"kind": "table", "caption": one_line(block.caption or block.result.title), "grid": grid}]
             case model.Plot():
                 return self._plot(block, section, is_half)
@@ -74,10 +75,17 @@ class Pages:
         if not chart:
             table = [] if has_table else [model.Table(plot.result, plot.caption)]
             return self._blocks([*table, model.Text(reason, "note")], section, is_half)
-        view = {"kind": "plot", "caption": one_line(plot.caption) or chart.title, "notes": chart.notes}
-        return [
-            {**view, "picture": self.draw(chart, is_half), "warnings": [] if has_table else warnings_of(plot.result)}
-        ]
+        needs_table = self.is_text and not has_table and (chart.is_timeline or chart.kind == "stacked")
+        view = {
+            "kind": "plot",
+            "caption": one_line(plot.caption) or chart.title,
+            "picture": self.draw(chart, is_half),
+            "notes": chart.notes,
+            "warnings": [] if has_table or needs_table else warnings_of(plot.result),
+        }
+        if needs_table:
+            return [view, {"kind": "table", "caption": "", "grid": grid_of(plot.result, _MOST_CHART_ROWS, exact=True)}]
+        return [view]
 
 
 def chart_of(plot: model.Plot) -> tuple[Chart | None, str]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from salesagent.charts import Chart
+from salesagent.charts.canvas import fitted
 from salesagent.charts.text import scale_of, symbol_of
 from salesagent.charts.theme import LIGHT
 from salesagent.reports.rendering.sheets import HEAD, Book, number_format
@@ -30,18 +31,11 @@ class SheetCharts:
         )
         is_stacked = chart.kind in ("stacked", "waterfall", "deviation")
         drawn = self._book.workbook.add_chart({"type": kind, **({"subtype": "stacked"} if is_stacked else {})})
-        band = (
-            self._book.workbook.add_chart({"type": "area", "subtype": "stacked"}) if chart.kind == "forecast" else None
-        )
         first, last = top + 2, top + 1 + len(chart.labels)
         for column, (_, _, look) in enumerate(plotted, 1):
             # Names are given as cells, since XlsxWriter reads a name such as "=A1" as a formula.
             cells = {"name": [name, top + 1, column], "values": [name, first, column, last, column]}
-            (band if band and column > 2 else drawn).add_series(
-                {**cells, "categories": [name, first, 0, last, 0], **look}
-            )
-        if band:
-            drawn.combine(band)
+            drawn.add_series({**cells, "categories": [name, first, 0, last, 0], **look})
         bars = len(chart.labels) * (len(chart.series) if chart.kind == "grouped" else 1)
         height = 300 if is_upright else max(180, 100 + 22 * bars)
         drawn.set_size({"width": width, "height": height})
@@ -49,7 +43,7 @@ class SheetCharts:
         drawn.set_chartarea({"border": {"none": True}})
         has_legend = len(chart.series) > 1 or chart.kind == "pie"
         legend = {"position": "right" if chart.kind == "pie" else "bottom", "font": _FONT}
-        drawn.set_legend({**legend, "delete_series": [2] if band else None} if has_legend else {"none": True})
+        drawn.set_legend(legend if has_legend else {"none": True})
         if chart.kind != "pie":
             _set_axes(drawn, chart)
         return drawn, height
@@ -61,7 +55,8 @@ class SheetCharts:
             self._sheet.set_column(0, 0, 34)
             self._sheet.set_column(1, 8, 20)
         book.write(self._sheet, top, 0, title, bold=True)
-        columns: list[tuple[str, list[Any]]] = [(chart.axis, chart.labels), *(series[:2] for series in plotted)]
+        labels = fitted(chart.labels, 300)
+        columns: list[tuple[str, list[Any]]] = [(chart.axis, labels), *(series[:2] for series in plotted)]
         for column, (name, values) in enumerate(columns):
             book.write(self._sheet, top + 1, column, name, **HEAD)
             for row, value in enumerate(values, top + 2):
@@ -78,14 +73,9 @@ def _plotted(chart: Chart) -> _Plotted:
             (first.name, first.values, {"points": [{"fill": {"color": c}} for c in colours], "data_labels": labels})
         ]
     if chart.kind == "forecast":
-        _, expected, low, high = (series.values for series in chart.series)
-        spread = [None if a is None or b is None else b - a for a, b in zip(low, high, strict=True)]
-        return [
-            ("Actual", first.values, _line(LIGHT.level)),
-            ("Forecast", expected, _line(LIGHT.hues[0], is_dotted=True, dash_type="dash")),
-            ("Low", low, _UNSEEN),
-            ("Likely range", spread, {"fill": {"color": LIGHT.hues[0], "transparency": 82}}),
-        ]
+        edge = _line(LIGHT.hues[3], width=1)
+        looks = [_line(LIGHT.level, True), _line(LIGHT.hues[0], True, dash_type="dash"), edge, edge]
+        return [(series.name, series.values, look) for series, look in zip(chart.series, looks, strict=True)]
     if chart.kind == "line":
         is_dotted = len(chart.labels) <= 26
         return [(s.name, s.values, _line(c, is_dotted)) for s, c in zip(chart.series, colours, strict=True)]

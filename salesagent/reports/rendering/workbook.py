@@ -25,6 +25,7 @@ _Cells = list[tuple[Any, dict[str, Any]]]  # each with its style
 
 _COLUMNS = [190, *[125, 110] * 3, 110]  # pixels
 _ROW = 20
+_PRINTED_PAGE = 1400
 _LETTERS = 135  # that fit across them
 _MOST_LINES = 24  # since a row cannot be higher
 _TONES = {"good": LIGHT.up, "bad": LIGHT.down, "neutral": LIGHT.ink}
@@ -56,7 +57,7 @@ def _table_sheets(book: Book, sections: list[model.Section]) -> dict[int, str]:
             if isinstance(block, model.Table | model.Plot) and id(result := block.result) not in names:
                 subject = capitalized(result.reading.subject) if result.reading else ""
                 names[id(result)] = book.add_rows(
-                    block.caption or result.title or section.title or subject, result
+                    block.caption or result.title or subject or section.title, result
                 ).name
     return names
 
@@ -68,6 +69,8 @@ class _Page:
         self._book = book
         self._sheet = book.add_sheet(name)
         self._row = 0
+        self._heights: dict[int, float] = {}
+        self._breaks = [0]
         self._sheet.hide_gridlines(2)
         for column, width in enumerate(_COLUMNS):
             self._sheet.set_column_pixels(column, column, width)
@@ -81,6 +84,7 @@ class _Page:
 
     def section(self, section: model.Section, tables: dict[int, str], charts: SheetCharts) -> None:
         self._row += bool(self._row)
+        self._keep_together(_PRINTED_PAGE // 3)
         self._text(section.title, bold=True, font_size=14, bottom=1, bottom_color=LIGHT.reference)
         linked = set()
         for block in section.flat_blocks():
@@ -121,7 +125,8 @@ class _Page:
                 style = {"text_wrap": True, "valign": "vcenter", **style}
                 self._sheet.merge_range(self._row, 0, self._row, len(_COLUMNS) - 1, "", self._book.style(**style))
                 self._book.write(self._sheet, self._row, 0, part, **style)
-                self._sheet.set_row(self._row, height * size * 1.36 + 7)
+                self._heights[self._row] = height * size * 1.8 + 9
+                self._sheet.set_row_pixels(self._row, self._heights[self._row])
                 self._row += 1
 
     def _cells(self, cells: _Cells) -> None:
@@ -156,9 +161,17 @@ class _Page:
         chart, reason = chart_of(plot)
         if chart:
             drawn, height = charts.add(chart, plot.caption or chart.title, sum(_COLUMNS) - 10)
+            self._keep_together(height + 3 * _ROW)
             self._sheet.insert_chart(self._row, 0, drawn, {"y_offset": 6, "description": chart.title})
             self._row += math.ceil((height + 10) / _ROW)
         self._text(" ".join(chart.notes) if chart else reason, **NOTE)
+
+    def _keep_together(self, height: int) -> None:
+        """Starts a printed page here if the next so many pixels would be cut in two."""
+        used = sum(self._heights.get(row, _ROW) for row in range(self._breaks[-1], self._row))
+        if used + height > _PRINTED_PAGE:
+            self._breaks.append(self._row)
+            self._sheet.set_h_pagebreaks(self._breaks[1:])
 
     def _link(self, caption: str, sheet: str, result: Result) -> None:
         self._sheet.write_url(self._row, 0, f"internal:'{sheet}'!A1")
