@@ -3,11 +3,13 @@
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from datetime import date
 from itertools import chain
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
+from salesagent.analysing import Analysing, Where, as_filters, several
 from salesagent.answering import Answering
 from salesagent.answering.examples import example_questions
 from salesagent.answering.thread import Thread
@@ -24,7 +26,6 @@ from salesagent.history.store import Store
 from salesagent.history.threads import Threads
 from salesagent.results import Answer, Result
 from salesagent.semantics.layer import SemanticLayer
-from salesagent.semantics.query import Filter
 from salesagent.semantics.verifying import save_verified
 from salesagent.settings import load_settings
 from salesagent.sources import open_source
@@ -32,10 +33,14 @@ from salesagent.tools.core import Sort
 from salesagent.tools.extras import Extras
 from salesagent.tools.toolbox import Toolbox
 
+if TYPE_CHECKING:
+    from salesagent.reports.report import Report
+    from salesagent.reports.running import Reporting
+
 PathLike = str | os.PathLike[str]
 
 
-class Analyst:
+class Analyst(Analysing):
     """Answers questions about one database, which it can only read. Safe to share between threads.
 
     `db` is a SQLite file or a SQLAlchemy URL; without one it is the `db` setting, or else the demo.
@@ -104,8 +109,8 @@ class Analyst:
         self,
         *metrics: str,
         by: str | Sequence[str] = (),
-        where: Mapping[str, str | Sequence[str]] | None = None,
-        without: Mapping[str, str | Sequence[str]] | None = None,
+        where: Where = None,
+        without: Where = None,
         period: str | None = None,
         grain: Grain | None = None,
         compare_to: str | None = None,
@@ -115,19 +120,41 @@ class Analyst:
         cancel: CancelToken | None = None,
     ) -> Result:
         """Run a metric query, such as `metrics("revenue", by="region", period="last quarter")`."""
-        filters = [
-            Filter(dimension, tuple(_several(values)), exclude)
-            for given, exclude in ((where, False), (without, True))
-            for dimension, values in (given or {}).items()
-        ]
         arguments: dict[str, Any] = {
             "metrics": metrics,
-            "dimensions": _several(by),
-            "filters": filters,
+            "dimensions": several(by),
+            "filters": as_filters(where, without),
             "period": period,
         }
         arguments |= {"grain": grain, "compare_to": compare_to, "sort": sort, "limit": limit, "share": share}
         return cast(Result, self.toolbox(cancel).call("query_metrics", arguments, "user"))
+
+    def report(
+        self,
+        file: PathLike | None = None,
+        *,
+        period: str | None = None,
+        where: Where = None,
+        without: Where = None,
+        parameters: Mapping[str, object] | None = None,
+        progress: Callable[[str], None] | None = None,
+        cancel: CancelToken | None = None,
+    ) -> "Report":
+        """The built-in review, or what a report file lists. `report().save("review.pdf")` writes it."""
+        reporting = self.reporting(progress, cancel)
+        return reporting.one(file, period=period, where=where, without=without, parameters=parameters)
+
+    def reporting(
+        self, progress: Callable[[str], None] | None = None, cancel: CancelToken | None = None
+    ) -> "Reporting":
+        """The rest of what reports can do, such as one for each rep."""
+        from salesagent.reports.running import Reporting
+
+        return Reporting(self._answering, self.toolbox(cancel), progress or (lambda _: None))
+
+    def snapshot(self) -> AbstractContextManager[bool]:
+        """This thread's queries in the block see the data as it is now. Gives False if the engine cannot do that."""
+        return self.database.snapshot()
 
     def save_verified(self, thread: Thread, turn: int = -1, question: str | None = None) -> Path:
         """Add one of a thread's answers to the semantic file, and return that file. `question` rewords it."""
@@ -163,7 +190,3 @@ class Analyst:
 
     def _audit(self) -> Audit:
         return Audit(self.history.store, self.history.database or "", self.interface)
-
-
-def _several(values: str | Sequence[str]) -> list[str]:
-    return list(values) if isinstance(values, Sequence) and not isinstance(values, str) else [values]

@@ -1,15 +1,17 @@
 """A YAML file that people edit: each mistake in it is reported with its line."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import indent
 from typing import Any, Self, TypeVar, get_args
 
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from salesagent.errors import Refused, UsageError
+from salesagent.errors import Refused, SalesAgentError, UsageError
+from salesagent.files import locked, replacing
 from salesagent.spelling import did_you_mean
 
 Place = Sequence[str | int]
@@ -101,6 +103,59 @@ class YamlFile:
 
     def _error(self, node: yaml.Node, problem: str) -> UsageError:
         return UsageError(f"{self.path}, line {node.start_mark.line + 1}: {problem}")
+
+
+def add_entry(
+    path: Path,
+    key: str,
+    entry: str,
+    first_text: str,
+    read: Callable[[Path], YamlFile],
+    replaces: Callable[[yaml.Node], bool] = lambda _: False,
+) -> None:
+    """Add to the list under `key`, and leave every other line as it is. `read` raises for a file with a mistake."""
+    path = path.resolve()  # a link stays a link
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with locked(path), replacing(path) as scratch:
+            if path.exists():
+                root, text = read(path).root, path.read_bytes().decode()
+            else:
+                root, text = YamlFile.parse(path, first_text).root, first_text
+            scratch.write_bytes(_with_entry(text, root, key, entry, replaces).encode())
+            read(scratch)
+            if path.exists():
+                scratch.chmod(path.stat().st_mode)
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} is not in UTF-8, so it is left as it is. Save it as UTF-8.") from None
+    except OSError as error:
+        raise SalesAgentError(f"Cannot write {path}: {error.strerror}. Nothing was saved.") from None
+
+
+def _with_entry(text: str, root: yaml.Node, name: str, entry: str, replaces: Callable[[yaml.Node], bool]) -> str:
+    ending = "\r\n" if "\r\n" in text else "\n"
+    lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
+    key, listed = next(((k, v) for k, v in root.value if k.value == name), (None, None))
+    if key is None or listed is None:
+        lines += ["", f"{name}:", indent(entry, "  ")]
+    elif not listed.value:  # nothing, or []
+        line = lines[key.start_mark.line]
+        remark = line[listed.end_mark.column :] if listed.end_mark.line == key.start_mark.line else ""
+        lines[key.start_mark.line] = f"{line[: key.end_mark.column]}:{remark}\n{indent(entry, '  ')}"
+    elif listed.flow_style:
+        raise UsageError(f"`{name}` is written in [brackets]. Give each entry a line that starts with a dash.")
+    else:
+        same = next(filter(replaces, listed.value), None)
+        end = _last_line(same or listed) + 1
+        lines[same.start_mark.line if same else end : end] = [indent(entry, " " * listed.start_mark.column)]
+    return "\n".join([*lines, ""]).replace("\n", ending)
+
+
+def _last_line(node: yaml.Node) -> int:
+    """A block's own end lies past the comments that follow it, which belong to what comes next."""
+    if isinstance(node, yaml.CollectionNode) and not node.flow_style:
+        return _last_line(node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1])
+    return int(node.end_mark.line) - (node.end_mark.column == 0)
 
 
 def _explain(problem: Any, model: type[BaseModel]) -> str:

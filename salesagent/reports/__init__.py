@@ -1,0 +1,1 @@
+"""From a report file, or none, to a document."""
