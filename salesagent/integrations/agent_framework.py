@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Any
 
+from pydantic import ConfigDict, create_model
+
 from salesagent.analyst import Analyst
 from salesagent.integrations import needing_microsoft
 from salesagent.integrations.offered import INSTRUCTIONS, Offered, relaxed, stoppable
@@ -23,5 +25,7 @@ def _function_tool(offered: Offered, definition: dict[str, Any]) -> FunctionTool
     async def call(**arguments: Any) -> str:
         return (await stoppable(partial(offered.call, definition["name"], arguments))).text
 
-    schema = relaxed(definition["parameters"])
-    return FunctionTool(name=definition["name"], description=definition["description"], func=call, input_model=schema)
+    # It shows our schema and lets anything through: the framework's own check would not tell the model what is wrong.
+    config = ConfigDict(extra="allow", json_schema_extra=relaxed(definition["parameters"]))
+    model = create_model(definition["name"], __config__=config)
+    return FunctionTool(name=definition["name"], description=definition["description"], func=call, input_model=model)

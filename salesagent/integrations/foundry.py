@@ -11,6 +11,8 @@ from typing import Any, Self
 
 import openai
 
+from salesagent.agent.prose import ProseCheck
+from salesagent.answering.conversation import MOST_TURNS
 from salesagent.agent.replies import Item, ModelDeclined, call_output, filtered, message, read_reply
 from salesagent.analyst import Analyst
 from salesagent.cancel import CancelToken, in_background, wait_for
@@ -28,7 +30,7 @@ with needing_microsoft():
     from azure.core.exceptions import AzureError
 
 _DEFINING = ("name", "description", "parameters", "strict")
-_MOST_REMEMBERED = 20  # results, which a later answer may quote
+_NOT_HOSTED = ("message", "reasoning", "function_call")
 _ADVICE = "Check AZURE_AI_PROJECT_ENDPOINT and AZURE_AI_MODEL_DEPLOYMENT_NAME, and that you are signed in."
 
 
@@ -60,8 +62,8 @@ class FoundryAgent:
         self._offered = Offered(analyst, "foundry")
         self._approve = approve
         self._previous: str | None = None
-        self._questions: list[str] = []
-        self._results: list[Result] = []
+        self._turns: list[tuple[str, Answer]] = []
+        self._used_hosted_tools = False
         self.files: dict[str, tuple[str, str]] = {}  # that the code interpreter made: container and id, by name
         definitions = [tool.definition for tool in self._offered.toolbox().tools.values()]
         ours = [FunctionTool(**{key: d[key] for key in _DEFINING}) for d in definitions]
@@ -78,31 +80,12 @@ class FoundryAgent:
 
     def ask(self, question: str, *, cancel: CancelToken | None = None) -> Answer:
         """It may follow up on the earlier ones. A question that fails leaves the conversation as it was."""
-        cancel, usage, gathered = cancel or CancelToken(), Usage(), Gathered()
-        items, previous = [message("user", question)], self._previous
-        while usage.requests < self._settings.max_requests:
-            try:
-                response = self._respond(items, previous, usage, cancel)
-                reply = read_reply(response, sys.maxsize, usage.requests)
-            except ModelDeclined as refusal:
-                return Answer("declined", str(refusal), usage=usage, source=self._source)
-            output, previous = response.get("output") or [], response["id"]
-            self._note_files(output)
-            items = [self._decision(item) for item in output if item.get("type") == "mcp_approval_request"]
-            for call in reply.calls:
-                outcome = self._offered.call(call.name, call.arguments, cancel)
-                gathered.add(outcome)
-                items.append(call_output(call, outcome.text))
-            if not items:
-                if not reply.text:
-                    raise ModelError("The agent's response held neither an answer nor a call. Try again.")
-                self._previous = previous
-                self._questions.append(question)
-                answer = gathered.answer(reply.text, self._questions, self._results)
-                self._results = [*self._results, *answer.results][-_MOST_REMEMBERED:]
-                return replace(answer, usage=usage, source=self._source)
-        text = f"The agent reached no answer within {usage.requests} requests (max_requests). Try a narrower question."
-        return Answer("declined", text, usage=usage, source=self._source)
+        usage = Usage()
+        try:
+            answer = self._converse(question, usage, cancel or CancelToken())
+        except ModelDeclined as refusal:
+            answer = Answer("declined", str(refusal))
+        return replace(answer, usage=usage, source=self._source)
 
     def download(self, name: str) -> bytes:
         """One of `files`."""
@@ -121,6 +104,31 @@ class FoundryAgent:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _converse(self, question: str, usage: Usage, cancel: CancelToken) -> Answer:
+        questions = [*(asked for asked, _ in self._turns), question]
+        results, citations = [r for _, a in self._turns for r in a.results], [c for _, a in self._turns for c in a.citations]
+        gathered = Gathered(ProseCheck(questions, results, citations))
+        items, previous, limit = [message("user", question)], self._previous, self._settings.max_requests
+        while usage.requests < limit:
+            response = self._respond(items, previous, usage, cancel)
+            reply, previous = read_reply(response, sys.maxsize, usage.requests), response["id"]
+            items = self._after_hosted_tools(response.get("output") or [])
+            for call in reply.calls:
+                gathered.add(output := self._offered.call(call.name, call.arguments, cancel))
+                items.append(call_output(call, output.text))
+            if items:
+                continue
+            if not reply.text:
+                raise ModelError("The agent's response held neither an answer nor a call. Try again.")
+            objection = gathered.objection(reply.text)
+            if objection and not (self._used_hosted_tools or gathered.prose.is_exhausted or usage.requests == limit):
+                items = [message("user", objection)]
+                continue
+            answer = gathered.answer(reply.text, not objection, self._used_hosted_tools)
+            self._previous, self._turns = previous, [*self._turns, (question, answer)][-MOST_TURNS:]
+            return answer
+        raise ModelDeclined(f"The agent reached no answer within {limit} requests (max_requests). Ask for less.")
 
     def _respond(self, items: list[Item], previous: str | None, usage: Usage, cancel: CancelToken) -> Item:
         body: Item = {"input": items, "agent_reference": self._reference}
@@ -145,12 +153,15 @@ class FoundryAgent:
         is_approved = self._approve is not None and self._approve(asked) is True
         return {"type": "mcp_approval_response", "approval_request_id": request["id"], "approve": is_approved}
 
-    def _note_files(self, output: list[Item]) -> None:
+    def _after_hosted_tools(self, output: list[Item]) -> list[Item]:
+        """Notes the files that they made, and returns the decisions that they wait for."""
+        self._used_hosted_tools |= any(item.get("type") not in _NOT_HOSTED for item in output)
         parts = [part for item in output if item.get("type") == "message" for part in item["content"]]
         notes = [note for part in parts for note in part.get("annotations") or []]
         for note in (note for note in notes if note.get("type") == "container_file_citation"):
             # The model chose the name, and a caller may save under it.
             self.files[PureWindowsPath(note["filename"]).name] = (note["container_id"], note["file_id"])
+        return [self._decision(item) for item in output if item.get("type") == "mcp_approval_request"]
 
 
 def _variable(name: str) -> str:

@@ -2,37 +2,48 @@
 
 from dataclasses import dataclass, field, replace
 
-from salesagent.checks.figures import check_figures
-from salesagent.formatting import listing
+from salesagent.agent.prose import ProseCheck
 from salesagent.integrations.outputs import Output
 from salesagent.results import Analysis, Answer, Citation, Result
+from salesagent.summary import summary_by_code
+
+_UNCHECKED = "Not every figure traces to a query or a document. Some may come from a hosted tool, and are unchecked."
+_INVENTS = "The agent gave figures that no query backs, so I am not showing them. Try other words."
 
 
 @dataclass
 class Gathered:
     """For one question."""
 
+    prose: ProseCheck
     results: list[Result] = field(default_factory=list)
     citations: list[Citation] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
+    notices: dict[str, None] = field(default_factory=dict)
 
     def add(self, output: Output) -> None:
         value, data = output.value, output.data
-        self.results += [value] if isinstance(value, Result) else []
-        self.results += value.results if isinstance(value, Answer | Analysis) else []
-        self.citations += [citation for citation in data.get("citations", []) if citation not in self.citations]
-        self.texts += [data["text"]] if "text" in data else []
-        self.notices += [notice for notice in data.get("notices", []) if notice not in self.notices]
+        new = [value] if isinstance(value, Result) else value.results if isinstance(value, Answer | Analysis) else []
+        # A query that failed a check shows no rows, and is dropped once another replaces it.
+        self.results = [result for result in self.results if not (new and result.standing_findings)]
+        self.results += [replace(result, rows=[]) if result.standing_findings else result for result in new]
+        self.citations += data.get("citations", [])
+        self.texts = [data["text"], *self.texts] if "text" in data else self.texts
+        self.notices |= dict.fromkeys(data.get("notices", []))
 
-    def answer(self, text: str, questions: list[str], earlier: list[Result]) -> Answer:
-        """A figure that does not trace is named, not withheld: a hosted tool may have given it, out of our sight."""
-        # As with our own agent, a query that failed a check shows no rows, and is dropped once another replaces it.
-        kept = [result for result in self.results[:-1] if not result.standing_findings] + self.results[-1:]
-        results = [replace(result, rows=[]) if result.standing_findings else result for result in kept]
-        passages = [*self.texts, *(citation.text for citation in self.citations)]
-        checked = check_figures(text, results, questions, earlier=earlier, passages=passages)
-        misses = [miss.text for miss in checked.misses]
-        unchecked = [f"No query or document of salesagent's backs {listing(misses)}."] * bool(misses)
-        notices = [*self.notices, *unchecked]
-        return Answer("answered", text, results, figures=checked.figures, citations=self.citations, notices=notices)
+    def objection(self, text: str) -> str | None:
+        return self.prose.objection(text, self.results, self.texts, self.citations)
+
+    def answer(self, text: str, is_backed: bool, used_hosted_tools: bool) -> Answer:
+        """What a hosted tool returned is out of our sight, so only without one is an unbacked figure known to be bad."""
+        answer = Answer("answered", text, self.results, notices=list(self.notices))
+        if findings := self.results and self.results[-1].standing_findings:
+            return replace(answer, status="declined", text=f"The query failed a check. {findings[0].message}")
+        if is_backed:
+            return replace(answer, figures=self.prose.figures, citations=self.prose.citations)
+        if used_hosted_tools:
+            return replace(answer, notices=[*self.notices, _UNCHECKED])
+        if not self.results:
+            return replace(answer, status="declined", text=_INVENTS)
+        summary, figures = summary_by_code(self.results)
+        return replace(answer, text=summary, figures=figures)

@@ -1,5 +1,6 @@
 """The MCP server, over stdio or streamable HTTP."""
 
+import base64
 import json
 from functools import partial
 from importlib.metadata import version
@@ -16,6 +17,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from salesagent import loopback
 from salesagent.analyst import Analyst
+from salesagent.integrations.charting import Charting
+from salesagent.integrations.outputs import Picture
 from salesagent.integrations.offered import INSTRUCTIONS, Offered, relaxed, stoppable
 from salesagent.tools.definition import Tool
 from salesagent.tools.toolbox import Toolbox
@@ -24,7 +27,7 @@ _NO_TOKEN = {"error": "Send the header `Authorization: Bearer TOKEN`, with the t
 
 
 def mcp_server(analyst: Analyst) -> Server[Any]:
-    offered = Offered(analyst, "mcp")
+    offered = Offered(analyst, "mcp", [lambda toolbox: Tool(Charting(toolbox).chart)])
 
     async def list_tools(_: object, __: object) -> types.ListToolsResult:
         toolbox = await stoppable(offered.toolbox)
@@ -33,6 +36,8 @@ def mcp_server(analyst: Analyst) -> Server[Any]:
     async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
         output = await stoppable(partial(offered.call, call.name, call.arguments or {}))
         content: list[types.ContentBlock] = [types.TextContent(text=output.text)]
+        if isinstance(output.value, Picture) and output.value.png:
+            content.append(types.ImageContent(data=base64.b64encode(output.value.png).decode(), mime_type="image/png"))
         return types.CallToolResult(
             content=content, structured_content=json.loads(output.text), is_error=output.is_error
         )

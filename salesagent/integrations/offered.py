@@ -85,6 +85,8 @@ def relaxed(schema: Any) -> Any:
     loose = {key: relaxed(part) for key, part in schema.items()}
     if isinstance(required := schema.get("required"), list):
         loose["required"] = [name for name in required if name not in _nullable(schema)]
+    if schema.get("properties") == {}:  # a mapping, which a strict schema has no way to allow
+        loose.pop("additionalProperties", None)
     return loose
 
 

@@ -25,6 +25,15 @@ _MOST_RESULTS = 4
 
 
 @dataclass(frozen=True)
+class Picture:
+    """Of a result. One that failed a check is not drawn."""
+
+    result: Result
+    about: Data | None = None
+    png: bytes | None = None
+
+
+@dataclass(frozen=True)
 class Output:
     data: Data
     value: object = None  # as the tool returned it
@@ -39,6 +48,8 @@ def value_data(value: object, settings: Settings) -> Data:
     limit = settings.model_characters
     if isinstance(value, Result):
         return result_data(value, settings, limit)
+    if isinstance(value, Picture):
+        return result_data(value.result, settings, limit) | {"chart": value.about}
     if isinstance(value, Answer):
         said = {"status": value.status, "text": without_secrets(value.text), "source": value.source}
         more = {"options": value.options, "citations": fitting(value.citations, limit), "notices": value.notices}

@@ -1,4 +1,5 @@
 import asyncio
+import base64
 import json
 import signal
 import subprocess
@@ -82,6 +83,36 @@ def test_results_are_structured_and_cancelling_stops_the_query(analyst, url, mod
     assert [(call.interface, call.outcome) for call in read_calls(analyst.history.store)] == [
         ("mcp", word) for word in ("done", "refused", "done", "cancelled")
     ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says", "is_drawn"),
+    [
+        ({"sql": "SELECT region, sum(total) AS revenue FROM orders GROUP BY 1", "kind": "pie"}, '"kind":"pie"', True),
+        ({"tool": "query_metrics", "arguments": {"metrics": ["revenue"], "dimensions": ["region"]}}, '"kind":"bar"', True),
+        ({"sql": "SELECT region, sum(total) FROM orders JOIN parcels ON order_id = orders.id GROUP BY 1"}, "join_fanout", False),
+        ({"sql": "SELECT region, sum(total) FROM orders GROUP BY 1", "kind": "forecast"}, "Ask for a", False),
+        ({"sql": "DELETE FROM orders"}, "DELETE is not allowed", False),
+        ({"tool": "describe_schema"}, "no rows to draw", False),
+        ({"kind": "bar"}, "Give either", False),
+    ],
+)
+def test_a_chart_is_drawn_from_a_checked_query(analyst, arguments, says, is_drawn):
+    async def work(client):
+        jsonschema.validate(arguments, next(t.input_schema for t in (await client.list_tools()).tools if t.name == "chart"))
+        return await client.call_tool("chart", arguments)
+
+    text, *pictures = using(Client(mcp_server(analyst)), work).content
+    assert says in text.text
+    assert [base64.b64decode(picture.data)[:4] for picture in pictures] == [b"\x89PNG"] * is_drawn
+
+
+def test_a_chart_shows_no_secret(analyst, monkeypatch):
+    drawn = []
+    monkeypatch.setattr("salesagent.integrations.charting.to_png", drawn.append)
+    arguments = {"sql": "SELECT coalesce(remark, 'none') AS remark, sum(total) AS revenue FROM orders GROUP BY 1"}
+    using(Client(mcp_server(analyst)), lambda client: client.call_tool("chart", arguments))
+    assert sorted(drawn[0].labels) == ["none", "paid by [hidden]"]
 
 
 def test_http_needs_the_token_and_a_local_caller(analyst, url):

@@ -20,6 +20,7 @@ with warnings.catch_warnings():
 
     from salesagent.integrations.agent_framework import sales_tools
 
+SEARCHED = {"type": "web_search_call", "id": "ws_1", "status": "completed"}
 TOTAL = "SELECT sum(total) AS revenue FROM orders"
 
 
@@ -51,6 +52,8 @@ def test_an_agent_framework_agent_gets_rows_and_errors_as_data(analyst, foundry)
     bad = call("query_metrics", metrics=["revenue"], grain="fortnight")
     foundry.script([sql("DELETE FROM orders"), bad], call("query_metrics", metrics=["revenue"]), "Done.")
     assert asyncio.run(run()).text == "Done."
+    offered = next(tool["parameters"] for tool in foundry.requests[0]["tools"] if tool["name"] == "run_sql")
+    assert (offered["properties"], offered["required"]) == ({"sql": {"type": "string"}}, ["sql"])
     refused, mistaken = outputs(foundry.requests[1])
     assert "DELETE is not allowed" in refused
     assert "'quarter'" in mistaken
@@ -88,7 +91,7 @@ def test_foundry_gets_our_tools_and_the_callers_and_we_run_the_calls(analyst, fo
         [],
         2,
     )
-    assert second.notices == ["No query or document of salesagent's backs 912.40."]
+    assert ("912.40" in second.text, "unchecked" in second.notices[0]) == (True, True)
     assert foundry.others == ["DELETE /api/projects/sales/agents/salesagent/versions/7?api-version=v1"]
 
 
@@ -164,3 +167,19 @@ def test_a_missing_extra_gives_the_command(monkeypatch, ours, theirs):
     monkeypatch.delitem(sys.modules, f"salesagent.integrations.{ours}")
     with pytest.raises(UsageError, match=r'pip install "\.\[microsoft\]"'):
         importlib.import_module(f"salesagent.integrations.{ours}")
+
+
+@pytest.mark.parametrize(
+    ("query", "second_try", "status", "text"),
+    [
+        (TOTAL, "Revenue was 147.75.", "answered", "Revenue was 147.75."),
+        (TOTAL, "Revenue was 174.75.", "answered", "The result is revenue: 147.75."),
+        (f"{TOTAL} JOIN parcels ON parcels.order_id = orders.id", "Revenue was 248.", "declined", "The query failed a check."),
+        ("DELETE FROM orders", "Revenue was 174.75.", "declined", "The agent gave figures that no query backs"),
+    ],
+)
+def test_a_foundry_agents_wrong_figure_is_not_shown(analyst, foundry, query, second_try, status, text):
+    foundry.script(sql(query), "Revenue was 174.75.", second_try)
+    with FoundryAgent(analyst, Credential()) as agent:
+        answer = agent.ask("What was revenue?")
+    assert (answer.status, answer.text[: len(text)]) == (status, text)
