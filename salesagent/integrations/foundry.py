@@ -12,9 +12,9 @@ from typing import Any, Self
 import openai
 
 from salesagent.agent.prose import ProseCheck
-from salesagent.answering.conversation import MOST_TURNS
 from salesagent.agent.replies import Item, ModelDeclined, call_output, filtered, message, read_reply
 from salesagent.analyst import Analyst
+from salesagent.answering.conversation import MOST_TURNS
 from salesagent.cancel import CancelToken, in_background, wait_for
 from salesagent.errors import ModelError, UsageError, redact
 from salesagent.events import ApprovalRequest, Approve
@@ -22,7 +22,7 @@ from salesagent.formatting import listing, shorten
 from salesagent.integrations import needing_microsoft
 from salesagent.integrations.gathered import Gathered
 from salesagent.integrations.offered import INSTRUCTIONS, Offered
-from salesagent.results import Answer, Result, Usage
+from salesagent.results import Answer, Usage
 
 with needing_microsoft():
     from azure.ai.projects import AIProjectClient
@@ -107,7 +107,10 @@ class FoundryAgent:
 
     def _converse(self, question: str, usage: Usage, cancel: CancelToken) -> Answer:
         questions = [*(asked for asked, _ in self._turns), question]
-        results, citations = [r for _, a in self._turns for r in a.results], [c for _, a in self._turns for c in a.citations]
+        results, citations = (
+            [r for _, a in self._turns for r in a.results],
+            [c for _, a in self._turns for c in a.citations],
+        )
         gathered = Gathered(ProseCheck(questions, results, citations))
         items, previous, limit = [message("user", question)], self._previous, self._settings.max_requests
         while usage.requests < limit:

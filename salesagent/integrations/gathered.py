@@ -35,7 +35,7 @@ class Gathered:
         return self.prose.objection(text, self.results, self.texts, self.citations)
 
     def answer(self, text: str, is_backed: bool, used_hosted_tools: bool) -> Answer:
-        """What a hosted tool returned is out of our sight, so only without one is an unbacked figure known to be bad."""
+        """What a hosted tool returned is out of our sight, so after one, a figure that does not trace may be true."""
         answer = Answer("answered", text, self.results, notices=list(self.notices))
         if findings := self.results and self.results[-1].standing_findings:
             return replace(answer, status="declined", text=f"The query failed a check. {findings[0].message}")

@@ -18,8 +18,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from salesagent import loopback
 from salesagent.analyst import Analyst
 from salesagent.integrations.charting import Charting
-from salesagent.integrations.outputs import Picture
 from salesagent.integrations.offered import INSTRUCTIONS, Offered, relaxed, stoppable
+from salesagent.integrations.outputs import Picture
 from salesagent.tools.definition import Tool
 from salesagent.tools.toolbox import Toolbox
 

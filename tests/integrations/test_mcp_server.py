@@ -89,8 +89,16 @@ def test_results_are_structured_and_cancelling_stops_the_query(analyst, url, mod
     ("arguments", "says", "is_drawn"),
     [
         ({"sql": "SELECT region, sum(total) AS revenue FROM orders GROUP BY 1", "kind": "pie"}, '"kind":"pie"', True),
-        ({"tool": "query_metrics", "arguments": {"metrics": ["revenue"], "dimensions": ["region"]}}, '"kind":"bar"', True),
-        ({"sql": "SELECT region, sum(total) FROM orders JOIN parcels ON order_id = orders.id GROUP BY 1"}, "join_fanout", False),
+        (
+            {"tool": "query_metrics", "arguments": {"metrics": ["revenue"], "dimensions": ["region"]}},
+            '"kind":"bar"',
+            True,
+        ),
+        (
+            {"sql": "SELECT region, sum(total) FROM orders JOIN parcels ON order_id = orders.id GROUP BY 1"},
+            "join_fanout",
+            False,
+        ),
         ({"sql": "SELECT region, sum(total) FROM orders GROUP BY 1", "kind": "forecast"}, "Ask for a", False),
         ({"sql": "DELETE FROM orders"}, "DELETE is not allowed", False),
         ({"tool": "describe_schema"}, "no rows to draw", False),
@@ -99,7 +107,9 @@ def test_results_are_structured_and_cancelling_stops_the_query(analyst, url, mod
 )
 def test_a_chart_is_drawn_from_a_checked_query(analyst, arguments, says, is_drawn):
     async def work(client):
-        jsonschema.validate(arguments, next(t.input_schema for t in (await client.list_tools()).tools if t.name == "chart"))
+        jsonschema.validate(
+            arguments, next(t.input_schema for t in (await client.list_tools()).tools if t.name == "chart")
+        )
         return await client.call_tool("chart", arguments)
 
     text, *pictures = using(Client(mcp_server(analyst)), work).content

@@ -70,7 +70,7 @@ def test_the_agent_framework_example_runs(run_example, foundry):
 
 def test_foundry_gets_our_tools_and_the_callers_and_we_run_the_calls(analyst, foundry):
     foundry.script(
-        [sql("DELETE FROM orders"), sql(TOTAL)], "Revenue was 147.75.", "It was 147.75, and the rival's was 912.40."
+        [sql("DELETE FROM orders"), sql(TOTAL)], "Revenue was 147.75.", [SEARCHED, says("It was 147.75, and the rival's was 912.40.")]
     )
     with FoundryAgent(analyst, Credential(), tools=[WebSearchTool()]) as agent:
         first, second = agent.ask("What was revenue?"), agent.ask("And the rival's?")
@@ -174,7 +174,12 @@ def test_a_missing_extra_gives_the_command(monkeypatch, ours, theirs):
     [
         (TOTAL, "Revenue was 147.75.", "answered", "Revenue was 147.75."),
         (TOTAL, "Revenue was 174.75.", "answered", "The result is revenue: 147.75."),
-        (f"{TOTAL} JOIN parcels ON parcels.order_id = orders.id", "Revenue was 248.", "declined", "The query failed a check."),
+        (
+            f"{TOTAL} JOIN parcels ON parcels.order_id = orders.id",
+            "Revenue was 248.",
+            "declined",
+            "The query failed a check.",
+        ),
         ("DELETE FROM orders", "Revenue was 174.75.", "declined", "The agent gave figures that no query backs"),
     ],
 )
