@@ -28,7 +28,7 @@ class Gathered:
         self.results = [result for result in self.results if not (new and result.standing_findings)]
         self.results += [replace(result, rows=[]) if result.standing_findings else result for result in new]
         self.citations += data.get("citations", [])
-        self.texts = [data["text"], *self.texts] if "text" in data else self.texts
+        self.texts = [" ".join([data["text"], *data.get("notes", [])]), *self.texts] if "text" in data else self.texts
         self.notices |= dict.fromkeys(data.get("notices", []))
 
     def objection(self, text: str) -> str | None:

@@ -67,12 +67,15 @@ def value_data(value: object, settings: Settings) -> Data:
 
 
 def result_data(result: Result, settings: Settings, characters: int) -> Data:
-    view = result_view(result, settings.model_rows, lambda text: len(text) <= characters)
+    # An analysis's table has a title, and SQL that is too long to be of use to a model.
+    sql = shorten(without_secrets(result.sql), min(_LONGEST_SQL, characters // 4))
+    named = {"title": result.title} if result.title else {"sql": sql}
+    room = characters - len(strict_json.dumps(named))
+    view = result_view(result, settings.model_rows, lambda text: len(text) <= room)
     data: Data = {"findings": [], **json.loads(view, parse_float=Decimal), "truncated": result.truncated}
     if result.standing_findings:  # our own agent's hint names tools that only it has
         data["hint"] = "Fix the query, or tell the user of the finding."
-    named = {"title": result.title, "sql": shorten(without_secrets(result.sql), _LONGEST_SQL)}
-    return data | {key: text for key, text in named.items() if text}
+    return data | named
 
 
 def error_data(error: Exception) -> Data:

@@ -16,7 +16,7 @@ from salesagent.tools.notices import notices_of
 if TYPE_CHECKING:
     from salesagent.tools.mcp_client import Servers
 
-_BUILT_IN = ("describe_schema", "run_sql", "query_metrics", "ask_or_decline")
+_BUILT_IN = ("describe_schema", "run_sql", "query_metrics", "ask_or_decline", "search_tools", "set_aside_finding")
 
 
 class Extras:
@@ -27,6 +27,10 @@ class Extras:
         self._own = [item if isinstance(item, Tool) else Tool(item) for item in own]
         self._library = settings.documents and Library(settings.documents, settings.home, settings.query_timeout)
         self._names = names = [*_BUILT_IN, *(item.name for item in self.local(CancelToken()))]
+        if own:
+            from salesagent.tools.analyses import AnalysisTools  # slow to load, and only own tools can clash
+
+            names += [name for name, part in vars(AnalysisTools).items() if callable(part) and name != "all"]
         if repeated := next((name for name in names if names.count(name) > 1), None):
             raise UsageError(f"Two tools are called {repeated}. Rename one.")
         for name, server in settings.mcp_servers.items():

@@ -189,3 +189,17 @@ def test_the_example_runs(examples, store, tmp_path):
         command, cwd=examples.parent, capture_output=True, encoding="utf-8", timeout=120, check=True
     ).stdout
     assert all(part in printed for part in ("run_sql", "107.25", "Q3 2026"))
+
+
+def test_an_analysis_gives_its_words_and_can_be_drawn(demo):
+    async def work(client):
+        drawing = {"tool": "explain_change", "arguments": {"period": "2026-11"}, "kind": "waterfall"}
+        return await client.call_tool("explain_change", {"period": "2026-11"}), await client.call_tool("chart", drawing)
+
+    explained, drawn = using(Client(mcp_server(demo)), work)
+    assert (
+        explained.structured_content["text"]
+        == demo.toolbox().call("explain_change", {"period": "2026-11"}, "user").text
+    )
+    assert all(result["rows"] for result in explained.structured_content["results"])
+    assert (drawn.structured_content["chart"]["kind"], drawn.content[1].mime_type) == ("waterfall", "image/png")

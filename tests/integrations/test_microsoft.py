@@ -70,7 +70,9 @@ def test_the_agent_framework_example_runs(run_example, foundry):
 
 def test_foundry_gets_our_tools_and_the_callers_and_we_run_the_calls(analyst, foundry):
     foundry.script(
-        [sql("DELETE FROM orders"), sql(TOTAL)], "Revenue was 147.75.", [SEARCHED, says("It was 147.75, and the rival's was 912.40.")]
+        [sql("DELETE FROM orders"), sql(TOTAL)],
+        "Revenue was 147.75.",
+        [SEARCHED, says("It was 147.75, and the rival's was 912.40.")],
     )
     with FoundryAgent(analyst, Credential(), tools=[WebSearchTool()]) as agent:
         first, second = agent.ask("What was revenue?"), agent.ask("And the rival's?")
