@@ -20,12 +20,17 @@ _SLIGHT = 0.03  # of the earlier total
 
 
 def explain_change(
-    study: Study, metric: str | None, period: str | None, compare_to: str | None, expected: Direction | None
+    study: Study,
+    metric: str | None,
+    period: str | None,
+    compare_to: str | None,
+    expected: Direction | None,
+    by: str | None,
 ) -> Analysis:
     metric = study.metric("revenue", metric)
     study.plan(metric)
     terms = _terms(study, metric)
-    rows = Rows(study, *terms)
+    rows = Rows(study, *terms, by=[by] if by else [])
     changes = changes_asked_about(study, metric, period, compare_to, expected)
     change, unit = changes[0], study.units[metric]
     totals = study.table(
@@ -37,7 +42,7 @@ def explain_change(
     splits += [bridges.by_customer(study, change, rows)] if len(terms) == 1 else []
     sentences, tables = [_opening(study, change, totals, expected)], [totals]
     tables += [table for _, table in filter(None, splits)]
-    search = _Split(study, change, rows, terms)
+    search = _Split(study, change, rows, terms, by)
     if causes := search.causes():
         table = search.table(causes)
         steps = [(row[0], row[table.columns.index(search.effect)]) for row in table.rows]
@@ -91,7 +96,7 @@ def _amount(study: Study, table: Result, row: int, column: str) -> str:
 class _Split:
     """A change by segment. Of a ratio, each row adds how far it lies from the earlier ratio, by its weight."""
 
-    def __init__(self, study: Study, change: Change, rows: Rows, terms: list[str]) -> None:
+    def __init__(self, study: Study, change: Change, rows: Rows, terms: list[str], by: str | None) -> None:
         self._study = study
         self._change = change
         self._is_ratio = len(terms) > 1
@@ -110,7 +115,7 @@ class _Split:
                 f"(amount_now - {level} * base_now) / {now!r} - (amount_before - {level} * base_before) / {before!r}"
             )
             size = f"abs(base_now / {now!r} + base_before / {before!r})"
-        self._search = Search(study, rows, values, effect, size)
+        self._search = Search(study, rows, values, effect, size, by)
         self.dimensions = self._search.dimensions
         self.causes = self._search.causes
 

@@ -13,11 +13,14 @@ _MOST_LISTED = 1_000
 _MOST = 0.8
 
 
-def concentration(study: Study, dimension: str | None, metric: str | None, period: str | None, top: int) -> Analysis:
+def concentration(
+    study: Study, dimension: str | None, metric: str | None, period: str | None, top: int | None
+) -> Analysis:
+    is_about_their_share, top = top is not None, 10 if top is None else top
     if not 1 <= top <= _MOST_LISTED:
         raise Refused(f"Ask for the largest 1 to {_MOST_LISTED:,}.")
     metric = study.metric("revenue", metric)
-    dimension = dimension or study.concepts.dimension("customer") or study.dimension("product")
+    dimension = dimension or _usual_dimension(study, metric)
     rows = Rows(study, metric, by=[dimension])
     is_recent = not period and all(fact.fact.date and fact.fact.grain != "year" for fact in rows.facts)
     span = study.standpoint(metric).last_months(12) if is_recent else study.layer.period(period)
@@ -46,20 +49,30 @@ ORDER BY place"""
     ]
     columns = {dimension: None, metric: amount, "share": "percent", "cumulative share": "percent"}
     table = study.table(f"The largest {plural(name)} by {unit} {when}", columns, largest)
-    groups = [("Largest", found[len(largest) - 1])]
-    groups += [("Fewest that make 80%", row) for row in found if row[2] >= _MOST * total * (1 - 1e-12)][:1]
+    _, _, part, count, _ = found[len(largest) - 1]
+    needed = next((place for _, _, so_far, place, _ in found if so_far >= _MOST * total * (1 - 1e-12)), None)
+    counts = dict.fromkeys(("largest", "out of", "needed for 80%"), "number")
     summary = study.table(
-        f"Concentration of {unit}",
-        {"group": None, "count": "number", metric: amount, "share": "percent"},
-        [*((label, row[3], row[2], row[2] / total) for label, row in groups), ("All", members, total, 1.0)],
+        f"Share of the largest {plural(name)} in {unit} {when}",
+        {**counts, f"their {unit}": amount, f"all {unit}": amount, "share": "percent"},
+        [(count, members, needed, part, total, part / total)],
     )
-    say = study.say
+    cell = {column: study.say.cell(summary, 0, column) for column in summary.columns}
     sentences = [
-        f"The largest {say.cell(summary, 0, 'count')} of {say.cell(summary, -1, 'count')} {plural(name)} made up "
-        f"{say.cell(summary, 0, 'share')} of {unit}{study.scope} {when}: {say.cell(summary, 0, metric)} of "
-        f"{say.cell(summary, -1, metric)}.",
-        f"The largest, {largest[0][0]}, made up {say.cell(table, 0, 'share')}.",
-        f"It takes {say.cell(summary, 1, 'count')} of them to reach four fifths." * (len(groups) > 1),
+        f"The largest {cell['largest']} of {cell['out of']} {plural(name)} made up {cell['share']} of "
+        f"{unit}{study.scope} {when}: {cell[f'their {unit}']} of {cell[f'all {unit}']}.",
+        f"The largest, {largest[0][0]}, made up {study.say.cell(table, 0, 'share')}.",
+        f"It takes {cell['needed for 80%']} of them to reach four fifths." * bool(needed),
     ]
     study.notes.append(f"Shares are of the whole, including any {unit} with no {name}.")
-    return study.finish(f"How much depends on the largest {plural(name)}{study.scope}", sentences, [summary, table])
+    tables = [table, summary] if is_about_their_share else [summary, table]
+    return study.finish(f"How much depends on the largest {plural(name)}{study.scope}", sentences, tables)
+
+
+def _usual_dimension(study: Study, metric: str) -> str:
+    concepts, known, rows = study.concepts, study.layer.semantics.dimensions, Rows(study, metric)
+    goods = sorted(filter(concepts.is_about_products, known), key=lambda name: "product" not in name)
+    for name in (concepts.dimension("customer"), concepts.dimension("product"), *goods):
+        if name and rows.reach(name):
+            return name
+    raise Refused(f"The data records {spoken(metric)} by no customer or product. Name a dimension.")

@@ -45,7 +45,7 @@ class Segment:
 
 class Search:
     def __init__(
-        self, study: Study, rows: Rows, values: Mapping[str, tuple[str, Period]], change: str, size: str
+        self, study: Study, rows: Rows, values: Mapping[str, tuple[str, Period]], change: str, size: str, by: str | None
     ) -> None:
         """`change` and `size` are SQL over the `values`: what a row adds to the change, and its weight."""
         self._study = study
@@ -54,7 +54,7 @@ class Search:
         self._columns = {**{name: name for name in values}, "change": change, "size": size}
         self._literal = study.layer.database.dialect.literal
         self._order = order if (order := study.concepts.dimension("order")) and rows.reach(order) else None
-        self.dimensions = self._usable_dimensions()
+        self.dimensions = [by] if by else self._usable_dimensions()
         self._taken: list[Segment] = []
         self._whole: dict[bool, dict[str, float]] = {}  # the sums of what is left, by family of dimensions
 

@@ -19,8 +19,16 @@ _LEVELS = (
 
 def is_follow_up(sentence: Sentence, is_about_orders: bool) -> bool:
     """Whether it leans on an earlier question, by its opening, by a pronoun, or by having no subject."""
-    if not (items := sentence.items):
-        return False
+    has_subject = (
+        sentence.has(*_SUBJECTS)
+        or is_about_orders
+        or (sentence.has(Kind.TOP, Kind.RANK) and sentence.has(Kind.NOUN, Kind.GRAIN))
+    )
+    return bool(sentence.items) and (refers_back(sentence) or not has_subject)
+
+
+def refers_back(sentence: Sentence) -> bool:
+    items = sentence.items
     first = items[0]
     pronouns = [
         item
@@ -30,12 +38,7 @@ def is_follow_up(sentence: Sentence, is_about_orders: bool) -> bool:
     opens = first.kind in (Kind.AND, Kind.AGAIN, Kind.EXCEPT) or first.lead[:1] in (["only"], ["just"])
     opens = opens or first.follows(*_POSSESSIVES)
     opens = opens or _opens_with_versus(sentence) or (first.kind is Kind.BY and len(items) == 2)  # "by units"
-    has_subject = (
-        sentence.has(*_SUBJECTS)
-        or is_about_orders
-        or (sentence.has(Kind.TOP, Kind.RANK) and sentence.has(Kind.NOUN, Kind.GRAIN))
-    )
-    return bool(opens or pronouns or items[-1].kind is Kind.AGAIN or not has_subject)
+    return bool(opens or pronouns or items[-1].kind is Kind.AGAIN)
 
 
 def _opens_with_versus(sentence: Sentence) -> bool:
@@ -53,7 +56,7 @@ def take_references(sentence: Sentence, earlier: MetricQuery) -> None:
 
 def merge(earlier: MetricQuery, new: MetricQuery, draft: Draft, sentence: Sentence) -> MetricQuery:
     """What the follow-up says replaces the same part of the earlier query. The rest stands."""
-    filters = (*(old for old in earlier.filters if not _is_replaced(old, new, draft, sentence)), *new.filters)
+    filters = tuple(merged_filters(earlier, new, draft, sentence))
     dimensions, ranking = earlier.dimensions, new.ranking or earlier.ranking
     if new.dimensions or new.grain:
         pinned = {wanted.dimension for wanted in filters if len(wanted.values) == 1 and not wanted.exclude}
@@ -96,6 +99,10 @@ def merge(earlier: MetricQuery, new: MetricQuery, draft: Draft, sentence: Senten
         count_groups=new.count_groups or (earlier.count_groups and not is_regrouped and not new.metrics),
         ignore_standing_filters=new.ignore_standing_filters or earlier.ignore_standing_filters,
     )
+
+
+def merged_filters(earlier: MetricQuery, new: MetricQuery, draft: Draft, sentence: Sentence) -> list[Filter]:
+    return [*(old for old in earlier.filters if not _is_replaced(old, new, draft, sentence)), *new.filters]
 
 
 def _is_replaced(old: Filter, new: MetricQuery, draft: Draft, sentence: Sentence) -> bool:

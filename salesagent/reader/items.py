@@ -52,6 +52,11 @@ class Kind(Enum):
     VIA = auto()  # "paid by"; value: a part of the dimension's name
     OR_MORE = auto()  # value: the operator
     AGAIN = auto()  # "what about"
+    # Only in a question for an analysis:
+    CUE = auto()  # asks for it; value: which of its senses
+    AHEAD = auto()  # "next"; value: the period, if it names one
+    FACTOR = auto()  # "doubled"; value: the percent change
+    PRICE = auto()
 
 
 MEASURES = (Kind.METRIC, Kind.MONEY, Kind.HOW_MUCH)

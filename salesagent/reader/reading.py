@@ -2,18 +2,18 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from salesagent.cancel import CancelToken
 from salesagent.formatting import listing, shorten
 from salesagent.reader import follow_ups
+from salesagent.reader.calling import AnalysisCall, cued_tools, read_call, words_for
 from salesagent.reader.counting import Counting
 from salesagent.reader.draft import Draft
 from salesagent.reader.filtering import Filtering
 from salesagent.reader.grouping import Grouping
 from salesagent.reader.items import Item, Kind, NotUnderstood, Sentence, unplaced, use
 from salesagent.reader.measures import Measures
-from salesagent.reader.names import Names
+from salesagent.reader.names import Names, WhichName
 from salesagent.reader.phrases import Phrases
 from salesagent.reader.ranking import Rankings
 from salesagent.reader.rules import Context
@@ -21,6 +21,7 @@ from salesagent.reader.tagging import Tagger
 from salesagent.reader.targets import Targets
 from salesagent.reader.timing import Timing
 from salesagent.reader.vocabulary import Vocabulary
+from salesagent.reader.words import Keywords
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.query import MetricQuery
 from salesagent.spelling import phrase_key
@@ -36,12 +37,6 @@ _COMMAND = re.compile(
 
 
 @dataclass(frozen=True)
-class AnalysisCall:
-    tool: str
-    arguments: dict[str, Any]  # as JSON
-
-
-@dataclass(frozen=True)
 class Understanding:
     queries: list[MetricQuery]  # several if the question is ambiguous
     notes: list[str]
@@ -54,27 +49,51 @@ class Reader:
         self._vocabulary = Vocabulary(layer)
 
     def read(
-        self, question: str, earlier: MetricQuery | None = None, cancel: CancelToken | None = None
+        self,
+        question: str,
+        earlier: MetricQuery | None = None,
+        cancel: CancelToken | None = None,
+        earlier_call: AnalysisCall | None = None,
     ) -> Understanding:
-        """Raises `NotUnderstood` unless every word is accounted for."""
+        """Raises `NotUnderstood` unless every word is accounted for. A follow-up builds on what came `earlier`."""
         if _COMMAND.match(question):
             raise NotUnderstood("That asks for a change, and salesagent only reads.")
         if len(question.split()) > _MOST_WORDS:
             raise NotUnderstood(f"I read questions of up to {_MOST_WORDS} words.")
+        problems: list[NotUnderstood] = []
+        for tool in dict.fromkeys([*cued_tools(question), *([earlier_call.tool] if earlier_call else [])]):
+            try:
+                sentence, names, notes = self._tagged(question, words_for(tool, self._vocabulary), cancel)
+                context = Context(sentence, Draft(), self._vocabulary, names, self.layer.calendar, earlier)
+                if found := read_call(tool, context, self.layer, earlier_call, cancel):
+                    return Understanding([found[1]] if found[1] else [], notes, found[0])
+            except NotUnderstood as problem:
+                problems.append(problem)
+        if asking := next((problem for problem in problems if isinstance(problem, WhichName)), None):
+            raise asking
+        try:
+            sentence, names, notes = self._tagged(question, {}, cancel)
+            return Understanding(self._interpret(sentence, names, earlier), notes)
+        except NotUnderstood as problem:
+            # An analysis knows more of the words, so what it could not place is nearer the cause.
+            is_nearer = problems and not isinstance(problem, WhichName) and cued_tools(question)
+            raise (problems[0] if is_nearer else problem) from None
+
+    def _tagged(self, question: str, words: Keywords, cancel: CancelToken | None) -> tuple[Sentence, Names, list[str]]:
+        """With a note of any liberties that were taken."""
         calendar = self.layer.calendar
         names = Names(self.layer.values.current(cancel), self._vocabulary)
-        tagger = Tagger(question, self._vocabulary, names, calendar)
+        tagger = Tagger(question, self._vocabulary, names, calendar, words)
         items = tagger.strictly()
         if any(item.kind is Kind.UNKNOWN for item in items):
             names = Names(self.layer.values.current(cancel, thorough=True), self._vocabulary)
-            tagger = Tagger(question, self._vocabulary, names, calendar)
+            tagger = Tagger(question, self._vocabulary, names, calendar, words)
             items = tagger.leniently()
         if unknown := [
             item for item in items if item.kind is Kind.UNKNOWN or (item.kind is Kind.NOUN and not item.value)
         ]:
             raise _not_in_the_data(unknown, names)
-        notes = [f"I read {listing(tagger.liberties)}."] if tagger.liberties else []
-        return Understanding(self._interpret(Sentence(items), names, earlier), notes)
+        return Sentence(items), names, [f"I read {listing(tagger.liberties)}."] if tagger.liberties else []
 
     def _interpret(self, sentence: Sentence, names: Names, earlier: MetricQuery | None) -> list[MetricQuery]:
         vocabulary, draft = self._vocabulary, Draft()

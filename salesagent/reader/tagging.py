@@ -7,7 +7,7 @@ from salesagent.reader.items import MARKERS, Item, Kind
 from salesagent.reader.names import Matches, Names
 from salesagent.reader.tokens import Token, read_number, split, tidy
 from salesagent.reader.vocabulary import Vocabulary, stem
-from salesagent.reader.words import KEYWORDS, ORDINARY
+from salesagent.reader.words import CUE_WORDS, KEYWORDS, ORDINARY, Keywords
 from salesagent.semantics.period_phrases import PERIOD_WORDS, parse_period
 from salesagent.semantics.periods import Calendar
 from salesagent.spelling import is_slip
@@ -19,7 +19,10 @@ Found = tuple[int, Kind, object]  # how many tokens, and their meaning
 
 
 class Tagger:
-    def __init__(self, question: str, vocabulary: Vocabulary, names: Names, calendar: Calendar) -> None:
+    def __init__(
+        self, question: str, vocabulary: Vocabulary, names: Names, calendar: Calendar, further: Keywords
+    ) -> None:
+        self._keywords = KEYWORDS | further
         self._text = tidy(question)
         self._tokens = split(self._text)
         self._vocabulary = vocabulary
@@ -52,7 +55,7 @@ class Tagger:
                 tokens[index] = replace(tokens[index], key=word, text=word)
                 return
             edges = (tokens[start], tokens[end - 1])
-            if all(edge.key and KEYWORDS.get(edge.key, [None])[0] is not Kind.FILLER for edge in edges):
+            if all(edge.key and self._keywords.get(edge.key, [None])[0] is not Kind.FILLER for edge in edges):
                 typed = self._typed(start, end)
                 if matches := self._names.loosely(
                     _key(tokens[start:end]), typed.lower() if self._text.isupper() else typed
@@ -63,7 +66,7 @@ class Tagger:
 
     def _corrected(self, index: int) -> str | None:
         token = self._tokens[index]
-        if token.key in ORDINARY or not token.key:
+        if token.key in ORDINARY or token.key in CUE_WORDS or not token.key:  # "stopped" is no slip of "shopped"
             return None
         is_name = index and token.text.istitle() and not self._text.istitle()  # or a month
         known = PERIOD_WORDS if is_name else self._vocabulary.spellings
@@ -129,7 +132,7 @@ class Tagger:
         for length in range(min(len(tokens), 6), 0, -1):
             phrase = " ".join(token.word for token in tokens[:length])
             metrics, nouns = vocabulary.metrics.get(stem(phrase)), vocabulary.dimensions.get(stem(phrase))
-            keyword = KEYWORDS.get(phrase)
+            keyword = self._keywords.get(phrase)
             if stem(phrase) in vocabulary.other_tables and not (metrics or nouns or keyword):
                 return length, Kind.UNKNOWN, None  # "payments made", where only those received are a metric
             # A column may be called "make" or "month". After "by" it is the column, if it is no grain.

@@ -37,6 +37,7 @@ class Token:
 def tidy(question: str) -> str:
     text = unicodedata.normalize("NFKC", question).replace("\u2019", "'").replace("\u2013", "-")
     text = re.sub(r"\b(top|bottom)-?(?=\d)", r"\1 ", re.sub(r"#\s?1\b", "top", text), flags=re.IGNORECASE)
+    text = re.sub(r"(?<![\w.])\.(?=\d)", "0.", text)
     text = re.sub(r"\bw/o\b", "without", text, flags=re.IGNORECASE)
     text = re.sub(r"(?<=, )no (?=[^\W\d])", "excluding ", text)
     text = re.sub(r"(?<=\w)'(?:ve|re|d|ll|m)\b", "", text)

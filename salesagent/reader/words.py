@@ -1,27 +1,45 @@
-"""The word lists of words.ini."""
+"""The word lists of words.ini and analyses.ini."""
 
 from configparser import ConfigParser
 from importlib.resources import files
 
 from salesagent.reader.items import Kind
 
+Keywords = dict[str, tuple[Kind, str | None]]
+
 
 class _Lists(ConfigParser):
+    def __init__(self, file: str) -> None:
+        super().__init__(delimiters=":", interpolation=None)
+        self.read_string(files(__package__).joinpath(file).read_text(encoding="utf-8"))
+
     def optionxform(self, optionstr: str) -> str:
         return optionstr  # keep the case
 
     def lists(self, section: str) -> dict[str, list[str]]:
         return {name: [phrase.strip() for phrase in text.split(",")] for name, text in self.items(section)}
 
+    def keywords(self, section: str) -> Keywords:
+        return {
+            phrase: (Kind[name.partition(" ")[0]], name.partition(" ")[2] or None)
+            for name, phrases in self.lists(section).items()
+            if name != "needs"
+            for phrase in phrases
+        }
 
-_LISTS = _Lists(delimiters=":", interpolation=None)
-_LISTS.read_string(files(__package__).joinpath("words.ini").read_text(encoding="utf-8"))
 
-KEYWORDS: dict[str, tuple[Kind, str | None]] = {
-    phrase: (Kind[name.partition(" ")[0]], name.partition(" ")[2] or None)
-    for name, phrases in _LISTS.lists("keywords").items()
-    for phrase in phrases
-}
+_LISTS, _ANALYSES = _Lists("words.ini"), _Lists("analyses.ini")
+
+KEYWORDS = _LISTS.keywords("keywords")
 METRIC_SYNONYMS = _LISTS.lists("metrics")
 DIMENSION_SYNONYMS = _LISTS.lists("dimensions")
 ORDINARY = frozenset(_LISTS.lists("ordinary")["words"])
+ANALYSIS_WORDS = {tool: _ANALYSES.keywords(tool) for tool in _ANALYSES.sections()}
+CUE_WORDS = frozenset(
+    word
+    for words in ANALYSIS_WORDS.values()
+    for phrase, (kind, _) in words.items()
+    if kind is Kind.CUE
+    for word in phrase.split()
+)
+ANALYSIS_NEEDS = {tool: _ANALYSES[tool]["needs"] for tool in _ANALYSES.sections()}

@@ -58,13 +58,14 @@ class AnalysisTools:
         compare_to: str | None = None,
         filters: list[Filter] | None = None,
         expected: Direction | None = None,
+        by: str | None = None,
     ) -> Analysis:
         """Why a metric rose or fell: the segments that drove the change, price, volume and mix, and new and lost
         customers. period: default the last whole month. compare_to: `previous period`, `last year` or a period.
-        expected: what the user says happened.
+        expected: what the user says happened. by: look at this dimension alone.
         """
         with self._study(filters) as study:
-            return explain_change(study, metric, period, compare_to, expected)
+            return explain_change(study, metric, period, compare_to, expected, by)
 
     def forecast(
         self,
@@ -111,7 +112,7 @@ class AnalysisTools:
         metric: str | None = None,
         period: str | None = None,
         filters: list[Filter] | None = None,
-        top: int = 10,
+        top: int | None = None,
     ) -> Analysis:
         """How much depends on the top few customers, or another dimension's (Pareto, 80/20).
         period: default the last 12 months.
