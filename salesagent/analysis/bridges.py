@@ -49,8 +49,7 @@ def by_price_volume_and_mix(study: Study, change: Change) -> tuple[str, Result] 
         ((units_before, units_now, price),) = study.run(
             "SELECT sum(units_before), sum(units_now),\n  sum(CASE WHEN units_before > 0 AND units_now > 0 "
             "THEN amount_now - amount_before / units_before * units_now END)\n"
-            f"FROM (\nSELECT {', '.join(f'sum({name}) AS {name}' for name in values)}\n"
-            f"FROM (\n{rows.select(values, by)}\n) AS facts{' GROUP BY key_0' * len(by)}\n) AS products"
+            f"FROM (\n{rows.totals(values, by[0]) if by else rows.select(values)}\n) AS products"
         )
         if number(units_before) > 0 and number(units_now) >= 0:
             volume = (units_now - units_before) * change.before / units_before
@@ -73,10 +72,9 @@ def by_customer(study: Study, change: Change, rows: Rows) -> tuple[str, Result] 
         return None
     found: dict[str, float] = dict(
         study.run(
-            f"SELECT CASE WHEN key_0 = '{NONE}' THEN 'No customer' WHEN amount_before = 0 THEN 'New customers'\n"
+            f"SELECT CASE WHEN entity = '{NONE}' THEN 'No customer' WHEN amount_before = 0 THEN 'New customers'\n"
             "  WHEN amount_now = 0 THEN 'Lost customers' ELSE 'Kept customers' END, sum(amount_now - amount_before)\n"
-            "FROM (\nSELECT key_0, sum(amount_before) AS amount_before, sum(amount_now) AS amount_now\n"
-            f"FROM (\n{rows.select(change.values(), [customer])}\n) AS facts GROUP BY key_0\n) AS customers GROUP BY 1"
+            f"FROM (\n{rows.totals(change.values(), customer)}\n) AS customers GROUP BY 1"
         )
     )
     names = {f"{kind} customers": f"{kind.lower()} customers" for kind in ("New", "Lost", "Kept")}

@@ -29,7 +29,7 @@ def customers_to_call(study: Study, limit: int, reason: Reason | None, as_of: st
     if not study.total(metric, Period((standpoint.end - _YEAR * DAY).replace(day=1), standpoint.end)):
         raise study.nothing(metric, f" in the year to {day_text(standpoint.day)}")
     history = Period((standpoint.end - 2 * _YEAR * DAY).replace(day=1), standpoint.end)
-    facts = rows.select({"amount": (metric, history)}, [customer], "day")
+    facts = rows.totals({"amount": (metric, history)}, customer, "day")
     found = study.run(_sql(facts, standpoint, history, reason, limit))
     if not found:
         raise Refused(f"No customer{study.scope} has bought often enough to have a rhythm to be judged by.")
@@ -114,41 +114,40 @@ def _sql(facts: str, standpoint: Standpoint, history: Period, reason: Reason | N
     reasons = {"overdue": "is_overdue = 1", "shrinking": "is_overdue = 0 AND kept IS NOT NULL"}
     chosen = " ".join(f"WHEN {test} THEN '{name}'" for name, test in reasons.items() if reason in (None, name))
     return f"""WITH days AS (
-  SELECT key_0, label_0, sum(amount) AS amount,
+  SELECT entity, label, amount,
     CASE substr(dated, 1, 7) {ages} END - CAST(substr(dated, 9, 2) AS integer) AS age
   FROM (
 {facts}
-  ) AS facts
-  WHERE key_0 <> '{NONE}' GROUP BY key_0, label_0, dated HAVING sum(amount) > 0
+  ) AS sales WHERE entity <> '{NONE}' AND amount > 0
 ), paced AS (
-  SELECT key_0, label_0, amount, age, min(age) OVER own AS silent,
+  SELECT entity, label, amount, age, min(age) OVER own AS silent,
     CAST(lag(age) OVER own - age AS double precision) AS pause
   FROM days
-  WINDOW own AS (PARTITION BY key_0 ORDER BY age DESC ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
+  WINDOW own AS (PARTITION BY entity ORDER BY age DESC ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
 ), habits AS (
-  SELECT key_0, label_0, min(age) AS silent, max(age) AS tenure, count(pause) AS gaps, avg(pause) AS gap,
+  SELECT entity, label, min(age) AS silent, max(age) AS tenure, count(pause) AS gaps, avg(pause) AS gap,
     avg(pause * pause) AS gap_squares, max(pause) AS longest,
     sum(CASE WHEN age < silent + {_YEAR} THEN amount ELSE 0 END) AS last_year,
     {sums}
-  FROM paced GROUP BY key_0, label_0
+  FROM paced GROUP BY entity, label
   HAVING count(pause) >= {_LEAST_GAPS} AND min(age) <= {_YEAR} AND max(age) - min(age) >= 28
 ), expectations AS (
   SELECT habits.*, {irregularity} AS irregularity,
     {expected}
   FROM habits
 ), tested AS (
-  SELECT key_0, label_0, silent, gap, last_year, CASE WHEN {is_overdue} THEN 1 ELSE 0 END AS is_overdue,
+  SELECT entity, label, silent, gap, last_year, CASE WHEN {is_overdue} THEN 1 ELSE 0 END AS is_overdue,
     CASE {kept} END AS kept,
     CASE {yearly} END AS yearly_fall
   FROM expectations
 ), judged AS (
-  SELECT key_0, label_0, silent, gap, kept, CASE {chosen} END AS reason,
+  SELECT entity, label, silent, gap, kept, CASE {chosen} END AS reason,
     CASE WHEN is_overdue = 1 THEN last_year ELSE yearly_fall END AS at_stake
   FROM tested
 )
-SELECT label_0, reason, at_stake, silent, gap, kept, count(*) OVER () AS judged_customers,
+SELECT label, reason, at_stake, silent, gap, kept, count(*) OVER () AS judged_customers,
   count(reason) OVER () AS at_risk, sum(CASE WHEN reason IS NOT NULL THEN at_stake END) OVER () AS all_at_stake
-FROM judged ORDER BY CASE WHEN reason IS NULL THEN 1 ELSE 0 END, at_stake DESC, key_0 LIMIT {limit}"""
+FROM judged ORDER BY CASE WHEN reason IS NULL THEN 1 ELSE 0 END, at_stake DESC, entity LIMIT {limit}"""
 
 
 def _expected(window: int) -> str:

@@ -7,12 +7,14 @@ from salesagent.analysis import bridges
 from salesagent.analysis.bridges import Change
 from salesagent.analysis.comparing import Direction, changes_asked_about
 from salesagent.analysis.rows import Rows
-from salesagent.analysis.segments import Search, Segment
+from salesagent.analysis.segments import Segment, find_causes
 from salesagent.analysis.study import Study, ratio
+from salesagent.analysis.survey import Survey
 from salesagent.analysis.wording import during
 from salesagent.errors import Refused
 from salesagent.formatting import capitalized, listing, rounded
 from salesagent.results import Analysis, Result, Row
+from salesagent.semantics.facts import NONE
 from salesagent.semantics.model import spoken
 
 _REST = "Everything else"
@@ -43,13 +45,13 @@ def explain_change(
     sentences, tables = [_opening(study, change, totals, expected)], [totals]
     tables += [table for _, table in filter(None, splits)]
     search = _Split(study, change, rows, terms, by)
-    if causes := search.causes():
+    if causes := find_causes(search.survey):
         table = search.table(causes)
         steps = [(row[0], row[table.columns.index(search.effect)]) for row in table.rows]
         tables += [bridges.waterfall(study, change, "segment", steps), table]
         sentences += search.sentences(causes, table)
-    elif search.dimensions and change.size:
-        sentences.append("Every segment moved alike.")
+    elif search.survey.dimensions and change.before and change.now and change.size:
+        sentences.append("No segment moved differently from the rest.")
     sentences += [sentence for sentence, _ in filter(None, splits)]
     if len(changes) > 1:
         sentences.append(f"Against {totals.rows[1][0]}, it {_moved(study, totals, 1)}.")
@@ -114,14 +116,13 @@ class _Split:
             effect = (
                 f"(amount_now - {level} * base_now) / {now!r} - (amount_before - {level} * base_before) / {before!r}"
             )
-            size = f"abs(base_now / {now!r} + base_before / {before!r})"
-        self._search = Search(study, rows, values, effect, size, by)
-        self.dimensions = self._search.dimensions
-        self.causes = self._search.causes
+            scale = max(abs(change.before), abs(change.now))
+            size = f"abs(base_now / {now!r} + base_before / {before!r}) * {scale!r}"
+        self.survey = Survey(study, rows, values, (effect, size), by)
 
     def table(self, causes: list[Segment]) -> Result:
         study, change, unit = self._study, self._change, self._study.units[self._change.metric]
-        whole = {**self._whole, "change": change.size}
+        whole = {**self._whole, "moved": change.size}
         rest = {name: total - sum(cause.sums[name] for cause in causes) for name, total in whole.items()}
         rows = [self._row(_name(cause, causes), _kind(cause), cause.sums) for cause in causes]
         if any(abs(rest[name]) > 1e-9 * abs(total) for name, total in self._whole.items() if total):
@@ -130,7 +131,7 @@ class _Split:
         columns |= {} if self._is_ratio else {"change %": "percent"}
         study.notes.insert(
             0,
-            f"Segments of {listing([spoken(name) for name in self.dimensions])}, alone and combined, are ranked by how "
+            f"Segments of {listing([spoken(name) for name in self.survey.dimensions])}, alone and combined, are ranked by how "
             "differently they moved from the rest. Each leaves out those above it, so the rows add up to the change.",
         )
         table = study.table(f"Segments behind the change in {spoken(change.metric)}", columns, rows)
@@ -162,12 +163,12 @@ class _Split:
     def _row(self, name: str, kind: str, sums: dict[str, float]) -> Row:
         before, now = sums["amount_before"], sums["amount_now"]
         if self._is_ratio:
-            return name, kind, ratio(before, sums["base_before"]), ratio(now, sums["base_now"]), sums["change"]
-        return name, kind, before, now, sums["change"], ratio(sums["change"], before)
+            return name, kind, ratio(before, sums["base_before"]), ratio(now, sums["base_now"]), sums["moved"]
+        return name, kind, before, now, sums["moved"], ratio(sums["moved"], before)
 
 
 def _name(segment: Segment, causes: list[Segment]) -> str:
-    name = " / ".join(part.label for part in segment.parts)
+    name = " / ".join(f"no {spoken(part.dimension)}" if part.label == NONE else part.label for part in segment.parts)
     is_remainder = any(set(segment.parts) < set(other.parts) for other in causes)
     return f"the rest of {name}" if is_remainder else name
 

@@ -30,6 +30,7 @@ def changes_asked_about(
     changes = [Change(metric, earlier, current, _value(study, metric, earlier), now) for earlier in covered]
     if not any(change.before or change.now for change in changes):
         raise study.nothing(metric, " in either period")
+    changes.sort(key=lambda change: not change.before)
     # Last year comes first because it takes the season out, unless the move that was asked about is not there.
     moves = [change.size * {"rise": 1, "fall": -1, None: 0}[expected] for change in changes]
     return changes[::-1] if moves[-1] > 0 and moves[0] < moves[-1] / 3 else changes

@@ -29,15 +29,13 @@ def concentration(
         raise Refused(f"There is no {unit} above zero{study.scope} {when} to take shares of.")
     found = study.run(
         f"""WITH totals AS (
-  SELECT key_0, label_0, sum(amount) AS amount FROM (
-{rows.select({"amount": (metric, span)}, [dimension])}
-  ) AS facts WHERE key_0 <> '{NONE}' GROUP BY key_0, label_0 HAVING sum(amount) <> 0
+{rows.totals({"amount": (metric, span)}, dimension)}
 ), ranked AS (
-  SELECT label_0, amount, row_number() OVER (ORDER BY amount DESC, key_0) AS place, count(*) OVER () AS members,
-    sum(amount) OVER (ORDER BY amount DESC, key_0 ROWS UNBOUNDED PRECEDING) AS so_far
-  FROM totals
+  SELECT label, amount, row_number() OVER (ORDER BY amount DESC, entity) AS place, count(*) OVER () AS members,
+    sum(amount) OVER (ORDER BY amount DESC, entity ROWS UNBOUNDED PRECEDING) AS so_far
+  FROM totals WHERE entity <> '{NONE}' AND amount <> 0
 )
-SELECT label_0, amount, so_far, place, members FROM ranked
+SELECT label, amount, so_far, place, members FROM ranked
 WHERE place <= {top} OR (so_far >= {_MOST * total * (1 - 1e-12)!r} AND so_far - amount < {_MOST * total!r})
 ORDER BY place"""
     )

@@ -15,6 +15,7 @@ Method = Callable[[Values, int, int], Values]  # history, the season's length, a
 
 LEVEL = 0.8
 _MOST_ORIGINS = 16
+_TRIED_STEPS = 8  # not those asked for, so that a period's range is the same in every answer
 _JUDGED_STEPS = 3
 
 
@@ -40,7 +41,7 @@ def predict(history: Sequence[float], season: int, steps: int) -> Prediction:
     count = len(values)
     methods = _methods(season)
     first = max(count - _MOST_ORIGINS, min(season + season // 2, count - 6), season, count // 3)
-    reach = min(max(steps, 6), count - first)
+    reach = min(_TRIED_STEPS, count - first)
     actual = np.array([np.pad(values[at:], (0, reach), constant_values=np.nan)[:reach] for at in range(first, count)])
     tried = {
         name: np.array([method(values[:at], season, reach) for at in range(first, count)])
@@ -54,7 +55,7 @@ def predict(history: Sequence[float], season: int, steps: int) -> Prediction:
     is_relative = _is_well_above_zero(values) and min(tried[best].min(), ahead.min()) > 0
     misses = (actual - tried[best]) / (tried[best] if is_relative else 1)
     spread, correlation = _spread(misses, steps)
-    margins = spread * (ahead if is_relative else 1) * stdtrit(max(2, len(misses) / 2), (1 + LEVEL) / 2)
+    margins = spread * (ahead if is_relative else 1) * stdtrit(max(2, len(misses) / 2.5), (1 + LEVEL) / 2)
     return Prediction(best, next(iter(methods)), errors, len(misses), ahead, margins, correlation)
 
 
@@ -116,8 +117,8 @@ def _spread(misses: Values, steps: int) -> tuple[Values, float]:
     step = np.broadcast_to(np.arange(misses.shape[1]), misses.shape)[known]
     squares = misses[known] ** 2
     # Too few misses are far ahead to judge each step alone, so the variance is a line that does not fall.
-    slope = float(np.clip(np.polyfit(step, squares, 1)[0], 0.02 * squares.mean(), squares.mean() / (1 + step.mean())))
-    variances = squares.mean() + slope * (np.arange(steps) - step.mean())
+    slope = float(np.clip(np.polyfit(step, squares, 1)[0], 0.01 * squares.mean(), squares.mean() / (1 + step.mean())))
+    variances = np.maximum(squares.mean() + slope * (np.arange(steps) - step.mean()), squares[step == 0].mean())
     sums, own, counts = np.nansum(misses, axis=1), np.nansum(misses**2, axis=1), known.sum(axis=1)
     together = (sums**2 - own).sum() / (counts * (counts - 1)).sum() / (squares.mean() or 1)
     return np.sqrt(variances), float(np.clip(together, 0.15, 0.9))

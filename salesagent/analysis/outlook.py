@@ -61,6 +61,8 @@ def look_ahead(series: Series, end: date, to_come: float | None) -> Outlook:
             f"There is too little history to forecast: {count_of(count, f'whole {grain}')}, "
             f"and it takes {_LEAST_HISTORY[grain]} to try a method on the past."
         )
+    if sum(map(bool, series.values[-_LEAST_HISTORY[grain] :])) < _LEAST_HISTORY[grain] / 3:
+        raise Refused(f"There is too little history to forecast: most of the latest {grain}s have no sales.")
     if steps > (most := count * 3 // 4):
         raise Refused(f"With {count} {grain}s of history I forecast up to {most} ahead, and that is {steps} ahead.")
     from salesagent.analysis.methods import predict  # statsmodels takes most of a second to load

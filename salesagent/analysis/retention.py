@@ -30,13 +30,11 @@ def retention(study: Study, grain: Grain | None, as_of: str | None) -> Analysis:
         raise study.nothing(metric, f" in {before} or {last}")
     found = study.run(
         f"""WITH active AS (
-  SELECT key_0, dated FROM (
-{rows.select({"amount": (metric, periods)}, [customer], grain)}
-  ) AS facts WHERE key_0 <> '{NONE}' AND dated IS NOT NULL GROUP BY key_0, dated HAVING sum(amount) > 0
+{rows.totals({"amount": (metric, periods)}, customer, grain)}
 ), placed AS (
-  SELECT dated, min(dated) OVER (PARTITION BY key_0) AS cohort,
-    lag(dated) OVER (PARTITION BY key_0 ORDER BY dated) AS time_before
-  FROM active
+  SELECT dated, min(dated) OVER (PARTITION BY entity) AS cohort,
+    lag(dated) OVER (PARTITION BY entity ORDER BY dated) AS time_before
+  FROM active WHERE entity <> '{NONE}' AND dated IS NOT NULL AND amount > 0
 )
 SELECT CASE WHEN cohort < '{labels[0]}' THEN '{_EARLIER}' ELSE cohort END, dated, count(*),
   count(CASE WHEN time_before = '{before}' THEN 1 END)

@@ -36,10 +36,22 @@ class Rows:
     def reach(self, dimension: str) -> bool:
         return all(fact.dimension(dimension) for fact in self.facts)
 
+    def columns_of(self, dimension: str, place: int = 0) -> list[str]:
+        """What to group by. The first tells values apart, and the last names them."""
+        return [f"key_{place}", f"label_{place}"] if self._semantics.dimensions[dimension].key else [f"key_{place}"]
+
+    def totals(self, values: Mapping[str, tuple[str, Period]], dimension: str, grain: Grain | None = None) -> str:
+        """The sums for each value of the dimension, as `entity` and `label`, and for each `dated` period."""
+        keys, dated = self.columns_of(dimension), ["dated"] * bool(grain)
+        columns = [f"{label_sql(keys[0])} AS entity", f"{label_sql(keys[-1])} AS label", *dated]
+        columns += [f"sum({name}) AS {name}" for name in values]
+        facts = self.select(values, [dimension], grain)
+        return f"SELECT {', '.join(columns)}\nFROM (\n{facts}\n) AS facts GROUP BY {', '.join(keys + dated)}"
+
     def select(
         self, values: Mapping[str, tuple[str, Period]], dimensions: Sequence[str] = (), grain: Grain | None = None
     ) -> str:
-        """A column for each of `values`, `key_N` and `label_N` for each dimension, and `dated` for the grain."""
+        """A column for each of `values`, the `columns_of` each dimension, and `dated` for the grain."""
         metrics, branches = self._semantics.metrics, []
         for period in dict.fromkeys(period for _, period in values.values()):
             names = {column: name for column, (name, own) in values.items() if own == period}
@@ -49,9 +61,10 @@ class Rows:
                 columns = {column: self._amount(names.get(column), fact, own) for column in values}
                 used = [sql for metric in own.values() for sql in (metric.aggregate[1], metric.where)]
                 for n, name in enumerate(dimensions):
-                    label = fact.dimension(name) or ""
-                    key = self._semantics.dimensions[name].key or label
-                    columns |= {f"key_{n}": label_sql(key), f"label_{n}": label_sql(label)}
+                    label, key = fact.dimension(name) or "", self._semantics.dimensions[name].key
+                    is_one_column = len({other.dimension(name) for other in self.facts}) == 1
+                    stored = [key or label, label] if is_one_column else [label_sql(key or label), label_sql(label)]
+                    columns |= dict(zip(self.columns_of(name, n), stored, strict=False))
                     used += [key, label]
                 if grain:
                     columns["dated"] = fact.period_label(grain)

@@ -57,24 +57,22 @@ def stock_cover(study: Study) -> Analysis:
 
 def _sql(rows: Rows, values: dict[str, tuple[str, Period]], product: str, days: int) -> str:
     # Only rows of stock or demand put a product on the list: one with sales alone may be a service.
-    sums = [f"{f'sum({name})' if name in values else 0} AS {name}" for name in ("available", "requested", "sold")]
-    held = rows.select({name: value for name, value in values.items() if name != "sold"}, [product])
-    return f"""WITH products_held AS (
-  SELECT key_0, label_0, {", ".join(sums)} FROM (
-{rows.select(values, [product])}
-  ) AS facts GROUP BY key_0, label_0
-), covered AS (
-  SELECT key_0, label_0, available, requested,
-    CASE WHEN requested > available THEN requested - available ELSE 0 END AS shortfall,
-    sold / {days or 1} AS daily, CASE WHEN sold > 0 THEN available * {days} / sold END AS cover
-  FROM products_held WHERE key_0 <> '{NONE}' AND key_0 IN (SELECT key_0 FROM (
+    held = rows.totals({name: value for name, value in values.items() if name != "sold"}, product)
+    requested, sold = (name if name in values else "0" for name in ("requested", "sold"))
+    return f"""WITH totals AS (
+{rows.totals(values, product)}
+), held AS (
 {held}
-  ) AS held)
+), covered AS (
+  SELECT entity, label, available, {requested} AS requested,
+    CASE WHEN {requested} > available THEN {requested} - available ELSE 0 END AS shortfall,
+    {sold} / {days or 1} AS daily, available * {days} / CASE WHEN {sold} > 0 THEN {sold} END AS cover
+  FROM totals WHERE entity <> '{NONE}' AND entity IN (SELECT entity FROM held)
 )
-SELECT label_0, available, requested, shortfall, daily, cover, count(*) OVER () AS listed,
+SELECT label, available, requested, shortfall, daily, cover, count(*) OVER () AS listed,
   count(CASE WHEN shortfall > 0 THEN 1 END) OVER () AS short, sum(shortfall) OVER () AS units_short,
   count(CASE WHEN cover < {_LOW_DAYS} THEN 1 END) OVER () AS running_low
-FROM covered ORDER BY shortfall DESC, cover NULLS LAST, label_0, key_0 LIMIT {_MOST_LISTED}"""
+FROM covered ORDER BY shortfall DESC, cover NULLS LAST, label, entity LIMIT {_MOST_LISTED}"""
 
 
 def _sentences(study: Study, summary: Result, table: Result) -> list[str]:

@@ -20,9 +20,10 @@ def unusual_periods(study: Study, metric: str | None, grain: Grain, period: str 
     metric, calendar = study.metric("revenue", metric), study.calendar
     standpoint, asked = study.standpoint(metric, as_of), study.layer.period(period)
     series = load_series(study, metric, grain, standpoint)[""]
-    if (count := len(series.values)) < _LEAST_PERIODS:
+    count, with_sales = len(series.values), sum(map(bool, series.values))
+    if with_sales < _LEAST_PERIODS:
         raise Refused(
-            f"There is too little history to tell what is usual: {count_of(count, f'whole {grain}')} of "
+            f"There is too little history to tell what is usual: {count_of(with_sales, f'whole {grain}')} with "
             f"{spoken(metric)}{study.scope}, and it takes {_LEAST_PERIODS}."
         )
     starts = [series.period(index).start or date.min for index in range(count)]

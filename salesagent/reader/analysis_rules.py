@@ -41,7 +41,7 @@ class AnalysisRules(Rules):
 
     def require(self, condition: object) -> None:
         if not condition:
-            raise unplaced(self.cues or self.sentence.items)
+            raise unplaced([item for item in self.sentence.items if item.kind not in (Kind.METRIC, Kind.PERIOD)])
 
     def filters(self) -> list[Filter]:
         """Before the nouns are read, since one may only say what a value is."""

@@ -76,7 +76,7 @@ class Reader:
             return Understanding(self._interpret(sentence, names, earlier), notes)
         except NotUnderstood as problem:
             # An analysis knows more of the words, so what it could not place is nearer the cause.
-            is_nearer = problems and not isinstance(problem, WhichName) and cued_tools(question)
+            is_nearer = problems and isinstance(problem, _Unknown) and cued_tools(question)
             raise (problems[0] if is_nearer else problem) from None
 
     def _tagged(self, question: str, words: Keywords, cancel: CancelToken | None) -> tuple[Sentence, Names, list[str]]:
@@ -138,10 +138,14 @@ class Reader:
                 use(by)
 
 
+class _Unknown(NotUnderstood):
+    """A word has no meaning at all."""
+
+
 def _not_in_the_data(items: list[Item], names: Names) -> NotUnderstood:
     quoted = listing([f'"{shorten(item.text, 60)}"' for item in items[:6]])
     close = names.closest(phrase_key(items[0].text)) if len(items) == 1 else None
-    return NotUnderstood(
+    return _Unknown(
         f"I could not place {quoted}: no metric, dimension, period or name in the data matches."
         + (f" Did you mean {close}?" if close else "")
     )

@@ -1,0 +1,124 @@
+"""One query that splits a change by every dimension at once, and keeps the few values of each that moved most."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from salesagent.analysis.rows import Rows
+from salesagent.analysis.study import Study, number
+from salesagent.semantics.choices import label_sql
+from salesagent.semantics.periods import Period
+
+_MOST_DIMENSIONS = 24
+_KEPT = 12  # of each dimension's values
+
+
+@dataclass(frozen=True)
+class Part:
+    dimension: str
+    key: str
+    label: str
+    rivals: int  # the values that its dimension has
+
+
+Parts = tuple[Part, ...]
+Sums = dict[str, float]  # of each value column, and of `moved`, `weight` and `squares`
+
+
+class Survey:
+    def __init__(
+        self, study: Study, rows: Rows, values: Mapping[str, tuple[str, Period]], terms: tuple[str, str], by: str | None
+    ) -> None:
+        """`terms` are SQL over the `values`: what a row adds to the change, and how much the row weighs."""
+        self._study = study
+        self._rows = rows
+        self._values = values
+        self._columns = {name: name for name in values} | dict(zip(("moved", "weight"), terms, strict=True))
+        self._order = order if (order := study.concepts.dimension("order")) and rows.reach(order) else None
+        self._rivals: dict[str, int] = {}  # as counted over all rows, which are surveyed first
+        self.dimensions = [by] if by else self._usable_dimensions()
+
+    def run(self, parents: Sequence[Parts], taken: Sequence[Parts]) -> list[tuple[Parts, Sums, Sums]]:
+        """Each parent with one more part, its sums, and the parent's. The rows that are `taken` are left out."""
+        found, names = [], [*self._columns, "squares"]
+        for parent, place, key, label, rivals, lasting, *sums in self._study.run(self._sql(parents, taken)):
+            name = self.dimensions[place]
+            part = Part(name, key, label, self._rivals.setdefault(name, rivals))
+            parts = tuple(sorted([*parents[parent], part], key=lambda part: self.dimensions.index(part.dimension)))
+            # A dimension with no value in both periods, such as a month's name, only restates them.
+            if rivals > 1 and (lasting or len(parts) > 1 or len(self.dimensions) == 1):
+                own, whole = list(map(number, sums[:-3])), list(map(number, sums[-3:]))
+                found.append((parts, dict(zip(names, own, strict=True)), dict(zip(names[-3:], whole, strict=True))))
+        return found
+
+    def _usable_dimensions(self) -> list[str]:
+        layer, facts, known = self._study.layer, self._rows.facts, self._study.layer.semantics.dimensions
+        pinned = {f.dimension for f in self._study.filters if len(f.values) == 1 and not f.exclude}
+        # A return's reason and an order's status follow from a sale, and do not cause one.
+        later = {layer.graph.node(name) for name, f in layer.semantics.facts.items() if f.date != facts[0].fact.date}
+        later -= {fact.node for fact in facts}
+        usable = [
+            name
+            for name in known
+            if name not in (*pinned, self._order)
+            and not name.endswith("status")
+            and self._rows.reach(name)
+            and later.isdisjoint(layer.graph.nodes_in(facts[0].dimension(name)))
+        ]
+        return sorted(usable, key=lambda name: known[name].only_when_named)[:_MOST_DIMENSIONS]
+
+    def _sql(self, parents: Sequence[Parts], taken: Sequence[Parts]) -> str:
+        literal, names = self._study.layer.database.dialect.literal, self.dimensions
+
+        def inside(parts: Parts) -> list[str]:
+            return [f"{label_sql(f'key_{names.index(part.dimension)}')} = {literal(part.key)}" for part in parts]
+
+        numbered = " UNION ALL ".join(f"SELECT {n} AS parent" for n in range(len(parents)))
+        conditions = [" OR ".join(" AND ".join([f"parent = {n}", *inside(parts)]) for n, parts in enumerate(parents))]
+        conditions += [f"NOT ({' AND '.join(inside(parts))})" for parts in taken]
+        # Chance is judged by whole orders, since an order's lines come and go together. Products vary within one.
+        of_products = [name for name in names if self._study.concepts.is_about_products(name)]
+        families = {"of_orders": [name for name in names if name not in of_products], "of_products": of_products}
+        cells = [f"{title} AS (\n{self._cells(own, title)}\n)" for title, own in families.items() if own]
+        amounts = [*self._columns, "squares"]
+        lists = []
+        for place, name in enumerate(names):
+            keys, family = self._rows.columns_of(name, place), "of_products" if name in of_products else "of_orders"
+            labels = f"{place} AS place, CAST({keys[0]} AS text) AS entity, CAST({keys[-1]} AS text) AS label"
+            lists.append(f"SELECT parent, {labels}, {', '.join(amounts)} FROM {family}")
+        before, now = list(self._values)[:2]
+        ctes, union = ", ".join(cells), "\nUNION ALL ".join(lists)
+        return f"""WITH chosen AS (
+SELECT * FROM (
+{self._rows.select(self._values, [*names, *filter(None, [self._order])])}
+) AS facts CROSS JOIN ({numbered}) AS parents
+WHERE ({") AND (".join(conditions)})
+), {ctes}, totals AS (
+SELECT parent, place, {label_sql("entity")} AS entity, {label_sql("label")} AS label, {_sums(amounts)}
+FROM (\n{union}\n) AS lists GROUP BY 1, 2, 3, 4
+), compared AS (
+SELECT totals.*, count(*) OVER own AS rivals, sum(moved) OVER own AS all_moved, sum(weight) OVER own AS all_weight,
+  sum(squares) OVER own AS all_squares, max(CASE WHEN {before} * {now} <> 0 THEN 1 ELSE 0 END) OVER own AS lasting
+FROM totals WINDOW own AS (PARTITION BY parent, place)
+), ranked AS (
+SELECT compared.*, row_number() OVER (
+  PARTITION BY parent, place ORDER BY abs(moved * all_weight - weight * all_moved) DESC, entity) AS standing
+FROM compared
+)
+SELECT parent, place, entity, label, rivals, lasting, {", ".join(amounts)}, all_moved, all_weight, all_squares
+FROM ranked WHERE standing <= {_KEPT} ORDER BY parent, place, entity"""
+
+    def _cells(self, family: list[str], title: str) -> str:
+        keys = ", ".join(
+            ["parent", *(key for n in family for key in self._rows.columns_of(n, self.dimensions.index(n)))]
+        )
+        by_order = self._order and title == "of_orders"
+        own = ", ".join(f"{f'sum({sql})' if by_order else sql} AS {name}" for name, sql in self._columns.items())
+        grouping = f" GROUP BY {keys}, key_{len(self.dimensions)}" if by_order else ""
+        return (
+            f"SELECT {keys}, {_sums(list(self._columns))}, sum(moved * moved) AS squares\n"
+            f"FROM (SELECT {keys}, {own} FROM chosen{grouping}) AS events\nGROUP BY {keys}"
+        )
+
+
+def _sums(names: list[str]) -> str:
+    return ", ".join(f"sum({name}) AS {name}" for name in names)
