@@ -131,8 +131,8 @@ class _Split:
         columns |= {} if self._is_ratio else {"change %": "percent"}
         study.notes.insert(
             0,
-            f"Segments of {listing([spoken(name) for name in self.survey.dimensions])}, alone and combined, are ranked by how "
-            "differently they moved from the rest. Each leaves out those above it, so the rows add up to the change.",
+            f"Segments by {listing([spoken(name) for name in self.survey.dimensions])} are ranked by how differently "
+            "they moved from the rest. Each leaves out those above it, so the rows add up to the change.",
         )
         table = study.table(f"Segments behind the change in {spoken(change.metric)}", columns, rows)
         return replace(table, totals={self.effect: change.size})

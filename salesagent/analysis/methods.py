@@ -103,7 +103,8 @@ def _level(values: Values) -> float:
         return float(middle)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # a fit that has not converged is judged by the backtest like any other
-        fitted = ExponentialSmoothing((values - middle) / scale, initialization_method="estimated").fit()
+        model = ExponentialSmoothing((values - middle) / scale, initialization_method="known", initial_level=0.0)
+        fitted = model.fit(use_brute=False)
     return float(fitted.level[-1] * scale + middle)
 
 
