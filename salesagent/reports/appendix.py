@@ -10,7 +10,7 @@ def appendix(work: Work, limits: str) -> list[Section]:
     basis, window, calendar = work.basis, work.window, work.layer.calendar
     about = [f"The source is {work.layer.database.label}, as it was on {day_text(calendar.today)}."]
     if timeline := work.timeline:
-        about += [f"Its sales cover {timeline.span.dates}.", *timeline.oddities]
+        about += [f"Its sales cover {timeline.dates}.", *timeline.oddities]
         about += [f"The report's period is {window.period.dates}."]
     about += [f"Every figure is limited to {limits}."] * bool(limits)
     blocks: list[Block] = [Text("The data", "heading"), Text(" ".join(about))]

@@ -68,7 +68,7 @@ def _the_data(work: Work, description: str) -> str:
         dimensions.append(f"{name} {json.dumps(shown, ensure_ascii=False)}" if shown else name)
     tools = [tool.definition for name, tool in work.toolbox.tools.items() if name in ANALYSES]
     analyses = [f"{t['name']}({', '.join(n for n in t['parameters']['properties'] if n != 'filters')})" for t in tools]
-    dates = f"The sales cover {work.timeline.span.dates}." if work.timeline else "The sales have no dates."
+    dates = f"The sales cover {work.timeline.dates}." if work.timeline else "The sales have no dates."
     return "\n".join(
         [
             f"Today is {layer.calendar.today}. {dates}",

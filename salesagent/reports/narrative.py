@@ -55,7 +55,7 @@ def _evidence(document: Document, work: Work) -> Iterator[str | Result]:
         if isinstance(block, Headlines):
             yield from (_as_result(figure, work.window.name) for figure in block.figures)
         elif isinstance(block, KeyPoints):
-            yield from (f"{point.label}: {point.text}" for point in block.points)
+            yield from (f"{point.label} {point.text}" for point in block.points)
         elif isinstance(block, Text) and block.text not in work.basis.authored:
             yield block.text
     yield from (block.result for block in blocks if isinstance(block, Table) and not block.result.findings)

@@ -36,5 +36,5 @@ class Report:
             if isinstance(block, Text) and block.style == "lead":
                 lines.append(block.text)
             elif isinstance(block, KeyPoints):
-                lines.append("\n".join(f"- {point.label}: {point.text}" for point in block.points))
+                lines.append("\n".join(f"- {point.label} {point.text}" for point in block.points))
         return "\n\n".join(lines)

@@ -78,7 +78,7 @@ class Reporting:
             " ".join(verdict(own, figures[0]) for own, figures in each),
             each[0][1] if len(each) == 1 else [figures[0] for _, figures in each],
             work.window.notes,
-            timeline.span.dates if timeline else "",
+            timeline.dates if timeline else "",
             timeline.choices() if timeline else [],
         )
 
@@ -103,6 +103,9 @@ class Reporting:
     def pin(self, file: PathLike, question: str, result: Result, chart: ChartKind | None = None) -> None:
         """Add an answer's last result to a report file, which is made if there is none."""
         pinning.pin(Path(file), question, result, chart, self._answering.reader(self._toolbox.cancel))
+
+    def files(self, folder: PathLike) -> list[pinning.SavedReport]:
+        return pinning.list_reports(Path(folder))
 
     def _run(
         self, file: ReportFile, request: Request, answering: Answering | None, most: int | None = None

@@ -16,6 +16,7 @@ from salesagent.semantics.periods import DAY, MONTHS_IN, Calendar, Period, day_t
 class Timeline:
     standpoint: Standpoint  # as the analyses see it, so that a report and they agree on what is whole
     first: date
+    last: date  # with a sale, up to today
     end: date  # of what can be set against the same days of another period
     starts: list[date]  # of each month, or year, that has sales
     step: Grain  # what a review covers unless it is told otherwise
@@ -28,6 +29,10 @@ class Timeline:
     @property
     def span(self) -> Period:
         return Period(self.first, max(self.end, self.standpoint.end))
+
+    @property
+    def dates(self) -> str:
+        return Period(self.first, self.last + DAY).dates
 
     def covers_start(self, period: Period) -> bool:
         return replace(self.standpoint, first=self.first).covers(period)
@@ -52,7 +57,7 @@ class Timeline:
         return list(dict.fromkeys(map(self.calendar.name, periods)))
 
 
-def timeline_of(standpoint: Standpoint, labels: list[str], stored: Grain) -> Timeline | None:
+def timeline_of(standpoint: Standpoint, last: date, labels: list[str], stored: Grain) -> Timeline | None:
     """`labels` are those of the months, or years, that have sales. None if none of them has begun."""
     calendar = standpoint.calendar
     days = (f"{label.removeprefix('FY')}-01-01"[:10] for label in labels)
@@ -63,11 +68,12 @@ def timeline_of(standpoint: Standpoint, labels: list[str], stored: Grain) -> Tim
     oddities = ["Some sales have no date, and are in no period."] * (NONE in labels)
     oddities += [f"Sales dated after {day_text(calendar.today)} are in no period so far."] * (starts != found)
     step = "year" if stored == "year" else _rhythm(starts)
-    first, end = max(standpoint.first, starts[0]), standpoint.settled_end
+    first, last, end = max(standpoint.first, starts[0]), min(last, standpoint.day), standpoint.settled_end
     if step != "month":
         first = start_of(calendar, starts[0], step)
         end = min(end_of(calendar, starts[-1], step), start_of(calendar, calendar.today + DAY, step))
-    return Timeline(standpoint, first, end, starts, step, oddities)
+        last = max(last, end - DAY)
+    return Timeline(standpoint, first, last, end, starts, step, oddities)
 
 
 def _rhythm(starts: list[date]) -> Grain:

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 
+from salesagent.analysis.standpoint import end_of
 from salesagent.errors import Refused
 from salesagent.formatting import listing
 from salesagent.reports.timeline import Timeline
 from salesagent.semantics.periods import DAY, Period, day_text
+
+_NOTICEABLE = 4 * DAY
 
 
 @dataclass(frozen=True)
@@ -52,10 +55,10 @@ def choose_window(asked: Period | None, timeline: Timeline | None) -> Window:
     calendar, span, default = timeline.calendar, timeline.span, timeline.default_period()
     assert span.end
     assert default.end
-    asked = asked or default
+    is_default, asked = not asked, asked or default
     start, end = asked.start or timeline.first, asked.end or span.end
     if start >= span.end or end <= timeline.first:
-        raise Refused(f"There is no data for {calendar.name(asked)}. The data covers {span.dates}.")
+        raise Refused(f"There is no data for {calendar.name(asked)}. The data covers {timeline.dates}.")
     if asked.grain and end == calendar.today + DAY:  # "this month" comes cut at today
         end = calendar.containing(start, asked.grain).end or end
     named = Period(start, end, asked.grain)
@@ -66,14 +69,19 @@ def choose_window(asked: Period | None, timeline: Timeline | None) -> Window:
         name = period.dates if name == named.dates else f"{name} (to {last})"
     window = Window(period, named, name, is_latest=end >= default.end)
     if not timeline.covers_start(period):
-        note = f"The data covers only {span.dates}, so these are the figures for part of the period."
+        note = f"The data covers only {timeline.dates}, so these are the figures for part of the period."
         return replace(window, notes=[f"{note} They are not compared with earlier ones."])
     if end > timeline.end:
         note = (
             f"{calendar.name(named)} is not over, and the sales are totals by {timeline.step}, so it is not compared."
         )
         return replace(window, notes=[note])
-    return _compared(window, timeline)
+    window = _compared(window, timeline)
+    if period == named and end - timeline.last > _NOTICEABLE and not timeline.standpoint.is_monthly:
+        window.notes.append(f"The last sale in the data is dated {day_text(timeline.last)}.")
+    elif is_default and period.grain and end_of(calendar, end, period.grain) <= calendar.today:
+        window.notes.append(f"The data ends on {day_text(timeline.last)}, so {name} is its last complete {period.grain}.")
+    return window
 
 
 def _compared(window: Window, timeline: Timeline) -> Window:

@@ -146,11 +146,10 @@ def read_timeline(work: Work) -> Timeline | None:
         return None
     with Probes(layer.database, work.toolbox.cancel) as probes:
         plan = Choices(MetricQuery((counted,)), layer.semantics, layer.graph, probes, layer.calendar).plan()
-        try:
-            standpoint = find_standpoint(next(iter(plan.facts.values())), probes, layer.calendar, None)
-        except Refused:  # no row is dated up to today
+        sales = next(iter(plan.facts.values()))
+        if not (covered := sales.coverage(patient=True)) or covered[0] > layer.calendar.today:
             return None
-    return timeline_of(standpoint, labels, fact.grain)
+        return timeline_of(find_standpoint(sales, probes, layer.calendar, None), covered[1], labels, fact.grain)
 
 
 def lead_metric(layer: SemanticLayer) -> tuple[str, list[str]]:

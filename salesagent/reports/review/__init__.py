@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 
-from salesagent.errors import QueryError, Refused
+from salesagent.errors import QueryError, Refused, WritableRole
 from salesagent.formatting import capitalized, listing, with_unit
 from salesagent.reports.document import Block, Headline, Headlines, KeyPoints, Point, Section, Text
 from salesagent.reports.file import ReviewPart
@@ -58,6 +58,12 @@ class _Review:
         self._work, self._wanted = work, wanted
         work.progress("Measuring the headline figures")
         self.figures = headlines(work)
+        # A period with no sales explains nothing, so the sections turn to the other.
+        idle, window = [c.against for c in self.figures[0].comparisons if not c.value], work.window
+        previous, last_year = (
+            None if p and work.layer.calendar.name(p) in idle else p for p in (window.previous, window.last_year)
+        )
+        self._work = replace(work, window=replace(window, previous=previous, last_year=last_year))
 
     def sections(self) -> Sections:
         work = self._work
@@ -83,11 +89,17 @@ class _Review:
         return found | ({"summary": [self._summary(points)]} if "summary" in self._wanted else {})
 
     def _attempt(self, title: str, step: Callable[[], Part]) -> Part:
+        basis = self._work.basis
+        known = len(basis.methods), len(basis.definitions), dict(basis.queries)
         self._work.progress(title)
         try:
             return step()
+        except WritableRole:
+            raise
         except Refused as reason:
-            self._work.basis.left_out.append(f"{title}: {reason}")
+            basis.left_out.append(f"{title}: {reason}")
+            del basis.methods[known[0] :], basis.definitions[known[1] :]  # the appendix is of what is printed
+            basis.queries = known[2]
             return Part()
         except QueryError as error:
             return Part([Section(title, [self._work.failure(title, error)])])
@@ -103,6 +115,7 @@ class _Review:
         chosen = [*points.pop("change", []), *points.pop("target", []), *margin_points(work, self.figures)]
         chosen += [point for name in ("calls", "stock", "forecast") for point in points.get(name, [])]
         chosen = [*chosen, *leaders[: max(0, _FEWEST_POINTS - len(chosen))]][:_MOST_POINTS]
+        chosen = [replace(point, label=f"{point.label}:") for point in chosen]
         blocks: list[Block] = [Text(verdict(work, self.figures[0]), "lead")]
         blocks += [Text(" ".join(work.window.notes), "note")] * bool(work.window.notes)
         return Section("", [*blocks, Headlines(self.figures), *([KeyPoints(chosen)] if chosen else [])])

@@ -3,13 +3,18 @@
 from salesagent.errors import Refused
 from salesagent.formatting import capitalized, count_of, listing, with_unit
 from salesagent.reports.document import Block, Pair, Plot, Point, Section, Table, Text
-from salesagent.reports.review.parts import Part, amount, cells, growth, moved, tone
+from salesagent.reports.review.parts import Part, amount, cells, finding, growth, moved, tone, without_empty_columns
 from salesagent.reports.window import in_words
 from salesagent.reports.work import Work
 from salesagent.results import Result
+from salesagent.semantics.facts import NONE
 from salesagent.semantics.model import spoken
 
 _LISTED = 10
+_STANDS_OUT = "What stands out is"  # how the analysis opens a segment that is more than chance
+_SLIGHT = 0.02
+_GOOD_ERROR = 0.25
+_USELESS_ERROR = 0.6
 
 
 def change(work: Work) -> Part:
@@ -18,17 +23,22 @@ def change(work: Work) -> Part:
         raise Refused("There is no earlier period to compare with.")
     period, baseline = in_words(window.period), in_words(window.baseline)
     analysis = work.analyse("explain_change", metric=work.metric, period=period, compare_to=baseline)
-    bridges = [Plot(result) for result in analysis.results if result.chart == "waterfall"]
+    bridges = [result for result in analysis.results if result.chart == "waterfall"]
     causes = next((result for result in analysis.results if result.columns[0] == "segment"), None)
-    blocks: list[Block] = [Text(analysis.text)]
-    blocks += [bridges.pop(), Table(causes)] if causes else []
-    blocks += [Pair(*bridges)] if len(bridges) == 2 else bridges
-    is_telling = causes and "change" in causes.columns and "No segment stands out" not in analysis.text
-    points = [_cause(causes, work.layer.calendar.name(window.baseline))] if causes and is_telling else []
-    return Part([Section("What drove the change", blocks)], points)
+    blocks: list[Block] = [Text(finding(analysis, work))]
+    blocks += [Plot(bridges.pop()), Table(causes)] if causes else []
+    drawn = [Plot(bridge) for bridge in bridges if sum(bool(row[1]) for row in bridge.rows[1:-1]) > 1]
+    blocks += [Pair(*drawn)] if len(drawn) == 2 else drawn
+    blocks += [Text(note, "note") for note in analysis.notes if "new customer" in note]
+    then = work.layer.calendar.name(window.baseline)
+    if causes and "change" in causes.columns and _STANDS_OUT in analysis.text and NONE not in causes.rows[0][0]:
+        points = [_cause(causes, then)]
+    else:  # a segment that may be chance is not for the first page
+        points = [_effect(bridge, then) for bridge in bridges if bridge.rows[1][0] == "Price"]
+    return Part([Section("What drove the change", blocks)], [point for point in points if point])
 
 
-def _cause(causes: Result, then: str) -> Point:
+def _cause(causes: Result, then: str) -> Point | None:
     unit, first, name = causes.units["change"], cells(causes), causes.rows[0][0]
     size = f"{'rose' if first['change'] > 0 else 'fell'} by {amount(abs(first['change']), unit)}"
     text = f"{capitalized(name) if name.startswith('the rest') else name} {size} against {then}, "
@@ -36,23 +46,49 @@ def _cause(causes: Result, then: str) -> Point:
     others = [cells(causes, row) for row in range(1, len(causes.rows))]
     now, before = (sum(float(row[column]) for row in others) for column in ("now", "before"))
     if growth(now, before) is not None:
-        text += f" Without it, the rest was {moved(now, before, unit, then).removesuffix(f' on {then}')}."
+        text += f" The rest was {moved(now, before, unit, then).removesuffix(f' on {then}')}."
     return Point(text, "What changed", tone(first["change"]))
+
+
+def _effect(bridge: Result, then: str) -> Point | None:
+    """Which of price, volume and mix did the most."""
+    (_, before), *steps, (_, now) = bridge.rows
+    (unit,), change = bridge.units.values(), now - before
+    if abs(change) < _SLIGHT * abs(before):
+        return None
+    name, size = max(steps, key=lambda step: step[1] * change)
+    reasons = {
+        "Price": ("lower prices", "higher prices"),
+        "Volume": ("fewer units sold", "more units sold"),
+        "Mix": ("a shift to cheaper products", "a shift to dearer products"),
+    }
+    text = f"The {'rise' if change > 0 else 'fall'} of {amount(abs(change), unit)} against {then} came "
+    text += "from" if abs(size) >= abs(change) - 0.005 else "mainly from"
+    text += f" {reasons[name][change > 0]} ({'+' * (size > 0)}{amount(size, unit)})."
+    return Point(text, "What changed", tone(change))
 
 
 def forecast(work: Work) -> Part:
     grain = work.timeline.step if work.timeline else None
     analysis = work.analyse("forecast", metric=work.metric, grain=grain, as_of=_as_of(work))
-    points = []
-    if total := next((result for result in analysis.results if result.columns[0] == "period"), None):
-        found, unit = cells(total), total.units["forecast"]
-        value, low, high = (amount(found[column], unit) for column in ("forecast", "low", "high"))
-        text = f"{capitalized(spoken(work.metric))} for {total.rows[0][0]} is forecast at {value}"
-        if before := found.get("a year earlier"):
-            text += f", {moved(found['forecast'], before, unit, 'a year earlier')}"
-        points = [Point(f"{text}. The 80% range is {low} to {high}.", "Outlook")]
-    blocks: list[Block] = [Text(analysis.text), Plot(analysis.results[-1])]
-    return Part([Section("Forecast", [*blocks, *_standing_at(work)])], points * work.window.is_latest)
+    error = next(result.rows[0][1] for result in analysis.results if result.columns[0] == "method")
+    if error > _USELESS_ERROR:
+        raise Refused(f"Tried on the past, the best method was off by {with_unit(error, 'percent')}.")
+    total = next((result for result in analysis.results if result.columns[0] == "period"), None)
+    points = [_outlook(work, total)] if total and error <= _GOOD_ERROR and work.window.is_latest else []
+    return Part(
+        [Section("Forecast", [Text(finding(analysis)), Plot(analysis.results[-1]), *_standing_at(work)])], points
+    )
+
+
+def _outlook(work: Work, total: Result) -> Point:
+    found, unit = cells(total), total.units["forecast"]
+    # More than three digits would claim what no forecast knows.
+    value, low, high = (amount(float(f"{found[column]:.3g}"), unit) for column in ("forecast", "low", "high"))
+    text = f"{capitalized(spoken(work.metric))} for {total.rows[0][0]} is forecast at about {value}"
+    others = {"a year earlier": "a year earlier", "target": "its target"}
+    against = [moved(found["forecast"], found[name], unit, words) for name, words in others.items() if found.get(name)]
+    return Point(f"{text}{', ' * bool(against)}{listing(against)}. The 80% range is {low} to {high}.", "Outlook")
 
 
 def calls(work: Work) -> Part:
@@ -68,7 +104,11 @@ def calls(work: Work) -> Part:
         points = [
             Point(f"{state}, with {at_stake} a year at stake. {who.removesuffix('.')}.", "Customers at risk", "bad")
         ]
-    blocks = [Text(analysis.text), *map(Table, listed), *_standing_at(work)]
+    blocks = [
+        Text(finding(analysis)),
+        *(Table(without_empty_columns(result)) for result in listed),
+        *_standing_at(work),
+    ]
     return Part([Section("Whom to call", blocks)], points * work.window.is_latest)
 
 
@@ -81,7 +121,10 @@ def stock(work: Work) -> Part:
         text = f"{count_of(short, spoken(cover.columns[0]))} cannot cover open demand, by "
         text += f"{with_unit(found['units short'], 'number')} units{', most of all' if short > 3 else ':'} {names}."
         points = [Point(text, "Stock", "bad")]
-    blocks: list[Block] = [Text(analysis.text), Table(cover, rows_shown=_LISTED)]
+    elif low := next((int(count) for name, count in found.items() if name.endswith("days of cover")), 0):
+        text = f"{count_of(low, spoken(cover.columns[0]))} would run out within two weeks at the recent rate of sale."
+        points = [Point(text, "Stock", "bad")]
+    blocks: list[Block] = [Text(finding(analysis)), Table(cover, rows_shown=_LISTED)]
     if not work.window.is_latest:
         blocks.append(Text(f"This is the stock as it is now, and not as it was {work.window.when}.", "note"))
     return Part([Section("Stock risks", blocks)], points * work.window.is_latest)

@@ -55,14 +55,12 @@ def verdict(work: Work, figure: Headline) -> str:
         opening = f"There was no {figure.label.lower()} {work.window.when}"
         before = [f"{with_unit(c.value, figure.unit)} for {c.against}" for c in figure.comparisons if c.value]
         return f"{opening}, against {listing(before)}." if before else f"{opening}."
-    against = [
-        f"{with_unit(float(figure.value) / float(other.value), 'percent')} of {other.against}"
-        if other.against.startswith("target")
-        else moved(figure.value, other.value, figure.unit, other.against)
-        for other in figure.comparisons
-    ]
+    targets = [other for other in figure.comparisons if other.against.startswith("target")]
+    against = [moved(figure.value, c.value, figure.unit, c.against) for c in figure.comparisons if c not in targets]
+    reached = [f"That is {with_unit(float(figure.value) / float(c.value), 'percent')} of {c.against}." for c in targets]
     opening = f"{figure.label} {work.window.when} came to {with_unit(figure.value, figure.unit)}"
-    return f"{opening}: {listing(against)}." if against else f"{opening}."
+    sentence = f"{opening}, {listing(against).replace(' and against', ', against')}." if against else f"{opening}."
+    return " ".join([sentence, *reached])
 
 
 def margin_points(work: Work, figures: list[Headline]) -> list[Point]:

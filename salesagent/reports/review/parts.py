@@ -1,12 +1,17 @@
 """What each part of the review gives, and the phrases that they share."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from salesagent.formatting import Number, with_unit
+from salesagent.formatting import Number, rounded, with_unit
 from salesagent.reports.document import Point, Section
-from salesagent.results import Result, Row
+from salesagent.reports.work import Work
+from salesagent.results import Analysis, Result, Row
+
+_LARGE = 100
+_WITH_CENTS = re.compile(r"(\D*)[\d,]+\.\d\d")
 
 
 @dataclass(frozen=True)
@@ -21,15 +26,33 @@ def table(source: Result, columns: Mapping[str, str | None], rows: Sequence[Row]
     return replace(Result(source.sql, list(columns), list(rows), source=source.source), units=units, title=title)
 
 
+def without_empty_columns(result: Result) -> Result:
+    kept = [n for n, _ in enumerate(result.columns) if any(row[n] is not None for row in result.rows)]
+    columns = [result.columns[n] for n in kept]
+    units = {name: unit for name, unit in result.units.items() if name in columns}
+    return replace(result, columns=columns, rows=[tuple(row[n] for n in kept) for row in result.rows], units=units)
+
+
 def cells(result: Result, row: int = 0) -> dict[str, Any]:
     return dict(zip(result.columns, result.rows[row], strict=True))
 
 
 def amount(value: Number, unit: str) -> str:
     """Cents add nothing to a large sum in a sentence."""
-    if unit == "percent" or abs(float(value)) < 1_000:
+    if unit == "percent" or 0 < abs(float(value)) < _LARGE:
         return with_unit(value, unit)
-    return with_unit(round(value), unit).removesuffix(".00")
+    return with_unit(int(rounded(value, 0).replace(",", "")), unit).removesuffix(".00")
+
+
+def finding(analysis: Analysis, work: Work | None = None) -> str:
+    """Its text, without the cents of large sums. With `work`, it is about that period and not the data's end."""
+    text = analysis.text
+    for figure in reversed(analysis.figures):
+        if (match := _WITH_CENTS.fullmatch(figure.text)) and figure.derivation == "cell" and figure.result is not None:
+            ((row, column),) = figure.cells
+            whole = amount(abs(analysis.results[figure.result].rows[row][column]), "money")
+            text = f"{text[: figure.start]}{match[1]}{whole}{text[figure.start + len(figure.text) :]}"
+    return text.removesuffix(work.timeline.standpoint.remark).strip() if work and work.timeline else text
 
 
 def growth(now: Number | None, before: Number | None) -> float | None:
@@ -41,8 +64,9 @@ def growth(now: Number | None, before: Number | None) -> float | None:
 
 def moved(now: Number, before: Number, unit: str, against: str) -> str:
     """Such as "up 4.2% on May 2025"."""
-    change = float(now) - float(before)
-    rate = growth(now, before)
+    change, rate = float(now) - float(before), growth(now, before)
+    if now and not before and unit != "percent":
+        return f"against none for {against}"
     if abs(change if unit == "percent" or rate is None else rate) < 0.0005:
         return f"level with {against}"
     if unit == "percent":

@@ -1,5 +1,6 @@
 """The best and worst regions, reps, products and customers."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -7,7 +8,7 @@ from dataclasses import dataclass, replace
 from salesagent.errors import Refused
 from salesagent.formatting import Number, capitalized, listing, with_unit
 from salesagent.reports.document import Block, Pair, Plot, Point, Section, Table, Text
-from salesagent.reports.review.parts import Part, amount, growth, table
+from salesagent.reports.review.parts import Part, amount, growth, table, without_empty_columns
 from salesagent.reports.work import Work
 from salesagent.results import Result
 from salesagent.semantics.facts import NONE
@@ -24,7 +25,7 @@ _FAMILIES = (
     "customer",
     "channel segment",
 )
-_FEW = 10  # so many can all be shown
+_FEW = 12  # so many can all be shown
 _LISTED = 8
 
 
@@ -48,8 +49,9 @@ def families(work: Work) -> Iterator[list[str]]:
 def segment(work: Work, family: list[str], total: Number | None) -> Part:
     for dimension in family:
         with suppress(Refused):  # the metric is not recorded by it
-            if part := _Segments(work, dimension, total).part():
-                return part
+            segments = _Segments(work, dimension, total)
+            if segments.is_telling(most_unnamed=0.7 if dimension == family[-1] else 0.2):
+                return segments.part()
     return Part()
 
 
@@ -77,20 +79,23 @@ class _Segments:
         self._total = float(total) if adds_up and total and total > 0 else None
         self._members = _members(result)
         self._named = [member for member in self._members if member.name != NONE]
+        self._unnamed = sum(float(member.now) for member in self._members if member.name == NONE)
 
-    def part(self) -> Part | None:
-        unnamed = sum(float(member.now) for member in self._members if member.name == NONE)
-        if len(self._named) < 2 or not any(m.now for m in self._named) or unnamed > 0.7 * (self._total or unnamed):
-            return None
+    def is_telling(self, most_unnamed: float) -> bool:
+        # Split by the very column that a standing filter tests, the rows take in what the headline leaves out.
+        standing = self._work.plan(MetricQuery((self._work.metric,))).standing.values()
+        agrees = {item.description for items in standing for item in items} == set(self._measured.standing)
+        is_named = not self._total or self._unnamed <= most_unnamed * self._total
+        return agrees and is_named and len(self._named) > 1 and any(member.now for member in self._named)
+
+    def part(self) -> Part:
         self._work.noted(self._measured)
-        worst = self._worst()
-        lead = self._leaders()
-        sentences = [lead, self._movers(worst)]
-        if unnamed:
-            sentences.append(f"{amount(unnamed, self._unit)} has no {self._dimension}.")
-        blocks: Block = Pair(self._chart(), self._all()) if len(self._members) <= _FEW else self._lists(worst)
-        title = capitalized(plural(self._dimension))
-        return Part([Section(title, [Text(" ".join(filter(None, sentences))), blocks])], [Point(lead, title)])
+        worst, title = self._worst(), capitalized(plural(self._dimension))
+        lead, movers = self._leaders(), self._movers(worst)
+        sentences = [lead, movers]
+        sentences += [f"{amount(self._unnamed, self._unit)} has no {self._dimension}."] * bool(self._unnamed)
+        block = self._all_of_them() if len(self._members) <= _FEW else self._best_and(worst)
+        return Part([Section(title, [Text(" ".join(filter(None, sentences))), block])], [Point(movers or lead, title)])
 
     def _worst(self) -> list[_Member]:
         """Those that fell most, or with nothing to compare with, the smallest."""
@@ -103,69 +108,67 @@ class _Segments:
         return sorted((member for member in members if member.change < -1e-9), key=lambda member: member.change)
 
     def _leaders(self) -> str:
-        first, active = self._named[0], [member for member in self._named if member.now]
-        tied = sum(member.now == first.now for member in active) - 1
-        share = f", or {with_unit(float(first.now) / self._total, 'percent')} of the total" if self._total else ""
-        who = (
-            f"{first.name} and {active[1].name if tied == 1 else f'{tied} others'} each had"
-            if tied
-            else f"{first.name} led with"
-        )
-        sentence = f"{who} {amount(first.now, self._unit)}{share}."
-        if len(active) > _FEW and self._total:
-            top = with_unit(sum(float(member.now) for member in active[:5]) / self._total, "percent")
+        active = [member for member in self._named if member.now]
+        first, last, idle = active[0], active[-1], [member.name for member in self._named if not member.now]
+        tied = [member.name for member in active[1:] if math.isclose(member.now, first.now)]
+        others = tied[0] if len(tied) == 1 else f"{len(tied):,} others"
+        sentence = f"{first.name} {f'and {others} each had' if tied else 'led with'} {amount(first.now, self._unit)}"
+        sentence += f", or {self._share(first.now)} of the total." if self._total else "."
+        if len(active) > _FEW or self._result.truncated:
             count = "more than " * self._result.truncated + f"{len(active):,}"
-            return f"{sentence} The top 5 of {count} made up {top}."
-        last = active[-1]
-        is_lowest = len(active) == len(self._named) and not self._result.truncated and last.now != active[-2].now
+            top = self._share(sum(float(member.now) for member in active[:5]))
+            return f"{sentence} The top 5 of {count} made up {top}." if self._total else sentence
+        if idle:
+            return f"{sentence} {listing(idle)} had none." if len(idle) <= 3 else sentence
+        is_lowest = not math.isclose(last.now, active[-2].now)
         return f"{sentence} {last.name} had the least, {amount(last.now, self._unit)}." if is_lowest else sentence
+
+    def _share(self, value: Number) -> str:
+        return with_unit(float(value) / (self._total or 1), "percent")
 
     def _movers(self, worst: list[_Member]) -> str:
         if not self._then or self._unit == "percent":
             return ""
-        best = max(self._named, key=lambda member: member.change)
-        gained = [f"{best.name} gained the most ({amount(best.change, self._unit)})"] * (
-            best.change > 0 and not self._result.truncated
-        )
-        lost = [f"{member.name} lost the most ({amount(-member.change, self._unit)})" for member in worst[:1]]
-        return f"Against {self._then}, {listing([*gained, *(lost or ['none fell'])])}."
-
-    def _chart(self) -> Plot:
-        columns = {self._dimension: None, self._metric: self._unit}
-        columns |= (
-            {f"{self._metric} {'a year earlier' if self._is_yearly else 'before'}": self._unit} if self._then else {}
-        )
-        rows = [(member.name, member.now, member.before)[: len(columns)] for member in self._members]
-        return Plot(table(self._result, columns, rows, f"{capitalized(self._metric)} by {self._dimension}"), kind="bar")
-
-    @property
-    def _is_yearly(self) -> bool:
-        return self._work.window.baseline == self._work.window.period.earlier("year")
-
-    def _all(self, title: str = "", shown: int | None = None) -> Table:
-        columns = {self._dimension: None, self._metric: self._unit, "share": "percent", "change %": "percent"}
-        kept = [True, True, self._total, self._then and self._unit != "percent"]
-        rows = [
-            (m.name, m.now, float(m.now) / (self._total or 1), growth(m.now, m.before))
-            for m in self._members
-            if m.now or not shown
+        best = sorted((m for m in self._named if m.change > 1e-9), key=lambda member: -member.change)
+        moves = [
+            f"{ranked[0].name} {verb} the most ({amount(abs(ranked[0].change), self._unit)})"
+            for verb, ranked in (("gained", [] if self._result.truncated else best), ("lost", worst))
+            if ranked and not any(math.isclose(other.change, ranked[0].change) for other in ranked[1:2])
         ]
-        columns = {name: unit for (name, unit), keep in zip(columns.items(), kept, strict=True) if keep}
-        rows = [tuple(cell for cell, keep in zip(row, kept, strict=True) if keep) for row in rows]  # type: ignore[misc]
-        title = (title or self._work.window.name) + f", against {self._then}" * bool(self._then)
-        result = replace(table(self._result, columns, rows, title), truncated=self._result.truncated)
-        return Table(
-            replace(result, totals={self._metric: self._total} if self._total and not shown else {}), rows_shown=shown
-        )
+        moves += ["none fell"] * (not worst) + ["none rose"] * (not best and not self._result.truncated)
+        return f"Against {self._then}, {listing(moves)}." if moves else ""
 
-    def _lists(self, worst: list[_Member]) -> Block:
-        best = self._all("The largest", _LISTED)
-        if not worst:
-            return best
-        columns = {self._dimension: None, self._metric: self._unit} | ({"change": self._unit} if self._then else {})
-        rows = [(member.name, member.now, member.change)[: len(columns)] for member in worst]
-        title = f"The biggest falls since {self._then}" if self._then else "The smallest"
-        return Pair(best, Table(table(self._result, columns, rows, title), rows_shown=_LISTED))
+    def _all_of_them(self) -> Block:
+        window = self._work.window
+        earlier = "a year earlier" if self._then and window.baseline == window.period.earlier("year") else "before"
+        columns = {self._dimension: None, self._metric: self._unit, f"{self._metric} {earlier}": self._unit}
+        rows = [(member.name, member.now, member.before if self._then else None) for member in self._members]
+        chart = table(self._result, columns, rows, f"{capitalized(self._metric)} by {self._dimension}")
+        listed = replace(
+            self._listed(window.name, self._members), totals={self._metric: self._total} if self._total else {}
+        )
+        return Pair(Plot(without_empty_columns(chart), kind="bar"), Table(listed, rows_shown=None))
+
+    def _best_and(self, worst: list[_Member]) -> Block:
+        largest = self._listed("The largest", [member for member in self._members if member.now])
+        best = Table(replace(largest, truncated=self._result.truncated), rows_shown=_LISTED)
+        columns = {self._dimension: None, self._metric: self._unit, "change": self._unit}
+        rows = [(member.name, member.now, member.change if self._then else None) for member in worst]
+        falls = table(
+            self._result, columns, rows, f"The biggest falls against {self._then}" if self._then else "The smallest"
+        )
+        return Pair(best, Table(without_empty_columns(falls), rows_shown=_LISTED)) if worst else best
+
+    def _listed(self, title: str, members: list[_Member]) -> Result:
+        columns = {self._dimension: None, self._metric: self._unit, "share": "percent", "change %": "percent"}
+        is_rate = self._unit == "percent"
+        rows = [
+            (m.name, m.now, self._total and float(m.now) / self._total, None if is_rate else growth(m.now, m.before))
+            for m in members
+        ]
+        return without_empty_columns(
+            table(self._result, columns, rows, title + f", against {self._then}" * bool(self._then))
+        )
 
 
 def _members(result: Result) -> list[_Member]:

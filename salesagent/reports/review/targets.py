@@ -7,7 +7,7 @@ from salesagent.database.engine import Grain
 from salesagent.errors import Refused
 from salesagent.formatting import with_unit
 from salesagent.reports.document import Block, Comparison, Headline, Point, Section, Table, Text
-from salesagent.reports.review.parts import Part, amount, cells, tone
+from salesagent.reports.review.parts import Part, amount, cells, finding, tone
 from salesagent.reports.window import in_words
 from salesagent.reports.work import Work
 from salesagent.results import Analysis
@@ -44,10 +44,10 @@ class Targets:
     def part(self) -> Part:
         blocks: list[Block] = []
         if own := self._own:
-            blocks += [Text(own.text), *([Table(own.results[-1])] * (len(own.results) > 1))]
+            blocks += [Text(finding(own, self._work)), *([Table(own.results[-1])] * (len(own.results) > 1))]
             blocks += [Text(" ".join(own.notes), "note")] * bool(own.notes)
         if year := self._year:
-            blocks += [Text(" ".join([year.text, *year.notes]))]
+            blocks += [Text(" ".join([finding(year, self._work), *year.notes]))]
         return Part([Section("Against target", blocks)], self._points())
 
     def _points(self) -> list[Point]:

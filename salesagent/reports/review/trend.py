@@ -9,7 +9,7 @@ from salesagent.reports.timeline import Timeline
 from salesagent.reports.window import Window
 from salesagent.reports.work import Work
 from salesagent.semantics.model import spoken
-from salesagent.semantics.periods import DAY, MONTHS_IN, Period, advance
+from salesagent.semantics.periods import DAY, MONTHS_IN, Period, advance, day_text
 from salesagent.semantics.query import MetricQuery
 
 _USUAL: dict[Grain, int] = {"day": 28, "week": 13, "month": 12, "quarter": 8, "year": 10}
@@ -41,8 +41,7 @@ def trend(work: Work) -> Part:
     calendar, name = timeline.calendar, spoken(work.metric)
     year_ago = [period.earlier("year") for period in periods] if grain in ("month", "quarter") else []
     known = [period for period in year_ago if timeline.covers(period)]
-    span = Period((known or periods)[0].start if len(known) >= _FEWEST else periods[0].start, periods[-1].end)
-    span = Period(min(filter(None, (span.start, periods[0].start))), span.end)
+    span = Period(min(period.start for period in [*known, *periods] if period.start), periods[-1].end)
     measured = work.measure(MetricQuery((work.metric,), period=span, grain=grain))
     result = measured.result
     if measured.is_empty or len(result.columns) > 2:
@@ -55,8 +54,15 @@ def trend(work: Work) -> Part:
     if len(known) >= _FEWEST:
         before = [found.get(calendar.label(p.start, grain)) if p.start and p in known else None for p in year_ago]
         columns, series = columns | {f"{name} a year earlier": unit}, [*series, before]
-    story = _Story(name, unit, grain, [calendar.name(period) for period in periods], now, before)
-    sentences = [story.level() if result.totals else "", story.streak(), story.extremes(), story.season()]
+    story = _Story(
+        name,
+        unit,
+        grain,
+        [f"the week of {day_text(p.start)}" if grain == "week" and p.start else calendar.name(p) for p in periods],
+        now,
+        before,
+    )
+    sentences = [story.level() if result.totals else "", story.streak() or story.extremes(), story.season()]
     chart = table(result, columns, list(zip(*series, strict=True)), f"{capitalized(name)} by {grain}")
     return Part([Section("Trend", [Text(" ".join(filter(None, sentences))), Plot(chart)])])
 
@@ -97,23 +103,21 @@ class _Story:
         return f"{total}, {moved(now, before, self._unit, 'the year before')}."
 
     def streak(self) -> str:
-        if not self._pairs:
+        if sum(bool(before) for _, before in self._pairs) < _FEWEST:
             return ""
         above, count = sum(now > before for now, before in self._pairs), count_of(len(self._pairs), self._grain)
-        how_many = "all" if above == len(self._pairs) else f"{above or 'none'} of"
-        return f"{capitalized(self._name)} was higher than a year earlier in {how_many} the last {count}.".replace(
-            "all the", "each of the"
-        )
+        how_many = "each" if above == len(self._pairs) else above or "none"
+        return f"{capitalized(self._name)} was higher than a year earlier in {how_many} of the last {count}."
 
     def extremes(self) -> str:
         values = {period: value for period, value in zip(self._periods, self._now, strict=True) if value is not None}
         if len(set(values.values())) < 2:
             return ""
         high, low = (pick(values, key=lambda period: float(values[period])) for pick in (max, min))
-        return (
-            f"The best {self._grain} was {high} ({amount(values[high], self._unit)}), "
-            f"and the weakest {low} ({amount(values[low], self._unit)})."
-        )
+        best = f"The best {self._grain} was {high} ({amount(values[high], self._unit)})"
+        if (idle := list(values.values()).count(0)) > 1:
+            return f"{best}. {idle} of these {count_of(len(values), self._grain)} had none."
+        return f"{best}, and the weakest {low} ({amount(values[low], self._unit)})."
 
     def season(self) -> str:
         """Whether the latest step is the usual one for the time of year."""
@@ -122,5 +126,8 @@ class _Story:
         step, then = (growth(values[-1], values[-2]) for values in (self._now, self._before))
         if step is None or then is None or max(abs(step), abs(then)) < 0.05:
             return ""
-        words = [f"{'rose' if rate >= 0 else 'fell'} {with_unit(abs(rate), 'percent')}" for rate in (step, then)]
+        words = [
+            f"{'rose' if rate > 0 else 'fell'} {with_unit(abs(rate), 'percent')}" if abs(rate) >= 0.0005 else "was flat"
+            for rate in (step, then)
+        ]
         return f"From {self._periods[-2]} to {self._periods[-1]} it {words[0]}; a year earlier it {words[1]}."
