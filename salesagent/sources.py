@@ -2,21 +2,44 @@
 
 import hashlib
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
 from sqlalchemy import URL
 
+from salesagent.cancel import CancelToken
 from salesagent.database import Database, open_database
+from salesagent.database.access import open_engine
+from salesagent.database.catalog import Catalog
 from salesagent.database.hiding import matching
 from salesagent.database.urls import locate
 from salesagent.errors import DatabaseError, Refused, UsageError
 from salesagent.formatting import encodable
+from salesagent.results import Row
 from salesagent.semantics.opening import LayerSource
 from salesagent.settings import Settings
 from salesagent.warehouse import demo
+from salesagent.warehouse.account import Account, BadInput, Choices, ColumnAccount, LeftOut, TableAccount, Undecided
+from salesagent.warehouse.bench import OnProgress
+from salesagent.warehouse.formats import is_export
+
+__all__ = [
+    "Account",
+    "BadInput",
+    "Choices",
+    "ColumnAccount",
+    "LeftOut",
+    "Source",
+    "TableAccount",
+    "Undecided",
+    "demo_file",
+    "import_file",
+    "is_export",
+    "open_source",
+]
 
 DEMO_LABEL = "demo data (a fictitious company)"
 _KEEP_SECONDS = 7 * 86_400  # another process may still be reading yesterday's demo
@@ -28,11 +51,58 @@ class Source:
     database: Database
     layers: LayerSource
 
+    @property
+    def imported(self) -> Account | None:
+        """How the file was read, if `--db` names an export."""
+        return self.database.account if isinstance(self.database, _ExportDatabase) else None
+
+
+class _ExportDatabase(Database):
+    """An export's imported copy, which is made again as soon as the file has changed."""
+
+    def __init__(self, path: Path, settings: Settings) -> None:
+        from salesagent.warehouse.cache import CachedImport
+
+        self._cache = CachedImport(path, settings.home)
+        self.account = self._cache.refresh()
+        super().__init__(open_engine(str(self._cache.database), settings), settings)
+        self.label = encodable(path.name)
+
+    def catalog(self) -> Catalog:
+        self.account = self._cache.refresh()
+        return super().catalog()
+
+    @contextmanager
+    def stream(
+        self, sql: str, cancel: CancelToken | None = None, *, seconds: float | None = None
+    ) -> Iterator[tuple[str, list[str], Iterator[list[Row]]]]:
+        self.account = self._cache.refresh(cancel=cancel)
+        with super().stream(sql, cancel, seconds=seconds) as streaming:
+            yield streaming
+
+
+def import_file(
+    path: Path,
+    settings: Settings,
+    choices: Choices | None = None,
+    on_progress: OnProgress | None = None,
+    cancel: CancelToken | None = None,
+) -> Account:
+    """Make the copy that `--db` uses for this file. `choices` are remembered, and `Undecided` asks for one."""
+    from salesagent.warehouse.cache import CachedImport
+
+    if not is_export(path):
+        raise UsageError(f"{path.name} is not named like a CSV, Excel or Parquet file. Rename it, or give --into.")
+    return CachedImport(path.expanduser(), settings.home).refresh(choices, on_progress, cancel)
+
 
 def open_source(settings: Settings) -> Source:
     if settings.db is not None and not settings.db.strip():
         raise UsageError("--db is empty. Name a database, or leave it out to use the demo.")
-    database = open_database(settings.db or str(demo_file(settings)), settings)
+    if settings.db and "://" not in settings.db and is_export(path := Path(settings.db).expanduser()):
+        database: Database = _ExportDatabase(path, settings)
+    else:
+        database = open_database(settings.db or str(demo_file(settings)), settings)
     try:
         catalog = database.catalog()
         if any(table.name == demo.VERSION_TABLE for table in catalog.tables):

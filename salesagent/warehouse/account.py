@@ -33,8 +33,13 @@ class BadInput(SalesAgentError):
 class Undecided(Refused):
     """A column can be read in several ways. `choice` is the field of `Choices` that takes one of the `options`."""
 
-    def __init__(self, message: str, column: str, choice: str, options: tuple[str, ...]) -> None:
-        super().__init__(message)
+    def __init__(self, question: str, column: str, choice: str, options: tuple[str, ...]) -> None:
+        flags = [f"--{'decimal-' * (choice == 'decimal_mark')}{option}" for option in options]
+        super().__init__(
+            f"{question} Run `salesagent import` on the file with {listing(flags, 'or')}. "
+            "Without --into, that settles it for --db."
+        )
+        self.question = question
         self.column, self.choice, self.options = column, choice, options
 
 

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import wait
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -30,6 +30,10 @@ SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET progr
 def quoted(name: str) -> str:
     """Right on every engine."""
     return '"' + name.replace('"', '""') + '"'
+
+
+def column_list(names: Iterable[str]) -> str:
+    return ", ".join(map(quoted, names))
 
 
 def literal(text: str) -> str:
@@ -100,6 +104,14 @@ class Bench:
                 if not (batch := cursor.fetchmany(_BATCH_ROWS)):
                     return
                 yield batch
+
+    @contextmanager
+    def frugal(self, columns: int) -> Iterator[None]:
+        """DuckDB would keep all that it writes in memory, though a load needs only a block of rows for each thread."""
+        (threads,) = self.one("SELECT current_setting('threads')")
+        self.execute(f"SET memory_limit = '{100 + threads * (40 + 8 * columns)}MB'")
+        yield
+        self.execute("RESET memory_limit")
 
     def close(self) -> None:
         if connection := vars(self).pop("connection", None):

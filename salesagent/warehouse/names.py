@@ -32,6 +32,7 @@ _DOCUMENTS = words("""
     order invoice transaction txn receipt sale sales booking document doc ticket deal row line record
     auftrag bestellung rechnung beleg commande facture pedido factura ordine fattura
 """)
+_CALENDAR = words("year quarter month week day jahr monat annee mois ano mes")
 _DATE = re.compile(r"(?<!up)(?<!candi)date(?!d)|datum|fecha|\b(data|dato|dt|tarih|day|created)\b|дата|日付|日期|날짜")
 _MONTH = re.compile(r"\b(month|mon|mth|period|periode|monat|mois|mes|mese|maand|manad|miesiac|месяц)|月")
 
@@ -58,6 +59,10 @@ def is_code(name: str) -> bool:
 def is_measure(name: str) -> bool:
     found = _words(name)
     return bool(_MEASURES.intersection(found)) and found[-1] not in _NO_MEASURES and not is_code(name)
+
+
+def is_summable(name: str) -> bool:
+    return not (is_code(name) or is_document(name) or _words(name)[-1] in _CALENDAR)
 
 
 def is_document(name: str) -> bool:

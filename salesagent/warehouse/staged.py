@@ -8,7 +8,7 @@ from salesagent.database.catalog import Kind
 from salesagent.formatting import as_decimal
 from salesagent.warehouse.account import ColumnAccount, TableAccount
 from salesagent.warehouse.bench import Bench, quoted
-from salesagent.warehouse.names import is_code
+from salesagent.warehouse.names import is_summable
 
 ZONED = "TIMESTAMP WITH TIME ZONE"
 # Every source is brought to these types of DuckDB's, so that a target needs to know no others.
@@ -61,6 +61,7 @@ class Staged:
     relation: str  # its name on the bench
     columns: dict[str, str]  # with their types
     account: TableAccount
+    has_sheet_column: bool = False  # the last one, which the import added
     primary_key: tuple[str, ...] = ()
     unique_keys: list[tuple[str, ...]] = field(default_factory=list)
     references: list[Reference] = field(default_factory=list)
@@ -68,6 +69,11 @@ class Staged:
     @property
     def name(self) -> str:
         return self.account.name
+
+    def rename(self, old: str, new: str) -> None:
+        if old != new:
+            self.bench.execute(f"ALTER TABLE {self.relation} RENAME {quoted(old)} TO {quoted(new)}")
+            self.columns = {new if name == old else name: type_ for name, type_ in self.columns.items()}
 
     def retype(self, column: str, type_: str, using: str = "") -> None:
         self.bench.execute(f"ALTER TABLE {self.relation} ALTER {quoted(column)} TYPE {type_} {using}")
@@ -98,7 +104,7 @@ class Staged:
         figures = ["count(*)"]
         for name, type_ in self.columns.items():
             column, kind = quoted(name), kind_of(type_)
-            is_added = kind == "number" and name not in keys and not is_code(name)
+            is_added = kind == "number" and name not in keys and is_summable(name)
             ends = [f"CAST(CAST({end}({column}) AS DATE) AS VARCHAR)" for end in ("min", "max")]
             figures += [f"count({column})", f"sum({column})" if is_added else "NULL"]
             figures += ends if kind == "date" else ["NULL", "NULL"]

@@ -3,7 +3,7 @@
 import shutil
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
@@ -12,12 +12,8 @@ from salesagent.cancel import CancelToken
 from salesagent.database.catalog import Table
 from salesagent.errors import DatabaseError
 from salesagent.results import Row
-from salesagent.warehouse.bench import Bench, OnProgress, bench_beside, quoted
+from salesagent.warehouse.bench import Bench, OnProgress, bench_beside, column_list, quoted
 from salesagent.warehouse.staged import Staged, family
-
-
-def column_list(names: Iterable[str]) -> str:
-    return ", ".join(map(quoted, names))
 
 
 class Writer(ABC):

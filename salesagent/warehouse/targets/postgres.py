@@ -16,9 +16,9 @@ from salesagent.database.postgres.catalog import read_catalog
 from salesagent.database.postgres.engine import create_pool, explain
 from salesagent.errors import DatabaseError, redact
 from salesagent.results import Row
-from salesagent.warehouse.bench import Bench, literal, path_text, quoted
+from salesagent.warehouse.bench import Bench, column_list, literal, path_text, quoted
 from salesagent.warehouse.staged import Staged
-from salesagent.warehouse.targets.base import Target, Writer, column_list
+from salesagent.warehouse.targets.base import Target, Writer
 from salesagent.warehouse.targets.connected import ConnectedWriter
 
 _NEEDS_RIGHTS = " Use a login that may make this change: for a role, a superuser, or an owner with CREATEROLE."

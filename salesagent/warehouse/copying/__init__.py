@@ -1,0 +1,16 @@
+"""Copies tables from any database that SQLAlchemy reaches, as they were at one moment."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from salesagent.warehouse.bench import Bench
+from salesagent.warehouse.copying.snapshot import snapshot_of
+from salesagent.warehouse.copying.tables import Tables
+
+
+@contextmanager
+def copying(url: str, tables: Sequence[str], bench: Bench) -> Iterator[Tables]:
+    """Without `tables`, all of the default schema's."""
+    bench.begin("Connecting")
+    with snapshot_of(url) as connection:
+        yield Tables(connection, tables, bench)

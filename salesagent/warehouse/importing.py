@@ -1,0 +1,118 @@
+"""An import: from files or a database to a target, whole or not at all."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Literal, Protocol
+
+from salesagent.cancel import CancelToken
+from salesagent.database.catalog import Table
+from salesagent.errors import Refused, UsageError
+from salesagent.warehouse.account import Account, Choices
+from salesagent.warehouse.appending import append
+from salesagent.warehouse.bench import Bench, OnProgress
+from salesagent.warehouse.demo import VERSION_TABLE
+from salesagent.warehouse.formats import stamp_of
+from salesagent.warehouse.names import clipped
+from salesagent.warehouse.overlap import check_key, key_columns
+from salesagent.warehouse.staged import Staged
+from salesagent.warehouse.targets import Target, Writer
+
+Mode = Literal["create", "replace", "append"]
+
+
+class _Source(Protocol):
+    names: list[str]  # of its tables, parents first
+    warnings: list[str]
+
+    def stage(self, name: str, old: Table | None, key: Sequence[str]) -> Staged: ...
+
+
+def run_import(
+    sources: Sequence[str | Path],
+    target: Target,
+    *,
+    tables: Sequence[str] = (),
+    mode: Mode = "create",
+    key: Sequence[str] = (),
+    choices: Choices | None = None,
+    on_progress: OnProgress | None = None,
+    cancel: CancelToken | None = None,
+) -> Account:
+    """`sources` are files, or one database's URL. `tables` names the files' one table, or those to copy."""
+    choices = choices or Choices()
+    url = next((source for source in sources if isinstance(source, str) and "://" in source), None)
+    if url and len(sources) > 1:
+        raise UsageError("Import either files or one database at a time.")
+    paths = [] if url else _checked_paths(sources, tables, target)
+    with target.writing(on_progress, cancel) as writer, ExitStack() as stack:
+        source: _Source
+        if url:
+            from salesagent.warehouse.copying import copying
+
+            source = stack.enter_context(copying(url, tables, writer.bench))
+        else:
+            from salesagent.warehouse.reading.files import Files
+
+            source = Files(paths, tables[0] if tables else None, choices, writer.bench)
+        olds = _old_tables(writer, source.names, mode, target)
+        staged = [source.stage(name, olds[name] if mode == "append" else None, key) for name in source.names]
+        stack.close()  # the source's snapshot is not held while the target is written
+        _place(writer, writer.bench, [(table, olds[table.name]) for table in staged], mode, key, choices)
+    return Account(target.label, [table.account for table in staged], source.warnings)
+
+
+def _checked_paths(sources: Sequence[str | Path], tables: Sequence[str], target: Target) -> list[Path]:
+    if len(tables) > 1:
+        raise UsageError("Files take one --table, which names the table that they become.")
+    if tables and (not tables[0].strip() or clipped(tables[0]) != tables[0]):
+        raise UsageError("Give --table a name of at most 56 letters, with no space around it.")
+    paths = [Path(source).expanduser() for source in sources]
+    for path in paths:
+        stamp_of(path)
+        if path.resolve() == target.path:
+            raise UsageError(f"{path} is both the source and the target. Give --into another name.")
+    return paths
+
+
+def _old_tables(writer: Writer, names: Sequence[str], mode: Mode, target: Target) -> dict[str, Table | None]:
+    there = {table.name.lower(): table for table in writer.tables() if table.on_path}
+    if VERSION_TABLE in there:
+        raise Refused(f"{target.label} is the demo, whose answers are labelled as invented. Name another target.")
+    olds = {name: there.get(name.lower()) for name in names}
+    for old in filter(None, olds.values()):
+        if mode == "create":
+            raise Refused(
+                f"{target.label} already has a table {old.name}, and is left as it is. Add --replace to replace it, "
+                "--append to add to it, or --key COLUMN to merge into it."
+            )
+        if "view" in old.kind:
+            raise Refused(f"{old.name} is a view in {target.label}. Give --table another name.")
+    if mode == "append" and there and not any(olds.values()):  # or the rows would lie apart, and go uncounted
+        raise Refused(
+            f"{target.label} has no table {names[0]} to add to. Name one with --table: {', '.join(list(there)[:10])}."
+        )
+    return olds
+
+
+def _place(
+    writer: Writer,
+    bench: Bench,
+    pairs: list[tuple[Staged, Table | None]],
+    mode: Mode,
+    key: Sequence[str],
+    choices: Choices,
+) -> None:
+    bench.begin("Writing")
+    for staged, old in pairs:
+        if mode == "append" and old:
+            append(writer, staged, old, key, choices.keep_duplicates)
+            continue
+        if columns := key_columns(staged, key):
+            check_key(bench.execute, staged.relation, columns, staged.name)
+        staged.take_stock()
+        staged.account.action = "replaced" if old else "created"
+        if mode == "append":
+            writer.create(staged)
+    if mode != "append":
+        writer.replace(pairs)

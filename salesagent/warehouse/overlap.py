@@ -1,0 +1,124 @@
+"""Finds rows that would be counted twice, and merges by a key. The SQL runs on every engine."""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations, pairwise
+from typing import Any
+
+from salesagent.errors import Refused, UsageError
+from salesagent.formatting import count_of, listing, plain_text, shorten
+from salesagent.spelling import did_you_mean
+from salesagent.warehouse import names
+from salesagent.warehouse.bench import column_list, quoted
+from salesagent.warehouse.staged import Staged, kind_of
+
+Execute = Callable[[str], list[tuple[Any, ...]]]
+
+ADVICE = "Give --key COLUMN to merge on, so that the newer row counts, or --keep-duplicates if they are other sales."
+
+
+def key_columns(staged: Staged, key: Sequence[str]) -> list[str]:
+    own = {names.folded(name): name for name in staged.columns}
+    key = [name for given in key for name in ([given] if names.folded(given) in own else given.split(","))]
+    for name in key:
+        if names.folded(name) not in own:
+            raise UsageError(f"{staged.name} has no column {name} to merge on.{did_you_mean(name, staged.columns)}")
+    return [own[names.folded(name)] for name in key]
+
+
+def check_key(execute: Execute, rows: str, key: Sequence[str], label: str) -> None:
+    """`rows` is what follows FROM."""
+    empty = " OR ".join(f"{quoted(name)} IS NULL" for name in key)
+    columns = column_list(key)
+    if found := execute(f"SELECT {columns} FROM {rows} GROUP BY {columns} HAVING count(*) > 1 OR {empty} LIMIT 1"):
+        problem = "a row leaves it empty" if None in found[0] else f"several rows have {_values(key, found[0])}"
+        raise Refused(
+            f"{listing(key)} is no key of {label}: {problem}. Give --key once for each column that it takes to tell "
+            "the rows apart, or import everything again with --replace."
+        )
+
+
+def with_key_in(key: Sequence[str], other: str) -> str:
+    return f"({column_list(key)}) IN (SELECT {column_list(key)} FROM {other})"
+
+
+def overlap(execute: Execute, staged: Staged, new: str, old: str, declared: Sequence[str] = ()) -> str | None:
+    """In words. A row that was edited between two exports still has its number and its day."""
+    day = _dates(staged)[:1]
+    tests = [list(declared), *([number, *day] for number in _numbers(staged)[:1] if day), _contents(staged)]
+    for columns in filter(None, tests):
+        known = " WHERE " + " AND ".join(f"{quoted(name)} IS NOT NULL" for name in columns)
+        listed, known = column_list(columns), known * (columns is not tests[-1])
+        shared = f"(SELECT {listed} FROM {new}{known} INTERSECT SELECT {listed} FROM {old}) AS shared"
+        ends = [f"{end}({quoted(name)})" for name in day if name in columns for end in ("min", "max")]
+        ((count, *span),) = execute(f"SELECT {', '.join(['count(*)', *ends])} FROM {shared}")
+        if count:
+            example = execute(f"SELECT * FROM {shared} ORDER BY 1 LIMIT 1")[0]
+            dated = f", dated {str(span[0])[:10]} to {str(span[1])[:10]}" if span and span[0] else ""
+            what = "row" if columns is tests[-1] else f"{columns[0]} value"
+            return f"{count_of(count, what)}{dated}, such as {_values(columns[:4], example)}"
+    return None
+
+
+def settle_parts(staged: Staged, starts: Sequence[int], key: Sequence[str]) -> None:
+    """Refuse files or sheets of one table that overlap. With a key, the later one's rows count."""
+    execute, labels = staged.bench.execute, staged.account.sources
+    if "rowid" in map(str.lower, staged.columns):  # it hides DuckDB's own
+        name = next(name for name in staged.columns if name.lower() == "rowid")
+        staged.rename(name, " rowid")
+        settle_parts(staged, starts, [" rowid" if names.folded(given) == "rowid" else given for given in key])
+        staged.rename(" rowid", name)
+        return
+    spans = [f"rowid >= {start} AND rowid < {end}" for start, end in pairwise(starts)]
+    parts = [f"(FROM {staged.relation} WHERE {span}) AS part" for span in spans]
+    if columns := key_columns(staged, key):
+        for part, label, start in zip(parts, labels, starts, strict=False):
+            check_key(execute, part, columns, label)
+            older = f"rowid < {start} AND {with_key_in(columns, part)}"
+            if gone := execute(f"DELETE FROM {staged.relation} WHERE {older}")[0][0]:
+                staged.account.notes.append(f"{label} has a newer version of {count_of(gone, 'row')}.")
+        return
+    # Rows with no number may be alike by chance: always if they have no date, and in different regions' sheets.
+    is_telling = _numbers(staged) or (_dates(staged) and not staged.has_sheet_column)
+    days = [_days(staged, part) for part in parts]
+    for first, second in combinations(range(len(parts)), 2):
+        if days[first][1] < days[second][0] or days[second][1] < days[first][0]:
+            continue
+        if not is_telling and not any(
+            _is_within(staged, parts[a], parts[b]) for a, b in ((first, second), (second, first))
+        ):
+            continue
+        if found := overlap(execute, staged, parts[second], parts[first]):
+            sheets = " Or choose sheets with --sheet NAME." * (", sheet " in labels[first])
+            raise Refused(f"{labels[second]} overlaps {labels[first]} in {found}. {ADVICE}{sheets}")
+
+
+def _is_within(staged: Staged, part: str, other: str) -> bool:
+    columns = column_list(_contents(staged))
+    return not staged.bench.execute(f"SELECT {columns} FROM {part} EXCEPT SELECT {columns} FROM {other} LIMIT 1")
+
+
+def _days(staged: Staged, part: str) -> tuple[str, str]:
+    day = next(map(quoted, _dates(staged)), "NULL")
+    first, last = staged.bench.one(f"SELECT CAST(min({day}) AS VARCHAR), CAST(max({day}) AS VARCHAR) FROM {part}")
+    return first or "", last or "~"
+
+
+def _contents(staged: Staged) -> list[str]:
+    return list(staged.columns)[: -1 if staged.has_sheet_column else None]
+
+
+def _dates(staged: Staged) -> list[str]:
+    """The fullest first, which is the sale's own and not that of a later payment."""
+    dates = [name for name, type_ in staged.columns.items() if kind_of(type_) == "date"]
+    return sorted(dates, key=lambda name: staged.has(f"{quoted(name)} IS NULL"))
+
+
+def _numbers(staged: Staged) -> list[str]:
+    return sorted(
+        filter(names.is_document, staged.columns), key=lambda name: names.folded(name).startswith(("row", "line"))
+    )
+
+
+def _values(columns: Sequence[str], row: Sequence[object]) -> str:
+    pairs = zip(columns, row, strict=False)
+    return ", ".join(f"{name} {shorten(plain_text(value), 40)}" for name, value in pairs if value is not None)

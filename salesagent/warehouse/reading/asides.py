@@ -1,0 +1,193 @@
+"""Tells a table's records from the other rows in it: totals, notes, repeated headers, and rows that are broken."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from salesagent.formatting import count_of, shorten
+from salesagent.spelling import simplify
+from salesagent.warehouse import names
+from salesagent.warehouse.reading.cells import Cells, Reading
+from salesagent.warehouse.reading.header import is_value
+from salesagent.warehouse.staged import kind_of
+
+EMPTY, TOTAL, NOTE, HEADER = "empty", "a total", "a note", "the header again"
+
+# For Python and for DuckDB, on text without case and accents.
+TOTAL_WORDS = (
+    "(?:sub|sous|zwischen|gesamt|end)?[- ]?(?:totals?|totale[sn]?|totaal|totalt|totaux|totais|summ[ae]|suma?|soma)"
+    "|gesamt(?:ergebnis|betrag)?|insgesamt|ergebnis|somme|razem|celkem|yhteensa|toplam|osszesen|i alt|average"
+    "|итого|всего|合計|合计|総計|总计|小計|小计|합계|총계"
+)
+_HAS_TOTAL_WORD = re.compile(rf"(?<![^\W\d])(?:{TOTAL_WORDS})(?![^\W\d])")
+_ONLY_TOTAL_WORDS = re.compile(rf"\W*(?:(?:grand|genel|overall|report) )?(?:{TOTAL_WORDS})(?: ge(?:ne)?ral\w*)?\W*")
+_ROW_COUNT = re.compile(r"\b(count|rows?|records?)\b")
+
+
+def has_total_word(text: str) -> bool:
+    return len(text) < 80 and bool(_HAS_TOTAL_WORD.search(simplify(text)))
+
+
+def surely_records(rows: Sequence[Cells], header: Cells) -> list[Cells]:
+    """Those from which types can be learned. The others are looked at once the types are known."""
+    filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
+    typical = sorted(filled)[len(filled) // 2] if rows else 0
+    has_digits = [bool(re.search(r"\d", "".join(cells))) for cells in rows]
+    is_numeric = 2 * sum(has_digits) > len(rows)
+    kept = [
+        cells
+        for place, cells in enumerate(rows)
+        if filled[place] >= (typical if place >= len(rows) - 3 or not place else min(typical, 3))
+        and (has_digits[place] or not is_numeric)
+        and not _repeats(cells, header)
+        and not (filled[place] < len(cells) and any(map(has_total_word, cells)))
+        and not has_total_word(cells[0])
+    ]
+    return kept or [cells for cells, count in zip(rows, filled, strict=True) if count]
+
+
+def _repeats(cells: Cells, header: Cells) -> bool:
+    same = sum(cell.strip().lower() == name.lower() for cell, name in zip(cells, header, strict=True) if name)
+    return same > 0 and 4 * same >= 3 * sum(map(bool, header))
+
+
+class Roles:
+    """What each column is to a record: an amount, its date, or something else that describes it."""
+
+    def __init__(self, columns: Sequence[str], readings: Sequence[Reading], sample: Sequence[Cells]) -> None:
+        self.columns, self.readings = columns, readings
+        kinds = [kind_of(reading.type) for reading in readings]
+        fill = [sum(bool(cells[place].strip()) for cells in sample) for place in range(len(columns))]
+        self.always_filled = {place for place, count in enumerate(fill) if count == len(sample)}
+        self.dates = [place for place, kind in enumerate(kinds) if kind == "date"]
+        self.amounts = [
+            place
+            for place, (name, kind) in enumerate(zip(columns, kinds, strict=True))
+            if kind == "number" and names.is_summable(name)
+        ]
+        self.descriptions = [place for place, count in enumerate(fill) if place not in self.amounts and count]
+        # A row that leaves one of these empty gets a closer look.
+        fullest = max(self.dates or self.descriptions or [0], key=fill.__getitem__)
+        self.anchors = sorted({fullest, *self.always_filled.intersection(self.descriptions)})
+
+
+@dataclass
+class Odd:
+    """A row that lacks an anchor, has the wrong length, or has a cell that did not fit."""
+
+    id: int
+    cells: Cells
+    values: Sequence[Any]
+    length: int | None
+
+
+class Judge:
+    """Is shown the odd rows of one file or sheet, in order."""
+
+    def __init__(
+        self, roles: Roles, header: Cells, first: int, foot: int, sums: Callable[[int, int], Sequence[Any]]
+    ) -> None:
+        """After the row `foot`, all are odd. `sums` counts the rows between two ids, and adds their amounts."""
+        self._roles, self._header, self._first, self._foot, self._sums = roles, header, first, foot, sums
+        self._next = first
+        self._overall = self._at_last_total = [0.0] * (len(roles.amounts) + 1)
+        self._is_after_total = False
+        self._previous = first - 1
+
+    def misfits(self, row: Odd) -> list[int]:
+        return [
+            place
+            for place, (cell, value, reading) in enumerate(
+                zip(row.cells, row.values, self._roles.readings, strict=True)
+            )
+            if cell and value is None and cell not in reading.blanks
+        ]
+
+    def aside(self, row: Odd) -> str | None:
+        """What the row is, if it is no record."""
+        self._is_after_total &= row.id == self._previous + 1
+        self._previous = row.id
+        filled = [place for place, cell in enumerate(row.cells) if cell.strip("-=_* ")]
+        if not filled and not self._is_long(row):
+            return EMPTY
+        if _repeats(row.cells, self._header):
+            return HEADER
+        if self._is_total(row, filled):
+            self._add_up_to(row.id)
+            self._next, self._at_last_total, self._is_after_total = row.id + 1, self._overall, True
+            return TOTAL
+        if self._is_note(row, filled):
+            return NOTE
+        self._is_after_total = False
+        return None
+
+    def fault(self, row: Odd) -> str | None:
+        """Why a record cannot be imported."""
+        roles = self._roles
+        if self.is_ragged(row):
+            return f"it has {count_of(row.length or 0, 'cell')}, and the header has {len(self._header)}"
+        for place in self.misfits(row):
+            expected = roles.readings[place].expected
+            return f"{roles.columns[place]} is {shorten(row.cells[place], 40)!r}, which is not {expected}"
+        return None
+
+    def is_ragged(self, row: Odd) -> bool:
+        """A short row passes if it lacks only cells that other rows leave empty too."""
+        missing = range(row.length or len(row.cells), len(row.cells))
+        return self._is_long(row) or bool(self._roles.always_filled.intersection(missing))
+
+    def _is_long(self, row: Odd) -> bool:
+        return (row.length or 0) > len(self._header)
+
+    def _is_total(self, row: Odd, filled: list[int]) -> bool:
+        roles, is_foot = self._roles, row.id > self._foot
+        described = [row.cells[p] for p in filled if p not in roles.amounts or not is_value(row.cells[p])]
+        labels = [simplify(text) for text in described if has_total_word(text)]
+        is_plain_label = any(map(_ONLY_TOTAL_WORDS.fullmatch, labels))
+        if any(row.values[place] is not None for place in roles.dates):
+            return is_plain_label and is_foot and self._adds_up(row, 2)
+        has_room = len(roles.descriptions) > len(described)  # a customer may be called Total
+        if labels and has_room and (is_plain_label or (len(described) == 1 and len(roles.descriptions) > 2)):
+            return len(described) <= 2 or 2 * len(described) <= len(roles.descriptions) or self._adds_up(row, 1)
+        if not any(row.values[place] is not None for place in roles.amounts):
+            return False
+        if (self._is_after_total and is_foot and has_room and len(described) <= 1) or (is_plain_label and is_foot):
+            return True
+        if labels or not described:
+            return self._adds_up(row, 1)
+        return is_foot and has_room and len(described) <= 2 and self._adds_up(row, 2)
+
+    def _adds_up(self, row: Odd, least_rows: int) -> bool:
+        """Whether its amounts are the sums of all rows before it, or of those since the last total."""
+        self._add_up_to(row.id)
+        shown = [(n, float(value)) for n, p in enumerate(self._roles.amounts, 1) if (value := row.values[p])]
+        for start in ([0.0] * len(self._overall), self._at_last_total):
+            # Each amount may be shown rounded, and some columns may have an average.
+            right = sum(math.isclose(value, self._overall[n] - start[n], rel_tol=1e-4) for n, value in shown)
+            if self._overall[0] - start[0] >= least_rows and right and 2 * right >= len(shown):
+                return True
+        return False
+
+    def _add_up_to(self, end: int) -> None:
+        if end > self._next:
+            found = self._sums(self._next, end)
+            self._overall = [total + float(more or 0) for total, more in zip(self._overall, found, strict=True)]
+            self._next = end
+
+    def _is_note(self, row: Odd, filled: list[int]) -> bool:
+        roles, texts = self._roles, [row.cells[place] for place in filled]
+        if not texts or self._is_long(row):
+            return False
+        if row.id == self._first and self.misfits(row) and not any(map(is_value, texts)):
+            return True  # units, or the header's second row
+        is_prose = not is_value(texts[0]) and (" " in texts[0] or not re.search(r"\d", texts[0]))
+        is_out_of_place = bool(self.misfits(row) or row.length or roles.dates or self._is_after_total)
+        if not is_prose or not is_out_of_place or len(self._header) < 2:
+            return False
+        if len(texts) == 1:
+            return True
+        has_amount = any(row.values[place] is not None for place in roles.amounts)
+        is_remark = not has_amount or texts[0].endswith(":") or bool(_ROW_COUNT.search(texts[0].lower()))
+        return len(texts) == 2 and len(self._header) > 3 and row.id > self._foot and is_remark

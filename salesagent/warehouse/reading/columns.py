@@ -1,0 +1,137 @@
+"""Decides what each column holds, and how it is written, from some of a table's rows."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from salesagent.database.dialect import words
+from salesagent.formatting import listing
+from salesagent.warehouse import names
+from salesagent.warehouse.account import Choices, DecimalMark
+from salesagent.warehouse.reading.cells import Cells, Reading, one_of, tidy
+from salesagent.warehouse.reading.dates import Dates
+from salesagent.warehouse.reading.numbers import Numbers, is_zero_dash, parse
+
+_NO_VALUE = words(
+    rb"""
+    - -- --- ? . \u2013 \u2014 na n/a n.a. nan nat <na> null none nil \\n (blank) (null) k.a. tbd tba unknown pending
+    0000-00-00 0001-01-01 00.00.0000 00/00/0000 00000000
+""".decode("unicode_escape")
+)
+_SPREADSHEET_ERROR = re.compile(r"#(N/?[AV]|[\w/¡¿]+[!?])")
+_FORMULA_TEXT = '="(.*)"'  # how exports keep a spreadsheet from dropping a code's zeros
+_DATED = re.compile(r"\d\D+\d|^\w{3,}\W+\d\d(\d\d)?$")
+_GLANCE = 40
+
+
+def _is_blank(text: str) -> bool:
+    return text.lower().removesuffix(" 00:00:00") in _NO_VALUE or bool(_SPREADSHEET_ERROR.fullmatch(text))
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What is known about a table besides its cells."""
+
+    names: list[str]
+    choices: Choices
+    is_comma_separated: bool
+    typed_fractions: Collection[int]  # columns in which a spreadsheet has numbers, which it gives with a point
+
+
+def read_columns(setting: Setting, sample: Sequence[Cells], misfits: Sequence[Cells]) -> list[Reading]:
+    """`sample` is typical of the table, and `misfits` are rows that earlier readings could not take."""
+    written = [[row[place] for row in (*sample, *misfits)] for place in range(len(setting.names))]
+    columns = [[tidied[cell] for cell in cells] for cells in written if (tidied := {c: tidy(c) for c in {"", *cells}})]
+    kinds = [_kind(name, texts, len(sample), setting) for name, texts in zip(setting.names, columns, strict=True)]
+    months = {name: texts for name, texts in zip(setting.names, columns, strict=True) if names.is_month(name)}
+    readings = []
+    for place, (name, kind, texts) in enumerate(zip(setting.names, kinds, columns, strict=True)):
+        cell = f"c{place}"
+        if isinstance(kind, Dates):
+            others = {other: found for other, found in months.items() if other != name}
+            dated = [other for other in kinds if isinstance(other, Dates)]
+            reading = kind.decide(cell, setting.choices.date_order, others, dated)
+        elif isinstance(kind, Numbers):
+            reading = _numbers(kind, place, [other for other in kinds if isinstance(other, Numbers)], setting)
+        else:
+            readings.append(_text(cell, texts, kind))
+            continue
+        blanks = frozenset(filter(_is_blank, set(texts)))
+        if blanks:
+            reading.warnings.append(f"In {name}, cells that say {listing(sorted(blanks), 'or')} were read as empty.")
+        readings.append(replace(reading, blanks=blanks, needs_tidying=texts != written[place]))
+    return readings
+
+
+def _kind(name: str, texts: list[str], typical: int, setting: Setting) -> Dates | Numbers | str | None:
+    """For text, a note or an empty string. None while the column has shown nothing to go by."""
+    if names.is_label(name) or names.folded(name) in map(names.folded, setting.choices.text_columns):
+        return ""
+    is_code, is_measure = names.is_code(name), names.is_measure(name)
+    blanks = {text for text in set(texts) if not text or (_is_blank(text) and not (is_code and text == "NA"))}
+    filled = [text for text in texts if text not in blanks]
+    usual = [text for text in texts[:typical] if text not in blanks] or filled
+    if not filled:
+        return None
+    glance = usual[:: len(usual) // _GLANCE + 1]
+    if 3 * sum(bool(is_zero_dash(text) or parse(text) or _DATED.search(text)) for text in glance) < len(glance):
+        return ""  # plainly text, which need not be parsed cell by cell
+
+    def share(kind: Dates | Numbers) -> float:
+        return sum(text in kind for text in usual) / len(usual)
+
+    if not is_code and share(dates := Dates(name, texts)) >= (0.5 if names.is_date(name) else 0.75):
+        return dates
+    numbers = Numbers(name, filled, is_measure=is_measure)
+    if share(numbers) < 0.5:
+        return ""
+    if is_measure:
+        return numbers
+    if _are_codes(list(numbers.found), is_code):
+        return ""
+    if (odd := next((text for text in filled if text not in numbers), None)) is None:
+        return numbers
+    if is_code or names.is_document(name):
+        return ""
+    return numbers if numbers.are_amounts else f"{name} was kept as text, because it has values such as {odd}."
+
+
+def _are_codes(texts: list[str], is_code: bool) -> bool:
+    """Digits that a number would not give back as they were written."""
+    if is_code:
+        return not all(re.fullmatch(r"-?(0|[1-9]\d{0,14})([.,]0+)?", text) for text in texts)
+    if any(re.fullmatch(r"0[\d ]+|\d{16,}|\+[\d ]{9,}|\d+[eE]\d+", text) for text in texts):
+        return True
+    return len(texts) > 2 and all(re.fullmatch(r"\d{3} \d{3} \d{3}", text) for text in texts)  # telephones
+
+
+def _numbers(column: Numbers, place: int, neighbours: list[Numbers], setting: Setting) -> Reading:
+    cell, is_code = f"c{place}", names.is_code(column.name)
+    if place in setting.typed_fractions:
+        column.proven["point"] += len(column.found)
+    if column.proven or not column.unclear:
+        return column.reading(cell, max(column.proven, key=column.proven.__getitem__, default="point"), is_code=is_code)
+    if setting.choices.decimal_mark:
+        return column.reading(cell, setting.choices.decimal_mark)
+    shown: set[DecimalMark] = {mark for other in neighbours for mark in other.proven}
+    hints = shown | {mark for other in neighbours if (mark := other.mark_by_padding())}
+    example = column.found[column.unclear[0]]
+    if not hints and setting.is_comma_separated and not (example.is_money and "." in example.body):
+        hints = {"point"}
+    if len(hints) != 1:
+        return column.undecided(cell)
+    reading = column.reading(cell, mark := hints.pop())
+    if not shown:
+        parted = "decimals" if ("." in example.body) == (mark == "point") else "thousands"
+        reading.warnings.append(f"In {column.name}, the mark in {column.unclear[0]} was taken to part {parted}.")
+    return reading
+
+
+def _text(cell: str, texts: list[str], note: str | None) -> Reading:
+    if note is None:
+        seen = one_of(cell, set(texts))
+        return Reading("VARCHAR", f"CASE WHEN {seen} THEN {cell} END")
+    if any(re.fullmatch(_FORMULA_TEXT, text) for text in set(texts)):
+        cell = rf"nullif(regexp_replace({cell}, '^{_FORMULA_TEXT}$', '\1'), '')"
+        return Reading("VARCHAR", cell, blanks=frozenset(['=""']))
+    return Reading("VARCHAR", cell, notes=[note] * bool(note))

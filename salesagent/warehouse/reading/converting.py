@@ -1,0 +1,166 @@
+"""Turns the text of one or several parts into a typed table, in one pass of DuckDB's if nothing surprises it.
+
+Types are drawn from a sample. A row with a cell that they cannot take is marked, and joins the sample for another
+pass. So every cell has had its say in the end, and no cell is changed to fit.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+
+import duckdb
+
+from salesagent.warehouse import names
+from salesagent.warehouse.bench import Bench, literal
+from salesagent.warehouse.reading.asides import EMPTY, TOTAL_WORDS, Judge, Odd, Roles, surely_records
+from salesagent.warehouse.reading.cells import Cells, one_of, tidy, tidy_sql
+from salesagent.warehouse.reading.columns import Setting, read_columns
+from salesagent.warehouse.reading.parts import Part
+
+MOST_ROWS_LISTED = 10_000
+
+_SHAPES = str.maketrans("123456789", "000000000")
+_MISFITS_A_SHAPE, _MISFITS_A_PASS = 50, 5_000
+
+
+@dataclass(frozen=True)
+class Dropped:
+    part: int
+    place: int  # among the part's rows
+    reason: str
+    cells: Cells
+
+
+@dataclass
+class Review:
+    misfits: list[Cells] = field(default_factory=list)
+    ids: list[int] = field(default_factory=list)  # of all rows that are not kept
+    dropped: list[Dropped] = field(default_factory=list)
+    first_fault: Dropped | None = None
+    counts: Counter[str] = field(default_factory=Counter)  # of empty, faulty and short rows
+
+
+class Conversion:
+    """Its table has the columns v0, v1 and so on, `currency`, `sheet`, and `odd` with the cells of a marked row."""
+
+    def __init__(self, parts: Sequence[Part], setting: Setting, bench: Bench) -> None:
+        self._parts, self._setting, self._bench = parts, setting, bench
+        self.relation = bench.new_table()
+        self.starts: list[int] = []  # the first row id of each part, and the end
+        self._sample = [
+            self._aligned(part, cells) for part in parts for cells in surely_records(part.sample(), part.header.names)
+        ]
+        misfits: list[Cells] = []
+        readings = read_columns(setting, self._sample, misfits)
+        while True:
+            self.roles = Roles(setting.names, readings, self._sample)
+            self._convert()
+            self.review = self._review(set(map(tuple, misfits)))
+            misfits += self.review.misfits
+            self.readings = read_columns(setting, self._sample, misfits) if self.review.misfits else readings
+            if self.readings == readings:
+                return
+            readings = self.readings
+
+    def _places(self, part: Part) -> list[int | None]:
+        """Where the part has each of the table's columns."""
+        own = {names.folded(name): place for place, name in enumerate(part.names)}
+        return [own.get(names.folded(name)) for name in self._setting.names]
+
+    def _aligned(self, part: Part, cells: Cells) -> Cells:
+        return (
+            cells if part.names == self._setting.names else ["" if p is None else cells[p] for p in self._places(part)]
+        )
+
+    def _convert(self) -> None:
+        self._bench.execute(f"DROP TABLE IF EXISTS {self.relation}")
+        self.starts = [0]
+        for number, part in enumerate(self._parts):
+            self._bench.begin(f"Reading {part.label}")
+            start = f"INSERT INTO {self.relation}" if number else f"CREATE TABLE {self.relation} AS"
+            try:
+                (rows,) = self._bench.one(f"{start} {self._select(part)}")
+            except (duckdb.InvalidInputException, duckdb.IOException):
+                if not part.rows:
+                    raise
+                part.rewrite(self._bench)  # it has rows of other lengths, or line ends of several kinds
+                self._convert()
+                return
+            self.starts.append(self.starts[-1] + rows)
+
+    def _select(self, part: Part) -> str:
+        roles, cells, values, checked, signs = self.roles, [], [], [], ["length IS NOT NULL"]
+        for place, (own, reading) in enumerate(zip(self._places(part), roles.readings, strict=True)):
+            cell = "CAST(NULL AS VARCHAR)" if own is None else f"p{own}"
+            cells.append(f"{tidy_sql(cell) if reading.needs_tidying else cell} AS c{place}")
+            values.append(f"{reading.sql} AS u{place}")
+            check = reading.check.format(f"u{place}")
+            checked.append(f"{f'CASE WHEN {check} THEN u{place} END' if check else f'u{place}'} AS v{place}")
+            if place in roles.anchors:
+                signs.append(f"v{place} IS NULL")
+            elif reading.sql != f"c{place}":
+                signs.append(f"v{place} IS NULL AND c{place} IS NOT NULL AND NOT {one_of(f'c{place}', reading.blanks)}")
+        if not roles.dates:  # or a total's missing date would give it away
+            signs += [f"regexp_matches(lower(strip_accents(c{p})), '{TOTAL_WORDS}')" for p in roles.descriptions[:1]]
+            signs += [
+                f"c{p} = {literal(part.header.names[own])}"
+                for p, own in enumerate(self._places(part)[:1])
+                if own is not None
+            ]
+        currency = [reading.currency_sql for reading in roles.readings if reading.currency_sql]
+        numbers = range(len(cells))
+        row = ", ".join(f"c{place}" for place in numbers)
+        return f"""
+            SELECT {", ".join(f"v{place}" for place in numbers)},
+                coalesce({", ".join([*currency, "CAST(NULL AS VARCHAR)"])}) AS currency, {literal(part.sheet)} AS sheet,
+                CASE WHEN {" OR ".join(signs)} THEN to_json([{row}, length]) END AS odd
+            FROM (SELECT *, {", ".join(checked)} FROM (SELECT *, {", ".join(values)}
+            FROM (SELECT {", ".join(cells)}, length FROM {part.sql()})))"""
+
+    def _odd_rows(self, start: int, end: int) -> Iterator[Odd]:
+        values = ", ".join(f"v{place}" for place in range(len(self._setting.names)))
+        rows = f"{self.relation} WHERE {_within(start, end)} AND odd IS NOT NULL"
+        sql = f"SELECT rowid, CAST(odd AS VARCHAR[]), {values} FROM {rows}"
+        for row_id, (*cells, length), *found in chain.from_iterable(self._bench.batches(sql)):
+            yield Odd(row_id, [cell or "" for cell in cells], found, length and int(length))
+
+    def _sums(self, start: int, end: int) -> Sequence[object]:
+        amounts = [f"v{place}" for place in self.roles.amounts]
+        sums = [
+            f"count(*) FILTER ({' OR '.join(f'{v} IS NOT NULL' for v in amounts) or 'true'})",
+            *map("sum({})".format, amounts),
+        ]
+        return self._bench.one(f"SELECT {', '.join(sums)} FROM {self.relation} WHERE {_within(start, end)}")
+
+    def _review(self, known: set[tuple[str, ...]]) -> Review:
+        review, shapes = Review(), Counter[tuple[int, str]]()
+        for number, (part, start, end) in enumerate(zip(self._parts, self.starts, self.starts[1:], strict=False)):
+            (foot,) = self._bench.one(
+                f"SELECT max(rowid) FROM {self.relation} WHERE {_within(start, end)} AND odd IS NULL"
+            )
+            header = self._aligned(part, part.header.names)
+            judge = Judge(self.roles, header, start, start - 1 if foot is None else foot, self._sums)
+            for row in self._odd_rows(start, end):
+                written, row.cells = tuple(row.cells), [tidy(cell) for cell in row.cells]
+                aside = judge.aside(row)
+                fault = None if aside else judge.fault(row)
+                if fault and written not in known and len(review.misfits) < _MISFITS_A_PASS:
+                    kinds = [(place, written[place].translate(_SHAPES)) for place in judge.misfits(row)]
+                    if any(shapes[kind] < _MISFITS_A_SHAPE for kind in kinds) and not judge.is_ragged(row):
+                        shapes.update(kinds)
+                        review.misfits.append(written)
+                if not (reason := aside or fault):
+                    review.counts["short"] += bool(row.length)
+                    continue
+                review.ids.append(row.id)
+                review.counts["empty" if aside == EMPTY else "aside" if aside else "faulty"] += 1
+                dropped = Dropped(number, row.id - start, reason, row.cells)
+                review.first_fault = review.first_fault or (dropped if fault else None)
+                if aside != EMPTY and len(review.dropped) < MOST_ROWS_LISTED:
+                    review.dropped.append(dropped)
+        return review
+
+
+def _within(start: int, end: int) -> str:
+    return f"rowid >= {start} AND rowid < {end}"

@@ -1,0 +1,74 @@
+"""From files to staged tables."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import Path
+
+from salesagent.database.catalog import Table
+from salesagent.errors import UsageError
+from salesagent.spelling import did_you_mean
+from salesagent.warehouse import names
+from salesagent.warehouse.account import BadInput, Choices, TableAccount
+from salesagent.warehouse.bench import Bench
+from salesagent.warehouse.formats import stamp_of
+from salesagent.warehouse.overlap import settle_parts
+from salesagent.warehouse.reading.grouping import Piece, pieces_of, tables_of
+from salesagent.warehouse.reading.parquet import columns_of, stage_parquet
+from salesagent.warehouse.reading.staging import stage_parts
+from salesagent.warehouse.reading.text import read_text
+from salesagent.warehouse.staged import Staged
+
+
+class Files:
+    """Knows the tables' names before it reads their rows, so that a refusal comes quickly."""
+
+    def __init__(self, paths: Sequence[Path], table: str | None, choices: Choices, bench: Bench) -> None:
+        self._choices, self._bench = choices, bench
+        self.warnings: list[str] = []
+        self._stamps = {path: stamp_of(path) for path in paths}
+        pieces = [piece for path in paths for piece in self._pieces(path)]
+        self._tables = tables_of(pieces, table)
+        self.names = list(self._tables)
+        known = [name for piece in pieces if piece.part for name in piece.part.names]
+        for name in choices.text_columns:
+            if names.folded(name) not in map(names.folded, known):
+                raise UsageError(f"There is no column {name} to keep as text.{did_you_mean(name, known)}")
+
+    def stage(self, name: str, old: Table | None, key: Sequence[str]) -> Staged:
+        """`old` is the table that the rows will be added to."""
+        pieces, bench = self._tables[name], self._bench
+        account = TableAccount(name, [piece.label for piece in pieces])
+        if parts := [piece.part for piece in pieces if piece.part]:
+            texts = [column.name for column in old.columns if column.kind == "text"] if old else []
+            choices = replace(self._choices, text_columns=(*self._choices.text_columns, *texts))
+            with bench.frugal(len(parts[0].names)):
+                staged, starts = stage_parts(parts, account, choices, bench)
+        else:
+            with bench.frugal(len(pieces[0].columns)):
+                staged, counts = stage_parquet([piece.path for piece in pieces], account, bench)
+            starts = [0, *accumulate(counts)]
+        for path in {piece.path for piece in pieces}:
+            if stamp_of(path) != self._stamps[path]:
+                raise BadInput(f"{path.name} changed while it was read. Try again when it has been saved.")
+        if len(pieces) > 1 and not self._choices.keep_duplicates:
+            settle_parts(staged, starts, key)
+        staged.narrow()
+        return staged
+
+    def _pieces(self, path: Path) -> list[Piece]:
+        """By its contents, since a name that ends in .xls is often given to text."""
+        self._bench.begin(f"Reading {path.name}")
+        with path.open("rb") as file:
+            start = file.read(12)
+        if start.startswith(b"PAR1"):
+            columns = frozenset(map(names.folded, columns_of([path], self._bench)))
+            return [Piece(path, path.name, columns, path.stat().st_size)]
+        if re.match(rb"PK\x03\x04|\xd0\xcf\x11\xe0", start):
+            from salesagent.warehouse.reading.workbook import read_workbook
+
+            return pieces_of(path, read_workbook(path, self._choices.sheets, self._bench, self.warnings))
+        if re.match(rb"SQLite form|.{8}DUCK", start, re.DOTALL):
+            raise UsageError(f"{path.name} is a database already. Give it to --db, or a sqlite:/// URL to copy it.")
+        return pieces_of(path, [read_text(path, self._choices.encoding, self._bench)])

@@ -1,0 +1,71 @@
+"""Finds the row that names the columns, below any title."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median_high
+
+from salesagent.warehouse.reading.cells import Cells, tidy
+from salesagent.warehouse.reading.date_spellings import spelled
+from salesagent.warehouse.reading.numbers import is_number
+
+HEAD_ROWS = 100  # the header is among these
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]  # empty where a column has none
+    rows: int  # that come before the data
+    above: list[tuple[int, Cells]]  # titles and the like, with their row numbers
+
+
+def is_value(text: str) -> bool:
+    return any(map(str.isdigit, text)) and (is_number(text) or bool(spelled(text, named_month=True)))
+
+
+def find_header(head: Sequence[Cells]) -> Header | None:
+    """None if there is nothing at all. A table with no header gets empty names, so that no sale is taken for one."""
+    rows = {place: cells for place, row in enumerate(head) if any(cells := [tidy(cell) for cell in row])}
+    if not rows:
+        return None
+    filled = {place: sum(map(bool, cells)) for place, cells in rows.items()}
+    valued = [place for place, cells in rows.items() if any(map(is_value, cells))]
+    typical = median_high(filled[place] for place in valued[len(valued) // 2 :]) if valued else max(filled.values())
+    data = [place for place in valued if 4 * filled[place] >= 3 * typical]
+    headings = [
+        place
+        for place, cells in rows.items()
+        if place not in valued
+        and (filled[place] > 1 or typical == 1 or (len(cells) == typical == 2 and place + 1 in data))
+        and 2 * filled[place] >= typical
+        and place < min(data[2:], default=len(head))
+        and not next(filter(None, cells)).endswith(":")
+    ]
+
+    def merit(place: int) -> tuple[int, bool]:
+        first_data = next((row for row in data if row > place), place)
+        return len(set(rows[place]) - {""}), all(row in rows for row in range(place, first_data))
+
+    if headings:
+        chosen = (
+            max(headings, key=merit) if data else next((p for p in headings if 2 * filled[p] > typical), headings[0])
+        )
+    elif data and _names_periods(rows[data[0]]):
+        chosen = data[0]
+    else:
+        first = data[0] if data else min(rows)
+        width = max(len(cells) for place, cells in rows.items() if place >= first)
+        return Header([""] * width, first, [(place + 1, cells) for place, cells in rows.items() if place < first])
+    names = [" ".join(name.split()) for name in rows[chosen]]
+    # A header of two rows has some of its names in each.
+    for other in (chosen - 1, chosen + 1):
+        if filled.get(other, 0) > 1 and other not in valued and any(row > other for row in data):
+            names = [name or "".join(rows[other][place : place + 1]) for place, name in enumerate(names)]
+    return Header(names, chosen + 1, [(place + 1, cells) for place, cells in rows.items() if place < chosen])
+
+
+def _names_periods(cells: Cells) -> bool:
+    """Such as Product, 2023, 2024."""
+    values = list(filter(is_value, cells))
+    are_years = all(re.fullmatch(r"(19|20)\d\d", value) for value in values)
+    return len(set(values)) == len(values) and (are_years or (len(values) > 2 and not any(map(is_number, values))))

@@ -1,0 +1,67 @@
+"""Parquet files, whose columns come with their types."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import duckdb
+
+from salesagent.warehouse import names
+from salesagent.warehouse.account import BadInput, TableAccount
+from salesagent.warehouse.bench import Bench, path_pattern, quoted
+from salesagent.warehouse.reading.parts import check_width
+from salesagent.warehouse.staged import ZONED, Staged, decimal_type
+
+_TYPES = {
+    r"U?(TINYINT|SMALLINT|INTEGER)|BIGINT": "BIGINT",
+    r"UBIGINT|U?HUGEINT": "DECIMAL(38,0)",
+    r"FLOAT|DOUBLE": "DOUBLE",
+    r"TIMESTAMP(_\w+)?": "TIMESTAMP",
+    r"TIMESTAMP(TZ\w*| WITH TIME ZONE)": ZONED,
+    **{name: name for name in ("DATE", "BOOLEAN", "BLOB")},
+}
+
+
+def columns_of(paths: Sequence[Path], bench: Bench) -> dict[str, str]:
+    try:
+        described = bench.execute(f"DESCRIBE FROM {_source(paths)}")
+    except duckdb.Error as error:
+        raise _damaged(paths, error) from None
+    check_width(paths[0].name, len(described))
+    return {name: type_ for name, type_, *_ in described}
+
+
+def stage_parquet(paths: Sequence[Path], account: TableAccount, bench: Bench) -> tuple[Staged, list[int]]:
+    """Also return the number of rows in each file."""
+    found = columns_of(paths, bench)
+    columns = dict(zip(names.distinct(name.strip() for name in found), map(_plain_type, found.values()), strict=True))
+    values = []
+    for (name, type_), (new_name, new_type) in zip(found.items(), columns.items(), strict=True):
+        # Through text, a 32-bit 19.99 stays 19.99.
+        value = f"CAST({quoted(name)} AS VARCHAR)" if type_ == "FLOAT" else quoted(name)
+        value = f"CAST({value} AS {new_type})"
+        values.append(f"{f'nullif({value}, {_NAN})' if new_type == 'DOUBLE' else value} AS {quoted(new_name)}")
+    staged = Staged(bench, bench.new_table(), columns, account)
+    bench.begin(f"Reading {paths[0].name}")
+    try:
+        bench.execute(f"CREATE TABLE {staged.relation} AS SELECT {', '.join(values)} FROM {_source(paths)}")
+    except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
+        raise _damaged(paths, error) from None
+    return staged, [bench.one(f"SELECT count(*) FROM {_source([path])}")[0] for path in paths]
+
+
+_NAN = "CAST('NaN' AS DOUBLE)"
+
+
+def _source(paths: Sequence[Path]) -> str:
+    return f"read_parquet([{', '.join(map(path_pattern, paths))}], union_by_name = true, hive_partitioning = false)"
+
+
+def _plain_type(type_: str) -> str:
+    if decimal := re.fullmatch(r"DECIMAL\((\d+),(\d+)\)", type_):
+        return decimal_type(int(decimal[1]) - int(decimal[2]), int(decimal[2]))
+    return next((plain for pattern, plain in _TYPES.items() if re.fullmatch(pattern, type_)), "VARCHAR")
+
+
+def _damaged(paths: Sequence[Path], error: Exception) -> BadInput:
+    return BadInput(f"{paths[0].name} cannot be read as Parquet ({str(error).splitlines()[0]}). Export it again.")

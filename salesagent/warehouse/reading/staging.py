@@ -1,0 +1,117 @@
+"""From the parts of one table to a staged table, with the account of how they were read."""
+
+import re
+from collections.abc import Sequence
+
+from salesagent.formatting import count_of, listing, shorten
+from salesagent.warehouse import names
+from salesagent.warehouse.account import BadInput, Choices, LeftOut, TableAccount
+from salesagent.warehouse.bench import Bench, quoted
+from salesagent.warehouse.reading.cells import Cells
+from salesagent.warehouse.reading.columns import Setting
+from salesagent.warehouse.reading.converting import Conversion
+from salesagent.warehouse.reading.grouping import series_of
+from salesagent.warehouse.reading.parts import Part
+from salesagent.warehouse.staged import Staged
+
+_CURRENCY_COLUMN = re.compile("currency|curr$|ccy|wahrung|devise|moneda|valuta|moeda")
+
+
+def stage_parts(
+    parts: Sequence[Part], account: TableAccount, choices: Choices, bench: Bench
+) -> tuple[Staged, list[int]]:
+    """Also return the row id at which each part starts, and the end."""
+    columns = list({names.folded(name): name for part in reversed(parts) for name in part.names}.values())
+    order = [names.folded(name) for part in parts for name in part.names]
+    columns.sort(key=lambda name: order.index(names.folded(name)))
+    typed = {
+        names.folded(part.names[place]) for part in parts for place in part.typed_fractions if place < len(part.names)
+    }
+    fractions = [place for place, name in enumerate(columns) if names.folded(name) in typed]
+    setting = Setting(columns, choices, all(part.separator == "," for part in parts), fractions)
+    conversion = Conversion(parts, setting, bench)
+    _check(conversion, parts, choices)
+    _tell(conversion, parts, account)
+    return _finish(conversion, parts, columns, account, bench), conversion.starts
+
+
+def _check(conversion: Conversion, parts: Sequence[Part], choices: Choices) -> None:
+    review = conversion.review
+    problems = [reading.problem for reading in conversion.readings if reading.problem]
+    if problems and (isinstance(problems[0], BadInput) or not review.first_fault or choices.skip_bad_rows):
+        raise problems[0]
+    if (fault := review.first_fault) and not choices.skip_bad_rows:
+        part, others = parts[fault.part], review.counts["faulty"] - 1
+        raise BadInput(
+            f"Row {part.row_numbers([fault.place])[fault.place]} of {part.label} cannot be read: {fault.reason}. "
+            + f"The same goes for {count_of(others, 'more row')}. " * bool(others)
+            + "Nothing was imported. Correct the file, or run `salesagent import` on it with --skip-bad-rows to leave "
+            "such rows out, or with --text COLUMN to keep a column as text."
+        )
+    if conversion.starts[-1] == len(review.ids):
+        raise BadInput(f"{listing([part.label for part in parts])} has no rows of data under its header.")
+
+
+def _tell(conversion: Conversion, parts: Sequence[Part], account: TableAccount) -> None:
+    review = conversion.review
+    for number, part in enumerate(parts):
+        dropped = [row for row in review.dropped if row.part == number]
+        rows = part.row_numbers({row.place for row in dropped})
+        account.left_out += [
+            LeftOut(part.label, row, "above the header", _shown(cells)) for row, cells in part.header.above
+        ]
+        account.left_out += [LeftOut(part.label, rows[row.place], row.reason, _shown(row.cells)) for row in dropped]
+        account.rows_left_out += len(part.header.above)
+        account.warnings += part.warnings
+        if not part.named:
+            account.warnings.append(f"{part.label} has no header, so its columns are numbered.")
+        elif lacking := sorted({n for p in parts for n in p.names if names.folded(n) in p.named - part.named}):
+            account.warnings.append(f"{part.label} has no {listing(lacking, 'or')}, so its rows leave that empty.")
+    account.rows_left_out += review.counts["aside"] + review.counts["faulty"]
+    if empty := review.counts["empty"]:
+        account.notes.append(f"Skipped {count_of(empty, 'empty row')}.")
+    if short := review.counts["short"]:
+        account.warnings.append(f"In {count_of(short, 'row')}, the last cells are missing and were read as empty.")
+    units = dict(zip(conversion.roles.columns, (reading.unit for reading in conversion.readings), strict=True))
+    for unit in filter(None, dict.fromkeys(units.values())):
+        account.notes.append(f"Written in {unit}: {listing([name for name in units if units[name] == unit])}.")
+    for reading in conversion.readings:
+        account.notes += reading.notes
+        account.warnings += reading.warnings
+
+
+def _shown(cells: Cells) -> str:
+    return shorten(" | ".join(filter(None, cells)), 200)
+
+
+def _finish(
+    conversion: Conversion, parts: Sequence[Part], columns: list[str], account: TableAccount, bench: Bench
+) -> Staged:
+    """Take out the rows that are not kept and the columns that hold nothing, and name the others."""
+    relation, ids = conversion.relation, conversion.review.ids
+    for start in range(0, len(ids), 50_000):
+        listed = ",".join(map(str, ids[start : start + 50_000]))
+        bench.execute(
+            f"DELETE FROM {relation} WHERE rowid IN (SELECT CAST(unnest(string_split('{listed}', ',')) AS BIGINT))"
+        )
+    named = set().union(*(part.named for part in parts))
+    kept = {
+        f"v{place}": (name, reading.type)
+        for place, (name, reading) in enumerate(zip(columns, conversion.readings, strict=True))
+        if names.folded(name) in named or bench.one(f"SELECT count(v{place}) FROM {relation}")[0]
+    }
+    if any(reading.currency_sql for reading in conversion.readings) and not any(map(_CURRENCY_COLUMN.search, named)):
+        kept["currency"] = ("Currency", "VARCHAR")
+        account.warnings.append("The amounts are in several currencies, which the added column Currency tells apart.")
+    sheets = {part.sheet for part in parts}
+    # January and February say nothing that the dates do not, but North and South do.
+    if len(sheets) > 1 and (not conversion.roles.dates or len(set(map(series_of, sheets))) > 1):
+        kept["sheet"] = ("Sheet", "VARCHAR")
+        account.notes.append("The added column Sheet says which sheet a row is from.")
+    working = [*(f"v{place}" for place in range(len(columns))), "currency", "sheet", "odd"]
+    final = dict(zip(kept, names.distinct(name for name, _ in kept.values()), strict=True))
+    # In two steps, because a file's column may have the name of a working one.
+    changes = [f'RENAME {name} TO " {name}"' if name in kept else f"DROP {name}" for name in working]
+    changes += [f'RENAME " {old}" TO {quoted(new)}' for old, new in final.items()]
+    bench.execute(f"BEGIN; {''.join(f'ALTER TABLE {relation} {change};' for change in changes)} COMMIT")
+    return Staged(bench, relation, {new: kept[old][1] for old, new in final.items()}, account, "sheet" in kept)

@@ -1,0 +1,123 @@
+"""Excel and OpenDocument workbooks."""
+
+import zipfile
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from itertools import islice
+from pathlib import Path
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from salesagent.errors import Refused, UsageError
+from salesagent.formatting import as_decimal, listing, plain_text
+from salesagent.warehouse.account import BadInput
+from salesagent.warehouse.bench import Bench
+from salesagent.warehouse.reading.cells import Cells
+from salesagent.warehouse.reading.header import HEAD_ROWS, find_header, is_value
+from salesagent.warehouse.reading.parts import Part
+
+MOST_UNPACKED_BYTES = 1_500_000_000  # a full sheet of a million rows and thirty columns is within it
+
+
+def read_workbook(path: Path, wanted: Sequence[str], bench: Bench, warnings: list[str]) -> list[Part]:
+    """The sheets that hold a table. `warnings` is told of the others."""
+    parts = []
+    try:
+        has_merges = _check_size(path)
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            if missing := [name for name in wanted if name not in book.sheet_names]:
+                raise UsageError(f"{path.name} has no sheet {missing[0]}. It has {listing(book.sheet_names)}.")
+            for about in book.sheets_metadata:
+                if about.typ != SheetTypeEnum.WorkSheet or (wanted and about.name not in wanted):
+                    continue
+                if about.visible != SheetVisibleEnum.Visible and not wanted:
+                    warnings.append(f"The sheet {about.name} of {path.name} is hidden, and was left out.")
+                    continue
+                bench.begin(f"Reading {path.name}, sheet {about.name}")
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
+                if part := _part(path, sheet, has_merges, len(book.sheet_names) > 1 and not wanted):
+                    part.rewrite(bench)
+                    parts.append(part)
+                elif sheet.height:
+                    warnings.append(f"The sheet {about.name} of {path.name} holds no table, and was left out.")
+    except PasswordError:
+        raise BadInput(f"{path.name} has a password. Save a copy without one.") from None
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise BadInput(f"{path.name} cannot be read as a workbook ({error}). Save it again as .xlsx or CSV.") from None
+    if not parts:
+        raise BadInput(f"{path.name} has no sheet with a table.")
+    return parts
+
+
+def _check_size(path: Path) -> bool:
+    """Return whether the format can tell its merged cells."""
+    with path.open("rb") as file:
+        if file.read(2) != b"PK":
+            return True
+    with zipfile.ZipFile(path) as archive:
+        if (size := sum(entry.file_size for entry in archive.infolist())) > MOST_UNPACKED_BYTES:
+            raise Refused(
+                f"{path.name} unpacks to {size:,} bytes, and the limit is {MOST_UNPACKED_BYTES:,}. Save it as CSV."
+            )
+        return "content.xml" not in archive.namelist()
+
+
+def _part(path: Path, sheet: CalamineSheet, has_merges: bool, is_one_of_many: bool) -> Part | None:
+    if not sheet.start:
+        return None
+    merges = sheet.merged_cell_ranges if has_merges else []
+    head = list(islice(_rows(sheet, [], set()), sheet.start[0] + HEAD_ROWS))
+    header = find_header(head)
+    if not header or not any(map(any, head[header.rows :])):
+        return None
+    is_prose = not any(header.names) and not any(is_value(cell) for cells in head for cell in cells)
+    if is_one_of_many and (is_prose or max(sum(map(bool, cells)) for cells in head) < 2):
+        return None
+    fractions: set[int] = set()
+    below = [(start, end) for start, end in merges if header.rows <= start[0] < end[0]]
+    label = f"{path.name}, sheet {sheet.name}" if is_one_of_many else path.name
+    return Part(label, path.stem, header, lambda: _rows(sheet, below, fractions), None, "", sheet.name, fractions)
+
+
+def _rows(
+    sheet: CalamineSheet, merges: Sequence[tuple[tuple[int, int], tuple[int, int]]], fractions: set[int]
+) -> Iterator[Cells]:
+    """From the sheet's first row. A name or a date that is merged over rows counts for each; an amount does not."""
+    assert sheet.start
+    starts: dict[int, list[tuple[int, int]]] = {}
+    for (top, column), (bottom, _) in merges:
+        starts.setdefault(top, []).append((column - sheet.start[1], bottom))
+    carried: dict[int, tuple[str, int]] = {}
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, row in enumerate(rows):
+        values = row[len(row) - sheet.width :]
+        cells = [value if isinstance(value, str) else _text(value) for value in values]
+        fractions.update(place for place, value in enumerate(values) if isinstance(value, float) and value % 1)
+        for place, bottom in starts.get(number, ()):
+            if 0 <= place < len(cells) and not isinstance(values[place], int | float):
+                carried[place] = cells[place], bottom
+        for place, (text, bottom) in carried.items():
+            if number <= bottom:
+                cells[place] = text
+        yield cells
+
+
+def _text(value: object) -> str:
+    match value:
+        case bool():
+            return str(value).lower()
+        case float():
+            return plain_text(as_decimal(value))
+        case datetime():
+            return str((value + timedelta(microseconds=500_000)).replace(microsecond=0))  # it is kept as a fraction
+        case CellError():
+            return value.value
+    return plain_text(value)
