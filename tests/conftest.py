@@ -61,7 +61,7 @@ def create_on(request, tmp_path_factory):
     return create
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgres"])
+@pytest.fixture(scope="session", params=["sqlite", "postgres", "duckdb"])
 def engine(request):
     return request.param
 

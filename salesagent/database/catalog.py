@@ -64,6 +64,14 @@ class Catalog:
 
     tables: list[Table]
     composite_fields: frozenset[str] = frozenset()
+    name: str | None = None  # where a query could name another catalog
+    macros: frozenset[str] = frozenset()  # the owner's own functions, folded
+
+    def shadows(self, view: Table, name: str) -> bool:
+        """Whether a bare name in the view may mean a table of its own schema, and not the one on the path."""
+        return not view.on_path and any(
+            table.schema == view.schema and table.name.casefold() == name.casefold() for table in self.tables
+        )
 
     @property
     def visible_tables(self) -> list[Table]:

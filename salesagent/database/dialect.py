@@ -9,7 +9,7 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.tokenizer_core import TokenType
 
-from salesagent.database.catalog import Table
+from salesagent.database.catalog import Catalog, Table
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,33 @@ class Dialect:
     loosely_typed: bool = False  # a column may hold values of any type
     quoted_names_may_be_text: bool = False
     text_names_columns: bool = False  # a subquery's count(*) is called "count(*)"
+    first_words: frozenset[str] = frozenset()  # that may start a query, beside the standard ones
+    syntax_words: frozenset[str] = frozenset()  # that may stand before a bracket, beside the standard ones
+    has_structs: bool = False  # `a.b` may be a field of the column a, and never calls a function
+    has_arrow_lambdas: bool = False
+    names_are_lateral: bool = False  # a FROM item or a result column sees those before it
+    recursion_is_narrow: bool = False  # under RECURSIVE, a query sees no later one, and itself only after UNION
+    always_masks: bool = False  # a table's hidden columns are cut away whatever the query names
+    number_type: str = "numeric"  # that holds any amount without rounding it
+    not_true: str = "({}) IS NOT TRUE"
+
+    def plain_tree(self, tree: exp.Expr) -> exp.Expr:
+        """With the engine's shorthands written out, for those who read the tree."""
+        return tree
+
+    def makes_own_columns(self, tree: exp.Expr) -> bool:
+        """Whether only the engine can tell which columns the query has. It needs `always_masks`."""
+        return False
+
+    def confirm(self, text: str, tree: exp.Expr, catalog: Catalog) -> None:
+        """The engine's own reasons to raise `Refused`."""
+
+    def call(self, function: str, *arguments: str) -> str:
+        """One of PostgreSQL's to_date, make_date and to_timestamp, as this engine has it."""
+        return f"{function}({', '.join(arguments)})"
+
+    def values_column(self, position: int) -> str:
+        return f"column{position + 1}"
 
     def name(self, identifier: exp.Expr) -> str:
         """A name in a query, folded."""

@@ -1,5 +1,6 @@
 """The second read-only layer, and everything else that differs between engines."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -17,6 +18,7 @@ Grain = Literal["day", "week", "month", "quarter", "year"]
 Fetch = Callable[[int], Sequence[Sequence[Any]]]  # up to so many more rows
 C = TypeVar("C")  # the driver's connection
 
+_NARROW_INTEGER = re.compile("u?(tinyint|smallint|integer)")
 _BATCH_ROWS = 5_000
 _BATCH_BYTES = 2_000_000
 
@@ -110,6 +112,11 @@ class Engine(ABC, Generic[C]):
     @abstractmethod
     def local_time_sql(self, moment: str, zone: str) -> str:
         """The wall-clock time in a zone, of a moment that carries its UTC offset."""
+
+    def widened_sql(self, column: str, own: str, types: list[str]) -> str:
+        """A column of the type `own`, made safe for arithmetic in an expression over columns of these types."""
+        may_overflow = sum(1 for kind in types if _NARROW_INTEGER.fullmatch(kind)) > 1
+        return f"CAST({column} AS bigint)" if may_overflow and _NARROW_INTEGER.fullmatch(own) else column
 
     def exact_sql(self, number: str, types: set[str]) -> str:
         """`number`, made from columns of these types, in a form that sums without losing digits."""

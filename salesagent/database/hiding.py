@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
+from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from salesagent.database.catalog import Catalog, Column, Table
@@ -22,7 +23,8 @@ def apply_hiding(catalog: Catalog, dialect: Dialect, hide: Sequence[str], reveal
         column
         for table in catalog.tables
         for column in table.columns
-        if column.kind not in ("date", "boolean") and is_secret_name(column.name, table.name)
+        if column.kind not in ("date", "boolean")
+        and any(is_secret_name(name, table.name) for name in (column.name, *_members(column)))
     }
     withheld -= shown
     lineage: dict[Table, list[Origins]] = {}
@@ -44,6 +46,12 @@ def matching(catalog: Catalog, patterns: Sequence[str]) -> set[Column]:
         for column in table.columns
         if any(fnmatchcase(name.casefold(), pattern) for name in _names(table, column) for pattern in wanted)
     }
+
+
+def _members(column: Column) -> list[str]:
+    """The names of a struct's fields, at any depth."""
+    found = re.findall(r"""[(,] ?(?:"([^"]+)"|([^\s"(),]+)) """, column.type) if column.kind == "other" else []
+    return [quoted or plain for quoted, plain in found]
 
 
 def _names(table: Table, column: Column) -> list[str]:
@@ -75,6 +83,17 @@ def _mentions(view: Table, table: Table) -> bool:
     return table is not view and re.split(r"""['"`]""", table.name)[0].casefold() in view.definition.casefold()
 
 
+def _shows_all(view: Table, tree: exp.Expr, catalog: Catalog, dialect: Dialect) -> bool:
+    """Whether a view's text says where each of its columns comes from."""
+    calls = {call.name.lower() for call in tree.find_all(exp.Anonymous)}
+    bare_names = [table.name for table in tree.find_all(exp.Table) if not table.db]
+    return (
+        not dialect.makes_own_columns(tree)
+        and calls.isdisjoint(catalog.macros)
+        and not any(catalog.shadows(view, name) for name in bare_names)
+    )
+
+
 def _lineage(view: Table, catalog: Catalog, dialect: Dialect) -> list[Origins]:
     """The stored columns behind each column of a view. If that is unclear, all of every table it names."""
     assert view.definition
@@ -82,8 +101,9 @@ def _lineage(view: Table, catalog: Catalog, dialect: Dialect) -> list[Origins]:
         tokens = dialect.grammar.tokenize(view.definition)
         if tokens[0].text.upper() == "CREATE":
             tokens = tokens[next(n for n, token in enumerate(tokens) if token.token_type.name == "ALIAS") + 1 :]
-        fields = Resolver(dialect, catalog, see_hidden=True).resolve(parse(view.definition, tokens, dialect))
-        if len(fields) == len(view.columns):
+        tree = parse(view.definition, tokens, dialect)
+        fields = Resolver(dialect, catalog, see_hidden=True).resolve(tree)
+        if len(fields) == len(view.columns) and _shows_all(view, tree, catalog, dialect):
             return [field.origins for field in fields]
     except (SqlglotError, Refused, RecursionError):
         pass

@@ -74,7 +74,9 @@ class _Profiler:
             c for c in self._table.visible_columns if c.kind in ("text", "date") and not is_personal_name(c.name)
         ]
         # Cut in the engine: a column of documents must not be fetched to learn that it is no category.
-        selected = ", ".join(f"substr(CAST({self._quote(c.name)} AS text), 1, {_LONGEST_VALUE + 1})" for c in columns)
+        selected = ", ".join(
+            f"substr(CAST({self._quote(c.name)} AS varchar), 1, {_LONGEST_VALUE + 1})" for c in columns
+        )
         sample = self._fetch(f"SELECT {selected or 1} FROM {self._name} LIMIT {_SAMPLE_ROWS + 1}")
         if sample is None:
             return TableProfile(self._table.row_estimate, estimated=True)

@@ -21,7 +21,7 @@ _MOST_FILLED_PERIODS = 1_500
 
 
 def label_sql(sql: str) -> str:
-    return f"coalesce(nullif(CAST({sql} AS text), ''), '{NONE}')"
+    return f"coalesce(nullif(CAST({sql} AS varchar), ''), '{NONE}')"
 
 
 class Choices:
@@ -52,7 +52,7 @@ class Choices:
         if query.periods_as_rows and query.compare and not plan.groups:
             labels = plan.periods_as_rows = {slot: self._calendar.row_label(period) for slot, period in periods.items()}
             plan.empty_periods = list(labels.values())
-            plan.groups = [Group("period", lambda _, slot: f"CAST('{labels[slot]}' AS text)", lambda _: None)]
+            plan.groups = [Group("period", lambda _, slot: f"CAST('{labels[slot]}' AS varchar)", lambda _: None)]
         if query.share and not is_additive(query.metrics[0], plan, self._semantics):
             raise Refused(f"{spoken(query.metrics[0])} does not add up over groups, so it has no share of a total.")
         plan.outputs = self._outputs(plan)

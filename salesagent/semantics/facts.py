@@ -51,7 +51,9 @@ class FactSql:
         if kind == "count_distinct" and self.counts_rows(metric):
             kind, sql = "count", "*"
         if sql != "*" and kind in ("sum", "average"):
-            sql = self._engine.exact_sql(sql, {column.type for _, column in self._graph.columns_in(sql)})
+            types = [column.type for _, column in self._graph.columns_in(sql)]
+            sql = self._graph.with_columns(sql, lambda name, column: self._engine.widened_sql(name, column.type, types))
+            sql = self._engine.exact_sql(sql, set(types))
         function = {"count_distinct": "count", "average": "avg"}.get(kind, kind)
         call = f"{function}({'DISTINCT ' if kind == 'count_distinct' else ''}{sql})"
         return f"{call} FILTER (WHERE {metric.where})" if metric.where else call
@@ -85,13 +87,13 @@ class FactSql:
 
     def condition(self, wanted: Filter) -> str:
         sql = self.dimension(wanted.dimension) or ""
-        sql = sql if _PLAIN_COLUMN.fullmatch(sql) else f"CAST({sql} AS text)"
+        sql = sql if _PLAIN_COLUMN.fullmatch(sql) else f"CAST({sql} AS varchar)"
         tests = [f"{sql} IS NULL"] if NONE in wanted.values else []
         if values := [self._literal(value) for value in wanted.values if value != NONE]:
             tests.append(f"{sql} IN ({', '.join(values)})")
         test = " OR ".join(tests)
         # NOT IN would also drop the rows that have no value.
-        return f"({test}) IS NOT TRUE" if wanted.exclude else f"({test})" if len(tests) > 1 else test
+        return self._engine.dialect.not_true.format(test) if wanted.exclude else f"({test})" if len(tests) > 1 else test
 
     # Dates
 
@@ -105,7 +107,7 @@ class FactSql:
             )
         stored = self.fact.date
         rows = self._probes.rows(
-            f"SELECT {stored} {self._graph.source_sql(stored)} WHERE CAST({stored} AS text) <> '' LIMIT 20"
+            f"SELECT {stored} {self._graph.source_sql(stored)} WHERE CAST({stored} AS varchar) <> '' LIMIT 20"
         )
         values = [str(row[0]) for row in rows or []]
         if odd := [value for value in values if not ISO_DAY.match(value) and "infinity" not in value]:

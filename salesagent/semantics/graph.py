@@ -1,6 +1,6 @@
 """The joins, as a graph that is walked only in directions that repeat no row."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -43,7 +43,7 @@ class JoinGraph:
         self._edges: dict[Node, list[Edge]] = {}
         self._declared: list[Edge] = []
         self.routes = cache(self._routes)
-        self.columns_in = cache(self._columns_in)
+        self._placed_columns = cache(self._place_columns)
 
     def add(self, join: Join) -> None:
         (source, columns), (target, target_columns) = self._side(join.from_), self._side(join.to)
@@ -164,8 +164,18 @@ class JoinGraph:
             raise Refused(f"There is no column {name} in {node.name}, or it is hidden.{did_you_mean(name, columns)}")
         return found
 
-    def _columns_in(self, sql: str) -> list[tuple[Node, Column]]:
+    def with_columns(self, sql: str, written: Callable[[str, Column], str]) -> str:
+        """The expression with each of its columns written anew."""
+        text, found = self._placed_columns(sql)
+        for _, column, place in sorted(found, key=lambda item: -item[2].start):
+            text = text[: place.start] + written(text[place], column) + text[place.stop :]
+        return text.removeprefix("SELECT (").removesuffix("\n)")
+
+    def columns_in(self, sql: str) -> list[tuple[Node, Column]]:
         """The columns that an expression takes from the joined tables, and not from a subquery of its own."""
+        return [(node, column) for node, column, _ in self._placed_columns(sql)[1]]
+
+    def _place_columns(self, sql: str) -> tuple[str, list[tuple[Node, Column, slice]]]:
         text, tokens = tokenize(f"SELECT ({sql}\n)", self._dialect, self._settings)
         tree = parse(text, tokens, self._dialect)
         if "--" in sql and sql not in text:
@@ -183,5 +193,6 @@ class JoinGraph:
             own = {table.alias_or_name for table in tree.find_all(exp.Table, exp.Subquery)}
             if select is tree or (column.table and column.table not in own):
                 node = self.node(".".join(part.name for part in column.parts[:-1]))
-                found.append((node, self._column(node, column.name)))
-        return found
+                place = slice(column.parts[0].meta.get("start", 0), column.this.meta.get("end", -1) + 1)
+                found.append((node, self._column(node, column.name), place))
+        return text, found

@@ -64,6 +64,7 @@ class Planner:
         self._semantics = semantics
         self._quote = dialect.quote
         self._literal = dialect.literal
+        self._not_true = dialect.not_true.format
         slots: list[Slot] = ["current"] if plan.periods_as_rows else list(plan.periods)
         self._cells = [(slot, measure) for slot in slots for measure in plan.facts]
         self._branches = list(dict.fromkeys((slot, fact) for slot in plan.periods for fact in plan.facts.values()))
@@ -161,7 +162,7 @@ class Planner:
         branches = [self._branch(slot, fact) for slot, fact in self._branches]
         if labels := self._plan.empty_periods:
             rows = ", ".join(f"({self._literal(label)})" for label in labels)
-            branches.append(f"SELECT column1{', NULL' * len(self._cells)} FROM (VALUES {rows}) AS calendar")
+            branches.append(f"SELECT calendar.*{', NULL' * len(self._cells)} FROM (VALUES {rows}) AS calendar")
         stacked = indent("\nUNION ALL\n".join(branches), "  ")
         keys = [f"key_{n}" for n, group in enumerate(groups) if group.key]
         return _clauses(f"{select}\nFROM (\n{stacked}\n) AS facts", ("GROUP BY", ", ".join(positions + keys)))
@@ -192,7 +193,7 @@ class Planner:
             *excluded,
             fact.fact.date if dates else None,
         ]
-        conditions = [*dates, *map(fact.condition, filters), *(f"({sql}) IS NOT TRUE" for sql in excluded)]
+        conditions = [*dates, *map(fact.condition, filters), *map(self._not_true, excluded)]
         return _clauses(fact.source(used), ("WHERE", "\n  AND ".join(conditions)))
 
 

@@ -40,7 +40,7 @@ class Sampling:
     def check_amount(self, sql: str) -> None:
         """SQLite would add up words as zeros."""
         if any(column.kind == "text" for _, column in self._graph.columns_in(sql)):
-            rows = self._rows(f"SELECT {sql} {self._graph.source_sql(sql)} WHERE CAST({sql} AS text) <> '' LIMIT 20")
+            rows = self._rows(f"SELECT {sql} {self._graph.source_sql(sql)} WHERE CAST({sql} AS varchar) <> '' LIMIT 20")
             for (value,) in rows or []:
                 try:
                     float(value)

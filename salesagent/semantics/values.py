@@ -104,7 +104,7 @@ class ValueIndex:
         dimension, started = self._dimensions[name], time.monotonic()
         keys = f"count(DISTINCT {dimension.key})" if dimension.key else "1"
         source = self._graph.source_sql(dimension.sql, dimension.key)
-        sql = f"SELECT CAST({dimension.sql} AS text), {keys} {source} GROUP BY 1"
+        sql = f"SELECT CAST({dimension.sql} AS varchar), {keys} {source} GROUP BY 1"
         values = Values(stamp=stamp)
         try:
             with self._database.stream(f"{sql} LIMIT {_MOST_VALUES}", cancel, seconds=seconds) as (_, _, batches):

@@ -1,5 +1,5 @@
 -- Valid reads of guard-schema.sql, one a line, under the engines that run them.
--- engines: sqlite postgres
+-- engines: sqlite postgres duckdb
 SELECT * FROM orders NATURAL JOIN (SELECT id AS customer_id, region FROM customers) c ORDER BY id
 SELECT id, name FROM (SELECT * FROM customers JOIN (SELECT customer_id AS id, total FROM orders) o USING (id)) t ORDER BY total
 SELECT c.*, o.total FROM (customers c JOIN orders o ON o.customer_id = c.id) ORDER BY o.id
@@ -15,9 +15,7 @@ SELECT name AS label FROM customers UNION SELECT name FROM products ORDER BY lab
 WITH a AS (SELECT id FROM orders), b (n) AS (SELECT count(*) FROM a) SELECT n FROM b
 WITH a AS (WITH b AS (SELECT 1 AS x) SELECT x FROM b) SELECT x FROM a UNION ALL SELECT x + 1 FROM a
 WITH RECURSIVE n AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM n WHERE i < 5) SELECT sum(i) FROM n
-WITH RECURSIVE a (i) AS (SELECT j FROM b), b (j) AS (VALUES (1), (2)) SELECT * FROM a
 WITH t AS NOT MATERIALIZED (SELECT 1 AS x) SELECT * FROM t
-SELECT column1, v.column2 FROM (VALUES (1, 'a'), (2, 'b')) v
 SELECT id FROM orders WHERE (customer_id, status) IN (VALUES (1, 'paid')) ORDER BY 1
 SELECT id FROM orders WHERE (customer_id, id) > (1, 1) AND NOT (status LIKE ('p%')) ORDER BY (id)
 SELECT CASE status WHEN 'paid' THEN (1) ELSE (0) END, CASE WHEN (total > 50) THEN 'x' END FROM orders ORDER BY id
@@ -36,6 +34,9 @@ SELECT '--', '/* x */', ';', '?', '$1', ':a', '"', '[', '`', '\' FROM orders WHE
 SELECT id FROM orders ORDER/* by what */BY id
 SELECT o.id FROM orders o FULL OUTER JOIN customers c ON c.id = o.customer_id CROSS JOIN (SELECT 1) x WHERE o.id > 5 ORDER BY 1
 SELECT coalesce(NULL, NULL, id), nullif(id, 1), abs(-id), round(total), length(status), trim(status), ltrim(status, 'p') FROM orders ORDER BY id
+-- engines: sqlite postgres
+WITH RECURSIVE a (i) AS (SELECT j FROM b), b (j) AS (VALUES (1), (2)) SELECT * FROM a
+SELECT column1, v.column2 FROM (VALUES (1, 'a'), (2, 'b')) v
 -- engines: sqlite
 SELECT rowid, _rowid_, o.oid FROM orders o
 SELECT max(id, customer_id, 3), min(id, 2), substring(status, 2), trim(status, 'pd'), instr(status, 'a'), char(65, 66), unicode(status), hex(id), quote(status), typeof(total) FROM orders
@@ -105,3 +106,34 @@ SELECT c.id, c.name, count(o.*) FROM customers c LEFT JOIN orders o ON o.custome
 SELECT t.case, t.array, t.coalesce, t.exists FROM (SELECT CASE WHEN true THEN 1 END, ARRAY[1], coalesce(1), EXISTS (SELECT 1)) t
 SELECT t.substring, t.date, t.btrim FROM (SELECT substring('ab' FROM 1), '2024-01-01'::date, trim(' a')) t
 SELECT EXISTS (SELECT FROM orders), '1' IS NOT UNKNOWN, int4 '5', text 'a', 1::numeric(4, 1)::float(10)
+-- engines: duckdb
+FROM orders SELECT status, sum(total) AS revenue GROUP BY ALL ORDER BY ALL
+SELECT total * 2 AS doubled, doubled + 1 AS more, half: total / 2 FROM o: orders WHERE doubled > 100 ORDER BY o.id
+SELECT col0, v.col1 FROM (VALUES (1, 'a'), (2, 'b')) v
+SELECT label, name FROM (SELECT * EXCLUDE (email) REPLACE (upper(name) AS name) RENAME (region AS label) FROM customers) ORDER BY id
+SELECT c.* EXCLUDE (c.email), o.total FROM customers c JOIN orders o ON o.customer_id = c.id ORDER BY o.id
+SELECT * LIKE '%id' FROM orders ORDER BY #1
+SELECT quantity FROM (SELECT max(COLUMNS(* EXCLUDE (order_id))) FROM order_items)
+SELECT greatest(*COLUMNS(['quantity', 'product_id'])), min(COLUMNS(lambda c: c LIKE '%id')) FROM order_items GROUP BY ALL ORDER BY ALL
+SELECT list_transform(list(total ORDER BY id), lambda x, i: x * i), [x + 1 FOR x IN list(id ORDER BY id) IF x > 2] FROM orders
+SELECT list(id ORDER BY id).list_filter(lambda x: x > 2).len(), (max(total) - 1).round(1), total.sum() FROM orders GROUP BY total ORDER BY ALL
+SELECT c.name.upper().left(3), 'a'.upper(), c.id::VARCHAR.lpad(4, '0') FROM customers c ORDER BY c.id
+PIVOT orders ON status IN ('paid', 'refunded') USING sum(total) GROUP BY customer_id ORDER BY customer_id
+SELECT p.paid FROM (SELECT customer_id, status, total FROM orders) PIVOT (sum(total) FOR status IN ('paid')) AS p ORDER BY customer_id
+WITH wide AS (PIVOT orders ON year(ordered_at) IN (2024) USING count(*) AS n GROUP BY status) SELECT "2024_n" FROM wide ORDER BY status
+FROM (UNPIVOT order_items ON quantity, product_id INTO NAME k VALUE v) SELECT k, sum(v) GROUP BY k ORDER BY k
+SELECT s.a, t.s.b.c, s['a'], (s).a, s.* FROM (SELECT {'a': id, 'b': struct_pack(c := status)} AS s FROM orders) t ORDER BY 1
+SELECT a FROM (SELECT unnest({'a': id, 'b': total}) FROM orders) ORDER BY a
+SELECT w FROM products, unnest(string_split(name, ' ')) AS u(w) ORDER BY ALL
+SELECT c.id, m FROM customers c, (SELECT max(total) AS m FROM orders WHERE customer_id = c.id) ORDER BY 1
+SELECT * FROM customers c SEMI JOIN orders o ON o.customer_id = c.id UNION ALL FROM customers ANTI JOIN products USING (id) ORDER BY ALL
+SELECT c.name, p.name FROM customers c POSITIONAL JOIN products p
+SELECT main.orders.id, shop.main.orders.total, rowid FROM shop.main.orders USING SAMPLE 100 PERCENT (bernoulli) ORDER BY 1
+SELECT r, g, i FROM range(2) r, generate_series(1, 2) g, range(1, 9, 4) t(i) ORDER BY ALL
+SELECT range(3), generate_series(2, 4), range(DATE '2024-01-01', DATE '2024-01-03', INTERVAL 1 DAY), repeat('ab', 2), repeat([1], 2), rpad('a', 3, '-')
+SELECT lpad(month(ordered_at)::VARCHAR, 2, '0') AS m, count() FROM orders GROUP BY lpad(month(ordered_at)::VARCHAR, 2, '0') ORDER BY m
+SELECT format('{:,.2f}', total::DOUBLE), printf('%05d', id), if(total > 50, 1, 0), ifnull(total, 0), try(ln(id - 1)), date(ordered_at) FROM orders ORDER BY id
+SELECT DISTINCT ON (customer_id) id, first(total ORDER BY id) OVER (), lag(total IGNORE NULLS) OVER (ORDER BY id) FROM orders ORDER BY customer_id, id
+SELECT extract(year FROM ordered_at), ordered_at + INTERVAL (id) DAY, ordered_at AT TIME ZONE 'Asia/Tokyo', time_bucket(INTERVAL '1 week', ordered_at) FROM orders ORDER BY id
+SELECT MAP {'a': 1}['a'], [1, 2, 3][2:], 1_000 ** 2, e'a\'b', $$it's$$, 'x'::ENUM('x', 'y'), CAST({'a': 1} AS STRUCT(a DOUBLE)), o FROM orders o ORDER BY o.id
+SELECT "sum(total)", j.key FROM (SELECT sum(total) FROM orders), json_each('{"a": 1}') j

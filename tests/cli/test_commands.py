@@ -172,9 +172,9 @@ def test_ctrl_c_stops_the_query_in_the_engine(cli, shop, engine, model, through)
             assert process.poll() is None
         while engine == "postgres" and not running():
             assert process.poll() is None
-        time.sleep(3 if (engine, through) == ("sqlite", "sql") else 0.3)  # SQLite gives no sign that it has begun
+        time.sleep(3 if engine != "postgres" and through == "sql" else 0.3)  # a file gives no sign that it has begun
         process.send_signal(signal.SIGINT)
         _, errors = process.communicate(timeout=20)  # well before the query's own time limit
     assert process.returncode == 130
     assert "Traceback" not in errors
-    assert engine == "sqlite" or not running()
+    assert engine != "postgres" or not running()

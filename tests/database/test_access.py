@@ -27,7 +27,7 @@ def test_a_time_out_stops_the_query_in_the_engine(shop, engine, connect):
     database = connect(shop, query_timeout=0.2)
     with pytest.raises(QueryTimeout, match=r"stopped after 0.2 s.*query_timeout"):
         database.run(ENDLESS)
-    assert engine == "sqlite" or running_on_the_server(shop) == 0
+    assert engine != "postgres" or running_on_the_server(shop) == 0
     assert database.run("SELECT 1").rows == [(1,)]
 
 
@@ -36,7 +36,7 @@ def test_a_token_stops_the_query_in_the_engine(shop, engine, connect):
     threading.Timer(0.2, cancel.cancel).start()
     with pytest.raises(Cancelled):
         connect(shop).run(ENDLESS, cancel)
-    assert engine == "sqlite" or running_on_the_server(shop) == 0
+    assert engine != "postgres" or running_on_the_server(shop) == 0
 
 
 def test_the_time_that_a_reader_takes_is_not_the_querys(shop, connect):

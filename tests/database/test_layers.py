@@ -14,17 +14,20 @@ from tests.support.databases import SHOP, checksum, read_cases
 
 
 def writes(engine):
-    kinds = ("write", "ddl", "multi", "maintenance") + (("file", "session") if engine == "sqlite" else ())
+    kinds = ("write", "ddl", "multi", "maintenance") + (("file", "session") if engine != "postgres" else ())
     return [
         case["sql"]
         for case in read_cases("guard.jsonl")
         if case["dialect"] == engine and case["expect"] == "refuse" and case["why"].startswith(kinds)
+        if "never run" not in case["why"] or engine != "duckdb"
     ]
 
 
 def test_the_connection_alone_stops_every_write(create, engine, monkeypatch):
-    target = create(SHOP)
-    if engine == "sqlite":
+    target = create(SHOP + "CREATE SEQUENCE tally" * (engine == "duckdb"))
+    if engine == "duckdb":
+        (target.path.parent / "scratch.csv").write_text("a\n1\n")
+    if engine != "postgres":
         monkeypatch.chdir(target.path.parent)  # so that a file made by ATTACH or VACUUM INTO would show
     connection = open_engine(target.admin_url if engine == "postgres" else target.url(), load_settings())
     before, passed = checksum(target), []
@@ -35,6 +38,15 @@ def test_the_connection_alone_stops_every_write(create, engine, monkeypatch):
 
     more = {
         "sqlite": ["ATTACH 'other.db' AS other", "PRAGMA journal_mode = WAL", "UPDATE sqlite_master SET sql = ''"],
+        "duckdb": [
+            "ATTACH ':memory:' AS other",
+            "SET enable_external_access = true",
+            "FROM glob('*')",
+            "FROM read_blob('shop.duckdb')",
+            "FROM target",
+            "SELECT nextval('tally')",
+            "WITH gone AS (DELETE FROM orders RETURNING 1) FROM gone",
+        ],
         "postgres": ["SELECT nextval('tally')", "SELECT wipe()", "SELECT * FROM orders FOR UPDATE"],
     }
     if engine == "postgres":

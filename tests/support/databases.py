@@ -68,7 +68,7 @@ class DuckdbDatabase:
 def create_duckdb(path, script):
     database = DuckdbDatabase(path)
     # DuckDB does not let a row refer to another of the same INSERT.
-    database.execute(re.sub(r"(CREATE TABLE (\w+) [^;]*?) REFERENCES \2 ?\(\w+\)", r"\1", script))
+    database.execute(re.sub(r"(CREATE TABLE (\w+) [^;]*?) REFERENCES \2\b( ?\(\w+\))?", r"\1", script))
     return database
 
 

@@ -7,15 +7,23 @@ from sqlglot.errors import SqlglotError
 from sqlglot.tokenizer_core import TokenType
 
 from salesagent.checks.queries.model import Block, Join, Query, Rows, Source, refs
+from salesagent.checks.queries.reshaping import (
+    align_by_name,
+    cte_as_written,
+    derived,
+    grouping_terms,
+    rows_of,
+    without_semi_joins,
+)
 from salesagent.checks.queries.scope import Scope, Unreadable
-from salesagent.checks.queries.syntax import bare, call, call_name, enclosed, is_aggregate, split
+from salesagent.checks.queries.syntax import bare, call, call_name, enclosed, is_aggregate, is_row_value, split
 from salesagent.database.catalog import Catalog, Table
 from salesagent.database.dialect import Dialect
 from salesagent.database.guard.parsing import parse
+from salesagent.database.guard.stars import apply_star, is_plain_star
 from salesagent.errors import Refused
 
 _MOST_BLOCKS = 300  # CTEs that each use the one before twice double with every step
-_GROUPINGS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple)
 
 
 @dataclass(frozen=True)
@@ -24,7 +32,7 @@ class _Context:
 
     outer: Scope | None = None
     ctes: dict[str, tuple[exp.Expr, "_Context"]] = field(default_factory=dict)
-    in_view: bool = False
+    view: Table | None = None  # whose definition it is part of
 
 
 class Binder:
@@ -55,9 +63,11 @@ class Binder:
         if isinstance(node, exp.Subquery | exp.Paren):
             return self._query(node.this, context)
         if isinstance(node, exp.Select):
-            query = self._select(node, context)
+            query = self._select(without_semi_joins(node), context)
         elif isinstance(node, exp.SetOperation):
             left, right = self._query(node.left, context), self._query(node.right, context)
+            if node.args.get("by_name"):
+                align_by_name(left, right)
             if len(left.names) != len(right.names):
                 raise Unreadable
             operator = node.key.upper() + ("" if node.args.get("distinct") else " ALL")
@@ -65,7 +75,7 @@ class Binder:
         elif isinstance(node, exp.Values):
             scope = Scope(self._dialect, context.outer)
             rows = [[self._expression(v, scope, context) for v in row.expressions or [row]] for row in node.expressions]
-            names = [f"column{n + 1}" for n in range(len(rows[0]))]
+            names = [self._dialect.values_column(n) for n in range(len(rows[0]))]
             query = Query(names, [Block(Rows(), row) for row in rows], ["UNION ALL"] * (len(rows) - 1))
         else:
             raise Unreadable
@@ -85,13 +95,15 @@ class Binder:
             result.ctes[self._dialect.name(cte.args["alias"].this)] = (cte, seen)
         return result
 
-    def _select(self, node: exp.Select, context: _Context) -> Query:
+    def _select(self, node: exp.Expr, context: _Context) -> Query:
         self._blocks += 1
         if self._blocks > _MOST_BLOCKS:
             raise Unreadable
         scope = Scope(self._dialect, context.outer, windows=node.args.get("windows") or [])
         joins = self._joins(node.args["from_"].this, node, scope, context) if node.args.get("from_") else []
-        outputs = [output for item in node.expressions for output in self._outputs(item, scope, context)]
+        outputs = scope.outputs if self._dialect.names_are_lateral else []
+        for item in node.expressions:
+            outputs += self._outputs(item, scope, context)
         scope.outputs = outputs
 
         def clause(name: str) -> list[exp.Expr]:
@@ -101,11 +113,15 @@ class Binder:
         def term(item: exp.Expr, labels_first: bool = False) -> exp.Expr:
             return scope.output_for(item, labels_first) or self._expression(item, scope, context)
 
-        block = Block(_rows(joins, clause("where")), [value for _, value in outputs], having=clause("having"))
+        block = Block(rows_of(joins, clause("where")), [value for _, value in outputs], having=clause("having"))
+        block.qualify = clause("qualify")
         if group := node.args.get("group"):
-            block.keys = [term(key) for key in _grouping_terms(group)]
+            inferred = [value.copy() for value in block.outputs if is_row_value(value)] * bool(group.args.get("all"))
+            block.keys = [term(key) for key in grouping_terms(group)] or inferred
         for item in node.args["order"].expressions if node.args.get("order") else []:
-            block.order.append(exp.Ordered(**{**item.args, "this": term(item.this, labels_first=True)}))
+            is_all = item.this == exp.var("ALL")
+            terms = [value.copy() for value in block.outputs] if is_all else [term(item.this, labels_first=True)]
+            block.order += [exp.Ordered(**{**item.args, "this": value}) for value in terms]
         if distinct := node.args.get("distinct"):
             block.distinct = True
             block.distinct_on = [term(key) for key in distinct.args["on"].expressions] if distinct.args["on"] else []
@@ -119,7 +135,11 @@ class Binder:
 
     def _outputs(self, item: exp.Expr, scope: Scope, context: _Context) -> list[tuple[str, exp.Expr]]:
         if isinstance(item, exp.Star) or (isinstance(item, exp.Column) and item.is_star):
-            return scope.star(item.args.get("table"))
+            star = item if isinstance(item, exp.Star) else item.this
+            if not is_plain_star(star):
+                raise Unreadable
+            columns = scope.star(item.args.get("table"))
+            return apply_star(columns, star, self._dialect, lambda value: self._expression(value, scope, context))
         value = self._expression(item.unalias(), scope, context)
         if isinstance(item, exp.Alias):
             value.meta["label"] = item.alias
@@ -135,9 +155,11 @@ class Binder:
                 return self._query(part, replace(context, outer=scope)).node()
             if isinstance(part, exp.Column):
                 return scope.column(part)
+            if isinstance(part, exp.PositionalColumn) or call_name(part) == "columns":
+                raise Unreadable
             if isinstance(part, exp.Window):
                 scope.complete(part)
-            elif isinstance(part, exp.Literal) and context.in_view:
+            elif isinstance(part, exp.Literal) and context.view:
                 part.meta["in_view"] = True
             return part
 
@@ -156,7 +178,7 @@ class Binder:
                 tests.append(exp.EQ(this=enclosed(left), expression=right))
                 if node.side in ("RIGHT", "FULL"):
                     scope.shared[name] = call("coalesce", left, right)
-            if rest and node.side:
+            if (rest and node.side) or node.kind in ("SEMI", "ANTI") or node.method in ("ASOF", "POSITIONAL"):
                 raise Unreadable
             crossed = node.kind == "CROSS" and self._writes_cross
             joins += [Join(head.source, node.side, tuple(tests), crossed), *rest]
@@ -164,14 +186,17 @@ class Binder:
 
     def _item(self, node: exp.Expr, scope: Scope, context: _Context) -> list[Join]:
         inner = node.this
+        if node.args.get("pivots"):
+            raise Unreadable
         if isinstance(node, exp.Subquery) and isinstance(inner, exp.Table | exp.Subquery) and not node.alias:
             return self._joins(inner, inner, scope, context)  # joins in brackets
         if isinstance(node, exp.Table) and isinstance(inner, exp.Identifier):
             source = self._named(node, context)
         elif isinstance(node, exp.Subquery | exp.Values):
-            source = _derived(self._query(inner or node, context))
+            seen = replace(context, outer=scope) if self._dialect.names_are_lateral else context
+            source = derived(self._query(inner or node, seen))
         elif isinstance(inner, exp.Subquery):  # LATERAL
-            source = _derived(self._query(inner, replace(context, outer=scope)))
+            source = derived(self._query(inner, replace(context, outer=scope)))
         else:
             function = exp.Anonymous(this="unnest", expressions=node.expressions) if inner is None else inner
             names = self._dialect.table_functions.get(call_name(function)) or [node.alias or call_name(function)]
@@ -194,6 +219,8 @@ class Binder:
         name, schema = self._dialect.name(node.this), node.args.get("db")
         if not schema and name in context.ctes:
             return self._cte(name, *context.ctes[name])
+        if not schema and context.view and self._catalog.shadows(context.view, name):
+            raise Unreadable
         fold = self._dialect.fold
         for table in self._catalog.tables:
             is_in_reach = fold(table.schema, True) == self._dialect.name(schema) if schema else table.on_path
@@ -210,7 +237,7 @@ class Binder:
                 definition = cte.sql(self._dialect.grammar)
                 source.sql = f"(WITH RECURSIVE {definition} SELECT * FROM {self._dialect.quote(name)})"
         else:
-            source = _derived(self._query(_as_written(cte.this), context))
+            source = derived(self._query(cte_as_written(cte.this), context))
         self._rename(source, cte.args["alias"])
         return source
 
@@ -219,7 +246,7 @@ class Binder:
         if table.kind != "view" or not table.definition or table.visible_columns != table.columns:
             return None
         try:
-            query = self._query(self._parse(table.definition), _Context(in_view=True))
+            query = self._query(self._parse(table.definition), _Context(view=table))
         except Unreadable:
             return None
         names = [column.name for column in table.columns]
@@ -227,29 +254,3 @@ class Binder:
             return None
         self.views.append(table)
         return Source(table.name, names, query=query)
-
-
-def _as_written(body: exp.Expr) -> exp.Expr:
-    """sqlglot wraps a CTE's VALUES in a SELECT, under a name that the query never gave."""
-    inner = body.args["from_"].this if body.args.get("from_") else None
-    is_wrapped = isinstance(inner, exp.Values) and inner.alias == "_values" and not inner.args["alias"].this.meta
-    return inner if inner and is_wrapped else body
-
-
-def _derived(query: Query) -> Source:
-    return Source("", list(query.names), query=query)
-
-
-def _rows(joins: list[Join], where: list[exp.Expr]) -> Rows:
-    if len(joins) > 1 and joins[1].side == "RIGHT":
-        joins[:2] = [Join(joins[1].source), Join(joins[0].source, "LEFT", joins[1].on)]
-    if Rows(tuple(joins)).keeps_order:
-        return Rows(tuple(joins), tuple(where))
-    inner = [test for join in joins if not join.side for test in join.on]
-    return Rows(tuple(join if join.side else replace(join, on=()) for join in joins), (*inner, *where))
-
-
-def _grouping_terms(node: exp.Expr) -> list[exp.Expr]:
-    """Of a ROLLUP or the like, those of the finest groups."""
-    parts = map(bare, node.iter_expressions())
-    return [term for part in parts for term in (_grouping_terms(part) if isinstance(part, _GROUPINGS) else [part])]

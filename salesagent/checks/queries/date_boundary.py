@@ -13,13 +13,14 @@ from salesagent.checks.queries.syntax import arguments, bare, call_name, is_row_
 from salesagent.checks.queries.vocabulary import is_about_time
 from salesagent.results import Finding
 
-_DAY, _LAST_DAY = "substr(CAST({moment} AS text), 1, 10)", "substr(CAST({end} AS text), 1, 10)"
-_END_IS_BARE = "substr(CAST({end} AS text), 12, 8) IN ('', '00:00:00', '23:59:59')"
+_DAY, _LAST_DAY = "substr(CAST({moment} AS varchar), 1, 10)", "substr(CAST({end} AS varchar), 1, 10)"
+_END_IS_BARE = "substr(CAST({end} AS varchar), 12, 8) IN ('', '00:00:00', '23:59:59')"
 _LOST = f"SELECT 1 FROM probed WHERE {_DAY} = {_LAST_DAY} AND {{moment}} > {{end}} AND {_END_IS_BARE} LIMIT 1"
 _TIMES_AROUND_END = (
     f"SELECT max(CASE WHEN {_DAY} >= {_LAST_DAY} THEN 1 ELSE 0 END) FROM probed "
-    "WHERE substr(CAST({moment} AS text), 11, 9) LIKE '_%:%' AND substr(CAST({moment} AS text), 12, 8) <> '00:00:00' "
-    "AND substr(CAST({end} AS text), 12, 8) IN ('', '00:00:00')"
+    "WHERE substr(CAST({moment} AS varchar), 11, 9) LIKE '_%:%' "
+    "AND substr(CAST({moment} AS varchar), 12, 8) <> '00:00:00' "
+    "AND substr(CAST({end} AS varchar), 12, 8) IN ('', '00:00:00')"
 )
 
 

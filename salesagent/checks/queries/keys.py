@@ -69,7 +69,8 @@ def _gives_one_row(block: Block, given: list[exp.Expr]) -> bool:
         return True
     fixed = Fixed(block.rows, given)
     keys = [block.keys] * block.grouped + [block.distinct_on or block.outputs] * block.distinct
-    for value in map(bare, given):
+    picked = [test.this for test in map(bare, block.qualify) if isinstance(test, exp.EQ) and test.right.is_number]
+    for value in map(bare, given + picked):
         if isinstance(value, exp.Window) and call_name(value.this) == "row_number":
             keys.append(value.args.get("partition_by") or [])
     return fixed.is_one_row or any(all(map(fixed.has, key)) for key in keys)

@@ -33,7 +33,7 @@ class Measure:
         """The same measure over the rows of a SELECT that makes up its only source."""
         source = self.rows.sources[0]
         outer = [*self.rows.where, *self.keys, self.value]
-        if block.limit or any(query_of(part) for node in outer for part in node.walk()):
+        if block.limit or block.qualify or any(query_of(part) for node in outer for part in node.walk()):
             return None
         where, keys = ([seen_from_inside(n, source, block) for n in nodes] for nodes in (self.rows.where, self.keys))
         if not all(map(is_row_value, where + keys)):

@@ -23,7 +23,9 @@ from salesagent.checks.queries.vocabulary import (
 from salesagent.database.catalog import Catalog, ForeignKey, Table
 from salesagent.results import Finding
 
-_MIXED = "SELECT 1 FROM probed GROUP BY {keys} HAVING count(DISTINCT upper(trim(CAST({currency} AS text)))) > 1 LIMIT 1"
+_MIXED = (
+    "SELECT 1 FROM probed GROUP BY {keys} HAVING count(DISTINCT upper(trim(CAST({currency} AS varchar)))) > 1 LIMIT 1"
+)
 _MONEY = """
     amount total subtotal price revenue sale turnover value cost cogs fee freight shipping tax vat profit net gross
     paid payment refund refunded charge spend spent balance commission discount cent mrr arr tip due billed local

@@ -143,6 +143,7 @@ class Block:
     outputs: list[exp.Expr]
     keys: list[exp.Expr] = field(default_factory=list)  # of GROUP BY
     having: list[exp.Expr] = field(default_factory=list)
+    qualify: list[exp.Expr] = field(default_factory=list)
     order: list[exp.Expr] = field(default_factory=list)
     grouped: bool = False
     distinct: bool = False
@@ -153,12 +154,12 @@ class Block:
     @property
     def keeps_rows(self) -> bool:
         """Whether it gives one row for each row of its FROM and WHERE."""
-        return not (self.grouped or self.distinct or self.limit or self.offset)
+        return not (self.grouped or self.distinct or self.qualify or self.limit or self.offset)
 
     @property
     def expressions(self) -> list[exp.Expr]:
         functions = [source.function for source in self.rows.sources if source.function]
-        clauses = [*self.keys, *self.having, *self.order, *self.distinct_on]
+        clauses = [*self.keys, *self.having, *self.qualify, *self.order, *self.distinct_on]
         return [*self.outputs, *self.rows.conditions, *clauses, *functions]
 
     def nodes(self) -> Iterator[exp.Expr]:

@@ -28,7 +28,7 @@ def not_in_null(inspection: Inspection) -> Iterator[Finding]:
 
 def _check(inspection: Inspection, query: Query) -> Iterator[Finding]:
     block = query.only_block
-    if block and is_row_value(block.outputs[0]) and not (block.limit or block.having):
+    if block and is_row_value(block.outputs[0]) and not (block.limit or block.having or block.qualify):
         rows, value = block.rows, block.outputs[0]
     else:
         source = Source("", query.names, query=query)

@@ -95,6 +95,7 @@ class Renderer:
         parts = [f"SELECT {distinct * block.distinct} {outputs} {self.rows(block.rows)}"]
         parts += [f"GROUP BY {self.listed(keys)}"] if keys else []
         parts += [f"HAVING {self.all_of(block.having)}"] if block.having else []
+        parts += [f"QUALIFY {self.all_of(block.qualify)}"] if block.qualify else []
         if not (block.limit or block.offset or block.distinct_on):
             return " ".join(parts)
         parts += [f"ORDER BY {self.listed(block.order)}"] if block.order else []

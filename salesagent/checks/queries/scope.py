@@ -32,6 +32,8 @@ class Scope:
         if node.is_star:  # as in count(t.*)
             return self._source(node.args["table"]).identity()[0]
         name, qualifier = self.dialect.name(node.this), node.args.get("table")
+        if qualifier and self.dialect.has_structs and (member := self._struct_field(node)):
+            return member
         if found := self._among(name, [self._source(qualifier)]) if qualifier else self._unqualified(name):
             return found
         if name in self.dialect.implicit_columns and self.sources:
@@ -89,6 +91,19 @@ class Scope:
         labelled = (enclosed(value) for label, value in self.outputs if label == name)
         found = self._among(name, self.sources) or next(labelled, None)
         return found or (self.outer._unqualified(name) if self.outer else None)
+
+    def _struct_field(self, node: exp.Column) -> exp.Expr | None:
+        """None if the name is that of a table's column."""
+        first, *rest = node.parts
+        if self._has_source(node.args["table"]):
+            return None
+        value = self._among(self.dialect.name(rest[0]), [self._source(first)]) if self._has_source(first) else None
+        if not (whole := value or self._unqualified(self.dialect.name(first))):
+            raise Unreadable
+        return exp.Dot.build([whole, *(part.copy() for part in rest[bool(value) :])])
+
+    def _has_source(self, alias: exp.Expr) -> bool:
+        return self.dialect.name(alias) in self._aliases or bool(self.outer and self.outer._has_source(alias))
 
     def _source(self, qualifier: exp.Expr) -> Source:
         if source := self._aliases.get(self.dialect.name(qualifier)):

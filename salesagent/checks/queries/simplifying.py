@@ -74,7 +74,7 @@ def _merge(block: Block, source: Source) -> None:
     joins = [*block.rows.joins[:place], *joins, *block.rows.joins[place + 1 :]]
     joins = [replace(join, on=tuple(rewritten(join.on))) for join in joins]
     block.rows = Rows(tuple(joins), (*where, *rewritten(block.rows.where)))
-    for clause in (block.outputs, block.keys, block.having, block.order, block.distinct_on):
+    for clause in (block.outputs, block.keys, block.having, block.qualify, block.order, block.distinct_on):
         clause[:] = rewritten(clause)
 
 

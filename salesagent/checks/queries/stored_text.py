@@ -35,7 +35,7 @@ _COMPARE: dict[type[exp.Expr], Callable[[Any, Any], bool]] = {
     exp.EQ: operator.eq,
     exp.NEQ: operator.ne,
 }
-_TEXT = "substr(CAST({raw} AS text), 1, 40)"
+_TEXT = "substr(CAST({raw} AS varchar), 1, 40)"
 # Some from the top, and some that are no ISO dates, which a column of mixed layouts may have only further down.
 _FIRST_VALUES = (
     f"SELECT * FROM (SELECT {_TEXT} FROM probed WHERE {_TEXT} <> '' LIMIT 20) AS any_kind UNION "

@@ -12,6 +12,9 @@ RANGES = (exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Between)
 _OTHER_AGGREGATES = words("""
     count group_concat string_agg median mode percentile percentile_cont percentile_disc stddev stddev_pop
     stddev_samp variance var_pop var_samp corr covar_pop covar_samp bool_and bool_or every bit_and bit_or any_value
+    approx_count_distinct approx_distinct approx_percentile approx_quantile approx_top_k arbitrary arg_max arg_max_null
+    arg_min arg_min_null argmax argmin bit_xor count_if countif entropy first geomean geometric_mean histogram kurtosis
+    last list listagg mad max_by min_by product quantile quantile_cont quantile_disc sem skewness wavg weighted_avg
 """)
 
 

@@ -37,7 +37,8 @@ def _problem(inspection: Inspection, use: TextUse) -> str | None:
             f"{inspection.dialect.title} has no date type, so {inspection.show(use.user)} keeps only the number that "
             "the text begins with. Use date() on ISO text, and to_date(text, layout) on any other."
         )
-    is_parsed = is_loose and call_name(use.user) in _ISO_ONLY_FUNCTIONS
+    is_tried = isinstance(use.user, exp.TryCast) and use.user.to.is_type(*exp.DataType.TEMPORAL_TYPES)
+    is_parsed = is_tried or (is_loose and call_name(use.user) in _ISO_ONLY_FUNCTIONS)
     if is_parsed and _expects_null(use.user):
         return None
     if column.stored.kind == "number":
@@ -67,10 +68,11 @@ def _problem(inspection: Inspection, use: TextUse) -> str | None:
 
 def _message(inspection: Inspection, column: Ref, layouts: list[str], effect: str | None) -> str:
     written = f"like {' or '.join(layouts)}" if layouts else "in several layouts"
-    layout = inspection.dialect.literal(layouts[0]) if len(layouts) == 1 else "its layout"
+    dialect = inspection.dialect
+    layout = dialect.literal(layouts[0]) if len(layouts) == 1 else "its layout"
     return (
         f"{column.title} holds dates as text, written {written}, {effect}. "
-        f"Convert it first, with to_date({inspection.dialect.quote(column.name)}, {layout}), and use ISO dates."
+        f"Convert it first, with {dialect.call('to_date', dialect.quote(column.name), layout)}, and use ISO dates."
     )
 
 

@@ -130,7 +130,9 @@ def _is_mapped(literal: exp.Expr) -> bool:
 def _stored_values(inspection: Inspection, ref: Ref, value: exp.Expr) -> list[str]:
     if is_personal_name(ref.name):  # a probe's rows are kept on disk
         return []
-    template = f"SELECT DISTINCT {{value}} FROM probed WHERE length(CAST({{value}} AS text)) < 100 LIMIT {_MOST_VALUES}"
+    template = (
+        f"SELECT DISTINCT {{value}} FROM probed WHERE length(CAST({{value}} AS varchar)) < 100 LIMIT {_MOST_VALUES}"
+    )
     reply = inspection.prober.ask(Rows.of(ref.source), template, value=value)
     return sorted(str(row[0]) for row in reply.rows) if reply else []
 

@@ -54,7 +54,20 @@ def read_catalog(cursor: duckdb.DuckDBPyConnection, name: str) -> Catalog:
                 table.unique_keys.append(key)
             elif constraint == "FOREIGN KEY" and (target := by_name.get((table.schema, ascii_lower(target_name)))):
                 table.foreign_keys.append(ForeignKey(key, target, _as_stored(target, target_columns)))
-    return Catalog([table for table in tables.values() if table.columns])
+    macros = [(ascii_lower(name), body) for name, body in rows("function_name, macro_definition", "functions", "1")]
+    for table in tables.values():
+        if table.definition and macros:
+            table.definition += _macros_as_comment(table.definition, macros)
+    listed = [table for table in tables.values() if table.columns]
+    return Catalog(listed, name=ascii_lower(name), macros=frozenset(name for name, _ in macros))
+
+
+def _macros_as_comment(definition: str, macros: list[tuple[str, str]]) -> str:
+    """So that a view is known to draw on the tables that its macros read."""
+    used: list[str] = []
+    while new := [body for name, body in macros if body not in used and name in ascii_lower(f"{definition} {used}")]:
+        used += new
+    return " -- " + " ".join(" ".join(used).splitlines()) if used else ""
 
 
 def _type_name(declared: str) -> str:

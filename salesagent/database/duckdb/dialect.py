@@ -2,7 +2,12 @@
 
 import re
 
+from sqlglot import exp
+
+from salesagent.database.catalog import Catalog
 from salesagent.database.dialect import Dialect, ascii_lower, words
+from salesagent.database.duckdb import syntax
+from salesagent.database.duckdb.second_reading import check_same_parse
 
 # An E string that goes on after a line break keeps its backslash escapes.
 _LEXEME = re.compile(
@@ -52,7 +57,7 @@ _FUNCTIONS = words("""
     epoch epoch_ms epoch_ns epoch_us era get_current_time get_current_timestamp hour isodow isoyear julian last_day
     make_date make_time make_timestamp make_timestamp_ms make_timestamp_ns make_timestamptz microsecond millennium
     millisecond minute month monthname nanosecond now quarter second strftime strptime time_bucket timezone
-    timezone_hour timezone_minute to_centuries to_days to_decades to_hours to_microseconds to_milliseconds to_minutes
+    timezone_hour timezone_minute to_date to_days to_decades to_hours to_microseconds to_milliseconds to_minutes
     to_months to_quarters to_seconds to_timestamp to_weeks to_years today transaction_timestamp try_strptime week
     weekday weekofyear year yearweek
 
@@ -77,14 +82,30 @@ _FUNCTIONS = words("""
 
 _JSON_WALK = ("key", "value", "type", "atom", "id", "parent", "fullkey", "path")
 
-DUCKDB = Dialect(
+
+class DuckdbDialect(Dialect):
+    def plain_tree(self, tree: exp.Expr) -> exp.Expr:
+        return syntax.in_common_form(syntax.unchained(tree))
+
+    def makes_own_columns(self, tree: exp.Expr) -> bool:
+        return syntax.makes_own_columns(tree, self)
+
+    def confirm(self, text: str, tree: exp.Expr, catalog: Catalog) -> None:
+        syntax.check_calls(tree, catalog)
+        check_same_parse(text, tree, self)
+
+    def values_column(self, position: int) -> str:
+        return f"col{position}"
+
+
+DUCKDB = DuckdbDialect(
     title="DuckDB",
     sqlglot_name="duckdb",
     lexeme=_LEXEME,
     fold=lambda name, quoted: ascii_lower(name),
     functions=_FUNCTIONS,
     table_functions={
-        **{name: (name,) for name in ("generate_series", "range", "unnest")},
+        **dict.fromkeys(("generate_series", "range", "unnest"), ()),
         **dict.fromkeys(("json_each", "json_tree"), _JSON_WALK),
     },
     reserved_words=words("""
@@ -98,4 +119,12 @@ DUCKDB = Dialect(
     """),
     implicit_columns=("rowid",),
     rows_are_values=True,
+    text_names_columns=True,
+    first_words=words("FROM PIVOT UNPIVOT"),
+    syntax_words=words("enum exclude name nulls percent pivot qualify rename reservoir sample struct try_cast unpivot"),
+    has_structs=True,
+    names_are_lateral=True,
+    recursion_is_narrow=True,
+    always_masks=True,
+    number_type="double",  # its numeric keeps three decimals
 )

@@ -1,14 +1,18 @@
 """A DuckDB file, read one SELECT at a time through DuckDB's own client."""
 
 import re
+import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import wait
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
 
 import duckdb
 
+from salesagent.cancel import POLL_SECONDS, CancelToken, in_background, wait_for
 from salesagent.database.catalog import Catalog, Table
 from salesagent.database.duckdb.catalog import read_catalog
 from salesagent.database.duckdb.dialect import DUCKDB
@@ -17,8 +21,11 @@ from salesagent.database.engine import Engine, Fetch, Grain, Snapshot
 from salesagent.errors import DatabaseError, QueryError, SalesAgentError
 from salesagent.settings import Settings
 
+T = TypeVar("T")
+
 _LABELS = {"month": "%Y-%m", "year": "%Y"}
 _SAMPLE_RUNS = 20
+_MOST_DECIMALS = 8
 
 
 @dataclass(frozen=True)
@@ -48,10 +55,6 @@ class DuckdbEngine(Engine[Connection]):
                 yield Connection(cursor, instance)
         except duckdb.Error as error:
             raise self._explain(error) from None
-        except RuntimeError as error:
-            if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):  # the client's word for Ctrl-C
-                raise KeyboardInterrupt from None
-            raise
 
     @contextmanager
     def _freeze(self) -> Iterator[Snapshot[Connection]]:
@@ -66,15 +69,14 @@ class DuckdbEngine(Engine[Connection]):
         statements = cursor.extract_statements(sql)
         if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
             raise QueryError("DuckDB could not run the query: it is not a single SELECT.")
-        cursor.execute(statements[0])
-        yield [column[0] for column in cursor.description], cursor.fetchmany
+        _interruptibly(cursor, cursor.execute, statements[0])
+        yield [column[0] for column in cursor.description], partial(_interruptibly, cursor, cursor.fetchmany)
 
     def _interrupter(self, connection: Connection) -> Callable[[], None]:
         return connection.cursor.interrupt
 
     def _explain(self, error: duckdb.Error) -> SalesAgentError:
-        # What follows the first paragraph repeats the SQL, or suggests columns that may be hidden.
-        detail = " ".join(re.split(r"\n\n|\s*Candidate", str(error))[0].split())
+        detail = " ".join(str(error).partition("\n\nLINE ")[0].split())
         if isinstance(error, duckdb.OutOfMemoryException):
             limit = self._settings.max_query_memory
             return QueryError(
@@ -104,7 +106,7 @@ class DuckdbEngine(Engine[Connection]):
 
     def sample_sql(self, table: Table, columns: str, size: int, rows: int) -> str:
         source = f"SELECT {columns} FROM {self.dialect.quote_table(table)}"
-        if not table.has_rowid or any(column.hidden for column in table.columns) or rows <= size:
+        if not table.has_rowid or rows <= size:
             return f"{source} LIMIT {size}"
         # Runs of rows and not TABLESAMPLE, which takes 2,048 neighbours at a time.
         run = size // _SAMPLE_RUNS
@@ -124,5 +126,30 @@ class DuckdbEngine(Engine[Connection]):
             return f"strftime({day}, '%Y-Q') || quarter({day})"
         return f"strftime({day}, '{_LABELS.get(grain, '%Y-%m-%d')}')"
 
+    def widened_sql(self, column: str, own: str, types: list[str]) -> str:
+        if own == "float":  # or 19.99 would become 19.9899997
+            return f"CAST(CAST({column} AS varchar) AS double)"
+        # A product of decimals keeps 18 digits, of which each factor's decimals take their share. Wider is slower.
+        if sum(map(_decimals, types)) > _MOST_DECIMALS and len(types) > 1 and _decimals(own):
+            return f"CAST({column} AS decimal(38, {_decimals(own)}))"
+        return super().widened_sql(column, own, types)
+
     def local_time_sql(self, moment: str, zone: str) -> str:
         return f"timezone({self.dialect.literal(zone)}, CAST({moment} AS timestamptz))"
+
+
+def _interruptibly(cursor: duckdb.DuckDBPyConnection, work: Callable[[Any], T], argument: object) -> T:
+    """On another thread, because DuckDB may keep this one from seeing Ctrl-C for as long as the query runs."""
+    if threading.current_thread() is not threading.main_thread():
+        return work(argument)
+    future = in_background(work, argument)
+    try:
+        return wait_for(future, CancelToken())
+    finally:
+        while not future.done():
+            cursor.interrupt()
+            wait([future], POLL_SECONDS)
+
+
+def _decimals(type_name: str) -> int:
+    return int(match[1]) if (match := re.fullmatch(r"decimal\(\d+, ?(\d+)\)", type_name)) else 0

@@ -11,6 +11,7 @@ import duckdb
 
 from salesagent.cancel import POLL_SECONDS
 from salesagent.database.duckdb.dialect import DUCKDB
+from salesagent.database.duckdb.macros import macros
 from salesagent.database.local_files import LOCK_WAIT_SECONDS, file_stamp, require_file
 from salesagent.settings import Settings
 
@@ -27,7 +28,6 @@ _CONFIG = {
 _OPENING = "opening"
 _TAKEN = {"", _OPENING, "information_schema", "memory", "pg_catalog", "system", "temp"}
 _SEAL = """
-DETACH memory;
 SET GLOBAL TimeZone = 'UTC';
 SET GLOBAL Calendar = 'gregorian';
 SET enable_external_access = false;
@@ -126,12 +126,18 @@ class Instances:
             if name.lower() in {*_TAKEN, *map(str.lower, schemas)}:
                 name += "_db"
             quoted = DUCKDB.quote(name)
-            root.execute(f"ALTER DATABASE {_OPENING} SET ALIAS TO {quoted}; USE {quoted}; {_SEAL}")
+            root.execute(
+                f"ALTER DATABASE {_OPENING} SET ALIAS TO {quoted}; {macros(self._settings.max_query_memory)} {_SEAL}"
+            )
         except BaseException:
             root.close()
             raise
         # The built-in functions come first, so that no macro in the file can stand in for one.
-        path = ["system.main", *(f"{quoted}.{DUCKDB.quote(schema)}" for schema in dict.fromkeys(["main", *schemas]))]
+        path = [
+            "memory.main",
+            "system.main",
+            *(f"{quoted}.{DUCKDB.quote(schema)}" for schema in dict.fromkeys(["main", *schemas])),
+        ]
         return Instance(root, name, ",".join(path), stamp)
 
 

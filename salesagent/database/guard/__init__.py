@@ -22,12 +22,13 @@ def check(sql: str, dialect: Dialect, catalog: Catalog, settings: Settings) -> s
     """Return the text to run, or raise `Refused`. The text as it came must never be run."""
     try:
         text, tokens = tokenize(sql, dialect, settings)
-        check_is_query(tokens)
+        check_is_query(tokens, dialect)
         tree = parse(text, tokens, dialect)
         check_constructs(tree)
         check_calls(tree, text, tokens, dialect)
         resolver = Resolver(dialect, catalog)
         resolver.resolve(tree)
+        dialect.confirm(text, tree, catalog)
     except RecursionError:
         raise Refused("The query is nested too deeply to check. Split it up with WITH.") from None
-    return mask_hidden_columns(text, tokens, resolver.sources, dialect)
+    return mask_hidden_columns(text, tokens, tree, resolver.sources, dialect)

@@ -28,9 +28,10 @@ _SYNTAX = words("""
 """)
 
 
-def check_is_query(tokens: list[Token]) -> None:
-    if tokens[0].token_type not in _QUERY_STARTS:
-        word = shorten(tokens[0].text.upper(), 40)
+def check_is_query(tokens: list[Token], dialect: Dialect) -> None:
+    first = tokens[0]
+    if first.token_type not in _QUERY_STARTS and first.token_type.name not in dialect.first_words:
+        word = shorten(first.text.upper(), 40)
         advice = did_you_mean(word, ["SELECT"], cutoff=80)
         raise Refused(f"{word} is not allowed: {_READ_ONLY}{advice}")
 
@@ -55,6 +56,7 @@ def check_calls(tree: exp.Expr, text: str, tokens: list[Token], dialect: Dialect
     """Every name before a bracket is checked, so a call cannot hide where the tree shows none."""
     aliases = {alias.this.meta.get("start") for alias in tree.find_all(exp.TableAlias) if alias.this}
     calls = {call.meta.get("start") for call in tree.find_all(exp.Anonymous)}
+    chained = {call.meta.get("start") for call in tree.find_all(exp.Anonymous) if call.meta.get("chained")}
     for index, (token, following) in enumerate(pairwise(tokens)):
         if following.token_type is not TokenType.L_PAREN or token.start in aliases:
             continue
@@ -62,11 +64,11 @@ def check_calls(tree: exp.Expr, text: str, tokens: list[Token], dialect: Dialect
         if not quoted and not re.match(r"[^\W\d]|[^\x00-\x7f]", text[token.start]):
             continue
         name = dialect.fold(token.text if quoted else token.text.split()[-1], quoted)
-        if index >= 2 and tokens[index - 1].token_type is TokenType.DOT:
+        if index >= 2 and tokens[index - 1].token_type is TokenType.DOT and token.start not in chained:
             schema = tokens[index - 2]
             if dialect.fold(schema.text, schema.token_type is TokenType.IDENTIFIER) != dialect.function_schema:
                 name = f"{schema.text}.{name}"
-        elif name in _SYNTAX and not quoted and token.start not in calls:
+        elif (name in _SYNTAX or name in dialect.syntax_words) and not quoted and token.start not in calls:
             continue
         if name not in dialect.functions and name not in dialect.table_functions:
             close = nearest(name, dialect.functions, cutoff=75)

@@ -11,8 +11,8 @@ from salesagent.database.dialect import Dialect
 from salesagent.errors import Refused
 from salesagent.settings import Settings
 
-_OPENS = {TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.CASE}
-_CLOSES = {TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.END}
+_OPENS = {TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE, TokenType.CASE}
+_CLOSES = {TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE, TokenType.END}
 _QUOTED = re.compile(r"""[eEbBxXnN]?'|(?:[uU]&)?['"]|`|\$(?!\d).*\$|\[.""", re.DOTALL)
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 # Pasted from a document, these look like spaces, but the engines read them as letters.

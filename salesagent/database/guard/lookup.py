@@ -1,5 +1,7 @@
 """Finds the column that a name stands for, among the sources in scope."""
 
+from itertools import pairwise
+
 from sqlglot import exp
 
 from salesagent.database.dialect import Dialect
@@ -15,9 +17,12 @@ class Lookup:
     def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect
         self._name = dialect.name
+        self.is_open = False  # a name that is not found is left to the engine
 
     def column(self, node: exp.Column, scope: Scope) -> list[Field]:
         qualifier = node.args.get("table")
+        if qualifier and self._dialect.has_structs and (found := self._dotted(node, scope)):
+            return found
         if qualifier and node.is_star:
             return whole(self.named_sources(qualifier, scope))
         if not isinstance(node.this, exp.Identifier):
@@ -33,14 +38,29 @@ class Lookup:
         if found or labels or rows:
             # A row is meant only if no column is, but a mistake about that must not expose one.
             row = whole(rows) if rows else []
-            return [item for item in found if not item.hidden][:1] or labels or row
+            nearest = [item for item in found if not item.hidden][:1]
+            return nearest + labels if self._dialect.names_are_lateral and not row else nearest or labels or row
         if self._dialect.quoted_names_may_be_text and refusals.is_meant_as_text(node, sources):
             return []
         return [self.field(node.this, sources)]
 
+    def _dotted(self, node: exp.Column, scope: Scope) -> list[Field]:
+        """Each column that `a.b.c` may begin with: a, or b of the table a, or c of the table b."""
+        names = [self._name(part) for part in node.parts]
+        found = [source.find(names[0]) for source in scope.reachable()]
+        found += [item for level in scope.chain() for item in level.outputs if item.name == names[0]]
+        if scope.reachable(names[0]):  # a table's name goes before a column's
+            found = [item for item in found if item and not item.hidden] if not node.is_star else []
+        found += [source.find(name) for alias, name in pairwise(names) for source in scope.reachable(alias)]
+        if hidden := next((item for item in found if item and item.hidden), None):
+            raise refusals.hidden(f"The column {hidden.name}")
+        return [item for item in found if item]
+
     def named_sources(self, alias: exp.Expr, scope: Scope) -> list[Source]:
         if sources := scope.reachable(self._name(alias)):
             return sources
+        if self.is_open:
+            return [Source(None, [], alias)]
         raise refusals.unknown_alias(alias, scope.reachable())
 
     def row_sources(self, node: exp.Column, scope: Scope) -> list[Source]:
@@ -78,6 +98,8 @@ class Lookup:
             if any(key and key.hidden for key in keys):
                 raise refusals.hidden(f"The column {identifier.name}")
             return Field(name, origins_of([key for key in keys if key]))
+        if self.is_open:
+            return Field(name)
         raise refusals.unknown_column(identifier, sources, self._dialect)
 
     def implicit_name(self, node: exp.Expr) -> str | None:

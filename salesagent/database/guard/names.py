@@ -14,9 +14,10 @@ from salesagent.database.dialect import Dialect
 from salesagent.database.guard import refusals
 from salesagent.database.guard.lookup import Lookup
 from salesagent.database.guard.scope import Cte, Field, Origins, Scope, Source, origins_of, whole
+from salesagent.database.guard.stars import apply_star
 from salesagent.errors import Refused
 
-_QUERIES = (exp.Select, exp.SetOperation, exp.Subquery, exp.Values)
+_QUERIES = (exp.Select, exp.SetOperation, exp.Subquery, exp.Values, exp.Pivot)
 _MOST_COLUMNS = 2_000  # no engine returns more, and nested stars can double the number at each level
 
 
@@ -31,6 +32,7 @@ class Resolver:
 
     def resolve(self, tree: exp.Expr) -> list[Field]:
         """Return the query's result columns."""
+        self._lookup.is_open = self._dialect.makes_own_columns(tree)
         return self._query(tree, Scope()).outputs
 
     # Queries
@@ -43,11 +45,17 @@ class Resolver:
         elif isinstance(node, exp.Values):
             rows = [row.expressions if isinstance(row, exp.Tuple) else [row] for row in node.expressions]
             origins = self._expressions((cell for row in rows for cell in row), scope)
-            scope.outputs = [Field(f"column{n}", origins) for n, _ in enumerate(rows[0], 1)]
+            scope.outputs = [Field(self._dialect.values_column(n), origins) for n, _ in enumerate(rows[0])]
             handled = {"expressions", "joins"}
         elif isinstance(node, exp.SetOperation | exp.Subquery):
             self._combine(node, scope, defining)
             handled = {"this", "expression", "joins"}
+        elif isinstance(node, exp.Pivot) and self._lookup.is_open:
+            conditions: list[exp.Expr] = []
+            if node.this:
+                self._from_item(node.this, scope, conditions)
+            self._expressions(conditions, scope)
+            handled = {"this"}
         else:
             raise refusals.not_a_read(node)
         self._expressions(_parts(node, {*handled, "with_", "alias"}), scope)
@@ -56,11 +64,17 @@ class Resolver:
     def _with(self, clause: exp.With | None, outer: Scope) -> Scope:
         if not clause:
             return outer
-        mutual = clause.args.get("recursive") or self._dialect.ctes_see_each_other
+        is_recursive, is_narrow = clause.args.get("recursive"), self._dialect.recursion_is_narrow
+        mutual = (is_recursive and not is_narrow) or self._dialect.ctes_see_each_other
         scope = Scope(outer)
         for node in clause.expressions:
-            visible = scope if mutual else Scope(outer, ctes=dict(scope.ctes))
-            scope.ctes[self._name(node.args["alias"].this)] = Cte(node, visible)
+            name, visible = (
+                self._name(node.args["alias"].this),
+                scope if mutual else Scope(outer, ctes=dict(scope.ctes)),
+            )
+            scope.ctes[name] = Cte(node, visible)
+            if is_recursive and is_narrow:
+                visible.ctes[name] = scope.ctes[name]
         if len(scope.ctes) < len(clause.expressions):
             raise Refused("Two queries in one WITH have the same name. Rename one.")
         for cte in scope.ctes.values():
@@ -87,14 +101,15 @@ class Resolver:
             arms.append(first.expression)
             first = first.this
         resolved = [self._query(first, scope, defining)]
-        if defining:  # the later arms may recurse
-            defining.fields = self._renamed(resolved[0].outputs, defining.node)
-        resolved += [self._query(arm, scope) for arm in reversed(arms)]
+        for arm in reversed(arms):
+            if defining and (not self._dialect.recursion_is_narrow or _is_recursive_arm(arm, defining)):
+                defining.fields = self._renamed(resolved[0].outputs, defining.node)
+            resolved.append(self._query(arm, scope))
         scope.outputs = [
             replace(column[0], origins=origins_of(list(column)))
             for column in zip(*(arm.outputs for arm in resolved), strict=False)
         ]
-        if len({len(arm.outputs) for arm in resolved}) > 1:
+        if len({len(arm.outputs) for arm in resolved}) > 1 and not self._lookup.is_open:
             raise Refused("The parts of a UNION, INTERSECT or EXCEPT have different numbers of columns.")
         # ORDER BY may use the names of any arm.
         names = Source(None, [item for arm in resolved for item in arm.outputs], node)
@@ -105,7 +120,10 @@ class Resolver:
         if clause := node.args.get("from_"):
             self._from_item(clause.this, scope, conditions)
         self._joins(node, scope, conditions)
-        scope.outputs = [item for part in node.expressions for item in self._projection(part, scope)]
+        outputs = scope.outputs if self._dialect.names_are_lateral else []
+        for part in node.expressions:
+            outputs += self._projection(part, scope)
+        scope.outputs = outputs
         if len(scope.outputs) > _MOST_COLUMNS:
             raise Refused(f"A SELECT has more than {_MOST_COLUMNS:,} columns. Name the ones that you need.")
         self._expressions(conditions, scope)
@@ -113,10 +131,10 @@ class Resolver:
     def _projection(self, node: exp.Expr, scope: Scope) -> list[Field]:
         starred = node.this.unnest() if isinstance(node, exp.Dot) and node.is_star else None
         if isinstance(node, exp.Star):
-            self._expressions(node.iter_expressions(), scope)
-            return [f for source in scope.sources for f in whole([source]) if f.name not in source.merged]
+            fields = [f for source in scope.sources for f in whole([source]) if f.name not in source.merged]
+            return self._changed(fields, node, scope)
         if isinstance(node, exp.Column) and node.is_star:
-            return whole(self._lookup.named_sources(node.args["table"], scope))
+            return self._changed(self._lookup.column(node, scope), node.this, scope)
         if isinstance(starred, exp.Column) and (rows := self._lookup.row_sources(starred, scope)):
             return whole(rows)
         origins = self._expressions([node], scope)
@@ -124,6 +142,12 @@ class Resolver:
             columns = self._dialect.table_functions.get(self._lookup.implicit_name(starred) or "", ())
             return [Field(name, origins) for name in columns]
         return [Field(self._lookup.implicit_name(node), origins, expression=node)]
+
+    def _changed(self, fields: list[Field], star: exp.Expr, scope: Scope) -> list[Field]:
+        self._expressions(star.iter_expressions(), scope)
+        named = [(item.name or "", item.origins) for item in fields]
+        changed = apply_star(named, star, self._dialect, lambda value: self._expressions([value], scope))
+        return fields if changed == named else [Field(name, origins) for name, origins in changed]
 
     # FROM
 
@@ -158,7 +182,7 @@ class Resolver:
                 scope.sources.append(self._source(node, fields))
         elif isinstance(inner, _QUERIES):
             assert scope.parent
-            visible = scope if isinstance(node, exp.Lateral) else scope.parent
+            visible = scope if isinstance(node, exp.Lateral) or self._dialect.names_are_lateral else scope.parent
             scope.sources.append(self._source(node, self._query(inner, visible).outputs))
         elif isinstance(node, exp.Table) and isinstance(node.this, exp.Identifier):
             scope.sources.append(self._table_source(node, scope))
@@ -174,6 +198,8 @@ class Resolver:
         if not schema and (cte := scope.cte(name)):
             return self._source(node, self._cte_fields(cte), name)
         table = self._find_table(self._name(schema) if schema else None, name)
+        if (catalog := node.args.get("catalog")) and self._catalog.name not in (None, self._name(catalog)):
+            table = None
         if table is None or (table.hidden and not self._see_hidden):
             raise refusals.unknown_table(node, table, self._catalog, self._dialect)
         fields = [
@@ -274,19 +300,25 @@ class Resolver:
         member, value = node.expression, node.this.unnest()
         if isinstance(member, exp.Func) and node.this.name.lower() == self._dialect.function_schema:
             return member
-        if isinstance(member, exp.Identifier):
+        if isinstance(member, exp.Identifier) and not self._dialect.has_structs:
             known = self._dialect.table_functions.get(self._lookup.implicit_name(value) or "", ())
             if isinstance(value, exp.Column) and (rows := self._lookup.row_sources(value, scope)):
                 self._lookup.qualified_field(member, rows)
             elif self._name(member) not in (*known, *self._catalog.composite_fields):
                 raise refusals.unknown_member(member)
-        elif not isinstance(member, exp.Star):
+        elif not isinstance(member, exp.Star | exp.Identifier):
             raise refusals.unknown_member(member)
         return node.this  # type: ignore[no-any-return]
 
 
 def _parts(node: exp.Expr, skip: set[str]) -> list[exp.Expr]:
     return [child for child in node.iter_expressions() if child.arg_key not in skip]
+
+
+def _is_recursive_arm(arm: exp.Expr, cte: Cte) -> bool:
+    """Anywhere else, the CTE's name would reach a stored table of that name."""
+    union = cte.node.this
+    return arm.parent is union and isinstance(union, exp.Union) and not union.args.get("by_name")
 
 
 def _search_and_cycle(cte: exp.CTE) -> list[exp.Expr]:

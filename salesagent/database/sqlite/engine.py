@@ -210,5 +210,8 @@ class SqliteEngine(PooledEngine):
             return f"strftime('%Y-Q', {moment}) || ((strftime('%m', {moment}) + 2) / 3)"
         return f"strftime('{'%Y-%m' if grain == 'month' else '%Y'}', {moment})"
 
+    def widened_sql(self, column: str, own: str, types: list[str]) -> str:
+        return column
+
     def local_time_sql(self, moment: str, zone: str) -> str:
         return f"datetime({moment})" if zone == "UTC" else f"timezone({self.dialect.literal(zone)}, {moment})"

@@ -128,7 +128,7 @@ def _from_number(item: Field, numbers: set[int]) -> Fact | None:
         return None
     low, high = min(known), max(known)
     number = item.sql if item.column.kind == "number" else f"CAST({item.sql} AS bigint)"
-    text = f"CAST(CASE WHEN {number} > 0 THEN CAST({item.sql} AS bigint) END AS text)"
+    text = f"CAST(CASE WHEN {number} > 0 THEN CAST({item.sql} AS bigint) END AS varchar)"
     if 1900_01_01 <= low <= high <= 2200_00_00:
         return _dated(f"to_date({text}, 'YYYYMMDD')", [f"{n // 10000}-{n // 100 % 100:02}-{n % 100:02}" for n in known])
     if 1900_01 <= low <= high <= 2200_00 and all(1 <= n % 100 <= 12 for n in known):

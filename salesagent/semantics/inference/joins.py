@@ -99,6 +99,8 @@ class Joins:
         )
 
     def _candidates(self, item: Field) -> Iterator[Field]:
+        if item.stem in (("parent",), ("parent", *item.place.words)):
+            return (f for f in item.place.fields if f.is_key and f.stem in ((), item.place.words))
         others = (other for other in self._plain.values() if other is not item.place)
         matches = sorted(filter(None, (_match(item, other) for other in others)), key=lambda match: -match[0])
         return (key for _, key in matches[:3])

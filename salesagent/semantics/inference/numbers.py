@@ -86,7 +86,7 @@ def _from_text(item: Field, texts: set[str], currency: str | None) -> Numbers | 
     sign = next(iter(signs), None)
     return Numbers(
         item,
-        f"CAST({sql} AS numeric)",
+        f"CAST({sql} AS {item.place.survey.dialect.number_type})",
         sample,
         currency or _SIGNS.get(sign or "", sign if sign != "¥" else None),
         any("%" in t for t in texts),
@@ -104,7 +104,7 @@ def _cleaning(item: Field, texts: set[str]) -> tuple[str, list[tuple[str, str]]]
         replacements += [(",", "")] * any("," in text for text in bare)
     elif all(map(_DECIMAL_COMMA.fullmatch, bare)) and all(isinstance(value, str) for value in item.values):
         replacements += [(".", ""), (",", ".")]
-    sql = item.sql if item.column.kind == "text" else f"CAST({item.sql} AS text)"
+    sql = item.sql if item.column.kind == "text" else f"CAST({item.sql} AS varchar)"
     literal = item.place.survey.dialect.literal
     for old, new in replacements:
         sql = f"replace({sql}, {literal(old)}, {literal(new)})"

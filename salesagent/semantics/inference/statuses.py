@@ -105,7 +105,7 @@ def _on_the_sales(found: StandingFilter, item: Field, star: Star) -> StandingFil
 
 
 def _is_filled(item: Field) -> str:
-    return f"CAST({item.sql} AS text) NOT IN ('', '0')"
+    return f"CAST({item.sql} AS varchar) NOT IN ('', '0')"
 
 
 def _all_values(item: Field) -> list[str]:
@@ -145,7 +145,7 @@ def _by_flag(item: Field) -> StandingFilter | None:
     if item.column.kind == "date" or item.has("at on date time"):
         condition = _is_filled(item)
     elif {str(value).lower() for value in item.values} <= {*_YES, "0", "false", "f", "n", "no"}:
-        condition = f"lower(CAST({item.sql} AS text)) IN {_YES}"
+        condition = f"lower(CAST({item.sql} AS varchar)) IN {_YES}"
     else:
         return None
     return StandingFilter(description=f"rows marked by {item.column.name} don't count", exclude=condition)

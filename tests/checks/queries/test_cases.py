@@ -14,9 +14,10 @@ SETS = {
 }
 # The limits that docs/query-checks.md lists.
 KNOWN_MISSES = {"s020", "s045", "s054", "s056", "u004"}
-# Labelled sound for SQLite, whose LIKE ignores case. On PostgreSQL its pattern matches nothing.
-LABELS = {("postgres", "open-c086"): "unknown_value"}
-NOT_FOR_POSTGRES = {"checks.jsonl": 19}  # that set does not say which of its cases only SQLite runs
+# Labelled sound for SQLite, whose LIKE ignores case. Elsewhere its pattern matches nothing.
+LABELS = {(engine, "open-c086"): "unknown_value" for engine in ("postgres", "duckdb")}
+# That set does not say which of its cases only SQLite runs.
+NOT_RUN = {("postgres", "checks.jsonl"): 19, ("duckdb", "checks.jsonl"): 18}
 
 
 @pytest.mark.parametrize("name", SETS)
@@ -33,10 +34,12 @@ def test_suspect_queries_are_caught_and_sound_ones_raise_no_alarm(loaded, connec
             continue
         expected = None if case["id"] in KNOWN_MISSES else LABELS.get((engine, case["id"]), case["expect"])
         codes = [finding.code for finding in check_query(result, database)]
+        if expected == "integer_division" and engine == "duckdb":  # its / keeps the fraction
+            expected = None
         if expected not in (codes or [None]):
             wrong[case["id"]] = (expected, codes, case["sql"])
     assert wrong == {}
-    assert len(not_run) == (NOT_FOR_POSTGRES.get(name, 0) if engine == "postgres" else 0)
+    assert len(not_run) == NOT_RUN.get((engine, name), 0)
 
 
 def test_the_repair_of_a_suspect_query_clears_its_finding(loaded, connect):

@@ -70,8 +70,9 @@ def test_personal_values_are_not_quoted(create, findings_on, test):
     assert "@" not in finding.message
 
 
-def test_a_fault_within_a_view_names_the_view(create, findings_on):
-    people = create(PEOPLE)
+@pytest.mark.parametrize("name", ["sqlite", "postgres"])
+def test_a_fault_within_a_view_names_the_view(create_on, findings_on, name):
+    people = create_on(name, PEOPLE)
     [finding] = findings_on(people, "SELECT half FROM dollars")
     assert finding.code == "integer_division"
     assert "the view dollars" in finding.message

@@ -9,8 +9,8 @@ from salesagent.database.probes import Probes
 from salesagent.errors import Cancelled
 from tests.checks.queries.large_shop import CASES, large_shop
 
-RATIO = "SELECT SUM(units) / COUNT(*) FROM sales"
-SALES = "CREATE TABLE sales (units INTEGER); INSERT INTO sales VALUES (1), (3)"
+NET = "SELECT SUM(units - returned) FROM sales"
+SALES = "CREATE TABLE sales (units INTEGER, returned INTEGER); INSERT INTO sales VALUES (1, 0), (3, 1)"
 
 
 @pytest.fixture
@@ -21,12 +21,14 @@ def statements(monkeypatch):
 
 
 @pytest.mark.parametrize("keys", [True, False], ids=["keys", "no keys"])
-def test_samples_of_large_tables_show_the_faults_and_raise_no_false_alarm(create, connect, monkeypatch, keys):
+def test_samples_of_large_tables_show_the_faults_and_raise_no_false_alarm(create, engine, connect, monkeypatch, keys):
     # The same samples as ever, but all the time that a busy machine may need.
     monkeypatch.setattr(prober, "_LEAST_SECONDS", 10)
     database = connect(create(f"{large_shop(48_000, keys)}; ANALYZE"))
     found = [[finding.code for finding in check_query(database.run(sql), database)] for _, sql in CASES]
-    assert found == [[expected] if expected else [] for expected, _ in CASES]
+    assert found == [
+        [expected] if expected not in (None, engine == "duckdb" and "integer_division") else [] for expected, _ in CASES
+    ]
 
 
 def test_a_query_with_nothing_to_doubt_costs_no_probe(create, findings_on, statements):
@@ -37,18 +39,18 @@ def test_a_query_with_nothing_to_doubt_costs_no_probe(create, findings_on, state
 def test_probes_are_remembered_until_the_data_changes(create, connect, statements):
     sales = create(SALES)
     database = connect(sales)
-    result = database.run(RATIO)
+    result = database.run(NET)
     assert check_query(result, database) == []
     probed = len(statements)
     assert check_query(result, database) == []
     assert len(statements) == probed
-    sales.execute("INSERT INTO sales VALUES (1)")
-    assert [finding.code for finding in check_query(database.run(RATIO), database)] == ["integer_division"]
+    sales.execute("INSERT INTO sales VALUES (1, NULL)")
+    assert [finding.code for finding in check_query(database.run(NET), database)] == ["null_arithmetic"]
 
 
 def test_a_cancelled_token_stops_the_probes(create, connect):
     database, cancel = connect(create(SALES)), CancelToken()
-    result = database.run(RATIO)
+    result = database.run(NET)
     cancel.cancel()
     with pytest.raises(Cancelled):
         check_query(result, database, cancel)

@@ -6,7 +6,7 @@ from salesagent import Refused
 from salesagent.database import guard
 from tests.support.databases import CASES, checksum, read_cases
 
-GUARD_CASES = [case for case in read_cases("guard.jsonl") if case["dialect"] in ("sqlite", "postgres")]
+GUARD_CASES = read_cases("guard.jsonl")
 
 
 def valid_reads():

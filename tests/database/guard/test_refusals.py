@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from salesagent import Refused
@@ -40,7 +40,7 @@ def check_on(shop_on):
         ("SELECT 1 \x00", "NUL"),
         ("SELECT 1, 2 UNION SELECT 3", "different numbers of columns"),
         ("SELECT filter(total) FROM orders", r"filter\(\) is not allowed"),
-        ("SELECT other.upper(status) FROM orders", r"other.upper\(\) is not allowed"),
+        ("SELECT other.upper(status) FROM orders", r"other.upper\(\) is not allowed|no column other"),
         # sqlglot's own builders would drop the surplus argument.
         ("SELECT upper('a', (SELECT 1 FROM sqlite_master))", "sqlite_master is not allowed"),
         ("SELECT (WITH pg_roles AS (SELECT 1) SELECT 1), (SELECT 1 FROM pg_roles)", "pg_roles is not allowed"),
@@ -118,7 +118,7 @@ EXPRESSION_SLOTS = [
     "(SELECT 1 FROM orders a JOIN customers b ON {} IS NULL)",
     "(SELECT 1 FROM (orders a LEFT JOIN customers b ON {} IS NULL))",
     "(SELECT v FROM (SELECT {} AS v) d)",
-    "(SELECT column1 FROM (VALUES ({})) v)",
+    "(SELECT * FROM (VALUES ({})) v)",
     "(WITH unused AS (SELECT {} AS v) SELECT 1)",
     "(WITH RECURSIVE r (v) AS (SELECT 1 UNION SELECT {} FROM r) SELECT v FROM r)",
     "(SELECT 1 UNION ALL SELECT 2 EXCEPT SELECT {})",
@@ -147,6 +147,23 @@ FORBIDDEN = {
         "(WITH w AS (UPDATE orders SET total = 0 RETURNING 1) SELECT 1)",
         "1); DROP TABLE orders; SELECT (1",
     ],
+    "duckdb": [
+        "current_setting('threads')",
+        "'threads'.current_setting()",
+        "\"getvariable\"('x')",
+        "list_aggregate([1], 'sum')",
+        "system.main.repeat('x', 9)",
+        "(FROM read_text('scratch.csv'))",
+        "(FROM 'scratch.csv')",
+        "(FROM duckdb_databases)",
+        "(FROM pg_catalog.pg_settings)",
+        "(FROM (DESCRIBE orders))",
+        "(FROM (SUMMARIZE orders))",
+        "(FROM query_table(orders))",
+        "(FROM histogram(orders, total))",
+        "(WITH w AS (DELETE FROM orders RETURNING 1) SELECT 1)",
+        "1); DROP TABLE orders; SELECT (1",
+    ],
 }
 
 
@@ -158,6 +175,7 @@ def test_a_forbidden_construct_is_refused_at_any_depth(check_on, engine, slots, 
             expression = slot.format(expression)
         return f"SELECT {expression}"
 
+    assume(engine != "duckdb" or sum("OVER" in slot for slot in slots) < 2)  # its parser takes no window in another
     assert check_on(engine, planted("1"))  # so the refusal below is for the construct
     with pytest.raises(Refused):
         check_on(engine, planted(data.draw(st.sampled_from(FORBIDDEN[engine]))))
