@@ -1,6 +1,7 @@
-"""The public databases in ../shared on PostgreSQL and SQLite. They are not part of the project, so only CI runs this."""
+"""The public databases in ../shared on each engine. They are not part of the project, so only CI runs this."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -24,7 +25,12 @@ def name(request):
 def url(name, engine, create_on):
     if engine == "sqlite":
         return str(DATABASES / f"{name}.sqlite")
-    return create_on(engine, (DATABASES / f"{name}.postgres.sql").read_text(encoding="utf-8")).url()
+    script = (DATABASES / f"{name}.postgres.sql").read_text(encoding="utf-8")
+    if engine == "duckdb":  # the tables and rows alone, since it cannot add keys afterwards
+        script = re.sub(r"(?m)^(SET|ALTER|SELECT|CREATE SEQUENCE|CREATE INDEX) [^;]*;", "", script).replace(
+            "public.", ""
+        )
+    return create_on(engine, script).url()
 
 
 def test_the_reader_answers_every_everyday_question(name, url):

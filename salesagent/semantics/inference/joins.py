@@ -143,6 +143,7 @@ def _match(item: Field, other: Place) -> tuple[int, Field] | None:
     names_it = (
         stem[-len(words) :] == words
         or (item.is_key and stem[: len(words)] == words)
+        or (stem == ("ship", "via") and words[-1] in ("shipper", "carrier"))
         or (stem == ("owner",) and words == ("user",))
         or (words[-1] in ("header", "location") and stem == words[:-1])
     )

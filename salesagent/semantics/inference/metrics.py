@@ -185,8 +185,12 @@ class Metrics:
         ]
         if order and not is_daily and order.variety == 1 and not order.has("order deal invoice"):
             order = None  # the key of a row of monthly totals
-        if not order and place.concept == "order" and is_daily and len(place.table.primary_key) == 1:
-            order = place.named(place.table.primary_key[0])
+        if not order and place.concept == "order" and is_daily:
+            # Many warehouses declare no keys.
+            key = place.all_named(place.table.primary_key) or [
+                item for item in place.fields if item.words == ("id",) and item.variety == 1
+            ]
+            order = key[0] if len(key) == 1 else None
         if counted := first_numbers(counts):
             self.add_sum("orders", fact, Amount.of(counted), unit="number")
         elif order:
