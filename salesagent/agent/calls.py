@@ -1,108 +1,96 @@
-"""Runs the model's tool calls. Whatever it can repair goes back to it as data."""
+"""Runs the tool calls of a response, and words their outputs."""
 
 import json
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future, wait
-from dataclasses import replace
-
-from pydantic_core import to_jsonable_python
+from typing import Any
 
 from salesagent import strict_json
+from salesagent.agent.gathered import Gathered
+from salesagent.agent.mistakes import Mistake, attempt
+from salesagent.agent.offer import Offer
+from salesagent.agent.programs.outputs import as_data, fitted, is_cited, results_in
+from salesagent.agent.programs.running import Programs
 from salesagent.agent.replies import Call, Item, call_output
 from salesagent.cancel import in_background, wait_for
-from salesagent.database.sensitive import without_secrets
-from salesagent.errors import Cancelled, DatabaseError, QueryError, Refused, UsageError, WritableRole, redact
 from salesagent.events import Event, Step
 from salesagent.formatting import shorten
-from salesagent.results import Analysis, Citation, Result
-from salesagent.settings import Settings
-from salesagent.tools.definition import Tool
-from salesagent.tools.toolbox import BadCall, Toolbox
+from salesagent.results import Analysis, Result
+from salesagent.tools.toolbox import Toolbox
 from salesagent.tools.views import analysis_view, citations_view, result_view
 
 _AT_ONCE = 8
-_MOST_IN_A_TURN = 64
+_MOST_IN_A_TURN = 128
 _STOPPING_SECONDS = 3
 _STEPS = {
     "describe_schema": "Reading the schema",
     "run_sql": "Running a query",
     "query_metrics": "Measuring",
     "ask_or_decline": "Finishing",
+    "run_python": "Running a program",
+    "search_tools": "Looking for a tool",
+    "search_documents": "Searching the documents",
+    "choose_chart": "Choosing a chart",
 }
-
-
-class _Mistake(Exception):
-    """The model's, which it can repair."""
-
-    def __init__(self, problem: str, hint: str) -> None:
-        # An engine's message can quote a value from the data.
-        super().__init__(strict_json.dumps({"error": shorten(without_secrets(redact(problem)), 1_000), "hint": hint}))
+# The same call of these may well give something new. The figure check stops repeats of the first.
+_REPEATABLE = {"ask_or_decline", "choose_chart", "set_aside_finding", "search_tools"}
 
 
 class Calls:
     """Those of one question."""
 
-    def __init__(self, toolbox: Toolbox, settings: Settings) -> None:
-        self._toolbox = toolbox
-        self._settings = settings
+    def __init__(self, toolbox: Toolbox, offer: Offer, programs: Programs, gathered: Gathered) -> None:
+        self._toolbox, self._offer, self._programs, self._gathered = toolbox, offer, programs, gathered
+        self._settings = toolbox.layer.database.settings
         self._cancel = toolbox.cancel
         self._seen: set[str] = set()
-        self.results: list[Result] = []
-        self.passages: list[str | Citation] = []  # what the user's own tools returned, the latest first
-        self.citations: list[Citation] = []
+        self._yielded: list[Result] = []
+        self.answered: set[str] = set()  # the tools that have returned something
+        self.has_unconfirmed_finding = False
         self.repeats = 0  # turns that held nothing new
 
-    @property
-    def names(self) -> list[str]:
-        return list(self._toolbox.tools)
-
-    def results_to_show(self) -> list[Result]:
-        """A query that failed a check is dropped once a later one replaces it. Its numbers are never shown."""
-        kept = [result for result in self.results[:-1] if not result.standing_findings] + self.results[-1:]
-        return [replace(result, rows=[]) if result.standing_findings else result for result in kept]
-
-    def set_aside_finding(self, code: str, reason: str) -> str:
-        """Keep the last result despite an unconfirmed finding. The user is shown the finding and your reason."""
-        last = self.results[-1]
-        if not (reason.strip() and any(finding.code == code and not finding.confirmed for finding in last.findings)):
-            raise Refused(f"The last result has no unconfirmed finding {code}, or the reason is empty.")
-        findings = [replace(f, set_aside=reason) if f.code == code and not f.confirmed else f for f in last.findings]
-        self.results[-1] = replace(last, findings=findings)
-        return "Set aside."
-
     def run(self, calls: Sequence[Call]) -> Generator[Event, None, list[Item]]:
-        outputs = []
-        self.repeats += bool(calls) and all(_signature(call) in self._seen for call in calls)
-        for start in range(0, len(calls), _AT_ONCE):
-            batch = calls[start : start + _AT_ONCE]
-            for call in batch:
-                yield Step(_STEPS.get(call.name, f"Calling {shorten(call.name, 40)}"), call.name)
-            for call, outcome in zip(batch, self._at_once(batch, start), strict=True):
-                if isinstance(outcome, Result):
-                    yield from self._keep(outcome)
-                    limit = self._settings.model_characters
-                    outcome = result_view(outcome, self._settings.model_rows, lambda text: len(text) <= limit)  # noqa: B023
-                elif isinstance(outcome, Analysis):
-                    for result in outcome.results:
-                        yield from self._keep(result)
-                    self.passages.insert(0, Citation(outcome.title, None, " ".join([outcome.text, *outcome.notes])))
-                    outcome = analysis_view(outcome, self._settings.model_rows, self._settings.model_characters)
-                outputs.append(call_output(call, outcome))
+        outputs: list[Item] = []
+        self.repeats += bool(calls) and all(not call.caller and _signature(call) in self._seen for call in calls)
+        announced: set[str] = set()
+        for batch in self._batches(calls):
+            for name in dict.fromkeys(call.name for call in batch if call.name not in announced):
+                announced.add(name)
+                yield Step(_STEPS.get(name, f"Calling {shorten(name, 40)}"), name)
+            for call, value in zip(batch, self._at_once(batch, len(outputs)), strict=True):
+                outputs.append(call_output(call, self._output(call, value)))
+                self.answered |= set() if isinstance(value, Mistake) else {call.name}
+                for result in () if call.caller else results_in(value):
+                    self.has_unconfirmed_finding |= not all(finding.confirmed for finding in result.findings)
+                    if self.is_news(result):
+                        self._yielded.append(result)
+                        yield result
         return outputs
 
-    def _keep(self, result: Result) -> Generator[Event, None, None]:
-        self.results.append(result)
-        if not result.standing_findings:
-            yield result
-        elif not all(finding.confirmed for finding in result.findings):  # offered only when it can be used
-            self._toolbox.add(Tool(self.set_aside_finding))
+    def is_news(self, result: Result) -> bool:
+        """Whether it may be shown, and has not been."""
+        return not result.standing_findings and not any(result.rows is other.rows for other in self._yielded)
 
-    def _at_once(self, calls: Sequence[Call], first_number: int) -> list[Result | Analysis | str]:
-        running: list[Future[Result | Analysis | str]] = []
+    def _batches(self, calls: Sequence[Call]) -> list[list[Call]]:
+        """A call runs alone if it may ask a person, or builds on those before it."""
+        batches: list[list[Call]] = [[]]
+        for call in calls:
+            tool = self._toolbox.tools.get(call.name)
+            if call.name in {"run_python", *_REPEATABLE} or (tool and tool.approval == "always"):
+                batches += [[call], []]
+            elif len(batches[-1]) < _AT_ONCE:
+                batches[-1].append(call)
+            else:
+                batches.append([call])
+        return [batch for batch in batches if batch]
+
+    def _at_once(self, calls: Sequence[Call], first_number: int) -> list[Any]:
+        running: list[Future[object]] = []
         try:
+            self._cancel.check()
             for number, call in enumerate(calls, first_number):
-                running.append(in_background(self._outcome, call, _signature(call) in self._seen, number))
-                if call.name != "ask_or_decline":  # the figure check stops repeats of that
+                running.append(in_background(self._value, call, _signature(call) in self._seen, number))
+                if not (call.caller or call.name in _REPEATABLE or call.name in self._toolbox.extras):
                     self._seen.add(_signature(call))
             return [wait_for(future, self._cancel) for future in running]
         except BaseException:  # Ctrl-C reaches only this thread, and the queries must stop too
@@ -110,40 +98,41 @@ class Calls:
             wait(running, _STOPPING_SECONDS)
             raise
 
-    def _outcome(self, call: Call, is_repeat: bool, number: int) -> Result | Analysis | str:
+    def _value(self, call: Call, is_repeat: bool, number: int) -> object:
         try:
+            if call.caller:
+                return self._programs.call(call.name, call.arguments)
             if is_repeat:
-                raise _Mistake("You already made this exact call.", "Use its result, change the call, or decline.")
+                return Mistake("You already made this exact call.", "Use its result, change the call, or decline.")
             if number >= _MOST_IN_A_TURN:
-                raise _Mistake(f"At most {_MOST_IN_A_TURN} calls are run in one turn.", "Get it all from one query.")
-            value = self._call(call)
-        except _Mistake as mistake:
-            return str(mistake)
-        if isinstance(value, Result | Analysis):
-            return value
-        if isinstance(value, list) and value and all(isinstance(item, Citation) for item in value):
-            self.citations += value
-            return citations_view(value)
-        text = value if isinstance(value, str) else strict_json.dumps(to_jsonable_python(value, fallback=str))
-        if call.name in self._toolbox.extras:
-            self.passages.insert(0, text)
-        return shorten(text, self._settings.model_characters)
+                return Mistake(f"At most {_MOST_IN_A_TURN} calls are run in one turn.", "Get it all from one query.")
+            return attempt(self._toolbox, call.name, call.arguments, "model")
+        except Mistake as mistake:
+            return mistake
 
-    def _call(self, call: Call) -> object:
+    def _output(self, call: Call, value: Any) -> str:
         try:
-            return self._toolbox.call(call.name, call.arguments, "model")
-        except BadCall as error:
-            raise _Mistake(error.problem, error.hint) from None
-        except (Cancelled, DatabaseError, UsageError, WritableRole):  # the user's to deal with
-            raise
-        except Refused as error:
-            raise _Mistake(f"Refused. {error}", "Correct the call, or decline if the data lacks it.") from None
-        except QueryError as error:
-            raise _Mistake(str(error), "Correct the SQL and run it again.") from None
-        except Exception as error:
-            if call.name not in self._toolbox.extras:
-                raise
-            raise _Mistake(f"{type(error).__name__}: {error}", "Try other arguments, or say that it failed.") from None
+            if isinstance(value, Mistake):
+                raise value
+            return self._programs.hosted_output(call, value) if call.caller else self._view(call, value)
+        except Mistake as mistake:
+            return str(mistake)
+
+    def _view(self, call: Call, value: Any) -> str:
+        tool, rows, limit = self._toolbox.tools[call.name], self._settings.model_rows, self._settings.model_characters
+        self._gathered.add(tool, call.arguments, value)
+        if isinstance(value, Result):
+            return result_view(value, rows, lambda text: len(text) <= limit)
+        if isinstance(value, Analysis):
+            return analysis_view(value, rows, limit)
+        if is_cited(value):
+            return citations_view(value)
+        data = as_data(tool, value)
+        data = fitted(tool, data) if self._offer.is_hosted(tool) else data
+        if isinstance(data, str):
+            return shorten(data, limit)
+        text = strict_json.dumps(data)
+        return text if len(text) <= limit else strict_json.dumps({"only_the_start": text[: limit * 3 // 4]})
 
 
 def _signature(call: Call) -> str:

@@ -1,23 +1,24 @@
 """The loop: ask the model, run the tools that it calls, and ask again until it answers."""
 
 from collections.abc import Generator, Sequence
-from typing import Literal
 
 from salesagent.agent.calls import Calls
-from salesagent.agent.model import Model
+from salesagent.agent.controls import Controls, Ending
+from salesagent.agent.gathered import Gathered
+from salesagent.agent.model import HostedToolRejected, Model
 from salesagent.agent.offer import Offer
+from salesagent.agent.programs.running import Programs
 from salesagent.agent.prompts import prompt
 from salesagent.agent.prose import ProseCheck
+from salesagent.agent.replay import portable
 from salesagent.agent.replies import Item, ModelDeclined, Reply, message
 from salesagent.events import Event, Step
 from salesagent.results import Answer, Status
-from salesagent.summary import summary_by_code
-from salesagent.tools.definition import Tool
+from salesagent.tools.definition import Caller, Tool
 from salesagent.tools.schema import SchemaBrowser
 from salesagent.tools.toolbox import Toolbox
 
-Ending = tuple[Status, str]
-
+_DIRECT: tuple[Caller, ...] = ("direct",)
 _REPEATS = "The model kept repeating the same call, so I stopped it. Try other words."
 _WRITES_CALLS = "The model wrote its tool calls as text, so nothing was run. Use one that supports tool calling."
 _INVENTS = "The model gave figures that no query backs, so I am not showing them. Try other words."
@@ -28,59 +29,84 @@ class Agent:
     """Answers one question."""
 
     def __init__(self, model: Model, toolbox: Toolbox, prose: ProseCheck) -> None:
-        self._model = model
-        self._layer = toolbox.layer
-        self._prose = prose
+        self._model, self._toolbox, self._prose = model, toolbox, prose
         self._usage = toolbox.audit.usage
-        self._cancel = toolbox.cancel
-        toolbox.add(Tool(self.ask_or_decline))
-        self._offer = Offer(toolbox, prose.questions[-1])
-        self._calls = Calls(toolbox, model.settings)
-        self._proposed: Ending | None = None
+        self._gathered = gathered = Gathered(toolbox)
+        self._controls = controls = Controls(gathered, prose.earlier)
+        self._programs = Programs(toolbox, gathered, model.settings.model_characters)
+        toolbox.add(Tool(controls.ask_or_decline, _DIRECT), Tool(controls.choose_chart, _DIRECT, on_demand=True))
+        if model.settings.programs != "off":
+            toolbox.add(Tool(self._programs.run_python, _DIRECT))
+        self._offer = Offer(toolbox, model.abilities, prose.questions[-1])
+        self._calls = Calls(toolbox, self._offer, self._programs, gathered)
+        self._pauses = 0
         self._wrote_a_call = False
         self.items = [message("user", prose.questions[-1])]  # of this question, for a follow-up to replay
 
-    def ask_or_decline(self, status: Literal["clarify", "declined"], message: str) -> str:
-        """Ask the user back, or say why the data cannot answer."""
-        self._proposed = (status, message)
-        return "Noted."
-
     def answer(self, history: Sequence[Item]) -> Generator[Event, None, Answer]:
         try:
-            status, text = yield from self._converse(history)
+            status, text = yield from self._converse(portable(history))
         except ModelDeclined as refusal:
             status, text = "declined", str(refusal)
-        results = self._calls.results_to_show()
-        return Answer(status, text, results, self._usage, figures=self._prose.figures, citations=self._prose.citations)
+        self.items = portable(self.items)
+        results, prose = self._gathered.results_to_show, self._prose
+        yield from (result for result in results if self._calls.is_news(result))
+        return Answer(status, text, results, self._usage, figures=prose.figures, citations=prose.citations)
+
+    @property
+    def _may_ask(self) -> bool:
+        return self._usage.requests - self._pauses < self._model.settings.max_requests
 
     def _converse(self, history: Sequence[Item]) -> Generator[Event, None, Ending]:
-        layer, model, calls = self._layer, self._model, self._calls
-        instructions = prompt("agent", engine=layer.database.dialect.title, today=f"{layer.calendar.today:%A %Y-%m-%d}")
         yield Step("Reading the schema")
         # In a message, and not in the instructions: it holds text from the database.
-        overview = SchemaBrowser(layer, self._cancel).overview(" ".join(self._prose.questions[-3:]))
+        overview = SchemaBrowser(self._toolbox.layer, self._toolbox.cancel).overview(
+            " ".join(self._prose.questions[-3:])
+        )
         opening = [message("user", f"<database>\n{overview}\n</database>"), *history]
-        self._offer.load(item["name"] for item in history if item.get("type") == "function_call")
-        while self._usage.requests < model.settings.max_requests:
+        self._offer.load(item["name"] for item in history if item["type"] == "function_call")
+        while self._may_ask:
             yield Step("Asking the model")
-            body = model.body(instructions, opening + self.items, self._offer.definitions())
-            reply = model.respond(body, self._usage, self._cancel)
-            self.items += reply.items
-            self._offer.load(call.name for call in reply.calls)
-            self.items += yield from calls.run(reply.calls)
-            if ending := self._after_calls() if reply.calls else self._after_text(reply):
+            reply = self._ask(opening)
+            yield from self._act(reply)
+            if ending := self._after_calls() if reply.calls or reply.searches else self._after_text(reply):
                 return ending
-        return "declined", _TOO_LONG.format(model.settings.max_requests)
+        return "declined", _TOO_LONG.format(self._model.settings.max_requests)
+
+    def _ask(self, opening: list[Item]) -> Reply:
+        layer, model = self._toolbox.layer, self._model
+        instructions = prompt("agent", engine=layer.database.dialect.title, today=f"{layer.calendar.today:%A %Y-%m-%d}")
+        while True:
+            hints = [prompt("hosted")] * self._offer.hosts_programs
+            body = model.body("\n".join([instructions, *hints]), opening + self.items, self._offer.definitions())
+            try:
+                return model.respond(body, self._usage, self._toolbox.cancel)
+            except HostedToolRejected:
+                self._offer.choose_route()
+                self.items = portable(self.items)
+
+    def _act(self, reply: Reply) -> Generator[Event, None, None]:
+        self.items += reply.items
+        self._pauses += reply.is_pause and not self._programs.is_spent
+        for item in reply.of_type("program_output"):
+            self._gathered.add_output(str(item.get("result") or ""))
+        self.items += map(self._offer.answer_search, reply.searches)
+        self._offer.load(call.name for call in reply.calls)
+        self.items += yield from self._calls.run(reply.calls)
+        if self._calls.has_unconfirmed_finding:  # offered only when it can be used
+            self._toolbox.add(Tool(self._controls.set_aside_finding, _DIRECT))
 
     def _after_calls(self) -> Ending | None:
-        if proposed := self._proposed:
-            self._proposed = None
+        if proposed := self._controls.proposed:
+            self._controls.proposed = None
             return self._checked(*proposed)
         return (self._standing_finding() or ("declined", _REPEATS)) if self._calls.repeats > 1 else None
 
     def _after_text(self, reply: Reply) -> Ending | None:
-        has_data = self._calls.results or self._prose.earlier
-        if reply.has_call_as_text(self._calls.names) or (reply.is_sql and not has_data):
+        has_data = self._gathered.results or self._prose.earlier
+        # The user knows the names of their own tools, and a server's is cited by name.
+        names = [name for name in self._toolbox.tools if name not in self._calls.answered & self._toolbox.extras]
+        if reply.has_call_as_text(names) or (reply.is_sql and not has_data):
             if self._wrote_a_call:
                 return "declined", _WRITES_CALLS
             self._wrote_a_call = True
@@ -92,19 +118,20 @@ class Agent:
 
     def _standing_finding(self) -> Ending | None:
         """The model has had the finding, and has not repaired the query."""
-        if findings := self._calls.results and self._calls.results[-1].standing_findings:
+        if findings := [finding for last in self._gathered.results[-1:] for finding in last.standing_findings]:
             causes = " ".join(finding.message for finding in findings)
             return "declined", f"I cannot give this number, because the query for it failed a check. {causes}"
         return None
 
     def _checked(self, status: Status, text: str) -> Ending | None:
-        results = self._calls.results_to_show()
-        if not (objection := self._prose.objection(text, results, self._calls.passages, self._calls.citations)):
+        gathered = self._gathered
+        results = gathered.results_to_show
+        if not (objection := self._prose.objection(text, results, gathered.passages, gathered.citations)):
             return status, text
-        if not self._prose.is_exhausted and self._usage.requests < self._model.settings.max_requests:
-            self.items.append(message("user", objection))
+        if not self._prose.is_exhausted and self._may_ask:
+            self.items.append(message("user", objection + gathered.has_programs * f" {prompt('stated')}"))
             return None
         is_answer = bool(results) and status == "answered"
-        text, self._prose.figures = summary_by_code(results) if is_answer else (_INVENTS, [])
+        text, self._prose.figures = gathered.summary() if is_answer else (_INVENTS, [])
         self.items.append(message("assistant", text))
         return "answered" if is_answer else "declined", text

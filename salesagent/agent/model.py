@@ -1,20 +1,26 @@
-"""One request to the Responses API, with each way of failing put into words."""
+"""One request to a model, with each way of failing put into words."""
 
 import json
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 import openai
 
+from salesagent.agent.abilities import HOSTED, Abilities
+from salesagent.agent.chat import from_chat, to_chat
 from salesagent.agent.providers import choose_provider
 from salesagent.agent.replies import Item, Reply, filtered, read_reply
-from salesagent.cancel import CancelToken, in_background, wait_for
+from salesagent.agent.sending import Sender
+from salesagent.cancel import CancelToken
 from salesagent.errors import ModelError, redact
 from salesagent.formatting import shorten
 from salesagent.results import Usage
 from salesagent.settings import Settings
+
+
+class HostedToolRejected(Exception):
+    """Send the request again, with the tools that `Model.abilities` now allows."""
 
 
 class Model:
@@ -23,18 +29,8 @@ class Model:
     def __init__(self, settings: Settings, azure_credential: Any = None) -> None:
         self.provider = provider = choose_provider(settings, azure_credential)
         self.settings = settings
-        self._includes_reasoning = True
-        self._last_token = ""
-        self._rate_limited_at = 0.0
-        # The SDK would send an OpenAI account's ids from the environment to any host.
-        headers = {} if provider.is_openai else dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)
-        self._client = openai.OpenAI(
-            api_key=self._key,
-            base_url=provider.base_url,
-            timeout=openai.Timeout(settings.model_timeout, connect=10),
-            default_headers=headers,  # type: ignore[arg-type]
-            http_client=openai.DefaultHttpxClient(event_hooks={"response": [self._note_rate_limit]}),
-        )
+        self.abilities = Abilities(provider, settings)
+        self._sender = Sender(provider, settings.model_timeout)
 
     def body(self, instructions: str, items: Sequence[Item], tools: Sequence[Item]) -> Item:
         effort = self.settings.reasoning_effort
@@ -45,29 +41,30 @@ class Model:
             "input": list(items),
             "store": False,
             "max_output_tokens": self.settings.max_output_tokens,
-            **({"include": ["reasoning.encrypted_content"]} if self._includes_reasoning else {}),
+            **({"include": ["reasoning.encrypted_content"]} if self.abilities.has("encrypted_reasoning") else {}),
             **({"reasoning": {"effort": effort}} if effort else {}),
         }
 
     def respond(self, body: Item, usage: Usage, cancel: CancelToken) -> Reply:
-        """Raises `ModelError` or `ModelDeclined`."""
-        cancel.check()
-        usage.requests += 1
-        usage.characters += len(json.dumps(body, ensure_ascii=False, separators=(",", ":")))
+        """Raises `ModelError` or `ModelDeclined`, or for a body with hosted tools, `HostedToolRejected`."""
         started, seconds = time.monotonic(), self.settings.model_timeout
         try:
-            # One limit for the SDK's retries together, and a wait that Ctrl-C or a token can end.
-            response = wait_for(in_background(self._post, body), cancel, seconds)
+            response = self._exchange(body, usage, cancel)
             if not isinstance(response, dict) or not ({"output", "status", "error"} & response.keys()):
+                api = "Responses" if self.abilities.has("responses") else "Chat Completions"
                 raise ModelError(
-                    f"{self.provider.host} did not answer as a Responses API. Check {self.provider.url_setting}."
+                    f"{self.provider.host} did not answer as a {api} API. Check {self.provider.url_setting}."
                 )
             counted = response.get("usage") or {}
             usage.input_tokens += counted.get("input_tokens") or 0
             usage.output_tokens += counted.get("output_tokens") or 0
             return read_reply(response, self.settings.max_output_tokens, usage.requests)
         except (TimeoutError, openai.APITimeoutError):
-            cause = "kept hitting its rate limit for" if self._rate_limited_at >= started else "did not answer within"
+            cause = (
+                "kept hitting its rate limit for"
+                if self._sender.rate_limited_at >= started
+                else "did not answer within"
+            )
             problem = f"Timed out: {self.provider.host} {cause} {seconds:g} s. Try again, or raise model_timeout."
         except openai.APIConnectionError as error:
             problem = (
@@ -78,37 +75,51 @@ class Model:
             problem = self._explain(error)
         except (ModelError, openai.OpenAIError) as error:
             problem = str(error)
-        raise ModelError(redact(problem, self._last_token)) from None
+        raise ModelError(redact(problem, self._sender.last_token)) from None
 
     def close(self) -> None:
-        self._client.close()
+        """Each request closes its own connection."""
 
-    def _key(self) -> str:
-        key = self.provider.key
-        self._last_token = key if isinstance(key, str) else key()
-        return self._last_token
-
-    def _note_rate_limit(self, response: Any) -> None:
-        if response.status_code == 429:
-            self._rate_limited_at = time.monotonic()
-
-    def _post(self, body: Item) -> object:
-        # Plain JSON both ways: items must be replayed exactly, also kinds that the SDK has no type for.
+    def _exchange(self, body: Item, usage: Usage, cancel: CancelToken) -> object:
+        if not self.abilities.has("responses"):
+            return self._chat(body, usage, cancel)
         try:
-            text = self._client.post("/responses", body=body, cast_to=str)
-        except openai.BadRequestError as error:
-            if "include" not in body or not any(word in error.message.lower() for word in ("encrypted", "include")):
+            return self._post("/responses", body, usage, cancel)
+        except openai.APIStatusError as error:
+            if not (ability := self.abilities.blamed(error, body)):
                 raise
-            self._includes_reasoning = False  # a model that does not reason
-            return self._post({key: value for key, value in body.items() if key != "include"})
-        with suppress(ValueError):
-            return json.loads(text)
-        return None
+            rejection = error
+        if ability == "responses":
+            # A 404 may as well be about the model's name, so only an answer settles it.
+            try:
+                response = self._chat(body, usage, cancel)
+            except openai.NotFoundError:
+                response = None
+            if not response:
+                raise rejection
+        self.abilities.reject(ability)
+        if ability == "encrypted_reasoning":
+            return self._exchange({key: value for key, value in body.items() if key != "include"}, usage, cancel)
+        if any(tool["type"] in HOSTED for tool in body["tools"]):
+            raise HostedToolRejected
+        return response
+
+    def _chat(self, body: Item, usage: Usage, cancel: CancelToken) -> object:
+        request = to_chat(body, "max_completion_tokens" if self.provider.hosts_tools else "max_tokens")
+        return from_chat(self._post("/chat/completions", request, usage, cancel))
+
+    def _post(self, path: str, body: Item, usage: Usage, cancel: CancelToken) -> object:
+        """A request that is turned away costs nothing, and is not counted."""
+        cancel.check()
+        response = self._sender.post(path, body, cancel)
+        usage.requests += 1
+        usage.characters += len(json.dumps(body, ensure_ascii=False, separators=(",", ":")))
+        return response
 
     def _explain(self, error: openai.APIStatusError) -> str:
         provider, status = self.provider, error.status_code
         said = error.body.get("message") if isinstance(error.body, dict) else None
-        detail = f" It said: {shorten(redact(str(said), self._last_token), 300)}" if said else ""
+        detail = f" It said: {shorten(redact(str(said), self._sender.last_token), 300)}" if said else ""
         if error.code == "content_filter" or "ResponsibleAIPolicyViolation" in str(error.body):
             raise filtered()
         if status == 401:  # its own message may quote the key
@@ -118,7 +129,7 @@ class Model:
         advice = {
             403: f"access is denied. {provider.key_advice}",
             404: (
-                f"the model or deployment {provider.model}, or the Responses API, was not found. "
+                f"the model or deployment {provider.model}, or its API, was not found. "
                 f"Check {provider.model_setting} and {provider.url_setting}."
             ),
             429: "the rate limit or quota is used up. Wait and try again, or raise the quota.",

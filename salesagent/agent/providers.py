@@ -10,6 +10,7 @@ from salesagent.errors import ModelError, UsageError
 from salesagent.settings import VARIABLES, Settings
 
 _OPENAI = "https://api.openai.com/v1"
+_HOSTING = re.compile(r"(^|\.)(api\.openai|openai\.azure|services\.ai\.azure)\.com$")
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Provider:
     key_advice: str
     url_setting: str
     model_setting: str
+    hosts_tools: bool  # such as programs and tool search
+    is_chat: bool = False  # the address that was given is that of Chat Completions
 
     @property
     def host(self) -> str:
@@ -43,7 +46,8 @@ def choose_provider(settings: Settings, azure_credential: Any = None) -> Provide
             f"The model {settings.model} is named, but no service for it. Set OPENAI_API_KEY for OpenAI, "
             "or OPENAI_BASE_URL for a local server, such as http://localhost:11434/v1."
         )
-    base_url = _checked(settings.base_url or _OPENAI, "OPENAI_BASE_URL").removesuffix("/responses")
+    given = _checked(settings.base_url or _OPENAI, "OPENAI_BASE_URL")
+    base_url = given.removesuffix("/responses").removesuffix("/chat/completions")
     return Provider(
         "OpenAI" if base_url == _OPENAI else "the model server",
         settings.model,
@@ -52,6 +56,8 @@ def choose_provider(settings: Settings, azure_credential: Any = None) -> Provide
         "Check OPENAI_API_KEY.",
         "OPENAI_BASE_URL",
         "SALESAGENT_MODEL",
+        hosts_tools=bool(_HOSTING.search(urlsplit(base_url).hostname or "")),
+        is_chat=given.endswith("/chat/completions"),
     )
 
 
@@ -74,6 +80,7 @@ def _azure(settings: Settings, credential: Any) -> Provider:
         else "The Entra ID identity needs the role Cognitive Services OpenAI User.",
         "AZURE_OPENAI_ENDPOINT",
         "AZURE_OPENAI_DEPLOYMENT",
+        hosts_tools=True,
     )
 
 

@@ -26,6 +26,7 @@ class Call:
     id: str
     name: str
     arguments: str
+    caller: Item | None = None  # a hosted program, to which the output goes
 
 
 @dataclass
@@ -33,6 +34,19 @@ class Reply:
     items: list[Item] = field(default_factory=list)  # to send back with the next request
     calls: list[Call] = field(default_factory=list)
     text: str = ""
+
+    def of_type(self, kind: str) -> list[Item]:
+        return [item for item in self.items if item.get("type") == kind]
+
+    @property
+    def searches(self) -> list[Item]:
+        """For tools, where that is ours to do."""
+        return [item for item in self.of_type("tool_search_call") if item.get("execution") == "client"]
+
+    @property
+    def is_pause(self) -> bool:
+        """Only a hosted program has gone on, and the model has had no turn."""
+        return bool(self.calls) and all(call.caller for call in self.calls) and not self.of_type("program")
 
     def has_call_as_text(self, tools: Sequence[str]) -> bool:
         """A person is never told a tool's name, so a text that has one is meant for the program."""
@@ -51,7 +65,17 @@ def message(role: str, text: str) -> Item:
 
 
 def call_output(call: Call, output: str) -> Item:
-    return {"type": "function_call_output", "call_id": call.id, "output": output}
+    item = {"type": "function_call_output", "call_id": call.id, "output": output}
+    return {**item, "caller": call.caller} if call.caller else item
+
+
+def is_by_program(item: Item) -> bool:
+    return isinstance(caller := item.get("caller"), dict) and caller.get("type") != "direct"
+
+
+def text_of(item: Item) -> str:
+    # Some local servers leave a model's thinking in the text.
+    return "".join(str(part.get("text") or "").rpartition("</think>")[2] for part in _parts(item))
 
 
 def filtered() -> ModelDeclined:
@@ -76,6 +100,7 @@ def read_reply(response: Item, output_limit: int, request_number: int) -> Reply:
                 item["call_id"],
                 str(item.get("name")),
                 arguments if isinstance(arguments, str) else json.dumps(arguments),
+                item["caller"] if is_by_program(item) else None,
             )
             reply.calls.append(call)
             item["arguments"] = (
@@ -107,14 +132,15 @@ def _check_status(response: Item) -> None:
         raise ModelError(f"The model's response failed: {detail or status}. Try again.")
 
 
-def _texts(item: Item) -> list[str]:
+def _parts(item: Item) -> list[Item]:
     content = item.get("content") or []
-    parts = [{"text": content}] if isinstance(content, str) else [part for part in content if isinstance(part, dict)]
-    if refusal := next((part.get("refusal") or "" for part in parts if part.get("type") == "refusal"), None):
+    return [{"text": content}] if isinstance(content, str) else [part for part in content if isinstance(part, dict)]
+
+
+def _texts(item: Item) -> list[str]:
+    if refusal := next((part.get("refusal") or "" for part in _parts(item) if part.get("type") == "refusal"), None):
         raise ModelDeclined(f"The model refused: {refusal}")
-    # Some local servers leave a model's thinking in the text.
-    texts = [str(part.get("text") or "").rpartition("</think>")[2] for part in parts]
-    return [] if item.get("phase") == "commentary" else ["".join(texts)]
+    return [] if item.get("phase") == "commentary" else [text_of(item)]
 
 
 def _is_object(text: str) -> bool:

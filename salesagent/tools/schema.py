@@ -19,8 +19,8 @@ from salesagent.spelling import did_you_mean
 from salesagent.tools.schema_text import SchemaText
 
 # Characters of JSON. They are sent with every request of a question.
-_OVERVIEW_BUDGET = 3_400
-_WIDE_OVERVIEW_BUDGET = 5_800
+_OVERVIEW_BUDGET = 3_200
+_WIDE_OVERVIEW_BUDGET = 5_700
 _WIDE = 40  # tables
 _NAMES_BUDGET = 450
 _MOST_TABLES = 20

@@ -8,7 +8,7 @@ from typing import Any
 from salesagent import strict_json
 from salesagent.database.sensitive import is_secret_name, without_secrets
 from salesagent.formatting import as_decimal, plain_text, shorten
-from salesagent.results import Analysis, Citation, Result
+from salesagent.results import Analysis, Citation, Result, Row
 
 _LONGEST_CELL = 400
 _ANALYSIS_ROWS = 15  # of each table: the text says what matters
@@ -16,7 +16,7 @@ _ANALYSIS_ROWS = 15  # of each table: the text says what matters
 
 def result_view(result: Result, most_rows: int, fits: Callable[[str], bool]) -> str:
     """JSON with as many of the first `most_rows` rows as `fits` allows."""
-    rows = [[_cell(value) for value in row] for row in result.rows[:most_rows]]
+    rows = shown_rows(result.rows[:most_rows])
     about: dict[str, object] = {}
     if reading := result.reading:
         about |= {
@@ -53,6 +53,10 @@ def result_view(result: Result, most_rows: int, fits: Callable[[str], bool]) -> 
         if count or fits(showing(0))
         else strict_json.dumps({"left_out": "Too wide to show. Select fewer columns."})
     )
+
+
+def shown_rows(rows: Sequence[Row]) -> list[list[Any]]:
+    return [[_cell(value) for value in row] for row in rows]
 
 
 def analysis_view(analysis: Analysis, most_rows: int, characters: int) -> str:

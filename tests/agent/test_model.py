@@ -14,9 +14,10 @@ KEY = "sk-test-s3cret"
 
 
 @pytest.fixture
-def ask(shop_on, analyst_on, model):
+def ask(shop_on, analyst_on, model, tmp_path):
     def asking(**settings):
-        return analyst_on(shop_on("sqlite"), **(settings or {**model.settings, "api_key": KEY})).ask("Anything odd?")
+        settings = settings or {**model.settings, "api_key": KEY}
+        return analyst_on(shop_on("sqlite"), home=tmp_path, **settings).ask("Anything odd?")
 
     return asking
 

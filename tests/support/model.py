@@ -29,6 +29,30 @@ def sql(text):
     return call("run_sql", sql=text)
 
 
+def python(code):
+    return call("run_python", code=code)
+
+
+def hosted_program(code, *pauses, result):
+    """The replies of a program that the service runs: each pause is a list of calls."""
+    number = next(_ids)
+    name, caller = f"program_{number}", {"type": "program", "caller_id": f"program_{number}"}
+    opening = [
+        {"type": "reasoning", "id": f"rs_{number}", "summary": [], "encrypted_content": "opaque"},
+        {"type": "program", "id": f"pg_{number}", "call_id": name, "code": code, "fingerprint": "f"},
+    ]
+    ending = {"type": "program_output", "id": f"po_{number}", "call_id": name, "result": result, "status": "completed"}
+    first, *later = [*([{**item, "caller": caller} for item in pause] for pause in pauses), [ending]]
+    return [[*opening, *first], *later]
+
+
+def completion(text=None, *calls, finish="stop", **fields):
+    """A reply of Chat Completions."""
+    made = [{"id": c["call_id"], "type": "function", "function": {k: c[k] for k in ("name", "arguments")}} for c in calls]
+    choice = {"message": {"role": "assistant", "content": text, "tool_calls": made, **fields}, "finish_reason": finish}
+    return Http(200, {"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 10}})
+
+
 def says(text, **fields):
     content = [{"type": "output_text", "text": text, "annotations": []}]
     return {"type": "message", "id": f"msg_{next(_ids)}", "role": "assistant", "content": content, **fields}
@@ -53,6 +77,7 @@ class ScriptedModel:
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         self.address = f"http://127.0.0.1:{self._server.server_port}"
         self.settings = {"model": "scripted", "base_url": f"{self.address}/v1"}
+        self.azure = {"azure_deployment": "scripted", "azure_endpoint": self.address, "azure_api_key": "key"}
         self.environment = {"SALESAGENT_MODEL": "scripted", "OPENAI_BASE_URL": f"{self.address}/v1"}
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -108,3 +133,8 @@ class ScriptedModel:
                 pass
 
         return Handler
+
+
+def offered(request):
+    """A request's tools, by name or else by type."""
+    return {tool.get("name", tool["type"]): tool for tool in request["tools"]}

@@ -130,7 +130,7 @@ def _compare(claim: Claim, pair: Pair) -> Iterator[Quantity]:
     is_change = _speaks_of_change(claim)
     for subject, base in _orders(claim, pair):
         is_one_row = _are_columns(subject, base) and subject.parts[0][1] == base.parts[0][1]
-        is_remainder = is_one_row and not claim.wording.measure  # such as profit, or deals lost
+        is_remainder = is_one_row and _names_neither(claim, subject, base)  # such as profit, or deals lost
         if is_change or claim.is_precise or claim.numeral.unit == "points" or is_remainder:
             yield _joined(subject.value - base.value, "difference", "{} less {}", subject, base)
         if base.value and is_change and (claim.wording.direction.is_size or not _speaks_of_share(claim)):
@@ -142,6 +142,11 @@ def _compare(claim: Claim, pair: Pair) -> Iterator[Quantity]:
             yield _joined(1 - top.value / bottom.value, "share", "what {} leaves of {}", top, bottom)
     if _are_columns(one, two):
         yield from _combine(claim, one, two)
+
+
+def _names_neither(claim: Claim, *columns: Quantity) -> bool:
+    """A word that both columns have, such as "units", picks neither."""
+    return all(column.series and claim.wording.measure <= column.series.words for column in columns)
 
 
 def _names_margin(claim: Claim) -> bool:

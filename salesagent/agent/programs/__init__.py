@@ -1,0 +1,1 @@
+"""Programs that call tools: the sandbox, and how their calls become tables that can back figures."""

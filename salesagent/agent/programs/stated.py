@@ -1,0 +1,48 @@
+"""What a program has written into its SQL, as against what the database found."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import sqlglot
+from sqlglot import exp
+
+from salesagent.checks.figures.sheets import number_in
+from salesagent.results import Result
+from salesagent.spelling import unused_name
+
+_COMPARED = re.compile(r"(\w{1,60})[\"`]?\s*(?:[<>=]+|like\s|in\s*\()\s*(?:'((?:[^']|'')*)'|(-?\d[\d.]*))", re.I)
+_FROM_DATA = (exp.Column, exp.Star, exp.AggFunc, exp.Window)
+
+
+def literals_in(sql: str) -> dict[str, Any]:
+    """The values that it compares columns with, by column."""
+    found: dict[str, Any] = {}
+    for column, text, number in _COMPARED.findall(sql):
+        found[unused_name(column, found)] = int(number) if number.isdigit() else number or text.replace("''", "'")
+    return found
+
+
+def as_label(name: str, value: Any) -> Any:
+    """A number that is the caller's own word must not pass for a tool's."""
+    number = number_in(value)
+    return value if number is None or ("year" in name and 1900 < number < 2100) else f"{name} {value}"
+
+
+def without_stated(result: Result, dialect: str) -> Result:
+    """With labels in place of numbers that were selected as constants, or from no table."""
+    tree = sqlglot.parse_one(result.sql, dialect)
+    named = {cte.alias for cte in tree.find_all(exp.CTE)}
+    reads = any(table.name and table.name not in named for table in tree.find_all(exp.Table))
+    selected = [part for select in tree.find_all(exp.Select) for part in select.expressions]
+    constants = {part.alias.casefold() for part in selected if not part.find(*_FROM_DATA)}
+    constants -= {part.alias_or_name.casefold() for part in selected if part.find(exp.AggFunc)}
+    places = {n for n, part in enumerate(tree.expressions) if not part.find(*_FROM_DATA) and not tree.is_star}
+    stated = [not reads or name.casefold() in constants or n in places for n, name in enumerate(result.columns)]
+    if not any(stated):
+        return result
+    rows = [
+        tuple(as_label(n, cell) if is_so else cell for n, cell, is_so in zip(result.columns, row, stated, strict=True))
+        for row in result.rows
+    ]
+    return replace(result, rows=rows)
