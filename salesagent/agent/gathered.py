@@ -33,7 +33,7 @@ class Gathered:
         given, found = json.loads(arguments.strip() or "{}"), []
         if isinstance(value, Result):
             is_own_sql = by_program and tool.name == "run_sql"
-            found = [without_stated(value, self._toolbox.layer.database.dialect.sqlglot_name) if is_own_sql else value]
+            found = without_stated(value, self._toolbox.layer.database.dialect.sqlglot_name) if is_own_sql else [value]
         elif isinstance(value, Analysis):
             found = value.results
             self._analyses.append(value)

@@ -38,12 +38,20 @@ def test_only_openai_and_azure_are_taken_to_host_programs(settings, is_hosted):
 
 
 def test_a_program_may_pause_any_number_of_times_and_every_item_is_replayed(on_route, model):
-    replies = hosted_program("code", *([call("get_stock", sku=sku)] for sku in [*"123456789", "1", "1", "x"]), result="")
+    replies = hosted_program(
+        "code", *([call("get_stock", sku=sku)] for sku in [*"123456789", "1", "1", "x"]), result=""
+    )
     model.script(*replies, "Done.")
     assert on_route("hosted", tools=[get_stock]).ask(QUESTION).text == "Done."
     tools, items = offered(model.requests[0]), model.requests[-1]["input"][2:]
-    assert (PROGRAMS in tools, "run_python" in tools, "allowed_callers" in tools["ask_or_decline"]) == (True, False, False)
-    assert tools["run_sql"]["allowed_callers"] == tools["query_metrics"]["allowed_callers"] == ["direct", "programmatic"]
+    assert (PROGRAMS in tools, "run_python" in tools, "allowed_callers" in tools["ask_or_decline"]) == (
+        True,
+        False,
+        False,
+    )
+    assert (
+        tools["run_sql"]["allowed_callers"] == tools["query_metrics"]["allowed_callers"] == ["direct", "programmatic"]
+    )
     assert list(tools["run_sql"]["output_schema"]["properties"]) == ["error", "columns", "rows", "truncated"]
     assert tools["get_stock"]["output_schema"]["properties"]["result"] == {"type": "integer"}
     outputs = [item for item in items if item["type"] == "function_call_output"]
@@ -66,7 +74,9 @@ def test_a_program_that_never_ends_is_stopped(on_route, model, monkeypatch):
         error(400, f"Tool '{PROGRAMS}' is not supported with gpt-5.4-mini."),
         error(400, "Unknown parameter: 'tools[0].allowed_callers'."),
         error(400, f"Invalid value: '{PROGRAMS}'. Supported values are: 'function' and 'tool_search'."),
-        lambda request: Http(400, {"error": {"message": "Invalid.", "param": f"tools[{len(request['tools']) - 1}].type"}}),
+        lambda request: Http(
+            400, {"error": {"message": "Invalid.", "param": f"tools[{len(request['tools']) - 1}].type"}}
+        ),
     ],
 )
 def test_a_rejection_falls_back_unnoticed_and_is_remembered(on_route, model, rejection):
@@ -83,7 +93,11 @@ def test_a_rejection_falls_back_unnoticed_and_is_remembered(on_route, model, rej
 
 
 def test_an_old_model_loses_one_ability_after_another(on_route, model):
-    messages = [f"{PROGRAMS} is not supported", "Tool 'tool_search' is not supported", "Encrypted content is not supported"]
+    messages = [
+        f"{PROGRAMS} is not supported",
+        "Tool 'tool_search' is not supported",
+        "Encrypted content is not supported",
+    ]
     model.script(*(error(400, text) for text in messages), "Hello.", "Hello.")
     assert [on_route("hosted").ask(QUESTION).text for _ in range(2)] == ["Hello."] * 2
     assert model.requests[3] == model.requests[4]

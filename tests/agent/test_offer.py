@@ -25,7 +25,13 @@ def numbered(n):
 def searching(route, query):
     if route == "local":
         return call("search_tools", query=query)
-    return {"type": "tool_search_call", "id": "ts_1", "call_id": "s", "execution": "client", "arguments": {"query": query}}
+    return {
+        "type": "tool_search_call",
+        "id": "ts_1",
+        "call_id": "s",
+        "execution": "client",
+        "arguments": {"query": query},
+    }
 
 
 @pytest.mark.parametrize("query", ["get_weather", "rain in a city"])

@@ -9,7 +9,13 @@ def get_stock(sku: str) -> int:
 
 
 def test_a_thread_of_hosted_programs_resumes_anywhere(on_route, model):
-    search = {"type": "tool_search_call", "id": "ts_1", "call_id": "s", "execution": "client", "arguments": {"query": "chart"}}
+    search = {
+        "type": "tool_search_call",
+        "id": "ts_1",
+        "call_id": "s",
+        "execution": "client",
+        "arguments": {"query": "chart"},
+    }
     program = hosted_program("loop()", [call("get_stock", sku=f"sku_{n}") for n in range(100)], result="all alike")
     model.script(search, *program, {**sql(COUNT), "namespace": "n"}, says("There are 7.", phase="final_answer"))
     on_route("hosted", tools=[get_stock]).ask("Which orders look unusual?")
@@ -17,7 +23,11 @@ def test_a_thread_of_hosted_programs_resumes_anywhere(on_route, model):
     assert on_route("local").thread("last").ask("Are you sure?").text == "Still 7."
     history = model.requests[-1]["input"][2:-1]
     assert [item["type"] for item in history] == [*["function_call", "function_call_output"] * 2, "message"]
-    assert (history[0]["arguments"], history[1]["output"], history[-1]["phase"]) == ('{"code": "loop()"}', "all alike", "final_answer")
+    assert (history[0]["arguments"], history[1]["output"], history[-1]["phase"]) == (
+        '{"code": "loop()"}',
+        "all alike",
+        "final_answer",
+    )
     assert not any(key in item for item in history for key in ("id", "caller", "namespace"))
     assert on_route("local", api="chat").thread("last").ask("Really?").text == "Yes, 7."
     assert [message["role"] for message in model.requests[-1]["messages"]][2:6] == ["assistant", "tool"] * 2

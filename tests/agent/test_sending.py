@@ -8,7 +8,14 @@ import pytest
 from salesagent import Cancelled, CancelToken
 
 
-@pytest.mark.parametrize("sent", [b"", b"HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{", b"HTTP/1.1 429 Wait\r\nRetry-After: 50\r\nContent-Length: 0\r\n\r\n"])
+@pytest.mark.parametrize(
+    "sent",
+    [
+        b"",
+        b"HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{",
+        b"HTTP/1.1 429 Wait\r\nRetry-After: 50\r\nContent-Length: 0\r\n\r\n",
+    ],
+)
 def test_cancelling_closes_the_request_and_leaves_no_thread(shop_on, analyst_on, sent):
     cancel = CancelToken()
     with socket.create_server(("127.0.0.1", 0)) as server, ThreadPoolExecutor(1) as pool:

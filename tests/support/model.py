@@ -48,7 +48,9 @@ def hosted_program(code, *pauses, result):
 
 def completion(text=None, *calls, finish="stop", **fields):
     """A reply of Chat Completions."""
-    made = [{"id": c["call_id"], "type": "function", "function": {k: c[k] for k in ("name", "arguments")}} for c in calls]
+    made = [
+        {"id": c["call_id"], "type": "function", "function": {k: c[k] for k in ("name", "arguments")}} for c in calls
+    ]
     choice = {"message": {"role": "assistant", "content": text, "tool_calls": made, **fields}, "finish_reason": finish}
     return Http(200, {"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 10}})
 

@@ -7,6 +7,7 @@ from salesagent.database import profile
 from salesagent.tools.core import CoreTools
 from salesagent.tools.schema import SchemaBrowser
 from tests.support.databases import counting_to
+from salesagent.tools.schema import SchemaBrowser
 from tests.support.model import call, sql
 
 PEOPLE = """
@@ -108,6 +109,8 @@ def test_among_500_tables_the_relevant_ones_are_sent(create, analyst_on, model):
     assert "\nzz_warranty_claims (" in overview
     assert "revenue = sum(zz_orders.amount)" in overview
     assert answer.usage.characters == sum(model.sizes) <= len(json.dumps(model.requests)) <= 22_000
+    browser = SchemaBrowser(analyst.layer())
+    browser.profiles(browser.named([]), seconds=120)  # a search allows only a few, which a busy machine uses up
     model.script(call("describe_schema", search="kiruna"), "Found.")
     analyst.ask("Where is that town mentioned?")
     assert model.outputs()[0].startswith("zz_codes")

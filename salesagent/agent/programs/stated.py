@@ -29,8 +29,8 @@ def as_label(name: str, value: Any) -> Any:
     return value if number is None or ("year" in name and 1900 < number < 2100) else f"{name} {value}"
 
 
-def without_stated(result: Result, dialect: str) -> Result:
-    """With labels in place of numbers that were selected as constants, or from no table."""
+def without_stated(result: Result, dialect: str) -> list[Result]:
+    """What is left, if anything, without the numbers that were selected as constants or from no table."""
     tree = sqlglot.parse_one(result.sql, dialect)
     named = {cte.alias for cte in tree.find_all(exp.CTE)}
     reads = any(table.name and table.name not in named for table in tree.find_all(exp.Table))
@@ -38,11 +38,13 @@ def without_stated(result: Result, dialect: str) -> Result:
     constants = {part.alias.casefold() for part in selected if not part.find(*_FROM_DATA)}
     constants -= {part.alias_or_name.casefold() for part in selected if part.find(exp.AggFunc)}
     places = {n for n, part in enumerate(tree.expressions) if not part.find(*_FROM_DATA) and not tree.is_star}
-    stated = [not reads or name.casefold() in constants or n in places for n, name in enumerate(result.columns)]
-    if not any(stated):
-        return result
-    rows = [
-        tuple(as_label(n, cell) if is_so else cell for n, cell, is_so in zip(result.columns, row, stated, strict=True))
-        for row in result.rows
+    kept = [
+        n
+        for n, name in enumerate(result.columns)
+        if (reads and name.casefold() not in constants and n not in places)
+        or all(as_label(name, row[n]) is row[n] for row in result.rows)
     ]
-    return replace(result, rows=rows)
+    if len(kept) == len(result.columns):
+        return [result]
+    rows = [tuple(row[n] for n in kept) for row in result.rows]
+    return [replace(result, columns=[result.columns[n] for n in kept], rows=rows)] if kept else []

@@ -49,11 +49,15 @@ def ask(on_route, route, model):
     return asking
 
 
-@pytest.mark.parametrize("text", ["sku_123 has 42 in stock against demand of 31, so 11 to spare.", "There are 11 units to spare."])
+@pytest.mark.parametrize(
+    "text", ["sku_123 has 42 in stock against demand of 31, so 11 to spare.", "There are 11 units to spare."]
+)
 def test_the_worked_example(ask, text):
     answer = ask(both("sku_123"), {"spare": 11}, text)
     assert (answer.status, answer.text) == ("answered", text)
-    assert [(r.columns, r.rows) for r in answer.results] == [(["sku", "inventory", "requested_units", "difference"], [("sku_123", 42, 31, 11)])]
+    assert [(r.columns, r.rows) for r in answer.results] == [
+        (["sku", "inventory", "requested_units", "difference"], [("sku_123", 42, 31, 11)])
+    ]
     assert answer.figures[-1].cells == [(0, 3)]
     logged = [(entry.caller, entry.tool) for entry in read_calls(ask.analyst.history.store)]
     assert {("program", "get_inventory"), ("program", "get_demand")} <= set(logged)
@@ -79,7 +83,9 @@ def test_fifty_products_become_one_table_that_holds_each_figure_to_its_name(ask,
     answer = ask(both(*SKUS), output, text)
     assert (answer.text == text) is is_true
     assert [event for event in ask.events if isinstance(event, Result)] == answer.results
-    assert [result.rows for result in answer.results] == [[(s, STOCK[s], DEMAND[s], DEMAND[s] - STOCK[s]) for s in SKUS]]
+    assert [result.rows for result in answer.results] == [
+        [(s, STOCK[s], DEMAND[s], DEMAND[s] - STOCK[s]) for s in SKUS]
+    ]
     assert len(ask.events) < 12
 
 
@@ -110,7 +116,9 @@ def test_many_queries_become_one_table(ask):
 
 def test_a_query_lends_its_names_and_prices_to_the_table(ask, create_on):
     values = ", ".join(f"('{sku}', 'Tent {chr(65 + n)}', {n + 2}.5)" for n, sku in enumerate(SKUS[:9]))
-    target = create_on("sqlite", f"CREATE TABLE items (code text, name text, price real); INSERT INTO items VALUES {values}")
+    target = create_on(
+        "sqlite", f"CREATE TABLE items (code text, name text, price real); INSERT INTO items VALUES {values}"
+    )
     value = sum(SHORT.get(sku, 0) * (n + 2.5) for n, sku in enumerate(SKUS[:9]))
     text = f"The shortfall is worth ${value:,.2f}. Tent B has {STOCK[SKUS[1]]} in stock."
     answer = ask([sql("SELECT * FROM items"), *both(*SKUS[:9])], value, text, target=target)

@@ -55,7 +55,7 @@ def test_only_the_output_returns(run, model, code, output):
         ("double(1, 2)", "takes only: n"),
         ("while True: pass", "time limit"),
         ("'x' * 10**9", "memory limit"),
-        ("while True: print('x' * 999)", "limit exceeded"),
+        ("print('x' * 300_000)", "limit exceeded"),
         ("a = [1]\nfor _ in range(60): a = [a, a]\na", "too long"),
         ("10**5000", "cannot leave the program"),
         ("while True: double(1)", "may make 20 calls"),
@@ -64,6 +64,7 @@ def test_only_the_output_returns(run, model, code, output):
 )
 def test_what_a_program_may_not_do_goes_back_as_data(run, monkeypatch, tmp_path, code, told):
     monkeypatch.setattr(running, "MOST_CALLS", 20)
+    monkeypatch.setattr(sandbox, "_MOST_PAUSES", 50)
     if told == "time limit":
         monkeypatch.setattr(sandbox, "COMPUTING_SECONDS", 0.2)
     (file := tmp_path / "notes.txt").write_text("mine", encoding="utf-8")

@@ -1,0 +1,60 @@
+"""Whatever a user's tool returns, the model gets JSON, and its numbers back figures."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+import pandas
+import pytest
+from pydantic import BaseModel
+
+from tests.support.model import call, sql
+
+
+@dataclass
+class Stock:
+    units: int
+    counted_on: date
+
+
+class Price(BaseModel):
+    amount: Decimal
+
+
+@pytest.mark.parametrize(
+    ("value", "table"),
+    [
+        (42, {"sites": ["north, south"], "stock": [42]}),
+        (Stock(42, date(2026, 1, 5)), {"units": [42], "counted_on": ["2026-01-05"]}),
+        (Price(amount=Decimal("42.00")), {"amount": [42]}),
+        ({"north": 42, "south": 7}, {"sites": ["north", "south"], "stock": [42, 7]}),
+        ({"depot": {"units": 42}, "tags": ["a"]}, {"depot units": [42]}),
+        ({"pages": 1, "items": [{"site": "North", "units": 42}, {"site": "South"}]}, {"units": [42, None]}),
+        (pandas.DataFrame({"site": ["North", "South"], "units": [42, 7]}), {"units": [42, 7]}),
+        (pandas.Series([40, 2]).sum(), {"stock": [42]}),
+        ('{"units": 42}', {"units": [42]}),
+        ("We counted 42 of them.", None),
+        ([[42, 7], [object()]], None),
+    ],
+)
+def test_each_shape_of_output(on_route, model, value, table):
+    def get_stock(sites: list[str]):
+        return value
+
+    model.script(call("get_stock", sites=["north", "south"]), "North has 43.", "North has 42.")
+    answer = on_route("local", tools=[get_stock]).ask("Anything odd?")
+    assert answer.text == "North has 42."
+    shown = [
+        result.to_pandas().astype(object).where(pandas.notna, None)[list(table)].to_dict("list")
+        for result in answer.results
+    ]
+    assert shown == ([table] if table else [])
+
+
+def test_a_look_up_does_not_take_the_place_of_the_query_that_answers(on_route, model):
+    def notify() -> dict:
+        return {"ticket": 5}
+
+    model.script(sql("SELECT count(*) AS orders FROM orders"), call("notify"), "There are 7 orders.")
+    answer = on_route("local", tools=[notify]).ask("Anything odd?")
+    assert [result.columns for result in answer.results] == [["ticket"], ["orders"]]
