@@ -23,7 +23,7 @@ _BLAMED_BY: dict[Ability, str] = {
     "tool_search": r"tool.search|defer_loading",
     "encrypted_reasoning": r"encrypted|include",
 }
-_NO_RESPONSES = re.compile(r"(not |un)supported[^.]{0,30}responses api|operation ?(not ?|is un)supported", re.I)
+_NO_RESPONSES = re.compile(r"(not |un)support[^.]{0,30}responses|operation ?(not ?|is un)supported", re.I)
 
 
 class Abilities:
@@ -64,7 +64,8 @@ class Abilities:
         places = {ability: found.start() for ability, p in patterns.items() if (found := re.search(p, said, re.I))}
         if places and is_invalid:
             return min(places, key=places.__getitem__)
-        is_missing = error.status_code in (404, 405, 501) or (is_invalid and _NO_RESPONSES.search(said))
+        is_of_the_name = isinstance(error.body, dict) and re.search("model|deployment", said, re.I)
+        is_missing = (error.status_code in (404, 405, 501) and not is_of_the_name) or _NO_RESPONSES.search(said)
         return "responses" if is_missing and self._settings.api == "auto" and not self._provider.is_openai else None
 
     def _is_remembered(self, ability: Ability) -> bool:

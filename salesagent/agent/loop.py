@@ -89,7 +89,7 @@ class Agent:
         self.items += reply.items
         self._pauses += reply.is_pause and not self._programs.is_spent
         for item in reply.of_type("program_output"):
-            self._gathered.add_output(str(item.get("result") or ""))
+            self._gathered.add_output(str(item.get("result") or "")[: self._model.settings.model_characters])
         self.items += map(self._offer.answer_search, reply.searches)
         self._offer.load(call.name for call in reply.calls)
         self.items += yield from self._calls.run(reply.calls)

@@ -90,7 +90,7 @@ class Model:
                 raise
             rejection = error
         if ability == "responses":
-            # A 404 may as well be about the model's name, so only an answer settles it.
+            # A 404 may as well mean a wrong address, so only an answer settles it.
             try:
                 response = self._chat(body, usage, cancel)
             except openai.NotFoundError:

@@ -27,8 +27,9 @@ def test_a_server_without_the_responses_api_is_found_out_once(on_route, model):
     assert model.paths == ["/v1/responses", *["/v1/chat/completions"] * 3]
 
 
-def test_a_wrong_model_name_is_not_taken_for_a_missing_api(on_route, model):
-    model.script(error(404, "No such model"), error(404, "No such model"), "Hello.")
+@pytest.mark.parametrize("errors", [[error(404, "No such model")], [Http(404, "Not found")] * 2])
+def test_a_wrong_name_or_address_is_not_taken_for_a_missing_api(on_route, model, errors):
+    model.script(*errors, "Hello.")
     analyst = on_route("local")
     with pytest.raises(ModelError, match="was not found"):
         analyst.ask(QUESTION)

@@ -7,7 +7,6 @@ from salesagent.database import profile
 from salesagent.tools.core import CoreTools
 from salesagent.tools.schema import SchemaBrowser
 from tests.support.databases import counting_to
-from salesagent.tools.schema import SchemaBrowser
 from tests.support.model import call, sql
 
 PEOPLE = """

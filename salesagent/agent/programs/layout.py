@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from salesagent import strict_json
-from salesagent.agent.programs.stated import as_label, literals_in
-from salesagent.agent.programs.tables import Cells, Table, joined, labels_of
+from salesagent.agent.programs.stated import as_label, literals_in, result_with
+from salesagent.agent.programs.tables import MOST_ROWS, Cells, Table, joined, labels_of
 from salesagent.checks.figures.reworking import rework
 from salesagent.checks.figures.sheets import number_in
 from salesagent.formatting import listing
@@ -53,6 +53,7 @@ def lay_out(records: Sequence[Record], output: str, failures: Counter[str]) -> t
             worked += rework(_as_result(_widened(table, queries), queries), output)[1]
     for table in tables:
         result, numbers = rework(_as_result(_widened(table, queries), queries), output)
+        result = _narrowed(result, table, [name for query in queries for name in query.columns])
         worked += numbers
         is_aside = len(table.rows) == 1 and not records[table.place].by_program  # a look-up, beside the query
         placed[table.place - len(records) * is_aside] = replace(result, title=_title(table, result, failures))
@@ -72,8 +73,13 @@ def _stacked(calls: list[tuple[int, Record]]) -> Table:
         for row in _cells(record.value) if isinstance(record.value, Result) else record.value:
             rows.append(kept | row)
             names |= {name for name, value in kept.items() if row.get(name, value) == value}
-    is_cut, units = any(result.truncated for result in results), results[0].units if results else {}
-    return Table(rows, max(place for place, _ in calls), (records[0].tool,), frozenset(names), is_cut, units)
+    is_cut, units = (
+        len(rows) > MOST_ROWS or any(result.truncated for result in results),
+        results[0].units if results else {},
+    )
+    return Table(
+        rows[:MOST_ROWS], max(place for place, _ in calls), (records[0].tool,), frozenset(names), is_cut, units
+    )
 
 
 def _merge(tables: list[Table], new: Table) -> None:
@@ -90,6 +96,16 @@ def _widened(table: Table, queries: Sequence[Table]) -> Table:
         if query is not table:
             table = joined(table, query, keeps_all=False) or table
     return table
+
+
+def _narrowed(result: Result, table: Table, lent: list[str]) -> Result:
+    """Of the queries' columns, only a name and those that a formula needs. Here they lack their period and filters."""
+    borrowed = [n for n, name in enumerate(result.columns) if name in lent and name not in table.columns]
+    names = [n for n in borrowed if any(isinstance(row[n], str) and number_in(row[n]) is None for row in result.rows)]
+    return result_with(
+        result,
+        [n for n, name in enumerate(result.columns) if n not in borrowed or n in names[:1] or name in result.title],
+    )
 
 
 def _as_table(result: Result, place: int) -> Table:

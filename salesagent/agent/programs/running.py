@@ -12,7 +12,10 @@ from salesagent.agent.replies import Call
 from salesagent.formatting import shorten
 from salesagent.tools.toolbox import Toolbox
 
-MOST_CALLS = 500  # of all programs of a question
+# For all programs of a question together.
+MOST_CALLS = 500
+MOST_ROWS = 200_000
+
 _HOSTED_CHARACTERS = 1_000_000  # of one output, which every later request repeats
 
 
@@ -22,6 +25,7 @@ class Programs:
     def __init__(self, toolbox: Toolbox, gathered: Gathered, characters: int) -> None:
         self._toolbox, self._gathered, self._characters = toolbox, gathered, characters
         self._calls = count(1)
+        self._rows = 0
         self.is_spent = False
 
     def run_python(self, code: str) -> str:
@@ -64,6 +68,9 @@ class Programs:
 
     def _keep(self, name: str, arguments: str, value: object) -> object:
         tool = self._toolbox.tools[name]
+        self._rows += sum(len(result.rows) for result in results_in(value))
+        if self._rows > MOST_ROWS:
+            raise Mistake(f"Programs may read {MOST_ROWS:,} rows for one question.", "Aggregate in SQL.")
         self._gathered.add(tool, arguments, value, by_program=True)
         if findings := [finding for result in results_in(value) for finding in result.standing_findings]:
             self._gathered.failures[name] += 1

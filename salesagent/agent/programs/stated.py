@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import sqlglot
 from sqlglot import exp
@@ -31,13 +31,13 @@ def as_label(name: str, value: Any) -> Any:
 
 def without_stated(result: Result, dialect: str) -> list[Result]:
     """What is left, if anything, without the numbers that were selected as constants or from no table."""
-    tree = sqlglot.parse_one(result.sql, dialect)
+    tree = cast(exp.Query, sqlglot.parse_one(result.sql, dialect))
     named = {cte.alias for cte in tree.find_all(exp.CTE)}
     reads = any(table.name and table.name not in named for table in tree.find_all(exp.Table))
     selected = [part for select in tree.find_all(exp.Select) for part in select.expressions]
     constants = {part.alias.casefold() for part in selected if not part.find(*_FROM_DATA)}
     constants -= {part.alias_or_name.casefold() for part in selected if part.find(exp.AggFunc)}
-    places = {n for n, part in enumerate(tree.expressions) if not part.find(*_FROM_DATA) and not tree.is_star}
+    places = {n for n, part in enumerate(tree.selects) if not part.find(*_FROM_DATA) and not tree.is_star}
     kept = [
         n
         for n, name in enumerate(result.columns)
@@ -46,5 +46,9 @@ def without_stated(result: Result, dialect: str) -> list[Result]:
     ]
     if len(kept) == len(result.columns):
         return [result]
-    rows = [tuple(row[n] for n in kept) for row in result.rows]
-    return [replace(result, columns=[result.columns[n] for n in kept], rows=rows)] if kept else []
+    return [result_with(result, kept)] if kept else []
+
+
+def result_with(result: Result, columns: list[int]) -> Result:
+    rows = [tuple(row[n] for n in columns) for row in result.rows]
+    return replace(result, columns=[result.columns[n] for n in columns], rows=rows)

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import product
 from typing import Any
 
 from salesagent.formatting import is_number, shorten
 
 Cells = dict[str, Any]
 
+MOST_ROWS = 10_000
 _MOST_FIELDS = 20
 _LONGEST_LABEL = 80
 _VERB = re.compile(r"^(get|fetch|read|find|list|load|look_?up|check)_(?=.)")
@@ -23,9 +26,16 @@ class Table:
     is_cut: bool = False
     units: dict[str, str] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         return list(dict.fromkeys(name for row in self.rows for name in row))
+
+    @cached_property
+    def keys(self) -> dict[str, set[Any]]:
+        """The columns that tell its rows apart, with their values. Any would do for one row, but not for its call."""
+        names = [name for name in self.columns if len(self.rows) > 1 or not self.labels or name in self.labels]
+        found = {name: {v for v in self.values(name) if isinstance(v, str | int)} for name in names[:_MOST_FIELDS]}
+        return {name: values for name, values in found.items() if len(values) == len(self.rows)}
 
     def values(self, column: str) -> list[Any]:
         return [row.get(column) for row in self.rows]
@@ -54,6 +64,8 @@ def rows_of(tool: str, arguments: Cells, data: Any) -> list[Cells]:
             key = given.get(next(iter(data)), "name")
             data = [{key: name} | (part if isinstance(part, dict) else {noun: part}) for name, part in data.items()]
     items = data if isinstance(data, list) else [data]
+    if len(items) > MOST_ROWS:
+        return []
     rows = [{" ".join(path) or noun: part for path, part in _leaves(item, into_lists=False)} for item in items]
     return rows if len({name for row in rows for name in row}) <= _MOST_FIELDS else []
 
@@ -74,6 +86,9 @@ def joined(table: Table, other: Table, *, keeps_all: bool) -> Table | None:
     clashing = {name for name in shared if name not in other.labels and any(map(is_number, other.values(name)))}
     table, other = (_renamed(side, clashing) for side in (table, other))
     rest = {row[theirs]: {name: value for name, value in row.items() if name != theirs} for row in other.rows}
+    asked = (table.labels | other.labels).intersection(shared)
+    if any(rest.get(row[own], row).get(name) != row.get(name) for row in table.rows for name in asked):
+        return None  # such as the same product in another month
     rows = [row | rest.get(row.get(own), {}) | row for row in table.rows]
     if keeps_all:
         present = set(table.values(own))
@@ -85,20 +100,11 @@ def joined(table: Table, other: Table, *, keeps_all: bool) -> Table | None:
 
 def _keys(table: Table, other: Table) -> tuple[str, str] | None:
     """Numbers must also have the same name, since two measures may be equal by chance."""
-    for theirs in other.columns[:_MOST_FIELDS]:
-        values = other.values(theirs)
-        if not all(isinstance(value, str | int) for value in values) or len(keys := set(values)) < len(values):
-            continue
-        for own in table.columns[:_MOST_FIELDS]:
-            named = {value for value in table.values(own) if isinstance(value, str | int)}
-            is_id = own == theirs and (own in table.labels | other.labels or own.lower().endswith("id"))
-            is_unique = len(named) == len(table.rows)
-            if (
-                is_unique
-                and 2 * len(named & keys) > min(len(named), len(keys))
-                and (is_id or isinstance(values[0], str))
-            ):
-                return own, theirs
+    for (own, named), (theirs, keys) in product(table.keys.items(), other.keys.items()):
+        is_id = own == theirs and (own in table.labels | other.labels or own.lower().endswith("id"))
+        common = named & keys
+        if 2 * len(common) > min(len(named), len(keys)) and (is_id or isinstance(next(iter(common)), str)):
+            return own, theirs
     return None
 
 

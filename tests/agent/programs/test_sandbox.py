@@ -58,12 +58,14 @@ def test_only_the_output_returns(run, model, code, output):
         ("print('x' * 300_000)", "limit exceeded"),
         ("a = [1]\nfor _ in range(60): a = [a, a]\na", "too long"),
         ("10**5000", "cannot leave the program"),
+        ("while True: run_sql('SELECT * FROM orders')", "may read 30 rows"),
         ("while True: double(1)", "may make 20 calls"),
         ("while True:\n  try: double(1)\n  except Exception: pass", "suspension"),
     ],
 )
 def test_what_a_program_may_not_do_goes_back_as_data(run, monkeypatch, tmp_path, code, told):
     monkeypatch.setattr(running, "MOST_CALLS", 20)
+    monkeypatch.setattr(running, "MOST_ROWS", 30)
     monkeypatch.setattr(sandbox, "_MOST_PAUSES", 50)
     if told == "time limit":
         monkeypatch.setattr(sandbox, "COMPUTING_SECONDS", 0.2)

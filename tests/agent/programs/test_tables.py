@@ -58,3 +58,15 @@ def test_a_look_up_does_not_take_the_place_of_the_query_that_answers(on_route, m
     model.script(sql("SELECT count(*) AS orders FROM orders"), call("notify"), "There are 7 orders.")
     answer = on_route("local", tools=[notify]).ask("Anything odd?")
     assert [result.columns for result in answer.results] == [["ticket"], ["orders"]]
+
+
+@pytest.mark.parametrize(("sku", "month", "tables"), [("A", "May", 1), ("B", "May", 2), ("A", "June", 2)])
+def test_two_tools_share_a_row_only_where_they_were_asked_the_same(on_route, model, sku, month, tables):
+    def get_stock(sku: str, month: str) -> dict:
+        return {"status": "ok", "units": 42}
+
+    def get_demand(sku: str, month: str) -> dict:
+        return {"status": "ok", "units": 31}
+
+    model.script([call("get_stock", sku="A", month="May"), call("get_demand", sku=sku, month=month)], "Done.")
+    assert len(on_route("local", tools=[get_stock, get_demand]).ask("Anything odd?").results) == tables
