@@ -2,6 +2,7 @@
 
 from salesagent.charts.canvas import LETTER, TIPS, Canvas, Spec, layer
 from salesagent.charts.text import compact
+from salesagent.charts.theme import TEXT_SIZE
 
 _BREAK = "M-.25,-1 L.05,-1 L-.25,1 L-.55,1 Z M.3,-1 L.6,-1 L.3,1 L0,1 Z"
 
@@ -29,22 +30,21 @@ def bars(canvas: Canvas) -> Spec:
     gaps = {"stroke": theme.paper, "strokeWidth": 0.6} if chart.kind == "stacked" and len(chart.labels) < 60 else {}
     start = {f"{across}2": {"field": "start"}}
     layers = [layer(data, {"type": "bar", **gaps}, **where, **length, **start, color=colour, opacity=paler, **TIPS)]
+    words = {"type": "text", "fontSize": TEXT_SIZE - 1.5 * (count > 1)}
     if not chart.is_timeline:
-        layers.append(
-            layer(texts, {"type": "text", "align": "left", "dx": 5}, **where, **length, text={"field": "text"})
-        )
+        layers.append(layer(texts, {**words, "align": "left", "dx": 5}, **where, **length, text={"field": "text"}))
     elif longest_text < (canvas.width - 60) / len(chart.labels) / count * (0.78 if count > 1 else 1):
-        layers.append(layer(texts, {"type": "text", "dy": -8}, **where, **length, text={"field": "text"}))
+        layers.append(layer(texts, {**words, "dy": -8}, **where, **length, text={"field": "text"}))
     if chart.kind == "waterfall":
         layers += _joints(canvas, where, length)
     elif lowest < 0:
         layers.append(layer([{"end": 0}], {"type": "rule", "color": theme.muted}, **length))
-    step = 25 if count == 1 else 14 * count + 12
+    step = 25 if count == 1 else 13 * count + 9
     return {"height": height_of(canvas) if chart.is_timeline else step * len(chart.labels), "layer": layers}
 
 
 def height_of(canvas: Canvas) -> int:
-    return max(160, round(canvas.width * 0.29))
+    return max(150, round(canvas.width * 0.24))
 
 
 def _lengths(canvas: Canvas) -> tuple[list[Spec], list[Spec]]:

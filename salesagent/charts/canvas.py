@@ -104,7 +104,7 @@ class Canvas:
     def colours(self, names: list[str] | None = None, field: str = "series", **legend: Any) -> Spec:
         names = names or fitted([series.name for series in self.chart.series], min(240, self.width * 0.5))
         widths = [width_of(name) + 32 for name in names]
-        room = self.width * (0.9 if self.chart.is_timeline else 0.62)  # it starts where the bars do
+        room = self.width * 0.85
         columns = len(names) if sum(widths) < room else max(1, int(room // max(widths)))
         layout = {"orient": "top", "columns": columns, "columnPadding": 14, "offset": 10, "symbolOpacity": 1, **legend}
         return {

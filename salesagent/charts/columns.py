@@ -74,6 +74,8 @@ class Column:
     def shares_axis_with(self, other: "Column") -> bool:
         if self.unit != other.unit or self.is_derived != other.is_derived:
             return False
+        if other.name in ("low", "high"):  # a forecast's bounds are no series of their own
+            return False
         if self.stem == other.stem:
             return True
         small, large = sorted(max(abs(number or 0) for number in column.numbers) for column in (self, other))

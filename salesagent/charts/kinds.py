@@ -64,8 +64,9 @@ def _stacked(shape: Shape) -> Chart:
     chart = replace(shape.chart, kind="stacked")
     _require(len(chart.series) > 1, "there is only one series of values in one unit")
     is_meant = bool(shape.result.title) and shape.result.chart == "stacked"
-    _require(shape.is_split or is_meant, "the columns are not parts of one whole")
-    _require_parts(shape)
+    if not is_meant or _has_negatives(chart):
+        _require(shape.is_split, "the columns are not parts of one whole")
+        _require_parts(shape)
     if len(chart.series) > MOST_SERIES:
         ranked = by_size(chart.series)
         kept, rest = ranked[: MOST_SERIES - 1], ranked[MOST_SERIES - 1 :]
@@ -93,12 +94,12 @@ def _waterfall(shape: Shape) -> Chart:
     _require(not shape.is_split, "the rows are split in two ways, and a waterfall shows one")
     chart = _first_series(shape, "waterfall", with_note=False)
     values = chart.series[0].known
-    slack = 1e-6 * max(map(abs, values), default=0) + 0.005 * len(values) * (max(map(abs, values), default=0) > 100)
+    largest = max(map(abs, values))
+    slack = 1e-6 * largest + 0.005 * len(values) * (largest > 100)  # each amount may be rounded to cents
     is_bridge = len(values) > 1 and abs(math.fsum(values[:-1]) - values[-1]) <= slack
     if is_bridge and (result.title or (not result.query and len(values) > 2)):
         first, last = (picked(chart, [place]) for place in (0, len(values) - 1))
         return _bridge(first, picked(chart, list(range(1, len(values) - 1))), last)
-    _require(not (result.title and result.chart == "waterfall"), "the steps do not lead to the last row")
     _require_parts(shape, may_be_negative=True)
     these = f" of these {len(values):,}" * is_selection(result)
     if len(shape.chart.series) == 2 and shape.chart.series[1].is_reference:
@@ -117,9 +118,7 @@ def _bridge(first: Chart, steps: Chart, last: Chart) -> Chart:
     if len(sizes) > _MOST_STEPS:
         steps = folded(picked(steps, sorted(range(len(sizes)), key=lambda n: -sizes[n])), _MOST_STEPS)
     chart = chained(first, steps, last)
-    return (
-        noted(chart, "The first and last bars are cut short, so that the steps can be seen.") if chart.floor else chart
-    )
+    return noted(chart, "The first and last bars are cut short.") if chart.floor else chart
 
 
 def _deviation(shape: Shape) -> Chart:
@@ -181,6 +180,7 @@ def _require_parts(shape: Shape, *, may_be_negative: bool = False) -> None:
 def _first_series(shape: Shape, kind: ChartKind, *, with_note: bool = True) -> Chart:
     """Without the labels that have no value."""
     first, *others = shape.chart.series
+    _require(bool(first.known), "the first column of numbers is empty")
     chart = replace(shape.chart, kind=kind, series=[first], is_timeline=False)
     if others and with_note:
         title = chart.title if shape.result.title else f"{first.name} by {chart.axis.lower()}"

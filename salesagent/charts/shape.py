@@ -16,6 +16,7 @@ from salesagent.results import Result
 
 FORECAST_COLUMNS = ["actual", "forecast", "low", "high"]
 _MOST_SIDE_BY_SIDE = 4
+_LARGEST = 1e100
 _MOST_CELLS = 200_000
 _TOTAL = re.compile(r"((grand )?totals?|all\b.*|overall|sum)?", re.I)
 _NOT_WHOLE = ("is not over", "takes in only part")
@@ -50,6 +51,8 @@ def shape_of(result: Result) -> Shape:
         labels = [numeric.pop(0)]
     if not numeric:
         raise Refused("it has no numbers to draw" if result.rows else "it has no rows")
+    if any(abs(number or 0) > _LARGEST for column in numeric for number in column.numbers):
+        raise Refused("its numbers are too large to add up")
     measures = _on_one_axis(numeric, labels)
     if len(result.rows) == 1 and len(measures) > 1:
         return _columns_as_labels(result, measures)
@@ -60,6 +63,8 @@ def shape_of(result: Result) -> Shape:
         if (is_currency or column.words[-1:] in (["metric"], ["measure"], ["kpi"])) and len(set(_texts(column))) > 1:
             raise Refused("its rows are in different units, which cannot share an axis")
     shape = _laid_out(result, _telling(labels), measures)
+    if not any(series.known for series in shape.chart.series):
+        raise Refused("it has no numbers to draw")
     if any(column not in shape.measures and not column.is_derived for column in numeric) and not result.title:
         shape.chart.notes.append(f"The chart shows only {listing([_spoken(c) for c in shape.measures])}.")
     return replace(shape, is_listing=len(labels) > 3 and not result.units)
@@ -102,7 +107,7 @@ def _columns_as_labels(result: Result, measures: list[Column]) -> Shape:
 
 def _laid_out(result: Result, labels: list[Column], measures: list[Column]) -> Shape:
     rows, notes = list(range(len(result.rows))), []
-    if result.chart != "waterfall" and (totals := _total_rows(labels, measures[0])):
+    if not (result.title and result.chart == "waterfall") and (totals := _total_rows(labels, measures[0])):
         rows = [row for row in rows if row not in totals]
         labels = [replace(column, values=[column.values[row] for row in rows]) for column in labels]
         notes.append("Rows of totals are not drawn.")

@@ -4,9 +4,11 @@ import math
 import re
 from contextlib import suppress
 
-from salesagent.charts.columns import Column
+from salesagent.charts.columns import TIME_WORDS, Column
 from salesagent.results import Result
+from salesagent.spelling import name_words
 
+_KEEPS_SOME = re.compile(r"\b(limit|having|qualify|fetch|row_number|rank|dense_rank)\b", re.I)
 _NOT_SUMS = set(
     "avg average mean median min minimum max maximum rate ratio pct percent percentage share per price aov asp margin"
     " score rating distinct unique cumulative running rolling moving growth index age days stddev".split()
@@ -19,18 +21,27 @@ def adds_up(result: Result, column: Column) -> bool:
     if {"share", "pct", "percent", "percentage"}.intersection(column.words):
         total = math.fsum(number or 0 for number in column.numbers)
         return any(math.isclose(total, whole, rel_tol=0.002) for whole in (1, 100))
-    if result.query and not result.title:  # the planner totals whatever adds up
+    if result.query:  # the planner totals whatever adds up
         return False
+    if _is_of_an_analysis(result):  # its groups may overlap, but money adds up over periods
+        is_over_time = result.columns[0] in TIME_WORDS and result.columns[1:2] == [column.name]
+        is_money = column.unit not in (None, "number", "percent")
+        return is_over_time and is_money and not _NOT_SUMS.intersection(name_words(result.title))
     if column.unit == "percent" or "%" in column.name or _NOT_SUMS.intersection(column.words):
         return False
-    return bool(result.title) or not result.sql or _is_summed(result.sql, column)
+    return not result.sql or _is_summed(result.sql, column)
 
 
 def is_selection(result: Result) -> bool:
     """Whether the query keeps only some groups, such as the top five."""
     if query := result.query:
         return bool((query.get("ranking") or {}).get("limit") or query.get("thresholds"))
-    return bool(re.search(r"\b(limit|having|qualify|fetch|row_number|rank|dense_rank)\b", result.sql, re.I))
+    return not _is_of_an_analysis(result) and bool(_KEEPS_SOME.search(result.sql))
+
+
+def _is_of_an_analysis(result: Result) -> bool:
+    """Its rows were worked out by code, so its SQL says nothing of them."""
+    return bool(result.title and result.units)
 
 
 def _is_summed(sql: str, column: Column) -> bool:

@@ -44,12 +44,11 @@ def _bars(chart: Chart, width: int) -> _Drawing:
     ends = [end for _, spans, _ in shown for span in spans for end in span[:2]]
     low, high = min(ends, default=0), max(ends, default=0)
     room = max(1, width - cell_len(names[0]) - text_width - 4)
-    per_unit = room / (high - low) if high > low else 0
     lines = []
     for name, (_, spans, text) in zip(names, shown, strict=True):
         bar = ""
         for start, end, shade in spans:
-            left, right = sorted(((start - low) * per_unit, (end - low) * per_unit))
+            left, right = sorted((edge - low) / (high - low or 1) * room for edge in (start, end))
             bar = bar.ljust(round(left))
             if each == len(chart.series) == 1 and shade == "█":
                 bar += shade * (int(right) - len(bar)) + _WIDENING[int(right % 1 * 8)] * (right > len(bar))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from decimal import Decimal
 
 from salesagent import strict_json
 from salesagent.formatting import Number, as_decimal, capitalized, plain_text, with_unit
@@ -59,8 +58,12 @@ def symbol_of(unit: str) -> str:
 def compact(number: Number, unit: str, *, signed: bool = False) -> str:
     """To three digits, such as $1.37M. Counts below 10,000 are exact."""
     size = abs(as_decimal(number))
-    if unit == "percent":
+    if unit == "percent" and size < 10**6:
         text = with_unit(size, unit)
+    elif unit == "percent":
+        text = f"{size * 100:.2e}%"
+    elif size >= 10**15:
+        text = f"{symbol_of(unit)}{size:.2e}"
     elif size >= 10_000:
         divisor, suffix = scale_of(short := float(f"{size:.3g}"))
         text = f"{symbol_of(unit)}{short / divisor:,.{_places(short / divisor)}f}{suffix}"
@@ -73,7 +76,7 @@ def compact(number: Number, unit: str, *, signed: bool = False) -> str:
 
 def in_full(number: Number, unit: str) -> str:
     if unit == "number" and 0 < abs(float(number)) < 0.1:
-        return plain_text(Decimal(f"{number:.3g}"))
+        return f"{number:.3g}"
     return with_unit(number, unit)
 
 

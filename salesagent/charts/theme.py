@@ -32,13 +32,19 @@ class Theme:
         hues, grey = iter(self.hues), are_grey.index(True) if True in are_grey else None
         return [self.reference if place == grey else next(hues) for place in range(len(are_grey))]
 
-    def config(self) -> dict[str, Any]:
+    def config(self, legend_at: str) -> dict[str, Any]:
         labels = {"labelColor": self.muted, "labelFontSize": TEXT_SIZE, "labelLimit": 0, "title": None}
         return {
             "font": FONT,
             "view": {"stroke": None},
             "axis": {**labels, "gridColor": self.grid, "domainColor": self.reference, "tickColor": self.reference},
-            "legend": {**labels, "labelColor": self.ink, "symbolType": "circle", "symbolStrokeWidth": 0},
+            "legend": {
+                **labels,
+                "labelColor": self.ink,
+                "symbolType": "circle",
+                "symbolStrokeWidth": 0,
+                "layout": {"top": {"anchor": legend_at}},
+            },
             "text": {"color": self.ink, "fontSize": TEXT_SIZE},
             "title": {
                 "anchor": "start",

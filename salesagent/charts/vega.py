@@ -34,7 +34,9 @@ def vega_lite(chart: Chart, dark: bool = False, *, width: int = WIDTH, titled: b
         "autosize": {"type": "fit-x", "contains": "padding"},
         "padding": 16 if titled else 2,
         "background": theme.paper if titled else "transparent",
-        "config": theme.config(),
+        "config": theme.config(
+            legend_at="start" if chart.is_timeline else "end"
+        ),  # names take the left of other charts
         **draw(Canvas(chart, theme, width)),
     }
 

@@ -4,14 +4,15 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from salesagent.charts import choose_chart, to_png, to_svg
+from salesagent.charts import asked_kind, choose_chart, to_png, to_svg
 from salesagent.charts.columns import columns_of
 from salesagent.charts.text import heading, one_line
 from salesagent.errors import Refused
 from salesagent.export import write_csv
+from salesagent.files import write_whole
 from salesagent.formatting import capitalized, count_of, shorten
 from salesagent.reports.document import Block, Document, Headline, Headlines, Plot, Section, Sql, Table, Text
-from salesagent.reports.rendering.formats import FORMATS, format_among, write, write_bytes
+from salesagent.reports.rendering.formats import FORMATS, format_among, write
 from salesagent.results import Answer, Result
 
 ANSWER_FORMATS = (*FORMATS, "png", "svg", "csv")
@@ -21,14 +22,14 @@ _LONGEST_TITLE = 160
 
 def answer_document(question: str, answer: Answer, made: date | None = None) -> Document:
     """The answer, its chart and rows, and how it was worked out."""
-    question = capitalized(" ".join(question.split()))
+    question = capitalized(" ".join((asked_kind(question)[0] or question).split()))
     blocks: list[Block] = [Text(question)] if len(question) > _LONGEST_TITLE else []
     blocks += [Text(answer.text, "lead"), *(Text(notice, "note") for notice in answer.notices)]
     if answer.status == "answered":  # what no answer was reached from is no answer
         blocks += [block for result in reversed(answer.results) for block in _shown(result)]
     basis = [block for result in reversed(answer.results) for block in _basis(result)]
     for cited in answer.citations:
-        basis.append(Text(f"{cited.source}{f', page {cited.page}' if cited.page else ''}: {cited.text}", "note"))
+        basis.append(Text(f"{cited.place}: {cited.text}", "note"))
     if answer.figures:
         basis.append(Text(f"Checked: {count_of(len(answer.figures), 'figure')} traced to the data.", "note"))
     reading = answer.results[-1].reading if answer.results else None
@@ -63,7 +64,7 @@ def save_answer(question: str, answer: Answer, path: Path | str, made: date | No
         raise Refused(f"The answer's rows make no chart, so {path} was not written. Save it as .pdf, .html or .csv.")
     doubts = [one_line(f"Check: {finding.message}") for finding in last.standing_findings]
     chart = replace(chart, notes=[*chart.notes, *doubts, one_line(f"Source: {answer.source}")])
-    write_bytes(to_png(chart) if format == "png" else to_svg(chart).encode(), path)
+    write_whole(path, to_png(chart) if format == "png" else to_svg(chart).encode())
 
 
 def _shown(result: Result) -> list[Block]:
@@ -72,7 +73,7 @@ def _shown(result: Result) -> list[Block]:
     blocks: list[Block] = []
     if is_figures:
         blocks.append(Headlines([Headline(heading(c.name), c.values[0], c.unit or "number") for c in columns]))
-    if result.chart or choose_chart(result):
+    if result.chart or (not result.title and choose_chart(result)):  # an analysis says which of its tables to draw
         blocks.append(Plot(result))
     elif is_figures and not result.findings:
         return blocks

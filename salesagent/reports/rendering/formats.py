@@ -5,8 +5,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from salesagent.errors import SalesAgentError, UsageError
-from salesagent.files import replacing
+from salesagent.errors import UsageError
+from salesagent.files import write_whole
 from salesagent.formatting import listing
 from salesagent.reports.document import Document
 
@@ -47,14 +47,4 @@ def format_among(path: Path | str, formats: Sequence[_Name]) -> _Name:
 
 def write(document: Document, path: Path | str) -> None:
     """A failure leaves an existing file as it was."""
-    write_bytes(render(document, format_of(path)), Path(path))
-
-
-def write_bytes(content: bytes, path: Path) -> None:
-    try:
-        with replacing(path) as scratch:
-            scratch.write_bytes(content)
-    except OSError as error:
-        advice = "Close it if it is open, or choose" if isinstance(error, PermissionError) else "Choose"
-        reason = error.strerror if path.parent.exists() else f"there is no folder {path.parent}"
-        raise SalesAgentError(f"Cannot write {path}: {reason}. {advice} another place.") from None
+    write_whole(Path(path), render(document, format_of(path)))

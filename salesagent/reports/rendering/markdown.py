@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from salesagent.charts import Chart, terminal_lines
 from salesagent.reports.document import Document
 from salesagent.reports.rendering.headlines import Card
-from salesagent.reports.rendering.pages import Pages, View
+from salesagent.reports.rendering.pages import Pages, View, lead_in
 from salesagent.reports.rendering.tables import Grid
 
 # Also what would start a formula, an entity, an emoji or a link of its own accord.
@@ -38,7 +38,7 @@ def _parts(block: View) -> list[str]:
         case "text":
             return [_italic(block["text"]) if block["style"] == "note" else _prose(block["text"])]
         case "points":
-            points = (f"{_bold(point['label'])} {_prose(point['text'])}".strip() for point in block["points"])
+            points = (f"{_bold(lead_in(point['label']))} {_prose(point['text'])}".strip() for point in block["points"])
             return ["\n".join(f"- {point}" for point in points)]
         case "cards":
             return [_cards(block["cards"])]

@@ -50,13 +50,18 @@ class Pages:
             case model.Text():
                 return [{"kind": "text", "style": block.style, "text": text} for text in paragraphs(block.text)]
             case model.KeyPoints():
-                points = [{"label": one_line(p.label), "text": one_line(p.text), "tone": p.tone} for p in block.points]
+                points = [
+                    {"label": one_line(p.label).rstrip(": "), "text": one_line(p.text), "tone": p.tone}
+                    for p in block.points
+                ]
                 return [{"kind": "points", "points": points}] if points else []
             case model.Headlines():
                 return [{"kind": "cards", "cards": list(map(card_of, block.figures))}] if block.figures else []
             case model.Table():
                 grid = grid_of(block.result, block.rows_shown, exact=self.is_text)
-                return [{"kind": "table", "caption": one_line(block.caption or block.result.title), "grid": grid}]
+                is_drawn = any(isinstance(b, model.Plot) and b.result is block.result for b in section.flat_blocks())
+                caption = block.caption or ("" if is_drawn else block.result.title)
+                return [{"kind": "table", "caption": one_line(caption), "grid": grid}]
             case model.Plot():
                 return self._plot(block, section, is_half)
             case model.Sql():
@@ -73,7 +78,7 @@ class Pages:
         has_table = any(isinstance(b, model.Table) and b.result is plot.result for b in section.flat_blocks())
         chart, reason = chart_of(plot)
         if not chart:
-            table = [] if has_table else [model.Table(plot.result, plot.caption)]
+            table = [] if has_table else [model.Table(plot.result, plot.caption or plot.result.title)]
             return self._blocks([*table, model.Text(reason, "note")], section, is_half)
         needs_table = self.is_text and not has_table and (chart.is_timeline or chart.kind == "stacked")
         view = {
@@ -102,6 +107,11 @@ def in_order(document: model.Document) -> list[model.Section]:
 
 def paragraphs(text: str) -> list[str]:
     return [part.strip() for part in re.split(r"\n\s*\n", printable(text)) if part.strip()]
+
+
+def lead_in(label: str) -> str:
+    """A key point's label, where its text follows on the same line."""
+    return label if not label or label[-1] in ".:?!" else f"{label}:"
 
 
 def byline(document: model.Document) -> str:

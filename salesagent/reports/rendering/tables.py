@@ -13,7 +13,7 @@ from salesagent.results import Result
 
 _LONGEST_CELL = 400
 _WHOLE_FROM = 10_000  # beside amounts this large, cents are noise
-_CHANGES = {"change", "growth", "difference", "variance"}
+_CHANGES = {"change", "growth", "difference", "variance", "gap"}
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,10 @@ def grid_of(result: Result, rows_shown: int | None, *, exact: bool = False) -> G
         total[0] = Cell(label)
     notes = [f"The first {count:,} of {count_of(len(result.rows), 'row')} are shown."] * (count < len(result.rows))
     return Grid(
-        [Head(heading(column.name), column.is_measure) for column in columns],
+        [
+            Head(heading(column.name), column.is_measure or (bool(column.unit) and not any(column.values)))
+            for column in columns
+        ],
         rows,
         total,
         [*notes, *["There are no rows."] * (not result.rows)],

@@ -7,8 +7,8 @@ from rich.cells import cell_len
 from salesagent.reports.rendering.pages import View
 from salesagent.reports.rendering.tables import Grid
 
-_PAGE = 92  # letters that fit across it, at the usual size
-_HALF = 44
+_PAGE = 96  # letters that fit across it, at the usual size
+_HALF = 47
 _SMALLEST = 0.8  # of the usual size
 _GAP = 2
 _NARROWEST_TEXT = 18  # longer text may wrap
@@ -19,7 +19,9 @@ def fitted_tables(blocks: list[View], room: int = _PAGE) -> list[View]:
     fitted = []
     for block in blocks:
         if block["kind"] == "pair":
-            fitted.append({**block, "sides": [fitted_tables(side, _HALF) for side in block["sides"]]})
+            sides = [fitted_tables(side, _HALF) for side in block["sides"]]
+            scale = min((part.get("scale", 1) for side in sides for part in side), default=1)
+            fitted.append({**block, "sides": [[{**part, "scale": scale} for part in side] for side in sides]})
         else:
             fitted += _parts(block, room) if block["kind"] == "table" else [block]
     return fitted
@@ -66,6 +68,7 @@ def _needs(grid: Grid) -> tuple[list[int], list[int]]:
     for place, head in enumerate(grid.heads):
         longest = max((cell_len(row[place].text) for row in [*grid.rows, grid.total] if row), default=0)
         word = min(_NARROWEST_TEXT, max(map(cell_len, head.text.split()), default=0))
-        least.append(max(word, longest if head.is_numeric else min(longest, _NARROWEST_TEXT)) + _GAP)
-        most.append(max(longest, min(cell_len(head.text), max(word, 14))) + _GAP)
+        gap = _GAP * (2 if place and grid.heads[place - 1].is_numeric and not head.is_numeric else 1)
+        least.append(max(word, longest if head.is_numeric else min(longest, _NARROWEST_TEXT)) + gap)
+        most.append(max(longest, min(cell_len(head.text), max(word, 14))) + gap)
     return least, most

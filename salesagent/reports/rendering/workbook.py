@@ -15,7 +15,7 @@ from salesagent.errors import UsageError
 from salesagent.formatting import capitalized, count_of
 from salesagent.reports import document as model
 from salesagent.reports.rendering.headlines import change_of, difference
-from salesagent.reports.rendering.pages import byline, chart_of, in_order, paragraphs, read_logo
+from salesagent.reports.rendering.pages import byline, chart_of, in_order, lead_in, paragraphs, read_logo
 from salesagent.reports.rendering.sheet_charts import SheetCharts
 from salesagent.reports.rendering.sheets import HEAD, NOTE, Book, number_format
 from salesagent.reports.rendering.tables import warnings_of
@@ -93,7 +93,7 @@ class _Page:
                     self._text(block.text, **_TEXTS[block.style])
                 case model.KeyPoints():
                     for point in block.points:
-                        self._text(" ".join(filter(None, ["•", point.label, point.text])))
+                        self._text(" ".join(filter(None, ["•", lead_in(point.label), point.text])))
                 case model.Headlines():
                     self._headlines(block)
                 case model.Sql():

@@ -9,8 +9,8 @@ function showTip(event) {
   tip.textContent = mark.getAttribute("aria-label");
   const left = Math.min(event.clientX + 14, document.documentElement.clientWidth - tip.offsetWidth - 8);
   const above = event.clientY - tip.offsetHeight - 12;
-  tip.style.left = `${Math.max(8, left)}px`;
-  tip.style.top = `${above < 8 ? event.clientY + 20 : above}px`;
+  tip.style.left = `${scrollX + Math.max(8, left)}px`;
+  tip.style.top = `${scrollY + (above < 8 ? event.clientY + 20 : above)}px`;
 }
 
 const collator = new Intl.Collator(undefined, { numeric: true });
@@ -34,6 +34,5 @@ function sortBy(head) {
 
 document.addEventListener("pointermove", showTip);
 document.addEventListener("pointerdown", showTip);
-document.addEventListener("scroll", () => (tip.hidden = true));
 for (const head of document.querySelectorAll("th")) head.addEventListener("click", () => sortBy(head));
 addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((query) => (query.open = true)));

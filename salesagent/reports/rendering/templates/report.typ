@@ -14,11 +14,11 @@
 #set par(leading: 0.68em, spacing: 10pt)
 #set block(spacing: 14pt)
 #set strong(delta: 200)
-#show raw: set text(font: ("DejaVu Sans Mono", ..fallbacks), size: 6.6pt)
+#show raw: set text(font: ("DejaVu Sans Mono", ..fallbacks))
 #show heading: set text(weight: 600)
 #show heading.where(level: 2): set text(size: 10.5pt)
 #show heading.where(level: 2): set block(above: 16pt, below: 8pt)
-#show heading.where(level: 1): it => block(above: 26pt, below: 11pt, sticky: true, width: 100%, {
+#show heading.where(level: 1): it => block(above: 23pt, below: 10pt, sticky: true, width: 100%, {
   set text(size: 14pt, tracking: -0.15pt)
   block(width: 100%, inset: (bottom: 7pt), stroke: (bottom: 0.6pt + rule), it.body)
 })
@@ -35,7 +35,7 @@
 
 #set page(
   paper: "a4",
-  margin: (x: 18mm, top: 20mm, bottom: 20mm),
+  margin: (x: 18mm, top: 17mm, bottom: 19mm),
   background: place(top, rect(width: 100%, height: 5pt, fill: accent)),
   footer: context small(grid(
     columns: (1fr, auto),
@@ -56,12 +56,14 @@
   for warning in warnings { notice(rgb("#fdf5e3"), warning) }
 }
 
-#let card(figure, has-full) = {
+#let card(figure, has-full, is-wide) = {
   set par(spacing: 0pt, leading: 0.5em)
   set block(spacing: 0pt)
+  let short = text(size: if figure.short.len() > 11 { 14pt } else { 19pt }, weight: 600, tracking: -0.3pt, figure.short)
+  let full = small(if figure.full != figure.short { box(figure.full) })
   block(small(strong(wrappable(figure.label))))
-  block(above: 8pt, text(size: if figure.short.len() > 11 { 14pt } else { 19pt }, weight: 600, tracking: -0.3pt, figure.short))
-  if has-full { block(above: 6pt, height: 6pt, small(if figure.full != figure.short { figure.full })) }
+  block(above: 8pt, if is-wide [#short #h(3pt) #full] else { short })
+  if has-full and not is-wide { block(above: 6pt, height: 6pt, full) }
   v(if figure.changes.len() > 0 { 3pt } else { 0pt })
   for change in figure.changes {
     let size = text(fill: tones.at(change.tone), weight: 600, [#text(size: 6pt, change.arrow)~#change.size])
@@ -73,20 +75,23 @@
   let across = if figures.len() in (1, 2, 3, 5, 6, 9) { 3 } else { 4 }
   for row in figures.chunks(across) {
     let has-full = row.any(figure => figure.full != figure.short)
-    block(breakable: false, above: 7pt, grid(
+    block(breakable: false, spacing: 7pt, grid(
       columns: (1fr,) * across,
       gutter: 7pt,
-      ..row.map(figure => grid.cell(fill: wash, inset: (x: 9pt, y: 10pt), card(figure, has-full))),
+      ..row.map(figure => grid.cell(fill: wash, inset: 9pt, card(figure, has-full, across == 3))),
     ))
   }
 }
 
 #let points(items) = for point in items {
   let mark = (good: "▲", bad: "▼", neutral: "●").at(point.tone)
+  let label = if point.label != "" { (pad(right: 6pt, strong(wrappable(point.label, longest: 17))),) } else { () }
+  set text(size: 0.95em)
   block(spacing: 9pt, breakable: point.text.len() > 600, grid(
-    columns: (14pt, 1fr),
-    pad(top: 1pt, text(size: 7pt, fill: tones.at(point.tone), mark)),
-    [#if point.label != "" [#strong(point.label) ]#wrappable(point.text, longest: 60)],
+    columns: (13pt, ..label.map(_ => 88pt), 1fr),
+    pad(top: 0.8pt, text(size: 7pt, fill: tones.at(point.tone), mark)),
+    ..label,
+    wrappable(point.text, longest: 60),
   ))
 }
 
@@ -100,13 +105,15 @@
   })
   let bar(row) = if first != none { rect(width: bars.at(row) * 100%, height: 6pt, fill: rgb("#b9d3ec")) }
   let columns = with-bar(part.shares.map(share => share * 1fr), 24fr)
+  let are-numeric = with-bar(heads.map(head => head.is_numeric), false)
+  let gaps = (0pt, ..are-numeric.windows(2).map(((before, this)) => if before and not this { 12pt } else { 4pt }))
   set text(size: 8.3pt * part.scale)
   set par(leading: 0.5em)
   set table.cell(breakable: false)
   table(
     columns: columns,
     align: with-bar(heads.map(head => if head.is_numeric { right } else { left }), left),
-    inset: (x, _) => (y: 5.2pt, left: if x > 0 { 4pt } else { 0pt }, right: if x < columns.len() - 1 { 4pt } else { 0pt }),
+    inset: (x, _) => (y: 4.8pt, left: gaps.at(x), right: if x < columns.len() - 1 { 4pt } else { 0pt }),
     stroke: (_, y) => if y <= rows.len() { (bottom: if y == 0 { 0.7pt + ink } else { 0.4pt + rule }) },
     table.header(..with-bar(heads.map(head => {
       table.cell(align: bottom, text(size: 0.92em, weight: 600, fill: muted, wrappable(head.text, longest: 19)))
@@ -117,6 +124,7 @@
   )
 }
 
+// What fits on a page is kept on one.
 #let is-short(part) = if part.kind == "table" {
   part.grid.rows.len() <= most-kept-together and part.grid.rows.flatten().map(cell => cell.text.len()).sum(default: 0) < 2500
 } else {
@@ -153,10 +161,10 @@
     })
   } else if part.kind == "sql" {
     block(breakable: not is-short(part), spacing: 11pt, {
-      if part.caption != "" { block(below: 5pt, sticky: true, text(size: 8pt, weight: 600, part.caption)) }
+      if part.caption != "" { block(below: 5pt, sticky: true, text(size: 0.92em, weight: 600, part.caption)) }
       set par(leading: 0.5em)
-      show regex("\\S{100,}"): it => it.text.clusters().join(box())
-      block(width: 100%, fill: wash, radius: 3pt, inset: 7pt, raw(part.text, block: true))
+      show regex("\\S{60,}"): it => it.text.clusters().join(box())
+      block(width: 100%, above: 0pt, fill: wash, radius: 3pt, inset: 6pt, raw(part.text, block: true))
     })
   } else if part.kind == "failure" {
     notice(rgb("#fcede6"), [#text(fill: tones.bad, strong[This part failed.]) #wrappable(part.text, longest: 60)])
@@ -184,6 +192,7 @@
   if number == first-appendix and number > 0 { pagebreak(weak: true) }
   set text(size: 8.6pt) if section.appendix
   if section.title != "" { heading(wrappable(section.title, longest: 50)) }
-  show-all(section.blocks)
+  let are-queries = section.blocks.len() > 5 and section.blocks.all(part => part.kind == "sql")
+  if are-queries { columns(2, gutter: 12pt, text(size: 7.4pt, show-all(section.blocks))) } else { show-all(section.blocks) }
 }
 #if report.lacking != "" { block(small(report.lacking)) }
