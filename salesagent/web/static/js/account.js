@@ -1,0 +1,35 @@
+// The account of an import: what was read, how, and what was left out.
+
+import { call, currentSource, forget } from "./api.js";
+import { formDialog, toast } from "./dialogs.js";
+import { button, countOf, folded, h, notice, plainTable } from "./dom.js";
+import { go } from "./navigation.js";
+
+export const accountView = ({ tables, warnings }) => [warningsView(warnings), tables.map(tableAccount)];
+
+const warningsView = (lines) => lines.length > 0 && notice("warning", "", lines.map((line) => h("p", line)));
+
+function tableAccount({ name, rows, columns, notes, warnings, rows_left_out: leftOutCount, left_out: leftOut }) {
+  const line = ({ name, type, empty, total, first, last }) => [name, type, empty > 0 && empty.toLocaleString("en"), total ?? (first && `${first} to ${last}`)];
+  const leftOutRows = leftOut.map(({ row, reason, text }) => [String(row), reason, h("code", text)]);
+  return h(
+    "section.stack",
+    h("p", h("strong", `${countOf(rows, "row")} and ${countOf(columns.length, "column")}`), ` were read into the table ${name}.`),
+    warningsView(warnings),
+    h("div.card", plainTable(["Column", "Read as", "Empty", "Total or dates"], columns.map(line), [2, 3])),
+    notes.length > 0 && h("ul.bullets.hint", notes.map((note) => h("li", note))),
+    leftOutCount > 0 && Object.assign(folded(`${countOf(leftOutCount, "row")} left out`, h("div.card", plainTable(["Row", "Why", "Text"], leftOutRows))), { open: true }),
+  );
+}
+
+export function importPanel({ account, source }) {
+  async function submit() {
+    await call(`sources/${currentSource()}`, { method: "DELETE" });
+    forget();
+    go("/");
+    toast(`${source} was deleted.`);
+  }
+  const fields = h("p", `This deletes the imported copy of ${source}, with its conversations and reports. Your own file stays as it is.`);
+  const remove = () => formDialog({ title: "Delete this data?", fields, action: "Delete", danger: true, submit });
+  return [accountView(account), currentSource() !== "main" && h("div.row", button("Delete this data", remove, { symbol: "trash" }))];
+}

@@ -1,0 +1,84 @@
+// A conversation: its turns, the one in progress, and the box for the next.
+
+import { answerView } from "./answer.js";
+import { call, once, stream, wasStopped } from "./api.js";
+import { composer } from "./composer.js";
+import { toast } from "./dialogs.js";
+import { announce, button, fill, h, notice } from "./dom.js";
+import { address, load, setTitle } from "./navigation.js";
+import { progress } from "./progress.js";
+import { refreshThreads } from "./sidebar.js";
+
+/** Either a stored `thread`, or the `opening` of a new one: a question, a metric query or SQL. */
+export function conversationPage({ thread, opening, signal }) {
+  const turns = h("div.turns");
+  let running;
+
+  // What the parts of an answer can do next.
+  const session = {
+    signal,
+    ask: (question) => run(question, "ask", { question }),
+    measure: (query, label = "Changing the reading") => run(label, "measure", { query }),
+    drill: (turn, result, row, label) => run(`Breaking down ${label}`, "drill", { turn, result, row }),
+    sql: (sql, onfailure) => run("My own SQL", "sql", { sql }, onfailure),
+  };
+  const box = composer({ placeholder: "Ask a follow-up", onask: session.ask, onstop: () => running?.abort() });
+
+  const turnView = (question, body) => h("article.turn", h("h2.asked", { dir: "auto" }, question), body);
+
+  async function run(label, path, body, onfailure) {
+    if (running) return toast("Wait for this answer, or stop it first.");
+    running = new AbortController();
+    box.setBusy(true);
+    const steps = progress();
+    const view = turnView(label, steps.element);
+    turns.append(view);
+    view.scrollIntoView();
+    try {
+      const request = { body: { ...body, thread }, query: { display: true }, on: steps.on, signal: AbortSignal.any([signal, running.signal]) };
+      const [answer, overview] = await Promise.all([stream(path, request), once("overview")]);
+      fill(view, ...turnView(answer.question, answerView(answer, { ...session, overview }, steps.taken)).children);
+      announce(answer.text.split("\n\n")[0]);
+      if (!thread) started(answer);
+      refreshThreads();
+      return true;
+    } catch (error) {
+      const again = () => running || (view.remove(), run(label, path, body));
+      if (onfailure && !wasStopped(error)) view.remove(), onfailure(error);
+      else steps.element.replaceWith(failure(error, again));
+    } finally {
+      running = null;
+      box.setBusy(false);
+    }
+  }
+
+  function started(answer) {
+    thread = answer.thread;
+    history.pushState(null, "", address(`/t/${thread}`));
+    setTitle(answer.question);
+  }
+
+  const page = h("div.page.conversation", h("h1.unseen", "Conversation"), turns, h("div.dock", box.form));
+  if (opening) {
+    setTitle("New question");
+    if (opening.query) session.measure(opening.query, opening.label);
+    else if (opening.sql) session.sql(opening.sql);
+    else session.ask(opening.question);
+    return page;
+  }
+  setTitle("Conversation");
+  box.form.hidden = true;
+  load(turns, "Opening the conversation", async () => {
+    const [stored, overview] = await Promise.all([call(`threads/${thread}`, { query: { display: true }, signal }), once("overview")]);
+    setTitle(stored.title);
+    box.form.hidden = false;
+    return stored.turns.map((answer) => turnView(answer.question, answerView(answer, { ...session, overview })));
+  }).then(() => turns.querySelector(".turn:last-child")?.scrollIntoView());
+  return page;
+}
+
+function failure(error, again) {
+  if (wasStopped(error)) return notice("info", "Stopped", h("p", "Nothing is running any more."), button("Ask again", again));
+  const isRefusal = error.status === 422;
+  return notice(isRefusal ? "warning" : "error", isRefusal ? "This could not be run" : "Something went wrong", h("p", error.message), button("Try again", again));
+}

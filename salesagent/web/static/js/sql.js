@@ -1,0 +1,25 @@
+// SQL that can be edited and run again. The server's guard decides what runs.
+
+import { copy } from "./dialogs.js";
+import { button, fill, h, notice } from "./dom.js";
+
+export function sqlEditor(sql, run, isOneOfSeveral) {
+  const problem = h("div");
+  const rows = Math.min(16, Math.max(3, sql.split("\n").length + 1));
+  const onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit();
+  const input = h("textarea.code", { "aria-label": "SQL", rows, spellcheck: "false", autocapitalize: "off", wrap: "off", required: true, onkeydown }, sql);
+
+  function onsubmit(event) {
+    event.preventDefault();
+    fill(problem);
+    run(input.value, (error) => {
+      fill(problem, notice("error", "This was not run", h("p", error.message)));
+      form.scrollIntoView({ block: "center" });
+    });
+  }
+
+  const hint = isOneOfSeveral ? "Code worked this table out from queries such as this one." : "Only a SELECT runs. Nothing can change the data.";
+  const buttons = [button("Copy", () => copy(input.value)), button("Run", null, { kind: "primary", type: "submit", title: "Ctrl+Enter" })];
+  const form = h("form.sql.stack", { onsubmit }, input, problem, h("div.row", h("span.hint.grow", hint), buttons));
+  return form;
+}

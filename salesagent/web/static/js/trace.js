@@ -1,0 +1,64 @@
+// The panel that says where a figure came from: the derivation, the cells and the SQL.
+
+import { copy } from "./dialogs.js";
+import { button, capitalized, countOf, facts, fill, h, iconButton, plainTable } from "./dom.js";
+
+const MOST_ROWS = 100;
+const panel = document.getElementById("trace");
+let undo;
+
+export function closeTrace() {
+  undo?.();
+  undo = null;
+  panel.hidden = true;
+}
+
+/** A figure from the question, a document or an earlier answer has no `result` and no `card`. */
+export function openTrace({ text, derivation, cells }, result, card, opener) {
+  closeTrace();
+  const close = () => {
+    closeTrace();
+    opener?.focus();
+  };
+  const section = (title, ...body) => h("section", h("h3.eyebrow", title), body);
+  const reading = result?.reading;
+  const edit = () => {
+    closeTrace();
+    card.element.closest("details")?.setAttribute("open", "");
+    card.editSql();
+  };
+  fill(
+    panel,
+    h("header", h("h2.grow", "Where this came from"), iconButton("close", "Close", close)),
+    h("div", h("p.value", text), h("p.derivation", derivation === "cell" ? "Read from one cell of the result." : `${capitalized(derivation)}.`)),
+    result && cells.length > 0 && section(`${countOf(cells.length, "cell")} of “${card.title}”`, cellTable(cells, result.display)),
+    reading && section("What was measured", facts([["Period", capitalized(reading.period)], ["Filters", lines(reading.filters)], ["Defined", lines(reading.definitions)], ["Notes", lines(reading.notes)]])),
+    result?.sql && section("SQL", h("pre", { tabindex: 0 }, result.sql), h("div.row", button("Edit and run", edit, { symbol: "edit" }), button("Copy", () => copy(result.sql), { symbol: "copy" }))),
+    result && h("p.hint", `Source: ${result.source}`),
+  );
+  panel.onkeydown = (event) => event.key === "Escape" && close();
+  panel.hidden = false;
+  panel.scrollTop = 0;
+  panel.focus({ preventScroll: true });
+  card?.highlight(cells);
+  opener?.classList?.add("open");
+  undo = () => {
+    card?.highlight([]);
+    opener?.classList?.remove("open");
+  };
+}
+
+const lines = (texts) => texts.map((text) => h("p", capitalized(text)));
+
+/** The rows that hold the cells, with their labels. */
+function cellTable(cells, { heads, numeric, cells: texts }) {
+  const byRow = Map.groupBy(cells, ([row]) => row);
+  const used = new Set(cells.map(([, column]) => column));
+  const labels = heads.map((_, column) => column).filter((column) => !numeric[column]).slice(0, 2);
+  const columns = [...new Set([...labels, ...used])].sort((a, b) => a - b);
+  const line = ([row, own]) => columns.map((column) => (own.some(([, other]) => other === column) ? h("mark", texts[row][column]) : texts[row][column]));
+  return [
+    plainTable(columns.map((column) => heads[column]), [...byRow].slice(0, MOST_ROWS).map(line), columns.flatMap((column, n) => (numeric[column] ? [n] : []))),
+    byRow.size > MOST_ROWS && h("p.hint", `And ${countOf(byRow.size - MOST_ROWS, "more row")}, marked in the table.`),
+  ];
+}
