@@ -67,9 +67,9 @@ def outliers(trials: int, _: Path) -> None:
         found = quiet = 0
         for seed in range(trials):
             values, random = planted.monthly_series(seed, shape, 24 + seed % 4 * 12), Random(seed)
-            quiet += not find_outliers(values, 12, 24)[1]
+            quiet += not find_outliers(values, 12, 30)[1]
             values[month := random.randrange(len(values))] *= random.choice([0.5, 2])
-            found += month in find_outliers(values, 12, 24)[1]
+            found += month in find_outliers(values, 12, 30)[1]
         print(f"  {shape:24}found {found / trials:4.0%}  quiet {quiet / trials:4.0%}")
 
 

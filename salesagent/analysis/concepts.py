@@ -1,6 +1,7 @@
 """Which metric or dimension plays each part that an analysis needs."""
 
 from collections.abc import Mapping
+from functools import cache
 
 from salesagent.semantics.graph import JoinGraph
 from salesagent.semantics.model import Dimension, Metric, Semantics
@@ -25,11 +26,12 @@ class Concepts:
     def __init__(self, semantics: Semantics, graph: JoinGraph) -> None:
         self._semantics = semantics
         self._graph = graph
+        self.dimension = cache(self._dimension)
 
     def metric(self, concept: str) -> str | None:
         return _going_by(_METRICS[concept], self._semantics.metrics)
 
-    def dimension(self, concept: str) -> str | None:
+    def _dimension(self, concept: str) -> str | None:
         return _going_by(_DIMENSIONS[concept], self._semantics.dimensions)
 
     def describes(self, attribute: str, entity: str) -> bool:

@@ -1,13 +1,13 @@
 """Where will we land?"""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
+from salesagent.analysis.horizon import horizon
 from salesagent.analysis.outlook import Outlook, look_ahead, share_to_come, steps_between
 from salesagent.analysis.series import Series, adds_over_time, load_series
-from salesagent.analysis.standpoint import Standpoint, end_of, start_of
+from salesagent.analysis.standpoint import end_of
 from salesagent.analysis.study import Study, number, ratio
 from salesagent.analysis.wording import during
 from salesagent.database.engine import Grain
@@ -15,15 +15,11 @@ from salesagent.errors import Refused
 from salesagent.formatting import capitalized, listing
 from salesagent.results import Analysis, Result, Row
 from salesagent.semantics.model import spoken
-from salesagent.semantics.period_phrases import names_no_year, parse_period
 from salesagent.semantics.periods import DAY, MONTHS_IN, Period, advance
 from salesagent.semantics.query import Filter, Ranking
 
-_USUAL_PERIODS: dict[Grain, int] = {"day": 14, "week": 8, "month": 6, "quarter": 2, "year": 1}
-_MOST_PERIODS = 400
 _MOST_SEGMENTS = 12
 _SHOWN_HISTORY = 24
-_NEXT = re.compile(r"next (\d{1,3}) (day|week|month|quarter|year)s?")
 
 
 class Forecast:
@@ -39,7 +35,7 @@ class Forecast:
 
     def analysis(self, periods: int | None, period: str | None, by: str | None) -> Analysis:
         study, standpoint = self._study, self._standpoint
-        span = self._span(periods, period)
+        span = horizon(study, standpoint, periods, period, self._grain, self._fitted)
         assert span.end
         end = end_of(self._calendar, span.end - DAY, self._grain)
         series = self._load(None)[""]
@@ -51,35 +47,18 @@ class Forecast:
         table, backtest = self._table(outlook, end), self._backtest(outlook)
         total = self._total(outlook, span) if self._adds else None
         sentences = self._about_the_total(total, span) if total else []
-        sentences += self._about_the_periods(table, span, bool(total))
+        later = self._about_the_periods(table, span, bool(total))
         tables = [backtest, *filter(None, [total]), table]
         if by:
             sentence, segments = self._by_segment(by, span, end, outlook.to_come)
-            sentences, tables = [*sentences[:1], sentence, *sentences[1:]], tables + segments
-        sentences.append(self._about_the_method(outlook, backtest))
+            later, tables = [sentence] if total else [*later, sentence], tables + segments
+        sentences += [*later, self._about_the_method(outlook, backtest)]
         study.notes.append(
             f"Each method forecast the past from {outlook.prediction.origins} starting points, knowing only what came "
             f"before. The range comes from the chosen one's misses, and should hold four times in five. Only whole "
             f"{self._fitted}s are fitted. It knows nothing of plans, price changes or open orders."
         )
         return study.finish(f"Forecast of {spoken(self._metric)}{study.scope}", sentences, tables)
-
-    def _span(self, periods: int | None, text: str | None) -> Period:
-        """The whole periods that the forecast is about."""
-        calendar, standpoint, grain = self._calendar, self._standpoint, self._grain
-        if periods is not None and not 1 <= periods <= _MOST_PERIODS:
-            raise Refused(f"Ask for 1 to {_MOST_PERIODS} periods.")
-        if not text:
-            start = standpoint.finished(grain)
-            return Period(start, advance(start, grain, periods or _USUAL_PERIODS[grain]))
-        span = _period_ahead(text, standpoint) or self._study.layer.period(text)
-        if not (span.start and span.end):
-            raise Refused("A forecast needs a period with a start and an end, such as `next quarter`.")
-        if span.end <= standpoint.finished(self._fitted):
-            raise Refused(f"{calendar.name(span)} is over, so there is nothing to forecast. Ask what it came to.")
-        if any(start_of(calendar, day, self._fitted) != day for day in (span.start, span.end)):
-            raise Refused(f"A forecast by {self._fitted} needs a period of whole {self._fitted}s.")
-        return span
 
     def _load(self, among: Filter | None) -> dict[str, Series]:
         found = load_series(self._study, self._metric, self._fitted, self._standpoint, among)
@@ -186,26 +165,9 @@ class Forecast:
         table = study.table(f"Forecast by {name} {during(when, self._calendar)}", columns, totals)
         each = study.table(f"Forecast by {self._grain} and {name}", {self._grain: None, by: None, **bounds}, details)
         leaders = [f"{row[0]} at {study.say.cell(table, n, 'forecast')}" for n, row in enumerate(totals[:4])]
-        return f"By {name}, it starts with {listing(leaders)}.", [each, table]
+        return f"By {name}, the highest are {listing(leaders)}.", [each, table]
 
     def _first_of(self, span: Period) -> Period:
         return self._calendar.containing(
             max(span.start or date.min, self._standpoint.finished(self._grain)), self._grain
         )
-
-
-def _period_ahead(text: str, standpoint: Standpoint) -> Period | None:
-    """In a forecast "this year" runs to its end, "March" is the coming one, and "next" counts from the data's end."""
-    calendar = standpoint.calendar
-    if calendar.today - standpoint.day > 31 * DAY:
-        calendar = replace(calendar, today=standpoint.day)
-    if match := _NEXT.fullmatch(text.lower().strip()):
-        grain: Grain = match[2]  # type: ignore[assignment]
-        start = end_of(calendar, calendar.today, grain)
-        return Period(start, advance(start, grain, int(match[1])))
-    if not (period := parse_period(text, calendar)) or not (period.start and period.end):
-        return period
-    if period.grain and period.end == calendar.today + DAY:
-        period = calendar.containing(period.start, period.grain)
-    is_past = period.end and period.end <= calendar.today
-    return period.earlier("year", -1) if is_past and names_no_year(text, calendar) else period

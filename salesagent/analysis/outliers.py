@@ -8,7 +8,7 @@ from scipy.special import stdtrit  # type: ignore[import-untyped]
 
 Values = NDArray[np.float64]
 
-_FALSE_ALARMS = 0.05  # the chance of any in an ordinary series
+_FALSE_ALARMS = 0.03  # the chance of one at each turn of the search
 _SLIGHT = 0.05  # of the expected value
 _MOST = 0.15  # of the periods
 
@@ -28,7 +28,7 @@ def find_outliers(history: Sequence[float], season: int, bend_every: int) -> tup
         if freedom < 4:
             break
         worst = int(scores.argmax())
-        chance = _FALSE_ALARMS / (2 * kept.sum()) / (1 + len(removed))
+        chance = _FALSE_ALARMS / (2 * kept.sum())
         removed.append(worst)
         kept[worst] = False
         sure = len(removed) if scores[worst] > stdtrit(freedom, 1 - chance) else sure

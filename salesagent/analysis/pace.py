@@ -129,5 +129,8 @@ class _Layout:
         known = [n for n, row in enumerate(table.rows) if row[4] is not None]
         if len(known) < 2:
             return ""
+        if 1 < len(behind := [n for n in known if table.rows[n][3] < 0]) < len(known):
+            entries = [f"{table.rows[n][0]} ({self._study.say.cell(table, n, 'attainment')})" for n in behind[:5]]
+            return f"Furthest behind are {listing(entries)}."
         low, high = (f"{table.rows[n][0]} ({self._study.say.cell(table, n, 'attainment')})" for n in (0, known[-1]))
         return f"The weakest {spoken(table.columns[0])} against target is {low}, and the strongest {high}."

@@ -8,11 +8,11 @@ from salesagent.database.engine import Grain
 from salesagent.errors import Refused
 from salesagent.formatting import count_of
 from salesagent.results import Analysis, Result
-from salesagent.semantics.facts import NONE
+from salesagent.semantics.choices import label_sql
+from salesagent.semantics.facts import NONE, FactSql
 from salesagent.semantics.periods import DAY, Period, advance
 
 _MOST_COHORTS = 12
-_EARLIER = ""  # sorts before every label
 
 
 def retention(study: Study, grain: Grain | None, as_of: str | None) -> Analysis:
@@ -24,35 +24,43 @@ def retention(study: Study, grain: Grain | None, as_of: str | None) -> Analysis:
         raise Refused(f"Retention takes two whole {list(whole)[-1]}s. {at.coverage}")
     end = at.finished(grain)
     start = max(start_of(calendar, at.first, grain), advance(end, grain, -_MOST_COHORTS))
-    labels, periods = list(calendar.labels(start, end - DAY, grain)), Period(None, end)
+    labels = list(calendar.labels(start, end - DAY, grain))
     before, last = labels[-2:]
-    if not study.total(metric, Period(advance(end, grain, -2), end)):
-        raise study.nothing(metric, f" in {before} or {last}")
+    study.define(metric)
+    starts = [Period(advance(start, grain, index)) for index in range(len(labels))]
+
+    def place(fact: FactSql) -> str:
+        """Of a row's period among the labels. Comparing dates is quicker than writing them."""
+        tests = [f"WHEN {' AND '.join(fact.within(since))} THEN {index}" for index, since in enumerate(starts)]
+        return f"CASE {' '.join(reversed(tests))} ELSE -1 END"
+
     found = study.run(
         f"""WITH active AS (
-{rows.totals({"amount": (metric, periods)}, customer, grain)}
+{rows.timeline(metric, Period(None, end), customer, place)}
 ), placed AS (
-  SELECT dated, min(dated) OVER (PARTITION BY entity) AS cohort,
-    lag(dated) OVER (PARTITION BY entity ORDER BY dated) AS time_before
-  FROM active WHERE entity <> '{NONE}' AND dated IS NOT NULL AND amount > 0
+  SELECT dated, min(dated) OVER own AS cohort, lag(dated) OVER own AS time_before
+  FROM active WHERE {label_sql("entity")} <> '{NONE}' AND amount > 0 WINDOW own AS (PARTITION BY entity ORDER BY dated)
 )
-SELECT CASE WHEN cohort < '{labels[0]}' THEN '{_EARLIER}' ELSE cohort END, dated, count(*),
-  count(CASE WHEN time_before = '{before}' THEN 1 END)
-FROM placed WHERE dated >= '{labels[0]}' GROUP BY 1, 2"""
+SELECT cohort, dated, count(*), count(CASE WHEN time_before = dated - 1 THEN 1 END)
+FROM placed WHERE dated >= 0 GROUP BY cohort, dated"""
     )
-    counts = {(cohort, label): count for cohort, label, count, _ in found}
+    counts = {(labels[cohort] if cohort >= 0 else "", labels[index]): count for cohort, index, count, _ in found}
     if not (buyers := sum(count for (_, label), count in counts.items() if label == before)):
         raise Refused(f"No known customer{study.scope} bought in {before}, so there is none to have kept.")
-    kept, new = sum(row[3] for row in found if row[1] == last), counts.get((last, last), 0)
+    kept, new = sum(row[3] for row in found if labels[row[1]] == last), counts.get((last, last), 0)
     summary = study.table(
         f"Customers kept from {before} to {last}",
-        {**dict.fromkeys((f"bought in {before}", "kept", "lost", "new"), "number"), "retention": "percent"},
-        [(buyers, kept, buyers - kept, new, kept / buyers)],
+        {
+            **dict.fromkeys((f"bought in {before}", "kept", "lost", "new"), "number"),
+            "retention": "percent",
+            "churn": "percent",
+        },
+        [(buyers, kept, buyers - kept, new, kept / buyers, 1 - kept / buyers)],
     )
     cell = {name: study.say.cell(summary, 0, name) for name in summary.columns}
     sentences = [
         f"Of the {cell[summary.columns[0]]} customers{study.scope} who bought in {before}, {cell['retention']} bought "
-        f"again in {last}: {cell['kept']} did and {cell['lost']} did not.",
+        f"again in {last}: {cell['kept']} did and {cell['lost']} ({cell['churn']}) did not.",
         f"Another {cell['new']} bought for the first time in {last}." * bool(new),
     ]
     study.notes.append(

@@ -3,16 +3,18 @@
 It is the same on every engine: amounts are doubles, so that no square overflows and no division is cut.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from salesagent.analysis.study import Study
-from salesagent.database.engine import Grain
 from salesagent.errors import Refused
 from salesagent.semantics.choices import label_sql
 from salesagent.semantics.facts import FactSql
 from salesagent.semantics.formulas import expand, is_linear, measures_in
 from salesagent.semantics.model import Metric, spoken
 from salesagent.semantics.periods import Period
+
+Values = Mapping[str, tuple[str, Period]]  # by column, a metric and the period that it is taken over
+Dating = Callable[[FactSql], str]
 
 
 def adds_up(name: str, metrics: Mapping[str, Metric]) -> bool:
@@ -40,18 +42,24 @@ class Rows:
         """What to group by. The first tells values apart, and the last names them."""
         return [f"key_{place}", f"label_{place}"] if self._semantics.dimensions[dimension].key else [f"key_{place}"]
 
-    def totals(self, values: Mapping[str, tuple[str, Period]], dimension: str, grain: Grain | None = None) -> str:
-        """The sums for each value of the dimension, as `entity` and `label`, and for each `dated` period."""
-        keys, dated = self.columns_of(dimension), ["dated"] * bool(grain)
-        columns = [f"{label_sql(keys[0])} AS entity", f"{label_sql(keys[-1])} AS label", *dated]
+    def totals(self, values: Values, dimension: str) -> str:
+        """The sums for each value of the dimension, as `entity` and `label`."""
+        keys = self.columns_of(dimension)
+        columns = [f"{label_sql(keys[0])} AS entity", f"{label_sql(keys[-1])} AS label"]
         columns += [f"sum({name}) AS {name}" for name in values]
-        facts = self.select(values, [dimension], grain)
-        return f"SELECT {', '.join(columns)}\nFROM (\n{facts}\n) AS facts GROUP BY {', '.join(keys + dated)}"
+        facts = self.select(values, [dimension])
+        return f"SELECT {', '.join(columns)}\nFROM (\n{facts}\n) AS facts GROUP BY {', '.join(keys)}"
 
-    def select(
-        self, values: Mapping[str, tuple[str, Period]], dimensions: Sequence[str] = (), grain: Grain | None = None
-    ) -> str:
-        """A column for each of `values`, the `columns_of` each dimension, and `dated` for the grain."""
+    def timeline(self, metric: str, period: Period, dimension: str, dated: Dating) -> str:
+        """The `amount` for each `entity` and each value of `dated`. Names are left out, as grouping by them is slow."""
+        facts = self.select({"amount": (metric, period)}, [dimension], dated)
+        return (
+            f"SELECT key_0 AS entity, dated, sum(amount) AS amount\nFROM (\n{facts}\n) AS facts\n"
+            "WHERE key_0 IS NOT NULL GROUP BY key_0, dated"
+        )
+
+    def select(self, values: Values, dimensions: Sequence[str] = (), dated: Dating | None = None) -> str:
+        """A column for each of `values`, the `columns_of` each dimension, and `dated`."""
         metrics, branches = self._semantics.metrics, []
         for period in dict.fromkeys(period for _, period in values.values()):
             names = {column: name for column, (name, own) in values.items() if own == period}
@@ -66,10 +74,10 @@ class Rows:
                     stored = [key or label, label] if is_one_column else [label_sql(key or label), label_sql(label)]
                     columns |= dict(zip(self.columns_of(name, n), stored, strict=False))
                     used += [key, label]
-                if grain:
-                    columns["dated"] = fact.period_label(grain)
+                if dated:
+                    columns["dated"] = dated(fact)
                 select = ", ".join(f"{sql} AS {column}" for column, sql in columns.items())
-                branches.append(f"SELECT {select}\n{self._source(fact, period, used, bool(grain))}")
+                branches.append(f"SELECT {select}\n{self._source(fact, period, used, bool(dated))}")
         return "\nUNION ALL\n".join(branches)
 
     def _amount(self, name: str | None, fact: FactSql, own: Mapping[str, Metric]) -> str:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from salesagent.analysis.survey import Parts, Sums, Survey
 
 _MOST_CAUSES = 3
+_MOST_MOVES = 5
 _PARENTS = 5  # segments that are split further
 _SURE = 9.0  # squared standard deviations, after the allowance for how many segments were tried
 _MATERIAL = 0.25  # of the largest excess
@@ -47,6 +48,13 @@ def find_causes(survey: Survey) -> list[Segment]:
     return causes
 
 
+def largest_moves(survey: Survey) -> list[Segment]:
+    """Of one dimension, those that went the way of the whole first."""
+    found = [(Segment(parts, sums, 0, 0, 0), whole) for parts, sums, whole in survey.run([()], []) if sums["moved"]]
+    found.sort(key=lambda pair: (pair[0].sums["moved"] * pair[1]["moved"] < 0, -abs(pair[0].sums["moved"])))
+    return [segment for segment, _ in found[:_MOST_MOVES]]
+
+
 def _narrowed(survey: Survey, singles: list[Segment], taken: list[Parts], wholes: dict[str, Sums]) -> Segment:
     """The best of these, of pairs, and of the best pair with a third part."""
 
@@ -63,15 +71,15 @@ def _narrowed(survey: Survey, singles: list[Segment], taken: list[Parts], wholes
     likeliest = sorted(singles, key=lambda segment: -segment.evidence)
     kinds = [segment.parts[0].dimension for segment in likeliest]
     parents = [segment for n, segment in enumerate(likeliest) if kinds[n] not in kinds[:n]]
-    found = _ranked(singles + split(parents[:_PARENTS]))
-    if len(found[0].parts) == 2 and found[0].is_sure and len(survey.dimensions) > 2 and _is_partly_left(found[0]):
+    found = _ranked(singles + split(parents[: 2 if taken else _PARENTS]))
+    if len(found[0].parts) == 2 < len(survey.dimensions) and not taken and _is_partly_left(found[0]):
         found = _ranked(found + split(found[:1]))
     return found[0]
 
 
 def _is_partly_left(segment: Segment) -> bool:
     """No part of a segment that came or went as a whole can say more than it does."""
-    return bool(segment.sums["amount_before"] and segment.sums["amount_now"])
+    return segment.is_sure and bool(segment.sums["amount_before"] and segment.sums["amount_now"])
 
 
 def _with_its_kin(best: Segment, singles: list[Segment]) -> list[Segment]:

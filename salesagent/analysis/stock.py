@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from salesagent.analysis.rows import Rows
+from salesagent.analysis.rows import Rows, Values
 from salesagent.analysis.study import Study, number
 from salesagent.errors import Refused
 from salesagent.formatting import listing
@@ -36,7 +36,7 @@ def stock_cover(study: Study) -> Analysis:
     if len(values) == 1:
         raise Refused("The data has stock, but neither open demand nor dated units sold to set it against.")
     rows = Rows(study, *(name for name, _ in values.values()), by=[product])
-    study.measure(*filter(None, [stock, demand]))  # for their definitions
+    study.define(*filter(None, [stock, demand]))
     found = study.run(_sql(rows, values, product, days))
     if not found:
         raise study.nothing(stock)
@@ -55,7 +55,7 @@ def stock_cover(study: Study) -> Analysis:
     return study.finish(f"Stock cover{study.scope}", _sentences(study, summary, table), [summary, table])
 
 
-def _sql(rows: Rows, values: dict[str, tuple[str, Period]], product: str, days: int) -> str:
+def _sql(rows: Rows, values: Values, product: str, days: int) -> str:
     # Only rows of stock or demand put a product on the list: one with sales alone may be a service.
     held = rows.totals({name: value for name, value in values.items() if name != "sold"}, product)
     requested, sold = (name if name in values else "0" for name in ("requested", "sold"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 from salesagent.analysis.concepts import Concepts
@@ -21,6 +22,7 @@ from salesagent.semantics.query import Filter, MetricQuery
 
 # An analysis asks only for results of a known small size, so a low `max_rows` setting does not cut them.
 _MOST_ROWS = 10_000
+_NO_TIME = Period(date(2000, 1, 1), date(2000, 1, 1))
 
 
 class Study:
@@ -55,7 +57,8 @@ class Study:
     @property
     def scope(self) -> str:
         """Such as " for Europe", to follow a metric's name."""
-        return "".join(f" {'outside' if f.exclude else 'for'} {listing(f.values)}" for f in self.filters)
+        kept = " / ".join(listing(f.values) for f in self.filters if not f.exclude)
+        return f" for {kept}" * bool(kept) + "".join(f" outside {listing(f.values)}" for f in self.filters if f.exclude)
 
     def plan(self, *metrics: str, by: Sequence[str] = ()) -> Plan:
         """Raises `Refused` unless the filters reach each metric, and the amounts are in one currency."""
@@ -79,6 +82,12 @@ class Study:
         self.units |= dict(zip(metrics, result.units.values(), strict=False))
         self._definitions += [*measured.reading.definitions, *measured.standing]
         return result
+
+    def define(self, *metrics: str) -> None:
+        """Learn their units and definitions, for an analysis that writes its own SQL. No sale is read."""
+        is_dated = all(fact.fact.date for fact in self.plan(*metrics).facts.values())
+        self.measure(*metrics, period=_NO_TIME if is_dated else Period())
+        self._queries.pop()
 
     def total(self, metric: str, period: Period, narrowed: Sequence[Filter] = ()) -> float:
         rows = self.measure(metric, period=period, narrowed=narrowed).rows

@@ -1,12 +1,11 @@
 """One query that splits a change by every dimension at once, and keeps the few values of each that moved most."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from salesagent.analysis.rows import Rows
+from salesagent.analysis.rows import Rows, Values
 from salesagent.analysis.study import Study, number
 from salesagent.semantics.choices import label_sql
-from salesagent.semantics.periods import Period
 
 _MOST_DIMENSIONS = 24
 _KEPT = 12  # of each dimension's values
@@ -25,9 +24,7 @@ Sums = dict[str, float]  # of each value column, and of `moved`, `weight` and `s
 
 
 class Survey:
-    def __init__(
-        self, study: Study, rows: Rows, values: Mapping[str, tuple[str, Period]], terms: tuple[str, str], by: str | None
-    ) -> None:
+    def __init__(self, study: Study, rows: Rows, values: Values, terms: tuple[str, str], by: str | None) -> None:
         """`terms` are SQL over the `values`: what a row adds to the change, and how much the row weighs."""
         self._study = study
         self._rows = rows
@@ -35,6 +32,7 @@ class Survey:
         self._columns = {name: name for name in values} | dict(zip(("moved", "weight"), terms, strict=True))
         self._order = order if (order := study.concepts.dimension("order")) and rows.reach(order) else None
         self._rivals: dict[str, int] = {}  # as counted over all rows, which are surveyed first
+        self._standing = "moved" if by else "moved * all_weight - weight * all_moved"
         self.dimensions = [by] if by else self._usable_dimensions()
 
     def run(self, parents: Sequence[Parts], taken: Sequence[Parts]) -> list[tuple[Parts, Sums, Sums]]:
@@ -101,7 +99,7 @@ SELECT totals.*, count(*) OVER own AS rivals, sum(moved) OVER own AS all_moved, 
 FROM totals WINDOW own AS (PARTITION BY parent, place)
 ), ranked AS (
 SELECT compared.*, row_number() OVER (
-  PARTITION BY parent, place ORDER BY abs(moved * all_weight - weight * all_moved) DESC, entity) AS standing
+  PARTITION BY parent, place ORDER BY abs({self._standing}) DESC, entity) AS standing
 FROM compared
 )
 SELECT parent, place, entity, label, rivals, lasting, {", ".join(amounts)}, all_moved, all_weight, all_squares

@@ -13,7 +13,7 @@ from salesagent.semantics.model import spoken
 from salesagent.semantics.periods import Period
 
 _LEAST_PERIODS = 10
-_BEND_EVERY: dict[Grain, int] = {"day": 30, "week": 26, "month": 24, "quarter": 12, "year": 10}
+_BEND_EVERY: dict[Grain, int] = {"day": 30, "week": 26, "month": 30, "quarter": 12, "year": 10}
 
 
 def unusual_periods(study: Study, metric: str | None, grain: Grain, period: str | None, as_of: str | None) -> Analysis:

@@ -43,8 +43,9 @@ def what_if(
         [(total, total + change, change, ratio(change, total))],
     )
     say, size = study.say, f"{abs(percent):g}% {'lower' if percent < 0 else 'higher'}"
+    subject = f"{name} for {label}" if label else "every part"
     sentences = [
-        f"Had {f'{name} for {label}' if label else 'it'} been {size}, total {name}{study.scope} {when} would have been "
+        f"With {subject} {size}, total {name}{study.scope} {when} would have been "
         f"{say.cell(whole, 0, 'what if')} in place of {say.cell(whole, 0, 'actual')}: "
         f"{say.cell(whole, 0, 'change', signed=False)} ({say.cell(whole, 0, 'change %', signed=False)}) "
         f"{'less' if change < 0 else 'more'}."

@@ -13,7 +13,6 @@ from salesagent.reader.vocabulary import Vocabulary, stem
 from salesagent.reader.words import ANALYSIS_NEEDS, ANALYSIS_WORDS, Keywords
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.query import Filter, MetricQuery
-from salesagent.tools.analyses import AnalysisTools
 
 
 @dataclass(frozen=True)
@@ -64,6 +63,8 @@ def read_call(
     sentence.take(Kind.AND)
     if left_over := [item for item in sentence.items if not item.used]:
         raise unplaced(left_over)
+    from salesagent.tools.analyses import AnalysisTools  # an everyday question needs none of them
+
     if tool not in {available.name for available in AnalysisTools(layer).all()}:
         raise NotUnderstood(f"That needs data on {ANALYSIS_NEEDS[tool]}, which I did not find in this database.")
     kept = {name: value for name, value in kept.items() if name not in ("filters", "segment", "expected")}

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 
+from salesagent.analysis.concepts import Concepts
 from salesagent.reader.items import NotUnderstood
 from salesagent.reader.words import DIMENSION_SYNONYMS, KEYWORDS, METRIC_SYNONYMS, ORDINARY
 from salesagent.semantics.formulas import is_linear, measures_in, unit_of
@@ -10,8 +11,6 @@ from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.model import Dimension, Metric
 from salesagent.semantics.period_phrases import PERIOD_WORDS
 from salesagent.spelling import name_words, phrase_key, plural, singular
-
-_OF_PRODUCTS = ("product", "categor", "brand", "make", "model", "line", "genre", "sku", "item", "family")
 
 
 def stem(phrase: str) -> str:
@@ -22,6 +21,8 @@ class Vocabulary:
     def __init__(self, layer: SemanticLayer) -> None:
         self.semantics = layer.semantics
         self._graph = layer.graph
+        concepts = Concepts(layer.semantics, layer.graph)
+        self.describes, self.is_about_products = concepts.describes, concepts.is_about_products
         self.dimensions = _phrases(self.semantics.dimensions, DIMENSION_SYNONYMS)
         self.metrics = _phrases(self.semantics.metrics, METRIC_SYNONYMS)
         others = set(layer.database.catalog().visible_tables) - layer.graph.tables()
@@ -74,19 +75,6 @@ class Vocabulary:
 
     def is_money(self, metric: str) -> bool:
         return unit_of(metric, self.semantics.metrics) == "money"
-
-    def describes(self, attribute: str, entity: str) -> bool:
-        """Whether each of the entity has one value of the attribute, as far as the joins tell."""
-        starts, ends = (self._graph.nodes_in(self.semantics.dimensions[name].sql) for name in (entity, attribute))
-        return any(self._graph.reaches(start, ends) for start in starts)
-
-    def is_about_products(self, name: str) -> bool:
-        # In one flat table every column describes every other, so only a product with a table of its own tells.
-        own_table = [
-            p for p in self.dimension("product") if not any(self.describes(o, p) for o in self.dimension("order"))
-        ]
-        by_name = self.is_a([name], "product") or any(word in name for word in _OF_PRODUCTS)
-        return by_name or any(self.describes(name, product) for product in own_table)
 
     def has_model_year(self) -> bool:
         return any(name.endswith("year") and self.is_about_products(name) for name in self.semantics.dimensions)

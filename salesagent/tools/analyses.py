@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from salesagent.analysis.calls import Reason, customers_to_call
+from salesagent.analysis.calls import customers_to_call
 from salesagent.analysis.change import explain_change
 from salesagent.analysis.comparing import Direction
 from salesagent.analysis.concentration import concentration
@@ -13,6 +13,7 @@ from salesagent.analysis.concepts import Concepts
 from salesagent.analysis.forecast import Forecast
 from salesagent.analysis.pace import pace_to_target
 from salesagent.analysis.retention import retention
+from salesagent.analysis.rhythm import Reason
 from salesagent.analysis.stock import stock_cover
 from salesagent.analysis.study import Study
 from salesagent.analysis.unusual import unusual_periods
