@@ -80,7 +80,7 @@ def by_customer(study: Study, change: Change, rows: Rows) -> tuple[str, Result] 
     names = {f"{kind} customers": f"{kind.lower()} customers" for kind in ("New", "Lost", "Kept")}
     names |= {"No customer": "sales with no customer"} if found.get("No customer") else {}
     table = waterfall(study, change, "new, lost and kept customers", [(n, number(found.get(n))) for n in names])
-    study.notes.append("Here a new customer bought in only the later period, and a lost one in only the earlier.")
+    names["New customers"] += " (who bought in only the later period)"
     return f"{capitalized(_effects(study, table, list(names.values())))}.", table
 
 

@@ -28,14 +28,14 @@ def concentration(
     if (total := study.total(metric, span)) <= 0:
         raise Refused(f"There is no {unit} above zero{study.scope} {when} to take shares of.")
     found = study.run(
-        f"""WITH totals AS (
+        f"""WITH step_totals AS (
 {rows.totals({"amount": (metric, span)}, dimension)}
-), ranked AS (
+), step_ranked AS (
   SELECT label, amount, row_number() OVER (ORDER BY amount DESC, entity) AS place, count(*) OVER () AS members,
     sum(amount) OVER (ORDER BY amount DESC, entity ROWS UNBOUNDED PRECEDING) AS so_far
-  FROM totals WHERE entity <> '{NONE}' AND amount <> 0
+  FROM step_totals WHERE entity <> '{NONE}' AND amount <> 0
 )
-SELECT label, amount, so_far, place, members FROM ranked
+SELECT label, amount, so_far, place, members FROM step_ranked
 WHERE place <= {top} OR (so_far >= {_MOST * total * (1 - 1e-12)!r} AND so_far - amount < {_MOST * total!r})
 ORDER BY place"""
     )
@@ -47,7 +47,7 @@ ORDER BY place"""
     ]
     columns = {dimension: None, metric: amount, "share": "percent", "cumulative share": "percent"}
     table = study.table(f"The largest {plural(name)} by {unit} {when}", columns, largest)
-    _, _, part, count, _ = found[len(largest) - 1]
+    _, _, part, count, _ = found[(len(largest) if is_about_their_share or members > top else min(3, members)) - 1]
     needed = next((place for _, _, so_far, place, _ in found if so_far >= _MOST * total * (1 - 1e-12)), None)
     counts = dict.fromkeys(("largest", "out of", "needed for 80%"), "number")
     summary = study.table(

@@ -80,7 +80,7 @@ def steps_between(start: date, end: date | None, grain: Grain) -> int:
 def share_to_come(study: Study, metric: str, grain: Grain, standpoint: Standpoint) -> float | None:
     """Learned from the latest periods, since some firms bill most on the first day, and some on the last."""
     start = standpoint.finished(grain)
-    if standpoint.end <= start or standpoint.gap > 7 or grain == "day":
+    if standpoint.end <= start or standpoint.is_monthly or grain == "day":
         return None
     elapsed = (standpoint.end - start) / (advance(start, grain, 1) - start)
     earlier = Period(advance(start, grain, -_PATTERN_PERIODS), start)

@@ -35,14 +35,15 @@ def retention(study: Study, grain: Grain | None, as_of: str | None) -> Analysis:
         return f"CASE {' '.join(reversed(tests))} ELSE -1 END"
 
     found = study.run(
-        f"""WITH active AS (
+        f"""WITH step_active AS (
 {rows.timeline(metric, Period(None, end), customer, place)}
-), placed AS (
+), step_placed AS (
   SELECT dated, min(dated) OVER own AS cohort, lag(dated) OVER own AS time_before
-  FROM active WHERE {label_sql("entity")} <> '{NONE}' AND amount > 0 WINDOW own AS (PARTITION BY entity ORDER BY dated)
+  FROM step_active WHERE {label_sql("entity")} <> '{NONE}' AND amount > 0
+  WINDOW own AS (PARTITION BY entity ORDER BY dated)
 )
 SELECT cohort, dated, count(*), count(CASE WHEN time_before = dated - 1 THEN 1 END)
-FROM placed WHERE dated >= 0 GROUP BY cohort, dated"""
+FROM step_placed WHERE dated >= 0 GROUP BY cohort, dated"""
     )
     counts = {(labels[cohort] if cohort >= 0 else "", labels[index]): count for cohort, index, count, _ in found}
     if not (buyers := sum(count for (_, label), count in counts.items() if label == before)):
@@ -60,7 +61,7 @@ FROM placed WHERE dated >= 0 GROUP BY cohort, dated"""
     cell = {name: study.say.cell(summary, 0, name) for name in summary.columns}
     sentences = [
         f"Of the {cell[summary.columns[0]]} customers{study.scope} who bought in {before}, {cell['retention']} bought "
-        f"again in {last}: {cell['kept']} did and {cell['lost']} ({cell['churn']}) did not.",
+        f"again in {last}: {cell['kept']} did and {cell['lost']} did not, a churn of {cell['churn']}.",
         f"Another {cell['new']} bought for the first time in {last}." * bool(new),
     ]
     study.notes.append(

@@ -54,44 +54,44 @@ def rhythm_sql(
     expected = ",\n    ".join(f"{_expected(window)} AS expected_{window}" for window in _WINDOWS)
     reasons = {"overdue": "is_overdue = 1", "shrinking": "is_overdue = 0 AND kept IS NOT NULL"}
     chosen = " ".join(f"WHEN {test} THEN '{name}'" for name, test in reasons.items() if reason in (None, name))
-    return f"""WITH sales AS (
+    return f"""WITH step_sales AS (
 {rows.timeline(metric, history, customer, lambda fact: fact.moment)}
-), ages AS (
+), step_ages AS (
   SELECT dated, CASE substr(iso, 1, 7) {ages} END - CAST(substr(iso, 9, 2) AS integer) AS age
-  FROM (SELECT dated, {day} AS iso FROM sales GROUP BY dated) AS moments
-), days AS (
-  SELECT entity, age, sum(amount) AS amount FROM sales JOIN ages ON ages.dated = sales.dated
+  FROM (SELECT dated, {day} AS iso FROM step_sales GROUP BY dated) AS moments
+), step_days AS (
+  SELECT entity, age, sum(amount) AS amount FROM step_sales JOIN step_ages ON step_ages.dated = step_sales.dated
   GROUP BY entity, age HAVING sum(amount) > 0
-), paced AS (
+), step_paced AS (
   SELECT entity, amount, age, min(age) OVER own AS silent,
     CAST(lag(age) OVER own - age AS double precision) AS pause
-  FROM days
+  FROM step_days
   WINDOW own AS (PARTITION BY entity ORDER BY age DESC ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
-), habits AS (
+), step_habits AS (
   SELECT entity, min(age) AS silent, max(age) AS tenure, count(pause) AS gaps, avg(pause) AS gap,
     avg(pause * pause) AS gap_squares, max(pause) AS longest,
     sum(CASE WHEN age < silent + {_YEAR} THEN amount ELSE 0 END) AS last_year,
     {sums}
-  FROM paced GROUP BY entity
+  FROM step_paced GROUP BY entity
   HAVING count(pause) >= {LEAST_GAPS} AND min(age) <= {_YEAR} AND max(age) - min(age) >= 28
-), expectations AS (
-  SELECT habits.*, {irregularity} AS irregularity,
+), step_expectations AS (
+  SELECT step_habits.*, {irregularity} AS irregularity,
     {expected}
-  FROM habits WHERE {label_sql("entity")} <> '{NONE}'
-), tested AS (
+  FROM step_habits WHERE {label_sql("entity")} <> '{NONE}'
+), step_tested AS (
   SELECT entity, silent, gap, last_year, CASE WHEN {is_overdue} THEN 1 ELSE 0 END AS is_overdue,
     CASE {kept} END AS kept,
     CASE {yearly} END AS yearly_fall
-  FROM expectations
-), judged AS (
+  FROM step_expectations
+), step_judged AS (
   SELECT entity, silent, gap, kept, CASE {chosen} END AS reason,
     CASE WHEN is_overdue = 1 THEN last_year ELSE yearly_fall END AS at_stake
-  FROM tested
+  FROM step_tested
 )
 SELECT {label_sql("entity")}, reason, at_stake, silent, gap, kept,
   count(*) OVER () AS judged_customers, count(reason) OVER () AS at_risk,
   sum(CASE WHEN reason IS NOT NULL THEN at_stake END) OVER () AS all_at_stake
-FROM judged ORDER BY CASE WHEN reason IS NULL THEN 1 ELSE 0 END, at_stake DESC, entity LIMIT {limit}"""
+FROM step_judged ORDER BY CASE WHEN reason IS NULL THEN 1 ELSE 0 END, at_stake DESC, entity LIMIT {limit}"""
 
 
 def _expected(window: int) -> str:

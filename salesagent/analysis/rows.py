@@ -1,6 +1,7 @@
 """SQL for the rows behind metrics, each with what it adds, for the groupings that a metric query cannot express.
 
-It is the same on every engine: amounts are doubles, so that no square overflows and no division is cut.
+It is the same on every engine: amounts are doubles, so that no square overflows and no division is cut. Those who
+build on it start the names in a WITH clause with `step_`, since a plain word could be a table of the database.
 """
 
 from collections.abc import Callable, Mapping, Sequence

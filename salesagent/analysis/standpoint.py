@@ -92,6 +92,7 @@ def find_standpoint(fact: FactSql, probes: Probes, calendar: Calendar, end: date
         days = days if len(days) > 1 else _days_with_records(fact, probes, Period(first, last + DAY)) or [last]
         gaps = sorted((later - earlier).days for earlier, later in pairwise(days)) or [1]
         gap = gaps[len(gaps) * 9 // 10]
+        gap = max(gap, 31) if gap >= _MONTHLY_DAYS else gap
         # The days after the last record count as quiet ones if such a pause is usual, or if records follow.
         ends = [limit, *(end_of(calendar, days[-1], grain) - DAY for grain in ("month", "week"))]
         is_followed = covered[1] > limit and limit < calendar.today

@@ -59,20 +59,20 @@ def _sql(rows: Rows, values: Values, product: str, days: int) -> str:
     # Only rows of stock or demand put a product on the list: one with sales alone may be a service.
     held = rows.totals({name: value for name, value in values.items() if name != "sold"}, product)
     requested, sold = (name if name in values else "0" for name in ("requested", "sold"))
-    return f"""WITH totals AS (
+    return f"""WITH step_totals AS (
 {rows.totals(values, product)}
-), held AS (
+), step_held AS (
 {held}
-), covered AS (
+), step_covered AS (
   SELECT entity, label, available, {requested} AS requested,
     CASE WHEN {requested} > available THEN {requested} - available ELSE 0 END AS shortfall,
     {sold} / {days or 1} AS daily, available * {days} / CASE WHEN {sold} > 0 THEN {sold} END AS cover
-  FROM totals WHERE entity <> '{NONE}' AND entity IN (SELECT entity FROM held)
+  FROM step_totals WHERE entity <> '{NONE}' AND entity IN (SELECT entity FROM step_held)
 )
 SELECT label, available, requested, shortfall, daily, cover, count(*) OVER () AS listed,
   count(CASE WHEN shortfall > 0 THEN 1 END) OVER () AS short, sum(shortfall) OVER () AS units_short,
   count(CASE WHEN cover < {_LOW_DAYS} THEN 1 END) OVER () AS running_low
-FROM covered ORDER BY shortfall DESC, cover NULLS LAST, label, entity LIMIT {_MOST_LISTED}"""
+FROM step_covered ORDER BY shortfall DESC, cover NULLS LAST, label, entity LIMIT {_MOST_LISTED}"""
 
 
 def _sentences(study: Study, summary: Result, table: Result) -> list[str]:

@@ -75,46 +75,46 @@ class Survey:
         conditions += [f"NOT ({' AND '.join(inside(parts))})" for parts in taken]
         # Chance is judged by whole orders, since an order's lines come and go together. Products vary within one.
         of_products = [name for name in names if self._study.concepts.is_about_products(name)]
-        families = {"of_orders": [name for name in names if name not in of_products], "of_products": of_products}
+        families = {"step_orders": [name for name in names if name not in of_products], "step_products": of_products}
         cells = [f"{title} AS (\n{self._cells(own, title)}\n)" for title, own in families.items() if own]
         amounts = [*self._columns, "squares"]
         lists = []
         for place, name in enumerate(names):
-            keys, family = self._rows.columns_of(name, place), "of_products" if name in of_products else "of_orders"
+            keys, family = self._rows.columns_of(name, place), "step_products" if name in of_products else "step_orders"
             labels = f"{place} AS place, CAST({keys[0]} AS text) AS entity, CAST({keys[-1]} AS text) AS label"
             lists.append(f"SELECT parent, {labels}, {', '.join(amounts)} FROM {family}")
         before, now = list(self._values)[:2]
         ctes, union = ", ".join(cells), "\nUNION ALL ".join(lists)
-        return f"""WITH chosen AS (
+        return f"""WITH step_chosen AS (
 SELECT * FROM (
 {self._rows.select(self._values, [*names, *filter(None, [self._order])])}
 ) AS facts CROSS JOIN ({numbered}) AS parents
 WHERE ({") AND (".join(conditions)})
-), {ctes}, totals AS (
+), {ctes}, step_totals AS (
 SELECT parent, place, {label_sql("entity")} AS entity, {label_sql("label")} AS label, {_sums(amounts)}
 FROM (\n{union}\n) AS lists GROUP BY 1, 2, 3, 4
-), compared AS (
-SELECT totals.*, count(*) OVER own AS rivals, sum(moved) OVER own AS all_moved, sum(weight) OVER own AS all_weight,
+), step_compared AS (
+SELECT step_totals.*, count(*) OVER own AS rivals, sum(moved) OVER own AS all_moved, sum(weight) OVER own AS all_weight,
   sum(squares) OVER own AS all_squares, max(CASE WHEN {before} * {now} <> 0 THEN 1 ELSE 0 END) OVER own AS lasting
-FROM totals WINDOW own AS (PARTITION BY parent, place)
-), ranked AS (
-SELECT compared.*, row_number() OVER (
+FROM step_totals WINDOW own AS (PARTITION BY parent, place)
+), step_ranked AS (
+SELECT step_compared.*, row_number() OVER (
   PARTITION BY parent, place ORDER BY abs({self._standing}) DESC, entity) AS standing
-FROM compared
+FROM step_compared
 )
 SELECT parent, place, entity, label, rivals, lasting, {", ".join(amounts)}, all_moved, all_weight, all_squares
-FROM ranked WHERE standing <= {_KEPT} ORDER BY parent, place, entity"""
+FROM step_ranked WHERE standing <= {_KEPT} ORDER BY parent, place, entity"""
 
     def _cells(self, family: list[str], title: str) -> str:
         keys = ", ".join(
             ["parent", *(key for n in family for key in self._rows.columns_of(n, self.dimensions.index(n)))]
         )
-        by_order = self._order and title == "of_orders"
+        by_order = self._order and title == "step_orders"
         own = ", ".join(f"{f'sum({sql})' if by_order else sql} AS {name}" for name, sql in self._columns.items())
         grouping = f" GROUP BY {keys}, key_{len(self.dimensions)}" if by_order else ""
         return (
             f"SELECT {keys}, {_sums(list(self._columns))}, sum(moved * moved) AS squares\n"
-            f"FROM (SELECT {keys}, {own} FROM chosen{grouping}) AS events\nGROUP BY {keys}"
+            f"FROM (SELECT {keys}, {own} FROM step_chosen{grouping}) AS events\nGROUP BY {keys}"
         )
 
 

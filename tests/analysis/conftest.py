@@ -83,7 +83,9 @@ def sound(analysis):
         assert analysis.text[figure.start :].startswith(figure.text)
         if figure.derivation == "cell":
             table, ((row, column),) = analysis.results[figure.result], figure.cells
-            assert figure.text.lstrip("-") == with_unit(abs(table.rows[row][column]), table.units[table.columns[column]])
+            assert figure.text.lstrip("-") == with_unit(
+                abs(table.rows[row][column]), table.units[table.columns[column]]
+            )
     amounts = {match.start() for match in re.finditer(r"-?\$\d", analysis.text)}
     assert amounts <= {figure.start for figure in analysis.figures}
     return analysis

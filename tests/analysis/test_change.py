@@ -47,14 +47,19 @@ def test_a_false_premise_is_corrected(firm):
 def test_the_comparison_is_the_one_in_which_the_premise_holds(firm):
     south = [Filter("region", ("south",))]
     assert "from $150.00 in June 2024" in firm().explain_change(filters=south, expected="fall").text
-    assert firm().explain_change(filters=south, expected="rise").text.startswith(
-        "Revenue for South rose by $30.00 (60.0%) in June 2025, to $80.00 from $50.00 in May 2025."
+    assert (
+        firm()
+        .explain_change(filters=south, expected="rise")
+        .text.startswith("Revenue for South rose by $30.00 (60.0%) in June 2025, to $80.00 from $50.00 in May 2025.")
     )
 
 
 @pytest.mark.parametrize("compare_to", ["last year", "2024-05", "previous period"])
 def test_an_unfinished_period_is_compared_like_for_like(firm, compare_to):
-    assert firm("2025-05-10").explain_change(period="2025-05", compare_to=compare_to).results[0].rows[0][1:3] == (400, 400)
+    assert firm("2025-05-10").explain_change(period="2025-05", compare_to=compare_to).results[0].rows[0][1:3] == (
+        400,
+        400,
+    )
 
 
 @pytest.mark.parametrize(
@@ -102,7 +107,9 @@ def test_any_cause_planted_in_steady_sales_comes_first(tmp_path, seed):
     sizes = [random.uniform(0.5, 2) for _ in range(12)]
     for day, buyer, channel, item in product(days, range(12), range(2), range(8)):
         amount = sizes[buyer] * (20 + 15 * item) * random.uniform(0.9, 1.1)
-        rows.append([len(rows), str(day), f"C{buyer}", f"R{buyer % 3}", f"W{channel}", f"P{item}", f"K{item % 4}", 1, amount])
+        rows.append(
+            [len(rows), str(day), f"C{buyer}", f"R{buyer % 3}", f"W{channel}", f"P{item}", f"K{item % 4}", 1, amount]
+        )
     chosen, factor = random.choice(rows), random.choice([0, 0.5, 0.7, 1.5])
     cause = {chosen[COLUMNS[name]] for name in CAUSES[seed % len(CAUSES)]}
     for row in rows:

@@ -9,7 +9,7 @@ from tests.analysis.planted import customers_with_habits, sale, tools_on
 def test_a_customer_who_stopped_is_listed_with_what_it_spent(firm):
     found = firm().customers_to_call()
     assert found.results[0].rows == [(4, 1, 1_200)]
-    assert found.results[-1].rows == [("Dee", "overdue", 1_200, "2025-01-22", 160, 30, None)]
+    assert found.results[-1].rows == [("Dee", "overdue", 1_200, "2025-01-22", 160, 31, None)]
 
 
 def test_as_of_a_day_before_it_stopped_nobody_is(firm):

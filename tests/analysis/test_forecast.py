@@ -39,22 +39,30 @@ def test_seasonal_naive_is_kept_where_nothing_beats_it():
 def test_a_year_is_what_is_in_and_what_is_to_come(firm):
     found = firm().forecast(period="this year", filters=[Filter("region", ("North",))], as_of="2025-05")
     total = dict(zip(found.results[1].columns, found.results[1].rows[0], strict=True))
-    assert total == pytest.approx({**total, "forecast": 4_800, "so far": 2_000, "a year earlier": 4_800, "target": 4_800})
+    assert total == pytest.approx({**total, "forecast": 4_800, "so far": 2_000, "a year earlier": 4_800})
+    assert "target" not in total  # they end in June
     assert list(ahead(found)) == [f"2025-{month:02}" for month in range(6, 13)]
     assert "seasonal naive" in found.text
 
 
 def test_each_segment_has_its_own(firm):
     found = firm().forecast(periods=2, grain="quarter", by="region", as_of="2024")
-    assert [row[:2] for row in found.results[-1].rows] == [("North", pytest.approx(2_400)), ("South", pytest.approx(900))]
+    assert [row[:2] for row in found.results[-1].rows] == [
+        ("North", pytest.approx(2_400)),
+        ("South", pytest.approx(900)),
+    ]
     assert {label: row[0] for label, row in ahead(found).items()} == pytest.approx({"2025-Q1": 1_650, "2025-Q2": 1_650})
 
 
 @pytest.mark.parametrize("today", [date(2025, 6, 1), date(2025, 6, 10), date(2025, 6, 30), date(2026, 3, 1)])
 def test_an_unfinished_month_at_either_end_is_never_fitted(tmp_path, today):
-    with tools_on(tmp_path, daily(date(2023, 1, 20), min(today, date(2025, 6, 30 if today.year == 2025 else 10))), today) as tools:
+    with tools_on(
+        tmp_path, daily(date(2023, 1, 20), min(today, date(2025, 6, 30 if today.year == 2025 else 10))), today
+    ) as tools:
         found = tools.forecast(periods=2)
-    assert {label: row[0] for label, row in ahead(found).items()} == pytest.approx({"2025-06": 3_000, "2025-07": 3_000}, rel=0.01)
+    assert {label: row[0] for label, row in ahead(found).items()} == pytest.approx(
+        {"2025-06": 3_000, "2025-07": 3_000}, rel=0.01
+    )
     assert all(row[1] == pytest.approx(3_000) for row in found.results[-1].rows if row[1])
     assert ("The data ends on 10 Jun 2025" in found.text) == (today.year == 2026)
 

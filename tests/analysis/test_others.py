@@ -16,7 +16,10 @@ NORTH, EUROPE = [Filter("region", ("North",))], [Filter("region", ("Europe",))]
 def test_a_planted_month_is_unusual_and_the_yearly_peak_is_not(tmp_path, month, factor):
     values = monthly_series(7, "trend and season", 36)
     days = [date(2022 + n // 12, n % 12 + 1, 1) for n in range(36)]
-    rows = [sale(day, values[n] * (3 if day.month == 12 else 1) * (factor if n == month else 1)) for n, day in enumerate(days)]
+    rows = [
+        sale(day, values[n] * (3 if day.month == 12 else 1) * (factor if n == month else 1))
+        for n, day in enumerate(days)
+    ]
     with tools_on(tmp_path, rows) as tools:
         tables = tools.unusual_periods().results
     assert [row[0] for table in tables[1:] for row in table.rows] == ([] if month is None else [str(days[month])[:7]])
