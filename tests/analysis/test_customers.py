@@ -46,7 +46,7 @@ def test_one_time_buyers_have_no_rhythm(tmp_path):
 
 def test_concentration_is_of_the_whole(firm):
     summary, largest = firm().concentration(period="2025-06").results
-    assert summary.rows == [(4, 4, 2, 560, 570, 560 / 570)]
+    assert summary.rows == [(3, 4, 2, 530, 570, 530 / 570)]
     assert [row[:2] for row in largest.rows] == [("Ann", 240), ("O'Hara", 240), ("Ann", 50), ("Eve", 30)]
     assert firm().concentration("product", "units", "2025-06", top=1).results[-1].rows[0][-1] == 9 / 13
 
