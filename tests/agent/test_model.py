@@ -17,7 +17,7 @@ KEY = "sk-test-s3cret"
 def ask(shop_on, analyst_on, model, tmp_path):
     def asking(**settings):
         settings = settings or {**model.settings, "api_key": KEY}
-        return analyst_on(shop_on("sqlite"), home=tmp_path, **settings).ask("Anything odd?")
+        return analyst_on(shop_on("sqlite"), home=tmp_path, **settings).ask("Do as we discussed")
 
     return asking
 

@@ -64,7 +64,7 @@ def lay_out(records: Sequence[Record], output: str, failures: Counter[str]) -> t
 def _stacked(calls: list[tuple[int, Record]]) -> Table:
     records = [record for _, record in calls]
     results = [record.value for record in records if isinstance(record.value, Result)]
-    labels = [literals_in(r.arguments["sql"]) if r.tool == "run_sql" else labels_of(r.arguments) for r in records]
+    labels = [_asked(record) for record in records]
     # What is the same in every query tells no row from another, but its period says when they all are.
     same = {name for name, value in labels[0].items() if results and all(given.get(name) == value for given in labels)}
     rows, names = [], set()
@@ -80,6 +80,15 @@ def _stacked(calls: list[tuple[int, Record]]) -> Table:
     return Table(
         rows[:MOST_ROWS], max(place for place, _ in calls), (records[0].tool,), frozenset(names), is_cut, units
     )
+
+
+def _asked(record: Record) -> Cells:
+    if record.tool == "run_sql":
+        return literals_in(record.arguments["sql"])
+    arguments = dict(record.arguments)
+    for wanted in (arguments.pop("filters", None) or ()) if record.tool == "query_metrics" else ():
+        arguments[f"{'not ' * bool(wanted.get('exclude'))}{wanted['dimension']}"] = wanted["values"]
+    return labels_of(arguments)
 
 
 def _merge(tables: list[Table], new: Table) -> None:

@@ -26,7 +26,7 @@ def literals_in(sql: str) -> dict[str, Any]:
 def as_label(name: str, value: Any) -> Any:
     """A number that is the caller's own word must not pass for a tool's."""
     number = number_in(value)
-    return value if number is None or ("year" in name and 1900 < number < 2100) else f"{name} {value}"
+    return value if number is None or (re.search("year|period", name) and 1900 < number < 2100) else f"{name} {value}"
 
 
 def without_stated(result: Result, dialect: str) -> list[Result]:

@@ -45,15 +45,16 @@ class _Numbers:
     def __init__(self, text: str) -> None:
         self._by_step: dict[float, list[float]] = defaultdict(list)
         for written in {*_NUMBER.findall(text), *(found.replace(",", "") for found in _GROUPED.findall(text))}:
-            is_coarse = len(written.replace(".", "").lstrip("-0")) < 2  # "3" is no evidence of 2.7
+            # Some calculation or other rounds to any short number.
+            is_coarse = len(written.replace(".", "").lstrip("-0")) < (2 if "." in written else 3)
             step = 0 if is_coarse else 10.0 ** -len(written.partition(".")[2])
             self._by_step[step].append(float(written))
         for numbers in self._by_step.values():
             numbers.sort()
 
     def hold(self, value: float, is_rate: bool = False) -> bool:
-        for size in (value, 100 * value) if is_rate else (value,):
-            for step, numbers in self._by_step.items():
+        for step, numbers in self._by_step.items():
+            for size in (value, 100 * value) if is_rate and step else (value,):
                 leeway = step / 2 + abs(size) * 1e-9
                 if (at := bisect_left(numbers, size - leeway)) < len(numbers) and numbers[at] <= size + leeway:
                     return True

@@ -8,7 +8,7 @@ import pandas
 import pytest
 from pydantic import BaseModel
 
-from tests.support.model import call, sql
+from tests.support.model import call, python, sql
 
 
 @dataclass
@@ -42,7 +42,7 @@ def test_each_shape_of_output(on_route, model, value, table):
         return value
 
     model.script(call("get_stock", sites=["north", "south"]), "North has 43.", "North has 42.")
-    answer = on_route("local", tools=[get_stock]).ask("Anything odd?")
+    answer = on_route("local", tools=[get_stock]).ask("Do as we discussed")
     assert answer.text == "North has 42."
     shown = [
         result.to_pandas().astype(object).where(pandas.notna, None)[list(table)].to_dict("list")
@@ -56,7 +56,7 @@ def test_a_look_up_does_not_take_the_place_of_the_query_that_answers(on_route, m
         return {"ticket": 5}
 
     model.script(sql("SELECT count(*) AS orders FROM orders"), call("notify"), "There are 7 orders.")
-    answer = on_route("local", tools=[notify]).ask("Anything odd?")
+    answer = on_route("local", tools=[notify]).ask("Do as we discussed")
     assert [result.columns for result in answer.results] == [["ticket"], ["orders"]]
 
 
@@ -69,4 +69,15 @@ def test_two_tools_share_a_row_only_where_they_were_asked_the_same(on_route, mod
         return {"status": "ok", "units": 31}
 
     model.script([call("get_stock", sku="A", month="May"), call("get_demand", sku=sku, month=month)], "Done.")
-    assert len(on_route("local", tools=[get_stock, get_demand]).ask("Anything odd?").results) == tables
+    assert len(on_route("local", tools=[get_stock, get_demand]).ask("Do as we discussed").results) == tables
+
+
+def test_metric_queries_in_a_loop_are_named_by_their_filters(analyst_on, demo, model):
+    rows = demo.metrics("revenue", by="region", period="2026").rows
+    wanted = "[{'dimension': 'region', 'values': [name], 'exclude': False}]"
+    code = f"for name in {[name for name, _ in rows]}: query_metrics(['revenue'], filters={wanted}, period='2026')"
+    texts = [f"{rows[0][0]} made ${revenue:,.0f} in 2026." for _, revenue in rows[1::-1]]
+    model.script(python(code), *texts)
+    answer = analyst_on(**model.settings).ask("Do as we discussed")
+    assert answer.text == texts[1]
+    assert [(result.columns, len(result.rows)) for result in answer.results] == [(["region", "period", "revenue"], 4)]
