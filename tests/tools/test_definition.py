@@ -115,6 +115,8 @@ def test_async_tools_share_one_loop_and_can_still_be_awaited(shop_on, analyst_on
         return await fetch("c")
 
     model.script([call("fetch", sku="a"), call("fetch", sku="b")], "Both have 42.")
-    assert analyst_on(shop_on("sqlite"), tools=[fetch], **model.settings).ask("Do as we discussed").text == "Both have 42."
+    assert (
+        analyst_on(shop_on("sqlite"), tools=[fetch], **model.settings).ask("Do as we discussed").text == "Both have 42."
+    )
     assert loops[0] is loops[1]
     assert asyncio.run(own_code()) == 42

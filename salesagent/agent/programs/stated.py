@@ -31,7 +31,10 @@ def as_label(name: str, value: Any) -> Any:
 
 def without_stated(result: Result, dialect: str) -> list[Result]:
     """What is left, if anything, without the numbers that were selected as constants or from no table."""
-    tree = cast(exp.Query, sqlglot.parse_one(result.sql, dialect))
+    try:
+        tree = cast(exp.Query, sqlglot.parse_one(result.sql, dialect))
+    except (sqlglot.errors.SqlglotError, RecursionError):  # the guard's parser takes a little more
+        return [result]
     named = {cte.alias for cte in tree.find_all(exp.CTE)}
     reads = any(table.name and table.name not in named for table in tree.find_all(exp.Table))
     selected = [part for select in tree.find_all(exp.Select) for part in select.expressions]
