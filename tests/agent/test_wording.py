@@ -42,6 +42,6 @@ def test_the_agent_sees_what_the_reader_answered_before(analyst_on, model):
     model.script("See the table.", "I cannot say.")
     thread = analyst_on(**model.settings).thread()
     thread.ask("revenue by region last year")
-    thread.ask("Why is that?")
+    thread.ask("Does that surprise you?")
     assert "revenue by region last year" in model.requests[1]["input"][1]["content"]
     assert "ordered_on >= '2026-01-01'" in model.requests[1]["input"][2]["content"]

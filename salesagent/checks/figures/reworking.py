@@ -114,7 +114,7 @@ def _summaries(measures: Sequence[tuple[str, Values]], formulas: list[_Formula])
     for formula in formulas:
         words, values = formula.words, [value for value in formula.values if value is not None]
         above = [value for value in values if value > 0]
-        if values and formula.kind == "difference":
+        if len(above) < len(values) and formula.kind == "difference":  # else it is just the number of rows
             yield f"number of rows where {words} is above zero", len(above), False
             yield f"number of rows where {words} is zero or more", len(above) + values.count(0), False
             yield f"share of rows where {words} is above zero", len(above) / len(values), True
