@@ -1,6 +1,6 @@
 """A YAML file that people edit: each mistake in it is reported with its line."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,8 +52,9 @@ class YamlFile:
             raise UsageError(f"{path} holds no definitions. {advice}".strip())
         return cls(path, root)
 
-    def contents(self, model: type[M], version: int) -> M:
-        contents = self._plain(self.root, {})
+    def contents(self, model: type[M], version: int, verbatim: Container[str] = ()) -> M:
+        """A key with no value counts as not given, except in the mappings under the `verbatim` keys."""
+        contents = self._plain(self.root, {}, verbatim)
         if (given := contents.pop("version", str(version))) != str(version):
             problem = f"this salesagent reads version {version}, not {given}. Upgrade salesagent."
             raise UsageError(self.mistake(["version"], problem))
@@ -81,25 +82,28 @@ class YamlFile:
                 line = node.start_mark.line
         return f"{self.path}, line {line + 1} ({'.'.join(step for step in place if isinstance(step, str))}): {problem}"
 
-    def _plain(self, node: yaml.Node, done: dict[yaml.Node, Any]) -> Any:
+    def _plain(self, node: yaml.Node, done: dict[yaml.Node, Any], verbatim: Container[str], key: str = "") -> Any:
         """Every scalar stays text until the model says what it is, so that a synonym `no` is not False."""
         if isinstance(node, yaml.ScalarNode):
             return node.value
         if node not in done:  # an alias is read once, however often it is used
             done[node] = None
-            is_list = isinstance(node, yaml.SequenceNode)
-            done[node] = [self._plain(item, done) for item in node.value] if is_list else self._mapping(node, done)
+            if isinstance(node, yaml.SequenceNode):
+                done[node] = [self._plain(item, done, verbatim) for item in node.value]
+            else:
+                given = self._mapping(node, done, verbatim).items()
+                done[node] = {name: value for name, value in given if key in verbatim or value not in ("", "null", "~")}
         if done[node] is None:
             raise self._error(node, "one of the anchors holds itself. Remove it.")
         return done[node]
 
-    def _mapping(self, node: yaml.Node, done: dict[yaml.Node, Any]) -> dict[str, Any]:
+    def _mapping(self, node: yaml.Node, done: dict[yaml.Node, Any], verbatim: Container[str]) -> dict[str, Any]:
         seen: dict[str, Any] = {}
         for key, value in node.value:
             if str(key.value) in seen:
                 raise self._error(key, f"{key.value} is given twice. Remove one.")
-            seen[str(key.value)] = self._plain(value, done)
-        return {name: value for name, value in seen.items() if value not in ("", "null", "~")}
+            seen[str(key.value)] = self._plain(value, done, verbatim, str(key.value))
+        return seen
 
     def _error(self, node: yaml.Node, problem: str) -> UsageError:
         return UsageError(f"{self.path}, line {node.start_mark.line + 1}: {problem}")

@@ -87,6 +87,5 @@ class Assembly:
                     raise UsageError(self.file.mistake(problem, "sections", index, entry.kind)) from None
             elif found := [section for part in entry.review for section in parts.get(part, [])]:
                 blocks = [Text(fill(entry.text))] * bool(entry.text)
-                work.basis.authored.add(fill(entry.text))
                 sections += [Section(fill(entry.title) or found[0].title, [*blocks, *found[0].blocks]), *found[1:]]
         return sections

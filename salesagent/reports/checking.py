@@ -30,6 +30,9 @@ def filters_of(work: Work, where: Values, without: Values) -> tuple[Filter, ...]
         for given, exclude in ((where, False), (without, True))
         for dimension, values in given.items()
     ]
+    for one in wanted:
+        if not (one.values and all(str(value).strip() for value in one.values)):
+            raise Refused(f"Give a value for {one.dimension}.")
     return tuple(work.layer.as_stored(one, work.toolbox.cancel) for one in wanted)
 
 

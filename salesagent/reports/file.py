@@ -120,7 +120,8 @@ class ReportFile:
 
     @classmethod
     def of(cls, source: YamlFile) -> Self:
-        file = cls(source.contents(ReportSpec, FORMAT_VERSION), source)
+        # A limit that was left blank must not turn into no limit.
+        file = cls(source.contents(ReportSpec, FORMAT_VERSION, verbatim=("where", "without", "parameters")), source)
         with source.blaming("logo"):
             if (logo := file.logo) and not (logo.suffix.lower() in _LOGOS and logo.is_file()):
                 raise Refused(f"There is no PNG, JPEG or SVG file at {logo}.")

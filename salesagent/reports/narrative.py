@@ -1,6 +1,5 @@
-"""A model's opening commentary, which is printed only if every figure in it traces to the report."""
+"""A model's opening commentary, which is printed only if every figure in it traces to the report's rows."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from salesagent.agent.model import Model
@@ -8,38 +7,38 @@ from salesagent.agent.prose import ProseCheck
 from salesagent.agent.replies import ModelDeclined, message
 from salesagent.database.sensitive import without_secrets
 from salesagent.errors import ModelError
-from salesagent.reports.document import Block, Document, Headline, Headlines, KeyPoints, Section, Table, Text
+from salesagent.reports.document import Block, Document, Section, Text
 from salesagent.reports.prompts import prompt
 from salesagent.reports.work import Work
-from salesagent.results import Result
+from salesagent.results import Figure, Result
+from salesagent.spelling import phrase_key
 from salesagent.tools.views import result_view
 
-_ROWS = 5
-_TABLE_CHARACTERS = 1_200
+_MOST_TABLES = 10  # among many more, a wrong figure could match one by chance
+_ROWS = 12
+_OF_TIME = ("period", "day", "week", "month", "quarter", "year")
 _CREDIT = "A model wrote this commentary. Each figure in it was checked against the data."
 
 
 def with_narrative(document: Document, work: Work, model: Model) -> Document:
     """Unchanged, with a notice, if the model fails or its figures are wrong twice."""
-    lines, results, passages, room = [document.title, document.subtitle], [], [], model.settings.model_characters
-    for shown in _evidence(document, work):
-        text = without_secrets(shown) if isinstance(shown, str) else _view(shown)
-        if (room := room - len(text)) < 0:
-            break
-        lines.append(text)
-        passages.append(text) if isinstance(shown, str) else results.append(shown)
-    if not (results or passages):
+    if not (tables := [result for result in work.basis.evidence if not result.findings][:_MOST_TABLES]):
         return document
     work.progress("Asking the model")
-    prose, items = ProseCheck([f"{document.title}, {document.subtitle}"]), [message("user", "\n".join(lines))]
+    room, heading = model.settings.model_characters // len(tables), f"{document.title}, {document.subtitle}"
+    views = [f"{without_secrets(t.title)} {result_view(t, _ROWS, lambda text: len(text) <= room)}" for t in tables]
+    prose, items = ProseCheck([heading]), [message("user", "\n".join([heading, *views]))]
+    results = tables[::-1]  # the check takes the last for the one that answers
     problem = "The data did not back its figures."
     try:
-        while not prose.is_exhausted:
+        for _ in range(2):
             body = model.body(prompt("narrative"), items, [])
             reply = model.respond(body, work.toolbox.audit.usage, work.toolbox.cancel)
             if not reply.text or reply.calls or reply.is_sql:
                 raise ModelError("It gave none.")
-            if not (objection := prose.objection(reply.text, results, passages)):
+            if not (
+                objection := prose.objection(reply.text, results) or _misplaced(reply.text, prose.figures, results)
+            ):
                 return _opened_with(document, [Text(reply.text), Text(_CREDIT, "note")])
             items += [*reply.items, message("user", objection)]
     except (ModelError, ModelDeclined) as error:
@@ -48,27 +47,16 @@ def with_narrative(document: Document, work: Work, model: Model) -> Document:
     return document
 
 
-def _evidence(document: Document, work: Work) -> Iterator[str | Result]:
-    """The most important first: the sentences that code wrote, and then the tables."""
-    blocks = [block for section in document.sections if not section.appendix for block in section.flat_blocks()]
-    for block in blocks:
-        if isinstance(block, Headlines):
-            yield from (_as_result(figure, work.window.name) for figure in block.figures)
-        elif isinstance(block, KeyPoints):
-            yield from (f"{point.label} {point.text}" for point in block.points)
-        elif isinstance(block, Text) and block.text not in work.basis.authored:
-            yield block.text
-    yield from (block.result for block in blocks if isinstance(block, Table) and not block.result.findings)
-
-
-def _as_result(figure: Headline, period: str) -> Result:
-    name, rows = figure.label.lower(), [*((c.against, c.value) for c in figure.comparisons), (period, figure.value)]
-    return Result("", ["period", name], rows, units={name: figure.unit})
-
-
-def _view(result: Result) -> str:
-    view = result_view(result, _ROWS, lambda text: len(text) <= _TABLE_CHARACTERS)
-    return f"{without_secrets(result.title)} {view}".strip()
+def _misplaced(text: str, figures: list[Figure], results: list[Result]) -> str | None:
+    """Within one table the check ties a figure to its row. Across several, a region's could go under a rep's name."""
+    for figure in figures:
+        if len(figure.cells) == 1 and figure.result is not None:
+            result = results[figure.result]
+            name = result.rows[figure.cells[0][0]][0]
+            is_named = len(result.rows) > 1 and isinstance(name, str) and result.columns[0] not in _OF_TIME
+            if is_named and not set(phrase_key(name).split()) & set(phrase_key(text).split()):
+                return f"That was not shown: {figure.text} is the figure of {without_secrets(name)}. Correct it."
+    return None
 
 
 def _opened_with(document: Document, commentary: list[Block]) -> Document:

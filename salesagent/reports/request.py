@@ -9,7 +9,7 @@ from salesagent.reports.assembly import Assembly
 from salesagent.reports.checking import blaming, check_sections, filters_of
 from salesagent.reports.file import ReportFile
 from salesagent.reports.parameters import Parameters
-from salesagent.reports.splitting import dimension_named, split_by
+from salesagent.reports.splitting import dimension_named, refuse_namesakes, split_by
 from salesagent.reports.window import choose_window
 from salesagent.reports.work import Work
 from salesagent.semantics.model import spoken
@@ -39,6 +39,10 @@ def plan_reports(file: ReportFile, request: Request, work: Work) -> list[Assembl
             **{n: str(v) for n, v in request.parameters.items()},
         }
     )
+    for name in (name for name in spec.parameters if not given.values[name] and name not in request.parameters):
+        raise UsageError(
+            file.mistake(f"it has no value. Give one here, or with --set {name}=VALUE.", "parameters", name)
+        )
     with blaming(no_file if request.period else file, "period"):
         text = request.period or given.throughout(spec.period)
         asked = layer.period(text) if text else None
@@ -55,11 +59,14 @@ def plan_reports(file: ReportFile, request: Request, work: Work) -> list[Assembl
         if filters:
             work.plan(MetricQuery((work.metric,)))
     values = {**given.values, "period": work.window.name}
-    if not (word := request.for_each or spec.for_each):
+    word = request.for_each or spec.for_each or ""
+    with blaming(no_file if request.for_each else file, "for_each"):
+        dimension = dimension_named(work, word) if word else ""
+    with blaming(file, "where"):
+        refuse_namesakes(work, dimension)
+    if not dimension:
         assemblies = [Assembly(file, work, Parameters(values))]
     else:
-        with blaming(no_file if request.for_each else file, "for_each"):
-            dimension = dimension_named(work, word)
         parts = split_by(work, dimension)
         file = _with_recipients(file, parts, work, dimension)
         assemblies = [

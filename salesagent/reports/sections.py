@@ -26,7 +26,7 @@ from salesagent.semantics.query import Filter, MetricQuery, Ranking
 from salesagent.semantics.relative_dates import with_dates
 
 _SHEET_ROWS = 1_000_000
-_OWN_PERIOD = re.compile(r"(?<= (?:of|er|re) )period(?=\})")  # as in {first day of period} and {day after period}
+_OWN_PERIOD = re.compile(r"(\{[a-z ]+ )period\}")  # as in {first day of period}
 _ABOUT_THE_PERIOD = ("explain_change", "pace_to_target", "concentration", "what_if")
 _NEEDS = {"pace_to_target": "target", "stock_cover": "stock"}
 
@@ -48,7 +48,6 @@ class SectionRun:
         own_title = fill(entry.title) or capitalized(fill(entry.question))
         self.work.progress(own_title or "Running a section")
         blocks: list[Block] = [Text(fill(entry.text))] * bool(entry.text)
-        self.work.basis.authored.add(fill(entry.text))
         try:
             blocks += self._blocks()
         except WritableRole:
@@ -138,13 +137,14 @@ class SectionRun:
         notes = [Text(" ".join([*liberties, *reading.notes]), "note")] * bool(liberties or reading.notes)
         is_all_said = measured.is_empty or len(measured.result.columns) == 1
         headline = capitalized(reading.headline.removeprefix("In the demo data, "))
+        work.basis.evidence += [measured.result] * is_all_said
         return [Text(headline), *([] if is_all_said else self._shown(measured.result)), *notes]
 
     def _sql(self, sql: str) -> list[Block]:
         work = self.work
         if work.filters:
             raise Unlimited("The semantic file answers this question with SQL, which cannot be limited.")
-        dated = with_dates(_OWN_PERIOD.sub(in_words(work.window.period), sql), work.layer.calendar)
+        dated = with_dates(_OWN_PERIOD.sub(rf"\g<1>{in_words(work.window.period)}}}", sql), work.layer.calendar)
         result = work.toolbox.call("run_sql", {"sql": self.parameters.in_sql(dated, work.layer.database)}, "report")
         work.basis.add(result, self.parameters.in_text(self.entry.title) or "SQL from the report file")
         if wrong := [finding.message for finding in result.findings if finding.confirmed]:
@@ -171,6 +171,7 @@ class SectionRun:
         self._check_limits([MetricQuery((needed,))] if isinstance(needed, str) else [])
         analysis = work.analyse(tool, filters, **arguments)
         self._title = analysis.title
+        work.basis.evidence += analysis.results[-1:]
         blocks: list[Block] = [Text(finding(analysis))]
         for result in analysis.results:
             is_drawn = result.chart and len(result.rows) > 1
@@ -200,6 +201,7 @@ class SectionRun:
             blocks += [Plot(result, kind=kind)] if entry.chart != "none" and choose_chart(result, kind) else []
         except Refused as reason:
             work.basis.notices.append(str(reason))
+        work.basis.evidence.append(result)
         if result.truncated:  # a workbook holds every row
             longer = work.layer.database.run(result.sql, work.toolbox.cancel, limit=_SHEET_ROWS)
             result = replace(result, rows=longer.rows, truncated=longer.truncated)

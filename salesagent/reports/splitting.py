@@ -30,8 +30,7 @@ def split_by(work: Work, dimension: str) -> dict[str, Work]:
     """By name, for each that has sales in the period or in the one before."""
     window, layer = work.window, work.layer
     others = tuple(wanted for wanted in work.filters if wanted.dimension != dimension)  # those name the others
-    shared = layer.values.current(work.toolbox.cancel, thorough=True).get(dimension)
-    namesakes = {_folded(name) for name in shared.shared} if shared else set()
+    namesakes = _namesakes(work, dimension)
     spellings: dict[str, list[str]] = defaultdict(list)
     for name in _with_sales(work, dimension):
         spellings[_folded(name)].append(name)
@@ -50,6 +49,19 @@ def split_by(work: Work, dimension: str) -> dict[str, Work]:
     if not found:
         raise Refused(f"No {spoken(dimension)} has sales {window.when}.")
     return {name: replace(found[name], basis=Basis()) for name in sorted(found, key=simplify)}
+
+
+def refuse_namesakes(work: Work, split: str) -> None:
+    """Unless the report is `split` by that dimension, a limit to one name must not take in two people."""
+    for wanted in (wanted for wanted in work.filters if not wanted.exclude and wanted.dimension != split):
+        for name in (name for name in wanted.values if _folded(name) in _namesakes(work, wanted.dimension)):
+            kind = spoken(wanted.dimension)
+            raise Refused(f"More than one {kind} is called {name}. `for_each: {wanted.dimension}` keeps them apart.")
+
+
+def _namesakes(work: Work, dimension: str) -> set[str]:
+    values = work.layer.values.current(work.toolbox.cancel, thorough=True).get(dimension)
+    return set(map(_folded, values.shared)) if values else set()
 
 
 def split_by_currency(work: Work) -> dict[str, Work]:

@@ -36,8 +36,8 @@ class Basis:
     definitions: list[str] = field(default_factory=list)
     methods: list[str] = field(default_factory=list)
     queries: dict[str, str] = field(default_factory=dict)  # by SQL, what it is for
+    evidence: list[Result] = field(default_factory=list)  # for a model's commentary, the most important first
     watched: list[tuple["Work", Measurement]] = field(default_factory=list)
-    authored: set[str] = field(default_factory=set)  # texts from the report file, which no query backs
     # For whoever runs the report, and not for its readers.
     failures: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)

@@ -9,13 +9,14 @@ from salesagent.formatting import capitalized, listing, with_unit
 from salesagent.reports.document import Block, Headline, Headlines, KeyPoints, Point, Section, Text
 from salesagent.reports.file import ReviewPart
 from salesagent.reports.review import findings
-from salesagent.reports.review.headlines import headlines, margin_points, verdict
+from salesagent.reports.review.headlines import as_table, headlines, margin_points, verdict
 from salesagent.reports.review.parts import Part
 from salesagent.reports.review.segments import families, segment
 from salesagent.reports.review.targets import Targets
 from salesagent.reports.review.trend import trend
 from salesagent.reports.splitting import split_by_currency
 from salesagent.reports.work import Work
+from salesagent.results import Result
 from salesagent.semantics.model import spoken
 
 Sections = dict[ReviewPart, list[Section]]
@@ -53,6 +54,13 @@ def _by_currency(work: Work, figures: dict[str, Headline]) -> Section:
     return Section("", [lead, *([Headlines(rest)] if rest else []), Text(note, "note")])
 
 
+def _named(result: Result, metric: str) -> Result:
+    """So that the figure check knows that "actual" is revenue, and not profit."""
+    names = {name: f"{metric} {name}" for name in ("actual", "before", "now", "change", "forecast")}
+    units, totals = ({names.get(k, k): v for k, v in given.items()} for given in (result.units, result.totals))
+    return replace(result, columns=[names.get(name, name) for name in result.columns], units=units, totals=totals)
+
+
 class _Review:
     def __init__(self, work: Work, wanted: Collection[ReviewPart]) -> None:
         self._work, self._wanted = work, wanted
@@ -83,6 +91,10 @@ class _Review:
         # The headline needs the target even if its section is not wanted.
         due = [name for name in steps if name in self._wanted or (name == "target" and "summary" in self._wanted)]
         parts = {name: [self._attempt(*step) for step in steps[name]] for name in due}
+        work.basis.evidence += [
+            as_table(work, self.figures),
+            *(_named(r, spoken(work.metric)) for name in parts for p in parts[name] for r in p.evidence),
+        ]
         found = {name: [section for part in parts[name] for section in part.sections] for name in parts}
         points = {name: [point for part in parts[name] for point in part.points] for name in parts}
         found = {name: sections for name, sections in found.items() if name in self._wanted}

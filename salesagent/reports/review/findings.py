@@ -35,7 +35,9 @@ def change(work: Work) -> Part:
         points = [_cause(causes, then)]
     else:  # a segment that may be chance is not for the first page
         points = [_effect(bridge, then) for bridge in bridges if bridge.rows[1][0] == "Price"]
-    return Part([Section("What drove the change", blocks)], [point for point in points if point])
+    return Part(
+        [Section("What drove the change", blocks)], [point for point in points if point], [causes] if causes else []
+    )
 
 
 def _cause(causes: Result, then: str) -> Point | None:
@@ -77,7 +79,9 @@ def forecast(work: Work) -> Part:
     total = next((result for result in analysis.results if result.columns[0] == "period"), None)
     points = [_outlook(work, total)] if total and error <= _GOOD_ERROR and work.window.is_latest else []
     return Part(
-        [Section("Forecast", [Text(finding(analysis)), Plot(analysis.results[-1]), *_standing_at(work)])], points
+        [Section("Forecast", [Text(finding(analysis)), Plot(analysis.results[-1]), *_standing_at(work)])],
+        points,
+        [total] if total else [],
     )
 
 
@@ -109,7 +113,7 @@ def calls(work: Work) -> Part:
         *(Table(without_empty_columns(result)) for result in listed),
         *_standing_at(work),
     ]
-    return Part([Section("Whom to call", blocks)], points * work.window.is_latest)
+    return Part([Section("Whom to call", blocks)], points * work.window.is_latest, analysis.results)
 
 
 def stock(work: Work) -> Part:
@@ -127,7 +131,7 @@ def stock(work: Work) -> Part:
     blocks: list[Block] = [Text(finding(analysis)), Table(cover, rows_shown=_LISTED)]
     if not work.window.is_latest:
         blocks.append(Text(f"This is the stock as it is now, and not as it was {work.window.when}.", "note"))
-    return Part([Section("Stock risks", blocks)], points * work.window.is_latest)
+    return Part([Section("Stock risks", blocks)], points * work.window.is_latest, [summary])
 
 
 def _as_of(work: Work) -> str | None:

@@ -6,8 +6,9 @@ from dataclasses import replace
 from salesagent.errors import Refused
 from salesagent.formatting import capitalized, listing, with_unit
 from salesagent.reports.document import Comparison, Headline, Point
-from salesagent.reports.review.parts import moved, tone
+from salesagent.reports.review.parts import growth, moved, tone
 from salesagent.reports.work import Work
+from salesagent.results import Result
 from salesagent.semantics.model import spoken
 from salesagent.semantics.periods import Period
 from salesagent.semantics.query import MetricQuery
@@ -47,6 +48,26 @@ def _figures(work: Work, names: list[str], period: Period) -> dict[str, Headline
     values = result.rows[0] if result.rows else [None] * len(names)
     labels = [capitalized(spoken(name.removesuffix(f"_on_{work.metric}"))) for name in names]
     return dict(zip(names, map(Headline, labels, values, result.units.values()), strict=True))
+
+
+def as_table(work: Work, figures: list[Headline]) -> Result:
+    """A row for each period, the report's own last."""
+    earlier = [work.layer.calendar.name(period) for period in reversed(work.window.comparisons)]
+    values = [{work.window.name: f.value} | {c.against: c.value for c in f.comparisons} for f in figures]
+    rows = [(when, *(found.get(when) for found in values)) for when in [*earlier, work.window.name]]
+    units = {figure.label.lower(): figure.unit for figure in figures}
+    changes = {
+        f"{figures[0].label.lower()} change % against {when}": growth(figures[0].value, values[0].get(when))
+        for when in earlier
+    }
+    rows = [(*row, *(changes.values() if row is rows[-1] else [None] * len(changes))) for row in rows]
+    return Result(
+        "",
+        ["period", *units, *changes],
+        rows,
+        units=units | dict.fromkeys(changes, "percent"),
+        title="Headline figures",
+    )
 
 
 def verdict(work: Work, figure: Headline) -> str:

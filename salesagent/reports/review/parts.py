@@ -18,6 +18,7 @@ _WITH_CENTS = re.compile(r"(\D*)[\d,]+\.\d\d")
 class Part:
     sections: list[Section] = field(default_factory=list)
     points: list[Point] = field(default_factory=list)  # for the first page
+    evidence: list[Result] = field(default_factory=list)  # the few tables that a model may comment on
 
 
 def table(source: Result, columns: Mapping[str, str | None], rows: Sequence[Row], title: str) -> Result:

@@ -95,7 +95,11 @@ class _Segments:
         sentences = [lead, movers]
         sentences += [f"{amount(self._unnamed, self._unit)} has no {self._dimension}."] * bool(self._unnamed)
         block = self._all_of_them() if len(self._members) <= _FEW else self._best_and(worst)
-        return Part([Section(title, [Text(" ".join(filter(None, sentences))), block])], [Point(movers or lead, title)])
+        return Part(
+            [Section(title, [Text(" ".join(filter(None, sentences))), block])],
+            [Point(movers or lead, title)],
+            [self._result] * (len(self._members) <= _FEW),
+        )
 
     def _worst(self) -> list[_Member]:
         """Those that fell most, or with nothing to compare with, the smallest."""

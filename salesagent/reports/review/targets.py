@@ -48,7 +48,7 @@ class Targets:
             blocks += [Text(" ".join(own.notes), "note")] * bool(own.notes)
         if year := self._year:
             blocks += [Text(" ".join([finding(year, self._work), *year.notes]))]
-        return Part([Section("Against target", blocks)], self._points())
+        return Part([Section("Against target", blocks)], self._points(), own.results if own else [])
 
     def _points(self) -> list[Point]:
         if not self._own or (total := cells(self._own.results[0]))["attainment"] is None:
