@@ -2,9 +2,10 @@
 
 from salesagent.charts.asking import asked_kind
 from salesagent.charts.choosing import choose_chart, fitting_kinds
+from salesagent.charts.converter import javascript_bundle, warming_up
 from salesagent.charts.model import Chart, Series
 from salesagent.charts.terminal import terminal_lines
-from salesagent.charts.vega import javascript_bundle, to_png, to_svg, vega_lite
+from salesagent.charts.vega import to_png, to_svg, vega_lite
 
 __all__ = [
     "Chart",
@@ -17,4 +18,5 @@ __all__ = [
     "to_png",
     "to_svg",
     "vega_lite",
+    "warming_up",
 ]

@@ -34,7 +34,7 @@ class Canvas:
                 "label": label,
                 "value": (value := series.values[place]),
                 "partial": label in chart.partial,
-                "text": "" if value is None else compact(value, chart.unit, signed=self._is_change(place)),
+                "text": "" if value is None else compact(value, chart.unit, signed=chart.is_change(place)),
                 "tip": f"{label}\n{self.reading(number, place)}",
             }
             for number, series in enumerate(chart.series)
@@ -49,12 +49,8 @@ class Canvas:
         chart = self.chart
         value = chart.series[series].values[place]
         name = "Against the average" if chart.kind == "deviation" else chart.series[series].name
-        sign = "+" if value and value > 0 and self._is_change(place) else ""
+        sign = "+" if value and value > 0 and chart.is_change(place) else ""
         return f"{name}: {'none' if value is None else sign + in_full(value, chart.unit)}"
-
-    def _is_change(self, place: int) -> bool:
-        chart = self.chart
-        return chart.kind == "deviation" or (chart.kind == "waterfall" and 0 < place < len(chart.labels) - 1)
 
     def values(self, field: str = "value", **more: Any) -> Spec:
         return {"field": field, "type": "quantitative", **more}

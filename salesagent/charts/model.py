@@ -1,5 +1,6 @@
 """A chart as values and labels, before anything draws it."""
 
+import math
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -42,6 +43,10 @@ class Chart:
     scope: str = ""  # the period and filters, for a chart that stands alone
     notes: list[str] = field(default_factory=list)  # to be shown wherever the chart is
 
+    def is_change(self, place: int) -> bool:
+        """Whether the value there is a difference, which is written with its sign."""
+        return self.kind == "deviation" or (self.kind == "waterfall" and 0 < place < len(self.labels) - 1)
+
     @property
     def spans(self) -> list[tuple[float, float]]:
         """Where each bar of a waterfall starts and ends."""
@@ -54,4 +59,7 @@ class Chart:
         """Where a waterfall's axis starts. Small steps between high levels would not be seen from zero."""
         levels = [end for _, end in self.spans]
         low, high = min(levels), max(levels)
-        return low - (high - low) * 0.6 if 0 < high - low < high * 0.3 else 0.0
+        if not high * 1e-9 < high - low < high * 0.3 or low <= 0:
+            return 0.0
+        step = 10.0 ** math.floor(math.log10((high - low) / 2))
+        return math.floor((low - (high - low) * 0.6) / step) * step

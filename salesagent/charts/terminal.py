@@ -66,7 +66,6 @@ def _bars(chart: Chart, width: int) -> _Drawing:
 def _entries(chart: Chart) -> list[tuple[str, list[tuple[float, float, str]], str]]:
     """For each line: its name, the start, end and shade of each bar in it, and its number."""
     entries: list[tuple[str, list[tuple[float, float, str]], str]] = []
-    last = len(chart.labels) - 1
     for place, label in enumerate(chart.labels):
         values = [series.values[place] for series in chart.series]
         if chart.kind == "stacked":
@@ -75,11 +74,11 @@ def _entries(chart: Chart) -> list[tuple[str, list[tuple[float, float, str]], st
             entries.append((label, spans, compact(tops[-1], chart.unit)))
             continue
         for number, value in enumerate(values):
-            is_step = chart.kind == "waterfall" and 0 < place < last
+            is_step = chart.kind == "waterfall" and chart.is_change(place)
             start, end = (
                 chart.spans[place] if is_step else (chart.floor if chart.kind == "waterfall" else 0, value or 0)
             )
-            text = "" if value is None else compact(value, chart.unit, signed=is_step or chart.kind == "deviation")
+            text = "" if value is None else compact(value, chart.unit, signed=chart.is_change(place))
             if chart.kind == "pie":
                 text += f" {with_unit(end / sum(chart.series[0].known), 'percent'):>6}"
             shade = "▒" if is_step and end < start else _SHADES[number]

@@ -67,7 +67,7 @@ def compact(number: Number, unit: str, *, signed: bool = False) -> str:
     elif size >= 10_000:
         divisor, suffix = scale_of(short := float(f"{size:.3g}"))
         text = f"{symbol_of(unit)}{short / divisor:,.{_places(short / divisor)}f}{suffix}"
-    elif size >= 100:
+    elif size >= 100 or not size:
         text = f"{symbol_of(unit)}{with_unit(size.to_integral_value('ROUND_HALF_UP'), 'number')}"
     else:
         text = in_full(size, unit)

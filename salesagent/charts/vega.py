@@ -2,15 +2,14 @@
 
 import re
 import textwrap
-from functools import cache
-from types import ModuleType
 
 from salesagent.charts.bars import bars
 from salesagent.charts.canvas import LETTER, TIPS, Canvas, Spec, fitted, layer
+from salesagent.charts.converter import spec_to_svg, svg_to_png
 from salesagent.charts.lines import forecast, lines
 from salesagent.charts.model import Chart
 from salesagent.charts.text import compact
-from salesagent.charts.theme import DARK, FONT_FOLDER, LIGHT
+from salesagent.charts.theme import DARK, LIGHT
 from salesagent.formatting import with_unit
 
 WIDTH = 660
@@ -42,37 +41,13 @@ def vega_lite(chart: Chart, dark: bool = False, *, width: int = WIDTH, titled: b
 
 
 def to_svg(chart: Chart, dark: bool = False, *, width: int = WIDTH, titled: bool = True) -> str:
-    svg: str = _converter().vegalite_to_svg(vega_lite(chart, dark, width=width, titled=titled), allowed_base_urls=[])
+    svg = spec_to_svg(vega_lite(chart, dark, width=width, titled=titled))
     # Vega's own descriptions of axes and legends would read out the numbers that stand for the names.
     return re.sub(r'(aria-roledescription="(?:axis|legend)") aria-label="[^"]*"', r"\1", svg)
 
 
 def to_png(chart: Chart, dark: bool = False, *, width: int = WIDTH, titled: bool = True) -> bytes:
     return svg_to_png(to_svg(chart, dark, width=width, titled=titled))
-
-
-def svg_to_png(svg: str) -> bytes:
-    """With two pixels for each of the SVG's, to be sharp on any screen."""
-    png: bytes = _converter().svg_to_png(svg, scale=2)
-    return png
-
-
-@cache
-def javascript_bundle() -> str:
-    """Sets `vega`, `vegaLite` and `vegaEmbed` on `window`. Embed with `ast: true` where `eval` is forbidden.
-
-    The first call takes about a second.
-    """
-    bundle: str = _converter().javascript_bundle()
-    return bundle
-
-
-@cache
-def _converter() -> ModuleType:
-    import vl_convert
-
-    vl_convert.register_font_directory(str(FONT_FOLDER))
-    return vl_convert
 
 
 def _pie(canvas: Canvas) -> Spec:

@@ -6,7 +6,16 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given, settings
 
-from salesagent.charts import choose_chart, fitting_kinds, javascript_bundle, to_png, to_svg, vega_lite
+from salesagent.charts import (
+    choose_chart,
+    converter,
+    fitting_kinds,
+    javascript_bundle,
+    to_png,
+    to_svg,
+    vega_lite,
+    warming_up,
+)
 from tests.charts.samples import BY_KIND, CROSSED, HOSTILE, MONTHS, REGIONS, any_result, money
 from tests.support.browser import browser, page  # noqa: F401
 
@@ -96,3 +105,14 @@ def test_every_kind_runs_where_eval_is_forbidden_and_a_click_gives_the_row(page,
     assert page.locator("svg").count() == len(specs)
     assert page.locator("svg text", has_text="North").count() > 3
     assert page.problems == []
+
+
+def test_a_converter_started_ahead_draws_the_same_and_may_die(monkeypatch):
+    chart = choose_chart(money("name revenue", [("Zoë 山田", 2), ("B", 1)]))
+    expected = to_svg(chart)
+    with warming_up():
+        with monkeypatch.context() as patch:
+            patch.setattr(converter, "_library", None)
+            assert to_svg(chart) == expected
+        converter._ahead.worker.kill()
+        assert [to_svg(chart), to_svg(chart)] == [expected] * 2

@@ -11,7 +11,7 @@ from salesagent.errors import Refused
 from salesagent.export import write_csv
 from salesagent.files import write_whole
 from salesagent.formatting import capitalized, count_of, shorten
-from salesagent.reports.document import Block, Document, Headline, Headlines, Plot, Section, Sql, Table, Text
+from salesagent.reports.document import Block, Document, Headline, Headlines, Pair, Plot, Section, Sql, Table, Text
 from salesagent.reports.rendering.formats import FORMATS, format_among, write
 from salesagent.results import Answer, Result
 
@@ -24,7 +24,8 @@ def answer_document(question: str, answer: Answer, made: date | None = None) -> 
     """The answer, its chart and rows, and how it was worked out."""
     question = capitalized(" ".join((asked_kind(question)[0] or question).split()))
     blocks: list[Block] = [Text(question)] if len(question) > _LONGEST_TITLE else []
-    blocks += [Text(answer.text, "lead"), *(Text(notice, "note") for notice in answer.notices)]
+    lead, _, rest = answer.text.partition("\n\n")
+    blocks += [Text(lead, "lead"), Text(rest), *(Text(notice, "note") for notice in answer.notices)]
     if answer.status == "answered":  # what no answer was reached from is no answer
         blocks += [block for result in reversed(answer.results) for block in _shown(result)]
     basis = [block for result in reversed(answer.results) for block in _basis(result)]
@@ -70,6 +71,8 @@ def save_answer(question: str, answer: Answer, path: Path | str, made: date | No
 def _shown(result: Result) -> list[Block]:
     columns = columns_of(result)
     is_figures = len(result.rows) == 1 and len(columns) <= 4 and all(c.unit and c.is_measure for c in columns)
+    if result.chart == "waterfall":  # its rows are few, and say what its bars do
+        return [Pair(Plot(result), Table(result, "In figures", _MOST_ROWS))]
     blocks: list[Block] = []
     if is_figures:
         blocks.append(Headlines([Headline(heading(c.name), c.values[0], c.unit or "number") for c in columns]))

@@ -4,7 +4,7 @@ from typing import Any
 
 from salesagent.charts import Chart
 from salesagent.charts.canvas import fitted
-from salesagent.charts.text import scale_of, symbol_of
+from salesagent.charts.text import compact, scale_of, symbol_of
 from salesagent.charts.theme import LIGHT
 from salesagent.reports.rendering.sheets import HEAD, Book, number_format
 
@@ -56,6 +56,9 @@ class SheetCharts:
             self._sheet.set_column(1, 8, 20)
         book.write(self._sheet, top, 0, title, bold=True)
         labels = fitted(chart.labels, 300)
+        if chart.kind == "waterfall":  # a floating bar's own label would give its length without its sign
+            steps = enumerate(zip(labels, chart.series[0].known, strict=True))
+            labels = [f"{name}: {compact(size, chart.unit, signed=chart.is_change(n))}" for n, (name, size) in steps]
         columns: list[tuple[str, list[Any]]] = [(chart.axis, labels), *(series[:2] for series in plotted)]
         for column, (name, values) in enumerate(columns):
             book.write(self._sheet, top + 1, column, name, **HEAD)

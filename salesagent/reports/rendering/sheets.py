@@ -19,7 +19,7 @@ HEAD = {"bold": True, "font_color": LIGHT.paper, "bg_color": LIGHT.level, "valig
 NOTE = {"font_color": LIGHT.muted, "font_size": 9}
 
 _LONGEST_TEXT = 32_767  # Excel's limits
-_LONGEST_NAME = 31
+LONGEST_NAME = 31
 _LARGEST_EXACT = 10**15
 _MONTH = re.compile(r"(19|20)\d\d-(0[1-9]|1[0-2])")
 
@@ -38,7 +38,7 @@ class Book:
     def add_sheet(self, title: str) -> Any:
         words = " ".join(re.sub(r"[\[\]:*?/\\'!\ufffd\U00010000-\U0010ffff]", " ", one_line(title)).split()) or "Table"
         ends = (f" {n}" if n > 1 else "" for n in count(1))
-        names = (shorten(words, _LONGEST_NAME - len(end)) + end for end in ends)
+        names = (shorten(words, LONGEST_NAME - len(end)) + end for end in ends)
         name = next(name for name in names if name.casefold() not in self._names)
         self._names.add(name.casefold())
         sheet = self.workbook.add_worksheet(name)
@@ -69,7 +69,7 @@ class Book:
         sheet, below = self.add_sheet(title), len(result.rows) + 2
         label = total_label(result, len(result.rows))
         for column in columns_of(result):
-            values, style = _stored(column)
+            values, style = stored(column)
             name = heading(column.name)
             self.write(sheet, 0, column.place, name, **HEAD, align="center" if column.is_measure else "left")
             for row, value in enumerate(values, 1):
@@ -97,7 +97,7 @@ def number_format(unit: str, places: int = 2) -> str:
     return f'"{symbol}"{digits}' if symbol else digits
 
 
-def _stored(column: Column) -> tuple[list[Any], dict[str, Any]]:
+def stored(column: Column) -> tuple[list[Any], dict[str, Any]]:
     """A column's values as Excel should hold them, and their style."""
     values, known = column.values, [value for value in column.values if value is not None]
     if column.is_measure:

@@ -12,7 +12,8 @@ from salesagent.formatting import as_decimal, count_of, is_number, rounded, shor
 from salesagent.results import Result
 
 _LONGEST_CELL = 400
-_WHOLE_FROM = 10_000  # beside amounts this large, cents are noise
+_WHOLE_FROM = 1000  # beside amounts this large, cents are noise
+_PER_UNIT = {"price", "average", "avg", "per"}
 _CHANGES = {"change", "growth", "difference", "variance", "gap"}
 
 
@@ -92,8 +93,8 @@ def places_of(column: Column) -> int:
 def _writer(column: Column, may_be_whole: bool) -> Callable[[Any], Cell]:
     unit, places = column.unit or "number", places_of(column)
     is_change = bool(_CHANGES.intersection(column.words))
-    is_large = any(abs(number or 0) >= _WHOLE_FROM / (100 if is_change else 10) for number in column.numbers)
-    is_whole = may_be_whole and is_large and unit not in ("number", "percent")
+    is_small = 0 < max((abs(number or 0) for number in column.numbers), default=0) < 100
+    is_whole = may_be_whole and unit not in ("number", "percent") and not (is_small or _PER_UNIT & set(column.words))
     are_days = all(value.time() == time() for value in column.values if isinstance(value, datetime))
 
     def write(value: Any) -> Cell:

@@ -3,9 +3,9 @@ import zipfile
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
-from salesagent.reports.document import Table
+from salesagent.reports.document import Document, Section, Table
 from salesagent.reports.rendering import render
-from tests.charts.samples import REGIONS, table
+from tests.charts.samples import table
 from tests.reports.rendering.reading import document_of, workbook
 
 
@@ -69,7 +69,7 @@ def test_nothing_becomes_a_formula(hostile):
 
 def test_any_caption_gives_a_sheet_of_its_own():
     captions = ["a/b: [c]?", "'quoted'", "Report", "report", "History", "x" * 40, "x" * 41, "***"]
-    book = workbook(document_of(*(Table(table("n", REGIONS.rows[:0]), caption) for caption in captions)))
+    book = workbook(Document("Title", [Section("", [Table(table("n", []), caption) for caption in captions])]))
     assert book.sheetnames[1:] == [
         "a b c",
         "quoted",

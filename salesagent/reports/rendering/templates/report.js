@@ -34,5 +34,6 @@ function sortBy(head) {
 
 document.addEventListener("pointermove", showTip);
 document.addEventListener("pointerdown", showTip);
+addEventListener("resize", () => (tip.hidden = true));
 for (const head of document.querySelectorAll("th")) head.addEventListener("click", () => sortBy(head));
 addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((query) => (query.open = true)));
