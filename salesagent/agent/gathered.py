@@ -8,8 +8,8 @@ from typing import Any
 
 from salesagent.agent.programs.layout import Record, lay_out
 from salesagent.agent.programs.outputs import as_data, is_cited
-from salesagent.agent.programs.stated import without_stated
 from salesagent.agent.programs.tables import leftovers, rows_of
+from salesagent.agent.stated import without_stated
 from salesagent.formatting import is_number
 from salesagent.results import Analysis, ChartKind, Citation, Figure, Result
 from salesagent.summary import summary_by_code

@@ -12,6 +12,7 @@ from salesagent.agent.prompts import prompt
 from salesagent.agent.prose import ProseCheck
 from salesagent.agent.replay import portable
 from salesagent.agent.replies import Item, ModelDeclined, Reply, message
+from salesagent.agent.stated import stated_columns
 from salesagent.events import Event, Step
 from salesagent.results import Answer, Status
 from salesagent.tools.definition import Caller, Tool
@@ -131,7 +132,7 @@ class Agent:
         if not self._prose.is_exhausted and self._may_ask:
             self.items.append(message("user", objection + gathered.has_programs * f" {prompt('stated')}"))
             return None
-        is_answer = bool(results) and status == "answered"
+        is_answer = bool(results) and status == "answered" and not stated_columns(results[-1], self._prose.dialect)
         text, self._prose.figures = gathered.summary() if is_answer else (_INVENTS, [])
         self.items.append(message("assistant", text))
         return "answered" if is_answer else "declined", text

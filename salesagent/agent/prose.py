@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from salesagent.agent.citing import cited, likeliest_first, without_references
+from salesagent.agent.stated import with_stated_blank
 from salesagent.checks.figures import check_figures
 from salesagent.results import Citation, Figure, Result
 
@@ -15,6 +16,7 @@ class ProseCheck:
     questions: Sequence[str]
     earlier: Sequence[Result] = ()
     earlier_citations: Sequence[Citation] = ()
+    dialect: str | None = None  # of the results' SQL, whose constants back nothing
     # Of the last text that passed.
     figures: list[Figure] = field(default_factory=list)
     citations: list[Citation] = field(default_factory=list)
@@ -30,7 +32,8 @@ class ProseCheck:
         """What to tell the model, or None if the text passes."""
         citable = likeliest_first(text, [*citations, *self.earlier_citations])
         bare = without_references(text, citable)
-        checked = check_figures(bare, results, self.questions, earlier=self.earlier, passages=[*passages, *citable])
+        found, earlier = ([with_stated_blank(r, self.dialect) for r in given] for given in (results, self.earlier))
+        checked = check_figures(bare, found, self.questions, earlier=earlier, passages=[*passages, *citable])
         if not checked.misses:
             self.figures = checked.figures
             self.citations = cited(text, self.questions[-1], citable, [c for c in checked.quoted if c in citable])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from salesagent.history.turns import Turn
-from salesagent.results import Result
+from salesagent.results import Citation, Result
 from salesagent.semantics.query import MetricQuery
 
 _HISTORY_CHARACTERS = 24_000
@@ -33,6 +33,10 @@ class Conversation:
     @property
     def results(self) -> list[Result]:
         return [result for turn in self.turns for result in turn.answer.results]
+
+    @property
+    def citations(self) -> list[Citation]:
+        return [citation for turn in self.turns for citation in turn.answer.citations]
 
     @property
     def query(self) -> MetricQuery | None:

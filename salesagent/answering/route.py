@@ -208,7 +208,8 @@ class Route:
     def _prose_check(self) -> "ProseCheck":
         from salesagent.agent.prose import ProseCheck
 
-        return ProseCheck([*self.conversation.questions, self.question], self.conversation.results)
+        said, dialect = self.conversation, self.layer.database.dialect.sqlglot_name
+        return ProseCheck([*said.questions, self.question], said.results, said.citations, dialect)
 
     def _keep_the_query(self) -> None:
         """A question that got no answer does not end what a follow-up can build on."""

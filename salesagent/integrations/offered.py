@@ -104,6 +104,6 @@ def _briefing(toolbox: Toolbox, arguments: str | Mapping[str, Any]) -> Data:
     if (given := toolbox.tools["describe_schema"].read_arguments(text)).get("tables"):
         return {}
     layer = toolbox.layer
-    definitions = SchemaBrowser(layer, toolbox.cancel)._definitions(given.get("search", ""))
+    definitions = SchemaBrowser(layer, toolbox.cancel).definitions(given.get("search", ""))
     about = {"source": layer.database.label, "engine": layer.database.dialect.title}
     return about | {"today": layer.calendar.today, "definitions": definitions}

@@ -16,7 +16,9 @@ from salesagent.tools.notices import notices_of
 if TYPE_CHECKING:
     from salesagent.tools.mcp_client import Servers
 
-_BUILT_IN = ("describe_schema", "run_sql", "query_metrics", "ask_or_decline", "search_tools", "set_aside_finding")
+_BUILT_IN = (
+    "describe_schema run_sql query_metrics ask_or_decline search_tools set_aside_finding run_python choose_chart"
+).split()
 
 
 class Extras:

@@ -65,7 +65,7 @@ class SchemaBrowser:
 
     def overview(self, question: str) -> str:
         """The definitions, and the tables most likely to matter to the question."""
-        definitions = self._definitions(question)
+        definitions = self.definitions(question)
         budget = (_WIDE_OVERVIEW_BUDGET if len(self._tables) > _WIDE else _OVERVIEW_BUDGET) - _size(definitions)
         scores, core = self._scores(question, self.profiles(self._tables, seconds=0)), self._layer.graph.tables()
         core |= {self._layer.graph.node(m.fact).table for m in self._layer.semantics.metrics.values() if m.fact}
@@ -115,7 +115,7 @@ class SchemaBrowser:
             {t: sum(weight / spread[word] ** 0.5 for word, weight in found.items()) for t, found in hits.items()}
         )
 
-    def _definitions(self, question: str) -> str:
+    def definitions(self, question: str) -> str:
         semantics, asked = self._layer.semantics, _words([question])
         if not semantics.metrics and not semantics.glossary and not semantics.verified:
             return ""

@@ -71,6 +71,7 @@ class Toolbox:
                 raise Denied(f"{name} may {'not' if who == 'program' else 'only'} be called from a program.")
             if tool.approval == "always":
                 self._ask(ApprovalRequest(name, strict_json.plain(given)))
+                self.cancel.check()  # the person may have stopped the question meanwhile
             value = tool(**given)
             call.returned(value)
             return value

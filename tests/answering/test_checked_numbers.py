@@ -139,3 +139,13 @@ def test_codes_own_summary_traces_too(demo):
 def test_what_code_writes_would_pass_as_a_models_text(demo, question):
     answer = demo.ask(question)
     assert check_figures(answer.results[0].reading.headline, answer.results, [question]).misses == []
+
+
+@pytest.mark.parametrize(
+    "stating", ["SELECT 98765 AS revenue", "SELECT name, 98000 + 765 AS revenue FROM customers LIMIT 1"]
+)
+def test_a_number_that_the_model_selects_as_a_constant_backs_nothing(shop_on, analyst_on, model, stating):
+    model.script(sql(stating), "Revenue was 98,765.", "Revenue was 98,765.")
+    answer = analyst_on(shop_on("sqlite"), **model.settings).ask("Which orders look unusual?")
+    assert answer.status == "declined"
+    assert "98,765" not in answer.text

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from salesagent import strict_json
-from salesagent.agent.programs.stated import as_label, literals_in, result_with
 from salesagent.agent.programs.tables import MOST_ROWS, Cells, Table, joined, labels_of
+from salesagent.agent.stated import as_label, literals_in, result_with
 from salesagent.checks.figures.reworking import rework
 from salesagent.checks.figures.sheets import number_in
 from salesagent.formatting import listing

@@ -1,4 +1,4 @@
-"""What a program has written into its SQL, as against what the database found."""
+"""What a model or its program has written into its SQL, as against what the database found."""
 
 import re
 from dataclasses import replace
@@ -30,26 +30,40 @@ def as_label(name: str, value: Any) -> Any:
 
 
 def without_stated(result: Result, dialect: str) -> list[Result]:
-    """What is left, if anything, without the numbers that were selected as constants or from no table."""
+    """What is left, if anything, without the stated columns."""
+    if not (stated := stated_columns(result, dialect)):
+        return [result]
+    kept = [n for n in range(len(result.columns)) if n not in stated]
+    return [result_with(result, kept)] if kept else []
+
+
+def with_stated_blank(result: Result, dialect: str | None) -> Result:
+    """Every other cell keeps its place, for a figure to point at."""
+    if not (stated := stated_columns(result, dialect)):
+        return result
+    return replace(result, rows=[tuple(None if n in stated else v for n, v in enumerate(row)) for row in result.rows])
+
+
+def stated_columns(result: Result, dialect: str | None) -> set[int]:
+    """Those whose numbers were selected as constants, or from no table."""
+    if result.query or result.title:  # code wrote the SQL
+        return set()
     try:
         tree = cast(exp.Query, sqlglot.parse_one(result.sql, dialect))
     except (sqlglot.errors.SqlglotError, RecursionError):  # the guard's parser takes a little more
-        return [result]
+        return set()
     named = {cte.alias for cte in tree.find_all(exp.CTE)}
     reads = any(table.name and table.name not in named for table in tree.find_all(exp.Table))
     selected = [part for select in tree.find_all(exp.Select) for part in select.expressions]
     constants = {part.alias.casefold() for part in selected if not part.find(*_FROM_DATA)}
     constants -= {part.alias_or_name.casefold() for part in selected if part.find(exp.AggFunc)}
     places = {n for n, part in enumerate(tree.selects) if not part.find(*_FROM_DATA) and not tree.is_star}
-    kept = [
+    return {
         n
         for n, name in enumerate(result.columns)
-        if (reads and name.casefold() not in constants and n not in places)
-        or all(as_label(name, row[n]) is row[n] for row in result.rows)
-    ]
-    if len(kept) == len(result.columns):
-        return [result]
-    return [result_with(result, kept)] if kept else []
+        if (not reads or name.casefold() in constants or n in places)
+        and any(as_label(name, row[n]) is not row[n] for row in result.rows)
+    }
 
 
 def result_with(result: Result, columns: list[int]) -> Result:
