@@ -5,6 +5,7 @@ from dataclasses import replace
 from salesagent.agent.model import Model
 from salesagent.agent.prose import ProseCheck
 from salesagent.agent.replies import ModelDeclined, message
+from salesagent.checks.figures import check_figures
 from salesagent.database.sensitive import without_secrets
 from salesagent.errors import ModelError
 from salesagent.reports.document import Block, Document, Section, Text
@@ -28,7 +29,9 @@ def with_narrative(document: Document, work: Work, model: Model) -> Document:
     room, heading = model.settings.model_characters // len(tables), f"{document.title}, {document.subtitle}"
     views = [f"{without_secrets(t.title)} {result_view(t, _ROWS, lambda text: len(text) <= room)}" for t in tables]
     prose, items = ProseCheck([heading]), [message("user", "\n".join([heading, *views]))]
-    results = tables[::-1]  # the check takes the last for the one that answers
+    # The check takes the last for the one that answers. Of an analysis only the cells count: not the constants in its
+    # SQL, nor the sum of its rows, which would pass under any name.
+    results = [replace(t, sql="", truncated=True) if t.title and t.sql else t for t in reversed(tables)]
     problem = "The data did not back its figures."
     try:
         for _ in range(2):
@@ -50,13 +53,20 @@ def with_narrative(document: Document, work: Work, model: Model) -> Document:
 def _misplaced(text: str, figures: list[Figure], results: list[Result]) -> str | None:
     """Within one table the check ties a figure to its row. Across several, a region's could go under a rep's name."""
     for figure in figures:
-        if len(figure.cells) == 1 and figure.result is not None:
-            result = results[figure.result]
-            name = result.rows[figure.cells[0][0]][0]
-            is_named = len(result.rows) > 1 and isinstance(name, str) and result.columns[0] not in _OF_TIME
-            if is_named and not set(phrase_key(name).split()) & set(phrase_key(text).split()):
+        if figure.result is not None and (name := _unnamed_row(text, figure, results[figure.result])):
+            others = [result for result in results if result is not results[figure.result]]
+            again = [found for found in check_figures(text, others, []).figures if found.start == figure.start]
+            if not again or _misplaced(text, again, others):
                 return f"That was not shown: {figure.text} is the figure of {without_secrets(name)}. Correct it."
     return None
+
+
+def _unnamed_row(text: str, figure: Figure, result: Result) -> str | None:
+    if len(figure.cells) != 1 or len(result.rows) == 1 or result.columns[0] in _OF_TIME:
+        return None
+    name = result.rows[figure.cells[0][0]][0]
+    is_named = not isinstance(name, str) or set(phrase_key(name).split()) & {"everything", *phrase_key(text).split()}
+    return None if is_named else name
 
 
 def _opened_with(document: Document, commentary: list[Block]) -> Document:

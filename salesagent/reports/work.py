@@ -139,8 +139,9 @@ def read_timeline(work: Work) -> Timeline | None:
     layer, fact, orders = work.layer, work.fact_of(work.metric), work.named("orders")
     if not fact.date:
         return None
-    # There are fewer orders than lines to go through.
-    counted = orders if orders and work.fact_of(orders).date == fact.date else work.metric
+    # A table of orders has fewer rows to go through than that of their lines.
+    header = work.fact_of(orders) if orders else fact
+    counted = orders if orders and header is not fact and header.date == fact.date else work.metric
     rows = work.run(MetricQuery((counted,), grain="year" if fact.grain == "year" else "month")).result.rows
     if not (labels := [row[0] for row in rows if row[-1]]):
         return None

@@ -31,13 +31,21 @@ def change(work: Work) -> Part:
     blocks += [Pair(*drawn)] if len(drawn) == 2 else drawn
     blocks += [Text(note, "note") for note in analysis.notes if "new customer" in note]
     then = work.layer.calendar.name(window.baseline)
-    if causes and "change" in causes.columns and _STANDS_OUT in analysis.text and NONE not in causes.rows[0][0]:
+    if causes and _STANDS_OUT in analysis.text and _is_the_story(causes):
         points = [_cause(causes, then)]
     else:  # a segment that may be chance is not for the first page
         points = [_effect(bridge, then) for bridge in bridges if bridge.rows[1][0] == "Price"]
     return Part(
         [Section("What drove the change", blocks)], [point for point in points if point], [causes] if causes else []
     )
+
+
+def _is_the_story(causes: Result) -> bool:
+    """Not if it is a small move against the tide, or has no name."""
+    if "change" not in causes.columns or NONE in causes.rows[0][0]:
+        return False
+    own, whole = cells(causes)["change"], causes.totals["change"]
+    return bool(own * whole > 0 or abs(own) >= abs(whole) / 2)
 
 
 def _cause(causes: Result, then: str) -> Point | None:

@@ -37,7 +37,8 @@ def headlines(work: Work) -> list[Headline]:
             comparisons=[Comparison(when, v) for when, then in earlier.items() if (v := then[name].value) is not None],
         )
         for name, figure in now.items()
-        if name == work.metric or figure.value is not None
+        # Sales with no orders or no customers mean only that the column is empty.
+        if name == work.metric or figure.value or (figure.value == 0 and not now[work.metric].value)
     ]
 
 

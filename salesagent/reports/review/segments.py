@@ -21,7 +21,7 @@ _FAMILIES = (
     "region territory country state city store",
     "rep",
     "category genre line brand make",
-    "product type",
+    "product item type",
     "customer",
     "channel segment",
 )
@@ -86,7 +86,8 @@ class _Segments:
         standing = self._work.plan(MetricQuery((self._work.metric,))).standing.values()
         agrees = {item.description for items in standing for item in items} == set(self._measured.standing)
         is_named = not self._total or self._unnamed <= most_unnamed * self._total
-        return agrees and is_named and len(self._named) > 1 and any(member.now for member in self._named)
+        is_flag = {member.name.casefold() for member in self._named} <= {"yes", "no", "true", "false", "0", "1"}
+        return agrees and is_named and not is_flag and len(self._named) > 1 and any(member.now for member in self._named)
 
     def part(self) -> Part:
         self._work.noted(self._measured)
@@ -116,7 +117,7 @@ class _Segments:
         first, last, idle = active[0], active[-1], [member.name for member in self._named if not member.now]
         tied = [member.name for member in active[1:] if math.isclose(member.now, first.now)]
         others = tied[0] if len(tied) == 1 else f"{len(tied):,} others"
-        sentence = f"{first.name} {f'and {others} each had' if tied else 'led with'} {amount(first.now, self._unit)}"
+        sentence = f"{self._called(first)} {f'and {others} each had' if tied else 'led with'} {amount(first.now, self._unit)}"
         sentence += f", or {self._share(first.now)} of the total." if self._total else "."
         if len(active) > _FEW or self._result.truncated:
             count = "more than " * self._result.truncated + f"{len(active):,}"
@@ -125,7 +126,11 @@ class _Segments:
         if idle:
             return f"{sentence} {listing(idle)} had none." if len(idle) <= 3 else sentence
         is_lowest = not math.isclose(last.now, active[-2].now)
-        return f"{sentence} {last.name} had the least, {amount(last.now, self._unit)}." if is_lowest else sentence
+        return f"{sentence} {self._called(last)} had the least, {amount(last.now, self._unit)}." if is_lowest else sentence
+
+    def _called(self, member: _Member) -> str:
+        """A bare number would read as an amount."""
+        return f"{capitalized(self._dimension)} {member.name}" if member.name.isdigit() else member.name
 
     def _share(self, value: Number) -> str:
         return with_unit(float(value) / (self._total or 1), "percent")
@@ -135,7 +140,7 @@ class _Segments:
             return ""
         best = sorted((m for m in self._named if m.change > 1e-9), key=lambda member: -member.change)
         moves = [
-            f"{ranked[0].name} {verb} the most ({amount(abs(ranked[0].change), self._unit)})"
+            f"{self._called(ranked[0])} {verb} the most ({amount(abs(ranked[0].change), self._unit)})"
             for verb, ranked in (("gained", [] if self._result.truncated else best), ("lost", worst))
             if ranked and not any(math.isclose(other.change, ranked[0].change) for other in ranked[1:2])
         ]
