@@ -1,0 +1,1 @@
+"""salesagent beside LangChain's SQL agent, Vanna and PandasAI."""
