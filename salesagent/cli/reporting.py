@@ -1,5 +1,6 @@
 """The command that writes reports."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -48,13 +49,13 @@ def report(
     json: Json = False,
 ) -> None:
     """Write a business review, or what a report file lists: salesagent report -o review.pdf"""
+    from salesagent.charts import warming_up
     from salesagent.reports.delivery import deliver
     from salesagent.reports.mail import Mailer, checked_address
     from salesagent.reports.rendering import format_of
 
     outputs, is_mailed = [path.expanduser() for path in output or ()], bool(send or to)
-    for path in outputs:
-        format_of(path)
+    formats = set(map(format_of, outputs or [Path("attached.pdf")] * is_mailed))
     if describe is not None and not (file := file or (outputs[0].with_suffix(".yaml") if outputs else None)):
         raise UsageError('Name the file to write, as in: salesagent report board.yaml --describe "..."')
     if not (outputs or is_mailed or describe is not None):
@@ -66,6 +67,7 @@ def report(
     limits, parameters = _pairs("--where", where), {n: v[-1] for n, v in _pairs("--set", parameter).items()}
     deliveries = []
     with (
+        warming_up() if formats & {"pdf", "html"} else nullcontext(),
         open_analyst(db=db, semantic=semantic, model=model, today=today, config=config) as analyst,
         progress("Working", log=False) as show,  # cron mails whatever is printed
     ):

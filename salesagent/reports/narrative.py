@@ -51,22 +51,27 @@ def with_narrative(document: Document, work: Work, model: Model) -> Document:
 
 
 def _misplaced(text: str, figures: list[Figure], results: list[Result]) -> str | None:
-    """Within one table the check ties a figure to its row. Across several, a region's could go under a rep's name."""
+    """The check is made for one answer. Among many tables, a region's figure could pass under a rep's name."""
     for figure in figures:
-        if figure.result is not None and (name := _unnamed_row(text, figure, results[figure.result])):
-            others = [result for result in results if result is not results[figure.result]]
-            again = [found for found in check_figures(text, others, []).figures if found.start == figure.start]
-            if not again or _misplaced(text, again, others):
-                return f"That was not shown: {figure.text} is the figure of {without_secrets(name)}. Correct it."
+        if " times " in figure.derivation:  # attainment times target is revenue, under whatever name
+            return f"That was not shown: the tables do not give {figure.text} under that name. Correct it."
+        if figure.result is None or len(figure.cells) != 1:
+            continue
+        table, others = results[figure.result], [*results[: figure.result], *results[figure.result + 1 :]]
+        beside_the_first = check_figures(text, [table, results[-1]], []).misses
+        if _names_its_row(text, figure, table) and all(miss.start != figure.start for miss in beside_the_first):
+            continue
+        again = [found for found in check_figures(text, others, []).figures if found.start == figure.start]
+        if not again or _misplaced(text, again, others):
+            return f"That was not shown: {figure.text} is {without_secrets(figure.derivation)}. Give it its own name."
     return None
 
 
-def _unnamed_row(text: str, figure: Figure, result: Result) -> str | None:
-    if len(figure.cells) != 1 or len(result.rows) == 1 or result.columns[0] in _OF_TIME:
-        return None
-    name = result.rows[figure.cells[0][0]][0]
-    is_named = not isinstance(name, str) or set(phrase_key(name).split()) & {"everything", *phrase_key(text).split()}
-    return None if is_named else name
+def _names_its_row(text: str, figure: Figure, table: Result) -> bool:
+    name = table.rows[figure.cells[0][0]][0]
+    if len(table.rows) == 1 or table.columns[0] in _OF_TIME or not isinstance(name, str):
+        return True
+    return bool(set(phrase_key(name).split()) & {"everything", *phrase_key(text).split()})
 
 
 def _opened_with(document: Document, commentary: list[Block]) -> Document:

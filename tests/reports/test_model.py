@@ -26,6 +26,7 @@ def with_model(analyst_on, steady_business, model):
         "Revenue in December 2026 was $21,460.00.",
         "Revenue in December 2026 was down 3.3% on November 2026.",
         "Bob Roy led with $9,920.",
+        "Orders were 20,460.",
     ],
 )
 def test_commentary_with_a_wrong_figure_is_sent_back(with_model, model, wrong):

@@ -87,7 +87,9 @@ class _Segments:
         agrees = {item.description for items in standing for item in items} == set(self._measured.standing)
         is_named = not self._total or self._unnamed <= most_unnamed * self._total
         is_flag = {member.name.casefold() for member in self._named} <= {"yes", "no", "true", "false", "0", "1"}
-        return agrees and is_named and not is_flag and len(self._named) > 1 and any(member.now for member in self._named)
+        return (
+            agrees and is_named and not is_flag and len(self._named) > 1 and any(member.now for member in self._named)
+        )
 
     def part(self) -> Part:
         self._work.noted(self._measured)
@@ -117,7 +119,9 @@ class _Segments:
         first, last, idle = active[0], active[-1], [member.name for member in self._named if not member.now]
         tied = [member.name for member in active[1:] if math.isclose(member.now, first.now)]
         others = tied[0] if len(tied) == 1 else f"{len(tied):,} others"
-        sentence = f"{self._called(first)} {f'and {others} each had' if tied else 'led with'} {amount(first.now, self._unit)}"
+        sentence = (
+            f"{self._called(first)} {f'and {others} each had' if tied else 'led with'} {amount(first.now, self._unit)}"
+        )
         sentence += f", or {self._share(first.now)} of the total." if self._total else "."
         if len(active) > _FEW or self._result.truncated:
             count = "more than " * self._result.truncated + f"{len(active):,}"
@@ -126,7 +130,9 @@ class _Segments:
         if idle:
             return f"{sentence} {listing(idle)} had none." if len(idle) <= 3 else sentence
         is_lowest = not math.isclose(last.now, active[-2].now)
-        return f"{sentence} {self._called(last)} had the least, {amount(last.now, self._unit)}." if is_lowest else sentence
+        return (
+            f"{sentence} {self._called(last)} had the least, {amount(last.now, self._unit)}." if is_lowest else sentence
+        )
 
     def _called(self, member: _Member) -> str:
         """A bare number would read as an amount."""
