@@ -66,9 +66,9 @@ def _display(result: Result, calendar: Calendar) -> dict[str, Any]:
 def _kinds(result: Result) -> dict[str, Any]:
     """A single row is a figure, and no chart."""
     kinds = fitting_kinds(result) if len(result.rows) > 1 or result.chart else []
-    chart = None
-    with suppress(Refused):
-        chart = choose_chart(result if result.chart in kinds else replace(result, chart=None)) if kinds else None
+    # An analysis says which of its tables are for a chart.
+    is_drawn = kinds and (result.chart or not result.title)
+    chart = choose_chart(result if result.chart in kinds else replace(result, chart=None)) if is_drawn else None
     if "bar" in kinds and {"grouped", "stacked"} & set(kinds) and chart_of(result, "bar").kind != "bar":
         kinds.remove("bar")  # which would draw one of those again
     return {"kinds": kinds, "kind": chart and chart.kind}

@@ -2,13 +2,13 @@
 
 import { actionBar } from "./actions.js";
 import { readingChips } from "./chips.js";
-import { countOf, folded, h, notice, questionList } from "./dom.js";
+import { countOf, folded, h, message, notice, questionList } from "./dom.js";
 import { icon } from "./icons.js";
 import { resultCard } from "./result.js";
 import { openTrace } from "./trace.js";
 
 export function answerView(answer, session, steps = []) {
-  const notices = answer.notices.map((text) => notice("info", "", h("p", text)));
+  const notices = answer.notices.map((text) => notice("info", "", message(text)));
   if (answer.status !== "answered") return h("div.answer", unanswered(answer, session), notices);
 
   const cards = answer.results.map((_, index) => resultCard(answer, index, session));
@@ -17,10 +17,10 @@ export function answerView(answer, session, steps = []) {
   // Code puts its definitions after a blank line. A model's paragraphs are all its answer.
   const basis = answer.usage.requests ? [] : paragraphs.splice(1);
   const last = answer.results.at(-1);
-  // An analysis's tables all belong to its answer. Untitled ones before the last were steps on the way.
-  const isShown = (index) => answer.results[index].title || index === cards.length - 1;
-  const shown = cards.filter((_, index) => isShown(index)).reverse();
-  const earlier = cards.filter((_, index) => !isShown(index));
+  // The last table answers. An analysis may have its chart in another.
+  const charted = answer.results.findLastIndex(({ title, chart }) => title && chart);
+  const shown = [...new Set([cards[charted], cards.at(-1)])].filter(Boolean);
+  const others = cards.filter((card) => !shown.includes(card));
   return h(
     "div.answer",
     h("div.summary", paragraphs),
@@ -28,8 +28,8 @@ export function answerView(answer, session, steps = []) {
     notices,
     last?.query && readingChips(last, session),
     shown.map((card) => card.element),
-    basis.length > 0 && h("div.basis", basis),
-    earlier.length > 0 && folded(`${countOf(earlier.length, "earlier result")} that led to this`, earlier.map((card) => card.element)),
+    basis.length > 0 && h("div.basis", basis.map((line) => (line.children.length ? line : message(line.textContent)))),
+    others.length > 0 && folded(`${countOf(others.length, "more table")} behind this answer`, others.map((card) => card.element)),
     answer.citations.length > 0 && folded(countOf(answer.citations.length, "passage") + " cited", answer.citations.map(citation)),
     answer.usage.requests > 0 && steps.length > 0 && folded(countOf(steps.length, "step"), h("ol.steps", steps.map((text) => h("li", icon("check"), text)))),
     actionBar(answer, session),
@@ -53,7 +53,10 @@ function prose({ text, figures }, trace) {
     write(figure.start);
     done = figure.start + [...figure.text].length;
     const onclick = (event) => trace(figure, event.currentTarget);
-    paragraphs.at(-1).append(h("button.figure", { type: "button", title: "See where this came from", onclick }, letters.slice(figure.start, done).join("")));
+    const onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), onclick(event));
+    // A real button is a box, which a line would part from the bracket before it.
+    const attributes = { role: "button", tabindex: 0, title: "See where this came from", onclick, onkeydown };
+    paragraphs.at(-1).append(h("span.figure", attributes, letters.slice(figure.start, done).join("")));
   }
   write();
   return paragraphs;
@@ -69,7 +72,7 @@ function unanswered({ status, text, options, usage }, session) {
   if (usage.requests || model || !rest.length) return notice("info", "No answer to this one", h("p", text));
   // The rest lists examples, and how to name a model, for a terminal.
   return [
-    notice("info", "No answer to this one", h("p", reason)),
+    notice("info", "No answer to this one", message(reason)),
     examples.length > 0 && h("section", h("h3.eyebrow", "These can be answered"), questionList(examples.slice(0, 4), session.ask)),
     folded("Answer other questions with a model", h("p.hint", rest.at(-1))),
   ];

@@ -71,6 +71,7 @@ export async function download(path, options = {}) {
   return name;
 }
 
+const FRESH_FOR = 60_000;
 const remembered = new Map();
 
 /** For what a tab needs again and again. A failure is not remembered. */
@@ -78,7 +79,7 @@ export function once(path) {
   const key = `${currentSource()}/${path}`;
   if (!remembered.has(key)) {
     remembered.set(key, call(path));
-    remembered.get(key).catch(() => remembered.delete(key));
+    remembered.get(key).then(() => setTimeout(() => remembered.delete(key), FRESH_FOR), () => remembered.delete(key));
   }
   return remembered.get(key);
 }

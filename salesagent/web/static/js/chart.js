@@ -6,7 +6,7 @@ import { isDark } from "./theme.js";
 
 const ZOOM = 1.14; // the charts are laid out for paper, where text is smaller
 // `ast` has Vega interpret its expressions, since the content security policy forbids eval.
-const OPTIONS = { ast: true, actions: false, defaultStyle: false, renderer: "svg", tooltip: showTip };
+const OPTIONS = { ast: true, actions: false, defaultStyle: false, renderer: "svg", logLevel: 1, tooltip: showTip };
 const tip = h("div.tip", { hidden: true });
 let vega;
 

@@ -9,6 +9,8 @@ const GRAINS = ["day", "week", "month", "quarter", "year"];
 const COMPARISONS = { previous_period: "The period before", last_year: "A year earlier" };
 const OPERATORS = { ">": "over", ">=": "at least", "<": "under", "<=": "at most" };
 
+const titled = (name) => capitalized(spoken(name));
+
 const chip = (name, value, describe) =>
   withMenu(h("button.chip", { type: "button" }, h("span.hint", name), " ", h("span.chip-value", value), icon("down")), describe);
 
@@ -19,20 +21,20 @@ export function readingChips({ query, display }, { measure, overview }) {
   return h(
     "div.chips",
     { role: "group", "aria-label": "How the question was read" },
-    query.metrics.map((name) => chip("Metric", capitalized(spoken(name)), () => metricMenu(name))),
-    (splits.length ? splits : [null]).map((name) => chip("By", capitalized(spoken(name ?? "nothing")), () => splitMenu(name))),
+    query.metrics.map((name) => chip("Metric", titled(name), () => metricMenu(name))),
+    (splits.length ? splits : [null]).map((name) => chip("By", titled(name ?? "nothing"), () => splitMenu(name))),
     chip("Period", capitalized(display.period), periodMenu),
     query.compare && chip("Against", COMPARISONS[query.compare] ?? display.compare, compareMenu),
     query.ranking?.limit && chip(query.ranking.ascending ? "Bottom" : "Top", String(query.ranking.limit), limitMenu),
-    query.filters.map((filter) => chip(`${capitalized(spoken(filter.dimension))}${filter.exclude ? " is not" : ""}`, filter.values.join(", "), () => valueMenu(filter))),
-    query.thresholds.map((threshold) => chip(capitalized(spoken(threshold.metric)), `${OPERATORS[threshold.operator]} ${threshold.value.toLocaleString("en", { maximumFractionDigits: 6 })}`, () => thresholdMenu(threshold))),
+    query.filters.map((filter) => chip(`${titled(filter.dimension)}${filter.exclude ? " is not" : ""}`, filter.values.join(", "), () => valueMenu(filter))),
+    query.thresholds.map((threshold) => chip(titled(threshold.metric), `${OPERATORS[threshold.operator]} ${threshold.value.toLocaleString("en", { maximumFractionDigits: 6 })}`, () => thresholdMenu(threshold))),
     withMenu(addFilter, filterMenu),
     !query.compare && query.period.start && query.period.end && withMenu(h("button.chip.add", { type: "button" }, icon("plus"), "Compare"), compareMenu),
   );
 
   function metricMenu(current) {
     const swap = (name) => change({ metrics: [...new Set(query.metrics.map((other) => (other === current ? name : other)))] });
-    const items = overview.metrics.map((name) => ({ label: spoken(name), checked: name === current, choose: () => swap(name) }));
+    const items = overview.metrics.map((name) => ({ label: titled(name), checked: name === current, choose: () => swap(name) }));
     const remove = { label: "Remove this metric", symbol: "close", choose: () => change({ metrics: query.metrics.filter((name) => name !== current) }) };
     return { title: "Metric", search: "Find a metric", items: searchable([query.metrics.length > 1 && remove, ...items]) };
   }
@@ -45,14 +47,14 @@ export function readingChips({ query, display }, { measure, overview }) {
       const ranking = query.ranking && dimensions.length ? { ...query.ranking, within: query.ranking.within.filter((other) => other !== current) } : null;
       change({ dimensions, grain, ranking, ...(!grain && !dimensions.length && { share: false, thresholds: [], count_groups: false }) });
     }
-    const item = (isGrain) => (name) => ({ label: spoken(name), checked: name === current, choose: () => swap(name, isGrain) });
+    const item = (isGrain) => (name) => ({ label: titled(name), checked: name === current, choose: () => swap(name, isGrain) });
     const none = current && { label: "Nothing", symbol: "close", choose: () => swap(null) };
     return { title: "Split by", search: "Find a dimension", items: searchable([none, ...overview.dimensions.map(item(false)), ...GRAINS.map(item(true))]) };
   }
 
   async function periodMenu() {
     const { periods = [] } = await once("headlines").catch(() => ({}));
-    const item = (label) => ({ label, choose: () => change({ period: label, ...(label === "all time" && { compare: null }) }) });
+    const item = (period) => ({ label: capitalized(period), choose: () => change({ period, ...(period === "all time" && { compare: null }) }) });
     const known = searchable([...overview.periods, "all time", ...periods].map(item));
     return { title: "Period", search: "Type one, such as Q3 2025", items: (typed) => [...known(typed), typed && { ...item(typed), label: `Use “${typed}”` }] };
   }
@@ -67,7 +69,7 @@ export function readingChips({ query, display }, { measure, overview }) {
 
   function limitMenu() {
     const { ranking } = query;
-    const item = (limit) => ({ label: String(limit ?? "all"), checked: limit === ranking.limit, choose: () => change({ ranking: { ...ranking, limit } }) });
+    const item = (limit) => ({ label: String(limit ?? "All"), checked: limit === ranking.limit, choose: () => change({ ranking: { ...ranking, limit } }) });
     const flip = { label: ranking.ascending ? "Highest first" : "Lowest first", choose: () => change({ ranking: { ...ranking, ascending: !ranking.ascending } }) };
     return { title: "How many", items: [...[3, 5, 10, 20, 50, null].map(item), flip] };
   }
@@ -81,7 +83,7 @@ export function readingChips({ query, display }, { measure, overview }) {
 
   function filterMenu(anchor) {
     const filterOn = (dimension) => query.filters.find((filter) => filter.dimension === dimension) ?? { dimension, values: [], exclude: false };
-    const item = (name) => ({ label: spoken(name), choose: () => openMenu(anchor, valueMenu(filterOn(name))) });
+    const item = (name) => ({ label: titled(name), choose: () => openMenu(anchor, valueMenu(filterOn(name))) });
     return { title: "Filter by", search: "Find a dimension", items: searchable(overview.dimensions.map(item)) };
   }
 
@@ -98,6 +100,6 @@ export function readingChips({ query, display }, { measure, overview }) {
       if (values.size || current.values.length) change({ filters: values.size ? [...others, { ...current, values: [...values] }] : others });
     };
     const footer = h("div.row", current.values.length > 0 && button("Remove filter", apply(new Set()), { kind: "quiet" }), button("Apply", apply(chosen), { kind: "primary" }));
-    return { title: capitalized(spoken(current.dimension)), search: "Find a value", items, footer };
+    return { title: titled(current.dimension), search: "Find a value", items, footer };
   }
 }

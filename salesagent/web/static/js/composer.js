@@ -34,6 +34,7 @@ export function composer({ placeholder, onask, onstop }) {
 
   function write(text) {
     input.value = text;
+    clearTimeout(timer);
     offer([]);
     resize();
   }
@@ -86,7 +87,10 @@ export function composer({ placeholder, onask, onstop }) {
       activate(active < 0 && step < 0 ? offered.length - 1 : (active + step + offered.length) % offered.length);
     } else if (active >= 0 && ["Enter", "Tab"].includes(event.key)) accept(offered[active], event);
     else if (event.key === "Enter" && !event.shiftKey) onsubmit(event);
-    else if (event.key === "Escape") offered.length ? offer([]) : onstop?.();
+    else if (event.key === "Escape" && offered.length) {
+      event.stopPropagation();
+      offer([]);
+    }
   }
 
   function setBusy(isBusy) {

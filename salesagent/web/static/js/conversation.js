@@ -4,7 +4,7 @@ import { answerView } from "./answer.js";
 import { call, once, stream, wasStopped } from "./api.js";
 import { composer } from "./composer.js";
 import { toast } from "./dialogs.js";
-import { announce, button, fill, h, notice } from "./dom.js";
+import { announce, button, fill, h, message, notice } from "./dom.js";
 import { address, load, setTitle } from "./navigation.js";
 import { progress } from "./progress.js";
 import { refreshThreads } from "./sidebar.js";
@@ -24,7 +24,7 @@ export function conversationPage({ thread, opening, signal }) {
   };
   const box = composer({ placeholder: "Ask a follow-up", onask: session.ask, onstop: () => running?.abort() });
 
-  const turnView = (question, body) => h("article.turn", h("h2.asked", { dir: "auto" }, question), body);
+  const turnView = (question, body) => h("article.turn", h("h2.asked", { dir: "auto", tabindex: -1 }, question), body);
 
   async function run(label, path, body, onfailure) {
     if (running) return toast("Wait for this answer, or stop it first.");
@@ -34,18 +34,25 @@ export function conversationPage({ thread, opening, signal }) {
     const view = turnView(label, steps.element);
     turns.append(view);
     view.scrollIntoView();
+    if (!box.form.contains(document.activeElement)) view.firstChild.focus({ preventScroll: true });
     try {
       const request = { body: { ...body, thread }, query: { display: true }, on: steps.on, signal: AbortSignal.any([signal, running.signal]) };
       const [answer, overview] = await Promise.all([stream(path, request), once("overview")]);
-      fill(view, ...turnView(answer.question, answerView(answer, { ...session, overview }, steps.taken)).children);
+      fill(view.firstChild, answer.question);
+      steps.element.replaceWith(answerView(answer, { ...session, overview }, steps.taken));
       announce(answer.text.split("\n\n")[0]);
       if (!thread) started(answer);
       refreshThreads();
-      return true;
     } catch (error) {
-      const again = () => running || (view.remove(), run(label, path, body));
-      if (onfailure && !wasStopped(error)) view.remove(), onfailure(error);
-      else steps.element.replaceWith(failure(error, again));
+      const again = () => {
+        if (!running) view.remove();
+        run(label, path, body);
+      };
+      steps.element.replaceWith(failure(error, again));
+      if (onfailure && !wasStopped(error)) {
+        view.remove();
+        onfailure(error);
+      }
     } finally {
       running = null;
       box.setBusy(false);
@@ -58,7 +65,8 @@ export function conversationPage({ thread, opening, signal }) {
     setTitle(answer.question);
   }
 
-  const page = h("div.page.conversation", h("h1.unseen", "Conversation"), turns, h("div.dock", box.form));
+  const onkeydown = ({ key, target }) => key === "Escape" && !target.closest(".menu") && running?.abort();
+  const page = h("div.page.conversation", { onkeydown }, h("h1.unseen", "Conversation"), turns, h("div.dock", box.form));
   if (opening) {
     setTitle("New question");
     if (opening.query) session.measure(opening.query, opening.label);
@@ -80,5 +88,5 @@ export function conversationPage({ thread, opening, signal }) {
 function failure(error, again) {
   if (wasStopped(error)) return notice("info", "Stopped", h("p", "Nothing is running any more."), button("Ask again", again));
   const isRefusal = error.status === 422;
-  return notice(isRefusal ? "warning" : "error", isRefusal ? "This could not be run" : "Something went wrong", h("p", error.message), button("Try again", again));
+  return notice(isRefusal ? "warning" : "error", isRefusal ? "This could not be run" : "Something went wrong", message(error.message), button("Try again", again));
 }

@@ -2,7 +2,7 @@
 
 import { importPanel } from "./account.js";
 import { call } from "./api.js";
-import { button, capitalized, countOf, emptyState, facts, fill, h, notice, plainTable, spoken } from "./dom.js";
+import { button, capitalized, countOf, emptyState, facts, fill, h, message, notice, plainTable, spoken } from "./dom.js";
 import { icon } from "./icons.js";
 import { address, go, load, setTitle } from "./navigation.js";
 import { sqlEditor } from "./sql.js";
@@ -57,7 +57,7 @@ function tableEntry({ name, sql, kind, comment, rows, rows_estimated: isEstimate
   const size = [kind !== "table" && kind, rows !== null && `${isEstimate ? "about " : ""}${countOf(rows, "row")}`, countOf(columns.length, "column")];
   const sample = ({ values, first, last, example }) =>
     values ? values.slice(0, 8).join(", ") + (values.length > 8 ? ", …" : "") : first ? `${first} to ${last}` : example;
-  const line = (column) => [column.name, h("code", column.type.toLowerCase()), [column.comment && h("p", column.comment), h("p.hint", sample(column))]];
+  const line = (column) => [column.name, column.type.toLowerCase(), [column.comment && h("p", column.comment), h("p.hint", sample(column))]];
   return h(
     "details.table-entry",
     { open },
@@ -71,7 +71,7 @@ function definitions({ metrics, dimensions, filters, glossary, verified, how_to_
   const named = (name) => h("strong", capitalized(spoken(name)));
   const listed = (title, heads, rows) => rows.length > 0 && section(title, card(plainTable(heads, rows)));
   return [
-    notice("info", "", h("p", howToChange)),
+    notice("info", "", message(howToChange)),
     listed("Metrics", ["Name", "Means"], metrics.map((m) => [named(m.name), [m.description && h("p", capitalized(m.description)), h("code.hint", m.definition)]])),
     listed("Always left out", ["Rule", "Rows where"], filters.map((rule) => [capitalized(rule.description), h("code", rule.exclude)])),
     listed("Dimensions", ["Name", "Comes from"], dimensions.map((part) => [named(part.name), h("code", part.definition)])),

@@ -1,6 +1,6 @@
 // Modal dialogs, and short messages that pass.
 
-import { button, fill, h, iconButton, notice } from "./dom.js";
+import { button, fill, h, iconButton, message, notice } from "./dom.js";
 
 export function openDialog(title, body, { kind = "", onclose } = {}) {
   const heading = h("header", h("h2", title), iconButton("close", "Close", () => dialog.close()));
@@ -25,7 +25,7 @@ export function formDialog({ title, fields, action, danger, submit }) {
       await submit();
       dialog.close();
     } catch (error) {
-      fill(problem, notice("error", "", h("p", error.message)));
+      fill(problem, notice("error", "", message(error.message)));
     }
     confirm.disabled = false;
   }

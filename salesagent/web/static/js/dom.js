@@ -29,6 +29,9 @@ export const iconButton = (symbol, label, onclick) =>
 
 export const field = (label, control, hint) => h("label.field", h("span.label", label), control, hint && h("span.hint", hint));
 
+/** A paragraph of the server's, whose commands are set as code. */
+export const message = (text) => h("p", text.split(/`(salesagent [^`]*)`/).map((part, n) => (n % 2 ? h("code", part) : part)));
+
 const SYMBOLS = { info: "info", warning: "alert", error: "alert", question: "question", good: "verified" };
 
 export const notice = (tone, title, ...body) =>

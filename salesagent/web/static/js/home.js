@@ -1,5 +1,6 @@
 // The first page: what the data is, how the business stands, and what can be asked.
 
+import { warningsView } from "./account.js";
 import { once } from "./api.js";
 import { composer } from "./composer.js";
 import { button, h, notice, questionList } from "./dom.js";
@@ -26,7 +27,7 @@ export function homePage() {
     return [
       h("header.hero", h("h1", overview.name), h("p.about", overview.is_demo && h("span.badge", "Demo data"), covered)),
       form,
-      overview.caveats.length > 0 && notice("warning", "About this import", overview.caveats.map((line) => h("p", line))),
+      warningsView(overview.caveats, "About this import"),
       figures,
       overview.examples.length ? h("section", h("h2.eyebrow", "Try asking"), examples) : noSales(),
       h("section.shortcuts", overview.examples.length > 0 && review(), ownData()),

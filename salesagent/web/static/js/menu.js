@@ -1,6 +1,6 @@
 // The one pop-up list behind every menu and chip.
 
-import { capitalized, fill, h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 
 const GAP = 6;
@@ -27,7 +27,7 @@ export function openMenu(anchor, { title, items, search, footer }) {
       "button.menu-item",
       { type: "button", role, "aria-checked": checked, class: danger ? "danger" : "", onclick },
       symbol && icon(symbol),
-      h("span.grow", stays ? label : capitalized(label)),
+      h("span.grow", label),
       hint && h("span.hint", hint),
       checked !== undefined && icon("check"),
     );

@@ -2,7 +2,7 @@
 
 import { call, download, once, wasStopped } from "./api.js";
 import { formDialog, toastError } from "./dialogs.js";
-import { button, countOf, emptyState, field, fill, h, iconButton, notice, working } from "./dom.js";
+import { button, countOf, emptyState, field, fill, h, iconButton, message, notice, working } from "./dom.js";
 import { withMenu } from "./menu.js";
 import { load, setTitle } from "./navigation.js";
 
@@ -77,7 +77,7 @@ function runner(id, leaving) {
       const name = await download(`reports/${id}/download`, { query, on, signal: own.signal });
       fill(status, h("div", { role: "status" }, notice(remarks.length ? "warning" : "good", "", h("p", `Downloaded ${name}`), remarks)));
     } catch (error) {
-      if (own === running) fill(status, !wasStopped(error) && notice("error", "The report was not made", h("p", error.message)));
+      if (own === running) fill(status, !wasStopped(error) && notice("error", "The report was not made", message(error.message)));
     }
   }
   return { status, run };

@@ -62,7 +62,7 @@ function sourceSwitch() {
     items: call("sources").then(({ sources }) => [
       ...sources.map(({ id, name, imported }) => ({
         label: name,
-        hint: imported && new Date(imported).toLocaleDateString(undefined, { day: "numeric", month: "short" }),
+        hint: imported && new Date(imported).toLocaleString(undefined, { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" }),
         checked: id === currentSource(),
         choose: () => go(address("/", id)),
       })),

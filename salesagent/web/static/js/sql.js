@@ -1,7 +1,9 @@
 // SQL that can be edited and run again. The server's guard decides what runs.
 
 import { copy } from "./dialogs.js";
-import { button, fill, h, notice } from "./dom.js";
+import { button, fill, h, message, notice } from "./dom.js";
+
+export const ONE_OF_SEVERAL = "Code worked this table out from several queries. This is only the last of them.";
 
 export function sqlEditor(sql, run, isOneOfSeveral) {
   const problem = h("div");
@@ -13,12 +15,13 @@ export function sqlEditor(sql, run, isOneOfSeveral) {
     event.preventDefault();
     fill(problem);
     run(input.value, (error) => {
-      fill(problem, notice("error", "This was not run", h("p", error.message)));
+      fill(problem, notice("error", "This was not run", message(error.message)));
+      input.focus({ preventScroll: true });
       form.scrollIntoView({ block: "center" });
     });
   }
 
-  const hint = isOneOfSeveral ? "Code worked this table out from queries such as this one." : "Only a SELECT runs. Nothing can change the data.";
+  const hint = isOneOfSeveral ? ONE_OF_SEVERAL : "Only a SELECT runs. Nothing can change the data.";
   const buttons = [button("Copy", () => copy(input.value)), button("Run", null, { kind: "primary", type: "submit", title: "Ctrl+Enter" })];
   const form = h("form.sql.stack", { onsubmit }, input, problem, h("div.row", h("span.hint.grow", hint), buttons));
   return form;

@@ -2,6 +2,7 @@
 
 import { copy } from "./dialogs.js";
 import { button, capitalized, countOf, facts, fill, h, iconButton, plainTable } from "./dom.js";
+import { ONE_OF_SEVERAL } from "./sql.js";
 
 const MOST_ROWS = 100;
 const panel = document.getElementById("trace");
@@ -33,7 +34,7 @@ export function openTrace({ text, derivation, cells }, result, card, opener) {
     h("div", h("p.value", text), h("p.derivation", derivation === "cell" ? "Read from one cell of the result." : `${capitalized(derivation)}.`)),
     result && cells.length > 0 && section(`${countOf(cells.length, "cell")} of “${card.title}”`, cellTable(cells, result.display)),
     reading && section("What was measured", facts([["Period", capitalized(reading.period)], ["Filters", lines(reading.filters)], ["Defined", lines(reading.definitions)], ["Notes", lines(reading.notes)]])),
-    result?.sql && section("SQL", h("pre", { tabindex: 0 }, result.sql), h("div.row", button("Edit and run", edit, { symbol: "edit" }), button("Copy", () => copy(result.sql), { symbol: "copy" }))),
+    result?.sql && section("SQL", result.title && h("p.hint.before", ONE_OF_SEVERAL), h("pre", { tabindex: 0 }, result.sql), h("div.row", button("Edit and run", edit, { symbol: "edit" }), button("Copy", () => copy(result.sql), { symbol: "copy" }))),
     result && h("p.hint", `Source: ${result.source}`),
   );
   panel.onkeydown = (event) => event.key === "Escape" && close();

@@ -1,0 +1,114 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import httpx
+import pytest
+
+from salesagent import tool
+from salesagent.web import conversations, limits
+from tests.support.databases import ENDLESS
+from tests.support.model import call, error
+from tests.web.serving import SHOP, eventually, rows
+
+OPEN_QUESTION = "Which of them seems happiest?"
+
+
+def test_a_question_and_its_follow_up(web):
+    first = web.ask("Revenue by region in 2025")
+    assert (first["status"], first["turn"], rows(first)) == ("answered", 0, [["Europe", 2200], ["Asia", 830]])
+    second = web.ask("and in 2024?", first["thread"])
+    assert (second["thread"], second["turn"], rows(second)) == (first["thread"], 1, [["Europe", 100.25]])
+
+
+def test_the_stream_has_steps_and_ends_in_the_same_answer(web):
+    with web.events("/api/ask", {"question": "Revenue by region"}) as events:
+        names, data = zip(*events, strict=True)
+    assert names == ("step", "step", "result", "answer")
+    assert {**data[-1], "thread": ""} == {**web.ask("Revenue by region"), "thread": ""}
+
+
+def test_a_write_is_refused_in_both_forms(web):
+    refusal = web.post("/api/sql", json={"sql": "DELETE FROM orders"})
+    assert (refusal.status_code, "DELETE is not allowed" in refusal.json()["error"]) == (422, True)
+    with web.events("/api/sql", {"sql": "DELETE FROM orders"}) as events:
+        assert list(events)[-1] == ("error", {**refusal.json(), "status": 422})
+    assert rows(web.json("POST", "/api/sql", {"sql": "SELECT count(*) FROM orders"})) == [[8]]
+
+
+def test_long_numbers_keep_every_digit(serve, create_on):
+    web = serve(create_on("postgres", SHOP).url())
+    response = web.post("/api/sql?display=true", json={"sql": "SELECT 9007199254740993 AS units, 12345678901234567.89 AS amount"})
+    assert "[[9007199254740993,12345678901234567.89]]" in response.text
+    assert response.json()["results"][0]["display"]["cells"] == [["9,007,199,254,740,993", "12,345,678,901,234,567.89"]]
+
+
+def test_a_model_that_fails_is_a_bad_gateway(serve, model):
+    model.script(error(401, "Bad key sk-planted."))
+    response = serve(**model.settings, api_key="sk-planted").post("/api/ask", json={"question": OPEN_QUESTION})
+    assert (response.status_code, "sk-planted" in response.text) == (502, False)
+
+
+def test_a_slow_query_holds_nobody_up_and_hanging_up_frees_it(web):
+    with web.events("/api/sql", {"sql": ENDLESS}) as events:
+        next(events)
+        assert rows(web.ask("Revenue in 2025")) == [[3030]]
+        assert web.outcomes("run_sql") == []
+    eventually(lambda: web.outcomes("run_sql") == ["cancelled"])
+
+
+def test_a_json_caller_who_gives_up_frees_the_query_too(web):
+    with pytest.raises(httpx.ReadTimeout):
+        web.post("/api/sql", json={"sql": ENDLESS}, timeout=0.3)
+    eventually(lambda: web.outcomes("run_sql") == ["cancelled"])
+
+
+def test_questions_past_the_limit_are_refused_until_one_ends(serve, monkeypatch):
+    monkeypatch.setattr(limits, "QUESTIONS_AT_ONCE", 2)
+    web = serve()
+    with ExitStack() as stack:
+        running = [stack.enter_context(web.events("/api/sql", {"sql": ENDLESS})) for _ in range(2)]
+        assert [next(events)[0] for events in running] == ["step"] * 2
+        refusal = web.post("/api/ask", json={"question": "revenue"})
+        assert (refusal.status_code, refusal.headers["retry-after"], web.get("/api/overview").status_code) == (429, "1", 200)
+    eventually(lambda: web.post("/api/ask", json={"question": "revenue"}).is_success)
+
+
+def test_a_conversation_takes_one_question_at_a_time(web, monkeypatch):
+    monkeypatch.setattr(conversations, "_STOPPING_SECONDS", 0.01)
+    thread = web.ask("revenue")["thread"]
+    with web.events("/api/sql", {"sql": ENDLESS, "thread": thread}) as events:
+        next(events)
+        assert web.post("/api/ask", json={"question": "by region", "thread": thread}).status_code == 409
+        assert web.delete(f"/api/threads/{thread}").status_code == 409
+
+
+def test_people_who_ask_at_once_get_their_own_follow_ups(web):
+    expected = {"France": 400, "Spain": 1800, "Japan": 800, "India": 30}
+
+    def converse(country):
+        return rows(web.ask("in 2025", web.ask(f"Revenue in {country}")["thread"]))[0][0]
+
+    with ThreadPoolExecutor(12) as pool:
+        assert list(pool.map(converse, [*expected] * 3)) == [*expected.values()] * 3
+
+
+@pytest.mark.parametrize("allow", [True, False, None], ids=["allowed", "denied", "with no stream"])
+def test_a_tool_runs_only_once_it_is_allowed(serve, model, allow):
+    ran = []
+
+    def notify(number: int) -> str:
+        """Tell a rep."""
+        ran.append(number)
+        return "told"
+
+    model.script(call("notify", number=2**53 + 1), "Done.")
+    web = serve(**model.settings, tools=[tool(notify, approval="always")])
+    if allow is None:
+        web.ask(OPEN_QUESTION)
+    else:
+        with web.events("/api/ask", {"question": OPEN_QUESTION}) as events:
+            request = next(data for name, data in events if name == "approval")
+            assert (request["tool"], request["text"], ran) == ("notify", '{"number":9007199254740993}', [])
+            decisions = [web.post(f"/api/approvals/{request['id']}", json={"allow": said}) for said in (allow, True)]
+            assert ([decision.status_code for decision in decisions], list(events)[-1][0]) == ([204, 404], "answer")
+    assert ran == ([2**53 + 1] if allow else [])
