@@ -1,6 +1,5 @@
 """Answers as the API gives them, and what a page needs beside that to show one."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 

@@ -16,7 +16,9 @@ def shop_file(tmp_path_factory):
 def serve(shop_file, tmp_path):
     """serve(**settings) starts a server on the shop, with a home of this test's own."""
     with ExitStack() as stack:
-        yield lambda db=shop_file, **options: stack.enter_context(running_server(db, **{"home": tmp_path / "home", **options}))
+        yield lambda db=shop_file, **options: stack.enter_context(
+            running_server(db, **{"home": tmp_path / "home", **options})
+        )
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import json
 import threading
 import time
 from contextlib import contextmanager
+from datetime import date
 
 import httpx
 import uvicorn
@@ -11,8 +12,8 @@ import uvicorn
 from salesagent import loopback
 from salesagent.history.audit import read_calls
 from salesagent.web import Workspace, create_app
-from tests.support.databases import TODAY
 
+TODAY = date(2025, 6, 30)
 TOKEN = "s3cret;token"
 HOSTILE = "<img src=/planted onerror=alert(1)>![x](/planted)</script>😀"
 SHOP = f"""
@@ -50,18 +51,26 @@ class Client(httpx.Client):
 
     def outcomes(self, tool):
         """From the audit log, which has a call once it has ended."""
-        return [call.outcome for call in read_calls(self.workspace.source("main").analyst.history.store) if call.tool == tool]
+        return [
+            call.outcome
+            for call in read_calls(self.workspace.source("main").analyst.history.store)
+            if call.tool == tool
+        ]
 
 
 @contextmanager
 def running_server(db, **options):
     with Workspace(db, **{"today": TODAY, **options}) as workspace, loopback.listening(0) as listener:
-        server = uvicorn.Server(uvicorn.Config(create_app(workspace, TOKEN), log_config=None, ws="none", timeout_graceful_shutdown=1))
+        server = uvicorn.Server(
+            uvicorn.Config(create_app(workspace, TOKEN), log_config=None, ws="none", timeout_graceful_shutdown=1)
+        )
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         headers = {"Authorization": f"Bearer {TOKEN}"}
         try:
-            with Client(base_url=loopback.address(listener), headers=headers, timeout=60, trust_env=False, verify=False) as client:
+            with Client(
+                base_url=loopback.address(listener), headers=headers, timeout=60, trust_env=False, verify=False
+            ) as client:
                 client.workspace, client.address = workspace, loopback.address(listener)
                 yield client
         finally:

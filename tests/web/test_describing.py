@@ -10,14 +10,21 @@ def test_each_headline_figure_and_question_can_be_answered(web):
     assert (headlines["dates"], revenue["label"]) == ("1 May 2024 to 20 Jun 2025", "Revenue")
     for figure in headlines["figures"]:
         answer = web.json("POST", "/api/measure", {"query": figure["query"]})
-        assert (figure["text"] in answer["text"], figure["change"] in answer["text"] or figure["change"] == "0.0%") == (True, True)
+        assert (figure["text"] in answer["text"], figure["change"] in answer["text"] or figure["change"] == "0.0%") == (
+            True,
+            True,
+        )
     assert {web.ask(question)["status"] for question in overview["examples"] + headlines["questions"]} == {"answered"}
 
 
 def test_a_database_with_no_sales_still_opens(serve, tmp_path):
-    web = serve(create_sqlite(tmp_path / "notes.sqlite", "CREATE TABLE notes (body TEXT); INSERT INTO notes VALUES ('a')").path)
+    web = serve(
+        create_sqlite(tmp_path / "notes.sqlite", "CREATE TABLE notes (body TEXT); INSERT INTO notes VALUES ('a')").path
+    )
     assert (web.json("GET", "/api/overview")["examples"], web.json("GET", "/api/headlines")["figures"]) == ([], [])
-    assert rows(web.json("POST", "/api/sql", {"sql": f"SELECT * FROM {web.json('GET', '/api/data')['tables'][0]['sql']}"})) == [["a"]]
+    assert rows(
+        web.json("POST", "/api/sql", {"sql": f"SELECT * FROM {web.json('GET', '/api/data')['tables'][0]['sql']}"})
+    ) == [["a"]]
 
 
 def test_what_is_hidden_appears_nowhere(serve):

@@ -39,9 +39,12 @@ def test_plain_sql_cannot_be_drilled(web):
     assert drill(web, answer, "Asia").status_code == 422
 
 
-@pytest.mark.parametrize("question", ["Revenue by category last year", "Units by rep and quarter this year", "Target by year", "Refunds by reason"])
+@pytest.mark.parametrize(
+    "question",
+    ["Revenue by category last year", "Units by rep and quarter last year", "Target by year", "Refunds by reason"],
+)
 def test_the_parts_add_up_at_every_level_of_the_demo(serve, demo, question):
-    web = serve(demo.settings.db, home=demo.settings.home)
+    web = serve(demo.settings.db, home=demo.settings.home, today=demo.settings.today)
     answer, depth = web.ask(question), 0
     while (response := drill(web, answer, rows(answer)[0][0])).is_success:
         whole, answer, depth = rows(answer)[0][-1], response.json(), depth + 1

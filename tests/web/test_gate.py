@@ -22,7 +22,9 @@ def test_every_route_needs_the_token(stranger):
         for method, operation in methods.items():
             assert operation["security"]
             for headers in ({}, {"Authorization": "Bearer wrong"}, {"Authorization": TOKEN}):
-                response = stranger.request(method, re.sub(r"{\w+}", "0", path), headers=headers, params={"token": TOKEN})
+                response = stranger.request(
+                    method, re.sub(r"{\w+}", "0", path), headers=headers, params={"token": TOKEN}
+                )
                 assert (response.status_code, response.headers["www-authenticate"]) == (401, "Bearer"), path
 
 
@@ -30,13 +32,24 @@ def test_the_printed_address_sets_a_cookie_that_is_not_the_token(stranger):
     assert "set-cookie" not in stranger.get("/", params={"token": "wrong"}).headers
     response = stranger.get("/", params={"token": TOKEN})
     cookie = response.headers["set-cookie"]
-    assert (response.headers["location"], "HttpOnly" in cookie, "SameSite=strict" in cookie, "s3cret" in cookie) == ("/", True, True, False)
+    assert (response.headers["location"], "HttpOnly" in cookie, "SameSite=strict" in cookie, "s3cret" in cookie) == (
+        "/",
+        True,
+        True,
+        False,
+    )
     assert stranger.get("/api/threads").json() == []
 
 
 @pytest.mark.parametrize(
     "headers",
-    [{"Host": "shop.example"}, {"Origin": "http://shop.example"}, {"Origin": "null"}, {"Origin": "http://127.0.0.1:1"}, {"Sec-Fetch-Site": "same-site"}],
+    [
+        {"Host": "shop.example"},
+        {"Origin": "http://shop.example"},
+        {"Origin": "null"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Sec-Fetch-Site": "same-site"},
+    ],
 )
 def test_another_site_is_refused_even_with_the_token(web, headers):
     assert web.get("/api/threads", headers={"Origin": web.address}).status_code == 200
@@ -44,7 +57,13 @@ def test_another_site_is_refused_even_with_the_token(web, headers):
 
 
 def test_every_reply_has_the_policy(web, stranger):
-    replies = [web.get("/"), web.get("/static/js/main.js"), web.get("/nothing"), web.get("/api/threads"), stranger.get("/api/threads")]
+    replies = [
+        web.get("/"),
+        web.get("/static/js/main.js"),
+        web.get("/nothing"),
+        web.get("/api/threads"),
+        stranger.get("/api/threads"),
+    ]
     assert [reply.status_code for reply in replies] == [200, 200, 404, 200, 401]
     for reply in replies:
         policy = reply.headers["content-security-policy"]
@@ -52,7 +71,11 @@ def test_every_reply_has_the_policy(web, stranger):
 
 
 def test_only_the_assets_are_served(web):
-    assert [web.get(f"/static/{name}").status_code for name in ("css/base.css", "%2e%2e/app.py", "js")] == [200, 404, 404]
+    assert [web.get(f"/static/{name}").status_code for name in ("css/base.css", "%2e%2e/app.py", "js")] == [
+        200,
+        404,
+        404,
+    ]
 
 
 def test_a_large_body_is_refused_with_or_without_its_length(web, monkeypatch):
@@ -84,7 +107,9 @@ def test_the_command_prints_an_address_that_works(cli, shop_file):
             assert re.fullmatch(r"http://127\.0\.0\.1:\d+/\?token=[\w-]{32}", address)
             with httpx.Client(follow_redirects=True, trust_env=False, timeout=60) as client:
                 assert "<main" in client.get(address).text
-                assert rows(client.post(httpx.URL(address).join("/api/ask"), json={"question": "revenue in 2025"}).json()) == [[3030]]
+                assert rows(
+                    client.post(httpx.URL(address).join("/api/ask"), json={"question": "revenue in 2025"}).json()
+                ) == [[3030]]
             taken = cli("serve", "--port", httpx.URL(address).port, "--db", shop_file)
             assert (taken.returncode, "in use" in taken.stderr) == (2, True)
         finally:

@@ -25,7 +25,9 @@ def test_no_request_makes_the_server_fail(web):
                     part.update({name: known[name] for name in known.keys() & part.keys()})
         response = case.call(base_url=web.address, headers={"Authorization": web.headers["Authorization"]})
         statuses.add(response.status_code)
-        case.validate_response(response, checks=[not_a_server_error, status_code_conformance, response_schema_conformance])
+        case.validate_response(
+            response, checks=[not_a_server_error, status_code_conformance, response_schema_conformance]
+        )
 
     quickly = settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     for operation in schema.get_all_operations():
@@ -37,6 +39,12 @@ def test_no_request_makes_the_server_fail(web):
 def test_the_description_is_enough_to_ask(web):
     described = web.json("GET", "/openapi.json")
     example = described["components"]["schemas"]["Question"]["properties"]["question"]["examples"][0]
-    assert set(described["paths"]["/api/ask"]["post"]["responses"]["200"]["content"]) == {"application/json", "text/event-stream"}
+    assert set(described["paths"]["/api/ask"]["post"]["responses"]["200"]["content"]) == {
+        "application/json",
+        "text/event-stream",
+    }
     answer = web.json("POST", "/api/ask", {"question": example})
-    assert (rows(answer), set(answer)) == ([["Europe", 200]], set(described["components"]["schemas"]["Reply"]["properties"]))
+    assert (rows(answer), set(answer)) == (
+        [["Europe", 200]],
+        set(described["components"]["schemas"]["Reply"]["properties"]),
+    )

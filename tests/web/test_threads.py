@@ -13,7 +13,9 @@ from tests.web.serving import rows, turn_path
 def test_a_thread_outlives_the_server_and_can_be_renamed_and_deleted(serve):
     earlier = serve()
     first = earlier.ask("Revenue by region in 2025")
-    second = earlier.json("POST", "/api/measure", {"thread": first["thread"], "query": {**first["results"][0]["query"], "period": "2024"}})
+    second = earlier.json(
+        "POST", "/api/measure", {"thread": first["thread"], "query": {**first["results"][0]["query"], "period": "2024"}}
+    )
     third = earlier.json("POST", "/api/sql", {"thread": first["thread"], "sql": "SELECT 1 AS one"})
     web, path = serve(), f"/api/threads/{first['thread']}"
     assert web.json("GET", path)["turns"] == [first, second, third]
@@ -59,7 +61,12 @@ def test_an_answer_downloads_in_each_format(web):
     files = {format: web.get(path, params={"format": format}) for format in ("csv", "xlsx", "png", "pdf")}
     assert files["csv"].content.decode("utf-8-sig").split() == ["region,revenue", "Europe,2200", "Asia,830"]
     assert files["csv"].headers["content-disposition"].endswith("revenue-by-region-in-2025.csv")
-    assert 2200 in [cell for sheet in openpyxl.load_workbook(io.BytesIO(files["xlsx"].content)) for row in sheet.values for cell in row]
+    assert 2200 in [
+        cell
+        for sheet in openpyxl.load_workbook(io.BytesIO(files["xlsx"].content))
+        for row in sheet.values
+        for cell in row
+    ]
     assert "Europe" in PdfReader(io.BytesIO(files["pdf"].content)).pages[0].extract_text()
     assert files["png"].content.startswith(b"\x89PNG")
     assert web.get(path, params={"format": "png", "kind": "pie"}).content != files["png"].content

@@ -22,14 +22,20 @@ def test_an_upload_is_a_source_of_its_own_that_outlives_the_server(serve):
 
 def test_deleting_leaves_nothing_of_it(web, tmp_path):
     source = web.upload().json()["id"]
-    web.json("POST", f"{turn_path(web.ask('Revenue for Kiwi', source=source))}/pin", {"new_report": "Fruit"}, source=source)
+    web.json(
+        "POST", f"{turn_path(web.ask('Revenue for Kiwi', source=source))}/pin", {"new_report": "Fruit"}, source=source
+    )
 
     def traces():
         return [path for path in tmp_path.rglob("*") if path.is_file() and b"Kiwi" in path.read_bytes()]
 
     assert traces()
     web.json("DELETE", f"/api/sources/{source}")
-    assert (traces(), web.get(f"/api/overview?source={source}").status_code, web.delete("/api/sources/main").status_code) == ([], 404, 404)
+    assert (
+        traces(),
+        web.get(f"/api/overview?source={source}").status_code,
+        web.delete("/api/sources/main").status_code,
+    ) == ([], 404, 404)
 
 
 def test_one_in_use_is_not_deleted(web):
@@ -43,7 +49,10 @@ def test_the_main_databases_definitions_do_not_apply(serve, tmp_path):
     (semantic := tmp_path / "shop.yaml").write_text("metrics: {revenue: {fact: orders, sum: orders.amount}}")
     web = serve(semantic=semantic, hide="customers.country,*.region")
     source = web.upload().json()["id"]
-    assert (rows(web.ask("Revenue", source=source)), "North" in web.get(f"/api/data?source={source}").text) == ([[60.75]], False)
+    assert (rows(web.ask("Revenue", source=source)), "North" in web.get(f"/api/data?source={source}").text) == (
+        [[60.75]],
+        False,
+    )
 
 
 def test_a_workbook_streams_its_progress(web):
@@ -59,15 +68,26 @@ def test_a_workbook_streams_its_progress(web):
 def test_unclear_dates_are_asked_about(web):
     contents = b"Date,Revenue\n01/02/2025,10\n03/04/2025,20\n05/02/2025,40\n"
     question = web.upload(contents).json()
-    assert (question["choice"], "day-first" in question["options"], "--" in question["error"]) == ("date_order", True, False)
+    assert (question["choice"], "day-first" in question["options"], "--" in question["error"]) == (
+        "date_order",
+        True,
+        False,
+    )
     source = web.upload(contents, date_order="day-first").json()["id"]
     assert rows(web.ask("Revenue in February 2025", source=source)) == [[50]]
 
 
-@pytest.mark.parametrize(("contents", "name"), [(b"", "empty.csv"), (b"PK\x03\x04 cut short", "broken.xlsx"), (EXPORT, "sales.sqlite"), (EXPORT, "csv")])
+@pytest.mark.parametrize(
+    ("contents", "name"),
+    [(b"", "empty.csv"), (b"PK\x03\x04 cut short", "broken.xlsx"), (EXPORT, "sales.sqlite"), (EXPORT, "notes")],
+)
 def test_a_file_that_cannot_be_read_is_explained_and_not_kept(web, tmp_path, contents, name):
     response = web.upload(contents, name)
-    assert (response.status_code, str(tmp_path) in response.text, list(tmp_path.glob("home/uploads/*"))) == (422, False, [])
+    assert (response.status_code, str(tmp_path) in response.text, list(tmp_path.glob("home/uploads/*"))) == (
+        422,
+        False,
+        [],
+    )
 
 
 def test_a_name_is_no_path(web, tmp_path):

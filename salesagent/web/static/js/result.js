@@ -14,8 +14,9 @@ export function resultCard(answer, index, session) {
 
   const drill = display.can_drill && ((row) => session.drill(answer.turn, index, row, labelOf(row)));
   const askModel = session.overview.model && ((row) => session.ask(`Break down "${labelOf(row)}" further`));
-  const traceCell = (row, column, opener) =>
+  const traceCell = (row, column, opener) => {
     openTrace({ text: display.cells[row][column], derivation: "cell", cells: [[row, column]] }, result, card, opener);
+  };
   const traceTotal = (column, opener) => {
     const cells = rows.map((_, row) => [row, column]);
     openTrace({ text: display.total[column], derivation: `total of ${result.columns[column]}`, cells }, result, card, opener);

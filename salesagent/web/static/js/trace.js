@@ -31,7 +31,7 @@ export function openTrace({ text, derivation, cells }, result, card, opener) {
   fill(
     panel,
     h("header", h("h2.grow", "Where this came from"), iconButton("close", "Close", close)),
-    h("div", h("p.value", text), h("p.derivation", derivation === "cell" ? "Read from one cell of the result." : `${capitalized(derivation)}.`)),
+    h("div", h("p.value", text), h("p.derivation", derivation === "cell" ? cellDerivation(result, cells) : `${capitalized(derivation)}.`)),
     result && cells.length > 0 && section(`${countOf(cells.length, "cell")} of “${card.title}”`, cellTable(cells, result.display)),
     reading && section("What was measured", facts([["Period", capitalized(reading.period)], ["Filters", lines(reading.filters)], ["Defined", lines(reading.definitions)], ["Notes", lines(reading.notes)]])),
     result?.sql && section("SQL", result.title && h("p.hint.before", ONE_OF_SEVERAL), h("pre", { tabindex: 0 }, result.sql), h("div.row", button("Edit and run", edit, { symbol: "edit" }), button("Copy", () => copy(result.sql), { symbol: "copy" }))),
@@ -47,6 +47,14 @@ export function openTrace({ text, derivation, cells }, result, card, opener) {
     card?.highlight([]);
     opener?.classList?.remove("open");
   };
+}
+
+function cellDerivation(result, [[row, column] = []]) {
+  const value = result?.rows[row]?.[column];
+  // Past these digits, a sum of doubles holds only noise.
+  const inFull = typeof value === "number" && Math.abs(value) < 1e9 && value.toLocaleString("en", { maximumSignificantDigits: 12 });
+  const isRounded = inFull && result.units[result.columns[column]] !== "percent" && !result.display.cells[row][column].includes(inFull.replace("-", ""));
+  return `Read from one cell of the result${isRounded && !Number.isInteger(value) ? `, and rounded from ${inFull}` : ""}.`;
 }
 
 const lines = (texts) => texts.map((text) => h("p", capitalized(text)));
