@@ -16,12 +16,16 @@ _KINDS = (
 _CHART = rf"(?:{_KINDS}[ -]?)?{_PICTURE}"
 _POLITELY = r"(?:(?:please|now|and|ok|okay|can you|could you|would you|can i|i want|i need|i would like|i'd like),? )*"
 _VERB = r"(?:show|give|make|draw|create|generate|build|display|render|put|turn|see|get|have|use|plot|chart|graph)"
+_MEAN = r"(?:the )?(?:average|mean)"
 _END = r"(?=(?:,? (?:please|instead))*[\s.?!]*$)"
-_CLAUSE_END = r"(?= ?(?:$|[,.;:?!]|(?:by|for|per|in|from|since|over|with|last|this|and|please|instead)\b))"
+_CLAUSE_MEAN = r"(?:the )?(?:average|mean)"
+_END = r"(?= ?(?:$|[,.;:?!]|(?:by|for|per|in|from|since|over|with|last|this|and|please|instead)\b))"
 _AND_SHOW = rf"(?:and {_VERB} (?:it |that |them |this )?)?"
 
 # A bare kind counts only after "as", at the end: a shop may sell pies in a bar, or group by product line.
 _PHRASES = [
+    rf"(?<=[.?!]) {_VERB}(?: it| that| them| this)?(?= (?:as|in) (?:an? )?{_CHART})",  # in a sentence of its own
+    rf" (?:as|in) (?:an? )?(?:bar )?{_PICTURE} (?:with|of|showing) (?P<deviation>(?:the )?deviations? from {_MEAN})",
     rf"^{_POLITELY}(?:{_VERB} (?:me |us )?)?(?:an? |the )?{_KINDS}[ -]?{_PICTURE}\b(?: (?:of|for|showing|with)\b|:)?",
     rf"^{_POLITELY}(?:{_VERB} (?:me |us )?)?(?:an? |the )?{_PICTURE} (?:of|showing)\b",
     rf"(?:,? |^){_AND_SHOW}(?:as|in|into|on|with|using) (?:an? )?{_CHART}{_CLAUSE_END}",
@@ -49,9 +53,11 @@ def asked_kind(question: str) -> tuple[str, ChartKind | None]:
         return question, None
     for phrase in _PHRASES:
         if match := re.search(phrase, rest, re.I):
-            kind = kind or next((name for name, words in match.groupdict().items() if words), None)
+            named = (name for name in match.groupdict() if match[name] and match.start(name) < match.end())
+            kind = kind or next(named, None)
             rest = (rest[: match.start()] + rest[match.end() :]).strip(" ,")
     if rest == plain:
         return question, None
+    rest = re.sub(r"(?<=[.?!])\.$", "", rest)
     rest = re.sub(r"(?:,? (?:please|instead))+(?=[.?!]*$)", "", rest, flags=re.I)
     return "" if re.fullmatch(_NOTHING_MORE, rest, re.I) else rest, cast(ChartKind | None, kind)

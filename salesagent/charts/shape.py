@@ -8,10 +8,11 @@ from functools import cached_property
 from salesagent.charts.columns import Column, columns_of
 from salesagent.charts.model import Chart, Series
 from salesagent.charts.sums import adds_up, is_selection
-from salesagent.charts.text import heading, one_line, told_apart
+from salesagent.charts.text import heading, told_apart
 from salesagent.charts.timeline import Timeline, joined, timeline_of
 from salesagent.errors import Refused
 from salesagent.formatting import capitalized, count_of, listing
+from salesagent.printing import one_line
 from salesagent.results import Result
 
 FORECAST_COLUMNS = ["actual", "forecast", "low", "high"]

@@ -3,24 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from salesagent import strict_json
-from salesagent.formatting import Number, as_decimal, capitalized, plain_text, with_unit
+from salesagent.formatting import Number, as_decimal, capitalized, with_unit
+from salesagent.printing import one_line
 
-# No XML file may hold these, and the direction overrides would reorder the text around them.
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K"))
 MINUS = "\u2212"
-
-
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
-
-
-def one_line(value: object) -> str:
-    if isinstance(value, bytes) and len(value) > 16:
-        return f"({len(value):,} bytes)"
-    text = "" if value is None else strict_json.dumps(value) if isinstance(value, list | dict) else plain_text(value)
-    return printable(" ".join(text.splitlines()).replace("\t", " "))
 
 
 def heading(column: str) -> str:

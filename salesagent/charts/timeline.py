@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 from itertools import pairwise
 
 from salesagent.charts.columns import TIME_WORDS, Column
-from salesagent.charts.text import one_line
+from salesagent.printing import one_line
 from salesagent.semantics.periods import MONTH_NAMES, WEEKDAY_NAMES
 
 _MOST_STEPS = 20_000

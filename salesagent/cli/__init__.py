@@ -42,7 +42,7 @@ def main() -> None:
     try:
         app(prog_name="salesagent")
     except SalesAgentError as error:
-        from salesagent.cli.terminal import printable
+        from salesagent.printing import printable
 
         typer.echo(printable(redact(str(error))), err=True)
         sys.exit(error.exit_status)

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from salesagent.cli.options import Config, Db, Json, Model, Semantic, Today
-from salesagent.cli.terminal import follow, printable, progress, say, say_json, show_answer
+from salesagent.cli.terminal import follow, progress, say, say_json, show_answer
 from salesagent.errors import Refused, SalesAgentError
 from salesagent.files import DATA
+from salesagent.printing import printable
 
 if TYPE_CHECKING:
     from salesagent.analyst import Analyst

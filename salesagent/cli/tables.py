@@ -6,8 +6,8 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from salesagent import strict_json
 from salesagent.formatting import as_decimal, is_number, plain_text, rounded, shorten, with_unit
+from salesagent.printing import one_line
 from salesagent.results import Result
 from salesagent.spelling import name_words
 
@@ -44,11 +44,7 @@ def table_lines(result: Result, *, exact: bool, screen_width: int | None) -> lis
 
 
 def _text(value: object, narrow: bool) -> str:
-    if isinstance(value, bytes) and len(value) > 16:
-        return f"({len(value):,} bytes)"
-    text = "" if value is None else strict_json.dumps(value) if isinstance(value, list | dict) else plain_text(value)
-    text = " ".join(text.splitlines()).replace("\t", " ")
-    return shorten(text, _LONGEST_TEXT) if narrow else text
+    return shorten(one_line(value), _LONGEST_TEXT) if narrow else one_line(value)
 
 
 def _without_noise(number: Any) -> Decimal:

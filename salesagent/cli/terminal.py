@@ -1,6 +1,5 @@
 """Draws answers and progress: results on stdout, progress on stderr."""
 
-import re
 import shutil
 import sys
 import textwrap
@@ -13,14 +12,8 @@ from salesagent import strict_json
 from salesagent.cli.tables import table_lines
 from salesagent.events import ApprovalRequest, Approve, Event, Step
 from salesagent.formatting import count_of
+from salesagent.printing import printable as printable
 from salesagent.results import Answer, Finding, Result
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def printable(text: str) -> str:
-    """Text from the data or the model must not steer the terminal."""
-    return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def say(text: str = "", *, dim: bool = False, bold: bool = False, wrap: bool = False) -> None:

@@ -33,7 +33,8 @@ def test_a_chart_of_one_number_shows_its_course(demo, question, rows):
 def test_the_agents_answer_gets_the_kind_too(analyst_on, model):
     model.script(sql("SELECT channel, count(*) AS orders FROM orders GROUP BY 1"), "Here are the orders.")
     assert (
-        analyst_on(**model.settings).ask("Where do the odd ones come from, as a pie chart?").results[-1].chart == "pie"
+        analyst_on(**model.settings).ask("Which doors do orders come through, as a pie chart?").results[-1].chart
+        == "pie"
     )
 
 

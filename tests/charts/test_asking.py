@@ -21,6 +21,8 @@ from salesagent.charts import asked_kind
         ("Revenue by rep as a chart", "Revenue by rep", None),
         ("revenue by month and plot it", "revenue by month", None),
         ("revenue by region as deviation from the average", "revenue by region", "deviation"),
+        ("Sales by rep? Show as a Bar Chart with Deviation from Average.", "Sales by rep?", "deviation"),
+        ("Sales by rep. Show it as a pie chart.", "Sales by rep.", "pie"),
         ("Show that as a pie chart", "", "pie"),
         ("now as a waterfall please", "", "waterfall"),
         ("Make it a bar chart instead.", "", "bar"),

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from salesagent.charts import asked_kind, choose_chart, to_png, to_svg
 from salesagent.charts.columns import columns_of
-from salesagent.charts.text import heading, one_line
+from salesagent.charts.text import heading
 from salesagent.errors import Refused
 from salesagent.export import write_csv
 from salesagent.files import write_whole
 from salesagent.formatting import capitalized, count_of, shorten
+from salesagent.printing import one_line
 from salesagent.reports.document import Block, Document, Headline, Headlines, Pair, Plot, Section, Sql, Table, Text
 from salesagent.reports.rendering.formats import FORMATS, format_among, write
 from salesagent.results import Answer, Result

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from salesagent.charts.text import compact, one_line
+from salesagent.charts.text import compact
 from salesagent.formatting import as_decimal, rounded, with_unit
+from salesagent.printing import one_line
 from salesagent.reports.document import Comparison, Headline
 
 

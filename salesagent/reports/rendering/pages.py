@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from salesagent.charts import Chart, choose_chart
-from salesagent.charts.text import one_line, printable
 from salesagent.errors import Refused, UsageError
+from salesagent.printing import one_line, printable
 from salesagent.reports import document as model
 from salesagent.reports.rendering.headlines import card_of
 from salesagent.reports.rendering.tables import grid_of, warnings_of

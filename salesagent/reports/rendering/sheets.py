@@ -9,9 +9,10 @@ from typing import Any
 from rich.cells import cell_len
 
 from salesagent.charts.columns import Column, columns_of
-from salesagent.charts.text import heading, one_line, printable, symbol_of
+from salesagent.charts.text import heading, symbol_of
 from salesagent.charts.theme import LIGHT
 from salesagent.formatting import ISO_DAY, as_decimal, is_number, shorten
+from salesagent.printing import one_line, printable
 from salesagent.reports.rendering.tables import places_of, total_label, warnings_of
 from salesagent.results import Result
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from salesagent.charts.columns import Column, columns_of
 from salesagent.charts.sums import is_selection
-from salesagent.charts.text import heading, one_line, symbol_of
+from salesagent.charts.text import heading, symbol_of
 from salesagent.formatting import as_decimal, count_of, is_number, rounded, shorten, with_unit
+from salesagent.printing import one_line
 from salesagent.results import Result
 
 _LONGEST_CELL = 400

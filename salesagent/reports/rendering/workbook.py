@@ -4,8 +4,8 @@ import io
 
 import xlsxwriter  # type: ignore[import-untyped]
 
-from salesagent.charts.text import one_line
 from salesagent.formatting import capitalized
+from salesagent.printing import one_line
 from salesagent.reports import document as model
 from salesagent.reports.rendering.pages import in_order
 from salesagent.reports.rendering.sheet_charts import SheetCharts
