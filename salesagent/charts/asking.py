@@ -18,8 +18,7 @@ _POLITELY = r"(?:(?:please|now|and|ok|okay|can you|could you|would you|can i|i w
 _VERB = r"(?:show|give|make|draw|create|generate|build|display|render|put|turn|see|get|have|use|plot|chart|graph)"
 _MEAN = r"(?:the )?(?:average|mean)"
 _END = r"(?=(?:,? (?:please|instead))*[\s.?!]*$)"
-_CLAUSE_MEAN = r"(?:the )?(?:average|mean)"
-_END = r"(?= ?(?:$|[,.;:?!]|(?:by|for|per|in|from|since|over|with|last|this|and|please|instead)\b))"
+_CLAUSE_END = r"(?= ?(?:$|[,.;:?!]|(?:by|for|per|in|from|since|over|with|last|this|and|please|instead)\b))"
 _AND_SHOW = rf"(?:and {_VERB} (?:it |that |them |this )?)?"
 
 # A bare kind counts only after "as", at the end: a shop may sell pies in a bar, or group by product line.
