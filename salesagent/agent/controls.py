@@ -37,12 +37,15 @@ class Controls:
         from salesagent.charts import fitting_kinds
 
         present = self.gathered.results
-        last = next(reversed(present or [result for result in self.earlier if result.rows]), None)
-        if not last or last.standing_findings:
+        # An analysis gives several tables, and the one that makes the chart need not be its last.
+        results = present or [result for result in self.earlier if result.rows][-1:]
+        if not results or results[-1].standing_findings:
             raise Refused("There is no result to draw. Run a query first.")
-        if kind not in (kinds := fitting_kinds(last)):
-            raise Refused(f"The last result does not make a {kind} chart. It makes {listing(kinds, 'or') or 'none'}.")
+        fitting = [result for result in results if result.title or result is results[-1]]
+        if not (chosen := next((result for result in reversed(fitting) if kind in fitting_kinds(result)), None)):
+            kinds = listing(fitting_kinds(results[-1]), "or") or "none"
+            raise Refused(f"The last result does not make a {kind} chart. It makes {kinds}.")
         if not present:
-            self.gathered.bring_back(last)
-        self.gathered.set_chart(last, kind)
+            self.gathered.bring_back(chosen)
+        self.gathered.set_chart(chosen, kind)
         return "The user gets the chart with your answer."

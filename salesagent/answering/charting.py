@@ -22,6 +22,8 @@ def with_chart(answer: Answer, kind: ChartKind | None) -> Answer:
     """A kind that would mislead costs a notice, and the one that suits the rows is drawn."""
     if not (kind and answer.status == "answered" and answer.results):
         return answer
+    if any(result.chart == kind for result in answer.results):
+        return answer
     *earlier, last = answer.results
     try:
         choose_chart(last, kind)
