@@ -1,5 +1,6 @@
 """A model's opening commentary, which is printed only if every figure in it traces to the report's rows."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from salesagent.agent.model import Model
@@ -52,23 +53,24 @@ def with_narrative(document: Document, work: Work, model: Model) -> Document:
 
 def _misplaced(text: str, figures: list[Figure], results: list[Result]) -> str | None:
     """The check is made for one answer. Among many tables, a region's figure could pass under a rep's name."""
+    backed = {start for table in results for start in _backed_by(table, results[-1], text)}
     for figure in figures:
-        if " times " in figure.derivation:  # attainment times target is revenue, under whatever name
-            return f"That was not shown: the tables do not give {figure.text} under that name. Correct it."
-        if figure.result is None or len(figure.cells) != 1:
-            continue
-        table, others = results[figure.result], [*results[: figure.result], *results[figure.result + 1 :]]
-        beside_the_first = check_figures(text, [table, results[-1]], []).misses
-        if _names_its_row(text, figure, table) and all(miss.start != figure.start for miss in beside_the_first):
-            continue
-        again = [found for found in check_figures(text, others, []).figures if found.start == figure.start]
-        if not again or _misplaced(text, again, others):
+        if figure.result is not None and figure.start not in backed:
             return f"That was not shown: {figure.text} is {without_secrets(figure.derivation)}. Give it its own name."
     return None
 
 
+def _backed_by(table: Result, leading: Result, text: str) -> Iterator[int]:
+    """Where the figures start that it backs by itself. The leading table's columns tell revenue from profit."""
+    tables = [leading] if table is leading else [table, leading]
+    for figure in check_figures(text, tables, []).figures:
+        is_product = " times " in figure.derivation  # attainment times target would pass under any name
+        if figure.result is not None and not is_product and _names_its_row(text, figure, tables[figure.result]):
+            yield figure.start
+
+
 def _names_its_row(text: str, figure: Figure, table: Result) -> bool:
-    name = table.rows[figure.cells[0][0]][0]
+    name = table.rows[figure.cells[0][0]][0] if len(figure.cells) == 1 else None
     if len(table.rows) == 1 or table.columns[0] in _OF_TIME or not isinstance(name, str):
         return True
     return bool(set(phrase_key(name).split()) & {"everything", *phrase_key(text).split()})

@@ -11,6 +11,8 @@ from salesagent.formatting import ISO_DAY
 from salesagent.semantics.facts import NONE
 from salesagent.semantics.periods import DAY, MONTHS_IN, Calendar, Period, day_text
 
+_LONGEST_SILENCE = 10 * DAY  # at a month's end: where sales are rare, a longer one may still be the end of the data
+
 
 @dataclass(frozen=True)
 class Timeline:
@@ -42,7 +44,10 @@ class Timeline:
 
     def default_period(self) -> Period:
         """The last complete month that has sales, or all of the data if there is none."""
-        finished = (p for p in self.periods(self.step) if self.covers(p) and p.end and p.end <= self.calendar.today)
+        end = self.calendar.today
+        if self.step == "month" and not self.standpoint.is_monthly:
+            end = min(end, self.last + _LONGEST_SILENCE)
+        finished = (p for p in self.periods(self.step) if self.covers(p) and p.end and p.end <= end)
         return next(finished, self.span)
 
     def periods(self, grain: Grain) -> list[Period]:

@@ -25,6 +25,7 @@ def compared(overview):
         pytest.param(on(*(d for d in days("2019-01-01", "2019-03-31") if d.weekday() < 5)), "March 2019", 2100, id="ends on a weekend"),
         pytest.param(on(*days("2026-10-01", "2026-11-30"), "2099-01-01"), "November 2026", 3000, id="a date far ahead"),
         pytest.param([*on(*days("2026-09-01", "2026-10-31")), *((d, 1, "Buyer", "void", 5) for d in days("2026-11-01", "2026-12-31"))], "October 2026", 3100, id="only void sales lately"),
+        pytest.param(on(*days("2019-01-04", "2019-06-18")[::15]), "May 2019", 200, id="rare sales that stop mid-month"),
         pytest.param(on("2010-12-01", "2010-12-01"), "1 Dec 2010", 200, id="one day"),
         pytest.param(on(*days("2026-03-10", "2026-04-12")), "10 Mar to 12 Apr 2026", 3400, id="no whole month"),
         pytest.param(on("2024-01-01", "2024-02-01", "2024-03-01"), "March 2024", 100, id="monthly totals"),

@@ -12,6 +12,11 @@ from salesagent.semantics.model import spoken
 
 _LISTED = 10
 _STANDS_OUT = "What stands out is"  # how the analysis opens a segment that is more than chance
+_REASONS = {
+    "Price": ("lower prices", "higher prices"),
+    "Volume": ("fewer units sold", "more units sold"),
+    "Mix": ("a shift to cheaper products", "a shift to dearer products"),
+}
 _SLIGHT = 0.02
 _GOOD_ERROR = 0.25
 _USELESS_ERROR = 0.6
@@ -64,18 +69,16 @@ def _effect(bridge: Result, then: str) -> Point | None:
     """Which of price, volume and mix did the most."""
     (_, before), *steps, (_, now) = bridge.rows
     (unit,), change = bridge.units.values(), now - before
-    if abs(change) < _SLIGHT * abs(before):
+    if abs(change) <= _SLIGHT * abs(before):
         return None
     name, size = max(steps, key=lambda step: step[1] * change)
-    reasons = {
-        "Price": ("lower prices", "higher prices"),
-        "Volume": ("fewer units sold", "more units sold"),
-        "Mix": ("a shift to cheaper products", "a shift to dearer products"),
-    }
     text = f"The {'rise' if change > 0 else 'fall'} of {amount(abs(change), unit)} against {then} came "
-    text += "from" if abs(size) >= abs(change) - 0.005 else "mainly from"
-    text += f" {reasons[name][change > 0]} ({'+' * (size > 0)}{amount(size, unit)})."
-    return Point(text, "What changed", tone(change))
+    text += "from" if abs(size) >= abs(change) - 0.005 else "mainly from" if size / change > 0.5 else "most of all from"
+    text += f" {_REASONS[name][size > 0]} ({'+' * (size > 0)}{amount(size, unit)})"
+    other, against = min(steps, key=lambda step: step[1] * change)
+    if against / change < -0.2:
+        text += f", partly offset by {_REASONS[other][against > 0]} ({'+' * (against > 0)}{amount(against, unit)})"
+    return Point(f"{text}.", "What changed", tone(change))
 
 
 def forecast(work: Work) -> Part:

@@ -93,7 +93,8 @@ class _Segments:
 
     def part(self) -> Part:
         self._work.noted(self._measured)
-        worst, title = self._worst(), capitalized(plural(self._dimension))
+        is_countable = self._dimension.split()[-1] in " ".join(_FAMILIES).split()  # unlike "equipment"
+        worst, title = self._worst(), capitalized(plural(self._dimension)) if is_countable else f"By {self._dimension}"
         lead, movers = self._leaders(), self._movers(worst)
         sentences = [lead, movers]
         sentences += [f"{amount(self._unnamed, self._unit)} has no {self._dimension}."] * bool(self._unnamed)
