@@ -38,8 +38,9 @@ class Task:
 
 
 def has_figure(text: str, figure: float) -> bool:
-    numbers = re.findall(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?", text)
-    return any(math.isclose(float(number.replace(",", "")), figure, abs_tol=0.005) for number in numbers)
+    """A comma may part thousands, or the fields of a CSV row."""
+    numbers = re.finditer(r"\d+(?:\.\d+)?", f"{text} {text.replace(',', '')}")
+    return any(math.isclose(float(number[0]), figure, abs_tol=0.005) for number in numbers)
 
 
 _LINES_OF_2025 = (
