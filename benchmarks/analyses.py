@@ -12,6 +12,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from salesagent.analysis.methods import predict
 from salesagent.analysis.outliers import find_outliers
 from tests.analysis import planted
+from tests.analysis.planted import holds
 
 AHEAD = 6
 
@@ -25,8 +26,8 @@ def forecasts(trials: int, _: Path) -> None:
             length, own = lengths[seed % len(lengths)], shape or planted.SHAPES[seed % len(planted.SHAPES)]
             values = planted.monthly_series(seed, own, length + AHEAD)
             found, actual = predict(values[:length], 12, AHEAD), values[length:]
-            inside.update(n for n in range(AHEAD) if abs(actual[n] - found.values[n]) <= found.margins[n])
-            sums += abs(sum(actual) - found.values.sum()) <= found.margin_of([1] * AHEAD)
+            inside.update(n for n in range(AHEAD) if holds(found, [0] * n + [1], actual[n]))
+            sums += holds(found, [1] * AHEAD, sum(actual))
             missed += abs(found.values - actual).sum()
             naive += sum(abs(value - values[length + n - 12]) for n, value in enumerate(actual))
         print(

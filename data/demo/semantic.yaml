@@ -99,11 +99,12 @@ metrics:
     fact: stock
     sum: stock.units_on_hand
     description: units on hand today
+    synonyms: [available units, units available]
   open_demand:
     fact: open_demand
     sum: open_demand.units
     description: units requested and not yet ordered
-    synonyms: [demand]
+    synonyms: [demand, requested units, units requested]
 
 dimensions:
   region: {sql: regions.name}

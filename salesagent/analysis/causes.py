@@ -74,7 +74,8 @@ class Causes:
         if self._by:
             opening = "The largest part of that is"
         elif first.is_sure:
-            opening = "What stands out is"
+            is_broad = abs(self._change.size) > 2 * sum(abs(cause.sums["moved"]) for cause in causes)
+            opening = "Most of that is spread widely. " * is_broad + "What stands out is"
         elif abs(first.excess) < _SLIGHT * abs(self._change.before) and abs(first.excess) < abs(self._change.size):
             opening = "No segment stands out from its ordinary ups and downs. The most notable is"
         else:

@@ -12,7 +12,7 @@ from salesagent.analysis.study import Study, number, ratio
 from salesagent.analysis.wording import during
 from salesagent.database.engine import Grain
 from salesagent.errors import Refused
-from salesagent.formatting import capitalized, listing
+from salesagent.formatting import capitalized, listing, with_unit
 from salesagent.results import Analysis, Result, Row
 from salesagent.semantics.model import spoken
 from salesagent.semantics.periods import DAY, MONTHS_IN, Period, advance
@@ -109,8 +109,10 @@ class Forecast:
         against = []
         for column, name in (("a year earlier", "a year earlier"), ("target", "the target")):
             if (gap := ratio(cells["forecast"] - cells.get(column, 0), cells.get(column, 0))) is not None:
-                size = say.derived(f"{abs(gap):,.1%}", "percent change", total, (0, "forecast"), (0, column))
-                against.append(f"{size} {'above' if gap >= 0 else 'below'} {name} ({say.cell(total, 0, column)})")
+                written = with_unit(abs(gap), "percent")
+                size = say.derived(written, "percent change", total, (0, "forecast"), (0, column))
+                how = "level with" if abs(gap) < 0.0005 else f"{size} {'above' if gap > 0 else 'below'}"
+                against.append(f"{how} {name} ({say.cell(total, 0, column)})")
         sentences += [f"That is {listing(against)}."] * bool(against)
         return sentences + [f"Of it, {say.cell(total, 0, 'so far')} is already in."] * bool(cells["so far"])
 

@@ -1,5 +1,6 @@
 """Forecasting methods, and the rolling backtest that chooses one and sizes its intervals."""
 
+import math
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,7 +17,8 @@ Method = Callable[[Values, int, int], Values]  # history, the season's length, a
 LEVEL = 0.8
 _MOST_ORIGINS = 16
 _TRIED_STEPS = 8  # not those asked for, so that a period's range is the same in every answer
-_JUDGED_STEPS = 3
+_JUDGED_STEPS = 6
+_NEARLY = 1.3  # of the least error
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,20 @@ class Prediction:
     errors: dict[str, float]  # of each method in the backtest, as a share of the actual values
     origins: int
     values: Values
-    margins: Values  # half the width of each interval
+    margins: Values  # about half the width of each interval
+    doubts: Values  # how far the methods that did nearly as well lie from this one
+    is_relative: bool
     correlation: float  # between the errors of two periods
 
-    def margin_of(self, weights: Sequence[float]) -> float:
-        """Of a weighted sum of the periods."""
-        margins = self.margins[: len(weights)] * np.array(weights)
-        return float(np.sqrt(self.correlation * margins.sum() ** 2 + (1 - self.correlation) * (margins**2).sum()))
+    def total(self, shares: Sequence[float]) -> tuple[float, float, float]:
+        """Of these shares of the first periods, with its low and high. A part of a period is less sure than all."""
+        parts = np.array(shares, dtype=float)
+        value, margins = float(self.values[: len(parts)] @ parts), self.margins[: len(parts)] * np.sqrt(parts)
+        margin = float(np.sqrt(self.correlation * margins.sum() ** 2 + (1 - self.correlation) * (margins**2).sum()))
+        margin = math.hypot(margin, float(self.doubts[: len(parts)] @ parts))
+        if self.is_relative and margin < value:  # then half is as likely as double
+            return value, value * math.exp(-margin / value), value * math.exp(margin / value)
+        return value, value - margin, value + margin
 
 
 def predict(history: Sequence[float], season: int, steps: int) -> Prediction:
@@ -53,10 +62,12 @@ def predict(history: Sequence[float], season: int, steps: int) -> Prediction:
     ahead = methods[best](values, season, steps)
     # Where the values are far from zero, errors grow with them.
     is_relative = _is_well_above_zero(values) and min(tried[best].min(), ahead.min()) > 0
-    misses = (actual - tried[best]) / (tried[best] if is_relative else 1)
+    misses = np.log(actual / tried[best]) if is_relative else actual - tried[best]
     spread, correlation = _spread(misses, steps)
-    margins = spread * (ahead if is_relative else 1) * stdtrit(max(2, len(misses) / 2.5), (1 + LEVEL) / 2)
-    return Prediction(best, next(iter(methods)), errors, len(misses), ahead, margins, correlation)
+    margins = spread * (ahead if is_relative else 1) * stdtrit(max(2, len(misses) / 2), (1 + LEVEL) / 2)
+    close = [name for name in errors if name != best and errors[name] < _NEARLY * errors[best]]
+    doubts = np.mean([np.abs(methods[name](values, season, steps) - ahead) for name in close] or [0 * ahead], axis=0)
+    return Prediction(best, next(iter(methods)), errors, len(misses), ahead, margins, doubts, is_relative, correlation)
 
 
 def _methods(season: int) -> dict[str, Method]:

@@ -1,5 +1,6 @@
 """One series carried forward: what is already in, what is still to come, and sums over several periods."""
 
+import math
 from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 # A season, and then enough periods to try the methods on.
 _LEAST_HISTORY: dict[Grain, int] = {"day": 42, "week": 26, "month": 18, "quarter": 10, "year": 10}
 _PATTERN_PERIODS = 6
+_LEAST_TO_COME = 0.002  # even its last day is not over
 
 
 @dataclass(frozen=True)
@@ -36,20 +38,15 @@ class Outlook:
 
     def over(self, period: Period) -> Estimate:
         """The period is made of whole ones of the series, past or future."""
-        series, prediction = self.series, self.prediction
+        series = self.series
         start, stop = (steps_between(series.end, day, series.grain) for day in (period.start, period.end))
         known = sum(series.values[max(0, len(series.values) + start) :]) if start < 0 else 0.0
         shares = [float(step >= start) for step in range(stop)]
-        weights, so_far, value = list(shares), known, known
-        if start <= 0:
-            so_far += series.so_far
-            if self.to_come is not None:
-                value += series.so_far
-                shares[0], weights[0] = self.to_come, min(1, self.to_come + 1 / 30) ** 0.5
-        value += float(sum(share * ahead for share, ahead in zip(shares, prediction.values, strict=False)))
-        margin = prediction.margin_of(weights)
-        floor = so_far if min(series.values) >= 0 else -float("inf")
-        return Estimate(so_far, *(max(floor, value + side * margin) for side in (0, -1, 1)))
+        so_far = known + (series.so_far if start <= 0 else 0.0)
+        if start <= 0 and self.to_come is not None:
+            known, shares[0] = so_far, max(self.to_come, _LEAST_TO_COME)
+        floor = so_far if min(series.values) >= 0 else -math.inf
+        return Estimate(so_far, *(max(floor, known + amount) for amount in self.prediction.total(shares)))
 
 
 def look_ahead(series: Series, end: date, to_come: float | None) -> Outlook:

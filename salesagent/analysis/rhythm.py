@@ -39,9 +39,10 @@ def rhythm_sql(
         )
     )
     # The variance of the gaps over their mean squared: 0 for clockwork, and 1 for buying at random.
-    # Few gaps say little about it, so they add to it.
+    # Few gaps say little about it, so they add to it. One that looks more regular than most may do so by luck,
+    # and is moved towards them.
     irregularity = "(gap_squares / (gap * gap) - 1) * gaps / (gaps - 1) + 1.0 / (gaps * gaps)"
-    deviations = "(3.6 + 3.2 * CASE WHEN irregularity < 1 THEN irregularity ELSE 1 END) * (1 + 4.0 / gaps)"
+    deviations = "(3.6 + 3.6 * CASE WHEN irregularity < 1 THEN irregularity ELSE 1 END) * (1 + 4.0 / gaps)"
     is_overdue = (
         "silent >= 14 AND silent > 2 * gap AND silent > 1.25 * longest\n    AND (silent / gap - 1) * (silent / gap - 1)"
         f" > irregularity * {deviations} * {deviations}"
@@ -75,14 +76,20 @@ def rhythm_sql(
   FROM step_paced GROUP BY entity
   HAVING count(pause) >= {LEAST_GAPS} AND min(age) <= {_YEAR} AND max(age) - min(age) >= 28
 ), step_expectations AS (
-  SELECT step_habits.*, {irregularity} AS irregularity,
+  SELECT step_habits.*, {irregularity} AS own,
     {expected}
   FROM step_habits WHERE {label_sql("entity")} <> '{NONE}'
+), step_pooled AS (
+  SELECT step_expectations.*, avg(own) OVER () AS common FROM step_expectations
+), step_allowed AS (
+  SELECT step_pooled.*,
+    CASE WHEN own > common THEN own WHEN 2 * own < common THEN 2 * own ELSE common END AS irregularity
+  FROM step_pooled
 ), step_tested AS (
   SELECT entity, silent, gap, last_year, CASE WHEN {is_overdue} THEN 1 ELSE 0 END AS is_overdue,
     CASE {kept} END AS kept,
     CASE {yearly} END AS yearly_fall
-  FROM step_expectations
+  FROM step_allowed
 ), step_judged AS (
   SELECT entity, silent, gap, kept, CASE {chosen} END AS reason,
     CASE WHEN is_overdue = 1 THEN last_year ELSE yearly_fall END AS at_stake

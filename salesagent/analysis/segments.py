@@ -14,8 +14,8 @@ _MOST_MOVES = 5
 _PARENTS = 5  # segments that are split further
 _SURE = 9.0  # squared standard deviations, after the allowance for how many segments were tried
 _MATERIAL = 0.25  # of the largest excess
-# Where nothing is sure, a segment counts for less if it has more parts, or if it went against the whole.
-_NARROWER, _CONTRARY = 0.6, 0.4
+# Where nothing is sure, a segment counts for less if it has more parts, went against the whole, or is a minor one.
+_NARROWER, _CONTRARY, _MINOR = 0.6, 0.4, 0.4
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,7 @@ def _judged(parts: Parts, sums: Sums, whole: Sums) -> Segment | None:
     if (evidence := excess**2 / variance - tried) > _SURE:
         return Segment(parts, sums, excess, evidence, fit - 2 * tried)
     discount = _NARROWER ** len(parts) * (_CONTRARY if excess * whole["moved"] < 0 else 1)
+    discount *= _MINOR if any(part.is_minor for part in parts) else 1
     return Segment(parts, sums, excess, evidence, fit * whole["squares"] * discount)
 
 

@@ -35,6 +35,7 @@ def stock_cover(study: Study) -> Analysis:
             study.notes.append(f"Days of cover are the units available over the daily sales of {recent.dates}.")
     if len(values) == 1:
         raise Refused("The data has stock, but neither open demand nor dated units sold to set it against.")
+    study.notes += ["The data has no open demand, so stock is set against sales alone."] * (not demand)
     rows = Rows(study, *(name for name, _ in values.values()), by=[product])
     study.define(*filter(None, [stock, demand]))
     found = study.run(_sql(rows, values, product, days))
@@ -78,7 +79,9 @@ FROM step_covered ORDER BY shortfall DESC, cover NULLS LAST, label, entity LIMIT
 def _sentences(study: Study, summary: Result, table: Result) -> list[str]:
     say, things, sentences = study.say, summary.columns[0], []
     totals = dict(zip(summary.columns, summary.rows[0], strict=True))
-    of_all = f"{say.cell(summary, 0, things)} {things if totals[things] > 1 else spoken(table.columns[0])}{study.scope}"
+    if totals[things] == 1:
+        return _about_one(study, table)
+    of_all = f"{say.cell(summary, 0, things)} {things}{study.scope}"
     if short := totals.get("short"):
         worst = [
             f"{table.rows[row][0]} ({say.cell(table, row, 'available')} available, "
@@ -92,8 +95,6 @@ def _sentences(study: Study, summary: Result, table: Result) -> list[str]:
         )
     elif short is not None:
         sentences.append(f"Stock covers open demand for the {of_all}.")
-    else:
-        study.notes.append("The data has no open demand, so stock is set against sales alone.")
     if _LOW in totals:
         count = say.cell(summary, 0, _LOW) if totals[_LOW] else "none"
         sentences.append(f"At the recent rate of sale, {count} of the {of_all} would run out within two weeks.")
@@ -102,3 +103,14 @@ def _sentences(study: Study, summary: Result, table: Result) -> list[str]:
             row = min(covers, key=covers.__getitem__)
             sentences.append(f"{table.rows[row][0]} has the least cover, {say.cell(table, row, 'days of cover')} days.")
     return sentences
+
+
+def _about_one(study: Study, table: Result) -> list[str]:
+    cells = dict(zip(table.columns, table.rows[0], strict=True))
+    said = {name: study.say.cell(table, 0, name) for name in table.units}
+    sentence = f"{table.rows[0][0]} has {said['available']} units available"
+    if "requested" in cells:
+        verdict = f"is {said['shortfall']} short" if cells["shortfall"] else "covers its open demand"
+        sentence += f" against {said['requested']} requested, so it {verdict}"
+    has_rate = cells.get("days of cover") is not None
+    return [f"{sentence}.", f"At the recent rate of sale they last {said['days of cover']} days." if has_rate else ""]

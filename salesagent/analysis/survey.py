@@ -17,6 +17,7 @@ class Part:
     key: str
     label: str
     rivals: int  # the values that its dimension has
+    is_minor: bool  # its dimension is one that is used only when named
 
 
 Parts = tuple[Part, ...]
@@ -37,10 +38,10 @@ class Survey:
 
     def run(self, parents: Sequence[Parts], taken: Sequence[Parts]) -> list[tuple[Parts, Sums, Sums]]:
         """Each parent with one more part, its sums, and the parent's. The rows that are `taken` are left out."""
-        found, names = [], [*self._columns, "squares"]
+        found, names, known = [], [*self._columns, "squares"], self._study.layer.semantics.dimensions
         for parent, place, key, label, rivals, lasting, *sums in self._study.run(self._sql(parents, taken)):
             name = self.dimensions[place]
-            part = Part(name, key, label, self._rivals.setdefault(name, rivals))
+            part = Part(name, key, label, self._rivals.setdefault(name, rivals), known[name].only_when_named)
             parts = tuple(sorted([*parents[parent], part], key=lambda part: self.dimensions.index(part.dimension)))
             # A dimension with no value in both periods, such as a month's name, only restates them.
             if rivals > 1 and (lasting or len(parts) > 1 or len(self.dimensions) == 1):

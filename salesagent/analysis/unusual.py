@@ -43,7 +43,13 @@ def unusual_periods(study: Study, metric: str | None, grain: Grain, period: str 
     span = during(Period(starts[shown[0]], series.period(shown[-1]).end), calendar)
     allowed = "the trend and the season" if has_season else "the trend"
     sentence = f"No {grain} {span} had unusual {name}{study.scope}, with {allowed} allowed for."
-    if found:
+    if len(shown) == 1:
+        actual, usual = (study.say.cell(tables[0], 0, column) for column in ("actual", "expected"))
+        sentence = (
+            f"{capitalized(name)}{study.scope} {span} was {'' if found else 'not '}unusual: it came to {actual}, "
+            f"against the {usual} expected from {allowed}."
+        )
+    elif found:
         gaps = [(*rows[n], gap := rows[n][1] - rows[n][2], ratio(gap, rows[n][2])) for n in found]
         columns |= {"difference": unit, "difference %": "percent"}
         tables.append(study.table(f"Unusual {grain}s", columns, gaps))

@@ -1,7 +1,7 @@
 """The arguments that a question gives each analysis."""
 
 from salesagent.reader.analysis_rules import AnalysisRules, Arguments
-from salesagent.reader.items import Kind, NotUnderstood, unplaced, use
+from salesagent.reader.items import Item, Kind, NotUnderstood, unplaced, use
 from salesagent.reader.timing import Timing
 from salesagent.semantics.periods import DAY, MONTHS_IN, Period
 from salesagent.semantics.query import Comparison, MetricQuery
@@ -14,6 +14,8 @@ class ExplainChange(AnalysisRules):
         sentence, draft, earlier = self.sentence, self.draft, self.earlier
         directions = {item.value for item in sentence.all(Kind.GROWTH, Kind.VERSUS)} - {None}
         named = [item.value for item in sentence.all(Kind.PERIOD)]
+        if any("change" in cue.word for cue in self.cues):  # "between May and June" then names two periods
+            sentence.items.append(Item(Kind.GROWTH, "change"))
         Timing(self.context).read()
         # "Why did it fall last month" names nothing to compare with, and the analysis then chooses.
         is_open = not sentence.has(Kind.VERSUS, Kind.EARLIER, Kind.STEPWISE) and named == [draft.period]
@@ -37,7 +39,7 @@ class ExplainChange(AnalysisRules):
             period = period or (earlier.period if earlier.period != Period() else None)
         else:
             use(*(item for item in sentence.all(Kind.THAT) if period and item.word == "it"))
-        is_about_a_change = moves or compare or period or (self.tags and self.cues[0].word.startswith("price"))
+        is_about_a_change = moves or compare or period or any("price" in cue.word for cue in self.cues)
         self.require(len(directions) < 2 and (is_about_a_change or not self.cues))
         if period:
             self.basis = MetricQuery(
@@ -126,11 +128,12 @@ class Concentration(AnalysisRules):
         top = top or (1 if tops and nouns and not nouns[0].is_plural else None)
         # "How much do we depend on Acme" asks for Acme's share, and "... is Footwear" for a share of another kind.
         self.require(not any(value.follows("on", "upon", "is", "are", "was", "were") for value in values))
+        use(*(sentence.before(noun, Kind.HOW_MANY) for noun in nouns if "most" in self.tags))
         is_a_share = self.tags == {"share"}
         if is_a_share:
             self.require(tops and nouns and top and not any(value.follows("from", "of") for value in values))
             self.require(sentence.place(self.cues[0]) < sentence.place(tops[0]) or self.cues[0].follows("what"))
-            self.require(not sentence.has(Kind.NOUN) or len([i for i in sentence.items if i.kind is Kind.NOUN]) == 1)
+            self.require(len([i for i in sentence.items if i.kind is Kind.NOUN]) == 1)
         return {
             "dimension": self.one_of(nouns[0]) if nouns else None,
             "metric": self.metric(counted=False),
@@ -145,6 +148,7 @@ class Retention(AnalysisRules):
         period, filters, grain = self.period(), self.filters(), self.grain()
         self.allow_nouns("customer")
         use(*(self.sentence.before(cue, Kind.BY) for cue in self.cues))
+        use(*(self.sentence.before(cue, Kind.HOW_MANY) for cue in self.cues if cue.word.endswith("back")))
         if period and not (period.value.grain and period.value.end <= self.calendar.today + DAY):
             raise unplaced([period])
         as_of = self.in_words(period.value) if period else None
@@ -169,10 +173,12 @@ class UnusualPeriods(AnalysisRules):
 class StockCover(AnalysisRules):
     def read(self) -> Arguments:
         sentence, filters = self.sentence, self.filters()
-        about = self.allow_metrics("stock", "demand", "open demand")
+        about = self.allow_metrics("stock", "demand", "open demand", *["units"] * ("both" in self.tags))
         use(*(sentence.before(noun, Kind.BY, Kind.EACH) for noun in self.allow_nouns("product")))
         is_of_a_product = any(self.vocabulary.is_about_products(wanted.dimension) for wanted in filters)
-        has_enough = is_of_a_product and any(cue.word == "enough" for cue in self.cues) and "have" in sentence.fillers
+        has_enough = (
+            is_of_a_product and any(cue.word.endswith("enough") for cue in self.cues) and "have" in sentence.fillers
+        )
         self.require(about or has_enough or self.tags != {"of_stock"})
         return {"filters": filters}
 

@@ -110,3 +110,8 @@ def monthly_series(seed, shape, months):
         level *= math.exp(random.gauss(0, 0.04)) if "wandering" in shape else 1.3 if month == shifts_at else 1
         values.append(level * (1 + slope * month) * pattern[month % 12] * math.exp(random.gauss(0, noise)))
     return values
+
+
+def holds(prediction, shares, actual):
+    _, low, high = prediction.total(shares)
+    return low <= actual <= high

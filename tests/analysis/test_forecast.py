@@ -6,7 +6,7 @@ import pytest
 from salesagent import Refused
 from salesagent.analysis.methods import predict
 from salesagent.semantics.query import Filter
-from tests.analysis.planted import SHAPES, monthly_series, sale, tools_on
+from tests.analysis.planted import SHAPES, holds, monthly_series, sale, tools_on
 
 
 def ahead(analysis):
@@ -24,7 +24,7 @@ def test_the_ranges_hold_about_four_held_out_months_in_five_and_beat_seasonal_na
         values = monthly_series(seed, SHAPES[seed % 8], (length := 24 + seed // 8 % 4 * 12) + 6)
         found = predict(values[:length], 12, 6)
         misses = abs(found.values - values[length:])
-        inside += list(misses <= found.margins)
+        inside += [holds(found, [0] * n + [1], values[length + n]) for n in range(6)]
         missed += misses.sum()
         naive += sum(abs(values[n] - values[n - 12]) for n in range(length, length + 6))
     assert 0.7 <= sum(inside) / len(inside) <= 0.9

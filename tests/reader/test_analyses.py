@@ -29,6 +29,19 @@ units last quarter >> why did it fall => explain_change metric=units period=Q3 2
 profit Q3 vs Q2 >> what drove that => explain_change metric=profit period=Q3 2026 compare_to=Q2 2026
 revenue by month >> why the dip in February => explain_change metric=revenue period=February 2026 expected=fall
 why did revenue fall in October >> only Europe => explain_change metric=revenue period=October 2026 filters=Europe
+what changed between September and October => explain_change period=October 2026 compare_to=September 2026
+break down the change in revenue between Q2 and Q3 => explain_change metric=revenue period=Q3 2026 compare_to=Q2 2026
+was the drop due to price or volume => explain_change expected=fall
+forecast revenue for the rest of 2026 => forecast metric=revenue period=2026
+what do we need to hit target => pace_to_target
+how far are we from target this year => pace_to_target period=this year
+which customers are declining => customers_to_call reason=shrinking
+how many customers make up 80% of revenue => concentration dimension=customer metric=revenue
+how good is our customer retention => retention
+which products don't have enough stock => stock_cover
+compare available and requested units for sku_102 => stock_cover filters=sku_102
+if Europe dropped 20%, how would that affect the total => what_if percent=-20.0 segment=Europe
+what if Europe grew 10%, what would its share be => what_if percent=10.0 segment=Europe
 where will we land this year => forecast period=this year
 where will we land => forecast period=this year
 forecast => forecast
@@ -109,6 +122,7 @@ why
 why is Europe our best region
 why did we miss target
 why did customers leave
+which customers declined last quarter
 why did revenue drop on weekends
 why did revenue and units fall
 why did Europe fall vs Asia Pacific
