@@ -64,7 +64,7 @@ def predict(history: Sequence[float], season: int, steps: int) -> Prediction:
     is_relative = _is_well_above_zero(values) and min(tried[best].min(), ahead.min()) > 0
     misses = np.log(actual / tried[best]) if is_relative else actual - tried[best]
     spread, correlation = _spread(misses, steps)
-    margins = spread * (ahead if is_relative else 1) * stdtrit(max(2, len(misses) / 2), (1 + LEVEL) / 2)
+    margins = spread * (ahead if is_relative else 1) * stdtrit(len(misses), (1 + LEVEL) / 2)
     close = [name for name in errors if name != best and errors[name] < _NEARLY * errors[best]]
     doubts = np.mean([np.abs(methods[name](values, season, steps) - ahead) for name in close] or [0 * ahead], axis=0)
     return Prediction(best, next(iter(methods)), errors, len(misses), ahead, margins, doubts, is_relative, correlation)

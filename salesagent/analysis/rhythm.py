@@ -41,8 +41,8 @@ def rhythm_sql(
     # The variance of the gaps over their mean squared: 0 for clockwork, and 1 for buying at random.
     # Few gaps say little about it, so they add to it. One that looks more regular than most may do so by luck,
     # and is moved towards them.
-    irregularity = "(gap_squares / (gap * gap) - 1) * gaps / (gaps - 1) + 1.0 / (gaps * gaps)"
-    deviations = "(3.6 + 3.6 * CASE WHEN irregularity < 1 THEN irregularity ELSE 1 END) * (1 + 4.0 / gaps)"
+    irregularity = "(gap_squares / (gap * gap) - 1) * gaps / (gaps - 1) + 1e0 / (gaps * gaps)"
+    deviations = "(3.6 + 3.6 * CASE WHEN irregularity < 1 THEN irregularity ELSE 1 END) * (1 + 4e0 / gaps)"
     is_overdue = (
         "silent >= 14 AND silent > 2 * gap AND silent > 1.25 * longest\n    AND (silent / gap - 1) * (silent / gap - 1)"
         f" > irregularity * {deviations} * {deviations}"
@@ -64,10 +64,9 @@ def rhythm_sql(
   SELECT entity, age, sum(amount) AS amount FROM step_sales JOIN step_ages ON step_ages.dated = step_sales.dated
   GROUP BY entity, age HAVING sum(amount) > 0
 ), step_paced AS (
-  SELECT entity, amount, age, min(age) OVER own AS silent,
-    CAST(lag(age) OVER own - age AS double precision) AS pause
+  SELECT entity, amount, age, min(age) OVER (PARTITION BY entity) AS silent,
+    CAST(lag(age) OVER (PARTITION BY entity ORDER BY age DESC) - age AS double precision) AS pause
   FROM step_days
-  WINDOW own AS (PARTITION BY entity ORDER BY age DESC ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
 ), step_habits AS (
   SELECT entity, min(age) AS silent, max(age) AS tenure, count(pause) AS gaps, avg(pause) AS gap,
     avg(pause * pause) AS gap_squares, max(pause) AS longest,

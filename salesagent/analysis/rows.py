@@ -90,8 +90,7 @@ class Rows:
     def _share(self, fact: FactSql, metric: Metric) -> str:
         kind, sql = ("count", "*") if fact.counts_rows(metric) else metric.aggregate
         if kind == "sum":
-            types = {column.type for _, column in self._layer.graph.columns_in(sql)}
-            sql = self._layer.database.engine.exact_sql(sql, types)
+            sql = fact.aggregate(metric.model_copy(update={"where": None})).removeprefix("sum")
         sql = "1" if sql == "*" else sql
         sql = f"CASE WHEN {metric.where} THEN {sql} END" if metric.where else sql
         if kind == "sum":
@@ -103,6 +102,6 @@ class Rows:
         dates, excluded = fact.within(period), [standing.exclude for standing in self._plan.standing[fact]]
         used = [*used, *excluded, *(fact.dimension(wanted.dimension) for wanted in self._filters)]
         conditions = [*dates, *map(fact.condition, self._filters)]
-        conditions += [f"NOT coalesce({sql}, false)" for sql in excluded]
+        conditions += map(self._layer.database.dialect.not_true.format, excluded)
         source = fact.source([*used, fact.fact.date if dates or is_dated else None])
         return f"{source}\nWHERE {' AND '.join(conditions)}" if conditions else source

@@ -82,7 +82,7 @@ class Survey:
         lists = []
         for place, name in enumerate(names):
             keys, family = self._rows.columns_of(name, place), "step_products" if name in of_products else "step_orders"
-            labels = f"{place} AS place, CAST({keys[0]} AS text) AS entity, CAST({keys[-1]} AS text) AS label"
+            labels = f"{place} AS place, CAST({keys[0]} AS varchar) AS entity, CAST({keys[-1]} AS varchar) AS label"
             lists.append(f"SELECT parent, {labels}, {', '.join(amounts)} FROM {family}")
         before, now = list(self._values)[:2]
         ctes, union = ", ".join(cells), "\nUNION ALL ".join(lists)

@@ -1,9 +1,16 @@
 """Questions for the analyses, on the demo, as of Wednesday 18 November 2026."""
 
+import json
+from contextlib import suppress
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from salesagent import Analyst
 from salesagent.reader import NotUnderstood, Reader
+from salesagent.tools.analyses import AnalysisTools
+from salesagent.tools.definition import Tool
 
 # Question, or several in one thread => the tool, and its arguments
 CALLS = """
@@ -216,3 +223,47 @@ def test_it_is_declined(reader, question):
 @pytest.mark.parametrize("question", PLAIN.strip().splitlines())
 def test_it_stays_a_metric_query(reader, question):
     assert read(reader, question) is None
+
+
+@given(st.sampled_from(CASES), st.sampled_from(["weekends", "refurbished", "net of rebates"]), st.integers(0, 12))
+def test_no_unknown_word_is_ever_dropped(reader, case, extra, place):
+    *before, words = (question.split() for question in case[0].split(" >> "))
+    with pytest.raises(NotUnderstood):
+        read(reader, " >> ".join(map(" ".join, [*before, [*words[:place], extra, *words[place:]]])))
+
+
+WORDS = sorted({word for question, _ in CASES for word in question.split()} - {">>"})
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(CASES), st.lists(st.sampled_from(WORDS), min_size=1, max_size=4), st.sampled_from([" ", " >> "]))
+def test_any_jumble_is_declined_or_fits_its_tool(reader, case, words, joint):
+    with suppress(NotUnderstood):
+        if call := read(reader, case[0] + joint + " ".join(words)):
+            Tool(getattr(AnalysisTools(reader.layer), call.tool)).read_arguments(json.dumps(call.arguments))
+
+
+def test_a_bare_why_explains_the_answer_before(demo):
+    thread = demo.thread()
+    thread.ask("revenue in Europe in Q4 2026 vs Q4 2025")
+    answer = thread.ask("why?")
+    assert answer.results[-1].rows[0][0] == "Winter Sports"
+    assert all(answer.text[figure.start :].startswith(figure.text) for figure in answer.figures)
+
+
+DEALS = """
+    CREATE TABLE sales (id integer PRIMARY KEY, sale_date date, customer text, segment text, driver text, ship_country text, billing_country text, amount numeric);
+    INSERT INTO sales VALUES (1, '2026-11-01', 'Forecast Foods', 'At Risk', 'Al', 'Peru', 'Chile', 10), (2, '2026-12-01', 'Bo', 'Safe', 'Cy', 'Chile', 'Chile', 30);
+"""
+
+
+@pytest.mark.parametrize("question", ["revenue for Forecast Foods", "top customers in At Risk", "revenue by driver"])
+def test_the_datas_own_words_keep_their_meaning(create_on, analyst_on, question):
+    assert Reader(analyst_on(create_on("sqlite", DEALS)).layer()).read(question).analysis is None
+
+
+def test_it_asks_back_or_says_what_the_data_lacks(create_on, analyst_on):
+    thread = analyst_on(create_on("sqlite", DEALS)).thread()
+    assert "stock for each product" in thread.ask("do we have enough stock").text
+    assert thread.ask("what if Chile grew 10%").status == "clarify"
+    assert thread.ask("billing").results[0].rows[0][2] == 4
