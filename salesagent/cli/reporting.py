@@ -71,6 +71,9 @@ def report(
         open_analyst(db=db, semantic=semantic, model=model, today=today, config=config) as analyst,
         progress("Working", log=False) as show,  # cron mails whatever is printed
     ):
+        source = Path(analyst.settings.db or "").expanduser()
+        if any(_is_same(path, source) for path in outputs):
+            raise UsageError(f"{source} holds the data. Give the report another name.")
         mailer, reporting = Mailer(analyst.settings) if is_mailed else None, analyst.reporting(show)
         if describe is not None and file:
             reporting.describe(describe, file)
@@ -81,6 +84,13 @@ def report(
     _show(deliveries, json)
     if any(delivery.problem or delivery.report.failures for delivery in deliveries):
         raise typer.Exit(1)
+
+
+def _is_same(output: Path, source: Path) -> bool:
+    try:
+        return output.samefile(source)
+    except (OSError, ValueError):  # a new file, or a URL
+        return False
 
 
 def _pairs(option: str, given: list[str] | None) -> dict[str, list[str]]:

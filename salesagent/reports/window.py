@@ -103,6 +103,7 @@ def _compared(window: Window, timeline: Timeline) -> Window:
         why = "is not over" if end >= calendar.today else f"has data only up to {day_text(end - DAY)}"
         like = ", so it is compared like for like, with the same part of earlier periods"
         notes.append(f"{calendar.name(window.named)} {why}{like * timeline.covers(previous)}.")
+        notes += ["So few days say little."] * (end - start < 7 * DAY and period.grain != "week")
     if missing := [
         calendar.name(other) for other in [previous, year_ago][: 1 + is_apart] if not timeline.covers(other)
     ]:

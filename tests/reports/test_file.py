@@ -168,3 +168,4 @@ def test_the_examples_run(demo, report_file):
     assert demo.report(report_file(manual.split("```yaml")[1].partition("```")[0])).failures == []
     (europe,) = demo.reporting().run(DATA / "demo" / "report.yaml", where={"region": "Europe"})
     assert (europe.document.title, europe.failures) == ("Europe: quarterly review", [])
+    exec(manual.split("```python")[1].partition("```")[0], {})

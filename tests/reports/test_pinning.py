@@ -61,3 +61,12 @@ def test_a_folders_files_are_listed_with_their_mistakes(steady, tmp_path):
     good, bad = steady.reporting().files(folder)
     assert (good.title, good.for_each, good.problem) == ("Board", "rep", "")
     assert "Did you mean title" in bad.problem
+
+
+def test_an_analysis_is_pinned_by_its_question(steady, tmp_path):
+    question = "Why did revenue change last month?"
+    answer = steady.ask(question)
+    steady.reporting().pin(tmp_path / "r.yaml", question, answer.results[-1], "bar")
+    assert [block.result.rows for block in blocks(steady.report(tmp_path / "r.yaml"), Table | Plot)] == [
+        r.rows for r in answer.results
+    ]

@@ -12,6 +12,8 @@ EVERY_KIND = """
       - question: Top 5 customers in {period}
       - question: revenue for {rep} by month in 2026
       - question: What share of revenue came from North last month?
+      - question: Why did revenue change for {rep} in {period}?
+      - question: Whom should we call?
       - {metrics: revenue, by: rep, share: true}
       - {metrics: revenue, where: {customer: Buyer x33}}
       - {query: {metrics: [revenue], dimensions: [customer]}}
@@ -38,6 +40,7 @@ def test_a_reps_report_holds_nothing_of_the_others(steady, report_file):
         assert [mark for mark in [*others, "20,?460", "10,?540"] if re.search(mark, text)] == []
         assert re.search(rf"Buyer [xy]{own}\b", text)
         assert "Against target" not in titles(report)  # targets are kept by region
+        assert [line for line in report.failures if "North" not in line and "x33" not in line] == []
 
 
 def test_a_regions_report_has_its_own_target(steady):
