@@ -217,4 +217,5 @@ def test_its_queries_are_logged(analyst_on, steady_business, tmp_path):
 def test_names_from_the_data_reach_the_page_as_text(selling, format):
     reps = {1: ("<script>x</script>", "a|b"), 2: ("=1+1", "{period}"), 3: ('#import "x"', "a|b")}
     page = selling(daily_sales("2026-11-01", "2026-12-31"), reps=reps).report().render(format).decode()
+    page = re.sub(r"(?s)```.*?```", "", page)  # Markdown's charts and queries are in code blocks
     assert ("<script>x" in page, "1+1" in page, "{period}" in page) == (False, True, True)

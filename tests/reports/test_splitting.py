@@ -18,7 +18,7 @@ EVERY_KIND = """
       - {metrics: revenue, where: {customer: Buyer x33}}
       - {query: {metrics: [revenue], dimensions: [customer]}}
       - {analysis: concentration}
-      - {analysis: what_if, with: {percent: 10, segment: {channel: shop}}}
+      - {analysis: what_if, with: {percent: 10, segment: {region: North}}}
 """
 
 
