@@ -14,6 +14,8 @@ from tests.support.databases import SHOP, TODAY, create_duckdb, create_sqlite
 from tests.support.model import ScriptedModel
 from tests.support.postgres import INSTALL_HINT, find_binaries, running_server
 
+collect_ignore = ["cluster"]  # run by name: docs/trino.md has the command
+
 hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis_settings.load_profile("seeded")
 

@@ -1,8 +1,10 @@
 """The one way to the data: every statement passes the guard and the limits here."""
 
+import math
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -14,6 +16,7 @@ from salesagent.database.engine import Engine, weight
 from salesagent.database.hiding import apply_hiding
 from salesagent.database.local_files import is_duckdb_file
 from salesagent.database.urls import locate
+from salesagent.errors import UsageError
 from salesagent.results import Result, Row
 from salesagent.settings import Settings
 from salesagent.spelling import did_you_mean
@@ -83,7 +86,7 @@ class Database:
         self, sql: str, cancel: CancelToken | None = None, *, seconds: float | None = None
     ) -> Iterator[tuple[str, list[str], Iterator[list[Row]]]]:
         """Yield the SQL as it runs, its column names, and all of its rows in batches."""
-        seconds = min(seconds or self.settings.query_timeout, self.settings.query_timeout)
+        seconds = min(seconds + self.engine.latency if seconds else math.inf, self.settings.query_timeout)
         with self.engine.transaction() as connection:
             checked = guard.check(sql, self.dialect, self._current_catalog(connection), self.settings)
             with self.engine.execute(connection, checked, seconds, cancel or CancelToken()) as (columns, batches):
@@ -126,6 +129,12 @@ def open_engine(target: str, settings: Settings) -> Engine[Any]:
         from salesagent.database.sqlite.engine import SqliteEngine
 
         return SqliteEngine(location, settings)
+    if location.get_backend_name() == "trino":
+        if not find_spec("trino"):
+            raise UsageError('Trino needs its client. In salesagent\'s folder, run: pip install ".[trino]"')
+        from salesagent.database.trino.engine import TrinoEngine
+
+        return TrinoEngine(location, settings)
     from salesagent.database.postgres.engine import PostgresEngine
 
     return PostgresEngine(location, settings)

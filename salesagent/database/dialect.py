@@ -39,6 +39,10 @@ class Dialect:
     names_are_lateral: bool = False  # a FROM item or a result column sees those before it
     recursion_is_narrow: bool = False  # under RECURSIVE, a query sees no later one, and itself only after UNION
     always_masks: bool = False  # a table's hidden columns are cut away whatever the query names
+    catalog_may_lag: bool = False  # so `*` is written out, or it could take in a secret column that is new
+    strictly_typed: bool = False  # a text literal stands for no number and no date
+    offset_comes_first: bool = False  # before LIMIT
+    rounds_quotients: bool = False  # to the decimals that their operands have
     number_type: str = "numeric"  # that holds any amount without rounding it
     not_true: str = "({}) IS NOT TRUE"
 
@@ -56,6 +60,10 @@ class Dialect:
     def call(self, function: str, *arguments: str) -> str:
         """One of PostgreSQL's to_date, make_date and to_timestamp, as this engine has it."""
         return f"{function}({', '.join(arguments)})"
+
+    def fraction(self, whole: int) -> str:
+        """A literal that makes a division keep its decimals."""
+        return f"{whole}.0"
 
     def values_column(self, position: int) -> str:
         return f"column{position + 1}"

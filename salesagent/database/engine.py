@@ -18,6 +18,7 @@ Grain = Literal["day", "week", "month", "quarter", "year"]
 Fetch = Callable[[int], Sequence[Sequence[Any]]]  # up to so many more rows
 C = TypeVar("C")  # the driver's connection
 
+HEAD_ROWS = 50_000  # that stand in for a table which may not be scanned
 _NARROW_INTEGER = re.compile("u?(tinyint|smallint|integer)")
 _BATCH_ROWS = 5_000
 _BATCH_BYTES = 2_000_000
@@ -32,7 +33,8 @@ class Snapshot(Generic[C]):
 
 class Engine(ABC, Generic[C]):
     dialect: ClassVar[Dialect]
-    _driver_error: ClassVar[type[Exception]]
+    latency: ClassVar[float] = 0  # the seconds that even a small query may take, which are added to short time limits
+    _driver_error: ClassVar[type[Exception] | tuple[type[Exception], ...]]
 
     def __init__(self, label: str, identity: str) -> None:
         self.label = label  # for people
@@ -112,6 +114,24 @@ class Engine(ABC, Generic[C]):
     @abstractmethod
     def local_time_sql(self, moment: str, zone: str) -> str:
         """The wall-clock time in a zone, of a moment that carries its UTC offset."""
+
+    def may_scan(self, table: Table) -> bool:
+        """Whether a query that nobody asked for may go through the whole table, within its time limit."""
+        return True
+
+    def may_sample(self, table: Table) -> bool:
+        """False for a view whose first rows would take a scan that is not allowed."""
+        return True
+
+    def moment_sql(self, stored: str, is_date_column: bool) -> str:
+        """A date, a timestamp or ISO text, in a form that compares with `day_sql`."""
+        return stored
+
+    def day_sql(self, day: object) -> str:
+        return f"'{day}'"
+
+    def averaged_sql(self, number: str) -> str:
+        return number
 
     def widened_sql(self, column: str, own: str, types: list[str]) -> str:
         """A column of the type `own`, made safe for arithmetic in an expression over columns of these types."""

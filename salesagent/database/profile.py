@@ -47,7 +47,7 @@ def profile_tables(
     cache = Cache(database, "profile")
     entries = cache.load()
     known = len(entries)
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + seconds + 2 * database.engine.latency
     profiles = {}
     for table in tables:
         if entry := entries.get(table.full_name):
@@ -77,7 +77,8 @@ class _Profiler:
         selected = ", ".join(
             f"substr(CAST({self._quote(c.name)} AS varchar), 1, {_LONGEST_VALUE + 1})" for c in columns
         )
-        sample = self._fetch(f"SELECT {selected or 1} FROM {self._name} LIMIT {_SAMPLE_ROWS + 1}")
+        head = f"SELECT {selected or 1} FROM {self._name} LIMIT {_SAMPLE_ROWS + 1}"
+        sample = self._fetch(head) if self._database.engine.may_sample(self._table) else None
         if sample is None:
             return TableProfile(self._table.row_estimate, estimated=True)
         whole = len(sample) <= _SAMPLE_ROWS
@@ -94,6 +95,8 @@ class _Profiler:
         return profile
 
     def _size(self) -> TableProfile:
+        if not self._database.engine.may_scan(self._table):
+            return TableProfile(self._table.row_estimate, estimated=True)
         estimate = self._table.row_estimate
         if (not estimate or estimate <= _SCAN_ROWS) and (counted := self._fetch(f"SELECT count(*) FROM {self._name}")):
             return TableProfile(counted[0][0])
@@ -104,7 +107,7 @@ class _Profiler:
     def _complete(self, profile: TableProfile, columns: list[Column]) -> None:
         """Replace what the sample suggested with the truth, where that is cheap."""
         small = profile.rows is not None and profile.rows <= _SCAN_ROWS
-        deadline = time.monotonic() + 2 * _QUERY_SECONDS
+        deadline = time.monotonic() + 2 * _QUERY_SECONDS + self._database.engine.latency
         for column in columns:
             found, name = profile.columns.get(column.name), self._quote(column.name)
             if not found or not found.sampled or time.monotonic() > deadline:

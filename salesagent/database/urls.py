@@ -12,7 +12,7 @@ _FORM = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
 
 
 def locate(target: str) -> Path | URL:
-    """A database file's path, or a PostgreSQL URL. No message repeats the target: it may hold a password."""
+    """A database file's path, or a server's URL. No message repeats the target: it may hold a password."""
     if "://" not in target:
         return Path(target).expanduser()
     try:
@@ -25,7 +25,7 @@ def locate(target: str) -> Path | URL:
         if name == ":memory:":
             raise UsageError(f"An in-memory database holds nothing to read. Write {backend}:///PATH, or just the path.")
         return Path(name.removeprefix("file:")).expanduser()
-    if backend not in ("postgres", "postgresql"):
+    if backend not in ("postgres", "postgresql", "trino"):
         raise UsageError(f"{backend} databases are not supported. {WHAT_DB_TAKES}.")
     if "@" in f"{url.host}{url.database}":
         raise UsageError("The database URL has more than one @. Write an @ in a password as %40.")
@@ -34,4 +34,5 @@ def locate(target: str) -> Path | URL:
 
 def url_secrets(url: URL) -> list[str]:
     query = url.normalized_query
-    return [*filter(None, [url.password]), *query.get("password", ()), *query.get("sslpassword", ())]
+    options = ("password", "sslpassword", "access_token", "extra_credential", "http_headers")
+    return [*filter(None, [url.password]), *(value for name in options for value in query.get(name, ()))]

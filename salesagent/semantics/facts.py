@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cached_property
 
+from salesagent.database.catalog import Kind
 from salesagent.database.engine import Grain
 from salesagent.database.probes import Probes
 from salesagent.errors import Refused
@@ -54,6 +55,7 @@ class FactSql:
             types = [column.type for _, column in self._graph.columns_in(sql)]
             sql = self._graph.with_columns(sql, lambda name, column: self._engine.widened_sql(name, column.type, types))
             sql = self._engine.exact_sql(sql, set(types))
+            sql = self._engine.averaged_sql(sql) if kind == "average" else sql
         function = {"count_distinct": "count", "average": "avg"}.get(kind, kind)
         call = f"{function}({'DISTINCT ' if kind == 'count_distinct' else ''}{sql})"
         return f"{call} FILTER (WHERE {metric.where})" if metric.where else call
@@ -87,13 +89,19 @@ class FactSql:
 
     def condition(self, wanted: Filter) -> str:
         sql = self.dimension(wanted.dimension) or ""
-        sql = sql if _PLAIN_COLUMN.fullmatch(sql) else f"CAST({sql} AS varchar)"
+        kind = self._kind_of(sql)
+        takes_text = kind == "text" or (kind and not self._engine.dialect.strictly_typed)
+        sql = sql if takes_text else f"CAST({sql} AS varchar)"
         tests = [f"{sql} IS NULL"] if NONE in wanted.values else []
         if values := [self._literal(value) for value in wanted.values if value != NONE]:
             tests.append(f"{sql} IN ({', '.join(values)})")
         test = " OR ".join(tests)
         # NOT IN would also drop the rows that have no value.
         return self._engine.dialect.not_true.format(test) if wanted.exclude else f"({test})" if len(tests) > 1 else test
+
+    def _kind_of(self, sql: str) -> Kind | None:
+        """None unless it is a plain column."""
+        return self._graph.columns_in(sql)[0][1].kind if _PLAIN_COLUMN.fullmatch(sql) else None
 
     # Dates
 
@@ -111,16 +119,23 @@ class FactSql:
         )
         values = [str(row[0]) for row in rows or []]
         if odd := [value for value in values if not ISO_DAY.match(value) and "infinity" not in value]:
+            example = self._engine.dialect.call("to_date", stored, "'MM/DD/YYYY'")
             raise Refused(
                 f"The date of {self.node.name} gives values such as {odd[0]!r}, which are no ISO dates. "
-                f"In the semantic file, convert it, as in to_date({stored}, 'MM/DD/YYYY')."
+                f"In the semantic file, convert it, as in {example}."
             )
         return any(map(_OFFSET.search, values))
 
     @property
     def moment(self) -> str:
         zoned, stored = self.is_zoned, bracketed(self.fact.date or "")
-        return self._engine.local_time_sql(stored, self._semantics.time_zone or "UTC") if zoned else stored
+        return self._engine.local_time_sql(stored, self._semantics.time_zone or "UTC") if zoned else self._stored
+
+    @property
+    def _stored(self) -> str:
+        """Its date as stored, fit to be compared with a day."""
+        sql = self.fact.date or ""
+        return self._engine.moment_sql(bracketed(sql), self._kind_of(sql) == "date")
 
     def within(self, period: Period) -> list[str]:
         if period == Period():
@@ -133,9 +148,9 @@ class FactSql:
         bounds = [(moment, period.start, period.end)]
         if self.is_zoned:  # looser bounds on the stored value, which an index can serve
             start, end = period.start and period.start - 2 * DAY, period.end and period.end + 2 * DAY
-            bounds.append((bracketed(self.fact.date or ""), start, end))
+            bounds.append((self._stored, start, end))
         return [
-            f"{sql} {operator} '{day}'"
+            f"{sql} {operator} {self._engine.day_sql(day)}"
             for sql, start, end in bounds
             for operator, day in ((">=", start), ("<", end))
             if day
@@ -159,10 +174,10 @@ class FactSql:
         # An order's date covers its lines, but a calendar table runs past the sales that refer to it.
         own = any(self._graph.node(name) in nodes for name in self._semantics.facts)
         source = self._graph.source_sql(stored) if own else self.source([stored])
-        ends = ", ".join(
-            f"(SELECT {end}({self.moment}) {source} WHERE {bracketed(stored)} > '0001-01-01')" for end in ("min", "max")
-        )
-        rows = self._probes.rows(f"SELECT {ends}", _GLANCE_SECONDS)
+        is_real = f"{self._stored} > {self._engine.day_sql(date.min)}"
+        ends = ", ".join(f"(SELECT {end}({self.moment}) {source} WHERE {is_real})" for end in ("min", "max"))
+        may_glance = all(self._engine.may_scan(node.table) for node in (nodes if own else {self.node, *nodes}))
+        rows = self._probes.rows(f"SELECT {ends}", _GLANCE_SECONDS) if may_glance else None
         if rows is None and patient:
             rows = self._probes.rows(f"SELECT {ends}")
         try:

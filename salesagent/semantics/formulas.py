@@ -10,8 +10,11 @@ from salesagent.spelling import did_you_mean
 _OPERATORS: dict[type[ast.operator], str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 
 
-def expand(name: str, metrics: Mapping[str, Metric], measure: Callable[[str], str]) -> str:
-    """SQL for a metric's name or a formula, with `measure` giving that of each plain aggregate."""
+def expand(name: str, metrics: Mapping[str, Metric], measure: Callable[[str], str], one: str = "1.0") -> str:
+    """SQL for a metric's name or a formula, with `measure` giving that of each plain aggregate.
+
+    `one` is the dialect's `fraction(1)`.
+    """
 
     def named(text: str, within: tuple[str, ...]) -> str:
         if text in within:
@@ -30,7 +33,7 @@ def expand(name: str, metrics: Mapping[str, Metric], measure: Callable[[str], st
             case ast.UnaryOp(op=ast.USub()):
                 return f"(0 - {walk(node.operand, within)})"
             case ast.BinOp(op=ast.Div()):
-                return ratio_sql(walk(node.left, within), walk(node.right, within))
+                return ratio_sql(walk(node.left, within), walk(node.right, within), one)
             case ast.BinOp() if type(node.op) in _OPERATORS:
                 return f"({walk(node.left, within)} {_OPERATORS[type(node.op)]} {walk(node.right, within)})"
         raise Refused(f"`{ast.unparse(node)}` is not arithmetic. A formula has metrics, numbers, + - * / and brackets.")
@@ -58,8 +61,8 @@ def unit_of(name: str, metrics: Mapping[str, Metric]) -> str:
     return "percent" if "/" in name and units[0] == units[-1] == "money" else units[0]
 
 
-def ratio_sql(numerator: str, denominator: str) -> str:
-    return f"(1.0 * {numerator} / nullif({denominator}, 0))"
+def ratio_sql(numerator: str, denominator: str, one: str) -> str:
+    return f"({one} * {numerator} / nullif({denominator}, 0))"
 
 
 def _parse(formula: str) -> ast.expr:

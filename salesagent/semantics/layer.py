@@ -80,7 +80,7 @@ class SemanticLayer:
             raise Refused(
                 f"There is no dimension {wanted.dimension}.{did_you_mean(wanted.dimension, self.semantics.dimensions)}"
             )
-        if not (known := self.values.current(cancel, thorough=True).get(wanted.dimension)):
+        if not (known := self.values.current(cancel, thorough=True, scanning=wanted.dimension).get(wanted.dimension)):
             return wanted
         stored: list[str] = []
         for value in map(str, wanted.values):

@@ -6,6 +6,7 @@ comparison, are then stacked with UNION ALL and merged by group. No row can be c
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from textwrap import indent
 from typing import Literal
 
@@ -64,6 +65,8 @@ class Planner:
         self._semantics = semantics
         self._quote = dialect.quote
         self._literal = dialect.literal
+        self._one = dialect.fraction(1)
+        self._ratio = partial(ratio_sql, one=self._one)
         self._not_true = dialect.not_true.format
         slots: list[Slot] = ["current"] if plan.periods_as_rows else list(plan.periods)
         self._cells = [(slot, measure) for slot in slots for measure in plan.facts]
@@ -131,16 +134,16 @@ class Planner:
                 return value
             case "share":
                 apart = [labels[name] for name in (*self._plan.apart, self._query.grain) if name and len(labels) > 1]
-                return ratio_sql(value, f"sum({value}) OVER ({'PARTITION BY ' if apart else ''}{', '.join(apart)})")
+                return self._ratio(value, f"sum({value}) OVER ({'PARTITION BY ' if apart else ''}{', '.join(apart)})")
             case "part" | "part_share":
                 part = self._value(output.metric, "part")
-                return part if output.kind == "part" else ratio_sql(part, value)
+                return part if output.kind == "part" else self._ratio(part, value)
         previous = self._value(output.metric, "previous")
         change = f"({value} - {previous})"
-        return {"previous": previous, "change": change}.get(output.kind) or ratio_sql(change, f"abs({previous})")
+        return {"previous": previous, "change": change}.get(output.kind) or self._ratio(change, f"abs({previous})")
 
     def _value(self, metric: str, slot: Slot) -> str:
-        return expand(metric, self._semantics.metrics, lambda measure: self._measure(measure, slot))
+        return expand(metric, self._semantics.metrics, lambda measure: self._measure(measure, slot), self._one)
 
     def _measure(self, measure: str, slot: Slot) -> str:
         metric = self._semantics.metrics[measure]

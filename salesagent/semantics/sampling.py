@@ -29,8 +29,8 @@ class Sampling:
                 self._check_values(test.this.sql(self._dialect.sqlglot_name), values, written)
 
     def _check_values(self, column: str, values: list[str], written: set[str]) -> None:
-        source = self._graph.source_sql(column)
-        for value in values:
+        source, engine = self._graph.source_sql(column), self._probes.database.engine
+        for value in values if all(engine.may_scan(node.table) for node in self._graph.nodes_in(column)) else ():
             if self._rows(f"SELECT 1 {source} WHERE {column} = {self._dialect.literal(value)} LIMIT 1") == []:
                 rows = self._rows(f"SELECT DISTINCT {column} {source} LIMIT {_MOST_VALUES}") or []
                 meant = next((row[0] for row in rows if _is_misspelling(value, str(row[0]))), None)

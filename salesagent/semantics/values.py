@@ -10,6 +10,7 @@ from itertools import islice
 from salesagent.cancel import CancelToken
 from salesagent.database import Database
 from salesagent.database.cache import Cache
+from salesagent.database.engine import HEAD_ROWS
 from salesagent.errors import QueryTimeout
 from salesagent.semantics.graph import JoinGraph
 from salesagent.semantics.model import Semantics
@@ -29,6 +30,7 @@ class Values:
     seconds: float = 0  # that loading them took
     stamp: str = ""  # of the data then
     complete: bool = True
+    is_of_head: bool = False
 
     @cached_property
     def _lines(self) -> str:
@@ -80,8 +82,13 @@ class ValueIndex:
         self._graph = graph
         self._dimensions = semantics.dimensions
 
-    def current(self, cancel: CancelToken | None, *, thorough: bool = False) -> dict[str, Values]:
-        """By dimension. Unless `thorough`, those that are slow to load may be old or missing."""
+    def current(
+        self, cancel: CancelToken | None, *, thorough: bool = False, scanning: str | None = None
+    ) -> dict[str, Values]:
+        """By dimension. Unless `thorough`, those that are slow to load may be old or missing.
+
+        Of a table that may not be scanned unasked, only the head is read, except for the dimension in `scanning`.
+        """
         engine = self._database.engine
         stamp = engine.data_stamp()
         thorough |= engine.held is not None  # a snapshot must not be read with another time's spellings
@@ -91,21 +98,29 @@ class ValueIndex:
                 self._loaded = {sql: Values(**entry) for sql, entry in stored.items()}
             # There are too many order numbers to hold, and nobody asks for one by a near name.
             sources = {name: str((d.sql, d.key)) for name, d in self._dimensions.items() if name != "order"}
-            due = [name for name, sql in sources.items() if _is_due(self._loaded.get(sql), stamp, thorough)]
+            due = [
+                name
+                for name, sql in sources.items()
+                if _is_due(self._loaded.get(sql), stamp, thorough, name == scanning)
+            ]
             for name in due:
-                self._loaded[sources[name]] = self._load(name, stamp, cancel, None if thorough else _QUICK_SECONDS)
+                seconds = None if thorough else _QUICK_SECONDS
+                self._loaded[sources[name]] = self._load(name, stamp, cancel, seconds, name == scanning)
             if due:
                 fields = Values.__dataclass_fields__
                 entries = {sql: {f: getattr(self._loaded[sql], f) for f in fields} for sql in sources.values()}
                 Cache(self._database, "values").save(entries)
             return {name: self._loaded[sql] for name, sql in sources.items()}
 
-    def _load(self, name: str, stamp: str, cancel: CancelToken | None, seconds: float | None) -> Values:
-        dimension, started = self._dimensions[name], time.monotonic()
-        keys = f"count(DISTINCT {dimension.key})" if dimension.key else "1"
-        source = self._graph.source_sql(dimension.sql, dimension.key)
-        sql = f"SELECT CAST({dimension.sql} AS varchar), {keys} {source} GROUP BY 1"
-        values = Values(stamp=stamp)
+    def _load(self, name: str, stamp: str, cancel: CancelToken | None, seconds: float | None, scans: bool) -> Values:
+        dimension, started, engine = self._dimensions[name], time.monotonic(), self._database.engine
+        value, key, source = dimension.sql, dimension.key, self._graph.source_sql(dimension.sql, dimension.key)
+        tables = [node.table for node in self._graph.nodes_in(value, key)]
+        values = Values(stamp=stamp, is_of_head=not scans and not all(map(engine.may_scan, tables)))
+        if values.is_of_head:
+            source = f"FROM (SELECT {value} AS value, {key or 1} AS id {source} LIMIT {HEAD_ROWS}) AS head"
+            value, key = "value", key and "id"
+        sql = f"SELECT CAST({value} AS varchar), {f'count(DISTINCT {key})' if key else 1} {source} GROUP BY 1"
         try:
             with self._database.stream(f"{sql} LIMIT {_MOST_VALUES}", cancel, seconds=seconds) as (_, _, batches):
                 for value, count in (row for batch in batches for row in batch if row[0]):
@@ -123,8 +138,8 @@ class ValueIndex:
         return values
 
 
-def _is_due(values: Values | None, stamp: str, thorough: bool) -> bool:
-    if values is None:
+def _is_due(values: Values | None, stamp: str, thorough: bool, scans: bool) -> bool:
+    if values is None or (scans and values.is_of_head):
         return True
     if thorough:
         return values.stamp != stamp or not values.complete

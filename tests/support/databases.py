@@ -67,9 +67,13 @@ class DuckdbDatabase:
 
 def create_duckdb(path, script):
     database = DuckdbDatabase(path)
-    # DuckDB does not let a row refer to another of the same INSERT.
-    database.execute(re.sub(r"(CREATE TABLE (\w+) [^;]*?) REFERENCES \2\b( ?\(\w+\))?", r"\1", script))
+    database.execute(without_self_references(script))
     return database
+
+
+def without_self_references(script):
+    """DuckDB does not let a row refer to another of the same INSERT."""
+    return re.sub(r"(CREATE TABLE (\w+) [^;]*?) REFERENCES \2\b( ?\(\w+\))?", r"\1", script)
 
 
 def checksum(database):

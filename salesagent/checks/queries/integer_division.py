@@ -28,7 +28,7 @@ from salesagent.results import Finding
 
 _CUT = (
     "SELECT 1 FROM (SELECT {top} AS a, nullif({bottom}, 0) AS b FROM probed %s) AS parts "
-    "WHERE abs(a / b - a * 1.0 / b) > 0.000001 LIMIT 1"
+    "WHERE abs(a / b - a * 1e0 / b) > %s LIMIT 1"
 )
 _COUNTS = words("count length char_length instr strpos row_number rank dense_rank ntile unixepoch strftime")
 _KEEP_TYPE = words("sum min max abs coalesce ifnull nullif greatest least mod")
@@ -51,11 +51,15 @@ def integer_division(inspection: Inspection) -> Iterator[Finding]:
     meant = [node for node in divisions if _is_meant_to_be_whole(inspection, node)]
     for node in dict.fromkeys(divisions):
         whole = _wholeness(node, inspection.dialect)
+        is_rounded = whole is _Whole.MAYBE and inspection.dialect.rounds_quotients
+        if is_rounded and _is_rounded_anyway(node):
+            continue
         if whole and node not in meant and (confirmed := _is_cut(inspection, node, whole)) is not None:
+            cause = "keeps only its operands' decimals" if is_rounded else "divides one integer by another"
             yield Finding(
                 "integer_division",
-                f"{inspection.show(node)} divides one integer by another, so the fraction is cut off before any "
-                "rounding, cast or multiplication. Multiply the numerator by 1.0 before dividing. "
+                f"{inspection.show(node)} {cause}, so the fraction is cut off before any rounding, cast or "
+                f"multiplication. Multiply the numerator by {inspection.dialect.fraction(1)} before dividing. "
                 "If a whole number is wanted, say so with CAST(... AS INTEGER).",
                 confirmed,
             )
@@ -68,7 +72,9 @@ def _is_cut(inspection: Inspection, node: exp.Div, whole: _Whole) -> bool | None
     is_per_group = block.grouped and not is_summed and not is_row_value(node)
     rows = block.rows.without_test_of(node)
     rows = rows if is_per_group else rows.narrowed(*guards(node))
-    template = _CUT % ("GROUP BY {keys}" if is_per_group else "")
+    # An amount that is rounded to cents is as good as exact.
+    loss = "0.0051" if whole is _Whole.MAYBE and inspection.dialect.rounds_quotients else "0.000001"
+    template = _CUT % ("GROUP BY {keys}" if is_per_group else "", loss)
     reply = inspection.prober.ask(rows, template, top=node.left, bottom=node.right, keys=group_keys(block))
     if reply and not reply.sampled:
         return True if reply.rows else None
@@ -90,7 +96,8 @@ def _work_out_wholeness(node: exp.Expr, dialect: Dialect) -> _Whole:
     if (ref := ref_of(node)) and ref.stored:
         return _of_type(ref.stored.type, dialect)
     if isinstance(node, exp.Literal):
-        return _Whole.YES if node.is_int else _Whole.NO
+        is_decimal = dialect.rounds_quotients and node.is_number and "e" not in node.name.lower()
+        return _Whole.YES if node.is_int else _Whole.MAYBE if is_decimal else _Whole.NO
     if isinstance(node, exp.Cast):
         return _of_type(node.to.sql(), dialect)
     if name in _COUNTS or isinstance(node, exp.Predicate | exp.Null):
@@ -109,7 +116,8 @@ def _work_out_wholeness(node: exp.Expr, dialect: Dialect) -> _Whole:
         parts = [value for _, value in branches(node)] or definitions(node)
     whole = min((_wholeness(part, dialect) for part in parts), default=_Whole.NO)
     # PostgreSQL sums bigints as numeric, so only the data can tell.
-    return min(whole, _Whole.MAYBE) if name == "sum" and _has_bigint(node) and not dialect.loosely_typed else whole
+    may_widen = name == "sum" and not (dialect.loosely_typed or dialect.rounds_quotients)
+    return min(whole, _Whole.MAYBE) if may_widen and _has_bigint(node) else whole
 
 
 def _has_bigint(total: exp.Expr) -> bool:
@@ -122,7 +130,8 @@ def _of_type(type_name: str, dialect: Dialect) -> _Whole:
     if "int" in name and name not in ("interval", "point"):
         return _Whole.YES
     is_float = any(word in name for word in ("real", "floa", "doub"))
-    return _Whole.MAYBE if dialect.loosely_typed and not is_float else _Whole.NO
+    is_decimal = dialect.rounds_quotients and name.startswith("decimal")
+    return _Whole.MAYBE if is_decimal or (dialect.loosely_typed and not is_float) else _Whole.NO
 
 
 def _is_meant_to_be_whole(inspection: Inspection, node: exp.Div) -> bool:
@@ -148,6 +157,11 @@ def _is_meant_to_be_whole(inspection: Inspection, node: exp.Div) -> bool:
         or is_named_whole
         or (divisor.is_number and _is_position(node))
     )
+
+
+def _is_rounded_anyway(node: exp.Div) -> bool:
+    user, _ = user_of(node)
+    return user is not None and call_name(user) == "round" and all(n.name in ("0", "1") for n in arguments(user)[1:])
 
 
 def _subtracts_one(node: exp.Expr) -> bool:

@@ -93,7 +93,7 @@ def _is_list(source: Source) -> bool:
 def _second_row(inspection: Inspection, island: Rows) -> Reply | None:
     return inspection.prober.witness(
         island,
-        "SELECT 1 FROM probed LIMIT 1 OFFSET 1",
+        "SELECT 1 FROM (SELECT count(*) AS n FROM (SELECT 1 FROM probed LIMIT 2) AS head) AS counted WHERE n > 1",
         aside=lambda test: isinstance(test, RANGES),
         is_likely=not island.where and any(source.table for source in island.sources),
     )

@@ -45,7 +45,7 @@ class Prober:
         self._sizes: dict[Table, int] = {}
         budget = max(_LEAST_SECONDS, _SHARE_OF_QUERY * query_seconds)
         self._started = time.monotonic()
-        self._last_start = _LAST_START * budget
+        self._last_start = _LAST_START * budget + 2 * probes.database.engine.latency
         # In steps, because the cache tells probes apart by their text and their time limit.
         doublings = int(math.log2(budget / _LEAST_SECONDS))
         self._seconds = _LEAST_SECONDS * 2**doublings
@@ -115,7 +115,8 @@ class Prober:
             most = _WHOLE_ROWS * self._scale + 1
             tables = [other for other in dict.fromkeys([table, *self._tables]) if other not in self._sizes]
             self._sizes |= dict.fromkeys(tables, most)
-            if counted := [t for t in tables if (t.row_estimate or 0) < 2 * most]:
+            may_scan = self._probes.database.engine.may_scan
+            if counted := [t for t in tables if may_scan(t) and (t.row_estimate or 0) < 2 * most]:
                 heads = (f"SELECT 1 FROM {self.dialect.quote_table(t)} LIMIT {most}" for t in counted)
                 counts = ", ".join(f"(SELECT count(*) FROM ({head}) AS head)" for head in heads)
                 found = self._run(f"SELECT {counts}", is_heavy=any(t.kind == "view" for t in counted))

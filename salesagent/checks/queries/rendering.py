@@ -99,8 +99,9 @@ class Renderer:
         if not (block.limit or block.offset or block.distinct_on):
             return " ".join(parts)
         parts += [f"ORDER BY {self.listed(block.order)}"] if block.order else []
-        parts += [f"LIMIT {self.expression(block.limit)}"] if block.limit else []
-        parts += [f"OFFSET {self.expression(block.offset)}"] if block.offset else []
+        limit = [f"LIMIT {self.expression(block.limit)}"] if block.limit else []
+        offset = [f"OFFSET {self.expression(block.offset)}"] if block.offset else []
+        parts += offset + limit if self._dialect.offset_comes_first else limit + offset
         return f"SELECT * FROM ({' '.join(parts)}) AS limited"  # so that it may stand in a UNION
 
     def _source(self, source: Source, rows: Rows, whole: bool) -> str:

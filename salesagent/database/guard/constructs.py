@@ -44,6 +44,8 @@ def check_constructs(tree: exp.Expr) -> None:
             raise Refused("FOR UPDATE and FOR SHARE are not allowed, because they lock rows. Remove the clause.")
         if isinstance(node, exp.DML | exp.DDL | exp.Command):
             raise Refused(f"{node.key.upper()} is not allowed: {_READ_ONLY}")
+        if isinstance(node, exp.With) and node.args.get("udfs"):
+            raise Refused("WITH FUNCTION is not allowed. Write the expression into the query.")
         if isinstance(node, exp.Placeholder | exp.Parameter):
             raise Refused("Parameters such as ?, :name and $1 are not allowed. Write the value into the SQL.")
         if isinstance(node, _SESSION_VALUES):

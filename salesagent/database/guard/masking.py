@@ -33,7 +33,7 @@ def _subquery(source: Source, text: str, tokens: list[Token], dialect: Dialect) 
     start, end = first.meta["start"], node.this.meta["end"] + 1
     before = next((t for t in reversed(tokens) if t.start < start), None)
     if not _is_plain(node, dialect) or (before and before.token_type is TokenType.TABLE):
-        raise Refused(f"{table.full_name} has hidden columns, so name the ones that you want, in a plain SELECT.")
+        raise Refused(f"{table.full_name} may have hidden columns, so name the ones that you want, in a plain SELECT.")
     columns = [dialect.quote(column.name) for column in table.visible_columns]
     if dialect.always_masks and table.has_rowid and not source.read_whole:
         columns += [name for name in dialect.implicit_columns if any(t.text.lower() == name for t in tokens)]
@@ -55,7 +55,7 @@ def _may_expose(source: Source, tokens: list[Token], dialect: Dialect) -> bool:
     assert source.table
     hidden = {dialect.fold(column.name, False) for column in source.table.columns if column.hidden}
     if not hidden or dialect.always_masks:
-        return bool(hidden)
+        return bool(hidden) or (dialect.catalog_may_lag and source.read_whole)
     # A hidden name anywhere in the text counts, in case the engine reads it otherwise than sqlglot.
     return source.read_whole or any(
         dialect.fold(token.text, False) in hidden

@@ -98,12 +98,17 @@ def _read(item: Field) -> Fact | None:
             if len(others) > 2 and all(str(to_date(t, layout)).endswith("-01") for t in others)
         ] or layouts
     if len(layouts) != 1:
-        advice = f"the day or the month may come first; give `date` as to_date({item.sql}, 'DD/MM/YYYY') or the reverse"
+        example = _to_date(item, item.sql, "DD/MM/YYYY")
+        advice = f"the day or the month may come first; give `date` as {example} or the reverse"
         return Fact(unsure=advice) if layouts else None
-    sql = f"to_date(nullif(trim({item.sql}), ''), '{layouts[0]}')"
+    sql = _to_date(item, f"nullif(trim({item.sql}), '')", layouts[0])
     if others != texts:
-        sql = f"CASE WHEN {item.sql} LIKE '____-__-__%' THEN to_date({item.sql}, 'YYYY-MM-DD') ELSE {sql} END"
+        sql = f"CASE WHEN {item.sql} LIKE '____-__-__%' THEN {_to_date(item, item.sql, 'YYYY-MM-DD')} ELSE {sql} END"
     return _dated(sql, [text[:10] if ISO_DAY.match(text) else str(to_date(text, layouts[0])) for text in texts])
+
+
+def _to_date(item: Field, text: str, layout: str) -> str:
+    return item.place.survey.dialect.call("to_date", text, f"'{layout}'")
 
 
 def _fitting(texts: set[str]) -> list[str]:
@@ -130,12 +135,14 @@ def _from_number(item: Field, numbers: set[int]) -> Fact | None:
     number = item.sql if item.column.kind == "number" else f"CAST({item.sql} AS bigint)"
     text = f"CAST(CASE WHEN {number} > 0 THEN CAST({item.sql} AS bigint) END AS varchar)"
     if 1900_01_01 <= low <= high <= 2200_00_00:
-        return _dated(f"to_date({text}, 'YYYYMMDD')", [f"{n // 10000}-{n // 100 % 100:02}-{n % 100:02}" for n in known])
+        return _dated(
+            _to_date(item, text, "YYYYMMDD"), [f"{n // 10000}-{n // 100 % 100:02}-{n % 100:02}" for n in known]
+        )
     if 1900_01 <= low <= high <= 2200_00 and all(1 <= n % 100 <= 12 for n in known):
-        return Fact(date=f"to_date({text}, 'YYYYMM')", grain="month")
+        return Fact(date=_to_date(item, text, "YYYYMM"), grain="month")
     for scale, sql in ((1, number), (1000, f"{number} / 1000")):
         if 3 * 10**8 * scale < low <= high < 5 * 10**9 * scale:
-            return Fact(date=f"to_timestamp({sql})")
+            return Fact(date=item.place.survey.dialect.call("to_timestamp", sql))
     return None
 
 
@@ -153,6 +160,7 @@ def _dated(sql: str, days: list[str]) -> Fact:
 
 def _from_parts(places: Sequence[Place]) -> Fact | None:
     for place in places:
+        call = place.survey.dialect.call
         year, month, day = (
             next(_parts(place, unit, most), None) for unit, most in (("year", 2200), ("month", 12), ("day", 31))
         )
@@ -161,13 +169,12 @@ def _from_parts(places: Sequence[Place]) -> Fact | None:
         )
         if year and month:
             parts = [f"CAST({item.sql} AS integer)" if item else "1" for item in (year, month, day)]
-            return Fact(date=f"make_date({', '.join(parts)})", grain="day" if day else "month")
+            return Fact(date=call("make_date", *parts), grain="day" if day else "month")
         if year and named:
-            return Fact(
-                date=f"to_date(substr(trim({named.sql}), 1, 3) || ' ' || {year.sql}, 'Mon YYYY')", grain="month"
-            )
+            text = f"substr(trim({named.sql}), 1, 3) || ' ' || CAST({year.sql} AS varchar)"
+            return Fact(date=_to_date(named, text, "Mon YYYY"), grain="month")
         if year and place is places[0] and not any(f.has("quarter qtr week") for f in place.fields):
-            return Fact(date=f"make_date(CAST({year.sql} AS integer), 1, 1)", grain="year")
+            return Fact(date=call("make_date", f"CAST({year.sql} AS integer)", "1", "1"), grain="year")
     return None
 
 

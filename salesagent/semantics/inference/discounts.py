@@ -36,7 +36,7 @@ def read_discount(
     is_negative = min(column.values, default=0) < 0 >= max(column.values)
     sql = f"abs(coalesce({column.sql}, 0))" if is_negative else f"coalesce({column.sql}, 0)"
     scale = 100 if column.is_percent or max(sizes) > 1 else 1
-    fraction = sql if scale == 1 else f"{sql} / 100.0"
+    fraction = sql if scale == 1 else f"{sql} / {column.field.place.survey.dialect.fraction(100)}"
     as_rate = Discount(
         Amount("discount_as_rate", fraction, f"the rate in {name}", [s / scale for s in sizes]), is_rate=True
     )

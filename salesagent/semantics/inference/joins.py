@@ -113,7 +113,8 @@ class Joins:
         if not values or not self._is_unique(key.place, (key.column.name,)):
             return False
         listed = ", ".join(map(self._survey.dialect.literal, values))
-        rows = self._survey.rows(f"SELECT count(*) FROM {key.place.source} WHERE {key.sql} IN ({listed})", 2)
+        matches = f"SELECT count(*) FROM {key.place.source} WHERE {key.sql} IN ({listed})"
+        rows = self._survey.rows(matches, 2, scans=[key.place])
         return item.is_key if rows is None else bool(rows[0][0] >= _LEAST_MATCHED * len(values))
 
     def _is_unique(self, place: Place, columns: tuple[str, ...]) -> bool:

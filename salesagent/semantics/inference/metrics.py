@@ -91,7 +91,9 @@ class Metrics:
         is_near = False
         for amount in star.money.readings:
             sql = f"SELECT sum({amount.sql}), {of_the_header} {by_order}"
-            rows = [[float(value or 0) for value in row] for row in survey.rows(sql, 2) or [] if row[1]]
+            rows = [
+                [float(value or 0) for value in row] for row in survey.rows(sql, 2, star.sale_tables) or [] if row[1]
+            ]
             for chosen in (c for size in range(len(extras) + 1) for c in combinations(range(2, len(extras) + 2), size)):
                 gaps = [abs(row[0] + sum(row[n] for n in chosen) - row[1]) - row[1] / 1000 for row in rows]
                 if sum(gap <= 0.05 for gap in gaps) >= 0.9 * len(rows):

@@ -27,7 +27,9 @@ class Numbers:
 
     def divided(self, divisor: int) -> "Numbers":
         sample = [value and value / divisor for value in self.sample]
-        return Numbers(self.field, f"{self.sql} / {divisor}.0", sample, self.currency)
+        return Numbers(
+            self.field, f"{self.sql} / {self.field.place.survey.dialect.fraction(divisor)}", sample, self.currency
+        )
 
 
 def read_numbers(item: Field) -> Numbers | None:

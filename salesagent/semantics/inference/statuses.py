@@ -170,7 +170,9 @@ def _by_document_type(item: Field, star: Star) -> StandingFilter | None:
     others = [value for value in values if _UNDONE.search(phrase_key(value)) and len(value) > 3]
     if credits := [value for value in values if _CREDIT.search(phrase_key(value))]:
         amount, condition = star.money.readings[0].sql, _excluding(item, credits).exclude
-        rows = item.place.survey.rows(f"SELECT {amount} {star.source} WHERE {condition} LIMIT 50") or []
+        # A lone table stops at the limit, but a join reads all of one side.
+        joined = star.sale_tables if star.header else []
+        rows = item.place.survey.rows(f"SELECT {amount} {star.source} WHERE {condition} LIMIT 50", scans=joined) or []
         others += credits if any(row[0] and row[0] > 0 for row in rows) else []
     unsure = "to net credits off instead, give them a negative sign in the revenue metric" if credits else None
     return _excluding(item, others, unsure) if 0 < len(others) < len(values) else None

@@ -9,6 +9,7 @@ from typing import Any
 from salesagent.cancel import CancelToken
 from salesagent.database import Database
 from salesagent.database.catalog import Column, Table
+from salesagent.database.engine import HEAD_ROWS
 from salesagent.database.sensitive import is_personal_name
 from salesagent.errors import QueryError
 from salesagent.results import Row
@@ -42,8 +43,10 @@ class Survey:
         shared = (word for word, count in firsts.items() if count >= max(3, 0.6 * len(self.tables)))
         return next((word for word in shared if not is_understood((word,))), None)
 
-    def rows(self, sql: str, seconds: float = _PROBE_SECONDS) -> list[Row] | None:
-        """None if it is slow or fails."""
+    def rows(self, sql: str, seconds: float = _PROBE_SECONDS, scans: Iterable["Place"] = ()) -> list[Row] | None:
+        """None if it is slow or fails, or if one of the places that it `scans` is too large for that."""
+        if not all(self.database.engine.may_scan(place.table) for place in scans):
+            return None
         try:
             return self.database.run(sql, self._cancel, seconds=seconds, limit=10 * _SAMPLE_ROWS).rows
         except QueryError:
@@ -55,7 +58,10 @@ class Survey:
             columns = [c for c in table.visible_columns if c.kind != "other" or c.type.lower() in ("uuid", "")]
             quote, name = self.dialect.quote, self.dialect.quote_table(table)
             selected = ", ".join(quote(column.name) for column in columns) or "1"
-            rows = self.rows(f"SELECT {selected} FROM {name} LIMIT {_SAMPLE_ROWS}", 2) or []
+            head = f"SELECT {selected} FROM {name} LIMIT {_SAMPLE_ROWS}"
+            # A table's head is slow only while the server is, and definitions made without it would be poor ones.
+            seconds = 2 if table.kind == "view" else self.database.settings.query_timeout
+            rows = (self.database.engine.may_sample(table) and self.rows(head, seconds)) or []
             if len(rows) == _SAMPLE_ROWS:
                 spread = self.database.engine.sample_sql(table, selected, _SAMPLE_ROWS, table.row_estimate or 100_000)
                 rows = list(dict.fromkeys(rows + (self.rows(spread) or [])))
@@ -186,8 +192,13 @@ class Field:
         return len(set(self.values)) / len(self.values) if self.values else 0
 
     def where(self, condition: str, limit: int) -> list[Any]:
-        """Different values from the whole column, if they can be had quickly."""
-        rows = self.place.survey.rows(
-            f"SELECT DISTINCT {self.sql} FROM {self.place.source} WHERE {condition} LIMIT {limit}"
-        )
-        return [row[0] for row in rows or []]
+        """Different values from the whole column, if they can be had quickly, or from the head of a huge one."""
+        place, survey = self.place, self.place.survey
+        engine, source = survey.database.engine, place.source
+        if not engine.may_scan(place.table):
+            source = f"(SELECT {self.sql} FROM {source} LIMIT {HEAD_ROWS}) AS head"
+            condition = condition.replace(self.sql, name := survey.dialect.quote(self.column.name))
+        else:
+            name = self.sql
+        sql = f"SELECT DISTINCT {name} FROM {source} WHERE {condition} LIMIT {limit}"
+        return [row[0] for row in (engine.may_sample(place.table) and survey.rows(sql)) or []]

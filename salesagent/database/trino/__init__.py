@@ -1,0 +1,1 @@
+"""Trino: its SQL, its catalog, and read-only transactions in a cluster."""
