@@ -3,14 +3,16 @@
 import re
 from datetime import date
 from functools import cache
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple
 
 from salesagent.database.dialect import words
 from salesagent.spelling import simplify
 from salesagent.warehouse.account import DateOrder
 
 _ORDERS: dict[DateOrder, str] = {"day-first": "dmy", "month-first": "mdy", "year-first": "ymd"}
-_LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs tr ru uk hu ro el id".split()
+_LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs tr ru uk hu ro el id ja ko zh".split()
+_FORMS: list[tuple[Any, Any]] = list(product(("wide", "abbreviated"), ("format", "stand-alone")))
 _UNITS = "年月日년월일"
 _FILLERS = words("t st nd rd th er o of de del at a as um den kl \u0433 r") | set(_UNITS)
 _AFTERNOON, _MORNING = ("午後", "下午", "오후"), ("午前", "上午", "오전")
@@ -79,7 +81,7 @@ def spelled(text: str, *, named_date: bool = False, named_month: bool = False) -
     if len(numbers) == 1 and not (named_date or named_month or re.fullmatch(r"\w{3,}\.?[- ](19|20)\d\d", day)):
         return None
     month = None
-    for word in (simplify(token[2]) for token in tokens if token[2]):
+    for word in (simplify(token[2][1:] if len(token[2]) > 3 and token[2][0] in _UNITS else token[2]) for token in tokens if token[2]):
         if word not in _FILLERS:
             if (meaning := _meaning(word)) is None:
                 return None
@@ -121,10 +123,8 @@ def _months(language: str) -> dict[str, int]:
     from babel.dates import get_month_names
 
     names = {"sept": 9, "mrz": 3, "janner": 1, "fev": 2} if language == "en" else {}
-    for context in ("format", "stand-alone"):
-        for width in ("wide", "abbreviated"):
-            found = get_month_names(width, context, language)
-            names |= {simplify(name).rstrip("."): number for number, name in found.items()}
+    for form in _FORMS:
+        names |= {simplify(name).rstrip("."): number for number, name in get_month_names(*form, language).items()}
     return names
 
 
@@ -132,5 +132,5 @@ def _months(language: str) -> dict[str, int]:
 def _weekdays(language: str) -> set[str]:
     from babel.dates import get_day_names
 
-    names = [*get_day_names("wide", locale=language).values(), *get_day_names("abbreviated", locale=language).values()]
+    names = [name for form in _FORMS for name in get_day_names(*form, language).values()]
     return {word for name in names for word in re.findall(r"\w+", simplify(name))}

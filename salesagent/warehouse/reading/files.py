@@ -69,6 +69,8 @@ class Files:
             from salesagent.warehouse.reading.workbook import read_workbook
 
             return pieces_of(path, read_workbook(path, self._choices.sheets, self._bench, self.warnings))
+        if start.startswith((b"\x1f\x8b", b"7z\xbc", b"Rar!", b"\x28\xb5\x2f\xfd")):
+            raise BadInput(f"{path.name} is packed. Unpack it first.")
         if re.match(rb"SQLite form|.{8}DUCK", start, re.DOTALL):
             raise UsageError(f"{path.name} is a database already. Give it to --db, or a sqlite:/// URL to copy it.")
         return pieces_of(path, [read_text(path, self._choices.encoding, self._bench)])

@@ -1,6 +1,7 @@
 """A text file or a sheet: rows of text under a header, in a file that DuckDB can read."""
 
 import csv
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -104,8 +105,11 @@ class Part:
                     run = list(islice(csv.reader(lines, delimiter=self.separator if self.rows else ","), first, last))
                     # A run may start inside a quoted cell, and then holds nothing true.
                     if all(len(cells) in (0, width + (not self.rows)) for cells in run):
-                        found += [cells[:width] for cells in run if cells and not any(cells[width:])]
-        return found
+                        found += [cells for cells in run if cells]
+        # Some programs leave off the empty cells at a row's end.
+        lengths = Counter(cells[width] for cells in found if any(cells[width:]) and int(cells[width]) < width)
+        usual = {"", *(length for length, count in lengths.items() if count >= max(2, len(found) / 10))}
+        return [cells[:width] for cells in found if "".join(cells[width:]) in usual]
 
     def row_numbers(self, places: Collection[int]) -> dict[int, int]:
         """For places among the rows that DuckDB gives, which skips an original's empty lines."""

@@ -69,7 +69,7 @@ def _encoding_of(path: Path) -> str:
     evidence = start if is_wide else b" ".join(cells)
     found = chardet.detect(evidence, prefer_superset=True, compat_names=False, include_encodings=_ENCODINGS)["encoding"]
     if not found:
-        raise BadInput(f"{path.name} is not a CSV, Excel or Parquet file. If it is packed, unpack it first.")
+        raise BadInput(f"{path.name} is not a CSV, Excel or Parquet file. Save it as one of those.")
     return codecs.lookup(found).name
 
 

@@ -1,0 +1,101 @@
+"""Headers, and the rows that are no sales."""
+
+import pytest
+
+from salesagent.warehouse.account import BadInput
+
+HEADER = "Order,Date,Customer,Qty,Amount\n"
+ROWS = "1,2024-01-15,Ann,2,10.50\n2,2024-02-03,Bob,1,20.00\n3,2024-03-28,Cy,4,5.25\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "left_out"),
+    [
+        ("Sales, all regions\n\n" + HEADER + ROWS, [(1, "above the header")]),
+        ("Report:,Sales\nFrom:,2024-01-01,To:,2024-03-31\n,,,,\n" + HEADER + ROWS, [(1, "above the header"), (2, "above the header")]),
+        ("Who,,,What,\n" + HEADER + ROWS, [(1, "above the header")]),
+        (HEADER + ",,,pcs,EUR\n" + ROWS, [(2, "a note")]),
+        (HEADER + ROWS + "\nTotal,,,7,35.75\n", [(6, "a total")]),
+        (HEADER + ROWS + ',,Grand Total:,,"$35.75"\n', [(5, "a total")]),
+        (HEADER + ROWS + "Total,,,,999\n", [(5, "a total")]),
+        (HEADER + ROWS + "Total,2024-03-31,,7,35.75\n", [(5, "a total")]),
+        (HEADER + ROWS + ",,,7,35.75\n", [(5, "a total")]),
+        (HEADER + ROWS + "Kokku,,,,35.75\n", [(5, "a total")]),
+        (HEADER + ROWS + "Total (3 orders),-,-,7,35.75\nAverage,,,2.3,11.92\n", [(5, "a total"), (6, "a total")]),
+        (HEADER + "Total,,,7,35.75\n" + ROWS, [(2, "a total")]),
+        (HEADER + ROWS.replace("\n2,", "\n,,Ann Total,2,10.50\n2,") + ",,,5,25.25\n,,,7,35.75\n", [(3, "a total"), (6, "a total"), (7, "a total")]),
+        (HEADER + ROWS.replace("\n2,", f"\n{HEADER}2,"), [(3, "the header again")]),
+        (HEADER + ROWS + "\nExported by Jo on 2024-04-01\nRows:,3\n", [(6, "a note"), (7, "a note")]),
+        ("".join(f",{line},,\n" for line in (HEADER + "\n" + ROWS).splitlines()), []),
+        (HEADER + ROWS.replace("\n", ",\n") + "  \n,,,,\n", []),
+    ],
+)  # fmt: skip
+def test_a_dressed_up_file_gives_the_clean_table(read, text, left_out):
+    found = read(text)
+    assert found.columns == read(HEADER + ROWS).columns
+    assert found.left_out == left_out
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER + ROWS + "4,2024-03-29,Total,7,35.76\n",
+        HEADER + ROWS + "4,2024-03-29,Di,7,35.75\n",
+        HEADER + ROWS + "4,,Total Wine,1,9.00\n",
+        HEADER + ROWS + "4,,Di,,\n",
+        "Customer,Amount\nAnn,10\nTotal Wine,20\nTotal,5\nBob,35\n",
+        "Customer,City,Limit\nAnn,Rome,5\nBob,,\nCy,Oslo,7\nDi,,\n",
+        "Order,Date,Item,Qty\n1,2024-01-15,a,1\n,,b,1\n,,c,2\n2,2024-01-16,a,9\n",
+    ],
+)
+def test_a_sale_that_looks_like_a_total_is_kept(read, text):
+    found = read(text)
+    assert (found.table.rows, found.left_out) == (4, [])
+
+
+def test_a_total_under_two_columns_is_found(read):
+    assert read("Kunde;Umsatz\nAnn;10,5\nBob;20\nGesamt;30,5\n").columns["Kunde"] == ["Ann", "Bob"]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Amount,amount,,Amount\n1,2,3,4\n", ["Amount", "amount_2", "column_3", "Amount_3"]),
+        (",Item,Qty\n0,a,5\n1,b,6\n", ["column_1", "Item", "Qty"]),
+        ('" Net\nsales ",v0,odd,rowid,"a""b"\n1,2,3,4,5\n', ["Net sales", "v0", "odd", "rowid", 'a"b']),
+        ("Product,2023,2024\nTent,5,6\n", ["Product", "2023", "2024"]),
+        ("Name,City\nAnn,Rome\nBob,Oslo\n", ["Name", "City"]),
+        ("Report,Sales\n\nName,Amount\nAnn,5\n", ["Name", "Amount"]),
+        ("Date,Item,Sales,\n,,Net,Tax\n2024-01-15,a,5,1\n", ["Date", "Item", "Sales", "Tax"]),
+        ("Amount\n5\n6\n", ["Amount"]),
+    ],
+)
+def test_every_column_gets_a_name_of_its_own(read, text, names):
+    assert list(read(text).columns) == names
+
+
+def test_the_first_sale_is_not_taken_for_a_missing_header(read):
+    found = read(ROWS)
+    assert found.columns["column_3"] == ["Ann", "Bob", "Cy"]
+    assert "has no header" in found.account.caveats()[0]
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [
+        ("4,2024-04-01,Smith, Jo,1,2.00", "it has 6 cells, and the header has 5"),
+        ("4,2024-04-01,Di", "it has 3 cells, and the header has 5"),
+        ("4,2024-0", "it has 2 cells, and the header has 5"),
+        ("4,2024-04-01,Di,two,2.00", "Qty is 'two', which is not a number"),
+    ],
+)
+def test_a_bad_row_stops_the_import_unless_it_may_be_left_out(read, row, reason):
+    with pytest.raises(BadInput, match=f"Row 5 of sales.csv cannot be read: {reason}"):
+        read(HEADER + ROWS + row)
+    found = read(HEADER + ROWS + row, skip_bad_rows=True)
+    assert found.columns == read(HEADER + ROWS).columns
+    assert found.left_out == [(5, reason)]
+
+
+def test_a_row_may_stop_before_an_optional_column(read):
+    assert read("Item,Qty,Note\na,1,gift\nb,2\nc,3,\nd,4\n").columns["Note"] == ["gift", None, None, None]
