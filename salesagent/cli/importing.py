@@ -60,7 +60,7 @@ def import_(
 ) -> None:
     """Load files, or copy a database's tables, into a warehouse, and say what was read."""
     from salesagent.settings import load_settings
-    from salesagent.sources import Choices, import_file
+    from salesagent.warehouse.account import Choices
     from salesagent.warehouse.importing import Mode, run_import
     from salesagent.warehouse.targets import target_at
 
@@ -84,6 +84,8 @@ def import_(
                 sources, target, tables=table or (), mode=mode, key=key or (), choices=choices, on_progress=on_progress
             )
         else:
+            from salesagent.sources import import_file
+
             account = import_file(Path(sources[0]), settings, choices, on_progress)
     if json:
         say_json(account)

@@ -1,8 +1,10 @@
 """Adds staged rows to a table that is already there."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-from salesagent.database.catalog import Table
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from salesagent.errors import Refused
 from salesagent.formatting import listing
 from salesagent.warehouse import names
@@ -10,6 +12,9 @@ from salesagent.warehouse.bench import column_list, quoted
 from salesagent.warehouse.overlap import ADVICE, check_key, key_columns, overlap, with_key_in
 from salesagent.warehouse.staged import Staged, fineness, kind_of
 from salesagent.warehouse.targets import Writer
+
+if TYPE_CHECKING:
+    from salesagent.database.catalog import Table
 
 _AFRESH = "Import all of the files together, with --replace."
 _PLAIN_TYPES = {"number": "BIGINT", "date": "DATE", "boolean": "BOOLEAN", "text": "VARCHAR"}

@@ -3,10 +3,9 @@
 import os
 from pathlib import Path
 
-from salesagent.database.dialect import words
 from salesagent.warehouse.account import BadInput
 
-_SUFFIXES = words(".csv .tsv .tab .txt .psv .xlsx .xlsm .xlsb .xls .ods .parquet .pq")
+_SUFFIXES = set(".csv .tsv .tab .txt .psv .xlsx .xlsm .xlsb .xls .ods .parquet .pq".split())
 
 
 def is_export(path: Path) -> bool:

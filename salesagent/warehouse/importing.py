@@ -1,12 +1,13 @@
 """An import: from files or a database to a target, whole or not at all."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from salesagent.cancel import CancelToken
-from salesagent.database.catalog import Table
 from salesagent.errors import Refused, UsageError
 from salesagent.warehouse.account import Account, Choices
 from salesagent.warehouse.appending import append
@@ -17,6 +18,9 @@ from salesagent.warehouse.names import clipped
 from salesagent.warehouse.overlap import check_key, key_columns
 from salesagent.warehouse.staged import Staged
 from salesagent.warehouse.targets import Target, Writer
+
+if TYPE_CHECKING:
+    from salesagent.database.catalog import Table
 
 Mode = Literal["create", "replace", "append"]
 

@@ -5,34 +5,41 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import count
 
-from salesagent.database.dialect import words
 from salesagent.spelling import name_words, simplify
 
 _MOST_BYTES = 56  # PostgreSQL cuts names at 63, and a number may follow
 
-_LABELS = words("""
+_LABELS = set(
+    """
     zip zipcode postcode postal postalcode plz cep cap cp phone telephone tel telefon telefono mobile fax iban
-""")
-_CODES = words("id code no nr num number key ref reference sku ean upc gtin isbn barcode account version")
-_CODES_ANYWHERE = words("id sku codigo codice cod kod numero nummer")
+""".split()
+)
+_CODES = set("id code no nr num number key ref reference sku ean upc gtin isbn barcode account version".split())
+_CODES_ANYWHERE = set("id sku codigo codice cod kod numero nummer".split())
 _CODE_ENDING = re.compile(r"(number|nummer|code|(?<=\w{5})(nr|(?<!pa)id))$")
-_MEASURES = words("""
+_MEASURES = set(
+    """
     amount amt total subtotal price cost costs cogs sale sales revenue turnover profit margin discount discounts tax
     taxes vat fee freight qty quantity units value net gross refund balance weight quantityordered priceeach unitprice
     menge anzahl betrag preis umsatz summe rabatt netto brutto einzelpreis gesamtpreis gesamt montant prix quantite qte
     remise importe precio cantidad ventas monto valor preco quantidade importo prezzo quantita totale bedrag prijs
     aantal omzet belopp belop pris antal kwota cena ilosc tutar сумма цена количество 金額 金额 数量 単価 单价 売上
-""")
-_NO_MEASURES = words("""
+""".split()
+)
+_NO_MEASURES = set(
+    """
     rep person manager agent team type band range tier class group name category channel region district territory org
     organization office area status stage order document doc invoice date month year period currency unit list center
     centre
-""")
-_DOCUMENTS = words("""
+""".split()
+)
+_DOCUMENTS = set(
+    """
     order invoice transaction txn receipt sale sales booking document doc ticket deal row line record
     auftrag bestellung rechnung beleg commande facture pedido factura ordine fattura
-""")
-_CALENDAR = words("year quarter month week day jahr monat annee mois ano mes")
+""".split()
+)
+_CALENDAR = set("year quarter month week day jahr monat annee mois ano mes".split())
 _DATE = re.compile(r"(?<!up)(?<!candi)date(?!d)|datum|fecha|\b(data|dato|dt|tarih|day|created)\b|дата|日付|日期|날짜")
 _MONTH = re.compile(r"\b(month|mon|mth|period|periode|monat|mois|mes|mese|maand|manad|miesiac|месяц)|月")
 

@@ -1,14 +1,19 @@
 """A table that has been read and typed, and waits on the bench for its place in the target."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
-from salesagent.database.catalog import Kind
 from salesagent.formatting import as_decimal
 from salesagent.warehouse.account import ColumnAccount, TableAccount
 from salesagent.warehouse.bench import Bench, quoted
 from salesagent.warehouse.names import is_summable
+
+if TYPE_CHECKING:
+    from salesagent.database.catalog import Kind
 
 ZONED = "TIMESTAMP WITH TIME ZONE"
 # Every source is brought to these types of DuckDB's, so that a target needs to know no others.

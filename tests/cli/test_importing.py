@@ -6,7 +6,12 @@ EXPORT = "Sales 2026\nDate;Customer;Amount\n01/02/2026;Ann;1.200,50 €\n03/04/2
 def test_it_says_what_it_read(cli, tmp_path):
     (tmp_path / "orders.csv").write_text(EXPORT, encoding="utf-8")
     done = cli("import", "orders.csv", "--into", "sales.duckdb", "--day-first")
-    for words in ("Created orders: 2 rows", "2026-02-01 to 2026-04-03", "1,220.50", "row 5, a total: Total | 1.220,50 €"):
+    for words in (
+        "Created orders: 2 rows",
+        "2026-02-01 to 2026-04-03",
+        "1,220.50",
+        "row 5, a total: Total | 1.220,50 €",
+    ):
         assert words in done.stdout
     assert cli("import", "orders.csv", "--into", "sales.duckdb", "--day-first", "--append").returncode == 3
     done = cli("import", "orders.csv", "--into", "sales.duckdb", "--day-first", "--key", "Date,Customer", "--json")

@@ -42,7 +42,12 @@ class Mariadb:
 @contextmanager
 def running_server(program):
     with tempfile.TemporaryDirectory(prefix="salesagent-mariadb-") as folder:
-        options = ["--no-defaults", f"--datadir={folder}/data", f"--user={getpass.getuser()}", "--innodb-log-file-size=4M"]
+        options = [
+            "--no-defaults",
+            f"--datadir={folder}/data",
+            f"--user={getpass.getuser()}",
+            "--innodb-log-file-size=4M",
+        ]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         install = ["mariadb-install-db", *options, "--auth-root-authentication-method=normal", "--skip-test-db"]
         subprocess.run(install, check=True, **quiet)

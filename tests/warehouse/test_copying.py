@@ -39,23 +39,35 @@ def test_mariadb_s_tables_arrive_with_their_values_and_keys(mariadb, create_on, 
     target = create_on(into, "")
     for mode in ("create", "replace"):
         account = run_import([mariadb.url()], target_at(getattr(target, "admin_url", target.url())), mode=mode)
-    assert [(table.name, table.rows) for table in account.tables] == [("customers", 3), ("orders", 2), ("Order Lines", 3)]
+    assert [(table.name, table.rows) for table in account.tables] == [
+        ("customers", 3),
+        ("orders", 2),
+        ("Order Lines", 3),
+    ]
     assert account.tables[2].columns[2].total == Decimal("12345679.2012")
     assert account.caveats() == ["In orders.shipped_on, the date 0000-00-00 was read as empty."]
-    assert target.execute("SELECT code, name FROM customers ORDER BY id") == [("007", 'Zoë 👩 "a",\r\nb'), ("NA", ""), (None, None)]
+    assert target.execute("SELECT code, name FROM customers ORDER BY id") == [
+        ("007", 'Zoë 👩 "a",\r\nb'),
+        ("NA", ""),
+        (None, None),
+    ]
     ((moment, scan),) = target.execute("SELECT ordered_at, scan FROM orders WHERE id = 10")
     assert (str(moment), scan) == ("2026-03-01 23:30:00", b"\x00\xff")
     tables = {table.name: table for table in connect(target).catalog().tables}
     assert tables["Order Lines"].primary_key == ("order_id", "n")
     assert tables["customers"].unique_keys == [("code",)]
-    assert [(key.columns, key.target.name) for key in tables["orders"].foreign_keys] == [(("customer_id",), "customers")]
+    assert [(key.columns, key.target.name) for key in tables["orders"].foreign_keys] == [
+        (("customer_id",), "customers")
+    ]
     assert len(tables["customers"].foreign_keys) == (into != "duckdb")
 
 
 def test_all_tables_are_from_one_moment(mariadb, tmp_path):
     def sell(step, _):
         if step == "Copying Order Lines":
-            mariadb.execute("INSERT IGNORE INTO orders (id) VALUES (12); INSERT IGNORE INTO `Order Lines` VALUES (12, 1, 5)")
+            mariadb.execute(
+                "INSERT IGNORE INTO orders (id) VALUES (12); INSERT IGNORE INTO `Order Lines` VALUES (12, 1, 5)"
+            )
 
     try:
         chosen = ["order lines", "shop.orders"]
@@ -91,9 +103,19 @@ def test_postgresql_s_own_types_and_broken_keys(create_on, connect, tmp_path):
         INSERT INTO erp.sales VALUES (9, 1234.56, 0.123456789012345678901, '2026-01-02 03:04', '2026-01-02', '{"a": 1}', true);
         ALTER TABLE erp.sales ADD FOREIGN KEY (item) REFERENCES erp.items NOT VALID""",
     )
-    account = run_import([source.url()], target_at(copy := str(tmp_path / "c.duckdb")), tables=["erp.sales", "erp.items"])
+    account = run_import(
+        [source.url()], target_at(copy := str(tmp_path / "c.duckdb")), tables=["erp.sales", "erp.items"]
+    )
     assert connect(copy).run("SELECT * FROM sales").rows == [
-        (9, Decimal("1234.56"), Decimal("0.123456789012345678901"), datetime(2026, 1, 2, 3, 4), date(2026, 1, 2), '{"a": 1}', True)
+        (
+            9,
+            Decimal("1234.56"),
+            Decimal("0.123456789012345678901"),
+            datetime(2026, 1, 2, 3, 4),
+            date(2026, 1, 2),
+            '{"a": 1}',
+            True,
+        )
     ]
     assert "lacks some of its values" in account.tables[1].notes[0]
 

@@ -18,7 +18,9 @@ from tests.support.databases import checksum
 
 HEADER = "Order No,Date,Store,Amount\n"
 JANUARY = HEADER + "1,2026-01-15,007,10\n2,2026-01-31,008,20\n"
-OTHER_TABLES = "CREATE TABLE notes (id integer PRIMARY KEY); INSERT INTO notes VALUES (1); CREATE VIEW v AS SELECT * FROM notes"
+OTHER_TABLES = (
+    "CREATE TABLE notes (id integer PRIMARY KEY); INSERT INTO notes VALUES (1); CREATE VIEW v AS SELECT * FROM notes"
+)
 # Dies with no chance to tidy up, when all rows are written and none is committed.
 KILLED = """
 import os, sys
@@ -35,8 +37,12 @@ def warehouse(request, create_on, save):
     if request.param == "sqlite-wal":
         database.execute("PRAGMA journal_mode = WAL")
     database.into = getattr(database, "admin_url", database.url())
-    database.load = lambda text, name=None, **options: run_import([save(text, name)], target_at(database.into), **options)
-    database.amounts = lambda: [Decimal(str(a)) for (a,) in database.execute('SELECT "Amount" FROM sales ORDER BY "Order No"')]
+    database.load = lambda text, name=None, **options: run_import(
+        [save(text, name)], target_at(database.into), **options
+    )
+    database.amounts = lambda: [
+        Decimal(str(a)) for (a,) in database.execute('SELECT "Amount" FROM sales ORDER BY "Order No"')
+    ]
     database.load(JANUARY)
     return database
 
@@ -46,10 +52,11 @@ def many(rows):
 
 
 def test_it_replaces_only_when_told_and_keeps_the_rest(warehouse, connect):
-    reader, before = connect(warehouse), checksum(warehouse)
+    before = checksum(warehouse)
     with pytest.raises(Refused, match=r"already has a table sales.*--replace"):
         warehouse.load(JANUARY)
     assert checksum(warehouse) == before
+    reader = connect(warehouse)
     for text in (HEADER + "3,2026-02-01,x,5\n", "Item,Amount\na,5\n"):
         assert warehouse.load(text, mode="replace").tables[0].action == "replaced"
         assert reader.run('SELECT sum("Amount") FROM sales').rows == [(5,)]
@@ -59,15 +66,19 @@ def test_it_replaces_only_when_told_and_keeps_the_rest(warehouse, connect):
 def test_an_append_loses_no_cent_hour_or_zero(warehouse):
     warehouse.load("amount,Order No,Date,Store\n0.125,3,2026-01-31 23:30,12\n", mode="append")
     assert warehouse.amounts() == [10, 20, Decimal("0.125")]
-    assert [(str(day), store) for day, store in warehouse.execute('SELECT "Date", "Store" FROM sales WHERE "Order No" = 3')] == [
-        ("2026-01-31 23:30:00", "12")
-    ]
+    assert [
+        (str(day), store) for day, store in warehouse.execute('SELECT "Date", "Store" FROM sales WHERE "Order No" = 3')
+    ] == [("2026-01-31 23:30:00", "12")]
 
 
 def test_an_overlap_is_refused_unless_there_is_a_key(warehouse):
     before, later = checksum(warehouse), HEADER + "2,2026-01-31,008,25\n3,2026-02-01,007,5\n"
     for text, options, message in [
-        (later, {}, r"overlap those in sales in 1 Order No value, dated 2026-01-31 to 2026-01-31, such as Order No 2.*--key"),
+        (
+            later,
+            {},
+            r"overlap those in sales in 1 Order No value, dated 2026-01-31 to 2026-01-31, such as Order No 2.*--key",
+        ),
         (later + "3,2026-02-01,007,6\n", {"key": ["Order No"]}, r"no key of sales\.csv: several rows have Order No 3"),
         ("Order No,Date,Store,Net\n3,2026-02-01,007,5\n", {}, "they add Net and lack Amount"),
         (HEADER + "A3,2026-02-01,007,5\n", {}, "Order No holds numbers in sales"),
@@ -94,7 +105,9 @@ def test_a_bad_row_or_a_cancel_leaves_the_target_as_it_was(warehouse):
     with pytest.raises(BadInput, match="Row 3002"):
         warehouse.load(many(3_000) + "9,2026-02-01,x,oops\n", mode="replace")
     with pytest.raises(Cancelled):
-        warehouse.load(many(9), mode="replace", cancel=cancel, on_progress=lambda step, _: step == "Writing" and cancel.cancel())
+        warehouse.load(
+            many(9), mode="replace", cancel=cancel, on_progress=lambda step, _: step == "Writing" and cancel.cancel()
+        )
     assert checksum(warehouse) == before
 
 
@@ -122,7 +135,11 @@ def test_a_full_disk_leaves_the_target_as_it_was(warehouse, save):
 def test_a_reader_goes_on_during_a_refresh(warehouse, connect):
     reader, seen = connect(warehouse), set()
     with reader.snapshot() as is_frozen:
-        warehouse.load(HEADER + "3,2026-02-01,x,5\n", mode="replace", on_progress=lambda *_: seen.update(reader.run("SELECT count(*) FROM sales").rows))
+        warehouse.load(
+            HEADER + "3,2026-02-01,x,5\n",
+            mode="replace",
+            on_progress=lambda *_: seen.update(reader.run("SELECT count(*) FROM sales").rows),
+        )
         assert reader.run("SELECT count(*) FROM sales").rows == [(2 if is_frozen else 1,)]
     assert (seen, reader.run("SELECT count(*) FROM sales").rows) == ({(2,)}, [(1,)])
 
@@ -130,7 +147,9 @@ def test_a_reader_goes_on_during_a_refresh(warehouse, connect):
 def test_imports_at_once_all_arrive(warehouse, save):
     paths = [save(HEADER + f"{n},2026-02-01,x,{n}\n", f"{n}.csv") for n in (3, 4, 5)]
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda path: run_import([path], target_at(warehouse.into), tables=["sales"], mode="append"), paths))
+        list(
+            pool.map(lambda path: run_import([path], target_at(warehouse.into), tables=["sales"], mode="append"), paths)
+        )
     assert warehouse.amounts() == [10, 20, 3, 4, 5]
 
 
@@ -142,7 +161,9 @@ def test_sqlite_refuses_money_that_it_would_round(save, tmp_path):
 def test_a_duckdb_file_that_is_being_written_is_left_alone(save, create_on):
     database = create_on("duckdb", OTHER_TABLES)
     holding = "import duckdb, sys; held = duckdb.connect(sys.argv[1]); print(flush=True); sys.stdin.read()"
-    with subprocess.Popen([sys.executable, "-c", holding, database.path], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
+    with subprocess.Popen(
+        [sys.executable, "-c", holding, database.path], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as writer:
         writer.stdout.readline()
         with pytest.raises(DatabaseError, match="open for writing"):
             run_import([save(JANUARY)], target_at(database.url()))

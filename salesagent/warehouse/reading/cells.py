@@ -38,7 +38,7 @@ class Reading:
 
     type: str
     sql: str  # of the value, from the cell
-    check: str = ""  # a condition that the value must meet too, with {0} for it
+    check: str = ""  # a condition that the value must meet too, with $v for it
     blanks: frozenset[str] = frozenset()  # stand for no value
     needs_tidying: bool = True
     currency_sql: str = ""  # where the cells name several

@@ -4,23 +4,23 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from salesagent.database.dialect import words
 from salesagent.formatting import listing
 from salesagent.warehouse import names
 from salesagent.warehouse.account import Choices, DecimalMark
 from salesagent.warehouse.reading.cells import Cells, Reading, one_of, tidy
+from salesagent.warehouse.reading.date_spellings import spelled
 from salesagent.warehouse.reading.dates import Dates
-from salesagent.warehouse.reading.numbers import Numbers, is_zero_dash, parse
+from salesagent.warehouse.reading.number_spellings import is_zero_dash, parse
+from salesagent.warehouse.reading.numbers import Numbers
 
-_NO_VALUE = words(
-    rb"""
+_NO_VALUE = set(
+    """
     - -- --- ? . \u2013 \u2014 na n/a n.a. nan nat <na> null none nil \\n (blank) (null) k.a. tbd tba unknown pending
     0000-00-00 0001-01-01 00.00.0000 00/00/0000 00000000
-""".decode("unicode_escape")
+""".split()
 )
 _SPREADSHEET_ERROR = re.compile(r"#(N/?[AV]|[\w/¡¿]+[!?])")
 _FORMULA_TEXT = '="(.*)"'  # how exports keep a spreadsheet from dropping a code's zeros
-_DATED = re.compile(r"\d\D+\d|^\w{3,}\W+\d\d(\d\d)?$")
 _GLANCE = 40
 
 
@@ -54,7 +54,7 @@ def read_columns(setting: Setting, sample: Sequence[Cells], misfits: Sequence[Ce
         elif isinstance(kind, Numbers):
             reading = _numbers(kind, place, [other for other in kinds if isinstance(other, Numbers)], setting)
         else:
-            readings.append(_text(cell, texts, kind))
+            readings.append(replace(_text(cell, texts, kind), needs_tidying=texts != written[place] or kind is None))
             continue
         blanks = frozenset(filter(_is_blank, set(texts)))
         if blanks:
@@ -74,7 +74,10 @@ def _kind(name: str, texts: list[str], typical: int, setting: Setting) -> Dates 
     if not filled:
         return None
     glance = usual[:: len(usual) // _GLANCE + 1]
-    if 3 * sum(bool(is_zero_dash(text) or parse(text) or _DATED.search(text)) for text in glance) < len(glance):
+    is_named = names.is_date(name) or names.is_month(name)
+    if 3 * sum(
+        bool(is_zero_dash(t) or parse(t) or spelled(t, named_date=is_named, named_month=is_named)) for t in glance
+    ) < len(glance):
         return ""  # plainly text, which need not be parsed cell by cell
 
     def share(kind: Dates | Numbers) -> float:

@@ -42,14 +42,14 @@ class Review:
 
 
 class Conversion:
-    """Its table has the columns v0, v1 and so on, `currency`, `sheet`, and `odd` with the cells of a marked row."""
+    """Its table has the columns v0, v1 and so on, `odd` with a marked row's cells, and maybe `currency` and `sheet`."""
 
     def __init__(self, parts: Sequence[Part], setting: Setting, bench: Bench) -> None:
         self._parts, self._setting, self._bench = parts, setting, bench
         self.relation = bench.new_table()
         self.starts: list[int] = []  # the first row id of each part, and the end
         self._sample = [
-            self._aligned(part, cells) for part in parts for cells in surely_records(part.sample(), part.header.names)
+            cells for part in parts for cells in self._aligned(part, surely_records(part.sample(), part.header.names))
         ]
         misfits: list[Cells] = []
         readings = read_columns(setting, self._sample, misfits)
@@ -60,6 +60,7 @@ class Conversion:
             misfits += self.review.misfits
             self.readings = read_columns(setting, self._sample, misfits) if self.review.misfits else readings
             if self.readings == readings:
+                self._tidy_text()
                 return
             readings = self.readings
 
@@ -68,10 +69,20 @@ class Conversion:
         own = {names.folded(name): place for place, name in enumerate(part.names)}
         return [own.get(names.folded(name)) for name in self._setting.names]
 
-    def _aligned(self, part: Part, cells: Cells) -> Cells:
-        return (
-            cells if part.names == self._setting.names else ["" if p is None else cells[p] for p in self._places(part)]
-        )
+    def _aligned(self, part: Part, rows: Sequence[Cells]) -> list[Cells]:
+        places = self._places(part)
+        return [["" if place is None else cells[place] for place in places] for cells in rows]
+
+    def _tidy_text(self) -> None:
+        """Looking for stray spaces is far quicker once a column is stored, with each of its values only once."""
+        places = [
+            p for p, reading in enumerate(self.readings) if reading.type == "VARCHAR" and not reading.needs_tidying
+        ]
+        for column in map("v{}".format, places):
+            tidied = tidy_sql(column)
+            self._bench.execute(
+                f"UPDATE {self.relation} SET {column} = {tidied} WHERE {column} IS DISTINCT FROM {tidied}"
+            )
 
     def _convert(self) -> None:
         self._bench.execute(f"DROP TABLE IF EXISTS {self.relation}")
@@ -95,7 +106,7 @@ class Conversion:
             cell = "CAST(NULL AS VARCHAR)" if own is None else f"p{own}"
             cells.append(f"{tidy_sql(cell) if reading.needs_tidying else cell} AS c{place}")
             values.append(f"{reading.sql} AS u{place}")
-            check = reading.check.format(f"u{place}")
+            check = reading.check.replace("$v", f"u{place}")
             checked.append(f"{f'CASE WHEN {check} THEN u{place} END' if check else f'u{place}'} AS v{place}")
             if place in roles.anchors:
                 signs.append(f"v{place} IS NULL")
@@ -109,11 +120,12 @@ class Conversion:
                 if own is not None
             ]
         currency = [reading.currency_sql for reading in roles.readings if reading.currency_sql]
+        added = [f"coalesce({', '.join(currency)}) AS currency"] * bool(currency)
+        added += [f"{literal(part.sheet)} AS sheet"] * any(other.sheet != part.sheet for other in self._parts)
         numbers = range(len(cells))
         row = ", ".join(f"c{place}" for place in numbers)
         return f"""
-            SELECT {", ".join(f"v{place}" for place in numbers)},
-                coalesce({", ".join([*currency, "CAST(NULL AS VARCHAR)"])}) AS currency, {literal(part.sheet)} AS sheet,
+            SELECT {", ".join([*map("v{}".format, numbers), *added])},
                 CASE WHEN {" OR ".join(signs)} THEN to_json([{row}, length]) END AS odd
             FROM (SELECT *, {", ".join(checked)} FROM (SELECT *, {", ".join(values)}
             FROM (SELECT {", ".join(cells)}, length FROM {part.sql()})))"""
@@ -139,7 +151,7 @@ class Conversion:
             (foot,) = self._bench.one(
                 f"SELECT max(rowid) FROM {self.relation} WHERE {_within(start, end)} AND odd IS NULL"
             )
-            header = self._aligned(part, part.header.names)
+            (header,) = self._aligned(part, [part.header.names])
             judge = Judge(self.roles, header, start, start - 1 if foot is None else foot, self._sums)
             for row in self._odd_rows(start, end):
                 written, row.cells = tuple(row.cells), [tidy(cell) for cell in row.cells]

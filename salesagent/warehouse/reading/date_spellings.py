@@ -6,7 +6,6 @@ from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
-from salesagent.database.dialect import words
 from salesagent.spelling import simplify
 from salesagent.warehouse.account import DateOrder
 
@@ -14,7 +13,7 @@ _ORDERS: dict[DateOrder, str] = {"day-first": "dmy", "month-first": "mdy", "year
 _LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs tr ru uk hu ro el id ja ko zh".split()
 _FORMS: list[tuple[Any, Any]] = list(product(("wide", "abbreviated"), ("format", "stand-alone")))
 _UNITS = "年月日년월일"
-_FILLERS = words("t st nd rd th er o of de del at a as um den kl \u0433 r") | set(_UNITS)
+_FILLERS = set("t st nd rd th er o of de del at a as um den kl \u0433 r".split()) | set(_UNITS)
 _AFTERNOON, _MORNING = ("午後", "下午", "오후"), ("午前", "上午", "오전")
 _TIME = re.compile(
     rf"(?P<early>(?:{'|'.join(_AFTERNOON + _MORNING)}) ?)?(?<!\d)\d\d?:\d\d"
@@ -56,7 +55,7 @@ class Spelled(NamedTuple):
 
 
 def spelled(text: str, *, named_date: bool = False, named_month: bool = False) -> Spelled | None:
-    """20240131 and Jan-24 are dates only in a column whose name says so."""
+    """20240131 and Jan 2024 are dates only in a column whose name says so."""
     if not 5 < len(text) < 80:
         return None
     day, clock, half, has_zone = text, "", "", False
@@ -78,10 +77,14 @@ def spelled(text: str, *, named_date: bool = False, named_month: bool = False) -
         return None
     if lengths.count(4) > 1 or not (4 in lengths or lengths[-1:] == [2] or "年" in day) or len(numbers) > 3:
         return None
-    if len(numbers) == 1 and not (named_date or named_month or re.fullmatch(r"\w{3,}\.?[- ](19|20)\d\d", day)):
+    if len(numbers) == 1 and not (named_date or named_month):
         return None
     month = None
-    for word in (simplify(token[2][1:] if len(token[2]) > 3 and token[2][0] in _UNITS else token[2]) for token in tokens if token[2]):
+    for word in (
+        simplify(token[2][1:] if len(token[2]) > 3 and token[2][0] in _UNITS else token[2])
+        for token in tokens
+        if token[2]
+    ):
         if word not in _FILLERS:
             if (meaning := _meaning(word)) is None:
                 return None

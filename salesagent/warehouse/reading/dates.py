@@ -13,7 +13,7 @@ from salesagent.warehouse.reading.cells import Reading
 from salesagent.warehouse.reading.date_spellings import month_in, spelled
 
 _SERIAL = r"[2-5]\d{4}(?:[.,]\d+)?"  # a spreadsheet's count of days, for 1954 to 2064
-_PLAUSIBLE = "{0} BETWEEN '1000-01-01' AND '9999-12-31 23:59:59.999999'"
+_PLAUSIBLE = "$v BETWEEN '1000-01-01' AND '9999-12-31 23:59:59.999999'"
 _USUAL: tuple[DateOrder, ...] = ("day-first", "month-first")
 _ALL: tuple[DateOrder, ...] = (*_USUAL, "year-first")
 
@@ -77,7 +77,7 @@ class Dates:
             reading.warnings.extend([f"{self.name} can only be read {self.orders[0]}."] * bool(chosen))
             return replace(reading, problem=self._half_swapped())
         if not example and "year-first" not in self.orders:
-            return replace(self._reading(cell, "day-first"), check=f"{_PLAUSIBLE} AND day({{0}}) = month({{0}})")
+            return replace(self._reading(cell, "day-first"), check=f"{_PLAUSIBLE} AND day($v) = month($v)")
         for name, texts in months.items():
             if len(agreeing := [order for order in self.orders if self._agrees(order, texts)]) == 1:
                 return self._reading(cell, agreeing[0], f"{self.name} is written {agreeing[0]}, as {name} shows.")
@@ -96,7 +96,7 @@ class Dates:
             f"and nothing shows whether they are {' or '.join(self.orders)}."
         )
         # Any day past the 12th further down will not fit this, and so settle it.
-        check = _PLAUSIBLE + " AND day({0}) <= 12" * (self.orders[:2] == list(_USUAL))
+        check = _PLAUSIBLE + " AND day($v) <= 12" * (self.orders[:2] == list(_USUAL))
         problem = Undecided(message, self.name, "date_order", tuple(self.orders))
         return replace(self._reading(cell, self.orders[0]), check=check, problem=problem)
 

@@ -1,12 +1,14 @@
 """From files to staged tables."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from salesagent.database.catalog import Table
 from salesagent.errors import UsageError
 from salesagent.spelling import did_you_mean
 from salesagent.warehouse import names
@@ -19,6 +21,9 @@ from salesagent.warehouse.reading.parquet import columns_of, stage_parquet
 from salesagent.warehouse.reading.staging import stage_parts
 from salesagent.warehouse.reading.text import read_text
 from salesagent.warehouse.staged import Staged
+
+if TYPE_CHECKING:
+    from salesagent.database.catalog import Table
 
 
 class Files:

@@ -7,7 +7,7 @@ from statistics import median_high
 
 from salesagent.warehouse.reading.cells import Cells, tidy
 from salesagent.warehouse.reading.date_spellings import spelled
-from salesagent.warehouse.reading.numbers import is_number
+from salesagent.warehouse.reading.number_spellings import is_number
 
 HEAD_ROWS = 100  # the header is among these
 

@@ -108,7 +108,7 @@ def _finish(
     if len(sheets) > 1 and (not conversion.roles.dates or len(set(map(series_of, sheets))) > 1):
         kept["sheet"] = ("Sheet", "VARCHAR")
         account.notes.append("The added column Sheet says which sheet a row is from.")
-    working = [*(f"v{place}" for place in range(len(columns))), "currency", "sheet", "odd"]
+    working = [name for name, *_ in bench.execute(f"DESCRIBE {relation}")]
     final = dict(zip(kept, names.distinct(name for name, _ in kept.values()), strict=True))
     # In two steps, because a file's column may have the name of a working one.
     changes = [f'RENAME {name} TO " {name}"' if name in kept else f"DROP {name}" for name in working]

@@ -26,6 +26,7 @@ _ENCODINGS = """
 _CHUNK_BYTES = 1 << 20
 _EVIDENCE_BYTES = 20_000
 _ACCENTED_CELL = re.compile(rb'(?<![^,;\t\r\n"])[^,;\t\r\n"\x80-\xff]*+[\x80-\xff][^,;\t\r\n"]*+')
+_HAS_VALUE = re.compile(r"(^|[,;\t|])\W{0,3}\d+([.,/-]\d|[,;\t|]|$)")
 # Below this, Python reads the rows, which can say more about a wrong one. Above it, DuckDB tries first.
 DIRECT_BYTES = 2_000_000
 
@@ -104,7 +105,9 @@ def _separator_of(head: str, bench: Bench) -> str:
     if named := re.match(r'"?sep=(.)', head):  # a line that is meant for Excel
         return named[1]
     file = bench.new_file()
-    file.write_text(head, encoding="utf-8", newline="")
+    # The header shows it best: below it, decimal commas and addresses may outnumber the separators.
+    wordy = "".join(line for line in head.splitlines(keepends=True) if not _HAS_VALUE.search(line))
+    file.write_text(wordy if re.search(r"[,;\t|]", wordy) else head, encoding="utf-8", newline="")
     options = "null_padding = true, all_varchar = true, quote = '\"', escape = '\"'"
     try:
         return str(bench.one(f"SELECT Delimiter FROM sniff_csv({path_pattern(file)}, {options})")[0])

@@ -52,7 +52,9 @@ def read_workbook(path: Path, wanted: Sequence[str], bench: Bench, warnings: lis
         raise BadInput(f"{path.name} has a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile) as error:
         if "limit exceeded" in str(error):
-            raise Refused(f"A sheet of {path.name} spans more than 100,000,000 cells, which is the limit. Clear stray cells.") from None
+            raise Refused(
+                f"A sheet of {path.name} spans more than 100,000,000 cells, which is the limit. Clear stray cells."
+            ) from None
         raise BadInput(f"{path.name} cannot be read as a workbook ({error}). Save it again as .xlsx or CSV.") from None
     if not parts:
         raise BadInput(f"{path.name} has no sheet with a table.")

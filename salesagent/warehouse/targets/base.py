@@ -1,19 +1,23 @@
 """What every target can do. All of a writer's work is kept, or none of it."""
 
+from __future__ import annotations
+
 import shutil
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from salesagent.cancel import CancelToken
-from salesagent.database.catalog import Table
 from salesagent.errors import DatabaseError
 from salesagent.results import Row
 from salesagent.warehouse.bench import Bench, OnProgress, bench_beside, column_list, quoted
 from salesagent.warehouse.staged import Staged, family
+
+if TYPE_CHECKING:
+    from salesagent.database.catalog import Table
 
 
 class Writer(ABC):

@@ -1,5 +1,7 @@
 """A DuckDB file. The bench's own database becomes its next version, so rows are written only once."""
 
+from __future__ import annotations
+
 import csv
 import io
 import os
@@ -8,13 +10,10 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
 
-from salesagent.database.catalog import Table
-from salesagent.database.duckdb.catalog import read_catalog
-from salesagent.database.duckdb.instance import is_locked
-from salesagent.database.local_files import file_stamp
 from salesagent.errors import DatabaseError
 from salesagent.files import MIGRATIONS
 from salesagent.results import Row
@@ -23,12 +22,19 @@ from salesagent.warehouse.demo import VERSION_TABLE
 from salesagent.warehouse.staged import Staged
 from salesagent.warehouse.targets.base import FileTarget, Writer
 
+if TYPE_CHECKING:
+    from salesagent.database.catalog import Table
+
 
 class DuckdbWriter(Writer):
     def execute(self, sql: str) -> list[tuple[object, ...]]:
         return self.bench.execute(sql)
 
     def tables(self) -> list[Table]:
+        if not self.execute("FROM duckdb_tables UNION ALL BY NAME FROM duckdb_views LIMIT 1"):
+            return []  # a new file needs none of the reading side, which takes a quarter of a second to load
+        from salesagent.database.duckdb.catalog import read_catalog
+
         return read_catalog(self.bench.connection, self.bench.file.stem).tables
 
     def migrate(self, revision: str) -> None:
@@ -90,6 +96,9 @@ class DuckdbTarget(FileTarget):
         """What a program writes to the old file would be lost with it."""
         if self._afresh or not self._has_data():
             return None
+        from salesagent.database.duckdb.instance import is_locked
+        from salesagent.database.local_files import file_stamp
+
         if not os.access(self.path, os.W_OK):
             raise PermissionError("it is read-only")
         busy = DatabaseError(

@@ -84,7 +84,10 @@ def test_the_cells_outrank_a_choice_that_they_contradict(read):
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
-        (["13/01/2024", "01/13/2024"], "mixes day-first dates, such as 13/01/2024, with month-first ones, such as 01/13"),
+        (
+            ["13/01/2024", "01/13/2024"],
+            "mixes day-first dates, such as 13/01/2024, with month-first ones, such as 01/13",
+        ),
         (["2024-01-05", "2024-02-30", "2024-03-01"], "Row 3 .* '2024-02-30', which is not a date"),
         (["2024-01-05", "224-02-03", "2024-03-01"], "Row 3"),
         ([*(f"2024-{month:02}-03" for month in range(1, 9)), "14/03/2024"], "swapped day and month"),

@@ -11,7 +11,11 @@ FEBRUARY = "Amount;Order No;Date\n7.5;3;02/13/2024\n"
 
 
 def test_monthly_exports_become_one_table_and_settle_each_other_s_dates(read, save):
-    paths = save(JANUARY, "Orders 2024-01.csv"), save(FEBRUARY, "Orders Feb.csv"), save("Name,City\nAnn,Rome\n", "c.csv")
+    paths = (
+        save(JANUARY, "Orders 2024-01.csv"),
+        save(FEBRUARY, "Orders Feb.csv"),
+        save("Name,City\nAnn,Rome\n", "c.csv"),
+    )
     found = read(*paths)
     assert set(found.tables) == {"orders", "c"}
     assert found.tables["orders"]["Date"] == [date(2024, 1, 2), date(2024, 1, 3), date(2024, 2, 13)]
@@ -40,6 +44,13 @@ def test_parquet_keeps_its_types_and_its_money(read, tmp_path):
                 'NaN'::DOUBLE AS tax, TIMESTAMP_NS '2024-01-05' AS day, true AS paid, [1, 2] AS tags
         ) TO '{path}'""")
     assert {name: values[0] for name, values in read(path).columns.items()} == {
-        **{"code": "007", "qty": 3, "price": Decimal("19.99"), "amount": Decimal("0.3"), "share": 1 / 3, "tax": None},
-        **{"day": date(2024, 1, 5), "paid": True, "tags": "[1, 2]"},
+        "code": "007",
+        "qty": 3,
+        "price": Decimal("19.99"),
+        "amount": Decimal("0.3"),
+        "share": 1 / 3,
+        "tax": None,
+        "day": date(2024, 1, 5),
+        "paid": True,
+        "tags": "[1, 2]",
     }

@@ -43,7 +43,10 @@ def test_every_locale_s_accounting_format_reads_back(read):
     @given(st.lists(st.decimals(-(10**9), 10**9, places=2), min_size=1, max_size=20))
     def check(amounts):
         rows = [[f"{locale} amount" for locale, _ in pairs]]
-        rows += [[format_currency(a, code, locale=locale, format_type="accounting") for locale, code in pairs] for a in amounts]
+        rows += [
+            [format_currency(a, code, locale=locale, format_type="accounting") for locale, code in pairs]
+            for a in amounts
+        ]
         found = read("".join("\t".join(row) + "\n" for row in rows)).columns
         assert found == dict.fromkeys(rows[0], amounts)
 

@@ -39,7 +39,11 @@ def test_sheet_names_that_say_something_become_a_column(read):
 
 
 def test_other_sheets_become_other_tables(read):
-    sheets = {"Orders": [HEADER, *JANUARY], "Budget": [HEADER, *FEBRUARY], "Customers": [["Name", "City"], ["Ann", "Rome"]]}
+    sheets = {
+        "Orders": [HEADER, *JANUARY],
+        "Budget": [HEADER, *FEBRUARY],
+        "Customers": [["Name", "City"], ["Ann", "Rome"]],
+    }
     assert set(read(sheets).tables) == {"orders", "budget", "customers"}
     assert set(read(sheets, table="sales").tables) == {"sales", "budget", "customers"}
     assert set(read(sheets, sheets=("Budget",)).tables) == {"sales"}
