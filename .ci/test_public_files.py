@@ -22,12 +22,12 @@ def superstore(path):
 
 def sample(path):
     rows = pd.read_csv(path, encoding="cp850").query("STATUS != 'Cancelled'")
-    return pd.to_datetime(rows["YEAR_ID"] * 100 + rows["MONTH_ID"], format="%Y%m"), rows["SALES"]
+    return pd.to_datetime({"year": rows["YEAR_ID"], "month": rows["MONTH_ID"], "day": 1}), rows["SALES"]
 
 
 def financials(path):
     rows = pd.read_csv(path).rename(columns=str.strip)
-    return pd.to_datetime(rows["Year"] * 100 + rows["Month_Number"], format="%Y%m"), dollars(rows["Sales"])
+    return pd.to_datetime({"year": rows["Year"], "month": rows["Month_Number"], "day": 1}), dollars(rows["Sales"])
 
 
 def retail(path):
@@ -41,7 +41,7 @@ def shopify(path):
 
 
 def tabs(path):
-    rows = pd.concat(pd.read_excel(path, sheet_name=None).values(), ignore_index=True)
+    rows = pd.concat(pd.read_excel(path, sheet_name=None, engine="openpyxl").values(), ignore_index=True)
     return rows["date"], rows["ext price"]
 
 
@@ -68,7 +68,11 @@ def test_the_rows_the_total_and_each_month(analyst_on, name, rows, amount, total
 @pytest.mark.parametrize(
     ("name", "sql", "expected"),
     [
-        ("superstore_cp1252.csv", "SELECT DISTINCT CustomerName FROM superstore_cp1252 WHERE CustomerID = 'RP-19390'", "Resi Pölking"),
+        (
+            "superstore_cp1252.csv",
+            "SELECT DISTINCT CustomerName FROM superstore_cp1252 WHERE CustomerID = 'RP-19390'",
+            "Resi Pölking",
+        ),
         ("sales_data_sample.csv", "SELECT DISTINCT TERRITORY FROM sales_data_sample WHERE COUNTRY = 'USA'", "NA"),
         ("Financials.csv", "SELECT sum(Gross_Sales - Discounts - Sales) < 1 FROM financials", True),
         ("online_retail_2010-12-01.csv", "SELECT CAST(max(CustomerID) AS text) FROM online_retail_2010_12_01", "18229"),

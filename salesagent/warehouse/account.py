@@ -10,6 +10,7 @@ from salesagent.formatting import count_of, listing
 DateOrder = Literal["day-first", "month-first", "year-first"]
 DecimalMark = Literal["point", "comma"]
 
+ABOVE_THE_HEADER = "above the header"
 _ROWS_NAMED = 3
 
 
@@ -86,9 +87,10 @@ class Account:
         lines = list(self.warnings)
         for table in self.tables:
             if table.rows_left_out:
+                rows = sorted(table.left_out, key=lambda row: row.reason == ABOVE_THE_HEADER)
                 named = [
                     f"row {row.row}{f' of {row.source}' * (len(table.sources) > 1)} ({row.reason})"
-                    for row in table.left_out[:_ROWS_NAMED]
+                    for row in rows[:_ROWS_NAMED]
                 ]
                 if more := table.rows_left_out - len(named):
                     named.append(count_of(more, "other"))

@@ -11,7 +11,7 @@ from salesagent.cancel import CancelToken
 from salesagent.errors import Refused, UsageError
 from salesagent.warehouse.account import Account, Choices
 from salesagent.warehouse.appending import append
-from salesagent.warehouse.bench import Bench, OnProgress
+from salesagent.warehouse.bench import OnProgress
 from salesagent.warehouse.demo import VERSION_TABLE
 from salesagent.warehouse.formats import stamp_of
 from salesagent.warehouse.names import clipped
@@ -50,6 +50,9 @@ def run_import(
         raise UsageError("Import either files or one database at a time.")
     paths = [] if url else _checked_paths(sources, tables, target)
     with target.writing(on_progress, cancel) as writer, ExitStack() as stack:
+        there = {table.name.lower(): table for table in writer.tables() if table.on_path}
+        if VERSION_TABLE in there:
+            raise Refused(f"{target.label} is the demo, whose answers are labelled as invented. Name another target.")
         source: _Source
         if url:
             from salesagent.warehouse.copying import copying
@@ -58,11 +61,15 @@ def run_import(
         else:
             from salesagent.warehouse.reading.files import Files
 
-            source = Files(paths, tables[0] if tables else None, choices, writer.bench)
-        olds = _old_tables(writer, source.names, mode, target)
+            source = files = Files(paths, tables[0] if tables else None, choices, writer.bench)
+            if mode == "append" and there and not tables:
+                files.aim_at(there.values())
+                if not there.keys() & map(str.lower, files.names):  # the rows would lie apart, and go uncounted
+                    raise Refused(f"No one table in {target.label} has these columns. Name one with --table.")
+        olds = _old_tables(there, source.names, mode, target)
         staged = [source.stage(name, olds[name] if mode == "append" else None, key) for name in source.names]
         stack.close()  # the source's snapshot is not held while the target is written
-        _place(writer, writer.bench, [(table, olds[table.name]) for table in staged], mode, key, choices)
+        _place(writer, [(table, olds[table.name]) for table in staged], mode, key, choices)
     return Account(target.label, [table.account for table in staged], source.warnings)
 
 
@@ -79,10 +86,7 @@ def _checked_paths(sources: Sequence[str | Path], tables: Sequence[str], target:
     return paths
 
 
-def _old_tables(writer: Writer, names: Sequence[str], mode: Mode, target: Target) -> dict[str, Table | None]:
-    there = {table.name.lower(): table for table in writer.tables() if table.on_path}
-    if VERSION_TABLE in there:
-        raise Refused(f"{target.label} is the demo, whose answers are labelled as invented. Name another target.")
+def _old_tables(there: dict[str, Table], names: Sequence[str], mode: Mode, target: Target) -> dict[str, Table | None]:
     olds = {name: there.get(name.lower()) for name in names}
     for old in filter(None, olds.values()):
         if mode == "create":
@@ -92,28 +96,23 @@ def _old_tables(writer: Writer, names: Sequence[str], mode: Mode, target: Target
             )
         if "view" in old.kind:
             raise Refused(f"{old.name} is a view in {target.label}. Give --table another name.")
-    if mode == "append" and there and not any(olds.values()):  # or the rows would lie apart, and go uncounted
-        raise Refused(
-            f"{target.label} has no table {names[0]} to add to. Name one with --table: {', '.join(list(there)[:10])}."
-        )
     return olds
 
 
 def _place(
     writer: Writer,
-    bench: Bench,
     pairs: list[tuple[Staged, Table | None]],
     mode: Mode,
     key: Sequence[str],
     choices: Choices,
 ) -> None:
-    bench.begin("Writing")
+    writer.bench.begin("Writing")
     for staged, old in pairs:
         if mode == "append" and old:
             append(writer, staged, old, key, choices.keep_duplicates)
             continue
         if columns := key_columns(staged, key):
-            check_key(bench.execute, staged.relation, columns, staged.name)
+            check_key(writer.bench.execute, staged.relation, columns, staged.name)
         staged.take_stock()
         staged.account.action = "replaced" if old else "created"
         if mode == "append":

@@ -1,7 +1,7 @@
 """Finds rows that would be counted twice, and merges by a key. The SQL runs on every engine."""
 
 from collections.abc import Callable, Sequence
-from itertools import combinations, pairwise
+from itertools import pairwise
 from typing import Any
 
 from salesagent.errors import Refused, UsageError
@@ -80,16 +80,16 @@ def settle_parts(staged: Staged, starts: Sequence[int], key: Sequence[str]) -> N
     # Rows with no number may be alike by chance: always if they have no date, and in different regions' sheets.
     is_telling = _numbers(staged) or (_dates(staged) and not staged.has_sheet_column)
     days = [_days(staged, part) for part in parts]
-    for first, second in combinations(range(len(parts)), 2):
-        if days[first][1] < days[second][0] or days[second][1] < days[first][0]:
-            continue
-        if not is_telling and not any(
-            _is_within(staged, parts[a], parts[b]) for a, b in ((first, second), (second, first))
-        ):
-            continue
-        if found := overlap(execute, staged, parts[second], parts[first]):
-            sheets = " Or choose sheets with --sheet NAME." * (", sheet " in labels[first])
-            raise Refused(f"{labels[second]} overlaps {labels[first]} in {found}. {ADVICE}{sheets}")
+    for second, part in enumerate(parts):
+        rivals = [n for n in range(second) if days[n][0] <= days[second][1] and days[second][0] <= days[n][1]]
+        earlier = f"(FROM {staged.relation} WHERE rowid < {starts[second]}) AS earlier"
+        if len(rivals) > 1 and not overlap(execute, staged, part, earlier):
+            continue  # one look at them all, in place of one at each
+        for first in rivals:
+            is_suspect = is_telling or _is_within(staged, part, parts[first]) or _is_within(staged, parts[first], part)
+            if is_suspect and (found := overlap(execute, staged, part, parts[first])):
+                sheets = " Or choose sheets with --sheet NAME." * (", sheet " in labels[first])
+                raise Refused(f"{labels[second]} overlaps {labels[first]} in {found}. {ADVICE}{sheets}")
 
 
 def _is_within(staged: Staged, part: str, other: str) -> bool:

@@ -82,12 +82,12 @@ def test_an_overlap_is_refused_unless_there_is_a_key(warehouse):
         (later + "3,2026-02-01,007,6\n", {"key": ["Order No"]}, r"no key of sales\.csv: several rows have Order No 3"),
         ("Order No,Date,Store,Net\n3,2026-02-01,007,5\n", {}, "they add Net and lack Amount"),
         (HEADER + "A3,2026-02-01,007,5\n", {}, "Order No holds numbers in sales"),
-        (later, {"name": "february.csv"}, "has no table february to add to"),
+        ("Item,Qty\na,1\n", {"name": "stock.csv"}, "Name one with --table"),
     ]:
         with pytest.raises(Refused, match=message):
             warehouse.load(text, mode="append", **options)
     assert checksum(warehouse) == before
-    table = warehouse.load(later, mode="append", key=["order no"]).tables[0]
+    table = warehouse.load(later, "february.csv", mode="append", key=["order no"]).tables[0]
     assert (table.action, table.rows, table.rows_replaced) == ("merged", 2, 1)
     assert warehouse.amounts() == [10, 25, 5]
 
@@ -176,3 +176,10 @@ def test_no_source_or_other_file_is_written_over(save):
     with pytest.raises(Refused, match="is not a database"):
         run_import([source], target_at(str(other)), mode="replace")
     assert (source.read_text(), other.read_text()) == (JANUARY, "notes")
+
+
+def test_a_row_that_the_target_itself_rejects_undoes_the_merge(warehouse):
+    warehouse.execute("CREATE TABLE stock (sku text, units integer CHECK (units >= 0)); INSERT INTO stock VALUES ('a', 1)")
+    with pytest.raises(DatabaseError, match=r"(?i)check constraint"):
+        warehouse.load("sku,units\na,2\nb,-1\n", "stock.csv", mode="append", key=["sku"])
+    assert warehouse.execute("SELECT * FROM stock") == [("a", 1)]

@@ -149,7 +149,8 @@ class Judge:
         if any(row.values[place] is not None for place in roles.dates):
             return is_plain_label and is_foot and self._adds_up(row, 2)
         has_room = len(roles.descriptions) > len(described)  # a customer may be called Total
-        if labels and has_room and (is_plain_label or (len(described) == 1 and len(roles.descriptions) > 2)):
+        is_bare = len(described) == 1 and (len(roles.descriptions) > 2 or (is_foot and bool(roles.dates)))
+        if labels and has_room and (is_plain_label or is_bare):
             return len(described) <= 2 or 2 * len(described) <= len(roles.descriptions) or self._adds_up(row, 1)
         if not any(row.values[place] is not None for place in roles.amounts):
             return False

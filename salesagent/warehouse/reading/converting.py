@@ -7,7 +7,7 @@ pass. So every cell has had its say in the end, and no cell is changed to fit.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, compress
 
 import duckdb
 
@@ -78,11 +78,12 @@ class Conversion:
         places = [
             p for p, reading in enumerate(self.readings) if reading.type == "VARCHAR" and not reading.needs_tidying
         ]
-        for column in map("v{}".format, places):
-            tidied = tidy_sql(column)
-            self._bench.execute(
-                f"UPDATE {self.relation} SET {column} = {tidied} WHERE {column} IS DISTINCT FROM {tidied}"
-            )
+        tests = {column: f"{column} IS DISTINCT FROM {tidy_sql(column)}" for column in map("v{}".format, places)}
+        found = self._bench.one(
+            f"SELECT {', '.join([*map('bool_or({})'.format, tests.values()), 'count(*)'])} FROM {self.relation}"
+        )
+        for column in compress(tests, found):
+            self._bench.execute(f"UPDATE {self.relation} SET {column} = {tidy_sql(column)} WHERE {tests[column]}")
 
     def _convert(self) -> None:
         self._bench.execute(f"DROP TABLE IF EXISTS {self.relation}")

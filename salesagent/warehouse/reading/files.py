@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -40,6 +40,15 @@ class Files:
         for name in choices.text_columns:
             if names.folded(name) not in map(names.folded, known):
                 raise UsageError(f"There is no column {name} to keep as text.{did_you_mean(name, known)}")
+
+    def aim_at(self, tables: Collection[Table]) -> None:
+        """February's file belongs in the one table that has its columns, though that is named after January's."""
+        for name in [name for name in self.names if name not in {table.name.lower() for table in tables}]:
+            columns = self._tables[name][0].columns
+            fitting = [table.name for table in tables if {names.folded(c.name) for c in table.columns} == columns]
+            if len(fitting) == 1 and fitting[0] not in self._tables:
+                self._tables[fitting[0]] = self._tables.pop(name)
+        self.names = list(self._tables)
 
     def stage(self, name: str, old: Table | None, key: Sequence[str]) -> Staged:
         """`old` is the table that the rows will be added to."""

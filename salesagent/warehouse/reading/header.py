@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median_high
 
+from salesagent.warehouse.names import is_code, is_date, is_measure
 from salesagent.warehouse.reading.cells import Cells, tidy
 from salesagent.warehouse.reading.date_spellings import spelled
 from salesagent.warehouse.reading.number_spellings import is_number
@@ -42,9 +43,10 @@ def find_header(head: Sequence[Cells]) -> Header | None:
         and not next(filter(None, cells)).endswith(":")
     ]
 
-    def merit(place: int) -> tuple[int, bool]:
+    def merit(place: int) -> tuple[int, bool, int]:
         first_data = next((row for row in data if row > place), place)
-        return len(set(rows[place]) - {""}), all(row in rows for row in range(place, first_data))
+        familiar = sum(is_date(cell) or is_measure(cell) or is_code(cell) for cell in rows[place])
+        return len(set(rows[place]) - {""}), all(row in rows for row in range(place, first_data)), familiar
 
     if headings:
         chosen = (

@@ -14,8 +14,9 @@ EXPONENT = r"(?:[eE][-+]?\d{1,3})?"
 PARTS = {
     mark: re.compile(rf"({GROUPED[mark]}|\d*)(?:[{sign}](\d+))?({EXPONENT})", re.ASCII) for mark, sign in MARKS.items()
 }
-UNUSUAL = "\u2212\u2013\u2019\uff0d\uff0e\uff0c\uff05\uffe5" + "".join(map(chr, range(0xFF10, 0xFF1A)))
-USUAL = "--'-.,%¥0123456789"
+# Japanese code pages have the yen sign in the backslash's place.
+UNUSUAL = "\\▲△\u2212\u2013\u2019\uff0d\uff0e\uff0c\uff05\uffe5" + "".join(map(chr, range(0xFF10, 0xFF1A)))
+USUAL = "¥----'-.,%¥0123456789"
 TO_USUAL = str.maketrans(UNUSUAL, USUAL)
 
 _CODE_OF = {"$": "USD", "US$": "USD", "€": "EUR", "EURO": "EUR", "£": "GBP", "₹": "INR", "RS": "INR", "R$": "BRL"}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from salesagent.formatting import count_of, listing, shorten
 from salesagent.warehouse import names
-from salesagent.warehouse.account import BadInput, Choices, LeftOut, TableAccount
+from salesagent.warehouse.account import ABOVE_THE_HEADER, BadInput, Choices, LeftOut, TableAccount
 from salesagent.warehouse.bench import Bench, quoted
 from salesagent.warehouse.reading.cells import Cells
 from salesagent.warehouse.reading.columns import Setting
@@ -58,7 +58,7 @@ def _tell(conversion: Conversion, parts: Sequence[Part], account: TableAccount) 
         dropped = [row for row in review.dropped if row.part == number]
         rows = part.row_numbers({row.place for row in dropped})
         account.left_out += [
-            LeftOut(part.label, row, "above the header", _shown(cells)) for row, cells in part.header.above
+            LeftOut(part.label, row, ABOVE_THE_HEADER, _shown(cells)) for row, cells in part.header.above
         ]
         account.left_out += [LeftOut(part.label, rows[row.place], row.reason, _shown(row.cells)) for row in dropped]
         account.rows_left_out += len(part.header.above)

@@ -71,7 +71,7 @@ class PostgresWriter(ConnectedWriter):
 
     def _is_alike(self, staged: Staged, old: Table) -> bool:
         new = [(name, self._type(type_).lower()) for name, type_ in staged.columns.items()]
-        return new == [(column.name, column.type) for column in old.columns]
+        return staged.name == old.name and new == [(column.name, column.type) for column in old.columns]
 
     def _load(self, table: str, staged: Staged, frozen: bool = True) -> None:
         """`frozen` shows a new table's rows to a reader whose snapshot is older, who would else find it empty."""

@@ -36,6 +36,13 @@ def test_files_that_overlap_are_refused_or_merged(read, save):
     assert read(*paths, keep_duplicates=True).columns["Amount"] == [10, 20, 25, 5]
 
 
+def test_the_pair_that_overlaps_is_named_among_many(read, save):
+    paths = [save(f"Date,Item,Amount\n2024-01-15,{item},1\n", f"s{n}.csv") for n, item in enumerate("abcb")]
+    assert read(*paths[:3]).table.rows == 3
+    with pytest.raises(Refused, match=r"s3\.csv overlaps s1\.csv in 1 row"):
+        read(*paths)
+
+
 def test_parquet_keeps_its_types_and_its_money(read, tmp_path):
     path = tmp_path / "sales [1].parquet"
     with duckdb.connect() as connection:

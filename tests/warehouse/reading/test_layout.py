@@ -13,6 +13,7 @@ ROWS = "1,2024-01-15,Ann,2,10.50\n2,2024-02-03,Bob,1,20.00\n3,2024-03-28,Cy,4,5.
     [
         ("Sales, all regions\n\n" + HEADER + ROWS, [(1, "above the header")]),
         ("Report:,Sales\nFrom:,2024-01-01,To:,2024-03-31\n,,,,\n" + HEADER + ROWS, [(1, "above the header"), (2, "above the header")]),
+        ("Acme,Draft,North,Jo,Private\n" + HEADER + ROWS, [(1, "above the header")]),
         ("Who,,,What,\n" + HEADER + ROWS, [(1, "above the header")]),
         (HEADER + ",,,pcs,EUR\n" + ROWS, [(2, "a note")]),
         (HEADER + ROWS + "\nTotal,,,7,35.75\n", [(6, "a total")]),
