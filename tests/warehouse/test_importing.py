@@ -179,7 +179,9 @@ def test_no_source_or_other_file_is_written_over(save):
 
 
 def test_a_row_that_the_target_itself_rejects_undoes_the_merge(warehouse):
-    warehouse.execute("CREATE TABLE stock (sku text, units integer CHECK (units >= 0)); INSERT INTO stock VALUES ('a', 1)")
+    warehouse.execute(
+        "CREATE TABLE stock (sku text, units integer CHECK (units >= 0)); INSERT INTO stock VALUES ('a', 1)"
+    )
     with pytest.raises(DatabaseError, match=r"(?i)check constraint"):
         warehouse.load("sku,units\na,2\nb,-1\n", "stock.csv", mode="append", key=["sku"])
     assert warehouse.execute("SELECT * FROM stock") == [("a", 1)]

@@ -11,6 +11,7 @@ from salesagent.warehouse.reading.cells import Cells
 from salesagent.warehouse.reading.columns import Setting
 from salesagent.warehouse.reading.converting import Conversion
 from salesagent.warehouse.reading.grouping import series_of
+from salesagent.warehouse.reading.order_lines import fill_from_first_lines
 from salesagent.warehouse.reading.parts import Part
 from salesagent.warehouse.staged import Staged
 
@@ -94,6 +95,9 @@ def _finish(
         bench.execute(
             f"DELETE FROM {relation} WHERE rowid IN (SELECT CAST(unnest(string_split('{listed}', ',')) AS BIGINT))"
         )
+    if filled := fill_from_first_lines(relation, conversion.roles, bench):
+        shown = filled if len(filled) < 5 else [*filled[:3], f"{len(filled) - 3} more columns"]
+        account.notes.append(f"Repeated from each order's first line on its others: {listing(shown)}.")
     named = set().union(*(part.named for part in parts))
     kept = {
         f"v{place}": (name, reading.type)

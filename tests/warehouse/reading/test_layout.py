@@ -100,3 +100,10 @@ def test_a_bad_row_stops_the_import_unless_it_may_be_left_out(read, row, reason)
 
 def test_a_row_may_stop_before_an_optional_column(read):
     assert read("Item,Qty,Note\na,1,gift\nb,2\nc,3,\nd,4\n").columns["Note"] == ["gift", None, None, None]
+
+
+def test_an_order_s_first_line_describes_its_others_but_its_total_counts_once(read):
+    text = "Name,Status,Total,Item,Price\n#1,paid,30,a,10\n#1,,,b,20\n#2,refunded,5,a,5\n#2,,,c,0\n"
+    found = read(text).columns
+    assert (found["Status"], found["Total"]) == (["paid", "paid", "refunded", "refunded"], [30, None, 5, None])
+    assert read(text.replace("#2,,,c", "#2,,7,c")).columns["Status"] == ["paid", None, "refunded", None]
