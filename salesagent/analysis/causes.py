@@ -72,7 +72,7 @@ class Causes:
     def sentences(self, causes: list[Segment], table: Result) -> list[str]:
         first = causes[0]
         if self._by:
-            opening = "The largest part of that is"
+            opening = "The largest move is"
         elif first.is_sure:
             is_broad = abs(self._change.size) > 2 * sum(abs(cause.sums["moved"]) for cause in causes)
             opening = "Most of that is spread widely. " * is_broad + "What stands out is"

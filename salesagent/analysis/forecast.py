@@ -29,6 +29,7 @@ class Forecast:
         self._metric = study.metric("revenue", metric)
         self._standpoint = study.standpoint(self._metric, as_of)
         self._adds = adds_over_time(study, self._metric)
+        self._subject = f"The forecast of {spoken(self._metric)}{study.scope}"
         self._grain: Grain = grain or "month"
         # Quarters and years are sums of months, which give the methods more to learn from.
         self._fitted: Grain = "month" if self._adds and self._grain in MONTHS_IN else self._grain
@@ -104,8 +105,7 @@ class Forecast:
 
     def _about_the_total(self, total: Result, span: Period) -> list[str]:
         say, cells = self._study.say, dict(zip(total.columns, total.rows[0], strict=True))
-        subject = capitalized(spoken(self._metric)) + self._study.scope
-        sentences = [f"{subject} {during(span, self._calendar)} is forecast at {self._with_range(total, 0)}."]
+        sentences = [f"{self._subject} {during(span, self._calendar)} is {self._with_range(total, 0)}."]
         against = []
         for column, name in (("a year earlier", "a year earlier"), ("target", "the target")):
             if (gap := ratio(cells["forecast"] - cells.get(column, 0), cells.get(column, 0))) is not None:
@@ -123,9 +123,8 @@ class Forecast:
             return []
         day = max(span.start, self._standpoint.finished(self._grain))
         row = [row[0] for row in table.rows].index(self._calendar.label(day, self._grain))
-        subject = "It" if has_total else capitalized(spoken(self._metric)) + self._study.scope
         when = during(self._calendar.containing(day, self._grain), self._calendar)
-        return [f"{subject} is forecast at {self._with_range(table, row)} {when}{' alone' * has_total}."]
+        return [f"{'The forecast' if has_total else self._subject} {when}{' alone' * has_total} is {self._with_range(table, row)}."]
 
     def _with_range(self, table: Result, row: int) -> str:
         value, low, high = (self._study.say.cell(table, row, column) for column in ("forecast", "low", "high"))

@@ -97,6 +97,10 @@ def find_standpoint(fact: FactSql, probes: Probes, calendar: Calendar, end: date
         ends = [limit, *(end_of(calendar, days[-1], grain) - DAY for grain in ("month", "week"))]
         is_followed = covered[1] > limit and limit < calendar.today
         day = next((e for e in ends if e <= limit and (is_followed or (e - days[-1]).days < gap)), days[-1])
+        # Data that is no longer being loaded may end on any of its quiet days.
+        month_end = end_of(calendar, days[-1], "month") - DAY
+        if (limit - month_end).days > _LATE_DAYS and (month_end - days[-1]).days < min(gaps[-1], _LATE_DAYS):
+            day = month_end
     is_late = (limit - day).days > _LATE_DAYS
     remark = f"The data ends on {day_text(day)}, so this is as of that day." if is_late else ""
     return Standpoint(calendar, first, day, gap, remark)

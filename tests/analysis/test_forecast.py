@@ -110,3 +110,10 @@ def test_pace_is_over_the_months_that_have_targets(firm):
     assert found.results[0].rows[0][1:3] == (3_300, 3_000)
     with pytest.raises(Refused, match="no target"):
         firm().pace_to_target("2026")
+
+
+@pytest.mark.parametrize(("quiet", "first"), [(date(2024, 11, 3), "2025-01"), (None, "2024-12")])
+def test_old_data_that_ends_a_day_short_is_whole_only_if_it_has_quiet_days(tmp_path, quiet, first):
+    rows = [row for row in daily(date(2023, 1, 1), date(2024, 12, 30)) if row[1] != str(quiet)]
+    with tools_on(tmp_path, rows) as tools:
+        assert list(ahead(tools.forecast(periods=1))) == [first]
