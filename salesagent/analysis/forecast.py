@@ -124,7 +124,8 @@ class Forecast:
         day = max(span.start, self._standpoint.finished(self._grain))
         row = [row[0] for row in table.rows].index(self._calendar.label(day, self._grain))
         when = during(self._calendar.containing(day, self._grain), self._calendar)
-        return [f"{'The forecast' if has_total else self._subject} {when}{' alone' * has_total} is {self._with_range(table, row)}."]
+        subject = f"The forecast {when} alone" if has_total else f"{self._subject} {when}"
+        return [f"{subject} is {self._with_range(table, row)}."]
 
     def _with_range(self, table: Result, row: int) -> str:
         value, low, high = (self._study.say.cell(table, row, column) for column in ("forecast", "low", "high"))
