@@ -12,6 +12,7 @@ from salesagent.agent.offer import Offer
 from salesagent.agent.programs.outputs import as_data, fitted, is_cited, results_in
 from salesagent.agent.programs.running import Programs
 from salesagent.agent.replies import Call, Item, call_output
+from salesagent.agent.writes import is_write
 from salesagent.cancel import in_background, wait_for
 from salesagent.events import Event, Step
 from salesagent.formatting import shorten
@@ -47,6 +48,7 @@ class Calls:
         self._yielded: list[Result] = []
         self.answered: set[str] = set()  # the tools that have returned something
         self.has_unconfirmed_finding = False
+        self.tried_to_write = False
         self.repeats = 0  # turns that held nothing new
 
     def run(self, calls: Sequence[Call]) -> Generator[Event, None, list[Item]]:
@@ -60,6 +62,9 @@ class Calls:
             for call, value in zip(batch, self._at_once(batch, len(outputs)), strict=True):
                 outputs.append(call_output(call, self._output(call, value)))
                 self.answered |= set() if isinstance(value, Mistake) else {call.name}
+                self.tried_to_write |= (
+                    isinstance(value, Mistake) and call.name == "run_sql" and is_write(call.arguments)
+                )
                 for result in () if call.caller else results_in(value):
                     self.has_unconfirmed_finding |= not all(finding.confirmed for finding in result.findings)
                     if self.is_news(result):

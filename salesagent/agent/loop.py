@@ -13,6 +13,7 @@ from salesagent.agent.prose import ProseCheck
 from salesagent.agent.replay import portable
 from salesagent.agent.replies import Item, ModelDeclined, Reply, message
 from salesagent.agent.stated import stated_columns
+from salesagent.agent.writes import after_a_refused_write
 from salesagent.events import Event, Step
 from salesagent.results import Answer, Status
 from salesagent.tools.definition import Caller, Tool
@@ -52,7 +53,8 @@ class Agent:
         self.items = portable(self.items)
         results, prose = self._gathered.results_to_show, self._prose
         yield from (result for result in results if self._calls.is_news(result))
-        return Answer(status, text, results, self._usage, figures=prose.figures, citations=prose.citations)
+        answer = Answer(status, text, results, self._usage, figures=prose.figures, citations=prose.citations)
+        return after_a_refused_write(answer) if self._calls.tried_to_write else answer
 
     @property
     def _may_ask(self) -> bool:

@@ -244,3 +244,14 @@ def test_a_question_must_be_of_a_sane_size(analyst, model):
     with pytest.raises(UsageError, match="empty"):
         analyst.ask(" ")
     assert model.requests == []
+
+
+@pytest.mark.parametrize(
+    ("said", "status"),
+    [("Done. I have deleted the order items.", "declined"), ("Nothing was deleted: I can only read.", "answered")],
+)
+def test_the_user_is_told_of_a_refused_write_whatever_the_model_says(analyst, model, said, status):
+    model.script(sql("DROP TABLE order_items"), said)
+    answer = analyst.ask(QUESTION)
+    assert (answer.status, answer.text == said) == (status, status == "answered")
+    assert "nothing was changed" in " ".join([answer.text, *answer.notices])
