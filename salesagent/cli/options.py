@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 Db = Annotated[
-    str | None, Option("--db", metavar="FILE|URL", help="A SQLite file or a postgresql:// URL. Default: the demo.")
+    str | None, Option("--db", metavar="FILE|URL", help="A database, a CSV or Excel file, or a URL. Default: the demo.")
 ]
 Semantic = Annotated[
     Path | None, Option("--semantic", metavar="FILE", help="A semantic file. Default: inferred from the data.")

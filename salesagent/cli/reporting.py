@@ -8,8 +8,9 @@ import typer
 
 from salesagent.cli.asking import open_analyst
 from salesagent.cli.options import Config, Db, Json, Model, Semantic, Today
-from salesagent.cli.terminal import printable, progress, say, say_json
+from salesagent.cli.terminal import progress, say, say_json
 from salesagent.errors import UsageError
+from salesagent.printing import printable
 
 if TYPE_CHECKING:
     from salesagent.reports.delivery import Delivery
