@@ -46,8 +46,9 @@ SCROLLING = """async (scroller) => {
 }"""
 
 
-def percentile(values: list[float], percent: int) -> float:
-    return statistics.quantiles(values, n=100)[percent - 1]
+def report(name: str, times: list[float]) -> None:
+    slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
+    print(f"{statistics.median(times):7,.0f} ms  {name} (first {times[0]:,.0f}, 95% within {slow:,.0f})", flush=True)
 
 
 def on_screen(address: str) -> None:
@@ -64,16 +65,12 @@ def on_screen(address: str) -> None:
             page.keyboard.press("Enter")
             times.append(page.evaluate("times"))
         for name, column in zip(("summary and table", "with its chart"), zip(*times, strict=True), strict=True):
-            print(
-                f"{statistics.median(column):7,.0f} ms  on screen, {name} (first {column[0]:,.0f}, worst {max(column):,.0f})"
-            )
+            report(f"on screen, {name}", list(column))
         page.get_by_role("link", name="Data", exact=True).click()
         page.get_by_label("SQL").fill("SELECT * FROM order_lines LIMIT 10000")
         page.get_by_role("button", name="Run").click()
         frames = page.locator(".result .scroller").evaluate(SCROLLING)
-        print(
-            f"{statistics.median(frames):7,.0f} ms  a frame, scrolling 10,000 rows (95%: {percentile(frames, 95):,.0f})"
-        )
+        report("a frame, scrolling 10,000 rows", frames)
 
 
 def megabytes(process: int) -> float:
@@ -118,12 +115,9 @@ def under_load(address: str, process: int, home: str, users: int, seconds: float
         *faults[:3],
         sep="\n",
     )
-    print(
-        f"{statistics.median(times) * 1000:7,.0f} ms  an answer under that load (95%: {percentile(times, 95) * 1000:,.0f})"
-    )
-    print(
-        f"{memory[-1] / memory[1]:7.2f} x   memory at the end against a third in: {', '.join(f'{m:.0f}' for m in memory)} MB"
-    )
+    report("an answer under that load", [seconds * 1000 for seconds in times])
+    sizes = ", ".join(f"{size:.0f}" for size in memory)
+    print(f"{memory[-1] / memory[1]:7.2f} x   memory at the end against a third in: {sizes} MB")
     return len(faults)
 
 

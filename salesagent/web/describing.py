@@ -33,6 +33,7 @@ def overview(source: Source, cancel: CancelToken) -> dict[str, Any]:
         "name": source.name(cancel),
         "is_demo": analyst.database.is_demo,
         "model": _model(analyst),
+        "keeps_history": analyst.settings.history,
         "caveats": account.caveats() if (account := source.account()) else [],
         "examples": analyst.examples(),
         "metrics": list(semantics.metrics),

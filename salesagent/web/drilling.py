@@ -1,5 +1,6 @@
 """From one row of a metric query to the query that breaks that row down."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 
@@ -51,10 +52,14 @@ def drilled(layer: SemanticLayer, result: Result, row: int, cancel: CancelToken)
     finer = _FINER.get(query.grain) if query.grain and not query.compare and not query.dimensions else None
     if finer and _has_grain(layer, query, finer):
         return replace(narrowed, grain=finer)
-    if dimension := _next_dimension(layer, narrowed, query.dimensions):
+    vocabulary = Vocabulary(layer)
+    if dimension := _first_usable(_usual_after(query.dimensions, vocabulary), narrowed, layer, vocabulary):
         return replace(narrowed, dimensions=(dimension,))
-    if not query.grain and not query.compare and _has_grain(layer, query, "month"):
+    is_short = period.start and period.end and (period.end - period.start).days <= 31
+    if not (query.grain or query.compare or is_short) and _has_grain(layer, query, "month"):
         return replace(narrowed, grain="month")
+    if dimension := _first_usable(layer.semantics.dimensions, narrowed, layer, vocabulary):
+        return replace(narrowed, dimensions=(dimension,))
     raise Refused("The data has nothing finer to break this down by.")
 
 
@@ -76,8 +81,7 @@ def _has_grain(layer: SemanticLayer, query: MetricQuery, grain: Grain) -> bool:
     return all(fact and (fact.grain == "day" or (fact.grain == "month" and grain != "day")) for fact in stored)
 
 
-def _next_dimension(layer: SemanticLayer, query: MetricQuery, left: tuple[str, ...]) -> str | None:
-    vocabulary, semantics = Vocabulary(layer), layer.semantics
+def _usual_after(left: tuple[str, ...], vocabulary: Vocabulary) -> list[str]:
     below = [
         concept
         for name in reversed(left)
@@ -86,11 +90,14 @@ def _next_dimension(layer: SemanticLayer, query: MetricQuery, left: tuple[str, .
         if vocabulary.is_a([name], rung)
         for concept in ladder[place + 1 :]
     ]
+    return [name for concept in (*below, *_USUAL) for name in vocabulary.dimension(concept)]
+
+
+def _first_usable(names: Iterable[str], query: MetricQuery, layer: SemanticLayer, vocabulary: Vocabulary) -> str | None:
     fixed = {wanted.dimension for wanted in query.filters if len(wanted.values) == 1 and not wanted.exclude}
     counted = vocabulary.counted_by([list(query.metrics)])
-    preferred = [name for concept in (*below, *_USUAL) for name in vocabulary.dimension(concept)]
-    for name in (*preferred, *semantics.dimensions):
-        is_usable = name not in (*fixed, *counted, "order") and not semantics.dimensions[name].only_when_named
+    for name in names:
+        is_usable = name not in (*fixed, *counted, "order") and not layer.semantics.dimensions[name].only_when_named
         # Splitting by what a standing filter tests would bring back the rows that it leaves out.
         is_telling = not _is_tested(layer, name) and not any(_settles(vocabulary, other, name) for other in fixed)
         if is_usable and is_telling and all(vocabulary.can_split(metric, name) for metric in query.metrics):

@@ -12,6 +12,9 @@ from salesagent.semantics.query import MetricQuery
 from salesagent.web.conversations import OpenThread
 from salesagent.web.drilling import can_drill
 
+_SHORT_LIST = 30  # rows
+_NARROW_LIST = 4  # columns
+
 
 @dataclass(frozen=True, kw_only=True)
 class Reply(Answer):
@@ -65,8 +68,9 @@ def _display(result: Result, calendar: Calendar) -> dict[str, Any]:
 def _kinds(result: Result) -> dict[str, Any]:
     """A single row is a figure, and no chart."""
     kinds = fitting_kinds(result) if len(result.rows) > 1 or result.chart else []
-    # An analysis says which of its tables are for a chart.
-    is_drawn = kinds and (result.chart or not result.title)
+    # An analysis says which of its tables are for a chart, and a long, wide listing is there to be read.
+    is_listing = not result.query and len(result.rows) > _SHORT_LIST and len(result.columns) > _NARROW_LIST
+    is_drawn = kinds and (result.chart or not (result.title or is_listing))
     chart = choose_chart(result if result.chart in kinds else replace(result, chart=None)) if is_drawn else None
     if "bar" in kinds and {"grouped", "stacked"} & set(kinds) and chart_of(result, "bar").kind != "bar":
         kinds.remove("bar")  # which would draw one of those again

@@ -35,6 +35,19 @@ def test_a_write_is_refused_in_both_forms(web):
     assert rows(web.json("POST", "/api/sql", {"sql": "SELECT count(*) FROM orders"})) == [[8]]
 
 
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"period": "0001-01-01", "compare": "last year"},
+        {"period": {"start": "9999-12-31"}},
+        {"metrics": ["-" * 3000 + "revenue"]},
+        {"grain": "hour"},
+    ],
+)
+def test_a_metric_query_that_makes_no_sense_is_refused(web, parts):
+    assert web.post("/api/measure", json={"query": {"metrics": ["revenue"], **parts}}).status_code == 422
+
+
 def test_long_numbers_keep_every_digit(serve, create_on):
     web = serve(create_on("postgres", SHOP).url())
     response = web.post(

@@ -91,6 +91,10 @@ def test_ten_thousand_rows_scroll_and_sort_with_every_digit(app):
     assert app.locator("tbody tr").count() < 100
     app.button("Units").click()
     expect(cells(app).nth(3)).to_have_text("90,071,992,547,419,929")
+    app.keyboard.press("Tab")
+    for key in ["ArrowDown"] * 50 + ["Enter"]:
+        app.keyboard.press(key)
+    expect(app.get_by_role("complementary")).to_contain_text("row 9950")
 
 
 def test_stop_ends_the_model_request(open_app, model, hanging):

@@ -33,7 +33,8 @@ function downloadMenu(path, view) {
     const query = { format, ...(format === "png" && { result: chart.result, kind: chart.kind }) };
     await download(`${path}/download`, { query }).then((name) => toast(`Downloaded ${name}`), toastError);
   }
-  const item = ([format, label]) => (chart || format !== "png") && { label, hint: `.${format}`, choose: () => save(format) };
+  const item = ([format, label]) =>
+    (chart || format !== "png") && { label, hint: `.${format}`, choose: () => save(format) };
   return { title: "Download", items: Object.entries(FORMATS).map(item) };
 }
 
@@ -41,7 +42,12 @@ async function pin(answer, path, view) {
   const last = answer.results.at(-1);
   const heading = !last.query && !last.title && h("input", { value: answer.question, required: true });
   const reports = await call("reports");
-  const select = h("select", { onchange: () => (naming.hidden = Boolean(select.value)) }, reports.map(({ id, title }) => h("option", { value: id }, title)), h("option", { value: "" }, "A new report…"));
+  const select = h(
+    "select",
+    { onchange: () => (naming.hidden = Boolean(select.value)) },
+    reports.map(({ id, title }) => h("option", { value: id }, title)),
+    h("option", { value: "" }, "A new report…"),
+  );
   const title = h("input", { value: "My report", maxlength: 80, autofocus: !reports.length });
   const naming = Object.assign(field("Name of the new report", title), { hidden: reports.length > 0 });
   async function submit() {
@@ -51,7 +57,17 @@ async function pin(answer, path, view) {
     toast(`Pinned to “${report.title}”. Find it under Reports.`);
   }
   const hint = h("p.hint", "The report works this answer out afresh each time that it is run.");
-  formDialog({ title: "Pin to a report", fields: [reports.length > 0 && field("Report", select), naming, heading && field("Heading in the report", heading), hint], action: "Pin", submit });
+  formDialog({
+    title: "Pin to a report",
+    fields: [
+      reports.length > 0 && field("Report", select),
+      naming,
+      heading && field("Heading in the report", heading),
+      hint,
+    ],
+    action: "Pin",
+    submit,
+  });
 }
 
 function verify(answer, path, opener) {

@@ -2,7 +2,7 @@
 
 import { actionBar } from "./actions.js";
 import { readingChips } from "./chips.js";
-import { countOf, folded, h, message, notice, questionList } from "./dom.js";
+import { capitalized, countOf, folded, h, message, notice, questionList } from "./dom.js";
 import { icon } from "./icons.js";
 import { resultCard } from "./result.js";
 import { openTrace } from "./trace.js";
@@ -15,8 +15,8 @@ export function answerView(answer, session, steps = []) {
   const trace = (figure, opener) => openTrace(figure, answer.results[figure.result], cards[figure.result], opener);
   const paragraphs = prose(answer, trace);
   // Code puts its definitions after a blank line. A model's paragraphs are all its answer.
-  const basis = answer.usage.requests ? [] : paragraphs.splice(1);
   const last = answer.results.at(-1);
+  const basis = answer.usage.requests ? [h("p", basisOf(answer, last?.reading ?? {}))] : paragraphs.splice(1);
   // The last table answers. An analysis may have its chart in another.
   const charted = answer.results.findLastIndex(({ title, chart }) => title && chart);
   const shown = [...new Set([cards[charted], cards.at(-1)])].filter(Boolean);
@@ -24,16 +24,44 @@ export function answerView(answer, session, steps = []) {
   return h(
     "div.answer",
     h("div.summary", paragraphs),
-    answer.figures.length > 0 && h("p.checked", icon("verified"), `${countOf(answer.figures.length, "figure")} traced to the data. Click one to see how.`),
+    answer.figures.length > 0 &&
+      h(
+        "p.checked",
+        icon("verified"),
+        `${countOf(answer.figures.length, "figure")} traced to the data. Click one to see how.`,
+      ),
     notices,
     last?.query && readingChips(last, session),
     shown.map((card) => card.element),
-    basis.length > 0 && h("div.basis", basis.map((line) => (line.children.length ? line : message(line.textContent)))),
-    others.length > 0 && folded(`${countOf(others.length, "more table")} behind this answer`, others.map((card) => card.element)),
-    answer.citations.length > 0 && folded(countOf(answer.citations.length, "passage") + " cited", answer.citations.map(citation)),
-    answer.usage.requests > 0 && steps.length > 0 && folded(countOf(steps.length, "step"), h("ol.steps", steps.map((text) => h("li", icon("check"), text)))),
+    basis.length > 0 &&
+      h(
+        "div.basis",
+        basis.map((line) => (line.children.length ? line : message(line.textContent))),
+      ),
+    others.length > 0 &&
+      folded(
+        `${countOf(others.length, "more table")} behind this answer`,
+        others.map((card) => card.element),
+      ),
+    answer.citations.length > 0 &&
+      folded(countOf(answer.citations.length, "passage") + " cited", answer.citations.map(citation)),
+    answer.usage.requests > 0 &&
+      steps.length > 0 &&
+      folded(
+        countOf(steps.length, "step"),
+        h(
+          "ol.steps",
+          steps.map((text) => h("li", icon("check"), text)),
+        ),
+      ),
     actionBar(answer, session),
   );
+}
+
+/** What a model's words may leave out. */
+function basisOf({ text, source }, { notes = [], definitions = [], filters = [] }) {
+  const lines = [...notes, ...[...definitions, ...filters, `source: ${source}`].map((line) => `${capitalized(line)}.`)];
+  return lines.filter((line) => !text.includes(line)).join(" ");
 }
 
 const citation = ({ source, page, text }) => h("blockquote", h("p", text), h("cite", source, page && `, page ${page}`));
@@ -73,7 +101,8 @@ function unanswered({ status, text, options, usage }, session) {
   // The rest lists examples, and how to name a model, for a terminal.
   return [
     notice("info", "No answer to this one", message(reason)),
-    examples.length > 0 && h("section", h("h3.eyebrow", "These can be answered"), questionList(examples.slice(0, 4), session.ask)),
+    examples.length > 0 &&
+      h("section", h("h3.eyebrow", "These can be answered"), questionList(examples.slice(0, 4), session.ask)),
     folded("Answer other questions with a model", h("p.hint", rest.at(-1))),
   ];
 }

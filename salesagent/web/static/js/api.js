@@ -19,7 +19,9 @@ function lostConnection(error) {
 }
 
 async function send(path, { body, method = body ? "POST" : "GET", query, signal, accept = "application/json" } = {}) {
-  const given = Object.entries({ source: currentSource(), ...query }).flatMap(([name, value]) => [value ?? []].flat().map((one) => [name, one]));
+  const given = Object.entries({ source: currentSource(), ...query }).flatMap(([name, value]) =>
+    [value ?? []].flat().map((one) => [name, one]),
+  );
   const isJson = body && !(body instanceof Blob);
   const response = await fetch(`/api/${path}?${new URLSearchParams(given)}`, {
     method,
@@ -41,8 +43,9 @@ export async function call(path, options) {
 export async function stream(path, { on = {}, ...options }) {
   const response = await send(path, { ...options, accept: "text/event-stream" });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let name, line = "";
-  for (let chunk; !(chunk = await reader.read().catch(lostConnection)).done; ) {
+  let name,
+    line = "";
+  for (let chunk; !(chunk = await reader.read().catch(lostConnection)).done;) {
     const pieces = chunk.value.split("\n");
     const rest = pieces.pop();
     for (const piece of pieces) {
@@ -79,7 +82,10 @@ export function once(path) {
   const key = `${currentSource()}/${path}`;
   if (!remembered.has(key)) {
     remembered.set(key, call(path));
-    remembered.get(key).then(() => setTimeout(() => remembered.delete(key), FRESH_FOR), () => remembered.delete(key));
+    remembered.get(key).then(
+      () => setTimeout(() => remembered.delete(key), FRESH_FOR),
+      () => remembered.delete(key),
+    );
   }
   return remembered.get(key);
 }

@@ -22,7 +22,10 @@ export function composer({ placeholder, onask, onstop }) {
   const send = h("button.button.primary.square", { "aria-label": "Ask", title: "Ask" }, icon("rising"));
   const stop = h("button.button.stop", { type: "button", hidden: true, onclick: onstop }, icon("stop"), "Stop");
   const form = h("form.composer", { onsubmit }, input, send, stop, list);
-  let offered = [], active = -1, timer, looking;
+  let offered = [],
+    active = -1,
+    timer,
+    looking;
 
   function onsubmit(event) {
     event.preventDefault();
@@ -52,7 +55,9 @@ export function composer({ placeholder, onask, onstop }) {
     looking = new AbortController();
     const typed = input.value;
     timer = setTimeout(async () => {
-      const found = await call("suggestions", { query: { typed: typed.slice(-200) }, signal: looking.signal }).catch(() => []);
+      const found = await call("suggestions", { query: { typed: typed.slice(-200) }, signal: looking.signal }).catch(
+        () => [],
+      );
       if (typed === input.value && document.activeElement === input) offer(found);
     }, TYPING_PAUSE);
   }
@@ -61,7 +66,12 @@ export function composer({ placeholder, onask, onstop }) {
     offered = found;
     list.hidden = !found.length;
     const option = (suggestion, n) =>
-      h("li", { id: `suggestion-${n}`, role: "option", onmousedown: (event) => accept(suggestion, event) }, h("span.grow", suggestion.text), h("span.hint", suggestion.kind));
+      h(
+        "li",
+        { id: `suggestion-${n}`, role: "option", onmousedown: (event) => accept(suggestion, event) },
+        h("span.grow", suggestion.text),
+        h("span.hint", suggestion.kind),
+      );
     fill(list, found.map(option));
     activate(-1);
   }

@@ -36,7 +36,12 @@ export function conversationPage({ thread, opening, signal }) {
     view.scrollIntoView();
     if (!box.form.contains(document.activeElement)) view.firstChild.focus({ preventScroll: true });
     try {
-      const request = { body: { ...body, thread }, query: { display: true }, on: steps.on, signal: AbortSignal.any([signal, running.signal]) };
+      const request = {
+        body: { ...body, thread },
+        query: { display: true },
+        on: steps.on,
+        signal: AbortSignal.any([signal, running.signal]),
+      };
       const [answer, overview] = await Promise.all([stream(path, request), once("overview")]);
       fill(view.firstChild, answer.question);
       steps.element.replaceWith(answerView(answer, { ...session, overview }, steps.taken));
@@ -66,7 +71,13 @@ export function conversationPage({ thread, opening, signal }) {
   }
 
   const onkeydown = ({ key, target }) => key === "Escape" && !target.closest(".menu") && running?.abort();
-  const page = h("div.page.conversation", { onkeydown }, h("h1.unseen", "Conversation"), turns, h("div.dock", box.form));
+  const page = h(
+    "div.page.conversation",
+    { onkeydown },
+    h("h1.unseen", "Conversation"),
+    turns,
+    h("div.dock", box.form),
+  );
   if (opening) {
     setTitle("New question");
     if (opening.query) session.measure(opening.query, opening.label);
@@ -77,7 +88,10 @@ export function conversationPage({ thread, opening, signal }) {
   setTitle("Conversation");
   box.form.hidden = true;
   load(turns, "Opening the conversation", async () => {
-    const [stored, overview] = await Promise.all([call(`threads/${thread}`, { query: { display: true }, signal }), once("overview")]);
+    const [stored, overview] = await Promise.all([
+      call(`threads/${thread}`, { query: { display: true }, signal }),
+      once("overview"),
+    ]);
     setTitle(stored.title);
     box.form.hidden = false;
     return stored.turns.map((answer) => turnView(answer.question, answerView(answer, { ...session, overview })));
@@ -86,7 +100,13 @@ export function conversationPage({ thread, opening, signal }) {
 }
 
 function failure(error, again) {
-  if (wasStopped(error)) return notice("info", "Stopped", h("p", "Nothing is running any more."), button("Ask again", again));
+  if (wasStopped(error))
+    return notice("info", "Stopped", h("p", "Nothing is running any more."), button("Ask again", again));
   const isRefusal = error.status === 422;
-  return notice(isRefusal ? "warning" : "error", isRefusal ? "This could not be run" : "Something went wrong", message(error.message), button("Try again", again));
+  return notice(
+    isRefusal ? "warning" : "error",
+    isRefusal ? "This could not be run" : "Something went wrong",
+    message(error.message),
+    button("Try again", again),
+  );
 }

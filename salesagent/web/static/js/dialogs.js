@@ -3,7 +3,11 @@
 import { button, fill, h, iconButton, message, notice } from "./dom.js";
 
 export function openDialog(title, body, { kind = "", onclose } = {}) {
-  const heading = h("header", h("h2", title), iconButton("close", "Close", () => dialog.close()));
+  const heading = h(
+    "header",
+    h("h2", title),
+    iconButton("close", "Close", () => dialog.close()),
+  );
   const dialog = h("dialog", { class: kind, "aria-label": title }, heading, body);
   dialog.addEventListener("close", () => {
     dialog.remove();
@@ -29,12 +33,21 @@ export function formDialog({ title, fields, action, danger, submit }) {
     }
     confirm.disabled = false;
   }
-  const footer = h("footer", button("Cancel", () => dialog.close(), { autofocus: danger }), confirm);
+  const footer = h(
+    "footer",
+    button("Cancel", () => dialog.close(), { autofocus: danger }),
+    confirm,
+  );
   const dialog = openDialog(title, h("form.stack", { onsubmit }, fields, problem, footer));
 }
 
 export function toast(text, { isError = false } = {}) {
-  const element = h("div.toast", { class: isError ? "error" : "" }, h("span", text), iconButton("close", "Dismiss", () => element.remove()));
+  const element = h(
+    "div.toast",
+    { class: isError ? "error" : "" },
+    h("span", text),
+    iconButton("close", "Dismiss", () => element.remove()),
+  );
   fill(document.getElementById("toasts"), element);
   if (!isError) setTimeout(() => element.remove(), 5000);
 }

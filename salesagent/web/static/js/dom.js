@@ -11,7 +11,8 @@ export function h(selector, ...children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "class") element.classList.add(...(value ? value.split(" ") : []));
-    else if (name.startsWith("aria-") ? value != null : value != null && value !== false) element.setAttribute(name, value);
+    else if (name.startsWith("aria-") ? value != null : value != null && value !== false)
+      element.setAttribute(name, value);
   }
   return fill(element, children);
 }
@@ -22,41 +23,82 @@ export function fill(element, ...children) {
 }
 
 export const button = (label, onclick, { kind = "", symbol, ...attributes } = {}) =>
-  h("button.button", { type: "button", class: kind, onclick, ...attributes }, symbol && icon(symbol), label && h("span", label));
+  h(
+    "button.button",
+    { type: "button", class: kind, onclick, ...attributes },
+    symbol && icon(symbol),
+    label && h("span", label),
+  );
 
 export const iconButton = (symbol, label, onclick) =>
   button("", onclick, { kind: "quiet square", symbol, "aria-label": label, title: label });
 
-export const field = (label, control, hint) => h("label.field", h("span.label", label), control, hint && h("span.hint", hint));
+export const field = (label, control, hint) =>
+  h("label.field", h("span.label", label), control, hint && h("span.hint", hint));
 
 /** A paragraph of the server's, whose commands are set as code. */
-export const message = (text) => h("p", text.split(/`(salesagent [^`]*)`/).map((part, n) => (n % 2 ? h("code", part) : part)));
+export const message = (text) =>
+  h(
+    "p",
+    text.split(/`(salesagent [^`]*)`/).map((part, n) => (n % 2 ? h("code", part) : part)),
+  );
 
 const SYMBOLS = { info: "info", warning: "alert", error: "alert", question: "question", good: "verified" };
 
 export const notice = (tone, title, ...body) =>
-  h("div.notice", { class: tone, role: tone === "error" ? "alert" : null }, icon(SYMBOLS[tone]), h("div", title && h("strong", title), body));
+  h(
+    "div.notice",
+    { class: tone, role: tone === "error" ? "alert" : null },
+    icon(SYMBOLS[tone]),
+    h("div", title && h("strong", title), body),
+  );
 
 export const emptyState = (symbol, title, ...body) => h("div.empty", icon(symbol), h("h2", title), body);
 
 export const folded = (title, ...body) => h("details.folded", h("summary", icon("right"), title), h("div.stack", body));
 
 export const questionList = (questions, choose) =>
-  h("div.questions", questions.map((text) => h("button.question", { type: "button", onclick: () => choose(text) }, h("span.grow", text), icon("next"))));
+  h(
+    "div.questions",
+    questions.map((text) =>
+      h("button.question", { type: "button", onclick: () => choose(text) }, h("span.grow", text), icon("next")),
+    ),
+  );
 
 export const working = (text) => h("p.working", { role: "status" }, h("span.spinner"), text);
 
 export const skeleton = (label, count = 3) =>
-  h("div.skeleton", { role: "status", "aria-label": label }, Array.from({ length: count }, () => h("div")));
+  h(
+    "div.skeleton",
+    { role: "status", "aria-label": label },
+    Array.from({ length: count }, () => h("div")),
+  );
 
 /** Pairs of a term and its description. Those with no description are left out. */
 export const facts = (pairs) =>
-  h("dl.facts", pairs.filter(([, text]) => text?.length).map(([term, text]) => [h("dt", term), h("dd", text)]));
+  h(
+    "dl.facts",
+    pairs.filter(([, text]) => text?.length).map(([term, text]) => [h("dt", term), h("dd", text)]),
+  );
 
 export function plainTable(heads, rows, numeric = []) {
   const aligned = (n) => ({ class: numeric.includes(n) ? "number" : "" });
-  const head = h("thead", h("tr", heads.map((text, n) => h("th", { scope: "col", ...aligned(n) }, text))));
-  const body = h("tbody", rows.map((row) => h("tr", row.map((cell, n) => h("td", aligned(n), cell)))));
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      heads.map((text, n) => h("th", { scope: "col", ...aligned(n) }, text)),
+    ),
+  );
+  const body = h(
+    "tbody",
+    rows.map((row) =>
+      h(
+        "tr",
+        row.map((cell, n) => h("td", aligned(n), cell)),
+      ),
+    ),
+  );
   return h("div.scroller", { tabindex: 0 }, h("table.plain", head, body));
 }
 

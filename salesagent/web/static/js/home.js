@@ -23,7 +23,8 @@ export function homePage() {
       return headlineFigures(headlines);
     });
     const { form } = composer({ placeholder: "Ask about your sales", onask: ask });
-    if (matchMedia("(pointer: fine)").matches) requestAnimationFrame(() => document.activeElement.closest("#sidebar, dialog") || form.firstChild.focus());
+    if (matchMedia("(pointer: fine)").matches)
+      requestAnimationFrame(() => document.activeElement.closest("#sidebar, dialog") || form.firstChild.focus());
     return [
       h("header.hero", h("h1", overview.name), h("p.about", overview.is_demo && h("span.badge", "Demo data"), covered)),
       form,
@@ -40,20 +41,45 @@ function headlineFigures({ period, figures, notes }) {
   const tile = ({ label, text, change, direction, tone, against, query }) =>
     h(
       "button.tile",
-      { type: "button", title: "See where this came from", onclick: () => go(address("/"), { query, label: `${label}, ${period}` }) },
+      {
+        type: "button",
+        title: "See where this came from",
+        onclick: () => go(address("/"), { query, label: `${label}, ${period}` }),
+      },
       h("span.hint", label),
       h("span.value", text),
-      change && h("span.change", h("span", { class: tone }, direction && icon(direction), change), h("span.hint", `vs ${against}`)),
+      change &&
+        h(
+          "span.change",
+          h("span", { class: tone }, direction && icon(direction), change),
+          h("span.hint", `vs ${against}`),
+        ),
     );
-  return figures.length > 0 && [h("h2.eyebrow", period), h("div.tiles", figures.map(tile)), notes.map((text) => h("p.hint", text))];
+  return (
+    figures.length > 0 && [
+      h("h2.eyebrow", period),
+      h("div.tiles", figures.map(tile)),
+      notes.map((text) => h("p.hint", text)),
+    ]
+  );
 }
 
 const noSales = () =>
-  notice("info", "No sales were found in this data", h("p", "You can still look at its tables and run SQL on ", link("/data", {}, "the data page"), "."));
+  notice(
+    "info",
+    "No sales were found in this data",
+    h("p", "You can still look at its tables and run SQL on ", link("/data", {}, "the data page"), "."),
+  );
 
-const shortcut = (symbol, title, text, action) => h("div.shortcut", icon(symbol), h("div.grow", h("h2", title), h("p.hint", text), action));
+const shortcut = (symbol, title, text, action) =>
+  h("div.shortcut", icon(symbol), h("div.grow", h("h2", title), h("p.hint", text), action));
 
 const review = () => shortcut("report", "Sales review", "The latest period in full, ready to forward.", reviewButton());
 
 const ownData = () =>
-  shortcut("upload", "Your own data", "Drop a CSV or Excel file anywhere on this page.", h("div.row", button("Choose a file", chooseFile)));
+  shortcut(
+    "upload",
+    "Your own data",
+    "Drop a CSV or Excel file anywhere on this page.",
+    h("div.row", button("Choose a file", chooseFile)),
+  );

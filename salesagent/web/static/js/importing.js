@@ -73,7 +73,10 @@ function importFile(file) {
       fill(body, accountView(imported.account), h("footer", next));
       next.focus({ preventScroll: true });
     } catch (error) {
-      if (!wasStopped(error)) fill(body, problem(error, choices, attempt, close)).querySelector("button").focus();
+      if (!wasStopped(error))
+        fill(body, problem(error, choices, attempt, close))
+          .querySelector("button")
+          .focus();
     }
   }
   attempt({});
@@ -85,8 +88,15 @@ function problem({ message, details }, choices, attempt, close) {
     const options = details.options.map((option) => button(OPTIONS[option], () => retry(details.choice, option)));
     return notice("question", "Which way should this be read?", h("p", message), h("div.row", options));
   }
-  const remedies = Object.keys(REMEDIES).filter((option) => message.includes(option)).map((option) => REMEDIES[option]);
-  const said = remedies.length ? message.split(/(?<=\.\s)/).filter((sentence) => !/ --[a-z]/.test(sentence)).join("") : message;
+  const remedies = Object.keys(REMEDIES)
+    .filter((option) => message.includes(option))
+    .map((option) => REMEDIES[option]);
+  const said = remedies.length
+    ? message
+        .split(/(?<=\.\s)/)
+        .filter((sentence) => !/ --[a-z]/.test(sentence))
+        .join("")
+    : message;
   function typed({ label, choice }) {
     const input = h("input", { required: true });
     const onsubmit = (event) => {
@@ -98,6 +108,12 @@ function problem({ message, details }, choices, attempt, close) {
   return [
     notice("error", "The file was not imported", h("p", said)),
     remedies.filter(({ isTyped }) => isTyped).map(typed),
-    h("footer", button("Close", close), remedies.filter(({ isTyped }) => !isTyped).map(({ label, choice }) => button(label, () => retry(choice, true), { kind: "primary" }))),
+    h(
+      "footer",
+      button("Close", close),
+      remedies
+        .filter(({ isTyped }) => !isTyped)
+        .map(({ label, choice }) => button(label, () => retry(choice, true), { kind: "primary" })),
+    ),
   ];
 }

@@ -37,11 +37,17 @@ function askForToken() {
   const form = h(
     "form.stack",
     { action: "/" },
-    location.hash === "#wrong-token" && notice("error", "", h("p", "That token is not this server's. Each start makes a new one.")),
+    location.hash === "#wrong-token" &&
+      notice("error", "", h("p", "That token is not this server's. Each start makes a new one.")),
     field("Or paste its token", h("input", { name: "token", type: "password", required: true, autocomplete: "off" })),
     button("Open", null, { kind: "primary", type: "submit" }),
   );
-  const advice = h("p", "It is in the terminal where ", h("code", "salesagent serve"), " runs, and it unlocks this browser.");
+  const advice = h(
+    "p",
+    "It is in the terminal where ",
+    h("code", "salesagent serve"),
+    " runs, and it unlocks this browser.",
+  );
   fill(main, h("div.page", emptyState("lock", "Open the address that was printed", advice, form)));
 }
 

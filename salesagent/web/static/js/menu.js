@@ -11,7 +11,9 @@ const GAP = 6;
  */
 export function openMenu(anchor, { title, items, search, footer }) {
   const list = h("div.menu-items", { role: "menu", "aria-label": title });
-  const input = search && h("input", { type: "text", "aria-label": search, placeholder: search, maxlength: 200, oninput: () => refresh() });
+  const input =
+    search &&
+    h("input", { type: "text", "aria-label": search, placeholder: search, maxlength: 200, oninput: () => refresh() });
   const menu = h("div.menu", { popover: "auto", onkeydown, ontoggle }, h("p.menu-title", title), input, list, footer);
   const close = () => menu.hidePopover();
   let showing;
@@ -37,7 +39,10 @@ export function openMenu(anchor, { title, items, search, footer }) {
   function refresh() {
     const typed = input?.value;
     showing = Promise.resolve(search ? items(typed.trim()) : items)
-      .then((found) => found.filter(Boolean).map(entry), (error) => [h("p.menu-note", error.message)])
+      .then(
+        (found) => found.filter(Boolean).map(entry),
+        (error) => [h("p.menu-note", error.message)],
+      )
       .then((entries) => {
         if (typed !== input?.value) return;
         fill(list, entries.length ? entries : h("p.menu-note", "Nothing matches. Try fewer letters."));
@@ -68,7 +73,11 @@ export function openMenu(anchor, { title, items, search, footer }) {
   }
 
   anchor.after(menu);
-  menu.addEventListener("focusout", ({ relatedTarget }) => relatedTarget && !menu.contains(relatedTarget) && setTimeout(() => menu.isConnected && close()));
+  menu.addEventListener(
+    "focusout",
+    ({ relatedTarget }) =>
+      relatedTarget && !menu.contains(relatedTarget) && setTimeout(() => menu.isConnected && close()),
+  );
   menu.showPopover({ source: anchor });
   place();
   input?.focus();

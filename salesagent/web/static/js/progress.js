@@ -25,8 +25,18 @@ export function progress() {
       step({ text: `You ${allow ? "allowed" : "denied"} ${tool}` });
       await call(`approvals/${id}`, { body: { allow } }).catch(toastError);
     }
-    const choices = h("div.row", button("Allow once", () => decide(true), { kind: "primary" }), button("Deny", () => decide(false)));
-    const request = notice("question", "Your approval is needed", h("p", "The model wants to call ", h("code", tool), " with:"), h("pre", text), choices);
+    const choices = h(
+      "div.row",
+      button("Allow once", () => decide(true), { kind: "primary" }),
+      button("Deny", () => decide(false)),
+    );
+    const request = notice(
+      "question",
+      "Your approval is needed",
+      h("p", "The model wants to call ", h("code", tool), " with:"),
+      h("pre", text),
+      choices,
+    );
     request.role = "alert";
     element.append(request);
   }

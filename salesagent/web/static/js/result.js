@@ -19,7 +19,12 @@ export function resultCard(answer, index, session) {
   };
   const traceTotal = (column, opener) => {
     const cells = rows.map((_, row) => [row, column]);
-    openTrace({ text: display.total[column], derivation: `total of ${result.columns[column]}`, cells }, result, card, opener);
+    openTrace(
+      { text: display.total[column], derivation: `total of ${result.columns[column]}`, cells },
+      result,
+      card,
+      opener,
+    );
   };
   const table = tableView(result, { title, drill, traceCell, traceTotal });
   const pick = drill || askModel || ((row) => traceCell(row, display.numeric.indexOf(true)));
@@ -38,7 +43,9 @@ export function resultCard(answer, index, session) {
     editor.querySelector("textarea").focus();
   }
 
-  const size = result.truncated ? `The first ${countOf(rows.length, "row")}. A CSV download has them all.` : countOf(rows.length, "row");
+  const size = result.truncated
+    ? `The first ${countOf(rows.length, "row")}. A CSV download has them all.`
+    : countOf(rows.length, "row");
   const element = h(
     "section.card.result",
     { "aria-label": title },
@@ -46,7 +53,11 @@ export function resultCard(answer, index, session) {
     result.findings.map(finding),
     chart && chart.element,
     rows.length ? table.element : h("p.no-rows", "No rows match. Try a longer period, or fewer filters."),
-    h("footer", h("span.hint.grow", size, drill && rows.length > 0 && " · Click a bar or a name to drill down"), result.sql && sqlButton),
+    h(
+      "footer",
+      h("span.hint.grow", size, drill && rows.length > 0 && " · Click a bar or a name to drill down"),
+      result.sql && sqlButton,
+    ),
     editor,
   );
   const card = { element, title, highlight: table.highlight, editSql };

@@ -34,13 +34,29 @@ export function drawShell() {
     setOpen(true);
     sidebar.querySelector(".narrow-only button").focus();
   };
-  fill(topbar, iconButton("menu", "Open the menu", openDrawer), h("span.title"), iconButton("plus", "New question", () => go(address("/"))));
-  const page = (path, symbol, label) => link(path, { class: "nav-item", "aria-current": isHere(path) }, icon(symbol), label);
+  fill(
+    topbar,
+    iconButton("menu", "Open the menu", openDrawer),
+    h("span.title"),
+    iconButton("plus", "New question", () => go(address("/"))),
+  );
+  const page = (path, symbol, label) =>
+    link(path, { class: "nav-item", "aria-current": isHere(path) }, icon(symbol), label);
   fill(
     sidebar,
-    h("div.brand", h("img", { src: "/static/icon.svg", alt: "" }), h("span.grow", "salesagent"), h("span.narrow-only", iconButton("close", "Close the menu", closeDrawer))),
+    h(
+      "div.brand",
+      h("img", { src: "/static/icon.svg", alt: "" }),
+      h("span.grow", "salesagent"),
+      h("span.narrow-only", iconButton("close", "Close the menu", closeDrawer)),
+    ),
     sourceSwitch(),
-    h("div.pages", page("/", "plus", "New question"), page("/reports", "report", "Reports"), page("/data", "data", "Data")),
+    h(
+      "div.pages",
+      page("/", "plus", "New question"),
+      page("/reports", "report", "Reports"),
+      page("/data", "data", "Data"),
+    ),
     threads,
     h("div.foot", icon("lock"), h("span.grow", "Read-only"), themeButton),
   );
@@ -50,25 +66,41 @@ export function drawShell() {
 
 function drawTheme() {
   const hadFocus = themeButton.contains(document.activeElement);
-  fill(themeButton, iconButton(isDark() ? "sun" : "moon", `Switch to ${isDark() ? "light" : "dark"} colours`, switchTheme));
+  fill(
+    themeButton,
+    iconButton(isDark() ? "sun" : "moon", `Switch to ${isDark() ? "light" : "dark"} colours`, switchTheme),
+  );
   if (hadFocus) themeButton.firstChild.focus();
 }
 
 function sourceSwitch() {
   const name = h("span.name", "…");
-  once("sources").then(({ sources }) => fill(name, sources.find(({ id }) => id === currentSource())?.name ?? "Choose"), () => {});
-  return withMenu(h("button.source", { type: "button" }, h("span.grow", h("span.hint", "Asking about"), name), icon("down")), () => ({
-    title: "Data to ask about",
-    items: call("sources").then(({ sources }) => [
-      ...sources.map(({ id, name, imported }) => ({
-        label: name,
-        hint: imported && new Date(imported).toLocaleString(undefined, { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" }),
-        checked: id === currentSource(),
-        choose: () => go(address("/", id)),
-      })),
-      { label: "Import a CSV or Excel file", symbol: "upload", choose: chooseFile },
-    ]),
-  }));
+  once("sources").then(
+    ({ sources }) => fill(name, sources.find(({ id }) => id === currentSource())?.name ?? "Choose"),
+    () => {},
+  );
+  return withMenu(
+    h("button.source", { type: "button" }, h("span.grow", h("span.hint", "Asking about"), name), icon("down")),
+    () => ({
+      title: "Data to ask about",
+      items: call("sources").then(({ sources }) => [
+        ...sources.map(({ id, name, imported }) => ({
+          label: name,
+          hint:
+            imported &&
+            new Date(imported).toLocaleString(undefined, {
+              day: "numeric",
+              month: "short",
+              hour: "numeric",
+              minute: "2-digit",
+            }),
+          checked: id === currentSource(),
+          choose: () => go(address("/", id)),
+        })),
+        { label: "Import a CSV or Excel file", symbol: "upload", choose: chooseFile },
+      ]),
+    }),
+  );
 }
 
 export async function refreshThreads() {
@@ -77,7 +109,14 @@ export async function refreshThreads() {
   if (source !== currentSource()) return;
   for (const item of sidebar.querySelectorAll(".pages a")) item.ariaCurrent = isHere(item.pathname);
   if (found instanceof Error) return fill(threads, h("p.hint", "The conversations could not be listed."));
-  if (!found.length) return fill(threads, h("h2", "Conversations"), h("p.hint", "Those that you start will be listed here."));
+  if (!found.length) {
+    const hint = h("p.hint", "Those that you start will be listed here.");
+    once("overview").then(
+      (overview) => overview.keeps_history || fill(hint, "None are kept, since history is off."),
+      () => {},
+    );
+    return fill(threads, h("h2", "Conversations"), hint);
+  }
   const groups = Map.groupBy(found.slice(0, shown), ({ updated }) => age(new Date(updated)));
   const more = () => refreshThreads((shown += PAGE_SIZE));
   fill(

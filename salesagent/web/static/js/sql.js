@@ -9,7 +9,11 @@ export function sqlEditor(sql, run, isOneOfSeveral) {
   const problem = h("div");
   const rows = Math.min(16, Math.max(3, sql.split("\n").length + 1));
   const onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit();
-  const input = h("textarea.code", { "aria-label": "SQL", rows, spellcheck: "false", autocapitalize: "off", wrap: "off", required: true, onkeydown }, sql);
+  const input = h(
+    "textarea.code",
+    { "aria-label": "SQL", rows, spellcheck: "false", autocapitalize: "off", wrap: "off", required: true, onkeydown },
+    sql,
+  );
 
   function onsubmit(event) {
     event.preventDefault();
@@ -22,7 +26,10 @@ export function sqlEditor(sql, run, isOneOfSeveral) {
   }
 
   const hint = isOneOfSeveral ? ONE_OF_SEVERAL : "Only a SELECT runs. Nothing can change the data.";
-  const buttons = [button("Copy", () => copy(input.value)), button("Run", null, { kind: "primary", type: "submit", title: "Ctrl+Enter" })];
+  const buttons = [
+    button("Copy", () => copy(input.value)),
+    button("Run", null, { kind: "primary", type: "submit", title: "Ctrl+Enter" }),
+  ];
   const form = h("form.sql.stack", { onsubmit }, input, problem, h("div.row", h("span.hint.grow", hint), buttons));
   return form;
 }

@@ -16,6 +16,7 @@ export function closeTrace() {
 
 /** A figure from the question, a document or an earlier answer has no `result` and no `card`. */
 export function openTrace({ text, derivation, cells }, result, card, opener) {
+  const before = opener?.getBoundingClientRect?.().top;
   closeTrace();
   const close = () => {
     closeTrace();
@@ -31,15 +32,42 @@ export function openTrace({ text, derivation, cells }, result, card, opener) {
   fill(
     panel,
     h("header", h("h2.grow", "Where this came from"), iconButton("close", "Close", close)),
-    h("div", h("p.value", text), h("p.derivation", derivation === "cell" ? cellDerivation(result, cells) : `${capitalized(derivation)}.`)),
-    result && cells.length > 0 && section(`${countOf(cells.length, "cell")} of “${card.title}”`, cellTable(cells, result.display)),
-    reading && section("What was measured", facts([["Period", capitalized(reading.period)], ["Filters", lines(reading.filters)], ["Defined", lines(reading.definitions)], ["Notes", lines(reading.notes)]])),
-    result?.sql && section("SQL", result.title && h("p.hint.before", ONE_OF_SEVERAL), h("pre", { tabindex: 0 }, result.sql), h("div.row", button("Edit and run", edit, { symbol: "edit" }), button("Copy", () => copy(result.sql), { symbol: "copy" }))),
+    h(
+      "div",
+      h("p.value", text),
+      h("p.derivation", derivation === "cell" ? cellDerivation(result, cells) : `${capitalized(derivation)}.`),
+    ),
+    result &&
+      cells.length > 0 &&
+      section(`${countOf(cells.length, "cell")} of “${card.title}”`, cellTable(cells, result.display)),
+    reading &&
+      section(
+        "What was measured",
+        facts([
+          ["Period", capitalized(reading.period)],
+          ["Filters", lines(reading.filters)],
+          ["Defined", lines(reading.definitions)],
+          ["Notes", lines(reading.notes)],
+        ]),
+      ),
+    result?.sql &&
+      section(
+        "SQL",
+        result.title && h("p.hint.before", ONE_OF_SEVERAL),
+        h("pre", { tabindex: 0 }, result.sql),
+        h(
+          "div.row",
+          button("Edit and run", edit, { symbol: "edit" }),
+          button("Copy", () => copy(result.sql), { symbol: "copy" }),
+        ),
+      ),
     result && h("p.hint", `Source: ${result.source}`),
   );
   panel.onkeydown = (event) => event.key === "Escape" && close();
   panel.hidden = false;
   panel.scrollTop = 0;
+  // The page has just become narrower, and the figure must stay under the pointer.
+  if (before) scrollBy(0, opener.getBoundingClientRect().top - before);
   panel.focus({ preventScroll: true });
   card?.highlight(cells);
   opener?.classList?.add("open");
@@ -52,8 +80,12 @@ export function openTrace({ text, derivation, cells }, result, card, opener) {
 function cellDerivation(result, [[row, column] = []]) {
   const value = result?.rows[row]?.[column];
   // Past these digits, a sum of doubles holds only noise.
-  const inFull = typeof value === "number" && Math.abs(value) < 1e9 && value.toLocaleString("en", { maximumSignificantDigits: 12 });
-  const isRounded = inFull && result.units[result.columns[column]] !== "percent" && !result.display.cells[row][column].includes(inFull.replace("-", ""));
+  const inFull =
+    typeof value === "number" && Math.abs(value) < 1e9 && value.toLocaleString("en", { maximumSignificantDigits: 12 });
+  const isRounded =
+    inFull &&
+    result.units[result.columns[column]] !== "percent" &&
+    !result.display.cells[row][column].includes(inFull.replace("-", ""));
   return `Read from one cell of the result${isRounded && !Number.isInteger(value) ? `, and rounded from ${inFull}` : ""}.`;
 }
 
@@ -63,11 +95,21 @@ const lines = (texts) => texts.map((text) => h("p", capitalized(text)));
 function cellTable(cells, { heads, numeric, cells: texts }) {
   const byRow = Map.groupBy(cells, ([row]) => row);
   const used = new Set(cells.map(([, column]) => column));
-  const labels = heads.map((_, column) => column).filter((column) => !numeric[column]).slice(0, 2);
+  const labels = heads
+    .map((_, column) => column)
+    .filter((column) => !numeric[column])
+    .slice(0, 2);
   const columns = [...new Set([...labels, ...used])].sort((a, b) => a - b);
-  const line = ([row, own]) => columns.map((column) => (own.some(([, other]) => other === column) ? h("mark", texts[row][column]) : texts[row][column]));
+  const line = ([row, own]) =>
+    columns.map((column) =>
+      own.some(([, other]) => other === column) ? h("mark", texts[row][column]) : texts[row][column],
+    );
   return [
-    plainTable(columns.map((column) => heads[column]), [...byRow].slice(0, MOST_ROWS).map(line), columns.flatMap((column, n) => (numeric[column] ? [n] : []))),
+    plainTable(
+      columns.map((column) => heads[column]),
+      [...byRow].slice(0, MOST_ROWS).map(line),
+      columns.flatMap((column, n) => (numeric[column] ? [n] : [])),
+    ),
     byRow.size > MOST_ROWS && h("p.hint", `And ${countOf(byRow.size - MOST_ROWS, "more row")}, marked in the table.`),
   ];
 }
