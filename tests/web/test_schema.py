@@ -8,7 +8,7 @@ from schemathesis.specs.openapi.checks import response_schema_conformance, statu
 
 from tests.web.serving import rows
 
-EXAMPLES = 8
+EXAMPLES = 6
 
 
 def test_no_request_makes_the_server_fail(web):

@@ -31,7 +31,10 @@ def test_ask_follow_up_and_reload(app):
     app.reload()
     expect(app.locator(".asked")).to_have_text(["What was revenue by region?", "and in 2025?"])
     expect(app.turn(1).locator(".mark-rect path")).to_have_count(2)
-    expect(cells(app.ask("only Asia")).last).to_have_text("830.00")
+    app.web.ask("only Asia", app.url.rpartition("/")[2])  # as another tab would
+    app.ask("by country")
+    expect(app.locator(".asked").nth(2)).to_have_text("only Asia")
+    expect(cells(app.turn(3))).to_have_text(["Japan", "800.00", "India", "30.00"])
 
 
 def test_a_figure_is_traced_by_keyboard(app):

@@ -5,7 +5,7 @@ import { call, once, stream, wasStopped } from "./api.js";
 import { composer } from "./composer.js";
 import { toast } from "./dialogs.js";
 import { announce, button, fill, h, message, notice } from "./dom.js";
-import { address, load, setTitle } from "./navigation.js";
+import { address, go, load, setTitle } from "./navigation.js";
 import { progress } from "./progress.js";
 import { refreshThreads } from "./sidebar.js";
 
@@ -43,11 +43,13 @@ export function conversationPage({ thread, opening, signal }) {
         signal: AbortSignal.any([signal, running.signal]),
       };
       const [answer, overview] = await Promise.all([stream(path, request), once("overview")]);
-      fill(view.firstChild, answer.question);
+      fill(view.firstChild, heading(answer));
       steps.element.replaceWith(answerView(answer, { ...session, overview }, steps.taken));
       announce(answer.text.split("\n\n")[0]);
       if (!thread) started(answer);
       refreshThreads();
+      // Another tab has added a turn, which this answer may build on.
+      if (answer.turn >= turns.querySelectorAll(".answer").length) go(address(`/t/${thread}`));
     } catch (error) {
       const again = () => {
         if (!running) view.remove();
@@ -94,9 +96,17 @@ export function conversationPage({ thread, opening, signal }) {
     ]);
     setTitle(stored.title);
     box.form.hidden = false;
-    return stored.turns.map((answer) => turnView(answer.question, answerView(answer, { ...session, overview })));
+    return stored.turns.map((answer) => turnView(heading(answer), answerView(answer, { ...session, overview })));
   }).then(() => turns.querySelector(".turn:last-child")?.scrollIntoView());
   return page;
+}
+
+/** A changed reading is named for its period, whose dates in brackets are too much for a heading. */
+function heading({ question, results }) {
+  const period = results.at(-1)?.reading?.period;
+  return period && question.endsWith(period)
+    ? question.slice(0, -period.length) + period.replace(/ \(.*?\)/g, "")
+    : question;
 }
 
 function failure(error, again) {

@@ -1,6 +1,6 @@
 // A sortable table that holds only the rows in view. The server writes the cells, so no digit is lost to JavaScript.
 
-import { fill, h } from "./dom.js";
+import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
 const ROW_HEIGHT = 36;
