@@ -4,7 +4,10 @@ from tests.web.serving import HOSTILE, rows
 
 
 def drill(web, answer, label):
-    row = [row[0] for row in rows(answer)].index(label)
+    return drill_row(web, answer, [row[0] for row in rows(answer)].index(label))
+
+
+def drill_row(web, answer, row):
     return web.post("/api/drill", json={"thread": answer["thread"], "turn": answer["turn"], "row": row})
 
 
@@ -46,7 +49,11 @@ def test_plain_sql_cannot_be_drilled(web):
 def test_the_parts_add_up_at_every_level_of_the_demo(serve, demo, question):
     web = serve(demo.settings.db, home=demo.settings.home, today=demo.settings.today)
     answer, depth = web.ask(question), 0
-    while (response := drill(web, answer, rows(answer)[0][0])).is_success:
-        whole, answer, depth = rows(answer)[0][-1], response.json(), depth + 1
+    while True:
+        values = [row[-1] for row in rows(answer)]
+        response = drill_row(web, answer, values.index(whole := max(values)))
+        if not response.is_success:
+            break
+        answer, depth = response.json(), depth + 1
         assert sum(row[-1] for row in rows(answer)) == pytest.approx(whole)
     assert (depth >= 2, "nothing finer" in response.json()["error"]) == (True, True)

@@ -113,7 +113,7 @@ export function tableView({ rows, display }, { title, drill, traceCell, traceTot
     headCells.forEach((head, n) => (head.ariaSort = n === column ? state : null));
     order = rows.map((_, row) => row);
     if (state) order.sort((a, b) => compare(a, b, column, state === "ascending" ? 1 : -1));
-    element.scrollTop = 0;
+    element.scrollTop = cursor.place = 0;
     paint(true);
   }
 
