@@ -107,9 +107,9 @@ class Bench:
 
     @contextmanager
     def frugal(self, columns: int) -> Iterator[None]:
-        """DuckDB would keep all that it writes in memory, though a load needs only a block of rows for each thread."""
+        """DuckDB would keep all that it reads and writes in memory, though a pass needs only a block a thread."""
         (threads,) = self.one("SELECT current_setting('threads')")
-        self.execute(f"SET memory_limit = '{100 + threads * (40 + 8 * columns)}MB'")
+        self.execute(f"SET memory_limit = '{50 + threads * (40 + 4 * columns)}MB'")
         yield
         self.execute("RESET memory_limit")
 

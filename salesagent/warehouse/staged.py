@@ -113,7 +113,8 @@ class Staged:
             ends = [f"CAST(CAST({end}({column}) AS DATE) AS VARCHAR)" for end in ("min", "max")]
             figures += [f"count({column})", f"sum({column})" if is_added else "NULL"]
             figures += ends if kind == "date" else ["NULL", "NULL"]
-        rows, *found = self.bench.one(f"SELECT {', '.join(figures)} FROM {self.relation}")
+        with self.bench.frugal(len(self.columns)):
+            rows, *found = self.bench.one(f"SELECT {', '.join(figures)} FROM {self.relation}")
         self.account.rows, self.account.columns = rows, []
         for place, (name, type_) in enumerate(self.columns.items()):
             filled, total, first, last = found[4 * place : 4 * place + 4]
