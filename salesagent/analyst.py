@@ -28,7 +28,7 @@ from salesagent.results import Answer, Result
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.verifying import save_verified
 from salesagent.settings import load_settings
-from salesagent.sources import open_source
+from salesagent.sources import Account, open_source
 from salesagent.tools.core import Sort
 from salesagent.tools.extras import Extras
 from salesagent.tools.toolbox import Toolbox
@@ -43,7 +43,7 @@ PathLike = str | os.PathLike[str]
 class Analyst(Analysing):
     """Answers questions about one database, which it can only read. Safe to share between threads.
 
-    `db` is a SQLite file or a SQLAlchemy URL; without one it is the `db` setting, or else the demo.
+    `db` is a database file, an export or a SQLAlchemy URL; without one it is the `db` setting, or else the demo.
     Further keywords are settings, such as `model`, `semantic` or `query_timeout`.
     """
 
@@ -67,8 +67,14 @@ class Analyst(Analysing):
         self.database = source.database
         self.interface = interface
         self.history = Threads(Store(self.settings.home), source.name)
-        self._layers = source.layers
+        self._source, self._layers = source, source.layers
         self._answering = Answering(source.layers, self.settings, extras, approve, azure_credential)
+        self._answering.caveats = lambda: account.caveats() if (account := self.imported) else []
+
+    @property
+    def imported(self) -> Account | None:
+        """How the file was read, if `db` is a CSV, Excel or Parquet file."""
+        return self._source.imported
 
     def ask(self, question: str, *, cancel: CancelToken | None = None, approve: Approve | None = None) -> Answer:
         """Answer a question that stands alone."""

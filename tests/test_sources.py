@@ -64,3 +64,12 @@ def test_a_lost_copy_is_made_again_and_a_deleted_file_s_is_removed(export, tmp_p
     assert copy.stat().st_size > 100
     import_file(export.rename(export.with_name("renamed.csv")), settings)
     assert not copy.exists()
+
+
+def test_a_row_that_was_left_out_is_named_in_answers_and_reports(export, analyst_on):
+    export.write_text(EXPORT + "Total,,30.50\n")
+    analyst = analyst_on(export)
+    (caveat,) = analyst.imported.caveats()
+    assert "row 4" in caveat
+    assert analyst.ask("total revenue").notices == [caveat]
+    assert "row 4" in analyst.report().render("md").decode()

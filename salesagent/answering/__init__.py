@@ -1,6 +1,7 @@
 """The way of a question: through the reader if it understands all of it, and otherwise through the agent."""
 
 import threading
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from salesagent.answering.conversation import Conversation
@@ -27,6 +28,7 @@ class Answering:
         self, layers: LayerSource, settings: Settings, extras: Extras, approve: Approve | None, credential: Any
     ) -> None:
         self.settings = settings
+        self.caveats: Callable[[], list[str]] = list  # how an imported file was read, which every answer carries
         self._layers = layers
         self._extras = extras
         self._approve = approve

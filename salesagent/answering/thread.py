@@ -71,7 +71,8 @@ class Thread:
         audit = Audit(self._threads.store, self._threads.database or "", self._interface, self.id)
         with audit.recording("user", "ask") as call:
             route = self._answering.route(question, self._conversation, self._answering.toolbox(audit, cancel, approve))
-            turn = route.turn((yield from way(route)))
+            answer = yield from way(route)
+            turn = route.turn(replace(answer, notices=[*answer.notices, *self._answering.caveats()]))
             call.returned(turn.answer)
         self._conversation.add(turn)
         yield self._stored(turn)

@@ -10,9 +10,10 @@ import typer
 from typer import Option
 
 from salesagent.cli.options import Config, Json
-from salesagent.cli.terminal import printable, say, say_json, show_table
+from salesagent.cli.terminal import say, say_json, show_table
 from salesagent.errors import UsageError
 from salesagent.formatting import count_of, listing
+from salesagent.printing import printable
 from salesagent.results import Result
 
 if TYPE_CHECKING:

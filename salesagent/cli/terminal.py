@@ -12,7 +12,7 @@ from salesagent import strict_json
 from salesagent.cli.tables import table_lines
 from salesagent.events import ApprovalRequest, Approve, Event, Step
 from salesagent.formatting import count_of
-from salesagent.printing import printable as printable
+from salesagent.printing import printable
 from salesagent.results import Answer, Finding, Result
 
 

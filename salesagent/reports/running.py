@@ -115,7 +115,13 @@ class Reporting:
             with database.snapshot() as is_frozen:
                 work = self._work(file)
                 assemblies: list[Assembly] = plan_reports(file, request, work)[:most]
-                documents = [assembly.document(answering, self._caveats(file, work)) for assembly in assemblies]
+                # How an export was read may quote a row of someone else's.
+                documents = [
+                    one.document(
+                        answering, self._caveats(file, work) + self._answering.caveats() * (not one.work.filters)
+                    )
+                    for one in assemblies
+                ]
                 for assembly in assemblies if not is_frozen else ():
                     assembly.work.basis.confirm()
             if answering and (model := answering.model()):

@@ -35,7 +35,7 @@ def render(document: Document) -> bytes:
         script=script,
         script_hash=_encoded(hashlib.sha256(script.encode()).digest()),
     )
-    return page.encode()
+    return page.lstrip().encode()
 
 
 def _drawn(chart: Chart, is_half: bool) -> dict[str, str]:
