@@ -21,6 +21,9 @@ from salesagent.semantics.query import Comparison, Filter, MetricQuery
 from salesagent.semantics.values import ValueIndex, as_typed
 from salesagent.spelling import did_you_mean, phrase_key
 
+_YEARS = range(1500, 2901)
+_LONGEST_FORMULA = 200
+
 
 class SemanticLayer:
     """Safe to share between threads."""
@@ -42,6 +45,7 @@ class SemanticLayer:
 
     def measure(self, query: MetricQuery, cancel: CancelToken | None = None) -> Measurement:
         """Raises `Refused`, with the reason, if the data cannot give what is asked."""
+        _check_extremes(query)
         calendar = self.calendar
         with Probes(self.database, cancel) as probes:
             plan = Choices(query, self.semantics, self.graph, probes, calendar).plan()
@@ -91,3 +95,12 @@ class SemanticLayer:
                 raise Refused(f"The data has no {spoken(wanted.dimension)} {value!r}.{advice}")
             stored += as_typed(found, value)
         return replace(wanted, values=tuple(stored))
+
+
+def _check_extremes(query: MetricQuery) -> None:
+    """No period can be counted from the ends of the calendar, and no parser takes a formula of any depth."""
+    periods = [period for period in (query.period, query.compare) if isinstance(period, Period)]
+    if any(day and day.year not in _YEARS for period in periods for day in (period.start, period.end)):
+        raise Refused(f"A period must lie in the years {_YEARS[0]} to {_YEARS[-1]}. For every date, give `all time`.")
+    if any(len(name) > _LONGEST_FORMULA for name in (*query.metrics, *(t.metric for t in query.thresholds))):
+        raise Refused(f"A metric's formula may have at most {_LONGEST_FORMULA} characters.")

@@ -8,12 +8,9 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from salesagent.answering.thread import Thread
-from salesagent.errors import Refused
 from salesagent.events import Step
 from salesagent.formatting import encodable
 from salesagent.results import Answer, Result
-from salesagent.semantics.periods import Period
-from salesagent.semantics.query import MetricQuery
 from salesagent.web.drilling import drilled
 from salesagent.web.jobs import Job, JobResponse
 from salesagent.web.routes.parts import Body, Display, Server, TheServer, TheSource, streamed
@@ -22,8 +19,6 @@ from salesagent.web.workspace import Source
 
 router = APIRouter(tags=["Asking"])
 _EVENTS = streamed("`step`, `result` and `approval` events as they happen, then `answer`")
-_YEARS = range(1500, 2901)
-_LONGEST_FORMULA = 200
 _REVENUE = {"metrics": ["revenue"], "dimensions": ["region"], "period": "last quarter"}
 
 ThreadId = Annotated[str | None, Field(description="A conversation to go on with. Leave it out to start one.")]
@@ -78,7 +73,6 @@ async def measure(body: Measure, server: TheServer, source: TheSource, display: 
 
     def answering(job: Job, thread: Thread) -> Answer:
         job.step("Measuring")
-        _check_extremes(source.analyst.layer(job.cancel).query_from(body.query, job.cancel))
         return thread.measure(body.query, cancel=job.cancel)
 
     return _turn(server, source, body.thread, display, answering)
@@ -112,15 +106,6 @@ async def sql(body: Sql, server: TheServer, source: TheSource, display: Display 
 async def decide(approval: str, body: Decision, server: TheServer) -> None:
     """Allow or deny the tool call of an `approval` event. Outside an event stream, such a call is denied."""
     server.approvals.decide(approval, body.allow)
-
-
-def _check_extremes(query: MetricQuery) -> None:
-    """No period can be counted from the ends of the calendar, and no parser takes a formula of any depth."""
-    periods = [period for period in (query.period, query.compare) if isinstance(period, Period)]
-    if any(day and day.year not in _YEARS for period in periods for day in (period.start, period.end)):
-        raise Refused(f"A period must lie in the years {_YEARS[0]} to {_YEARS[-1]}. For every date, give `all time`.")
-    if any(len(name) > _LONGEST_FORMULA for name in (*query.metrics, *(t.metric for t in query.thresholds))):
-        raise Refused(f"A metric's formula may have at most {_LONGEST_FORMULA} characters.")
 
 
 def _turn(
