@@ -6,7 +6,7 @@ from pathlib import Path
 
 from salesagent.errors import DatabaseError, redact
 
-WHAT_DB_TAKES = "Give --db a SQLite or DuckDB file, or a postgresql:// or trino:// URL"
+WHAT_DB_TAKES = "Give --db a SQLite, DuckDB, CSV, Excel or Parquet file, or a postgresql:// or trino:// URL"
 LOCK_WAIT_SECONDS = 5
 
 

@@ -1,20 +1,24 @@
 """What a database's name points to."""
 
 from pathlib import Path
-
-from sqlalchemy import URL, make_url
-from sqlalchemy.exc import ArgumentError
+from typing import TYPE_CHECKING
 
 from salesagent.database.local_files import WHAT_DB_TAKES
 from salesagent.errors import UsageError
 
+if TYPE_CHECKING:
+    from sqlalchemy import URL
+
 _FORM = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
 
 
-def locate(target: str) -> Path | URL:
+def locate(target: str) -> "Path | URL":
     """A database file's path, or a server's URL. No message repeats the target: it may hold a password."""
     if "://" not in target:
         return Path(target).expanduser()
+    from sqlalchemy import make_url
+    from sqlalchemy.exc import ArgumentError
+
     try:
         url = make_url(target.strip())
     except (ArgumentError, ValueError):
@@ -32,7 +36,7 @@ def locate(target: str) -> Path | URL:
     return url
 
 
-def url_secrets(url: URL) -> list[str]:
+def url_secrets(url: "URL") -> list[str]:
     query = url.normalized_query
     options = ("password", "sslpassword", "access_token", "extra_credential", "http_headers")
     return [*filter(None, [url.password]), *(value for name in options for value in query.get(name, ()))]

@@ -84,4 +84,4 @@ def test_the_role_alone_stops_every_write(postgres):
 def test_the_sqlite_authorizer_stops_unsafe_functions(shop_on, sql):
     engine = open_engine(shop_on("sqlite").url(), load_settings())
     with pytest.raises(SalesAgentError, match="not authorized"), engine.transaction() as connection:
-        connection.exec_driver_sql(sql)
+        connection.execute(sql)

@@ -13,8 +13,7 @@ from sqlalchemy import URL, Connection
 from sqlalchemy.exc import DBAPIError
 
 from salesagent.database.catalog import Catalog, Table
-from salesagent.database.engine import Fetch, Grain, Snapshot
-from salesagent.database.pooled import PooledEngine
+from salesagent.database.engine import Engine, Fetch, Grain, Snapshot
 from salesagent.database.postgres.catalog import SCHEMA_STAMP, read_catalog
 from salesagent.database.postgres.dialect import POSTGRES
 from salesagent.database.postgres.privileges import ways_to_write
@@ -65,8 +64,9 @@ def explain(error: DBAPIError, url: URL) -> SalesAgentError:
     return QueryError(f"PostgreSQL could not run the query: {detail}.{hint}")
 
 
-class PostgresEngine(PooledEngine):
+class PostgresEngine(Engine[Connection]):
     dialect = POSTGRES
+    _driver_error = DBAPIError
 
     def __init__(self, url: URL, settings: Settings) -> None:
         self._url = url
@@ -82,9 +82,20 @@ class PostgresEngine(PooledEngine):
         )
         sqlalchemy.event.listen(self._pool, "connect", _accept_any_date)
 
-    def _begin(self, connection: Connection) -> None:
-        # A second later than the watchdog, which gives the better message.
-        connection.exec_driver_sql(_SESSION, (str(int(self._settings.query_timeout * 1000) + 1000),)).close()
+    def close(self) -> None:
+        self._pool.dispose()
+
+    @contextmanager
+    def _transaction(self, first: str | None = None) -> Iterator[Connection]:
+        try:
+            with self._pool.connect() as connection:
+                if first:
+                    connection.exec_driver_sql(first)
+                # A second later than the watchdog, which gives the better message.
+                connection.exec_driver_sql(_SESSION, (str(int(self._settings.query_timeout * 1000) + 1000),)).close()
+                yield connection
+        except DBAPIError as error:
+            raise explain(error, self._url) from None
 
     def _interrupter(self, connection: Connection) -> Callable[[], None]:
         return partial(_cancel, connection.connection.driver_connection)
@@ -100,13 +111,12 @@ class PostgresEngine(PooledEngine):
 
     @contextmanager
     def _start(self, connection: Connection, sql: str) -> Iterator[tuple[list[str], Fetch]]:
-        with super()._start(connection, sql) as started:
+        # Without `no_parameters`, the driver would take a % in the text for a placeholder.
+        options = {"no_parameters": True, "stream_results": True, "max_row_buffer": 1}
+        with connection.exec_driver_sql(sql, execution_options=options) as result:
             if self.held and (table := connection.exec_driver_sql(_REPLACED).scalar()):
                 raise DatabaseError(f"The table {table} was emptied or replaced while it was being read. Try again.")
-            yield started
-
-    def _explain(self, error: DBAPIError) -> SalesAgentError:
-        return explain(error, self._url)
+            yield list(result.keys()) if result.returns_rows else [], result.fetchmany
 
     def schema_stamp(self, connection: Connection) -> str:
         return str(connection.exec_driver_sql(SCHEMA_STAMP).one())

@@ -2,9 +2,7 @@
 
 import re
 from itertools import groupby
-
-from sqlalchemy import Connection
-from sqlalchemy.exc import OperationalError
+from sqlite3 import Connection, OperationalError
 
 from salesagent.database.catalog import Catalog, Column, ForeignKey, Kind, Table
 from salesagent.database.dialect import ascii_lower
@@ -20,14 +18,14 @@ _KINDS: list[tuple[str, Kind]] = [
 
 def read_catalog(connection: Connection) -> Catalog:
     # Shadow tables hold a virtual table's contents under other column names.
-    listed = connection.exec_driver_sql("PRAGMA table_list").all()
-    shadows = {row.name for row in listed if row.type == "shadow"}
-    with_rowid = {row.name for row in listed if row.type == "table" and not row.wr}
+    listed = connection.execute("PRAGMA table_list").fetchall()
+    shadows = {name for _, name, kind, *_ in listed if kind == "shadow"}
+    with_rowid = {name for _, name, kind, _, without_rowid, *_ in listed if kind == "table" and not without_rowid}
     tables = []
-    for kind, name, sql in connection.exec_driver_sql(
+    for kind, name, sql in connection.execute(
         "SELECT type, name, sql FROM sqlite_master "
         "WHERE type IN ('table', 'view') AND substr(name, 1, 7) <> 'sqlite_' ORDER BY type, name"
-    ).all():
+    ).fetchall():
         if name not in shadows:
             table = Table("main", name, kind, [], definition=sql if kind == "view" else None)
             table.has_rowid = name in with_rowid
@@ -42,20 +40,20 @@ def read_catalog(connection: Connection) -> Catalog:
 
 def _read_columns(connection: Connection, table: Table) -> bool:
     try:
-        rows = connection.exec_driver_sql(
+        rows = connection.execute(
             "SELECT name, type, pk FROM pragma_table_xinfo(?) WHERE hidden <> 1", (table.name,)
-        ).all()
+        ).fetchall()
     except OperationalError:  # a view over a dropped table, or a virtual table whose module is missing
         return False
     for name, declared, place_in_key in rows:
         kind = next(kind for pattern, kind in _KINDS if re.search(pattern, declared.upper()))
         table.columns.append(Column(name, declared, kind, indexed=place_in_key == 1))
-    table.primary_key = tuple(row.name for row in sorted(rows, key=lambda row: row.pk) if row.pk)
+    table.primary_key = tuple(name for name, _, place in sorted(rows, key=lambda row: row[2]) if place)
     return True
 
 
 def _read_indexes(connection: Connection, table: Table) -> None:
-    rows = connection.exec_driver_sql(
+    rows = connection.execute(
         'SELECT i.name, i."unique", c.name FROM pragma_index_list(?) i, pragma_index_info(i.name) c '
         "WHERE NOT i.partial ORDER BY i.seq, c.seqno",
         (table.name,),
@@ -69,7 +67,7 @@ def _read_indexes(connection: Connection, table: Table) -> None:
 
 
 def _read_foreign_keys(connection: Connection, table: Table, by_name: dict[str, Table]) -> None:
-    rows = connection.exec_driver_sql(
+    rows = connection.execute(
         'SELECT id, "table", "from", "to" FROM pragma_foreign_key_list(?) ORDER BY id DESC, seq', (table.name,)
     )
     for (_, target_name), parts in groupby(rows, key=lambda row: (row[0], row[1])):

@@ -1,23 +1,20 @@
-"""A SQLite file, opened so that nothing can be written to it or beside it."""
+"""A SQLite file, opened so that nothing can be written to it or beside it.
+
+It uses the driver alone: loading SQLAlchemy would take a quarter of an answer's time.
+"""
 
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import cast
 from uuid import uuid4
-
-import sqlalchemy
-from sqlalchemy import Connection
-from sqlalchemy.exc import DBAPIError
 
 from salesagent.cancel import CancelToken
 from salesagent.database.catalog import Catalog, Table
-from salesagent.database.engine import Grain, Snapshot
+from salesagent.database.engine import Engine, Fetch, Grain, Snapshot
 from salesagent.database.local_files import LOCK_WAIT_SECONDS, WHAT_DB_TAKES, file_stamp, require_file
-from salesagent.database.pooled import PooledEngine
 from salesagent.database.sqlite.catalog import read_catalog
 from salesagent.database.sqlite.dates import DATE_FUNCTIONS
 from salesagent.database.sqlite.dialect import SQLITE
@@ -27,8 +24,8 @@ from salesagent.settings import Settings
 
 _READS = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_RECURSIVE, sqlite3.SQLITE_TRANSACTION}
 _LOOKUP_PRAGMAS = {"foreign_key_list", "index_info", "index_list", "table_xinfo"}
-# Only without a value. SQLAlchemy and full-text tables ask for some of them.
-_STATUS_PRAGMAS = {"data_version", "journal_mode", "page_size", "read_uncommitted", "table_list"}
+# Only without a value. Full-text tables ask for some of them.
+_STATUS_PRAGMAS = {"data_version", "journal_mode", "page_size", "table_list"}
 _UNSAFE_FUNCTIONS = {"fts3_tokenizer", "load_extension"}
 _SAMPLE_RUNS = 20
 
@@ -49,6 +46,7 @@ def _authorize(action: int, first: str | None, second: str | None, *_: str | Non
 class _Connection(sqlite3.Connection):
     open_queries = 0  # several only in a snapshot
     is_stopping = False
+    is_closed = False
 
     def stop(self) -> None:
         """An interrupt would also end the queries whose rows are still being read."""
@@ -56,27 +54,40 @@ class _Connection(sqlite3.Connection):
         if self.open_queries == 1:
             self.interrupt()
 
-    def create_function(self, *_: object, **__: object) -> None:
-        """SQLAlchemy would put in a floor() that fails on NULL, and a REGEXP that cannot be interrupted."""
+    def close(self) -> None:
+        self.is_closed = True
+        super().close()
 
 
-def _driver(connection: Connection) -> _Connection:
-    return cast(_Connection, connection.connection.driver_connection)
-
-
-class SqliteEngine(PooledEngine):
+class SqliteEngine(Engine[_Connection]):
     dialect = SQLITE
+    _driver_error = sqlite3.Error
 
     def __init__(self, path: Path, settings: Settings) -> None:
         self._path = path.expanduser().resolve()
         self._settings = settings
         super().__init__(path.name, str(self._path))
-        # A connection for each query costs little, holds no lock while idle, and sees a replaced file.
-        self._pool = sqlalchemy.create_engine("sqlite://", creator=self._open, poolclass=sqlalchemy.NullPool)
 
-    def _open(self) -> sqlite3.Connection:
+    def close(self) -> None:
+        """A connection for each query costs little, holds no lock while idle, and sees a replaced file."""
+
+    @contextmanager
+    def _transaction(self) -> Iterator[_Connection]:
+        with self._explaining(), closing(self._open()) as connection:
+            self._restrict(connection)
+            connection.execute("BEGIN")
+            yield connection
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise self._explain(error) from None
+
+    def _open(self) -> _Connection:
         require_file(self._path)
-        connection = sqlite3.connect(
+        return sqlite3.connect(
             f"{self._path.as_uri()}?mode=ro",
             uri=True,
             factory=_Connection,
@@ -84,51 +95,53 @@ class SqliteEngine(PooledEngine):
             isolation_level=None,
             check_same_thread=False,
         )
+
+    def _restrict(self, connection: _Connection) -> None:
         connection.text_factory = partial(str, encoding="utf-8", errors="replace")
         connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, min(self._settings.max_result_bytes, 10**9))
         for name, (arguments, function) in DATE_FUNCTIONS.items():
-            sqlite3.Connection.create_function(connection, name, arguments, function, deterministic=True)
+            connection.create_function(name, arguments, function, deterministic=True)
         connection.execute("PRAGMA query_only = ON")
         connection.set_authorizer(_authorize)
         # Python handles Ctrl-C only while Python code runs; the KeyboardInterrupt aborts the query.
         connection.set_progress_handler(lambda: connection.is_stopping, 200_000)
-        return connection
 
-    def _begin(self, connection: Connection) -> None:
-        connection.exec_driver_sql("BEGIN")
+    @contextmanager
+    def _start(self, connection: _Connection, sql: str) -> Iterator[tuple[list[str], Fetch]]:
+        with closing(connection.execute(sql)) as cursor:
+            yield [column[0] for column in cursor.description or ()], cursor.fetchmany
 
     @contextmanager
     def execute(
-        self, connection: Connection, sql: str, seconds: float, cancel: CancelToken
+        self, connection: _Connection, sql: str, seconds: float, cancel: CancelToken
     ) -> Iterator[tuple[list[str], Iterator[list[Row]]]]:
-        driver = _driver(connection)
-        driver.open_queries += 1
+        connection.open_queries += 1
         try:
             with super().execute(connection, sql, seconds, cancel) as result:
                 yield result
         finally:
-            driver.open_queries -= 1
-            driver.is_stopping = False
+            connection.open_queries -= 1
+            connection.is_stopping = False
 
-    def _interrupter(self, connection: Connection) -> Callable[[], None]:
-        return _driver(connection).stop
+    def _interrupter(self, connection: _Connection) -> Callable[[], None]:
+        return connection.stop
 
     @contextmanager
-    def _freeze(self) -> Iterator[Snapshot[Connection] | None]:
+    def _freeze(self) -> Iterator[Snapshot[_Connection] | None]:
         """One read transaction, whose queries take turns. Outside WAL mode it would lock writers out."""
         turn = threading.RLock()
 
         @contextmanager
-        def transaction() -> Iterator[Connection]:
+        def transaction() -> Iterator[_Connection]:
             with turn, self._explaining():
-                if connection.closed or connection.invalidated or not _driver(connection).in_transaction:
+                if connection.is_closed or not connection.in_transaction:
                     raise DatabaseError(f"The snapshot of {self.label} has ended. Try again.")
                 yield connection
 
         before = self._data_stamp()
         with self._transaction() as connection:
             self.schema_stamp(connection)  # the first read fixes what the transaction sees
-            if connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal":
+            if connection.execute("PRAGMA journal_mode").fetchone() == ("wal",):
                 try:
                     yield Snapshot(transaction, before if before == self._data_stamp() else uuid4().hex)
                 finally:
@@ -137,8 +150,8 @@ class SqliteEngine(PooledEngine):
                 return
         yield None
 
-    def _explain(self, error: DBAPIError) -> SalesAgentError | KeyboardInterrupt:
-        code = getattr(error.orig, "sqlite_errorcode", 0)
+    def _explain(self, error: sqlite3.Error) -> SalesAgentError | KeyboardInterrupt:
+        code = getattr(error, "sqlite_errorcode", 0)
         match code & 0xFF:
             case sqlite3.SQLITE_INTERRUPT:  # the watchdog did not, so Ctrl-C did
                 return KeyboardInterrupt()
@@ -154,30 +167,30 @@ class SqliteEngine(PooledEngine):
                 code != sqlite3.SQLITE_READONLY
             ):
                 problem = (
-                    f"cannot be read ({error.orig}). Check its permissions; "
+                    f"cannot be read ({error}). Check its permissions; "
                     "a database in WAL mode also needs a folder in which SQLite may keep its index file"
                 )
             case sqlite3.SQLITE_TOOBIG:
                 limit = self._settings.max_result_bytes
                 return QueryError(f"A value is larger than {limit:,} bytes. Select less, or raise max_result_bytes.")
-            case _ if "user-defined function" in str(error.orig):
+            case _ if "user-defined function" in str(error):
                 # SQLite keeps neither the exception nor the value. Ctrl-C can land here too.
                 return QueryError(f"A value does not fit one of {', '.join(DATE_FUNCTIONS)}. Check its format.")
             case _:
-                return QueryError(f"SQLite could not run the query: {error.orig}")
+                return QueryError(f"SQLite could not run the query: {error}")
         return DatabaseError(f"{self._path} {problem}.")
 
-    def schema_stamp(self, connection: Connection) -> str:
+    def schema_stamp(self, connection: _Connection) -> str:
         # Not schema_version, which a replaced file may share.
-        return str(hash(tuple(connection.exec_driver_sql("SELECT sql FROM sqlite_master").scalars())))
+        return str(hash(tuple(connection.execute("SELECT sql FROM sqlite_master"))))
 
     def _data_stamp(self) -> str:
         return file_stamp(self._path, "-wal")
 
-    def read_catalog(self, connection: Connection) -> Catalog:
+    def read_catalog(self, connection: _Connection) -> Catalog:
         return read_catalog(connection)
 
-    def check_login(self, connection: Connection) -> str:
+    def check_login(self, connection: _Connection) -> str:
         return "SQLite has no roles; the file is opened read-only"
 
     def sample_sql(self, table: Table, columns: str, size: int, rows: int) -> str:
