@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from sqlalchemy import URL
-
 from salesagent.cancel import CancelToken
 from salesagent.database import Database, open_database
 from salesagent.database.access import open_engine
@@ -127,15 +125,9 @@ def _lasting_name(db: str | None) -> str:
     location = locate(db)
     if isinstance(location, Path):
         return str(location.resolve())
+    host = location.host or location.normalized_query.get("host", [None])[0]
     return str(
-        URL.create(
-            location.get_backend_name(),
-            location.username,
-            None,
-            location.host or location.normalized_query.get("host", [None])[0],
-            location.port,
-            location.database,
-        )
+        location.create(location.get_backend_name(), location.username, None, host, location.port, location.database)
     )
 
 

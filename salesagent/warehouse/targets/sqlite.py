@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import sqlalchemy
 
@@ -30,7 +30,7 @@ class SqliteWriter(ConnectedWriter):
     types: ClassVar = {"BIGINT": "INTEGER", "DECIMAL": "REAL", "DOUBLE": "REAL", "VARCHAR": "TEXT", ZONED: "TIMESTAMP"}
 
     def tables(self) -> list[Table]:
-        return read_catalog(self.connection).tables
+        return read_catalog(cast(sqlite3.Connection, self.connection.connection.driver_connection)).tables
 
     def insert(self, table: str, rows: Sequence[Row]) -> None:
         self.connection.exec_driver_sql(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", list(rows))
