@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ from salesagent.results import Result, Row
 from salesagent.settings import Settings
 from salesagent.spelling import did_you_mean
 
+_MOST_REMEMBERED = 128
+
 
 class Database:
     """Safe to share between threads. Each query has a read-only transaction of its own, unless in a `snapshot()`."""
@@ -37,13 +40,18 @@ class Database:
         self._catalog = Catalog([])
         # By schema stamp: the newest, and those that snapshots still hold.
         self._catalogs: WeakValueDictionary[str, Catalog] = WeakValueDictionary()
+        # On a quick engine, checking a question's SQL takes as long as running it.
+        self._checked = lru_cache(_MOST_REMEMBERED)(
+            lambda sql, catalog, _hidden: guard.check(sql, self.dialect, catalog, settings)
+        )
 
     def hide(self, patterns: Sequence[str]) -> None:
         """Hide more tables and columns than the settings do."""
         with self._lock:
-            self._hide = (*self._hide, *patterns)
+            hidden = (*self._hide, *patterns)
             for catalog in self._catalogs.values():
-                apply_hiding(catalog, self.dialect, self._hide, self.settings.reveal)
+                apply_hiding(catalog, self.dialect, hidden, self.settings.reveal)
+            self._hide = hidden  # last, since checked SQL is remembered under it
 
     def nothing_matches(self, pattern: str) -> str:
         tables = self._catalog.tables
@@ -88,7 +96,7 @@ class Database:
         """Yield the SQL as it runs, its column names, and all of its rows in batches."""
         seconds = min(seconds + self.engine.latency if seconds else math.inf, self.settings.query_timeout)
         with self.engine.transaction() as connection:
-            checked = guard.check(sql, self.dialect, self._current_catalog(connection), self.settings)
+            checked = self._checked(sql, self._current_catalog(connection), self._hide)
             with self.engine.execute(connection, checked, seconds, cancel or CancelToken()) as (columns, batches):
                 yield checked, columns, batches
 
@@ -103,6 +111,7 @@ class Database:
                 self.login = self.engine.check_login(connection)
                 catalog = self.engine.read_catalog(connection)
                 apply_hiding(catalog, self.dialect, self._hide, self.settings.reveal)
+                self._checked.cache_clear()
                 self._catalog = self._catalogs[stamp] = catalog
             return catalog
 

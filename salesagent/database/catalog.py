@@ -58,7 +58,7 @@ class Table:
         return any(key and names.issuperset(key) for key in (self.primary_key, *self.unique_keys))
 
 
-@dataclass
+@dataclass(eq=False)
 class Catalog:
     """Hidden tables and columns are kept, so that the guard can tell what a name would reach."""
 

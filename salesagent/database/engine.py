@@ -34,6 +34,7 @@ class Snapshot(Generic[C]):
 class Engine(ABC, Generic[C]):
     dialect: ClassVar[Dialect]
     latency: ClassVar[float] = 0  # the seconds that even a small query may take, which are added to short time limits
+    prefers_anti_joins: ClassVar[bool] = False  # to a join with all orders, just to leave out the cancelled ones
     _driver_error: ClassVar[type[Exception] | tuple[type[Exception], ...]]
 
     def __init__(self, label: str, identity: str) -> None:

@@ -19,6 +19,7 @@ NONE = "(none)"
 
 _OFFSET = re.compile(r":\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)$")
 _PLAIN_COLUMN = re.compile(r'(?:(?:\w+|"[^"]+")\.)+(?:\w+|"[^"]+")')
+_FALSE_FOR_NO_ROW = re.compile(rf"{_PLAIN_COLUMN.pattern} (= '[^']*'|IN \('[^']*'(, '[^']*')*\))")
 _GLANCE_SECONDS = 0.25
 
 
@@ -46,6 +47,21 @@ class FactSql:
                     f"rows of {self.node.name} more than once. Remove the duplicates, or correct the join."
                 )
         return self._graph.from_sql(self.node, edges)
+
+    def source_without(self, expressions: Sequence[str | None], excluded: Sequence[str]) -> tuple[str, list[str]]:
+        """A FROM clause, and the conditions that leave out the rows for which one of `excluded` holds."""
+        graph, joined, conditions = self._graph, list(expressions), []
+        self.source([*expressions, *excluded])  # for its refusal, which must not depend on the engine
+        needed = graph.path(self.node, graph.nodes_in(*expressions))
+        for sql in excluded:
+            edges = graph.path(self.node, graph.nodes_in(sql))
+            is_aside = len(edges) == 1 and edges[0] not in needed and _FALSE_FOR_NO_ROW.fullmatch(sql)
+            if is_aside and self._engine.prefers_anti_joins:
+                conditions.append(f"NOT {graph.exists_sql(edges[0], sql)}")
+            else:
+                joined.append(sql)
+                conditions.append(self._engine.dialect.not_true.format(sql))
+        return self.source(joined), conditions
 
     def aggregate(self, metric: Metric) -> str:
         kind, sql = metric.aggregate

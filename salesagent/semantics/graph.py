@@ -97,14 +97,11 @@ class JoinGraph:
 
     def from_sql(self, start: Node, edges: Iterable[Edge]) -> str:
         """LEFT joins, so that a row with a missing key stays in the total."""
-        quote, lines = self._dialect.quote, [f"FROM {self._declaration(start)}"]
-        for edge in edges:
-            condition = " AND ".join(
-                f"{self.reference(edge.target)}.{quote(theirs)} = {self.reference(edge.source)}.{quote(ours)}"
-                for ours, theirs in zip(edge.columns, edge.target_columns, strict=True)
-            )
-            lines.append(f"LEFT JOIN {self._declaration(edge.target)} ON {condition}")
-        return "\n".join(lines)
+        joins = (f"LEFT JOIN {self._declaration(edge.target)} ON {self._condition(edge)}" for edge in edges)
+        return "\n".join([f"FROM {self._declaration(start)}", *joins])
+
+    def exists_sql(self, edge: Edge, test: str) -> str:
+        return f"EXISTS (SELECT 1 FROM {self._declaration(edge.target)} WHERE {self._condition(edge)} AND {test})"
 
     def source_sql(self, *sql: str | None) -> str:
         """A FROM clause in which these expressions can be evaluated."""
@@ -114,6 +111,13 @@ class JoinGraph:
                 return self.from_sql(start, self.path(start, nodes))
         names = " and ".join(sorted(node.name for node in nodes))
         raise Refused(f"No join connects {names}. Add one under `joins`." if nodes else "It names no column.")
+
+    def _condition(self, edge: Edge) -> str:
+        quote = self._dialect.quote
+        return " AND ".join(
+            f"{self.reference(edge.target)}.{quote(theirs)} = {self.reference(edge.source)}.{quote(ours)}"
+            for ours, theirs in zip(edge.columns, edge.target_columns, strict=True)
+        )
 
     def _declaration(self, node: Node) -> str:
         table = self._dialect.quote_table(node.table)

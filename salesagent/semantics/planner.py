@@ -67,7 +67,6 @@ class Planner:
         self._literal = dialect.literal
         self._one = dialect.fraction(1)
         self._ratio = partial(ratio_sql, one=self._one)
-        self._not_true = dialect.not_true.format
         slots: list[Slot] = ["current"] if plan.periods_as_rows else list(plan.periods)
         self._cells = [(slot, measure) for slot in slots for measure in plan.facts]
         self._branches = list(dict.fromkeys((slot, fact) for slot in plan.periods for fact in plan.facts.values()))
@@ -193,11 +192,10 @@ class Planner:
             *(sql for metric in metrics for sql in (metric.aggregate[1], metric.where)),
             *(sql for group in plan.groups for sql in (group.stored(fact), group.key)),
             *(fact.dimension(wanted.dimension) for wanted in filters),
-            *excluded,
             fact.fact.date if dates else None,
         ]
-        conditions = [*dates, *map(fact.condition, filters), *map(self._not_true, excluded)]
-        return _clauses(fact.source(used), ("WHERE", "\n  AND ".join(conditions)))
+        source, kept = fact.source_without(used, excluded)
+        return _clauses(source, ("WHERE", "\n  AND ".join([*dates, *map(fact.condition, filters), *kept])))
 
 
 def _clauses(start: str, *clauses: tuple[str, object]) -> str:

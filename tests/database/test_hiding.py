@@ -90,6 +90,14 @@ def test_a_secret_column_that_is_added_later_is_hidden(create, connect):
     assert database.run("SELECT * FROM t").columns == ["x"]
 
 
+def test_a_query_that_passed_before_is_refused_once_its_column_is_hidden(create, connect):
+    database = connect(create(USERS))
+    assert database.run("SELECT salary FROM users").rows == [(50,)]
+    database.hide(["salary"])
+    with pytest.raises(Refused, match="hidden"):
+        database.run("SELECT salary FROM users")
+
+
 def test_a_partition_hides_what_its_parent_does(postgres, connect):
     target = postgres.create(
         "CREATE TABLE t (x int, y int) PARTITION BY LIST (x); CREATE TABLE p PARTITION OF t DEFAULT"

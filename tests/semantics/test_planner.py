@@ -189,3 +189,19 @@ def test_comparisons_rankings_and_shares_agree_with_pandas(layer, metric, period
         expected = [(g[0], now.get(g, 0), before.get(g, 0), now.get(g, 0) - before.get(g, 0)) for g in now | before]
         rows = layer.measure(MetricQuery((metric,), ("customer",), period=period, compare=other)).result.rows
         assert sorted(row[:4] for row in rows) == sorted(expected)
+
+
+@pytest.mark.parametrize(("exclude", "total"), [("orders.status = 'void'", 11_101), ("orders.status IS NULL", 11)])
+def test_a_standing_filter_treats_lines_without_an_order_alike_on_every_engine(create, analyst_on, exclude, total):
+    target = create("""
+        CREATE TABLE orders (id int, status text); INSERT INTO orders VALUES (1, 'paid'), (2, 'void'), (3, NULL);
+        CREATE TABLE lines (order_id int, amount int);
+        INSERT INTO lines VALUES (1, 1), (2, 10), (3, 100), (9, 1000), (NULL, 10000)
+    """)
+    semantic = f"""
+        version: 1
+        joins: [{{from: lines.order_id, to: orders.id}}]
+        filters: [{{description: some don't count, exclude: "{exclude}"}}]
+        metrics: {{revenue: {{fact: lines, sum: lines.amount}}}}
+    """
+    assert analyst_on(target, semantic=semantic).ask("total revenue").results[-1].rows == [(total,)]

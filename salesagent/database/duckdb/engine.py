@@ -36,6 +36,7 @@ class Connection:
 
 class DuckdbEngine(Engine[Connection]):
     dialect = DUCKDB
+    prefers_anti_joins = True
     _driver_error = duckdb.Error
 
     def __init__(self, path: Path, settings: Settings) -> None:

@@ -14,10 +14,10 @@ from salesagent.database.dialect import Dialect
 from salesagent.database.guard import refusals
 from salesagent.database.guard.lookup import Lookup
 from salesagent.database.guard.scope import Cte, Field, Origins, Scope, Source, origins_of, whole
+from salesagent.database.guard.shapes import QUERIES, is_join_group, is_recursive_arm, parts_of, search_and_cycle
 from salesagent.database.guard.stars import apply_star
 from salesagent.errors import Refused
 
-_QUERIES = (exp.Select, exp.SetOperation, exp.Subquery, exp.Values, exp.Pivot)
 _MOST_COLUMNS = 2_000  # no engine returns more, and nested stars can double the number at each level
 
 
@@ -58,7 +58,7 @@ class Resolver:
             handled = {"this"}
         else:
             raise refusals.not_a_read(node)
-        self._expressions(_parts(node, {*handled, "with_", "alias"}), scope)
+        self._expressions(parts_of(node, {*handled, "with_", "alias"}), scope)
         return scope
 
     def _with(self, clause: exp.With | None, outer: Scope) -> Scope:
@@ -86,7 +86,7 @@ class Resolver:
             cte.entered = True
             outputs = self._query(cte.node.this, cte.scope, cte).outputs
             cte.fields = self._renamed(outputs, cte.node)
-            for clause in _search_and_cycle(cte.node):  # each adds columns
+            for clause in search_and_cycle(cte.node):  # each adds columns
                 added = filter(None, map(clause.args.get, ("expression", "using")))
                 cte.fields += [Field(self._name(name), origins_of(outputs)) for name in added]
         if cte.fields is None:
@@ -97,12 +97,12 @@ class Resolver:
         """A bracketed query, or a chain of set operations, which can be too long to recurse on."""
         arms = [node.expression] if isinstance(node, exp.SetOperation) else []
         first = node.this
-        while isinstance(first, exp.SetOperation) and not _parts(first, {"this", "expression"}):
+        while isinstance(first, exp.SetOperation) and not parts_of(first, {"this", "expression"}):
             arms.append(first.expression)
             first = first.this
         resolved = [self._query(first, scope, defining)]
         for arm in reversed(arms):
-            if defining and (not self._dialect.recursion_is_narrow or _is_recursive_arm(arm, defining)):
+            if defining and (not self._dialect.recursion_is_narrow or is_recursive_arm(arm, defining)):
                 defining.fields = self._renamed(resolved[0].outputs, defining.node)
             resolved.append(self._query(arm, scope))
         scope.outputs = [
@@ -166,11 +166,11 @@ class Resolver:
             for source in right:
                 source.merged |= shared
                 source.read_whole |= join.method == "NATURAL"
-            conditions += _parts(join, {"this", "using"})
+            conditions += parts_of(join, {"this", "using"})
 
     def _from_item(self, node: exp.Expr, scope: Scope, conditions: list[exp.Expr]) -> None:
         inner = node.this if isinstance(node, exp.Lateral) else node
-        if isinstance(inner, exp.Subquery) and _is_join_group(inner):
+        if isinstance(inner, exp.Subquery) and is_join_group(inner):
             count = len(scope.sources)
             self._from_item(inner.this, scope, conditions)
             if node.alias:
@@ -180,13 +180,13 @@ class Resolver:
                 for member in members:
                     member.merged = {item.name for item in member.fields}
                 scope.sources.append(self._source(node, fields))
-        elif isinstance(inner, _QUERIES):
+        elif isinstance(inner, QUERIES):
             assert scope.parent
             visible = scope if isinstance(node, exp.Lateral) or self._dialect.names_are_lateral else scope.parent
             scope.sources.append(self._source(node, self._query(inner, visible).outputs))
         elif isinstance(node, exp.Table) and isinstance(node.this, exp.Identifier):
             scope.sources.append(self._table_source(node, scope))
-            conditions += _parts(node, {"this", "db", "catalog", "alias", "joins", "indexed"})
+            conditions += parts_of(node, {"this", "db", "catalog", "alias", "joins", "indexed"})
         else:
             scope.sources.append(self._function_source(node, scope))
         self._joins(node, scope, conditions)
@@ -268,7 +268,7 @@ class Resolver:
         pending = list(nodes)[::-1]
         while pending:  # a long chain of ORs is too deep to recurse on
             node = pending.pop()
-            if isinstance(node, _QUERIES):
+            if isinstance(node, QUERIES):
                 fields += self._query(node, scope).outputs
             elif isinstance(node, exp.Column):
                 fields += self._lookup.column(node, scope)
@@ -309,26 +309,3 @@ class Resolver:
         elif not isinstance(member, exp.Star | exp.Identifier):
             raise refusals.unknown_member(member)
         return node.this  # type: ignore[no-any-return]
-
-
-def _parts(node: exp.Expr, skip: set[str]) -> list[exp.Expr]:
-    return [child for child in node.iter_expressions() if child.arg_key not in skip]
-
-
-def _is_recursive_arm(arm: exp.Expr, cte: Cte) -> bool:
-    """Anywhere else, the CTE's name would reach a stored table of that name."""
-    union = cte.node.this
-    return arm.parent is union and isinstance(union, exp.Union) and not union.args.get("by_name")
-
-
-def _search_and_cycle(cte: exp.CTE) -> list[exp.Expr]:
-    # sqlglot hangs them on the WITH, and not on the query that they follow.
-    return _parts(cte.parent, {"expressions"}) if cte.parent and cte is cte.parent.expressions[-1] else []
-
-
-def _is_join_group(node: exp.Subquery) -> bool:
-    """Whether the brackets hold FROM items, as in `(a JOIN b)`, and not a query."""
-    inner = node.this
-    if isinstance(inner, exp.Subquery):
-        return bool(inner.alias or inner.args.get("joins")) or _is_join_group(inner)
-    return not isinstance(inner, _QUERIES) or (isinstance(inner, exp.Values) and bool(inner.args.get("joins")))
