@@ -63,6 +63,7 @@ class Result:
     # The metric query as JSON, which `Thread.measure` takes back, changed or not.
     query: dict[str, Any] | None = None
     title: str = ""  # of an analysis's table
+    queries: list[str] = field(default_factory=list)  # all the SQL behind such a table
     # The kind that was asked for, or that an analysis needs. With none, the shape of the rows decides.
     # A waterfall has a label and a value: the first and last rows are levels, and those between are steps.
     # A forecast has a period, then the columns actual, forecast, low and high.

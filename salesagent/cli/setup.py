@@ -117,7 +117,7 @@ def role(
     from salesagent.settings import load_settings
 
     target = load_settings(config, db=db).db
-    if not target or isinstance(url := locate(target), Path):
+    if not target or isinstance(url := locate(target), Path) or not url.drivername.startswith("postgres"):
         raise UsageError("Roles are PostgreSQL's; files are always opened read-only. Give --db a postgresql:// URL.")
     from salesagent.database.postgres.dialect import POSTGRES
     from salesagent.warehouse.role import create_role, role_sql
