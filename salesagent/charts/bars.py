@@ -39,7 +39,7 @@ def bars(canvas: Canvas) -> Spec:
         layers += _joints(canvas, where, length)
     elif lowest < 0:
         layers.append(layer([{"end": 0}], {"type": "rule", "color": theme.muted}, **length))
-    step = 25 if count == 1 else 13 * count + 9
+    step = 25 if count == 1 else 12 * count + 7
     return {"height": height_of(canvas) if chart.is_timeline else step * len(chart.labels), "layer": layers}
 
 

@@ -30,6 +30,7 @@ class Column:
     place: int
     values: list[Any]
     unit: str | None
+    is_points: bool = False  # a difference between two percentages
 
     @cached_property
     def words(self) -> list[str]:
@@ -88,8 +89,13 @@ class Column:
         return are_amounts or (not other.stem and other.is_reference)
 
 
+def _is_points(result: Result, name: str) -> bool:
+    """A rate's "change" stands beside its "change %". Its "effect" is on the whole rate."""
+    return result.units.get(name) == "percent" and (f"{name} %" in result.columns or name == "effect")
+
+
 def columns_of(result: Result) -> list[Column]:
     return [
-        Column(name, place, [row[place] for row in result.rows], result.units.get(name))
+        Column(name, place, [row[place] for row in result.rows], result.units.get(name), _is_points(result, name))
         for place, name in enumerate(result.columns)
     ]

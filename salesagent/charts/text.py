@@ -12,7 +12,7 @@ MINUS = "\u2212"
 
 def heading(column: str) -> str:
     """`net_revenue` gives "Net revenue". Anything but a plain name is left as it is."""
-    return one_line(capitalized(column.replace("_", " ").strip()) if re.fullmatch(r"[\w %]+", column) else column)
+    return one_line(capitalized(column.replace("_", " ").strip()) if re.fullmatch(r"[\w %-]+", column) else column)
 
 
 def clipped(text: str, length: int) -> str:

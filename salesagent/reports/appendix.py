@@ -15,8 +15,11 @@ def appendix(work: Work, limits: str) -> list[Section]:
     about += [f"Every figure is limited to {limits}."] * bool(limits)
     blocks: list[Block] = [Text("The data", "heading"), Text(" ".join(about))]
     definitions = [f"{capitalized(line).removesuffix('.')}." for line in dict.fromkeys(basis.definitions)]
-    for heading, lines in (("Definitions", definitions), ("Methods", list(dict.fromkeys(basis.methods)))):
-        blocks += [Text(heading, "heading"), Text("\n\n".join(lines))] * bool(lines)
+    for heading, text in (
+        ("Definitions", "\n".join(definitions)),
+        ("Methods", "\n\n".join(dict.fromkeys(basis.methods))),
+    ):
+        blocks += [Text(heading, "heading"), Text(text)] * bool(text)
     queries = [Sql(sql, purpose) for sql, purpose in basis.queries.items()]
     return [
         Section("About this report", blocks, appendix=True),

@@ -13,6 +13,7 @@ from salesagent.errors import Refused, UsageError
 from salesagent.formatting import shorten
 from salesagent.reports.file import ANALYSES, FORMAT_VERSION, ReportFile
 from salesagent.reports.prompts import prompt
+from salesagent.reports.review.segments import families
 from salesagent.reports.work import Work
 from salesagent.semantics.writing import entries
 from salesagent.spelling import phrase_key
@@ -74,6 +75,7 @@ def _the_data(work: Work, description: str) -> str:
             f"Today is {layer.calendar.today}. {dates}",
             f"Metrics: {', '.join(semantics.metrics)}",
             f"Dimensions: {'; '.join(dimensions)}",
+            f"The review's segments part covers: {', '.join(family[0] for family in families(work) if family)}",
             f"Analyses: {'; '.join(analyses)}",
         ]
     )

@@ -59,6 +59,7 @@ class Table:
     result: Result
     caption: str = ""
     rows_shown: int | None = 20  # None for all. A workbook always has all.
+    is_top: bool = False  # the caption says that these are the first few, so no note has to
 
 
 @dataclass(frozen=True)

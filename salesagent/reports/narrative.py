@@ -1,5 +1,6 @@
 """A model's opening commentary, which is printed only if every figure in it traces to the report's rows."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from salesagent.agent.replies import ModelDeclined, message
 from salesagent.checks.figures import check_figures
 from salesagent.database.sensitive import without_secrets
 from salesagent.errors import ModelError
+from salesagent.formatting import capitalized
 from salesagent.reports.document import Block, Document, Section, Text
 from salesagent.reports.prompts import prompt
 from salesagent.reports.work import Work
@@ -24,11 +26,11 @@ _CREDIT = "A model wrote this commentary. Each figure in it was checked against 
 
 def with_narrative(document: Document, work: Work, model: Model) -> Document:
     """Unchanged, with a notice, if the model fails or its figures are wrong twice."""
-    if not (tables := [result for result in work.basis.evidence if not result.findings][:_MOST_TABLES]):
+    if not (shown := list(_views(work.basis.evidence, model.settings.model_characters))[:_MOST_TABLES]):
         return document
     work.progress("Asking the model")
-    room, heading = model.settings.model_characters // len(tables), f"{document.title}, {document.subtitle}"
-    views = [f"{without_secrets(t.title)} {result_view(t, _ROWS, lambda text: len(text) <= room)}" for t in tables]
+    tables, views = zip(*shown, strict=True)
+    heading = f"{document.title}, {document.subtitle}"
     prose, items = ProseCheck([heading]), [message("user", "\n".join([heading, *views]))]
     # The check takes the last for the one that answers. Of an analysis only the cells count: not the constants in its
     # SQL, nor the sum of its rows, which would pass under any name.
@@ -49,6 +51,18 @@ def with_narrative(document: Document, work: Work, model: Model) -> Document:
         problem = str(error)
     work.basis.notices.append(f"The model's commentary is left out. {problem}")
     return document
+
+
+def _views(evidence: list[Result], characters: int) -> Iterator[tuple[Result, str]]:
+    """Each table that has a row within the room that those before it leave. None takes more than a quarter."""
+    left = characters
+    for table in evidence:
+        title = without_secrets(table.title or capitalized(table.reading.subject if table.reading else ""))
+        room = min(left, characters // 4) - len(title)
+        view = result_view(table, _ROWS, lambda text: len(text) <= room)  # noqa: B023  called at once
+        if not table.findings and json.loads(view).get("rows"):
+            left -= len(title) + len(view)
+            yield table, f"{title} {view}"
 
 
 def _misplaced(text: str, figures: list[Figure], results: list[Result]) -> str | None:

@@ -15,7 +15,7 @@ from salesagent.reports.document import Block, Plot, Section, Table, Text
 from salesagent.reports.file import Entry
 from salesagent.reports.parameters import Parameters
 from salesagent.reports.questions import ask_the_model, read_question
-from salesagent.reports.review.parts import finding
+from salesagent.reports.review.parts import without_cents
 from salesagent.reports.review.trend import lead_up
 from salesagent.reports.splitting import dimension_named
 from salesagent.reports.window import in_words
@@ -172,7 +172,7 @@ class SectionRun:
         analysis = work.analyse(tool, filters, **arguments)
         self._title = analysis.title
         work.basis.evidence += analysis.results[-1:]
-        blocks: list[Block] = [Text(finding(analysis))]
+        blocks: list[Block] = [Text(without_cents(analysis))]
         for result in analysis.results:
             is_drawn = result.chart and len(result.rows) > 1
             blocks += (

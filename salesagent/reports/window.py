@@ -80,9 +80,8 @@ def choose_window(asked: Period | None, timeline: Timeline | None) -> Window:
     if period == named and end - timeline.last > _NOTICEABLE and not timeline.standpoint.is_monthly:
         window.notes.append(f"The last sale in the data is dated {day_text(timeline.last)}.")
     elif is_default and period.grain and end_of(calendar, end, period.grain) <= calendar.today:
-        window.notes.append(
-            f"The data ends on {day_text(timeline.last)}, so {name} is its last complete {period.grain}."
-        )
+        which = "complete " * (timeline.last >= end) + period.grain
+        window.notes.append(f"The data ends on {day_text(timeline.last)}, so {name} is its last {which}.")
     return window
 
 

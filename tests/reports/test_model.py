@@ -97,3 +97,15 @@ def test_nothing_is_written_if_the_model_cannot(with_model, model, tmp_path, rep
 def test_a_description_needs_a_model(steady, tmp_path):
     with pytest.raises(UsageError, match="needs a model"):
         steady.reporting().describe("a review", tmp_path / "board.yaml")
+
+
+def test_each_table_for_the_commentary_has_a_title_and_rows(analyst_on, steady_business, model):
+    model.script("All is steady.")
+    analyst_on(steady_business, semantic=SEMANTIC, model_characters=2_000, **model.settings).report()
+    assert ("Headline figures {" in model.sent, "Too wide" in model.sent, "\\n {" in model.sent) == (True, False, False)
+
+
+def test_a_description_is_told_what_the_review_covers(with_model, model, tmp_path):
+    model.script(GOOD_FILE)
+    with_model.reporting().describe("the top 3 in the North", tmp_path / "north.yaml")
+    assert "segments part covers: region, rep, customer, channel" in model.sent

@@ -4,7 +4,7 @@ import pytest
 
 from salesagent import Cancelled, CancelToken, QueryTimeout, Refused
 from salesagent.history.audit import read_calls
-from salesagent.reports.document import Failure, Headlines, KeyPoints, Sql, Table, Text
+from salesagent.reports.document import Failure, Headlines, KeyPoints, Plot, Sql, Table, Text
 from salesagent.reports.work import DataMoved
 from salesagent.tools.analyses import AnalysisTools
 from tests.support.reports import (
@@ -98,7 +98,7 @@ def test_it_is_the_same_on_each_engine(analyst_on, create):
         "Customers",
         "Whom to call",
     ]
-    assert [line.partition(":")[0] for line in report.left_out] == ["Forecast", "Stock risks"]
+    assert [line.partition(":")[0] for line in report.left_out] == ["Stock risks", "Forecast"]
 
 
 @pytest.mark.parametrize("before", [0, -50])
@@ -177,7 +177,9 @@ def test_a_part_whose_query_fails_says_so_in_place(steady, monkeypatch):
 
 def writing(database, day):
     """A progress function that adds a sale in the middle of the report."""
-    return lambda step: step == "Trend" and database.execute(insert("sales", [(day, 1, "Buyer x1", "shop", 5000)]))
+    return lambda step: (
+        step == "Against target" and database.execute(insert("sales", [(day, 1, "Buyer x1", "shop", 5000)]))
+    )
 
 
 def test_totals_agree_while_the_database_is_written_to(analyst_on, create, engine):
@@ -202,8 +204,10 @@ def test_without_a_snapshot_it_fails_only_if_its_totals_moved(analyst_on, create
 def test_it_can_be_cancelled(steady):
     cancel, steps = CancelToken(), []
     with pytest.raises(Cancelled):
-        steady.report(progress=lambda step: steps.append(step) or (step == "Trend" and cancel.cancel()), cancel=cancel)
-    assert steps[-1] == "Trend"
+        steady.report(
+            progress=lambda step: steps.append(step) or (step == "Whom to call" and cancel.cancel()), cancel=cancel
+        )
+    assert steps[-1] == "Whom to call"
 
 
 def test_its_queries_are_logged(analyst_on, steady_business, tmp_path):
@@ -219,3 +223,41 @@ def test_names_from_the_data_reach_the_page_as_text(selling, format):
     page = selling(daily_sales("2026-11-01", "2026-12-31"), reps=reps).report().render(format).decode()
     page = re.sub(r"(?s)```.*?```", "", page)  # Markdown's charts and queries are in code blocks
     assert ("<script>x" in page, "1+1" in page, "{period}" in page) == (False, True, True)
+
+
+def test_only_shortfalls_that_matter_are_named(review, selling):
+    text = section(review, "Against target").blocks[0].text
+    assert ("Europe has the largest shortfall" in text, "Asia Pacific" in text) == (True, False)
+    targets = [("2026-12-01", "North", 12_540), ("2026-12-01", "South", 10_920)]
+    report = selling(daily_sales("2026-11-01", "2026-12-31"), targets=targets).report()
+    assert "North has the largest shortfall: $2,000, at 84.1% of its target. Next is South ($1,000," in report.summary
+
+
+def test_a_list_of_the_largest_says_so_in_its_caption(review):
+    page = review.render("md").decode()
+    assert ("**The 8 largest, against December 2025**" in page, "rows are shown" in page) == (True, False)
+
+
+def test_the_forecast_is_above_or_below_target(review):
+    assert re.search(r"on a year earlier and [\d.]+% below target\.", review.summary)
+
+
+def test_the_trend_takes_the_history_that_the_forecast_read(demo, review, report_file):
+    alone = demo.report(report_file("version: 1\nsections: [{review: [trend]}]"))
+    (text, shared), (own_text, own) = (section(report, "Trend").blocks for report in (review, alone))
+    assert isinstance(shared, Plot)
+    assert (text, shared.result.rows) == (own_text, [pytest.approx(row) for row in own.result.rows])
+    monthly = [
+        [b for b in blocks(report, Sql) if b.caption.startswith("Revenue by month")] for report in (review, alone)
+    ]
+    assert list(map(len, monthly)) == [0, 1]
+
+
+def test_a_quarter_s_trend_does_not_dwell_on_its_last_month(demo, review, report_file):
+    quarter = demo.report(report_file("version: 1\nperiod: 2026-Q4\nsections: [{review: [trend]}]"))
+    assert ["From November 2026" in section(r, "Trend").blocks[0].text for r in (review, quarter)] == [True, False]
+
+
+def test_the_end_of_the_data_is_told_once(selling):
+    report = selling(daily_sales("2024-10-01", "2025-03-12")).report()
+    assert ("Whom to call" in titles(report), everything(report).count("The data ends on")) == (True, 1)

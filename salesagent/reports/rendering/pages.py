@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -58,8 +58,11 @@ class Pages:
             case model.Headlines():
                 return [{"kind": "cards", "cards": list(map(card_of, block.figures))}] if block.figures else []
             case model.Table():
-                grid = grid_of(block.result, block.rows_shown, exact=self.is_text)
                 is_drawn = any(isinstance(b, model.Plot) and b.result is block.result for b in section.flat_blocks())
+                top = replace(block.result, rows=block.result.rows[: block.rows_shown], truncated=False)
+                grid = grid_of(
+                    top if block.is_top else block.result, block.rows_shown, exact=self.is_text, bars=not is_drawn
+                )
                 caption = block.caption or ("" if is_drawn else block.result.title)
                 return [{"kind": "table", "caption": one_line(caption), "grid": grid}]
             case model.Plot():

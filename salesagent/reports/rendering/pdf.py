@@ -1,5 +1,6 @@
 """A document as an A4 PDF. Typst gets the content as JSON, so nothing in the data is ever read as markup."""
 
+import re
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,12 +17,17 @@ from salesagent.reports.rendering.pages import TEMPLATES, Pages, View, read_logo
 from salesagent.reports.rendering.widths import fitted_tables
 
 _WIDE, _HALF = 660, 316  # pixels, of which a page's text is 660 wide
+_FEW_QUERIES = 5
+_QUOTED_OR_SPACE = re.compile(r"""('[^']*'|"[^"]*"|`[^`]*`|\[[^]]*]|--.*\n)|\s+""")
 
 
 def render(document: Document) -> bytes:
     page = Pages(_drawn).of(document)
     for section in page["sections"]:
-        section["blocks"] = fitted_tables(section["blocks"])
+        blocks = section["blocks"] = fitted_tables(section["blocks"])
+        section["are_queries"] = len(blocks) > _FEW_QUERIES and all(block["kind"] == "sql" for block in blocks)
+        for block in blocks if section["are_queries"] else ():
+            block["text"] = _run_together(block["text"])
     # Typst can read no file outside this folder.
     with TemporaryDirectory() as folder:
         compiler = typst.Compiler(root=folder, font_paths=_fonts())
@@ -32,6 +38,11 @@ def render(document: Document) -> bytes:
             return compiler.compile((TEMPLATES / "report.typ").read_bytes(), format="pdf")  # type: ignore[return-value]
         except typst.TypstError as error:
             raise SalesAgentError(f"The PDF could not be laid out: {error.message}. Try another format.") from None
+
+
+def _run_together(sql: str) -> str:
+    """The same query on a third of the paper. Quoted text stays as it is, and a comment still ends with its line."""
+    return _QUOTED_OR_SPACE.sub(lambda match: match[1] or " ", sql)
 
 
 def _drawn(chart: Chart, is_half: bool) -> str:

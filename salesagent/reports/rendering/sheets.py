@@ -103,7 +103,8 @@ def stored(column: Column) -> tuple[list[Any], dict[str, Any]]:
     values, known = column.values, [value for value in column.values if value is not None]
     if column.is_measure:
         unit = column.unit or "number"
-        return values, {"num_format": number_format(unit, places_of(column) if unit == "number" else 2)}
+        digits = number_format(unit, places_of(column) if unit == "number" else 2)
+        return values, {"num_format": digits + '" pts"' * column.is_points}
     if known and all(isinstance(value, str) for value in known):  # as SQLite gives dates, and every engine periods
         with suppress(ValueError):
             if all(map(_MONTH.fullmatch, known)):

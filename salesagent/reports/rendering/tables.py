@@ -41,7 +41,7 @@ class Grid:
     bars: list[float]  # for each row, its first measure as a part of the largest; empty where that says little
 
 
-def grid_of(result: Result, rows_shown: int | None, *, exact: bool = False) -> Grid:
+def grid_of(result: Result, rows_shown: int | None, *, exact: bool = False, bars: bool = True) -> Grid:
     columns = columns_of(result)
     count = len(result.rows[:rows_shown])
     large = {c.unit for c in columns if any(abs(number or 0) >= _WHOLE_FROM for number in c.numbers)}
@@ -61,7 +61,7 @@ def grid_of(result: Result, rows_shown: int | None, *, exact: bool = False) -> G
         total,
         [*notes, *["There are no rows."] * (not result.rows)],
         warnings_of(result),
-        _bars(columns, count),
+        _bars(columns, count) if bars else [],
     )
 
 
@@ -105,6 +105,7 @@ def _writer(column: Column, may_be_whole: bool) -> Callable[[Any], Cell]:
         if not column.is_measure:
             return Cell(one_line(value), float(value))
         full = rounded(value, places) if unit == "number" else with_unit(value, unit)
+        full = f"{full.removesuffix('%')} pts" if column.is_points else full
         whole = rounded(value, 0)
         text = f"{'-' * whole.startswith('-')}{symbol_of(unit)}{whole.lstrip('-')}" if is_whole else full
         return Cell(f"{'+' * (is_change and value > 0)}{text}", float(value), full if is_whole else "")

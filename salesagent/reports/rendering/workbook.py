@@ -37,7 +37,8 @@ def _table_sheets(book: Book, sections: list[model.Section]) -> dict[int, str]:
         for block in section.flat_blocks():
             if isinstance(block, model.Table | model.Plot) and id(result := block.result) not in names:
                 subject = capitalized(result.reading.subject) if result.reading else ""
-                title = block.caption or result.title or subject or section.title
+                is_top = isinstance(block, model.Table) and block.is_top  # the sheet has all the rows
+                title = block.caption * (not is_top) or result.title or subject or section.title
                 if len(title) > LONGEST_NAME and section.title:  # once cut, captions are often alike
                     title = section.title
                 names[id(result)] = book.add_rows(title, result).name

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
+from threading import Thread
 
 from salesagent.errors import QueryError, Refused, WritableRole
 from salesagent.formatting import capitalized, listing, with_unit
@@ -21,12 +23,17 @@ from salesagent.semantics.model import spoken
 
 Sections = dict[ReviewPart, list[Section]]
 
+_TELLING: tuple[ReviewPart, ...] = ("change", "target", "forecast", "calls", "stock", "segments")  # the most first
+_LEAST_FORECAST_MONTHS = 18
 _MOST_POINTS = 5
 _FEWEST_POINTS = 3
 _MOST_CURRENCIES = 3  # that get every section
 
 
 def review(work: Work, wanted: Collection[ReviewPart]) -> Sections:
+    if "forecast" in wanted and work.timeline and len(work.timeline.starts) >= _LEAST_FORECAST_MONTHS:
+        # statsmodels takes most of a second to load, which can pass while the database works.
+        Thread(target=import_module, args=["salesagent.analysis.methods"]).start()
     currencies = split_by_currency(work)
     if len(currencies) < 2:
         return _Review(next(iter(currencies.values()), work), wanted).sections()
@@ -75,11 +82,10 @@ class _Review:
 
     def sections(self) -> Sections:
         work = self._work
+        parts: dict[ReviewPart, list[Part]] = {}
         steps: dict[ReviewPart, list[tuple[str, Callable[[], Part]]]] = {
             "change": [("What drove the change", partial(findings.change, work))],
             "target": [("Against target", self._target)],
-            "trend": [("Trend", partial(trend, work))],
-            "forecast": [("Forecast", partial(findings.forecast, work))],
             "calls": [("Whom to call", partial(findings.calls, work))],
             "stock": [("Stock risks", partial(findings.stock, work))],
             "segments": [
@@ -87,13 +93,17 @@ class _Review:
                 for family in families(work)
                 if family
             ],
+            # Last, so that its library has loaded meanwhile. The trend then takes its history.
+            "forecast": [("Forecast", partial(findings.forecast, work))],
+            "trend": [("Trend", lambda: trend(work, parts["forecast"][0].history if "forecast" in parts else None))],
         }
         # The headline needs the target even if its section is not wanted.
         due = [name for name in steps if name in self._wanted or (name == "target" and "summary" in self._wanted)]
-        parts = {name: [self._attempt(*step) for step in steps[name]] for name in due}
+        for name in due:
+            parts[name] = [self._attempt(*step) for step in steps[name]]
         work.basis.evidence += [
             as_table(work, self.figures),
-            *(_named(r, spoken(work.metric)) for name in parts for p in parts[name] for r in p.evidence),
+            *(_named(r, spoken(work.metric)) for name in _TELLING for p in parts.get(name, []) for r in p.evidence),
         ]
         found = {name: [section for part in parts[name] for section in part.sections] for name in parts}
         points = {name: [point for part in parts[name] for point in part.points] for name in parts}

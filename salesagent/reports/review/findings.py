@@ -9,6 +9,7 @@ from salesagent.reports.work import Work
 from salesagent.results import Result
 from salesagent.semantics.facts import NONE
 from salesagent.semantics.model import spoken
+from salesagent.spelling import plural
 
 _LISTED = 10
 _STANDS_OUT = "What stands out is"  # how the analysis opens a segment that is more than chance
@@ -17,6 +18,9 @@ _REASONS = {
     "Volume": ("fewer units sold", "more units sold"),
     "Mix": ("a shift to cheaper products", "a shift to dearer products"),
 }
+_NEW_AND_LOST = (
+    "New and lost customers bought in only one of the two periods. They may well have bought at other times."
+)
 _SLIGHT = 0.02
 _GOOD_ERROR = 0.25
 _USELESS_ERROR = 0.6
@@ -30,11 +34,13 @@ def change(work: Work) -> Part:
     analysis = work.analyse("explain_change", metric=work.metric, period=period, compare_to=baseline)
     bridges = [result for result in analysis.results if result.chart == "waterfall"]
     causes = next((result for result in analysis.results if result.columns[0] == "segment"), None)
-    blocks: list[Block] = [Text(finding(analysis, work))]
+    by_segment, otherwise = finding(analysis, work, [causes] if causes else [])
+    blocks: list[Block] = [Text(by_segment)]
     blocks += [Plot(bridges.pop()), Table(causes)] if causes else []
+    blocks += [Text(otherwise)] * bool(otherwise)
     drawn = [Plot(bridge) for bridge in bridges if sum(bool(row[1]) for row in bridge.rows[1:-1]) > 1]
     blocks += [Pair(*drawn)] if len(drawn) == 2 else drawn
-    blocks += [Text(note, "note") for note in analysis.notes if "new customer" in note]
+    blocks += [Text(_NEW_AND_LOST, "note") for plot in drawn if plot.result.rows[1][0] == "New customers"]
     then = work.layer.calendar.name(window.baseline)
     if causes and _STANDS_OUT in analysis.text and _is_the_story(causes):
         points = [_cause(causes, then)]
@@ -56,8 +62,10 @@ def _is_the_story(causes: Result) -> bool:
 def _cause(causes: Result, then: str) -> Point | None:
     unit, first, name = causes.units["change"], cells(causes), causes.rows[0][0]
     size = f"{'rose' if first['change'] > 0 else 'fell'} by {amount(abs(first['change']), unit)}"
+    name += f" ({first['dimension']})" * (" / " not in name)  # alone, "Retailer" or "1042" could be anything
+    level = f"to {amount(first['now'], unit)}" if first["now"] else "to nothing"
     text = f"{capitalized(name) if name.startswith('the rest') else name} {size} against {then}, "
-    text += f"to {amount(first['now'], unit)}." if first["now"] else "to nothing."
+    text += f"{level if first['before'] else 'from nothing'}."
     others = [cells(causes, row) for row in range(1, len(causes.rows))]
     now, before = (sum(float(row[column]) for row in others) for column in ("now", "before"))
     if growth(now, before) is not None:
@@ -74,11 +82,15 @@ def _effect(bridge: Result, then: str) -> Point | None:
     name, size = max(steps, key=lambda step: step[1] * change)
     text = f"The {'rise' if change > 0 else 'fall'} of {amount(abs(change), unit)} against {then} came "
     text += "from" if abs(size) >= abs(change) - 0.005 else "mainly from" if size / change > 0.5 else "most of all from"
-    text += f" {_REASONS[name][size > 0]} ({'+' * (size > 0)}{amount(size, unit)})"
+    text += f" {_REASONS[name][size > 0]}, which {_did(size, unit)}."
     other, against = min(steps, key=lambda step: step[1] * change)
     if against / change < -0.2:
-        text += f", partly offset by {_REASONS[other][against > 0]} ({'+' * (against > 0)}{amount(against, unit)})"
-    return Point(f"{text}.", "What changed", tone(change))
+        text += f" {capitalized(_REASONS[other][against > 0])} {_did(against, unit)}."
+    return Point(text, "What changed", tone(change))
+
+
+def _did(effect: float, unit: str) -> str:
+    return f"{'added' if effect > 0 else 'took away'} {amount(abs(effect), unit)}"
 
 
 def forecast(work: Work) -> Part:
@@ -89,11 +101,10 @@ def forecast(work: Work) -> Part:
         raise Refused(f"Tried on the past, the best method was off by {with_unit(error, 'percent')}.")
     total = next((result for result in analysis.results if result.columns[0] == "period"), None)
     points = [_outlook(work, total)] if total and error <= _GOOD_ERROR and work.window.is_latest else []
-    return Part(
-        [Section("Forecast", [Text(finding(analysis)), Plot(analysis.results[-1]), *_standing_at(work)])],
-        points,
-        [total] if total else [],
-    )
+    series = analysis.results[-1]
+    ahead, method = finding(analysis, work, [series, total] if total else [series])
+    blocks: list[Block] = [Text(ahead), Plot(series), Text(method, "note"), *_standing_at(work)]
+    return Part([Section("Forecast", blocks)], points, [total] if total else [], series)
 
 
 def _outlook(work: Work, total: Result) -> Point:
@@ -101,8 +112,12 @@ def _outlook(work: Work, total: Result) -> Point:
     # More than three digits would claim what no forecast knows.
     value, low, high = (amount(float(f"{found[column]:.3g}"), unit) for column in ("forecast", "low", "high"))
     text = f"{capitalized(spoken(work.metric))} for {total.rows[0][0]} is forecast at about {value}"
-    others = {"a year earlier": "a year earlier", "target": "its target"}
-    against = [moved(found["forecast"], found[name], unit, words) for name, words in others.items() if found.get(name)]
+    against = (
+        [moved(found["forecast"], before, unit, "a year earlier")] if (before := found.get("a year earlier")) else []
+    )
+    if (gap := growth(found["forecast"], found.get("target"))) is not None:
+        size = f"{with_unit(abs(gap), 'percent')} {'above' if gap > 0 else 'below'}"
+        against.append(f"{size if abs(gap) >= 0.0005 else 'on'} target")
     return Point(f"{text}{', ' * bool(against)}{listing(against)}. The 80% range is {low} to {high}.", "Outlook")
 
 
@@ -120,7 +135,7 @@ def calls(work: Work) -> Part:
             Point(f"{state}, with {at_stake} a year at stake. {who.removesuffix('.')}.", "Customers at risk", "bad")
         ]
     blocks = [
-        Text(finding(analysis)),
+        Text(finding(analysis, work, [summary])[0]),  # the rest repeats the table
         *(Table(without_empty_columns(result)) for result in listed),
         *_standing_at(work),
     ]
@@ -133,13 +148,15 @@ def stock(work: Work) -> Part:
     found, points = cells(summary), []
     if short := int(found.get("short", 0)):
         names = listing([row[0] for row in cover.rows[: min(3, short)]])
-        text = f"{count_of(short, spoken(cover.columns[0]))} cannot cover open demand, by "
-        text += f"{with_unit(found['units short'], 'number')} units{', most of all' if short > 3 else ':'} {names}."
+        missing = f"{with_unit(found['units short'], 'number')} unit{'s' * (found['units short'] != 1)}"
+        text = f"{missing} short of open demand, in {count_of(short, spoken(cover.columns[0]))}"
+        text += f"{'. The worst are' if short > 3 else ':'} {names}."
         points = [Point(text, "Stock", "bad")]
     elif low := next((int(count) for name, count in found.items() if name.endswith("days of cover")), 0):
         text = f"{count_of(low, spoken(cover.columns[0]))} would run out within two weeks at the recent rate of sale."
         points = [Point(text, "Stock", "bad")]
-    blocks: list[Block] = [Text(finding(analysis)), Table(cover, rows_shown=_LISTED)]
+    caption = f"The {_LISTED} {plural(spoken(cover.columns[0]))} with the tightest stock" * (len(cover.rows) > _LISTED)
+    blocks: list[Block] = [Text(finding(analysis, work)[0]), Table(cover, caption, _LISTED, is_top=bool(caption))]
     if not work.window.is_latest:
         blocks.append(Text(f"This is the stock as it is now, and not as it was {work.window.when}.", "note"))
     return Part([Section("Stock risks", blocks)], points * work.window.is_latest, [summary])

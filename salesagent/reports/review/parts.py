@@ -19,6 +19,7 @@ class Part:
     sections: list[Section] = field(default_factory=list)
     points: list[Point] = field(default_factory=list)  # for the first page
     evidence: list[Result] = field(default_factory=list)  # the few tables that a model may comment on
+    history: Result | None = None  # the metric by period, which spares the trend a second pass over the sales
 
 
 def table(source: Result, columns: Mapping[str, str | None], rows: Sequence[Row], title: str) -> Result:
@@ -45,15 +46,30 @@ def amount(value: Number, unit: str) -> str:
     return with_unit(int(rounded(value, 0).replace(",", "")), unit).removesuffix(".00")
 
 
-def finding(analysis: Analysis, work: Work | None = None) -> str:
-    """Its text, without the cents of large sums. With `work`, it is about that period and not the data's end."""
-    text = analysis.text
-    for figure in reversed(analysis.figures):
+def finding(analysis: Analysis, work: Work, about: Sequence[Result] = ()) -> tuple[str, str]:
+    """Its text up to the last sentence that is `about` those tables, if any are given, and the rest.
+
+    Large sums lose their cents. Where the data ends is left to the first page.
+    """
+    cited = [
+        f for f in analysis.figures if f.result is not None and any(analysis.results[f.result] is t for t in about)
+    ]
+    cut = analysis.text.find(". ", cited[-1].start) + 1 if cited else 0
+    cut = cut or len(analysis.text)
+    remark = work.timeline.standpoint.remark if work.timeline else ""
+    first, rest = (without_cents(analysis, *span) for span in ((0, cut), (cut, len(analysis.text))))
+    return first.removesuffix(remark).strip(), rest.removesuffix(remark).strip()
+
+
+def without_cents(analysis: Analysis, start: int = 0, end: int | None = None) -> str:
+    """That stretch of its text."""
+    text = analysis.text[:end]
+    for figure in reversed([figure for figure in analysis.figures if start <= figure.start < len(text)]):
         if (match := _WITH_CENTS.fullmatch(figure.text)) and figure.derivation == "cell" and figure.result is not None:
             ((row, column),) = figure.cells
             whole = amount(abs(analysis.results[figure.result].rows[row][column]), "money")
             text = f"{text[: figure.start]}{match[1]}{whole}{text[figure.start + len(figure.text) :]}"
-    return text.removesuffix(work.timeline.standpoint.remark).strip() if work and work.timeline else text
+    return text[start:]
 
 
 def growth(now: Number | None, before: Number | None) -> float | None:

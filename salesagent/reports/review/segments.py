@@ -27,6 +27,7 @@ _FAMILIES = (
 )
 _FEW = 12  # so many can all be shown
 _LISTED = 8
+_MOST_PAIRS = 5  # of bars: with more, the chart would tower over its table
 
 
 def families(work: Work) -> Iterator[list[str]]:
@@ -130,10 +131,9 @@ class _Segments:
             return f"{sentence} The top 5 of {count} made up {top}." if self._total else sentence
         if idle:
             return f"{sentence} {listing(idle)} had none." if len(idle) <= 3 else sentence
-        is_lowest = not math.isclose(last.now, active[-2].now)
-        return (
-            f"{sentence} {self._called(last)} had the least, {amount(last.now, self._unit)}." if is_lowest else sentence
-        )
+        if math.isclose(last.now, active[-2].now):
+            return sentence
+        return f"{sentence} {self._called(last)} had {'the least, ' * (len(active) > 2)}{amount(last.now, self._unit)}."
 
     def _called(self, member: _Member) -> str:
         """A bare number would read as an amount."""
@@ -147,18 +147,23 @@ class _Segments:
             return ""
         best = sorted((m for m in self._named if m.change > 1e-9), key=lambda member: -member.change)
         moves = [
-            f"{self._called(ranked[0])} {verb} the most ({amount(abs(ranked[0].change), self._unit)})"
+            f"{self._called(ranked[0])} {verb} {self._size(ranked)}"
             for verb, ranked in (("gained", [] if self._result.truncated else best), ("lost", worst))
             if ranked and not any(math.isclose(other.change, ranked[0].change) for other in ranked[1:2])
         ]
         moves += ["none fell"] * (not worst) + ["none rose"] * (not best and not self._result.truncated)
         return f"Against {self._then}, {listing(moves)}." if moves else ""
 
+    def _size(self, ranked: list[_Member]) -> str:
+        size = amount(abs(ranked[0].change), self._unit)
+        return f"the most ({size})" if len(ranked) > 1 or self._result.truncated else size
+
     def _all_of_them(self) -> Block:
         window = self._work.window
         earlier = "a year earlier" if self._then and window.baseline == window.period.earlier("year") else "before"
         columns = {self._dimension: None, self._metric: self._unit, f"{self._metric} {earlier}": self._unit}
-        rows = [(member.name, member.now, member.before if self._then else None) for member in self._members]
+        is_paired = self._then and len(self._members) <= _MOST_PAIRS
+        rows = [(member.name, member.now, member.before if is_paired else None) for member in self._members]
         chart = table(self._result, columns, rows, f"{capitalized(self._metric)} by {self._dimension}")
         listed = replace(
             self._listed(window.name, self._members), totals={self._metric: self._total} if self._total else {}
@@ -167,13 +172,13 @@ class _Segments:
 
     def _best_and(self, worst: list[_Member]) -> Block:
         largest = self._listed("The largest", [member for member in self._members if member.now])
-        best = Table(replace(largest, truncated=self._result.truncated), rows_shown=_LISTED)
+        best = _top(replace(largest, truncated=self._result.truncated))
         columns = {self._dimension: None, self._metric: self._unit, "change": self._unit}
         rows = [(member.name, member.now, member.change if self._then else None) for member in worst]
         falls = table(
             self._result, columns, rows, f"The biggest falls against {self._then}" if self._then else "The smallest"
         )
-        return Pair(best, Table(without_empty_columns(falls), rows_shown=_LISTED)) if worst else best
+        return Pair(best, _top(without_empty_columns(falls))) if worst else best
 
     def _listed(self, title: str, members: list[_Member]) -> Result:
         columns = {self._dimension: None, self._metric: self._unit, "share": "percent", "change %": "percent"}
@@ -185,6 +190,12 @@ class _Segments:
         return without_empty_columns(
             table(self._result, columns, rows, title + f", against {self._then}" * bool(self._then))
         )
+
+
+def _top(ranked: Result) -> Table:
+    """Its title starts with "The", and the caption adds how many."""
+    count = min(len(ranked.rows), _LISTED)
+    return Table(ranked, ranked.title.replace("The", f"The {count}", count > 1), _LISTED, is_top=True)
 
 
 def _members(result: Result) -> list[_Member]:

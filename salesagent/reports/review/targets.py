@@ -2,18 +2,21 @@
 
 import math
 from contextlib import suppress
+from typing import Any
 
 from salesagent.database.engine import Grain
 from salesagent.errors import Refused
-from salesagent.formatting import with_unit
+from salesagent.formatting import listing, with_unit
 from salesagent.reports.document import Block, Comparison, Headline, Point, Section, Table, Text
 from salesagent.reports.review.parts import Part, amount, cells, finding, tone
 from salesagent.reports.window import in_words
 from salesagent.reports.work import Work
-from salesagent.results import Analysis
+from salesagent.results import Analysis, Result
 from salesagent.semantics.model import spoken
 from salesagent.semantics.periods import DAY, Period
 from salesagent.semantics.query import MetricQuery
+
+_MATTERS = 0.2  # of all the shortfalls
 
 
 class Targets:
@@ -44,10 +47,12 @@ class Targets:
     def part(self) -> Part:
         blocks: list[Block] = []
         if own := self._own:
-            blocks += [Text(finding(own, self._work)), *([Table(own.results[-1])] * (len(own.results) > 1))]
+            total, *groups = own.results
+            text = " ".join(filter(None, [finding(own, self._work, [total])[0], *map(_shortfalls, groups)]))
+            blocks += [Text(text), *map(Table, groups)]
             blocks += [Text(" ".join(own.notes), "note")] * bool(own.notes)
         if year := self._year:
-            blocks += [Text(" ".join([finding(year, self._work), *year.notes]))]
+            blocks += [Text(" ".join([finding(year, self._work)[0], *year.notes]))]
         return Part([Section("Against target", blocks)], self._points(), own.results if own else [])
 
     def _points(self) -> list[Point]:
@@ -56,15 +61,7 @@ class Targets:
         last = self._own.results[-1]
         unit, gap = last.units["gap"], total["gap"]
         text = f"{amount(abs(gap), unit)} {'ahead' if gap >= 0 else 'short'}{' so far' * ('target' not in total)}."
-        if len(last.rows) > 1:
-            groups = [(row[0], cells(last, n)) for n, row in enumerate(last.rows)]
-            name, worst = min(groups, key=lambda group: float(group[1]["gap"]))
-            if worst["gap"] < 0 and worst["attainment"] is not None:
-                reached = with_unit(worst["attainment"], "percent")
-                text += f" {name} has the largest shortfall: {amount(-worst['gap'], unit)}, at {reached} of its target."
-            else:
-                text += f" Every {spoken(last.columns[0])} reached its own."
-        return [Point(text, "Target", tone(gap))]
+        return [Point(f"{text} {_shortfalls(last)}".strip(), "Target", tone(gap))]
 
     def _kept_by(self) -> str | None:
         """The dimension that targets are set for."""
@@ -89,3 +86,27 @@ class Targets:
         if not set(due) <= {row[0] for row in rows if row[-1]}:
             raise Refused("Some of the period has no target.")
         return work.analyse("pace_to_target", period=in_words(period), by=by, as_of=in_words(work.window.period))
+
+
+def _shortfalls(groups: Result) -> str:
+    """Names only those that make up much of what is missing."""
+    if len(groups.rows) < 2:
+        return ""
+    behind = [(row[0], cells(groups, n)) for n, row in enumerate(groups.rows) if cells(groups, n)["gap"] < 0]
+    if not behind:
+        return f"Every {spoken(groups.columns[0])} reached its own."
+    behind.sort(key=lambda group: float(group[1]["gap"]))
+    missing = sum(found["gap"] for _, found in behind)
+    (name, worst), *others = [group for group in behind[:3] if group[1]["gap"] / missing >= _MATTERS] or behind[:1]
+
+    def size(found: dict[str, Any]) -> str:
+        reached = (
+            "" if found["attainment"] is None else f", at {with_unit(found['attainment'], 'percent')} of its target"
+        )
+        return amount(-found["gap"], groups.units["gap"]) + reached
+
+    then = listing([f"{other} ({size(found)})" for other, found in others])
+    return (
+        f"{name} has the largest shortfall: {size(worst)}."
+        + f" Next {'are' if others[1:] else 'is'} {then}." * bool(then)
+    )

@@ -8,6 +8,7 @@ from salesagent.reports.review.parts import Part, amount, growth, moved, table
 from salesagent.reports.timeline import Timeline
 from salesagent.reports.window import Window
 from salesagent.reports.work import Work
+from salesagent.results import Result
 from salesagent.semantics.model import spoken
 from salesagent.semantics.periods import DAY, MONTHS_IN, Period, advance, day_text
 from salesagent.semantics.query import MetricQuery
@@ -31,7 +32,7 @@ def lead_up(window: Window, timeline: Timeline, grain: Grain) -> list[Period]:
     return periods
 
 
-def trend(work: Work) -> Part:
+def trend(work: Work, history: Result | None) -> Part:
     if not (timeline := work.timeline):
         return Part()
     runs = ((grain, lead_up(work.window, timeline, grain)) for grain in _grains(work.window, timeline))
@@ -41,12 +42,9 @@ def trend(work: Work) -> Part:
     calendar, name = timeline.calendar, spoken(work.metric)
     year_ago = [period.earlier("year") for period in periods] if grain in ("month", "quarter") else []
     known = [period for period in year_ago if timeline.covers(period)]
-    span = Period(min(period.start for period in [*known, *periods] if period.start), periods[-1].end)
-    measured = work.measure(MetricQuery((work.metric,), period=span, grain=grain))
-    result = measured.result
-    if measured.is_empty or len(result.columns) > 2:
+    if not (result := _series(work, [*known, *periods], grain, history)):
         return Part()
-    found, (unit,) = {row[0]: row[1] for row in result.rows}, result.units.values()
+    found, unit = {row[0]: row[1] for row in result.rows}, result.units[result.columns[1]]
     labels = [calendar.label(period.start or timeline.first, grain) for period in periods]
     now = [found.get(label) for label in labels]
     columns, series = {grain: None, name: unit}, [labels, now]
@@ -62,9 +60,21 @@ def trend(work: Work) -> Part:
         now,
         before,
     )
-    sentences = [story.level() if result.totals else "", story.streak() or story.extremes(), story.season()]
+    sentences = [story.level() if result.totals or result is history else "", story.streak() or story.extremes()]
+    sentences += [story.season()] * (periods[-1].start == work.window.period.start)  # not in a quarter's review
     chart = table(result, columns, list(zip(*series, strict=True)), f"{capitalized(name)} by {grain}")
     return Part([Section("Trend", [Text(" ".join(filter(None, sentences))), Plot(chart)])])
+
+
+def _series(work: Work, periods: list[Period], grain: Grain, history: Result | None) -> Result | None:
+    """A period and its value lead each row."""
+    starts = [period.start for period in periods if period.start]
+    if history and history.columns[0] == grain and work.layer.semantics.metrics[work.metric].sum:
+        actual = {row[0] for row in history.rows if row[1] is not None}
+        if actual.issuperset(work.layer.calendar.label(start, grain) for start in starts):
+            return history
+    measured = work.measure(MetricQuery((work.metric,), period=Period(min(starts), periods[-1].end), grain=grain))
+    return None if measured.is_empty or len(measured.result.columns) > 2 else measured.result
 
 
 def _grains(window: Window, timeline: Timeline) -> list[Grain]:
@@ -100,7 +110,7 @@ class _Story:
             return ""
         now, before = (sum(map(float, side)) for side in zip(*self._pairs[-count:], strict=True))
         total = f"In the year to the end of {self._periods[-1]}, {self._name} came to {amount(now, self._unit)}"
-        return f"{total}, {moved(now, before, self._unit, 'the year before')}."
+        return f"{total}, {moved(now, before, self._unit, 'the year before')}." if before else f"{total}."
 
     def streak(self) -> str:
         if sum(bool(before) for _, before in self._pairs) < _FEWEST:
@@ -114,10 +124,10 @@ class _Story:
         if len(set(values.values())) < 2:
             return ""
         high, low = (pick(values, key=lambda period: float(values[period])) for pick in (max, min))
-        best = f"The best {self._grain} was {high} ({amount(values[high], self._unit)})"
+        best = f"The best {self._grain} was {high.replace('the week', 'that')} ({amount(values[high], self._unit)})"
         if (idle := list(values.values()).count(0)) > 1:
             return f"{best}. {idle} of these {count_of(len(values), self._grain)} had none."
-        return f"{best}, and the weakest {low} ({amount(values[low], self._unit)})."
+        return f"{best}, and the weakest {low.replace('the week', 'that')} ({amount(values[low], self._unit)})."
 
     def season(self) -> str:
         """Whether the latest step is the usual one for the time of year."""

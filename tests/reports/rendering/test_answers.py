@@ -9,6 +9,7 @@ from salesagent.reports.rendering import FORMATS, answer_document, save_answer
 from salesagent.results import Answer, Finding
 from tests.charts.samples import REGIONS
 from tests.reports.rendering.reading import text_of
+from tests.support.reports import SEMANTIC
 
 QUESTION = "revenue by region last quarter"
 
@@ -61,3 +62,25 @@ def test_nothing_is_written_that_would_mislead(tmp_path):
         save_answer("", cases[1][0], tmp_path / "a.gif")
     assert not list(tmp_path.iterdir())
     assert "North" not in text_of(answer_document("Why?", cases[0][0]), "md")
+
+
+@pytest.mark.parametrize("semantic", [None, SEMANTIC, "shipped"])
+def test_advice_on_the_tool_is_not_forwarded(demo, analyst_on, steady_business, semantic):
+    analyst = (
+        demo if semantic == "shipped" else analyst_on(steady_business, **{"semantic": semantic} if semantic else {})
+    )
+    answer = analyst.ask("revenue last month")
+    text = text_of(answer_document("revenue last month", answer), "md")
+    assert ("To change" in answer.text, "To change" in text, "came to" in text) == (True, False, True)
+
+
+def test_a_notice_keeps_its_fact_and_loses_its_option(answer):
+    noticed = replace(answer, notices=["a.csv was read as cp1252. If its accents look wrong, give --encoding."])
+    text = text_of(answer_document(QUESTION, noticed), "md")
+    assert ("a.csv was read as cp1252." in text, "--encoding" in text) == (True, False)
+
+
+def test_the_change_in_a_rate_is_in_points(demo):
+    answer = demo.ask("margin by region in 2026 compared with 2025")
+    _, now, before, *_ = answer.results[-1].rows[0]
+    assert f"{(now - before) * 100:+.1f} pts" in text_of(answer_document("margin", answer), "md")

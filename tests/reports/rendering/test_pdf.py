@@ -5,7 +5,7 @@ import typst
 from pypdf import PdfReader
 
 from salesagent.charts.theme import FONT_FOLDER
-from salesagent.reports.document import Document, Plot, Section, Table, Text
+from salesagent.reports.document import Document, Plot, Section, Sql, Table, Text
 from salesagent.reports.rendering import pdf, render
 from tests.charts.samples import MONTHS, money, table
 from tests.reports.rendering.reading import document_of, pdf_pages, text_of
@@ -24,7 +24,7 @@ def test_pages_are_a4_numbered_and_repeat_a_table_s_header(review):
     listed = [page for page in pages if "$49," in page]
     assert len(listed) > 2
     assert all("Product Revenue" in page for page in listed)
-    assert pages[-1].startswith("Queries")
+    assert "Queries" in pages[-1]
     assert [entry.title for entry in reader.outline] == ["Trend", "Regions", "Products", "Queries"]
 
 
@@ -60,3 +60,10 @@ def test_a_wide_table_goes_on_in_parts_and_loses_no_number():
     words = text_of(document_of(Table(result, "Months")), "pdf").split()
     assert all(f"$1,000,{n:03}" in words for n in range(20))
     assert words.count("Acme") == words.count("continued") + 1 > 1
+
+
+def test_many_queries_are_run_together_and_stay_the_same_queries():
+    sql = "SELECT 'a  b', 1 -- it's one\n    , 2\n    FROM t\n    WHERE day >= '2026-01-01'"
+    assert pdf._run_together(sql) == "SELECT 'a  b', 1 -- it's one\n , 2 FROM t WHERE day >= '2026-01-01'"
+    (page,) = pdf_pages(document_of(*[Sql(sql, "Purpose")] * 40))
+    assert (page.count("2026-01-01"), page.count("Purpose")) == (40, 1)

@@ -187,12 +187,20 @@
   if report.logo != none { box(width: 110pt, align(right, image(report.logo, height: 38pt, fit: "contain"))) },
 ))
 
-#let first-appendix = report.sections.position(section => section.appendix)
-#for (number, section) in report.sections.enumerate() {
-  if number == first-appendix and number > 0 { pagebreak(weak: true) }
+// In small print, with one caption for the queries of one purpose.
+#let queries(parts) = columns(2, gutter: 14pt, for (number, part) in parts.enumerate() {
+  if number == 0 or part.caption != parts.at(number - 1).caption {
+    block(above: 9pt, below: 4pt, sticky: true, text(size: 6.8pt, weight: 600, wrappable(part.caption, longest: 60)))
+  }
+  set text(size: 5.6pt, fill: muted, ligatures: false, features: (calt: 0))
+  set par(leading: 0.42em)
+  show regex("'[^' ]{1,40}'"): box // a date that broke at its hyphen could not be copied
+  block(spacing: 5pt, wrappable(part.text, longest: 80))
+})
+
+#for section in report.sections {
   set text(size: 8.6pt) if section.appendix
   if section.title != "" { heading(wrappable(section.title, longest: 50)) }
-  let are-queries = section.blocks.len() > 5 and section.blocks.all(part => part.kind == "sql")
-  if are-queries { columns(2, gutter: 12pt, text(size: 7.4pt, show-all(section.blocks))) } else { show-all(section.blocks) }
+  if section.are_queries { queries(section.blocks) } else { show-all(section.blocks) }
 }
 #if report.lacking != "" { block(small(report.lacking)) }
