@@ -90,8 +90,8 @@ class Column:
 
 
 def _is_points(result: Result, name: str) -> bool:
-    """A rate's "change" stands beside its "change %". Its "effect" is on the whole rate."""
-    return result.units.get(name) == "percent" and (f"{name} %" in result.columns or name == "effect")
+    """A relative change has "%" in its name, or another word such as "recent"."""
+    return result.units.get(name) == "percent" and (f"{name} %" in result.columns or name in ("change", "effect"))
 
 
 def columns_of(result: Result) -> list[Column]:

@@ -76,6 +76,12 @@ class Work:
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.layer)
 
+    @property
+    def is_sum(self) -> bool:
+        """Whether the metric is a plain sum, unlike a count or a formula."""
+        metric = self.layer.semantics.metrics.get(self.metric)
+        return bool(metric and metric.sum)
+
     def named(self, concept: str) -> str | None:
         """The metric that goes by a name such as "profit"; of several, the one that is built on this report's."""
         names = self.vocabulary.metric(concept)

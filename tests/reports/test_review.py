@@ -261,3 +261,10 @@ def test_a_quarter_s_trend_does_not_dwell_on_its_last_month(demo, review, report
 def test_the_end_of_the_data_is_told_once(selling):
     report = selling(daily_sales("2024-10-01", "2025-03-12")).report()
     assert ("Whom to call" in titles(report), everything(report).count("The data ends on")) == (True, 1)
+
+
+def test_a_review_of_a_formula_or_a_rate(demo, report_file):
+    formula = demo.report(report_file("version: 1\nmetric: revenue / orders\nsections: [{review: [forecast, trend]}]"))
+    assert titles(formula) == ["Forecast", "Trend"]
+    rate = demo.report(report_file("version: 1\nmetric: margin\nsections: [{review: [segments]}]"))
+    assert "had the highest margin, " in section(rate, "Regions").blocks[0].text

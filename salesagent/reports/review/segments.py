@@ -76,7 +76,7 @@ class _Segments:
         self._measured = work.run(self._query)
         self._result = result = self._measured.result
         self._unit = next(iter(result.units.values()))
-        adds_up = result.totals or (result.truncated and work.layer.semantics.metrics[work.metric].sum)
+        adds_up = result.totals or (result.truncated and work.is_sum)
         self._total = float(total) if adds_up and total and total > 0 else None
         self._members = _members(result)
         self._named = [member for member in self._members if member.name != NONE]
@@ -121,9 +121,9 @@ class _Segments:
         first, last, idle = active[0], active[-1], [member.name for member in self._named if not member.now]
         tied = [member.name for member in active[1:] if math.isclose(member.now, first.now)]
         others = tied[0] if len(tied) == 1 else f"{len(tied):,} others"
-        sentence = (
-            f"{self._called(first)} {f'and {others} each had' if tied else 'led with'} {amount(first.now, self._unit)}"
-        )
+        is_rate = self._unit == "percent"  # after "led with", it would read as a share
+        led, least = (f"had the highest {self._metric},", "lowest") if is_rate else ("led with", "least")
+        sentence = f"{self._called(first)} {f'and {others} each had' if tied else led} {amount(first.now, self._unit)}"
         sentence += f", or {self._share(first.now)} of the total." if self._total else "."
         if len(active) > _FEW or self._result.truncated:
             count = "more than " * self._result.truncated + f"{len(active):,}"
@@ -133,7 +133,9 @@ class _Segments:
             return f"{sentence} {listing(idle)} had none." if len(idle) <= 3 else sentence
         if math.isclose(last.now, active[-2].now):
             return sentence
-        return f"{sentence} {self._called(last)} had {'the least, ' * (len(active) > 2)}{amount(last.now, self._unit)}."
+        return (
+            f"{sentence} {self._called(last)} had {f'the {least}, ' * (len(active) > 2)}{amount(last.now, self._unit)}."
+        )
 
     def _called(self, member: _Member) -> str:
         """A bare number would read as an amount."""

@@ -69,7 +69,7 @@ def trend(work: Work, history: Result | None) -> Part:
 def _series(work: Work, periods: list[Period], grain: Grain, history: Result | None) -> Result | None:
     """A period and its value lead each row."""
     starts = [period.start for period in periods if period.start]
-    if history and history.columns[0] == grain and work.layer.semantics.metrics[work.metric].sum:
+    if history and history.columns[0] == grain and work.is_sum:
         actual = {row[0] for row in history.rows if row[1] is not None}
         if actual.issuperset(work.layer.calendar.label(start, grain) for start in starts):
             return history

@@ -87,7 +87,7 @@
   let mark = (good: "▲", bad: "▼", neutral: "●").at(point.tone)
   let label = if point.label != "" { (pad(right: 6pt, strong(wrappable(point.label, longest: 17))),) } else { () }
   set text(size: 0.95em)
-  block(spacing: 9pt, breakable: point.text.len() > 600, grid(
+  block(spacing: 11pt, breakable: point.text.len() > 600, grid(
     columns: (13pt, ..label.map(_ => 88pt), 1fr),
     pad(top: 0.8pt, text(size: 7pt, fill: tones.at(point.tone), mark)),
     ..label,
