@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from salesagent.errors import SalesAgentError
@@ -19,8 +19,14 @@ def locked(target: Path) -> Iterator[None]:
     """One process at a time may be in the block for this target. A kill frees the lock."""
     from filelock import FileLock
 
-    with FileLock(target.with_name(f".{target.name}.lock")):
-        yield
+    file = target.with_name(f".{target.name}.lock")
+    with FileLock(file):
+        try:
+            yield
+        finally:
+            # Only its holder deletes it, as its last act. filelock starts anew if it has locked a deleted file.
+            with suppress(OSError):
+                file.unlink()
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import wait
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -133,5 +133,3 @@ def bench_beside(path: Path, on_progress: OnProgress | None, cancel: CancelToken
                 bench.close()
             finally:
                 shutil.rmtree(bench.folder, ignore_errors=True)
-                with suppress(OSError):  # whoever waits for the lock notices, and makes a new one
-                    path.with_name(f".{path.name}.lock").unlink()
