@@ -30,6 +30,7 @@ __all__ = [
     "Choices",
     "ColumnAccount",
     "LeftOut",
+    "OnProgress",
     "Source",
     "TableAccount",
     "Undecided",
@@ -58,11 +59,11 @@ class Source:
 class _ExportDatabase(Database):
     """An export's imported copy, which is made again as soon as the file has changed."""
 
-    def __init__(self, path: Path, settings: Settings) -> None:
+    def __init__(self, path: Path, settings: Settings, on_progress: OnProgress | None) -> None:
         from salesagent.warehouse.cache import CachedImport
 
         self._cache = CachedImport(path, settings.home)
-        self.account = self._cache.refresh()
+        self.account = self._cache.refresh(on_progress=on_progress)
         super().__init__(open_engine(str(self._cache.database), settings), settings)
         self.label = encodable(path.name)
 
@@ -94,11 +95,12 @@ def import_file(
     return CachedImport(path.expanduser(), settings.home).refresh(choices, on_progress, cancel)
 
 
-def open_source(settings: Settings) -> Source:
+def open_source(settings: Settings, on_progress: OnProgress | None = None) -> Source:
+    """`on_progress` is called only if an export has to be imported first, and never after this returns."""
     if settings.db is not None and not settings.db.strip():
         raise UsageError("--db is empty. Name a database, or leave it out to use the demo.")
     if settings.db and "://" not in settings.db and is_export(path := Path(settings.db).expanduser()):
-        database: Database = _ExportDatabase(path, settings)
+        database: Database = _ExportDatabase(path, settings, on_progress)
     else:
         database = open_database(settings.db or str(demo_file(settings)), settings)
     try:

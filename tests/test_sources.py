@@ -73,3 +73,12 @@ def test_a_row_that_was_left_out_is_named_in_answers_and_reports(export, analyst
     assert "row 4" in caveat
     assert analyst.ask("total revenue").notices == [caveat]
     assert "row 4" in analyst.report().render("md").decode()
+
+
+def test_opening_an_export_shows_progress_only_while_it_is_imported(tmp_path):
+    path = tmp_path / "sales.csv"
+    path.write_text("Item,Amount\na,5\n", encoding="utf-8")
+    first, second = [], []
+    for steps in (first, second):
+        open_source(load_settings(db=str(path)), lambda step, _, steps=steps: steps.append(step)).database.close()
+    assert ("Reading sales.csv" in first, second) == (True, [])

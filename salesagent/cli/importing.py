@@ -78,7 +78,7 @@ def import_(
     mode: Mode = _one({"replace": replace, "append": append}) or ("append" if key else "create")
     if not into and (len(sources) > 1 or "://" in sources[0] or table or mode != "create"):
         raise UsageError("Say where to import to, such as --into sales.duckdb.")
-    with _progress_bar() as on_progress:
+    with progress_bar() as on_progress:
         if into:
             target = target_at(into, settings.home)
             account = run_import(
@@ -102,7 +102,7 @@ def _one(flags: Mapping[T, bool], prefix: str = "") -> T | None:
 
 
 @contextmanager
-def _progress_bar() -> Iterator["OnProgress | None"]:
+def progress_bar() -> Iterator["OnProgress | None"]:
     if not sys.stderr.isatty():
         yield None
         return
