@@ -10,7 +10,7 @@ from salesagent.formatting import listing
 from salesagent.warehouse import names
 from salesagent.warehouse.bench import column_list, quoted
 from salesagent.warehouse.overlap import ADVICE, check_key, key_columns, overlap, with_key_in
-from salesagent.warehouse.staged import Staged, fineness, kind_of
+from salesagent.warehouse.staged import Staged, currency_in, fineness, kind_of
 from salesagent.warehouse.targets import Writer
 
 if TYPE_CHECKING:
@@ -49,6 +49,8 @@ def _fit(writer: Writer, staged: Staged, old: Table) -> None:
         raise Refused(f"The new rows do not fit {old.name}: they {' and '.join(problems)}. {_AFRESH}")
     for folded, column in theirs.items():
         staged.rename(ours[folded], name := column.name)
+        if (before := currency_in(column.comment)) and (now := staged.currencies.get(name, before)) != before:
+            raise Refused(f"{name} is in {before} in {old.name}, but in {now} in the new rows. {_AFRESH}")
         kind = kind_of(staged.columns[name])
         if kind != column.kind and column.kind in _PLAIN_TYPES:
             if column.kind != "text" and staged.has(f"{quoted(name)} IS NOT NULL"):

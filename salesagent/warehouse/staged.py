@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from salesagent.database.catalog import Kind
 
 ZONED = "TIMESTAMP WITH TIME ZONE"
+CURRENCY_COMMENT = "Amounts in "  # and then a code such as EUR, or a sign that several currencies share
 # Every source is brought to these types of DuckDB's, so that a target needs to know no others.
 _TYPES: dict[str, tuple[Kind, str]] = {
     "BIGINT": ("number", "whole number"),
@@ -29,6 +30,11 @@ _TYPES: dict[str, tuple[Kind, str]] = {
     "BLOB": ("other", "bytes"),
 }
 _MOST_PLACES_OF_MONEY = 6
+
+
+def currency_in(comment: str | None) -> str:
+    """That an import noted on a column."""
+    return match[1] if (match := re.fullmatch(rf"{CURRENCY_COMMENT}(\S{{1,4}})", comment or "")) else ""
 
 
 def family(type_: str) -> str:
@@ -67,6 +73,7 @@ class Staged:
     columns: dict[str, str]  # with their types
     account: TableAccount
     has_sheet_column: bool = False  # the last one, which the import added
+    currencies: dict[str, str] = field(default_factory=dict)  # of the columns whose cells name just one
     primary_key: tuple[str, ...] = ()
     unique_keys: list[tuple[str, ...]] = field(default_factory=list)
     references: list[Reference] = field(default_factory=list)
@@ -79,6 +86,7 @@ class Staged:
         if old != new:
             self.bench.execute(f"ALTER TABLE {self.relation} RENAME {quoted(old)} TO {quoted(new)}")
             self.columns = {new if name == old else name: type_ for name, type_ in self.columns.items()}
+            self.currencies = {new if name == old else name: unit for name, unit in self.currencies.items()}
 
     def retype(self, column: str, type_: str, using: str = "") -> None:
         self.bench.execute(f"ALTER TABLE {self.relation} ALTER {quoted(column)} TYPE {type_} {using}")

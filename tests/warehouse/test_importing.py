@@ -185,3 +185,20 @@ def test_a_row_that_the_target_itself_rejects_undoes_the_merge(warehouse):
     with pytest.raises(DatabaseError, match=r"(?i)check constraint"):
         warehouse.load("sku,units\na,2\nb,-1\n", "stock.csv", mode="append", key=["sku"])
     assert warehouse.execute("SELECT * FROM stock") == [("a", 1)]
+
+
+@pytest.mark.parametrize("warehouse", ["duckdb", "postgres"], indirect=True)
+def test_a_column_s_currency_is_kept_and_no_other_is_added_to_it(warehouse, connect):
+    def comment():
+        (table,) = [table for table in connect(warehouse).catalog().tables if table.name == "sales"]
+        return next(column.comment for column in table.columns if column.name == "Amount")
+
+    warehouse.load(HEADER + "1,2026-01-15,007,€10\n", mode="replace")
+    warehouse.load(HEADER + "2,2026-01-16,007,2.55 EUR\n", mode="append")
+    assert comment() == "Amounts in EUR"
+    with pytest.raises(Refused, match="Amount is in EUR in sales, but in GBP in the new rows"):
+        warehouse.load(HEADER + "3,2026-01-17,007,£5\n", mode="append")
+    warehouse.load(HEADER + "3,2026-01-17,007,5.25\n", mode="replace")
+    assert comment() is None
+    warehouse.load("Currency,Amount\nCAD,$5\nUSD,$6\n", mode="replace")
+    assert comment() is None

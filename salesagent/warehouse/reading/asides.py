@@ -19,6 +19,7 @@ EMPTY, TOTAL, NOTE, HEADER = "empty", "a total", "a note", "the header again"
 TOTAL_WORDS = (
     "(?:sub|sous|zwischen|gesamt|end)?[- ]?(?:totals?|totale[sn]?|totaal|totalt|totaux|totais|summ[ae]|suma?|soma)"
     "|gesamt(?:ergebnis|betrag)?|insgesamt|ergebnis|somme|razem|celkem|yhteensa|toplam|osszesen|i alt|average"
+    "|ubertrag|(?:balance )?(?:carried|brought) forward|(?:opening|closing) balance|a reporter|suma y sigue"
     "|итого|всего|合計|合计|総計|总计|小計|小计|합계|총계"
 )
 _HAS_TOTAL_WORD = re.compile(rf"(?<![^\W\d])(?:{TOTAL_WORDS})(?![^\W\d])")
@@ -93,7 +94,7 @@ class Judge:
         self._roles, self._header, self._first, self._foot, self._sums = roles, header, first, foot, sums
         self._next = first
         self._overall = self._at_last_total = [0.0] * (len(roles.amounts) + 1)
-        self._is_after_total = False
+        self._is_after_total = self._is_below_table = self._has_undated_records = False
         self._previous = first - 1
 
     def misfits(self, row: Odd) -> list[int]:
@@ -110,7 +111,9 @@ class Judge:
         self._is_after_total &= row.id == self._previous + 1
         self._previous = row.id
         filled = [place for place, cell in enumerate(row.cells) if cell.strip("-=_* ")]
+        is_foot = row.id > self._foot >= self._first
         if not filled and not self._is_long(row):
+            self._is_below_table |= is_foot
             return EMPTY
         if _repeats(row.cells, self._header):
             return HEADER
@@ -119,8 +122,10 @@ class Judge:
             self._next, self._at_last_total, self._is_after_total = row.id + 1, self._overall, True
             return TOTAL
         if self._is_note(row, filled):
+            self._is_below_table |= is_foot
             return NOTE
         self._is_after_total = False
+        self._has_undated_records |= not self._is_dated(row)
         return None
 
     def fault(self, row: Odd) -> str | None:
@@ -141,24 +146,33 @@ class Judge:
     def _is_long(self, row: Odd) -> bool:
         return (row.length or 0) > len(self._header)
 
+    def _is_dated(self, row: Odd) -> bool:
+        return any(row.values[place] is not None for place in self._roles.dates)
+
     def _is_total(self, row: Odd, filled: list[int]) -> bool:
         roles, is_foot = self._roles, row.id > self._foot
         described = [row.cells[p] for p in filled if p not in roles.amounts or not is_value(row.cells[p])]
         labels = [simplify(text) for text in described if has_total_word(text)]
         is_plain_label = any(map(_ONLY_TOTAL_WORDS.fullmatch, labels))
-        if any(row.values[place] is not None for place in roles.dates):
+        has_amount = any(row.values[place] is not None for place in roles.amounts)
+        is_missing = sum(not row.cells[place] for place in roles.anchors) > 1
+        names_no_day = all(row.values[place].day == 1 for place in roles.dates if row.values[place])
+        if self._is_below_table and has_amount and is_missing and len(described) <= 1 and names_no_day:
+            return True  # a summary by customer or by month
+        if self._is_dated(row):
             return is_plain_label and is_foot and self._adds_up(row, 2)
         has_room = len(roles.descriptions) > len(described)  # a customer may be called Total
         is_bare = len(described) == 1 and (len(roles.descriptions) > 2 or (is_foot and bool(roles.dates)))
         if labels and has_room and (is_plain_label or is_bare):
             return len(described) <= 2 or 2 * len(described) <= len(roles.descriptions) or self._adds_up(row, 1)
-        if not any(row.values[place] is not None for place in roles.amounts):
+        if not has_amount:
             return False
         if (self._is_after_total and is_foot and has_room and len(described) <= 1) or (is_plain_label and is_foot):
             return True
         if labels or not described:
             return self._adds_up(row, 1)
-        return is_foot and has_room and len(described) <= 2 and self._adds_up(row, 2)
+        stands_out = is_foot or (bool(roles.dates) and is_missing and not self._has_undated_records)
+        return stands_out and has_room and len(described) <= 2 and self._adds_up(row, 2)
 
     def _adds_up(self, row: Odd, least_rows: int) -> bool:
         """Whether its amounts are the sums of all rows before it, or of those since the last total."""

@@ -42,6 +42,7 @@ class Reading:
     blanks: frozenset[str] = frozenset()  # stand for no value
     needs_tidying: bool = True
     currency_sql: str = ""  # where the cells name several
+    currency: str = field(default="", compare=False)  # where they name one
     expected: str = field(default="", compare=False)  # as in "is not a number"
     unit: str = field(default="", compare=False)
     notes: list[str] = field(default_factory=list, compare=False)

@@ -17,6 +17,7 @@ from salesagent.warehouse.reading.asides import EMPTY, TOTAL_WORDS, Judge, Odd, 
 from salesagent.warehouse.reading.cells import Cells, one_of, tidy, tidy_sql
 from salesagent.warehouse.reading.columns import Setting, read_columns
 from salesagent.warehouse.reading.parts import Part
+from salesagent.warehouse.reading.sections import Sections
 
 MOST_ROWS_LISTED = 10_000
 
@@ -37,12 +38,16 @@ class Review:
     misfits: list[Cells] = field(default_factory=list)
     ids: list[int] = field(default_factory=list)  # of all rows that are not kept
     dropped: list[Dropped] = field(default_factory=list)
+    sections: Sections = field(default_factory=Sections)
     first_fault: Dropped | None = None
     counts: Counter[str] = field(default_factory=Counter)  # of empty, faulty and short rows
 
 
 class Conversion:
-    """Its table has the columns v0, v1 and so on, `odd` with a marked row's cells, and maybe `currency` and `sheet`."""
+    """Its table has the columns v0, v1 and so on, `section`, maybe `currency` and `sheet`, and `odd`.
+
+    `odd` holds a marked row's cells.
+    """
 
     def __init__(self, parts: Sequence[Part], setting: Setting, bench: Bench) -> None:
         self._parts, self._setting, self._bench = parts, setting, bench
@@ -121,7 +126,8 @@ class Conversion:
                 if own is not None
             ]
         currency = [reading.currency_sql for reading in roles.readings if reading.currency_sql]
-        added = [f"coalesce({', '.join(currency)}) AS currency"] * bool(currency)
+        added = ["CAST(NULL AS VARCHAR) AS section"]
+        added += [f"coalesce({', '.join(currency)}) AS currency"] * bool(currency)
         added += [f"{literal(part.sheet)} AS sheet"] * any(other.sheet != part.sheet for other in self._parts)
         numbers = range(len(cells))
         row = ", ".join(f"c{place}" for place in numbers)
@@ -157,6 +163,7 @@ class Conversion:
             for row in self._odd_rows(start, end):
                 written, row.cells = tuple(row.cells), [tidy(cell) for cell in row.cells]
                 aside = judge.aside(row)
+                review.sections.see(row, aside)
                 fault = None if aside else judge.fault(row)
                 if fault and written not in known and len(review.misfits) < _MISFITS_A_PASS:
                     kinds = [(place, written[place].translate(_SHAPES)) for place in judge.misfits(row)]

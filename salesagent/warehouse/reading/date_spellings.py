@@ -22,7 +22,10 @@ _TIME = re.compile(
     r"(?:Uhr|h|(?P<zone>[A-Z]{0,5} ?(?:[-+]\d\d?:?(?:\d\d)?)?(?: \([\w ]+\))?)))",
     re.ASCII,
 )
-_TOKEN = re.compile(r"(\d+)|([^\W\d_]+)|[-/., ']")
+_TOKEN = re.compile(r"(\d+)|([^\W\d_]+)|[-/., '()\uff08\uff09]")
+_OTHER_CLOCK = re.compile(r"(\S{6,}(?: klo?\.?)? \d\d?)([.h])(\d\d)(?:\.(\d\d))?((?:[.,]\d+)?(?: ?[AP]M)?)", re.ASCII)
+_ERAS = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988}  # of Japan, with the year before their first
+_ERA_DAY = re.compile(rf"(({'|'.join(_ERAS)}) ?(元|\d\d?)[年./-])(\d\d?)[月./-](\d\d?)[^\d%{{}}]*", re.ASCII)
 
 
 class Spelled(NamedTuple):
@@ -32,11 +35,12 @@ class Spelled(NamedTuple):
     month: int | None  # if it is named
     half: str  # AM or PM
     has_zone: bool
+    year: int | None = None  # if it is counted in an era
 
     def day(self, order: DateOrder) -> date | None:
         parts = dict(zip(self.fields or _ORDERS[order], self.numbers, strict=True))
-        year = int(parts["y"])
-        if len(parts["y"]) == 2:
+        year = self.year or int(parts["y"])
+        if len(parts.get("y", "")) == 2:
             year += 2000 if year < 69 else 1900  # as strptime has it
         try:
             day = date(year, self.month or int(parts["m"]), int(parts.get("d", 1)))
@@ -50,7 +54,8 @@ class Spelled(NamedTuple):
             "%Y" if len(number) == 4 else f"%{kind}"
             for kind, number in zip(self.fields or _ORDERS[order], self.numbers, strict=True)
         ]
-        added = [(f"|{self.month}", "|%m")] * bool(self.month) + [(f"|{self.half}", "|%p")] * bool(self.half)
+        known = (self.year, "|%Y"), (self.month, "|%m"), (self.half, "|%p")
+        added = [(f"|{value}", code) for value, code in known if value]
         return "".join(text for text, _ in added), self.template.format(*codes) + "".join(code for _, code in added)
 
 
@@ -58,6 +63,10 @@ def spelled(text: str, *, named_date: bool = False, named_month: bool = False) -
     """20240131 and Jan 2024 are dates only in a column whose name says so."""
     if not 5 < len(text) < 80:
         return None
+    if other := _OTHER_CLOCK.fullmatch(text):  # 13.15.00 or 13h15
+        start, mark, minutes, seconds, rest = other.groups("")
+        found = spelled(f"{start}:{minutes}{f':{seconds}' * bool(seconds)}{rest}", named_date=named_date)
+        return found and found._replace(template=found.template.replace(":%M", f"{mark}%M").replace(":%S", ".%S"))
     day, clock, half, has_zone = text, "", "", False
     if ":" in text:
         if not (time := _TIME.search(text)) or time.end() < len(text):
@@ -69,6 +78,12 @@ def spelled(text: str, *, named_date: bool = False, named_month: bool = False) -
         clock = f"{early}{'%I' if half else '%H'}:%M{':%S' * bool(time['seconds'])}{fraction}{time['rest']}"
     if named_date and (compact := re.fullmatch(r"((?:19|20)\d\d)(\d\d)(\d\d)([ T]?)", day)):
         return Spelled("{}{}{}" + compact[4] + clock, compact.groups()[:3], "ymd", None, half, has_zone)
+    if (era := _ERA_DAY.fullmatch(day)) and (named_date or not era[2].isascii()):
+        year = _ERAS[era[2]] + int(era[3].replace("元", "1"))
+        template = era[1] + re.sub(r"[0-9]+", "{}", day[era.end(1) :]) + clock
+        return Spelled(template, (era[4], era[5]), "md", None, half, has_zone, year)
+    if re.match(r"[A-Za-z]\d", day):  # a code, such as R1.2.24
+        return None
     tokens = list(_TOKEN.finditer(day))
     numbers = tuple(token[1] for token in tokens if token[1])
     lengths = [len(number) for number in numbers]
@@ -113,7 +128,7 @@ def month_in(text: str) -> int | None:
 
 def _meaning(word: str) -> int | None:
     """A month's number, or 0 for a weekday. Loading a language takes time, so the likelier ones are asked first."""
-    if len(word) < 2:
+    if len(word) < 2 and word.isascii():
         return None
     months = (_months(language).get(word) for language in _LANGUAGES if len(word) > 2)
     if word in _weekdays("en"):

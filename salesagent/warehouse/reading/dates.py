@@ -13,6 +13,7 @@ from salesagent.warehouse.reading.cells import Reading
 from salesagent.warehouse.reading.date_spellings import month_in, spelled
 
 _SERIAL = r"[2-5]\d{4}(?:[.,]\d+)?"  # a spreadsheet's count of days, for 1954 to 2064
+_UNIX_TIME = r"1\d{9}(?:\d{3})?"  # seconds or milliseconds since 1970, for 2001 to 2033
 _PLAUSIBLE = "$v BETWEEN '1000-01-01' AND '9999-12-31 23:59:59.999999'"
 _USUAL: tuple[DateOrder, ...] = ("day-first", "month-first")
 _ALL: tuple[DateOrder, ...] = (*_USUAL, "year-first")
@@ -31,11 +32,12 @@ class Dates:
             and any(spelling.day(order) for order in self._possible(spelling.numbers))
         }
         self.serials = {text for text in texts if is_date and re.fullmatch(_SERIAL, text)}
+        self._unix_times = {text for text in texts if is_date and re.fullmatch(_UNIX_TIME, text)}
         self._open = {text: spelling for text, spelling in self.found.items() if not spelling.fields}
         self.orders = self._fitting()
 
     def __contains__(self, text: str) -> bool:
-        return text in self.found or text in self.serials
+        return text in self.found or text in self.serials or text in self._unix_times
 
     @staticmethod
     def _possible(numbers: Sequence[str]) -> tuple[DateOrder, ...]:
@@ -154,12 +156,14 @@ class Dates:
             moment = f"TIMESTAMP '1899-12-30' + to_seconds({seconds})"
             values.insert(0, f"CASE WHEN regexp_full_match({cell}, '{_SERIAL}') THEN {moment} END")
             notes.append(f"{self.name} has numbers such as {min(self.serials)}, read as a spreadsheet's dates.")
+        if self._unix_times:
+            moment = f"epoch_ms(TRY_CAST(rpad({cell}, 13, '0') AS BIGINT))"
+            values.insert(0, f"CASE WHEN regexp_full_match({cell}, '{_UNIX_TIME}') THEN {moment} END")
+            notes.append(f"{self.name} has numbers such as {min(self._unix_times)}, read as Unix times in UTC.")
         if any(found.has_zone for found in self.found.values()):
             notes.append(f"{self.name} keeps its times as written, without their time zone.")
-        has_times = any(":" in text for text in self.found) or not all(map(str.isdigit, self.serials))
+        # Serial numbers with a time come unannounced, and a date would drop it.
+        has_times = self.serials or self._unix_times or any("%M" in found.template for found in self.found.values())
         type_ = "TIMESTAMP" if has_times else "DATE"
         sql = f"CAST(coalesce({', '.join(values or ['NULL'])}) AS {type_})"
-        # Serial numbers with a time come unannounced, and a date would drop it.
-        if self.serials and not has_times:
-            type_, sql = "TIMESTAMP", f"coalesce({', '.join(values)})"
         return Reading(type_, sql, _PLAUSIBLE, expected=f"a {f'{order} ' * bool(self._open)}date", notes=notes)

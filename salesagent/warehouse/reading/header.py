@@ -59,11 +59,26 @@ def find_header(head: Sequence[Cells]) -> Header | None:
         width = max(len(cells) for place, cells in rows.items() if place >= first)
         return Header([""] * width, first, [(place + 1, cells) for place, cells in rows.items() if place < first])
     names = [" ".join(name.split()) for name in rows[chosen]]
-    # A header of two rows has some of its names in each.
     for other in (chosen - 1, chosen + 1):
         if filled.get(other, 0) > 1 and other not in valued and any(row > other for row in data):
-            names = [name or "".join(rows[other][place : place + 1]) for place, name in enumerate(names)]
+            more = [*rows[other], *[""] * len(names)][: len(names)]
+            names = _of_two_rows(more, names, names) if other < chosen else _of_two_rows(names, more, names)
     return Header(names, chosen + 1, [(place + 1, cells) for place, cells in rows.items() if place < chosen])
+
+
+def _of_two_rows(upper: list[str], lower: list[str], main: list[str]) -> list[str]:
+    """An upper name may span several lower ones, as Budget does Qty and Amount. It is kept where they need it."""
+    names, group = [], ""
+    for place, (above, below) in enumerate(zip(upper, lower, strict=True)):
+        spans = upper[place + 1 : place + 2] == [""] and below and lower[place + 1]
+        group = (above if spans else "") if above or not below else group
+        if not group:
+            names.append(main[place] or above or below)
+        elif lower.count(below) > 1 or (is_measure(group) and not is_measure(below) and main is upper):
+            names.append(f"{group} {below}")
+        else:
+            names.append(below)
+    return names
 
 
 def _names_periods(cells: Cells) -> bool:

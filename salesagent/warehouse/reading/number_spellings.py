@@ -27,7 +27,8 @@ _CURRENCIES = set(
     KR FR SFR ZŁ KČ FT LEI TL RM RP R S/ РУБ ГРН 円 元 원
 """.split()
 )
-_MULTIPLIERS = set("K M B T MM MN BN MIO MRD TSD MIL MILLION THOUSAND L LAKH CR DR 万".split())  # CR and DR are signs
+_MULTIPLIERS = set("K M B T MM MN BN MIO MRD TSD MIL MILLION THOUSAND L LAKH 万".split())
+SIDES = ({"CR", "DR"}, {"H", "S"})  # of a ledger. Cr alone may be crore
 
 
 class Written(NamedTuple):
@@ -39,7 +40,7 @@ class Written(NamedTuple):
 
     @property
     def is_negative(self) -> bool:
-        return bool(re.search(r"\(|(?<![.,])-", self.after) or re.search("[-(]", self.before))
+        return bool(re.search(r"\(|(?<![.,/])-", self.after) or re.search("[-(]", self.before))
 
     @property
     def is_money(self) -> bool:
@@ -50,14 +51,16 @@ def parse(text: str) -> Written | None:
     if len(text) > 60 or not (match := _WRITTEN.fullmatch(text.translate(TO_USUAL))):
         return None
     before, body, after = match.groups()
-    trailing = re.sub(r"^[.,]-+", "", after)  # 12,- is twelve and no cents
+    trailing = re.sub(r"^[.,/]-+", "", after)  # 12,- and 12/- are twelve and no cents
     signs = re.sub(r"[^-+()]", "", f"{before}\0{trailing}")
     units = [unit for part in (before, trailing) if (unit := _unit(part))]
     marks = tuple(mark for mark, pattern in PARTS.items() if pattern.fullmatch(body))
     if not marks or signs not in ("", "-", "+", "()") or len(set(units)) > 1:
         return None
     written = Written(before, body, after, "".join(units[:1]), marks)
-    if "(" in trailing or ")" in before or re.search(r"[^\W\d]-$", before):  # R-100 is a code
+    # R-100 is a code, and CHF-100 a Swiss refund.
+    is_code = re.search(r"[^\W\d]-$", before) and body.isdigit() and len(_unit(before)) != 3
+    if "(" in trailing or ")" in before or is_code:
         return None
     is_word = written.unit.isalpha() and written.unit not in _MULTIPLIERS and not _unit(before)
     return written if written.is_money or written.unit in ("", "%") or is_word else None

@@ -16,6 +16,7 @@ from salesagent.warehouse.reading.number_spellings import (
     GROUPED,
     MARKS,
     PARTS,
+    SIDES,
     TO_USUAL,
     UNUSUAL,
     USUAL,
@@ -48,7 +49,11 @@ class Numbers:
         # A unit counts only if most cells carry it, so that "12 approx" is not taken for 12.
         units = Counter(written.unit for written in found.values())
         usual = next((unit for unit, count in units.items() if 2 * count > len(found)), "")
-        self.unit = usual if usual == "%" or (is_measure and usual.isalpha()) else ""
+        self.unit = usual if usual == "%" or (is_measure and usual.isalpha() and usual not in SIDES[0]) else ""
+        # Sales are credits in their own account and debits in a customer's, so the usual side counts as positive.
+        self.sides = (
+            [unit for unit, _ in units.most_common() if unit] if is_measure and set(units) - {""} in SIDES else []
+        )
         self.found = {text: written for text, written in found.items() if self._belongs(written, is_measure)}
         self.zeros = {text for text in set(texts) - found.keys() if is_zero_dash(text)}
         self.proven = Counter(written.marks[0] for written in self.found.values() if len(written.marks) == 1)
@@ -57,9 +62,12 @@ class Numbers:
     def _belongs(self, written: Written, is_measure: bool) -> bool:
         if self.unit == "%":
             return written.unit == "%" or written.body == "0"
-        if written.is_money and not is_measure and written.before[-1:].isalpha():
+        if written.is_money and not is_measure and written.before.rstrip("-")[-1:].isalpha():
             return not written.body.isdigit()  # R100 is a code
-        return written.is_money or written.unit in ("", self.unit)
+        return written.is_money or written.unit in ("", self.unit, *self.sides)
+
+    def _is_negative(self, written: Written) -> bool:
+        return written.is_negative != (written.unit in self.sides[1:])
 
     def __contains__(self, text: str) -> bool:
         return text in self.found or text in self.zeros
@@ -102,9 +110,16 @@ class Numbers:
         else:
             sql = self._undressing_sql(cell, text, marks, form)
         expected = "a number" + " with a decimal comma" * (marks == ["comma"])
-        currency_sql = self._currency_sql(text)
+        currencies = self._currencies()
         return Reading(
-            form.type, sql, " AND ".join(checks), currency_sql=currency_sql, expected=expected, unit=self._unit()
+            form.type,
+            sql,
+            " AND ".join(checks),
+            currency_sql=self._currency_sql(text),
+            currency=currencies[0] if len(currencies) == 1 else "",
+            expected=expected,
+            unit="" if self.sides else self._unit(),
+            warnings=[f"In {self.name}, amounts marked {side} were read as negative." for side in self.sides[1:]],
         )
 
     def _form(self, marks: Sequence[DecimalMark], is_code: bool) -> _Form:
@@ -126,7 +141,9 @@ class Numbers:
 
     def _undressing_sql(self, cell: str, text: str, marks: Sequence[DecimalMark], form: _Form) -> str:
         """It takes only the signs and units that were seen, in the places where they were."""
-        frames = sorted({(written.before, written.after, written.is_negative) for written in self.found.values()})
+        frames = sorted(
+            {(written.before, written.after, self._is_negative(written)) for written in self.found.values()}
+        )
         body = f"regexp_extract({text}, {literal(BODY)})"
         cases = [(one_of(cell, self.zeros), "0")] + [(_matches(body, _EITHER_WAY), "NULL")] * (len(marks) > 1)
         for mark in marks:

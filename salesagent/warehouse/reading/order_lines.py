@@ -1,9 +1,13 @@
-"""Shops export an order's status, dates and address on its first line only. They hold for its other lines too."""
+"""What is written only on the first line of an order or of a day holds for its other lines too."""
+
+from collections.abc import Sequence
 
 from salesagent.warehouse.bench import Bench
+from salesagent.warehouse.names import is_document
 from salesagent.warehouse.reading.asides import Roles
 
 _LEAST_COLUMNS = 2  # one that only first lines fill may be chance
+_LEAST_GAPS = 3
 
 
 def fill_from_first_lines(relation: str, roles: Roles, bench: Bench) -> list[str]:
@@ -28,4 +32,38 @@ def fill_from_first_lines(relation: str, roles: Roles, bench: Bench) -> list[str
         values = ", ".join(f"v{place} = first.v{place}" for place in filled)
         first = f"(FROM {relation} WHERE rowid IN ({firsts})) AS first"
         bench.execute(f"UPDATE {relation} SET {values} FROM {first} WHERE {relation}.v0 = first.v0")
+    return [roles.columns[place] for place in filled]
+
+
+def fill_from_above(relation: str, roles: Roles, starts: Sequence[int], bench: Bench) -> list[str]:
+    """Return the columns that were filled. Dates that are merely missing follow neither pattern, and stay empty."""
+    day = next((f"v{place}" for place in roles.dates if place in roles.anchors), None)
+    if not day or not bench.execute(f"SELECT 1 FROM {relation} WHERE {day} IS NULL LIMIT 1"):
+        return []
+    counts = ", ".join(f"count(v{place})" for place in range(len(roles.columns)))
+    found = bench.execute(f"SELECT {counts}, count(*) FROM {relation} GROUP BY {day} IS NULL ORDER BY {day} IS NULL")
+    if len(found) < 2:
+        return []
+    dated, undated = found
+    filled = [place for place in roles.descriptions if dated[place] and not undated[place]]
+    lines = f"""(
+        SELECT rowid AS id, {day} AS day, lag({day}) OVER file AS above, lag({day} IGNORE NULLS) OVER file AS earlier,
+            max(rowid) FILTER ({day} IS NOT NULL) OVER file AS head
+        FROM {relation}
+        WINDOW file AS (PARTITION BY len(list_filter({list(starts)}, lambda start: start <= rowid)) ORDER BY rowid))"""
+    gaps, has_heads, is_each_day_once = bench.one(f"""
+        SELECT count(*) FILTER (day IS NULL AND above IS NOT NULL), count(head) = count(*),
+            bool_and(day > earlier) OR bool_and(day < earlier)
+        FROM {lines}""")
+    are_orders = any(is_document(roles.columns[place]) and dated[place] == dated[-1] for place in filled)
+    are_days = is_each_day_once and gaps >= _LEAST_GAPS and 3 * undated[-1] >= dated[-1]
+    # With nothing of its own to describe it, a row is more likely a stray figure than an order's line.
+    has_lines = are_orders and gaps > 1 and any(undated[place] == undated[-1] for place in roles.descriptions)
+    if not has_heads or not (has_lines or are_days):
+        return []
+    filled = filled if has_lines else [int(day[1:])]
+    bench.execute(f"""
+        UPDATE {relation} SET {", ".join(f"v{place} = first.v{place}" for place in filled)}
+        FROM {lines} AS line JOIN {relation} AS first ON first.rowid = line.head
+        WHERE {relation}.rowid = line.id AND line.day IS NULL""")
     return [roles.columns[place] for place in filled]

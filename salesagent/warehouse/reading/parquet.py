@@ -1,5 +1,6 @@
 """Parquet files, whose columns come with their types."""
 
+import base64
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +9,7 @@ import duckdb
 
 from salesagent.warehouse import names
 from salesagent.warehouse.account import BadInput, TableAccount
-from salesagent.warehouse.bench import Bench, path_pattern, quoted
+from salesagent.warehouse.bench import Bench, literal, path_pattern, quoted
 from salesagent.warehouse.reading.parts import check_width
 from salesagent.warehouse.staged import ZONED, Staged, decimal_type
 
@@ -20,6 +21,7 @@ _TYPES = {
     r"TIMESTAMP(TZ\w*| WITH TIME ZONE)": ZONED,
     **{name: name for name in ("DATE", "BOOLEAN", "BLOB")},
 }
+_ZONE = re.compile(rb"(?<=\0\0\0)(?:UTC|[A-Z]\w+/[\w/+-]+|[-+]\d\d:\d\d)(?=\0)")  # a whole string, after its length
 
 
 def columns_of(paths: Sequence[Path], bench: Bench) -> dict[str, str]:
@@ -35,11 +37,16 @@ def stage_parquet(paths: Sequence[Path], account: TableAccount, bench: Bench) ->
     """Also return the number of rows in each file."""
     found = columns_of(paths, bench)
     columns = dict(zip(names.distinct(name.strip() for name in found), map(_plain_type, found.values()), strict=True))
-    values = []
+    values, zone = [], _zone_of(paths, bench) if ZONED in columns.values() else None
     for (name, type_), (new_name, new_type) in zip(found.items(), columns.items(), strict=True):
         # Through text, a 32-bit 19.99 stays 19.99.
         value = f"CAST({quoted(name)} AS VARCHAR)" if type_ == "FLOAT" else quoted(name)
         value = f"CAST({value} AS {new_type})"
+        if zone and new_type == ZONED:  # in UTC, the first hours of a month could fall in the one before
+            offset = f"timezone('UTC', {value}) + INTERVAL {literal(zone.lstrip('+'))}"
+            value = offset if zone[0] in "+-" else f"timezone({literal(zone)}, {value})"
+            columns[new_name] = "TIMESTAMP"
+            account.notes.append(f"{new_name} keeps its times as they were in the time zone {zone}.")
         values.append(f"{f'nullif({value}, {_NAN})' if new_type == 'DOUBLE' else value} AS {quoted(new_name)}")
     staged = Staged(bench, bench.new_table(), columns, account)
     bench.begin(f"Reading {paths[0].name}")
@@ -51,6 +58,16 @@ def stage_parquet(paths: Sequence[Path], account: TableAccount, bench: Bench) ->
 
 
 _NAN = "CAST('NaN' AS DOUBLE)"
+
+
+def _zone_of(paths: Sequence[Path], bench: Bench) -> str | None:
+    """Parquet keeps times in UTC. pandas and Polars name their zone in an Arrow schema, which DuckDB passes over."""
+    files = ", ".join(map(path_pattern, paths))
+    schemas = bench.execute(f"SELECT value FROM parquet_kv_metadata([{files}]) WHERE key = 'ARROW:schema'")
+    zones = {zone.decode() for (schema,) in schemas for zone in _ZONE.findall(base64.b64decode(schema))}
+    known = {name for (name,) in bench.execute("SELECT name FROM pg_timezone_names()")} if zones else set()
+    zones = {zone for zone in zones if zone in known or zone[0] in "+-"}
+    return zones.pop() if len(zones) == 1 and zones != {"UTC"} else None
 
 
 def _source(paths: Sequence[Path]) -> str:

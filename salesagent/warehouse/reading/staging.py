@@ -11,8 +11,9 @@ from salesagent.warehouse.reading.cells import Cells
 from salesagent.warehouse.reading.columns import Setting
 from salesagent.warehouse.reading.converting import Conversion
 from salesagent.warehouse.reading.grouping import series_of
-from salesagent.warehouse.reading.order_lines import fill_from_first_lines
+from salesagent.warehouse.reading.order_lines import fill_from_above, fill_from_first_lines
 from salesagent.warehouse.reading.parts import Part
+from salesagent.warehouse.reading.sections import subject_of
 from salesagent.warehouse.staged import Staged
 
 _CURRENCY_COLUMN = re.compile("currency|curr$|ccy|wahrung|devise|moneda|valuta|moeda")
@@ -98,13 +99,20 @@ def _finish(
     if filled := fill_from_first_lines(relation, conversion.roles, bench):
         shown = filled if len(filled) < 5 else [*filled[:3], f"{len(filled) - 3} more columns"]
         account.notes.append(f"Repeated from each order's first line on its others: {listing(shown)}.")
+    elif filled := fill_from_above(relation, conversion.roles, conversion.starts, bench):
+        account.warnings.append(f"Rows with no date took their {listing(filled)} from the row above.")
     named = set().union(*(part.named for part in parts))
     kept = {
         f"v{place}": (name, reading.type)
         for place, (name, reading) in enumerate(zip(columns, conversion.readings, strict=True))
         if names.folded(name) in named or bench.one(f"SELECT count(v{place}) FROM {relation}")[0]
     }
-    if any(reading.currency_sql for reading in conversion.readings) and not any(map(_CURRENCY_COLUMN.search, named)):
+    if conversion.review.sections.found:
+        conversion.review.sections.fill(relation, bench)
+        kept["section"] = (subject := subject_of(parts), "VARCHAR")
+        account.notes.append(f"The added column {subject} says which heading a row is under.")
+    has_currency_column = any(map(_CURRENCY_COLUMN.search, named))
+    if any(reading.currency_sql for reading in conversion.readings) and not has_currency_column:
         kept["currency"] = ("Currency", "VARCHAR")
         account.warnings.append("The amounts are in several currencies, which the added column Currency tells apart.")
     sheets = {part.sheet for part in parts}
@@ -118,4 +126,8 @@ def _finish(
     changes = [f'RENAME {name} TO " {name}"' if name in kept else f"DROP {name}" for name in working]
     changes += [f'RENAME " {old}" TO {quoted(new)}' for old, new in final.items()]
     bench.execute(f"BEGIN; {''.join(f'ALTER TABLE {relation} {change};' for change in changes)} COMMIT")
-    return Staged(bench, relation, {new: kept[old][1] for old, new in final.items()}, account, "sheet" in kept)
+    staged = Staged(bench, relation, {new: kept[old][1] for old, new in final.items()}, account, "sheet" in kept)
+    if not has_currency_column and "currency" not in kept:  # such a column knows better than a sign like $
+        currencies = {f"v{place}": reading.currency for place, reading in enumerate(conversion.readings)}
+        staged.currencies = {new: currencies[old] for old, new in final.items() if currencies.get(old)}
+    return staged

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -20,6 +21,8 @@ from salesagent.errors import Refused, UsageError
 from salesagent.formatting import as_decimal, listing, plain_text
 from salesagent.warehouse.account import BadInput
 from salesagent.warehouse.bench import Bench
+from salesagent.warehouse.names import is_summable
+from salesagent.warehouse.reading.cell_formats import CellFormats, Money
 from salesagent.warehouse.reading.cells import Cells
 from salesagent.warehouse.reading.header import HEAD_ROWS, find_header, is_value
 from salesagent.warehouse.reading.parts import Part
@@ -32,7 +35,7 @@ def read_workbook(path: Path, wanted: Sequence[str], bench: Bench, warnings: lis
     parts = []
     try:
         has_merges = _check_size(path)
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book, CellFormats(path) as formats:
             if missing := [name for name in wanted if name not in book.sheet_names]:
                 raise UsageError(f"{path.name} has no sheet {missing[0]}. It has {listing(book.sheet_names)}.")
             for about in book.sheets_metadata:
@@ -43,7 +46,7 @@ def read_workbook(path: Path, wanted: Sequence[str], bench: Bench, warnings: lis
                     continue
                 bench.begin(f"Reading {path.name}, sheet {about.name}")
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
-                if part := _part(path, sheet, has_merges, len(book.sheet_names) > 1 and not wanted):
+                if part := _part(path, sheet, formats, has_merges, len(book.sheet_names) > 1 and not wanted):
                     part.rewrite(bench)
                     parts.append(part)
                 elif sheet.height:
@@ -74,11 +77,13 @@ def _check_size(path: Path) -> bool:
         return "content.xml" not in archive.namelist()
 
 
-def _part(path: Path, sheet: CalamineSheet, has_merges: bool, is_one_of_many: bool) -> Part | None:
+def _part(
+    path: Path, sheet: CalamineSheet, formats: CellFormats, has_merges: bool, is_one_of_many: bool
+) -> Part | None:
     if not sheet.start:
         return None
     merges = sheet.merged_cell_ranges if has_merges else []
-    head = list(islice(_rows(sheet, [], set()), sheet.start[0] + HEAD_ROWS))
+    head = list(islice(_rows(_values(sheet), 0, [], set()), sheet.start[0] + HEAD_ROWS))
     header = find_header(head)
     if not header or not any(map(any, head[header.rows :])):
         return None
@@ -88,21 +93,25 @@ def _part(path: Path, sheet: CalamineSheet, has_merges: bool, is_one_of_many: bo
     fractions: set[int] = set()
     below = [(start, end) for start, end in merges if header.rows <= start[0] < end[0]]
     label = f"{path.name}, sheet {sheet.name}" if is_one_of_many else path.name
-    return Part(label, path.stem, header, lambda: _rows(sheet, below, fractions), None, "", sheet.name, fractions)
+    left, amounts = sheet.start[1], {place for place, name in enumerate(header.names) if is_summable(name)}
+    rows = _rows(formats.shown(sheet.name, label, _values(sheet), left, amounts), left, below, fractions)
+    return Part(label, path.stem, header, lambda: rows, None, "", sheet.name, fractions)
+
+
+def _values(sheet: CalamineSheet) -> Iterator[list[Any]]:
+    """From the sheet's first row, and its first column that is in use."""
+    return (row[len(row) - sheet.width :] for row in sheet.iter_rows(preserve_errors=True))
 
 
 def _rows(
-    sheet: CalamineSheet, merges: Sequence[tuple[tuple[int, int], tuple[int, int]]], fractions: set[int]
+    rows: Iterator[list[Any]], left: int, merges: Sequence[tuple[tuple[int, int], tuple[int, int]]], fractions: set[int]
 ) -> Iterator[Cells]:
-    """From the sheet's first row. A name or a date that is merged over rows counts for each; an amount does not."""
-    assert sheet.start
+    """A name or a date that is merged over rows counts for each; an amount does not."""
     starts: dict[int, list[tuple[int, int]]] = {}
     for (top, column), (bottom, _) in merges:
-        starts.setdefault(top, []).append((column - sheet.start[1], bottom))
+        starts.setdefault(top, []).append((column - left, bottom))
     carried: dict[int, tuple[str, int]] = {}
-    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    for number, row in enumerate(rows):
-        values = row[len(row) - sheet.width :]
+    for number, values in enumerate(rows):
         cells = [value if isinstance(value, str) else _text(value) for value in values]
         fractions.update(place for place, value in enumerate(values) if isinstance(value, float) and value % 1)
         for place, bottom in starts.get(number, ()):
@@ -118,6 +127,8 @@ def _text(value: object) -> str:
     match value:
         case bool():
             return str(value).lower()
+        case Money():
+            return f"{_text(float(value))} {value.unit}"
         case float():
             return plain_text(as_decimal(value))
         case datetime():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import shutil
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from salesagent.cancel import CancelToken
 from salesagent.errors import DatabaseError
 from salesagent.results import Row
-from salesagent.warehouse.bench import Bench, OnProgress, bench_beside, column_list, quoted
-from salesagent.warehouse.staged import Staged, family
+from salesagent.warehouse.bench import Bench, OnProgress, bench_beside, column_list, literal, quoted
+from salesagent.warehouse.staged import CURRENCY_COMMENT, Staged, family
 
 if TYPE_CHECKING:
     from salesagent.database.catalog import Table
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 class Writer(ABC):
     types: ClassVar[dict[str, str]] = {}  # where the engine's name for a type is not DuckDB's
+    has_comments: ClassVar[bool] = True
 
     def __init__(self, bench: Bench) -> None:
         self.bench = bench
@@ -55,6 +56,13 @@ class Writer(ABC):
         ]
         self.execute(f"CREATE TABLE {quoted(staged.name)} ({', '.join(parts)})")
         self._load(quoted(staged.name), staged)
+        self._note_currencies(staged.name, staged.currencies)
+
+    def _note_currencies(self, table: str, currencies: Mapping[str, str]) -> None:
+        """An empty one takes the column's note away."""
+        for name, currency in currencies.items() if self.has_comments else ():
+            comment = literal(CURRENCY_COMMENT + currency) if currency else "NULL"
+            self.execute(f"COMMENT ON COLUMN {quoted(table)}.{quoted(name)} IS {comment}")
 
     def replace(self, pairs: Sequence[tuple[Staged, Table | None]]) -> None:
         """Put each table in the place of its old one, if it has one. Parents come first."""

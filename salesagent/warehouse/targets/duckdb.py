@@ -64,6 +64,7 @@ class DuckdbWriter(Writer):
             super().create(staged)
         else:
             self.execute(f"ALTER TABLE {staged.relation} RENAME TO {quoted(staged.name)}")
+            self._note_currencies(staged.name, staged.currencies)
 
     @contextmanager
     def receiving(self, staged: Staged) -> Iterator[str]:

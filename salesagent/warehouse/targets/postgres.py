@@ -17,7 +17,7 @@ from salesagent.database.postgres.engine import create_pool, explain
 from salesagent.errors import DatabaseError, redact
 from salesagent.results import Row
 from salesagent.warehouse.bench import Bench, column_list, literal, path_text, quoted
-from salesagent.warehouse.staged import Staged
+from salesagent.warehouse.staged import Staged, currency_in
 from salesagent.warehouse.targets.base import Target, Writer
 from salesagent.warehouse.targets.connected import ConnectedWriter
 
@@ -61,9 +61,11 @@ class PostgresWriter(ConnectedWriter):
                 readers = self.execute(_READERS.format(literal(quoted(old.name))))
                 grants += [f"GRANT SELECT ON {quoted(staged.name)} TO {reader}" for (reader,) in readers]
                 self.execute(f"DROP TABLE {quoted(old.name)}")
-        for staged, _ in pairs:
-            if staged.name in kept:
+        for staged, old in pairs:
+            if old and staged.name in kept:
                 self._load(quoted(staged.name), staged, frozen=False)
+                stale = {column.name: "" for column in old.columns if currency_in(column.comment)}
+                self._note_currencies(staged.name, stale | staged.currencies)
             else:
                 self.create(staged)
         for grant in grants:

@@ -27,6 +27,7 @@ _AS_STORED = {
 
 class SqliteWriter(ConnectedWriter):
     # REAL and not NUMERIC, which would store 10.00 as an integer and then divide it like one.
+    has_comments = False
     types: ClassVar = {"BIGINT": "INTEGER", "DECIMAL": "REAL", "DOUBLE": "REAL", "VARCHAR": "TEXT", ZONED: "TIMESTAMP"}
 
     def tables(self) -> list[Table]:

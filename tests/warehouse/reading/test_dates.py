@@ -27,6 +27,12 @@ TIMES = [datetime(2024, 3, 5, 0, 7), datetime(2024, 12, 31, 23, 30)]
         ("2024-03-05T00:07:00+09:00|2024-12-31 23:30 PST", TIMES),
         ("2024. 3. 5. 오전 12:07|2024年12月31日 23:30", TIMES),
         ("05.03.2024, 00:07 Uhr|45657,979166667", TIMES),
+        ("2024年3月5日(火)|2024/12/31（火）", DAYS),
+        ("令和6年3月5日|R6.12.31", DAYS),
+        ("H31.4.30|令和元年5月1日|R06/02/29", [date(2019, 4, 30), date(2019, 5, 1), date(2024, 2, 29)]),
+        ("05-MAR-24 12.07.00.000000000 AM|31-DEC-24 11.30.00.000000000 PM", TIMES),
+        ("5.3.2024 0.07|31/12/2024 23h30", TIMES),
+        ("1709597220|1735687800000", TIMES),
         ("Mar 2024|Dezember 2024", [date(2024, 3, 1), date(2024, 12, 1)]),
         ("2024-03-05|0000-00-00|TBD", [DAYS[0], None, None]),
     ],
@@ -100,3 +106,7 @@ def test_dates_that_cannot_be_right_stop_the_import(column, cells, message):
 
 def test_numbers_are_dates_only_in_a_column_that_says_so(read):
     assert read("Amount,Batch\n45356,20240305\n").columns == {"Amount": [45356], "Batch": [20240305]}
+
+
+def test_a_code_is_no_date(column):
+    assert column("Release", ["R6.1.18", "R6.2.28"]) == ["R6.1.18", "R6.2.28"]

@@ -61,3 +61,16 @@ def test_parquet_keeps_its_types_and_its_money(read, tmp_path):
         "paid": True,
         "tags": "[1, 2]",
     }
+
+
+def test_parquet_keeps_the_local_clock_of_the_zone_that_it_names(read, tmp_path):
+    schema = (  # as pyarrow writes it for Asia/Tokyo
+        "/////5AAAAAQAAAAAAAKAAwABgAFAAgACgAAAAABBAAMAAAACAAIAAAABAAIAAAABAAAAAEAAAAUAAAAEAAUAAgABgAHAAwAAAAQ"
+        "ABAAAAAAAAEKEAAAACAAAAAEAAAAAAAAAAQAAABzb2xkAAAAAAgADAAGAAgACAAAAAAAAgAEAAAACgAAAEFzaWEvVG9reW8AAAAA"
+        "AAA="
+    )
+    path = tmp_path / "sales.parquet"
+    with duckdb.connect() as connection:
+        connection.execute(f"""COPY (SELECT TIMESTAMPTZ '2024-01-31 15:00:00+00' AS sold)
+            TO '{path}' (KV_METADATA {{'ARROW:schema': '{schema}'}})""")
+    assert read(path).columns == {"sold": [date(2024, 2, 1)]}

@@ -23,6 +23,10 @@ ROWS = "1,2024-01-15,Ann,2,10.50\n2,2024-02-03,Bob,1,20.00\n3,2024-03-28,Cy,4,5.
         (HEADER + ROWS + ",,,7,35.75\n", [(5, "a total")]),
         (HEADER + ROWS + "Kokku,,,,35.75\n", [(5, "a total")]),
         (HEADER + ROWS + "Total (3 orders),-,-,7,35.75\nAverage,,,2.3,11.92\n", [(5, "a total"), (6, "a total")]),
+        (HEADER + ROWS.replace("\n3,", "\n,,Übertrag,3,30.50\nSeite 2\n,,Übertrag,3,30.50\n3,"), [(4, "a total"), (5, "a note"), (6, "a total")]),
+        (HEADER + ROWS.replace("\n3,", "\n,,Siirto,3,30.50\n3,"), [(4, "a total")]),
+        (HEADER + ROWS + ",,By customer,,\n,,Ann,2,10.50\n,,Others,5,25.25\n", [(5, "a note"), (6, "a total"), (7, "a total")]),
+        (HEADER + ROWS + ",,,,\n,Jan 2024,,2,10.50\n,2024-02-01,,1,20.00\n", [(6, "a total"), (7, "a total")]),
         (HEADER + "Total,,,7,35.75\n" + ROWS, [(2, "a total")]),
         (HEADER + ROWS.replace("\n2,", "\n,,Ann Total,2,10.50\n2,") + ",,,5,25.25\n,,,7,35.75\n", [(3, "a total"), (6, "a total"), (7, "a total")]),
         (HEADER + ROWS.replace("\n2,", f"\n{HEADER}2,"), [(3, "the header again")]),
@@ -44,6 +48,8 @@ def test_a_dressed_up_file_gives_the_clean_table(read, text, left_out):
         HEADER + ROWS + "4,2024-03-29,Di,7,35.75\n",
         HEADER + ROWS + "4,,Total Wine,1,9.00\n",
         HEADER + ROWS + "4,,Di,,\n",
+        HEADER + ROWS + ",,,,\n,2024-03-29,,1,9.00\n",
+        HEADER + ROWS + ",,,,\n4,,Di,1,9.00\n",
         "Customer,Amount\nAnn,10\nTotal Wine,20\nTotal,5\nBob,35\n",
         "Customer,City,Limit\nAnn,Rome,5\nBob,,\nCy,Oslo,7\nDi,,\n",
         "Order,Date,Item,Qty\n1,2024-01-15,a,1\n,,b,1\n,,c,2\n2,2024-01-16,a,9\n",
@@ -67,7 +73,13 @@ def test_a_total_under_two_columns_is_found(read):
         ("Product,2023,2024\nTent,5,6\n", ["Product", "2023", "2024"]),
         ("Name,City\nAnn,Rome\nBob,Oslo\n", ["Name", "City"]),
         ("Report,Sales\n\nName,Amount\nAnn,5\n", ["Name", "Amount"]),
-        ("Date,Item,Sales,\n,,Net,Tax\n2024-01-15,a,5,1\n", ["Date", "Item", "Sales", "Tax"]),
+        ("Date,Item,Sales,\n,,Net,Tax\n2024-01-15,a,5,1\n", ["Date", "Item", "Net", "Tax"]),
+        ("Date,Item,Sales,\n,,Qty,Amount\n2024-01-15,a,5,1\n", ["Date", "Item", "Qty", "Amount"]),
+        ("Date,Item,Sales,\n,,Web,Shop\n2024-01-15,a,5,1\n", ["Date", "Item", "Sales Web", "Sales Shop"]),
+        (
+            ",Budget,,Actual,\nItem,Qty,Net,Qty,Net\na,1,2,3,4\n",
+            ["Item", "Budget Qty", "Budget Net", "Actual Qty", "Actual Net"],
+        ),
         ("Amount\n5\n6\n", ["Amount"]),
     ],
 )
@@ -107,3 +119,30 @@ def test_an_order_s_first_line_describes_its_others_but_its_total_counts_once(re
     found = read(text).columns
     assert (found["Status"], found["Total"]) == (["paid", "paid", "refunded", "refunded"], [30, None, 5, None])
     assert read(text.replace("#2,,,c", "#2,,7,c")).columns["Status"] == ["paid", None, "refunded", None]
+
+
+def test_a_heading_that_a_total_names_becomes_a_column(read):
+    found = read(
+        "Sales by Customer Detail\n,Date,Num,Item,Amount\nAnn\n,2024-01-15,1,a,10\nAnn's shop\n,2024-01-16,2,b,5\n"
+        "Total for Ann's shop,,,,5\nPage 2\n,2024-01-17,3,a,1\nTotal for Ann,,,,16\n"
+        "Bob\n,2024-01-18,4,a,7\nBob Total,,,,7\n,2024-01-19,5,b,2\nTOTAL,,,,25\n"
+    ).columns
+    assert (found["Customer"], found["Amount"]) == (["Ann", "Ann's shop", "Ann", "Bob", None], [10, 5, 1, 7, 2])
+
+
+@pytest.mark.parametrize(
+    ("days", "expected"),
+    [("1 - 2 - - 3 4 -", "1 1 2 2 2 3 4 4"), ("1 - 2 2 - 3 4 -", None), ("1 2 - 4 5 6", None), ("- 1 - 2 - 3 -", None)],
+)
+def test_a_date_that_is_written_once_a_day_holds_for_the_rows_below(read, days, expected):
+    rows = [f"{f'2024-01-0{day}' * (day != '-')},item {n},{n}.37\n" for n, day in enumerate(days.split(), 11)]
+    found = read("Date,Item,Amount\n" + "".join(rows)).columns["Date"]
+    assert [str(day.day) if day else "-" for day in found] == (expected or days).split()
+
+
+def test_an_invoice_s_further_lines_take_its_number_date_and_customer(read):
+    found = read(
+        "Invoice,Date,Customer,Item,Amount\n1,2024-01-15,Ann,a,10\n,,,b,20\n2,2024-01-15,Bob,a,7\n,,,c,1\n,,,b,2\n"
+    ).columns
+    assert (found["Invoice"], found["Customer"]) == ([1, 1, 2, 2, 2], ["Ann"] * 2 + ["Bob"] * 3)
+    assert (None in found["Date"], found["Amount"]) == (False, [10, 20, 7, 1, 2])

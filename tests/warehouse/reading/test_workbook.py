@@ -88,3 +88,45 @@ def test_a_workbook_past_the_limits_is_refused(read, save, monkeypatch):
     monkeypatch.setattr(workbook, "MOST_UNPACKED_BYTES", 1_000)
     with pytest.raises(Refused, match="unpacks to"):
         read(path)
+
+
+def formatted(save, formats, rows=300):
+    """A sheet that starts at B2. `formats` has a function from the row to its format, for some columns."""
+    path = save({"S": [[], [None, "Store", "Zip", "Amount"], *([None, 7, 1234567, 2.5] for _ in range(rows))]})
+    book = openpyxl.load_workbook(path)
+    for letter, format_of in formats.items():
+        for row in range(rows):
+            book["S"][f"{letter}{row + 3}"].number_format = format_of(row)
+    book.save(path)
+    return path
+
+
+def test_zeros_that_a_format_adds_are_kept(read, save):
+    found = read(formatted(save, {"B": lambda _: "0000", "C": lambda _: r"00000\-0000"})).columns
+    assert (found["Store"], found["Zip"]) == (["0007"] * 300, ["00123-4567"] * 300)
+
+
+@pytest.mark.parametrize(
+    ("code", "unit"),
+    [
+        ("#,##0.00\\ [$€-407]", "EUR"),
+        ('_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)', "USD"),
+        ('[Blue]"CHF" 0.00', "CHF"),
+        ('0.0,"k €"', None),
+    ],
+)
+def test_a_format_names_the_currency(read, save, code, unit):
+    found = read(formatted(save, {"D": lambda _: code}))
+    assert found.columns["Amount"] == [Decimal("2.5")] * 300
+    assert [note for note in found.table.notes if "Written" in note] == [f"Written in {unit}: Amount."] * bool(unit)
+
+
+def test_currencies_that_only_formats_tell_apart_become_a_column(read, save):
+    path = formatted(save, {"D": lambda row: "[$€-407]0.00" if row < 299 else "[$£-809]0.00"})
+    assert read(path).columns["Currency"] == ["EUR"] * 299 + ["GBP"]
+
+
+def test_formulas_that_were_never_calculated_are_not_taken_for_zero(read):
+    with pytest.raises(BadInput, match=r"column C of sales\.xlsx have never been calculated"):
+        read({"S": [HEADER, *([*row[:2], "=2*3"] for row in JANUARY)]})
+    assert read({"S": [HEADER, *JANUARY, ["Total", None, "=SUM(C2:C3)"]]}).table.rows == 2
