@@ -12,11 +12,13 @@ from salesagent.agent.offer import Offer
 from salesagent.agent.programs.outputs import as_data, fitted, is_cited, results_in
 from salesagent.agent.programs.running import Programs
 from salesagent.agent.replies import Call, Item, call_output
+from salesagent.agent.shapes import parsed
 from salesagent.agent.writes import is_write
 from salesagent.cancel import in_background, wait_for
 from salesagent.events import Event, Step
 from salesagent.formatting import shorten
 from salesagent.results import Analysis, Result
+from salesagent.tools.schema import SEARCH_AGAIN
 from salesagent.tools.toolbox import Toolbox
 from salesagent.tools.views import analysis_view, citations_view, result_view
 
@@ -126,6 +128,8 @@ class Calls:
     def _view(self, call: Call, value: Any) -> str:
         tool, rows, limit = self._toolbox.tools[call.name], self._settings.model_rows, self._settings.model_characters
         self._gathered.add(tool, call.arguments, value)
+        if isinstance(value, str) and value.endswith(SEARCH_AGAIN):
+            self._seen.discard(_signature(call))
         if isinstance(value, Result):
             return result_view(value, rows, lambda text: len(text) <= limit)
         if isinstance(value, Analysis):
@@ -141,8 +145,7 @@ class Calls:
 
 
 def _signature(call: Call) -> str:
-    try:
-        given = {name: value for name, value in json.loads(call.arguments).items() if value is not None}
-        return f"{call.name} {json.dumps(given, sort_keys=True)}"
-    except (ValueError, AttributeError):
+    if not isinstance(arguments := parsed(call.arguments), dict):
         return f"{call.name} {call.arguments}"
+    given = {name: value for name, value in arguments.items() if value is not None}
+    return f"{call.name} {json.dumps(given, sort_keys=True)}"

@@ -3,6 +3,7 @@
 from typing import Any
 
 from salesagent.agent.replies import Item, text_of
+from salesagent.agent.shapes import COMPLETION, fits
 
 _INCOMPLETE = {"length": "max_output_tokens", "content_filter": "content_filter"}
 
@@ -28,7 +29,7 @@ def to_chat(body: Item, limit_name: str) -> Item:
 
 def from_chat(completion: Any) -> Item | None:
     """None if it is no completion."""
-    if not isinstance(completion, dict) or not (completion.get("choices") or completion.get("error")):
+    if not fits(COMPLETION, completion) or not (completion.get("choices") or completion.get("error")):
         return None
     choice = (completion.get("choices") or [{}])[0]
     said, counted = choice.get("message") or {}, completion.get("usage") or {}

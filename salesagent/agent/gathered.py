@@ -9,17 +9,21 @@ from typing import Any
 from salesagent.agent.programs.layout import Record, lay_out
 from salesagent.agent.programs.outputs import as_data, is_cited
 from salesagent.agent.programs.tables import leftovers, rows_of
-from salesagent.agent.stated import without_stated
+from salesagent.agent.prose import ProseCheck
+from salesagent.agent.stated import stated_columns, without_stated
 from salesagent.formatting import is_number
-from salesagent.results import Analysis, ChartKind, Citation, Figure, Result
+from salesagent.results import Analysis, ChartKind, Citation, Figure, Result, Status
 from salesagent.summary import summary_by_code
 from salesagent.tools.definition import Tool
 from salesagent.tools.toolbox import Toolbox
+
+_INVENTS = "The model gave figures that no query backs, so I am not showing them. Try other words."
 
 
 class Gathered:
     def __init__(self, toolbox: Toolbox) -> None:
         self._toolbox = toolbox
+        self.dialect = toolbox.layer.database.dialect.sqlglot_name
         self._records: list[Record] = []
         self._output = ""
         self._texts: list[str | Citation] = []
@@ -33,7 +37,7 @@ class Gathered:
         given, found = json.loads(arguments.strip() or "{}"), []
         if isinstance(value, Result):
             is_own_sql = by_program and tool.name == "run_sql"
-            found = without_stated(value, self._toolbox.layer.database.dialect.sqlglot_name) if is_own_sql else [value]
+            found = without_stated(value, self.dialect) if is_own_sql else [value]
         elif isinstance(value, Analysis):
             found = value.results
             self._analyses.append(value)
@@ -76,9 +80,21 @@ class Gathered:
     def passages(self) -> list[str | Citation]:
         return [*self._laid_out()[1], *reversed(self._texts)]
 
-    def summary(self) -> tuple[str, list[Figure]]:
-        """By code, for when the model's words cannot be shown."""
+    def objection(self, prose: ProseCheck, text: str) -> str | None:
+        return prose.objection(text, self.results_to_show, self.passages, self.citations)
+
+    def failed_check(self) -> str | None:
+        """Why there is no answer, if the model has had a finding and has not repaired the query."""
+        causes = " ".join(finding.message for last in self.results[-1:] for finding in last.standing_findings)
+        return f"I cannot give this number, because the query for it failed a check. {causes}" if causes else None
+
+    def in_place_of_unbacked_words(self, is_answer: bool = True) -> tuple[Status, str, list[Figure]]:
         results = self.results_to_show
+        if not (is_answer and results) or stated_columns(results[-1], self.dialect):
+            return "declined", _INVENTS, []
+        return "answered", *self._summary(results)
+
+    def _summary(self, results: list[Result]) -> tuple[str, list[Figure]]:
         for analysis in self._analyses[-1:]:
             if analysis.results and analysis.results[-1].rows is results[-1].rows:
                 start = len(results) - len(analysis.results)

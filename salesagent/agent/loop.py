@@ -12,7 +12,6 @@ from salesagent.agent.prompts import prompt
 from salesagent.agent.prose import ProseCheck
 from salesagent.agent.replay import portable
 from salesagent.agent.replies import Item, ModelDeclined, Reply, message
-from salesagent.agent.stated import stated_columns
 from salesagent.agent.writes import after_a_refused_write
 from salesagent.events import Event, Step
 from salesagent.results import Answer, Status
@@ -23,7 +22,6 @@ from salesagent.tools.toolbox import Toolbox
 _DIRECT: tuple[Caller, ...] = ("direct",)
 _REPEATS = "The model kept repeating the same call, so I stopped it. Try other words."
 _WRITES_CALLS = "The model wrote its tool calls as text, so nothing was run. Use one that supports tool calling."
-_INVENTS = "The model gave figures that no query backs, so I am not showing them. Try other words."
 _TOO_LONG = "The model reached no answer within the limit of {} requests (max_requests). Try a narrower question."
 
 
@@ -54,6 +52,7 @@ class Agent:
         results, prose = self._gathered.results_to_show, self._prose
         yield from (result for result in results if self._calls.is_news(result))
         answer = Answer(status, text, results, self._usage, figures=prose.figures, citations=prose.citations)
+        answer.notices.extend(self._toolbox.notices)
         return after_a_refused_write(answer) if self._calls.tried_to_write else answer
 
     @property
@@ -120,21 +119,15 @@ class Agent:
         return (self._standing_finding() or self._checked("answered", reply.text)) if reply.text else None
 
     def _standing_finding(self) -> Ending | None:
-        """The model has had the finding, and has not repaired the query."""
-        if findings := [finding for last in self._gathered.results[-1:] for finding in last.standing_findings]:
-            causes = " ".join(finding.message for finding in findings)
-            return "declined", f"I cannot give this number, because the query for it failed a check. {causes}"
-        return None
+        return ("declined", refusal) if (refusal := self._gathered.failed_check()) else None
 
     def _checked(self, status: Status, text: str) -> Ending | None:
         gathered = self._gathered
-        results = gathered.results_to_show
-        if not (objection := self._prose.objection(text, results, gathered.passages, gathered.citations)):
+        if not (objection := gathered.objection(self._prose, text)):
             return status, text
         if not self._prose.is_exhausted and self._may_ask:
             self.items.append(message("user", objection + gathered.has_programs * f" {prompt('stated')}"))
             return None
-        is_answer = bool(results) and status == "answered" and not stated_columns(results[-1], self._prose.dialect)
-        text, self._prose.figures = gathered.summary() if is_answer else (_INVENTS, [])
+        status, text, self._prose.figures = gathered.in_place_of_unbacked_words(status == "answered")
         self.items.append(message("assistant", text))
-        return "answered" if is_answer else "declined", text
+        return status, text

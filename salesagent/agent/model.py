@@ -10,7 +10,7 @@ import openai
 from salesagent.agent.abilities import HOSTED, Abilities
 from salesagent.agent.chat import from_chat, to_chat
 from salesagent.agent.providers import choose_provider
-from salesagent.agent.replies import Item, Reply, filtered, read_reply
+from salesagent.agent.replies import Item, Reply, filtered, is_response, read_reply
 from salesagent.agent.sending import Sender
 from salesagent.cancel import CancelToken
 from salesagent.errors import ModelError, redact
@@ -50,15 +50,12 @@ class Model:
         started, seconds = time.monotonic(), self.settings.model_timeout
         try:
             response = self._exchange(body, usage, cancel)
-            if not isinstance(response, dict) or not ({"output", "status", "error"} & response.keys()):
+            if not is_response(response):
                 api = "Responses" if self.abilities.has("responses") else "Chat Completions"
                 raise ModelError(
                     f"{self.provider.host} did not answer as a {api} API. Check {self.provider.url_setting}."
                 )
-            counted = response.get("usage") or {}
-            usage.input_tokens += counted.get("input_tokens") or 0
-            usage.output_tokens += counted.get("output_tokens") or 0
-            return read_reply(response, self.settings.max_output_tokens, usage.requests)
+            return read_reply(response, self.settings.max_output_tokens, usage)
         except (TimeoutError, openai.APITimeoutError):
             cause = (
                 "kept hitting its rate limit for"

@@ -10,6 +10,7 @@ from salesagent.agent.mistakes import Mistake, attempt
 from salesagent.agent.programs.outputs import output_schema, signature
 from salesagent.agent.replies import Item
 from salesagent.agent.search import find_tools, in_a_few_words
+from salesagent.agent.shapes import parsed
 from salesagent.results import Citation, Result
 from salesagent.tools.definition import Tool
 from salesagent.tools.toolbox import Toolbox
@@ -45,8 +46,7 @@ class Offer:
     def answer_search(self, item: Item) -> Item:
         """A `tool_search_call` that is ours to run. Only what it finds travels, unlike with the service's own."""
         arguments = item.get("arguments")
-        with suppress(ValueError):
-            arguments = json.loads(arguments) if isinstance(arguments, str) else arguments
+        arguments = parsed(arguments) or arguments if isinstance(arguments, str) else arguments
         query = " ".join(map(str, arguments.values())) if isinstance(arguments, dict) else str(arguments)
         listed = self._loaded.keys() - self._in_items
         with suppress(Mistake):

@@ -23,9 +23,10 @@ def portable(items: Sequence[Item]) -> list[Item]:
             kept.append({key: item[key] for key in ("type", "call_id", "output")})
         elif kind == "program_output":
             code = next((i.get("code") for i in items if (i.get("type"), i.get("call_id")) == ("program", call_id)), "")
+            result = str(item.get("result") or "")
             call = {"name": "earlier_program", "arguments": json.dumps({"code": code})}
             kept.append({"type": "function_call", "call_id": call_id, **call})
-            kept.append({"type": "function_call_output", "call_id": call_id, "output": item.get("result") or ""})
+            kept.append({"type": "function_call_output", "call_id": call_id, "output": result})
     return _paired(kept)
 
 

@@ -4,9 +4,11 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeGuard
 
+from salesagent.agent.shapes import RESPONSE, fits, parsed
 from salesagent.errors import ModelError
+from salesagent.results import Usage
 
 Item = dict[str, Any]
 
@@ -82,10 +84,18 @@ def filtered() -> ModelDeclined:
     return ModelDeclined("The model service's content filter blocked this. Try other words.")
 
 
-def read_reply(response: Item, output_limit: int, request_number: int) -> Reply:
+def is_response(value: Any) -> TypeGuard[Item]:
+    return fits(RESPONSE, value) and bool({"output", "status", "error"} & value.keys())
+
+
+def read_reply(response: Item, output_limit: int, usage: Usage) -> Reply:
+    """Adds the response's tokens to `usage`."""
+    counted = response.get("usage") or {}
+    usage.input_tokens += int(counted.get("input_tokens") or 0)
+    usage.output_tokens += (written := int(counted.get("output_tokens") or 0))
     _check_status(response)
     reply, texts = Reply(), []
-    items = [dict(item) for item in response.get("output") or [] if isinstance(item, dict)]
+    items = [dict(item) for item in response.get("output") or []]
     # With store=False, reasoning can be replayed only with its content. Without it, the ids would dangle.
     is_bare = [
         item.get("type") == "reasoning" and not (item.get("encrypted_content") or item.get("content")) for item in items
@@ -94,17 +104,18 @@ def read_reply(response: Item, output_limit: int, request_number: int) -> Reply:
         if any(is_bare):
             item.pop("id", None)
         if item.get("type") == "function_call":
-            item["call_id"] = item.get("call_id") or f"call_{request_number}_{index}"
+            item["call_id"] = item.get("call_id") or f"call_{usage.requests}_{index}"
+            item["name"] = str(item.get("name"))
             arguments = item.get("arguments") or "{}"
             call = Call(
                 item["call_id"],
-                str(item.get("name")),
+                item["name"],
                 arguments if isinstance(arguments, str) else json.dumps(arguments),
                 item["caller"] if is_by_program(item) else None,
             )
             reply.calls.append(call)
             item["arguments"] = (
-                call.arguments if _is_object(call.arguments) else "{}"
+                call.arguments if isinstance(parsed(call.arguments), dict) else "{}"
             )  # llama-server fails on broken JSON
         elif item.get("type") == "message":
             texts += _texts(item)
@@ -112,7 +123,7 @@ def read_reply(response: Item, output_limit: int, request_number: int) -> Reply:
             reply.items.append(item)
     reply.text = "\n\n".join(text.strip() for text in texts if text.strip())
     # llama-server and Ollama report a reply that ran into the limit as completed.
-    if not reply.calls and ((response.get("usage") or {}).get("output_tokens") or 0) >= output_limit:
+    if not reply.calls and written >= output_limit:
         raise ModelError(_CUT_OFF.format(f"it reached {output_limit:,} tokens"))
     return reply
 
@@ -141,10 +152,3 @@ def _texts(item: Item) -> list[str]:
     if refusal := next((part.get("refusal") or "" for part in _parts(item) if part.get("type") == "refusal"), None):
         raise ModelDeclined(f"The model refused: {refusal}")
     return [] if item.get("phase") == "commentary" else [text_of(item)]
-
-
-def _is_object(text: str) -> bool:
-    try:
-        return isinstance(json.loads(text), dict)
-    except ValueError:
-        return False

@@ -1,10 +1,8 @@
 """One HTTP request to a model. It is async inside, because only then can it be closed at any moment."""
 
 import asyncio
-import json
 import time
 from concurrent.futures import wait
-from contextlib import suppress
 from typing import Any
 
 import httpx2
@@ -12,6 +10,7 @@ import openai
 
 from salesagent.agent.providers import Provider
 from salesagent.agent.replies import Item
+from salesagent.agent.shapes import parsed
 from salesagent.cancel import POLL_SECONDS, CancelToken, in_background, wait_for
 
 _CLOSING_SECONDS = 2
@@ -35,9 +34,7 @@ class Sender:
         finally:
             stop.cancel()
             wait([future], _CLOSING_SECONDS)
-        with suppress(ValueError):
-            return json.loads(text)
-        return None
+        return parsed(text)
 
     async def _post(self, path: str, body: Item, stop: CancelToken) -> str:
         async with self._client() as client:

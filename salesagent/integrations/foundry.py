@@ -12,7 +12,7 @@ from typing import Any, Self
 import openai
 
 from salesagent.agent.prose import ProseCheck
-from salesagent.agent.replies import Item, ModelDeclined, call_output, filtered, message, read_reply
+from salesagent.agent.replies import Item, ModelDeclined, call_output, filtered, is_response, message, read_reply
 from salesagent.analyst import Analyst
 from salesagent.answering.conversation import MOST_TURNS
 from salesagent.cancel import CancelToken, in_background, wait_for
@@ -20,7 +20,7 @@ from salesagent.errors import ModelError, UsageError, redact
 from salesagent.events import ApprovalRequest, Approve
 from salesagent.formatting import listing, shorten
 from salesagent.integrations import needing_microsoft
-from salesagent.integrations.gathered import Gathered
+from salesagent.integrations.gathered import GatheredForHost
 from salesagent.integrations.offered import INSTRUCTIONS, Offered
 from salesagent.results import Answer, Usage
 
@@ -111,21 +111,23 @@ class FoundryAgent:
             [r for _, a in self._turns for r in a.results],
             [c for _, a in self._turns for c in a.citations],
         )
-        gathered = Gathered(ProseCheck(questions, results, citations))
+        toolbox = self._offered.toolbox(cancel)
+        prose = ProseCheck(questions, results, citations, toolbox.layer.database.dialect.sqlglot_name)
+        gathered = GatheredForHost(toolbox, prose)
         items, previous, limit = [message("user", question)], self._previous, self._settings.max_requests
         while usage.requests < limit:
             response = self._respond(items, previous, usage, cancel)
-            reply, previous = read_reply(response, sys.maxsize, usage.requests), response["id"]
+            reply, previous = read_reply(response, sys.maxsize, usage), response["id"]
             items = self._after_hosted_tools(response.get("output") or [])
             for call in reply.calls:
-                gathered.add(output := self._offered.call(call.name, call.arguments, cancel))
+                gathered.add_call(call, output := self._offered.call(call.name, call.arguments, cancel))
                 items.append(call_output(call, output.text))
             if items:
                 continue
             if not reply.text:
                 raise ModelError("The agent's response held neither an answer nor a call. Try again.")
-            objection = gathered.objection(reply.text)
-            if objection and not (self._used_hosted_tools or gathered.prose.is_exhausted or usage.requests == limit):
+            objection = gathered.objection(prose, reply.text)
+            if objection and not (self._used_hosted_tools or prose.is_exhausted or usage.requests == limit):
                 items = [message("user", objection)]
                 continue
             answer = gathered.answer(reply.text, not objection, self._used_hosted_tools)
@@ -142,11 +144,8 @@ class FoundryAgent:
             response = wait_for(
                 in_background(lambda: self._client.post("/responses", body=body, cast_to=object)), cancel
             )
-        if not isinstance(response, dict) or "id" not in response:
+        if not is_response(response) or "id" not in response:
             raise ModelError(f"The endpoint did not answer as Foundry Agent Service. {_ADVICE}")
-        counted = response.get("usage") or {}
-        usage.input_tokens += counted.get("input_tokens") or 0
-        usage.output_tokens += counted.get("output_tokens") or 0
         return response
 
     def _decision(self, request: Item) -> Item:

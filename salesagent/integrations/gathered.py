@@ -1,49 +1,43 @@
 """What our tools gave another host's agent, against which that agent's words are checked."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
+from salesagent.agent.gathered import Gathered
 from salesagent.agent.prose import ProseCheck
+from salesagent.agent.replies import Call
 from salesagent.integrations.outputs import Output
-from salesagent.results import Analysis, Answer, Citation, Result
-from salesagent.summary import summary_by_code
+from salesagent.results import Answer
+from salesagent.tools.toolbox import Toolbox
 
 _UNCHECKED = "Not every figure traces to a query or a document. Some may come from a hosted tool, and are unchecked."
-_INVENTS = "The agent gave figures that no query backs, so I am not showing them. Try other words."
 
 
-@dataclass
-class Gathered:
+class GatheredForHost(Gathered):
     """For one question."""
 
-    prose: ProseCheck
-    results: list[Result] = field(default_factory=list)
-    citations: list[Citation] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)
-    notices: dict[str, None] = field(default_factory=dict)
+    def __init__(self, toolbox: Toolbox, prose: ProseCheck) -> None:
+        super().__init__(toolbox)
+        self.prose = prose
+        self._notices: dict[str, None] = {}
 
-    def add(self, output: Output) -> None:
-        value, data = output.value, output.data
-        new = [value] if isinstance(value, Result) else value.results if isinstance(value, Answer | Analysis) else []
-        # A query that failed a check shows no rows, and is dropped once another replaces it.
-        self.results = [result for result in self.results if not (new and result.standing_findings)]
-        self.results += [replace(result, rows=[]) if result.standing_findings else result for result in new]
-        self.citations += data.get("citations", [])
-        self.texts = [" ".join([data["text"], *data.get("notes", [])]), *self.texts] if "text" in data else self.texts
-        self.notices |= dict.fromkeys(data.get("notices", []))
-
-    def objection(self, text: str) -> str | None:
-        return self.prose.objection(text, self.results, self.texts, self.citations)
+    def add_call(self, call: Call, output: Output) -> None:
+        if isinstance(answer := output.value, Answer):  # its words have been checked
+            for result in answer.results:
+                self.bring_back(result)
+            self._texts.append(answer.text)
+            self.citations += answer.citations
+        elif not output.is_error:
+            self.add(self._toolbox.tools[call.name], call.arguments, output.value)
+        self._notices |= dict.fromkeys(output.data.get("notices", []))
 
     def answer(self, text: str, is_backed: bool, used_hosted_tools: bool) -> Answer:
         """What a hosted tool returned is out of our sight, so after one, a figure that does not trace may be true."""
-        answer = Answer("answered", text, self.results, notices=list(self.notices))
-        if findings := self.results and self.results[-1].standing_findings:
-            return replace(answer, status="declined", text=f"The query failed a check. {findings[0].message}")
+        answer = Answer("answered", text, self.results_to_show, notices=list(self._notices))
+        if refusal := self.failed_check():
+            return replace(answer, status="declined", text=refusal)
         if is_backed:
             return replace(answer, figures=self.prose.figures, citations=self.prose.citations)
         if used_hosted_tools:
-            return replace(answer, notices=[*self.notices, _UNCHECKED])
-        if not self.results:
-            return replace(answer, status="declined", text=_INVENTS)
-        summary, figures = summary_by_code(self.results)
-        return replace(answer, text=summary, figures=figures)
+            return replace(answer, notices=[*self._notices, _UNCHECKED])
+        status, text, figures = self.in_place_of_unbacked_words()
+        return replace(answer, status=status, text=text, figures=figures)

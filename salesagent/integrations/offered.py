@@ -8,14 +8,14 @@ from typing import Any
 import anyio
 
 from salesagent import strict_json
+from salesagent.agent.mistakes import as_mistake
 from salesagent.analyst import Analyst
 from salesagent.cancel import CancelToken, T, in_background
 from salesagent.errors import Cancelled
 from salesagent.integrations.asking import Asking, OpenThreads
-from salesagent.integrations.outputs import Data, Output, error_data, value_data
+from salesagent.integrations.outputs import Data, Output, value_data
 from salesagent.results import Answer
 from salesagent.tools.definition import Tool
-from salesagent.tools.notices import notices_of
 from salesagent.tools.schema import SchemaBrowser
 from salesagent.tools.toolbox import Toolbox
 
@@ -55,11 +55,11 @@ class Offered:
         except Cancelled:
             raise
         except Exception as error:
-            return Output(error_data(error), is_error=True)
+            return Output(as_mistake(error).data, is_error=True)
         if isinstance(value, Answer):
             data["thread"] = toolbox.audit.thread
-        if notices := notices_of(toolbox.cancel):
-            data["notices"] = notices
+        if toolbox.notices:
+            data["notices"] = toolbox.notices
         return Output(data, value)
 
 

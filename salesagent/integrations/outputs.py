@@ -9,17 +9,14 @@ from pydantic_core import to_jsonable_python
 
 from salesagent import strict_json
 from salesagent.database.sensitive import without_secrets
-from salesagent.errors import QueryError, Refused, SalesAgentError, WritableRole, redact
 from salesagent.formatting import encodable, shorten
 from salesagent.results import Analysis, Answer, Citation, Result
 from salesagent.settings import Settings
 from salesagent.tools.citations import fitting
-from salesagent.tools.toolbox import BadCall
 from salesagent.tools.views import result_view
 
 Data = dict[str, Any]
 
-_LONGEST_ERROR = 1_000
 _LONGEST_SQL = 2_000
 _MOST_RESULTS = 4
 
@@ -76,20 +73,6 @@ def result_data(result: Result, settings: Settings, characters: int) -> Data:
     if result.standing_findings:  # our own agent's hint names tools that only it has
         data["hint"] = "Fix the query, or tell the user of the finding."
     return data | named
-
-
-def error_data(error: Exception) -> Data:
-    problem, hint = str(error), "Tell the user: no other call will get past this."
-    if isinstance(error, BadCall):
-        problem, hint = error.problem, error.hint
-    elif isinstance(error, Refused) and not isinstance(error, WritableRole):
-        problem, hint = f"Refused. {error}", "Correct the call, or tell the user that it cannot be done."
-    elif isinstance(error, QueryError):
-        hint = "Correct the query and run it again."
-    elif not isinstance(error, SalesAgentError):
-        problem, hint = f"{type(error).__name__}: {error}", "Try other arguments, or tell the user that it failed."
-    # An engine's message can quote a value from the data.
-    return {"error": shorten(without_secrets(redact(problem)), _LONGEST_ERROR), "hint": hint}
 
 
 def _results(results: list[Result], settings: Settings) -> list[Data]:

@@ -10,6 +10,14 @@ from salesagent.results import Citation
 _LAST_WORD = re.compile(r"[^\W\d]{0,40}(\W{0,3}\d+([\s.,']\d+){0,8})?")  # and a number before it, read backwards
 
 
+class Passages(list[Citation]):
+    """What a search found, with notices of what it left out."""
+
+    def __init__(self, found: Iterable[Citation], notices: list[str]) -> None:
+        super().__init__(found)
+        self.notices = notices
+
+
 def fitting(citations: Iterable[Citation], characters: int) -> list[Citation]:
     """As many as fit as JSON. Only the first is ever cut, and not within a number, which would back a wrong one."""
     kept: list[Citation] = []

@@ -29,9 +29,11 @@ class CoreTools:
         """Columns, keys, date ranges and category values of the named tables, or of those that match a search."""
         browser = SchemaBrowser(self.layer, self.cancel)
         found = browser.named(tables) if tables else browser.search(search) if search else browser.named([])
+        note = browser.unfinished
         if search and not found:
-            return "No table, column, comment or category value matches."
-        return browser.describe(found, _PROFILING_SECONDS, self.layer.database.settings.model_characters)
+            return f"No match so far. {note}" if note else "No table, column, comment or category value matches."
+        room = self.layer.database.settings.model_characters - len(note)
+        return f"{browser.describe(found, _PROFILING_SECONDS, room)}\n\n{note}".strip()
 
     def run_sql(self, sql: str) -> Result:
         """Run one SELECT."""

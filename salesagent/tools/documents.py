@@ -6,8 +6,7 @@ from salesagent.cancel import CancelToken
 from salesagent.documents import Library
 from salesagent.results import Citation
 from salesagent.settings import Settings
-from salesagent.tools.citations import fitting
-from salesagent.tools.notices import give_notice
+from salesagent.tools.citations import Passages, fitting
 
 _MOST_PASSAGES = 6
 _MOST_UNJUDGED = 3
@@ -24,13 +23,10 @@ class DocumentTools:
         query: a few keywords in the documents' language. Name the file and page of what you use.
         """
         found, notices = self.library.search(self._bounded(query), _MOST_PASSAGES, self.cancel)
-        give_notice(self.cancel, *notices)
-        return fitting(found, self.settings.model_characters)
+        return Passages(fitting(found, self.settings.model_characters), notices)
 
-    def best_passages(self, question: str) -> list[Citation]:
-        found, notices = self.library.good_matches(self._bounded(question), _MOST_UNJUDGED, self.cancel)
-        give_notice(self.cancel, *notices)
-        return found
+    def best_passages(self, question: str) -> tuple[list[Citation], list[str]]:
+        return self.library.good_matches(self._bounded(question), _MOST_UNJUDGED, self.cancel)
 
     def _bounded(self, text: str) -> str:
         return text[: self.settings.max_question_characters]

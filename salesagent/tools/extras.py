@@ -11,7 +11,6 @@ from salesagent.results import Citation
 from salesagent.settings import McpServer, Settings
 from salesagent.tools.definition import Tool
 from salesagent.tools.documents import DocumentTools
-from salesagent.tools.notices import notices_of
 
 if TYPE_CHECKING:
     from salesagent.tools.mcp_client import Servers
@@ -47,19 +46,21 @@ class Extras:
         return [Tool(DocumentTools(self._library, self._settings, cancel).search_documents), *self._own]
 
     def remote(self, cancel: CancelToken) -> tuple[list[Tool[..., Any]], list[str]]:
-        """Those of other servers, and the question's notices, which its tools add to as they run."""
+        """Those of other servers, and notices of the servers that fail, which the tools add to as they run."""
         with self._lock:
             if self._settings.mcp_servers and not self._servers:
                 from salesagent.tools.mcp_client import Servers
 
                 self._servers = Servers(self._settings)
             servers = self._servers
-        return servers.tools(self._names, cancel) if servers else [], notices_of(cancel)
+        notices: list[str] = []
+        return servers.tools(self._names, cancel, notices) if servers else [], notices
 
     def best_passages(self, question: str, cancel: CancelToken) -> tuple[list[Citation], list[str]]:
         """For a question that there is no model to take: passages only if they match it well, and notices."""
-        found = DocumentTools(self._library, self._settings, cancel).best_passages(question) if self._library else []
-        return found, notices_of(cancel)
+        if not self._library:
+            return [], []
+        return DocumentTools(self._library, self._settings, cancel).best_passages(question)
 
     def close(self) -> None:
         with self._lock:

@@ -26,7 +26,6 @@ from salesagent.tools.citations import fitting
 from salesagent.tools.definition import Tool
 from salesagent.tools.mcp_connection import Connection, event_loop
 from salesagent.tools.mcp_tools import Offer, as_tools, texts_of
-from salesagent.tools.notices import give_notice
 
 _REST_SECONDS = 300  # for which something that was too slow is not waited for again
 _GLANCE_SECONDS = 0.5
@@ -46,10 +45,10 @@ class Servers:
         self.close = weakref.finalize(self, stack.close)  # also at exit, for an Analyst that was never closed
         self._servers = [_Server(name, settings, Connection(s, *loop)) for name, s in settings.mcp_servers.items()]
 
-    def tools(self, taken: Collection[str], cancel: CancelToken) -> list[Tool[..., Any]]:
+    def tools(self, taken: Collection[str], cancel: CancelToken, notices: list[str]) -> list[Tool[..., Any]]:
         for server in self._servers:  # all first, so that their waits overlap
             server.ask_for_tools()
-        return as_tools([offer for server in self._servers for offer in server.offers(cancel)], taken)
+        return as_tools([offer for server in self._servers for offer in server.offers(cancel, notices)], taken)
 
 
 class _Server:
@@ -69,7 +68,7 @@ class _Server:
                 self._deadline = time.monotonic() + (min(_GLANCE_SECONDS, seconds) if self._is_resting() else seconds)
                 self._listing = self._connection.tools()
 
-    def offers(self, cancel: CancelToken) -> list[Offer]:
+    def offers(self, cancel: CancelToken, notices: list[str]) -> list[Offer]:
         assert self._listing
         started = time.monotonic()
         try:
@@ -78,18 +77,21 @@ class _Server:
             is_slow = isinstance(error, TimeoutError)
             if (is_slow or time.monotonic() - started > self._config.timeout / 4) and not self._is_resting():
                 self._rest()
-            self._notice(cancel, "was left out", "it did not answer in time" if is_slow else str(error))
+            self._notice(notices, "was left out", "it did not answer in time" if is_slow else str(error))
             return []
         with suppress(OSError):
             self._marker("").unlink()
         return [
-            Offer(self._name, tool, self._config.trusted, partial(self._call, tool.name, cancel)) for tool in listed
+            Offer(self._name, tool, self._config.trusted, partial(self._call, tool.name, cancel, notices))
+            for tool in listed
         ]
 
-    def _call(self, tool: str, cancel: CancelToken, arguments: dict[str, Any]) -> list[Citation]:
+    def _call(self, tool: str, cancel: CancelToken, notices: list[str], arguments: dict[str, Any]) -> list[Citation]:
         what = f"gave no result for {shorten(tool, 60)}"
         if self._is_resting(tool):
-            raise ServerError(self._notice(cancel, what, "it did not answer in time a moment ago, so it was not asked"))
+            raise ServerError(
+                self._notice(notices, what, "it did not answer in time a moment ago, so it was not asked")
+            )
         running = self._connection.call(tool, arguments)
         try:
             result = wait_for(running, cancel, self._config.timeout)
@@ -97,11 +99,11 @@ class _Server:
             raise
         except TimeoutError:
             self._rest(tool)
-            raise ServerError(self._notice(cancel, what, "it did not answer in time")) from None
+            raise ServerError(self._notice(notices, what, "it did not answer in time")) from None
         except Exception as error:
             if isinstance(error, MCPError) and not isinstance(error, ConnectionClosedError):
                 raise ServerError(self._clean(str(error))) from None  # about the call, which the model can change
-            raise ServerError(self._notice(cancel, what, str(error) or type(error).__name__)) from None
+            raise ServerError(self._notice(notices, what, str(error) or type(error).__name__)) from None
         finally:
             running.cancel()
         limit = self._settings.model_characters
@@ -110,10 +112,11 @@ class _Server:
             raise ServerError(next(texts, "The tool failed."))
         return fitting((Citation(f"{self._name}: {tool}", None, text) for text in texts), limit)
 
-    def _notice(self, cancel: CancelToken, what: str, why: str) -> str:
+    def _notice(self, notices: list[str], what: str, why: str) -> str:
         why = shorten(" ".join(self._clean(why).split()), 200).rstrip(".")
         notice = f"The MCP server {self._name} {what}: {why}. Check mcp_servers.{self._name} in the settings."
-        give_notice(cancel, notice)
+        if notice not in notices:
+            notices.append(notice)
         return notice
 
     def _clean(self, text: str) -> str:

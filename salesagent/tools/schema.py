@@ -18,12 +18,15 @@ from salesagent.semantics.relative_dates import with_dates
 from salesagent.spelling import did_you_mean
 from salesagent.tools.schema_text import SchemaText
 
+SEARCH_AGAIN = "Search again to go on."
+
 # Characters of JSON. They are sent with every request of a question.
 _OVERVIEW_BUDGET = 3_200
 _WIDE_OVERVIEW_BUDGET = 5_700
 _WIDE = 40  # tables
 _NAMES_BUDGET = 450
 _MOST_TABLES = 20
+_SEARCH_SECONDS = 3
 _COMMON_WORDS = set(
     "the a an of in on by for to and or is are was what which how many much we our per with each id".split()
 )
@@ -35,6 +38,7 @@ class SchemaBrowser:
         self._cancel = cancel
         self._text = SchemaText(layer)
         self._tables = layer.database.catalog().visible_tables
+        self.unfinished = ""  # says so, if a search ran out of time
 
     def named(self, names: Sequence[str]) -> list[Table]:
         by_name = {name.casefold(): t for t in reversed(self._tables) for name in (t.name, f"{t.schema}.{t.name}")}
@@ -47,7 +51,11 @@ class SchemaBrowser:
 
     def search(self, text: str) -> list[Table]:
         """By table and column names, comments and category values; best first."""
-        scores = self._scores(text, self.profiles(self._tables, seconds=3))
+        profiles = self.profiles(self._tables, _SEARCH_SECONDS)
+        unread = count_of(len(self._tables) - len(profiles), "table")
+        if len(profiles) < len(self._tables):
+            self.unfinished = f"There was no time to search the values of {unread}. {SEARCH_AGAIN}"
+        scores = self._scores(text, profiles)
         return sorted((table for table in self._tables if scores[table]), key=lambda table: -scores[table])
 
     def profiles(self, tables: Sequence[Table], seconds: float) -> dict[Table, TableProfile]:

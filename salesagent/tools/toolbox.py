@@ -13,6 +13,7 @@ from salesagent.events import ApprovalRequest, Approve
 from salesagent.formatting import shorten
 from salesagent.history.audit import Audit
 from salesagent.semantics.layer import SemanticLayer
+from salesagent.tools.citations import Passages
 from salesagent.tools.core import CoreTools
 from salesagent.tools.definition import Caller, Tool
 
@@ -41,6 +42,7 @@ class Toolbox:
         self.layer = layer
         self.audit = audit
         self.cancel = cancel
+        self.notices: list[str] = []  # what went wrong in its calls without spoiling them
         self._approve = approve
         self._extras = extras
         self.extras = {tool.name for tool in extras}  # those whose output is from outside the database
@@ -74,6 +76,8 @@ class Toolbox:
                 self.cancel.check()  # the person may have stopped the question meanwhile
             value = tool(**given)
             call.returned(value)
+            if isinstance(value, Passages):
+                self.notices += [text for text in value.notices if text not in self.notices]
             return value
 
     def _ask(self, request: ApprovalRequest) -> None:

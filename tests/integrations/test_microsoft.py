@@ -180,9 +180,10 @@ def test_a_missing_extra_gives_the_command(monkeypatch, ours, theirs):
             f"{TOTAL} JOIN parcels ON parcels.order_id = orders.id",
             "Revenue was 248.",
             "declined",
-            "The query failed a check.",
+            "I cannot give this number",
         ),
-        ("DELETE FROM orders", "Revenue was 174.75.", "declined", "The agent gave figures that no query backs"),
+        ("SELECT 174.75 AS revenue FROM orders", "Revenue was 174.75.", "declined", "The model gave figures"),
+        ("DELETE FROM orders", "Revenue was 174.75.", "declined", "The model gave figures that no query backs"),
     ],
 )
 def test_a_foundry_agents_wrong_figure_is_not_shown(analyst, foundry, query, second_try, status, text):

@@ -4,6 +4,7 @@ import pytest
 
 from salesagent import Refused
 from salesagent.database import profile
+from salesagent.tools import core, schema
 from salesagent.tools.core import CoreTools
 from salesagent.tools.schema import SchemaBrowser
 from tests.support.databases import counting_to
@@ -16,6 +17,13 @@ PEOPLE = """
     CREATE TABLE visits (who int REFERENCES "Kunden Ü" (id), day text, paid text, PRIMARY KEY (who, day));
     CREATE VIEW tiers AS SELECT DISTINCT tier FROM "Kunden Ü";
 """
+
+
+@pytest.fixture(autouse=True)
+def ample_time(monkeypatch):
+    """So that no outcome depends on the machine's speed."""
+    for module, name in ((profile, "_QUERY_SECONDS"), (schema, "_SEARCH_SECONDS"), (core, "_PROFILING_SECONDS")):
+        monkeypatch.setattr(module, name, 600)
 
 
 def describe(analyst, *tables, search=None):
@@ -74,7 +82,22 @@ def test_a_huge_table_is_sampled_and_says_so(create, analyst_on):
     assert '["usual"] in a sample' in text
 
 
-def test_an_endless_view_does_not_hold_up_the_rest(create, analyst_on):
+def test_a_search_that_runs_out_of_time_says_so_and_may_be_repeated(create_on, analyst_on, model, monkeypatch):
+    def again(_):
+        monkeypatch.setattr(schema, "_SEARCH_SECONDS", 600)
+        return call("describe_schema", search="gold")
+
+    monkeypatch.setattr(schema, "_SEARCH_SECONDS", 0)
+    monkeypatch.setattr(schema.SchemaBrowser, "overview", lambda *_: "")  # which would read the values first
+    model.script(call("describe_schema", search="gold"), again, "Found.")
+    analyst_on(create_on("sqlite", PEOPLE), **model.settings).ask("Where is that metal mentioned?")
+    first, second = model.outputs()
+    assert first.startswith("No match so far. There was no time to search the values of")
+    assert ('["gold","tin"]' in second, "no time" in second) == (True, False)
+
+
+def test_an_endless_view_does_not_hold_up_the_rest(create, analyst_on, monkeypatch):
+    monkeypatch.setattr(profile, "_QUERY_SECONDS", 2)
     endless = "CREATE VIEW slow AS WITH RECURSIVE c (i) AS (SELECT 1 UNION ALL SELECT i % 7 + 1 FROM c) SELECT max(i) AS m FROM c"
     text = describe(analyst_on(create(f"{PEOPLE} {endless}")))
     assert "slow (view)" in text
@@ -108,8 +131,6 @@ def test_among_500_tables_the_relevant_ones_are_sent(create, analyst_on, model):
     assert "\nzz_warranty_claims (" in overview
     assert "revenue = sum(zz_orders.amount)" in overview
     assert answer.usage.characters == sum(model.sizes) <= len(json.dumps(model.requests)) <= 22_000
-    browser = SchemaBrowser(analyst.layer())
-    browser.profiles(browser.named([]), seconds=120)  # a search allows only a few, which a busy machine uses up
     model.script(call("describe_schema", search="kiruna"), "Found.")
     analyst.ask("Where is that town mentioned?")
     assert model.outputs()[0].startswith("zz_codes")
