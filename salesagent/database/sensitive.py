@@ -36,9 +36,15 @@ _PERSONAL_VALUE = re.compile(
     r"|(strasse|straße|str\.|gasse|weg|straat) ?\d",
     re.IGNORECASE,
 )
-_CARD = re.compile(r"(?<![\w.-])(?:4|5[1-5]|2[2-7]|3[47]|6)(?:[ -]?\d){13,15}(?![\w-]|\.\d)")
+# Only in the groups that cards are written in, or a row of prices would pass for one.
+_CARD = re.compile(
+    r"(?<![\w.-])(?:(?=4|5[1-5]|2[2-7]|6)\d{4}(?:[ -]?\d{4}){3}"
+    r"|3[47]\d\d(?:[ -]?\d{6}[ -]?\d{5}|(?:[ -]\d{4}){2}[ -]\d{3}))(?![\w-]|\.\d)"
+)
+# Each starts only where its run of characters does, so that no run is read more than once.
 _KEY = re.compile(
-    r"\$(?:2[aby]|argon2\w*|scrypt|pbkdf2[\w-]*)\$\S{16,}|pbkdf2_\w+\$\S+|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+"
+    r"\$(?:2[aby]|argon2\w*|scrypt|pbkdf2[\w-]*)\$\S{16,}|\bpbkdf2_\w+\$\S+"
+    r"|(?:(?<![\w-])|(?<=%20)|(?<=%3D))eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+"
     r"|\b(?:sk|rk|ghp|gho|xox[abp])[-_][\w-]{20,}|\bAKIA[A-Z0-9]{16}\b"
 )
 
@@ -70,4 +76,4 @@ def without_secrets(text: str) -> str:
 def _is_card(candidate: str) -> bool:
     digits = [int(digit) for digit in reversed(candidate) if digit.isdigit()]
     luhn = sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])
-    return len(digits) in (15, 16) and luhn % 10 == 0
+    return luhn % 10 == 0

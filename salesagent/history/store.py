@@ -26,12 +26,15 @@ class Store:
         self.path = home / "history" / "history.sqlite"
         self._lock = threading.Lock()
         self._connection: sqlite3.Connection | None = None
+        self._file: int | None = None  # that the connection has open
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         try:
             with self._lock:
-                self._connection = self._connection or self._open()
+                if not self._connection or self._file != self._identity():  # or turns would go to a deleted file
+                    self._disconnect()
+                    self._connection, self._file = self._open(), self._identity()
                 with self._connection:
                     yield self._connection
         except (OSError, sqlite3.Error) as error:
@@ -46,9 +49,15 @@ class Store:
 
     def close(self) -> None:
         with self._lock:
-            if self._connection:
-                self._connection.close()
-                self._connection = None
+            self._disconnect()
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def _identity(self) -> int | None:
+        return self.path.stat().st_ino if self.path.exists() else None
 
     def _open(self) -> sqlite3.Connection:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

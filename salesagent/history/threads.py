@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from salesagent.errors import UsageError
 from salesagent.formatting import encodable, shorten
-from salesagent.history.store import Store, now
+from salesagent.history.store import HistoryError, Store, now
 from salesagent.history.turns import Turn, from_json, to_json
 
 _LONGEST_TITLE = 120
@@ -47,7 +47,12 @@ class Threads:
         with self.store.transaction() as connection:
             sql = "SELECT turn FROM turns WHERE thread = ? ORDER BY id DESC LIMIT ?"
             stored = connection.execute(sql, [thread, last or -1]).fetchall()
-        return [from_json(text) for (text,) in reversed(stored)]
+        try:
+            return [from_json(text) for (text,) in reversed(stored)]
+        except (ValueError, LookupError, ArithmeticError):
+            raise HistoryError(
+                f"The conversation {thread} is damaged. Remove it with `salesagent history delete {thread}`."
+            ) from None
 
     def add(self, thread: str, turn: Turn) -> None:
         time, text = now(), to_json(turn)

@@ -53,13 +53,21 @@ def limits(claim: Claim, evidence: Evidence, neighbours: list[Claim]) -> Iterato
     for series in evidence.series:
         if (passing := _passing(claim, series)) is None or claim.is_precise or series.sheet.result.truncated:
             continue
-        named = [rows for rows in map(series.rows, claim.scopes) if rows]
+        left_out = {row for mention in claim.excluded for row in series.picked_by(mention) or ()}
+        scopes = [tuple(mention for mention in scope if not mention.is_excluded) for scope in claim.scopes]
+        named = [rows for scope in scopes if (rows := set(series.rows(scope)) - left_out)]
         is_general = claim.sentence_says("every") and len(series.filled) > 1
         is_denied = claim.wording.is_denied
         holds = [set(passing).isdisjoint(rows) if is_denied else set(passing).issuperset(rows) for rows in named]
+        holds += [(row in passing) == is_denied for row in left_out if holds and _is_exception(claim)]
         if (is_general and holds and all(holds)) or (passing and len(passing) in sizes):
             size = claim.numeral.values[0].size
             yield Quantity(size, "quoted", f"a limit that holds for {series.name}", ((series, passing),))
+
+
+def _is_exception(claim: Claim) -> bool:
+    """The words "except East" say that East fails the limit. "Excluding East" says nothing of it."""
+    return any(token.key.startswith("except") for token in claim.sentence.tokens)
 
 
 def _count(size: int, words: str, series: Series | None = None, rows: Rows = ()) -> Quantity:

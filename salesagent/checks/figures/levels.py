@@ -20,6 +20,7 @@ Group = tuple[Rows, str]  # rows, and what to call them
 _ROWS_SHOWN = 50
 _FLAT_VERBS = {"was", "were", "is", "are", "had", "have", "made", "came", "totalled", "totaled", "totals"}
 _FLAT_OTHERS = {"there", "we", "our", "the", "a", "of", "to", "in", "all", "total", "overall", ","}
+_EACH = {"each", "every", "all", "both"}
 _EVER = Period((1, 1, 1), (9999, 12, 31))
 
 
@@ -122,9 +123,18 @@ def _is_flat_statement(claim: Claim) -> bool:
     return bool(words & _FLAT_VERBS) and words <= _FLAT_VERBS | _FLAT_OTHERS
 
 
+def _bound_on_each(claim: Claim) -> int:
+    """1 in "every region passed $5,000", -1 in "all are under $5,000", and otherwise 0."""
+    is_of_each = any(token.has("every") and token.key in _EACH for token in claim.wording.before)
+    is_of_some = claim.sentence_says("rest", "top", "bottom") and not claim.excluded  # which rows, it does not say
+    return {"over": 1, "under": -1}.get(claim.wording.hedge or "", 0) * (is_of_each and not is_of_some)
+
+
 def _cells(claim: Claim, series: Series, rows: Rows) -> Iterator[Quantity]:
     if len(rows) > 1 and _speaks_of_all_rows(claim, series):
         return iter(())
+    if side := _bound_on_each(claim):  # only the row that is nearest to it can back it
+        rows = () if claim.excluded else tuple(sorted(rows, key=lambda row: side * abs(series.at(row)))[:1])
     if len(rows) > _ROWS_SHOWN:
         ranked = series.ranked if len(rows) == len(series.filled) else sorted(rows, key=series.at)
         near = (

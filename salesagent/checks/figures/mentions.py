@@ -16,6 +16,12 @@ _MOST_NAMESAKES = 200  # a word that more names share, such as "Ltd", picks out 
 _LIST_OF_KEYS = re.compile(r"\b([^\W\d]+s):? (?:\d+, )*\d+(?:,|,? and|,? or) $")
 _LONGEST_LIST = 400  # in characters
 _ENDING = re.compile(r"(?<=\w{4})(?:ations?|ions?|ments?|ing|ed|es?|s)$")
+# Whoever can name a customer can write a sentence there, and its figure must not pass as part of a name.
+_STATEMENT = re.compile(
+    r"\b(?:is|was|were|are|made|spent|rose|grew|fell|reached|hit|total(?:l?ed|s))\W{1,4}(?:[a-z]{2,13}\W{1,3})?\d"
+    r"|\b(?:revenue|sales|profit|total)(?: of)?[ :=]{1,3}[$€£¥]\s?\d",
+    re.IGNORECASE,
+)
 
 
 @dataclass(eq=False)
@@ -107,8 +113,9 @@ def mark_names(tokens: list[Token], text: str, sheets: list[Sheet], lexicon: Lex
             continue
         names = whole or names
         start, end = run[0].start, run[-1].end
-        named = frozenset(name.text for name in names)
-        found.append(Mention(fold(text[start:end]), start, end, axis=names[0].column, names=named))
+        if not _STATEMENT.search(text, start, end):
+            named = frozenset(name.text for name in names)
+            found.append(Mention(fold(text[start:end]), start, end, axis=names[0].column, names=named))
         index += length
     return overlay(tokens, found)
 

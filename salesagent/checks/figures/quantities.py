@@ -164,7 +164,7 @@ def points_right(claim: Claim, quantity: Quantity) -> bool:
         return not direction.is_size or claim.numeral.unit == "times" or claim.says("share")
     if not series.roles.isdisjoint(("fall", "less", "loss")):
         return True  # such a column may hold a fall as either sign
-    if series.is_change:
+    if series.is_change or series.is_gap:
         # A gap has no agreed sign, so only a move over time or a written sign can contradict it.
         return agrees or (series.is_gap and not direction.is_move and not claim.numeral.sign)
     if quantity.value < 0:

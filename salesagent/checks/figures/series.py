@@ -58,6 +58,8 @@ class Series:
 
     @cached_property
     def filled(self) -> Rows:
+        if None not in self.values:
+            return self.sheet.all_rows
         return tuple(row for row, value in enumerate(self.values) if value is not None)
 
     @cached_property
@@ -113,7 +115,8 @@ class Series:
 
     @cached_property
     def is_gap(self) -> bool:
-        return not self._all_words.isdisjoint(("gap", "diff", "difference", "spread"))
+        """Or an error: a distance, whose sign means what the query's author chose."""
+        return not self._all_words.isdisjoint(("gap", "diff", "difference", "spread", "error", "deviation", "mape"))
 
     @cached_property
     def may_be_change(self) -> bool:
@@ -141,10 +144,16 @@ class Series:
     def cells(self) -> list[tuple[int, int]]:
         return [(row, self.column) for row in self.sheet.all_rows]
 
+    @cached_property
+    def _total_of_all(self) -> float:
+        return math.fsum(map(self.at, self.filled))
+
     def at(self, row: int) -> float:
         return self.values[row] or 0.0
 
     def total(self, rows: Rows) -> float:
+        if rows is self.filled or rows is self.sheet.all_rows:
+            return self._total_of_all  # looking so many rows up would take as long as adding them
         if rows not in self._totals:
             self._totals[rows] = math.fsum(map(self.at, rows))
         return self._totals[rows]

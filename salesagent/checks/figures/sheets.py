@@ -61,6 +61,8 @@ class Sheet:
         self.times: list[list[Period | None]] = []
         for column, name in enumerate(self.result.columns):
             self._sort_column(column, name, [row[column] if column < len(row) else None for row in self.result.rows])
+        self._measures = {column for column in self.numbers if self.result.columns[column] not in self.keys}
+        self._described: dict[int, str] = {}
         self._join_year_and_month()
         self._name_weekdays()
         self.currencies = self._row_currencies()
@@ -103,10 +105,11 @@ class Sheet:
 
     def describe(self, row: int) -> str:
         """A row by its first names."""
-        cells = enumerate(self.result.rows[row])
-        measures = [column for column in self.numbers if self.result.columns[column] not in self.keys]
-        names = [str(value)[:60] for column, value in cells if column not in measures and _is_name(value)]
-        return ", ".join(names[:2] or list(self.filters.values())[:2])
+        if row not in self._described:
+            cells = (value for column, value in enumerate(self.result.rows[row]) if column not in self._measures)
+            names = [str(value)[:60] for value in cells if _is_name(value)]
+            self._described[row] = ", ".join(names[:2] or list(self.filters.values())[:2])
+        return self._described[row]
 
     def _sort_column(self, column: int, name: str, values: list[object]) -> None:
         sample = [value for value in values[: 50 * _SAMPLE] if value is not None][:_SAMPLE]

@@ -24,6 +24,11 @@ from salesagent.results import Result
         ("Total revenue is {}, excluding East.", "$118,273", "$132,237"),
         ("Without North and East, total revenue is {}.", "$82,684", "$118,273"),
         ("Every region did well except East, at {}.", "$13,964", "$35,589"),
+        ("Every region passed {} except East.", "$30,000", "$40,000"),
+        ("Every region passed $30,000 except {}.", "East", "North"),
+        ("Every region {}passed $30,000.", "except East ", ""),
+        ("Every region made over {}.", "$13,000", "$35,000"),
+        ("All regions are under {}.", "$45,000", "$38,000"),
         ("West leads. It had {} orders.", "30", "28"),
         ("**East**\n- Orders: {}", "9", "27"),
         ("West had {} orders.", "30", "94"),
@@ -110,3 +115,11 @@ def test_a_count_before_its_breakdown_is_of_all_currencies(missed):
 )
 def test_one_rows_figure_is_not_the_whole(missed, regions, text, expected):
     assert missed(text, regions) == expected
+
+
+def test_an_error_has_no_agreed_sign(missed):
+    rows = [("2026-10", 0.45), ("2026-11", 0.6), ("2026-12", 0.77)]
+    errors = Result("", ["month", "error"], rows, units={"error": "percent"})
+    assert missed("The forecast missed by 45% to 77%.", errors) == []
+    assert missed("The forecast missed by 35% to 77%.", errors) == ["35%"]
+    assert missed("The error fell 77% in December.", errors) == ["77%"]
