@@ -123,3 +123,11 @@ def test_an_error_has_no_agreed_sign(missed):
     assert missed("The forecast missed by 45% to 77%.", errors) == []
     assert missed("The forecast missed by 35% to 77%.", errors) == ["35%"]
     assert missed("The error fell 77% in December.", errors) == ["77%"]
+
+
+def test_a_figure_against_its_target(missed):
+    columns = ["period", "revenue actual", "target", "gap", "attainment"]
+    units = dict.fromkeys(columns[1:4], "USD") | {"attainment": "percent"}
+    pace = Result("", columns, [("Q4 2026", 714296.25, 1079000.0, -364703.75, 0.661998)], units=units)
+    text = "Europe's revenue in Q4 2026 was $714,296, and reached only {} of target."
+    assert (missed(text.format("66.2%"), pace), missed(text.format("76.2%"), pace)) == ([], ["76.2%"])

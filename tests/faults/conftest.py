@@ -1,0 +1,27 @@
+"""Each fault ends in a right answer or a clear error. `benchmarks/soak.py` runs these tests at length."""
+
+import os
+import random
+
+import pytest
+
+from tests.faults.resources import eventually, held
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_left_behind():
+    """No thread, process, connection or open file outlives the test's analysts."""
+    before = held()
+
+    def left():
+        return {kind: new for kind, now in held().items() if (new := now - before[kind])}
+
+    yield
+    eventually(lambda: not left(), seconds=15)
+    assert left() == {}
+
+
+@pytest.fixture
+def rng(request):
+    """The same on every run, unless FAULTS_SEED is set."""
+    return random.Random(f"{os.environ.get('FAULTS_SEED', 0)} {request.node.name}")
