@@ -158,6 +158,7 @@ class Retention(AnalysisRules):
 class UnusualPeriods(AnalysisRules):
     def read(self) -> Arguments:
         period, filters, grain = self.period(), self.filters(), self.grain()
+        self.require(not self.sentence.fillers & {"where", "ones"})  # "the odd ones" are things named earlier
         metric = self.metric(counted=bool(grain))  # "unusual orders" are single orders
         use(*(item for item in self.sentence.all(Kind.THAT) if self.sentence.before(item, Kind.GRAIN)))
         span = period.value if period else Period()

@@ -6,10 +6,11 @@ from typing import Any
 from salesagent.cancel import CancelToken
 from salesagent.reader import follow_ups
 from salesagent.reader.analyses import RULES
-from salesagent.reader.items import Kind, NotUnderstood, unplaced
+from salesagent.reader.items import Kind, NotUnderstood, stem, unplaced
 from salesagent.reader.rules import Context
-from salesagent.reader.tokens import split, tidy
-from salesagent.reader.vocabulary import Vocabulary, stem
+from salesagent.reader.tokens import split
+from salesagent.reader.vocabulary import Vocabulary
+from salesagent.reader.wording import tidy
 from salesagent.reader.words import ANALYSIS_NEEDS, ANALYSIS_WORDS, Keywords
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.query import Filter, MetricQuery

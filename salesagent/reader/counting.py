@@ -11,6 +11,8 @@ class Counting(Rules):
     def read(self) -> None:
         self._read_ratio()
         self._read_average_order()
+        self._read_average_charge()
+        self._read_standing()
         for asking in self.sentence.all(Kind.HOW_MANY, Kind.COUNT):
             self._read_count(asking)
         for noun in self.sentence.all(Kind.NOUN):
@@ -18,12 +20,68 @@ class Counting(Rules):
             if has_count and self.vocabulary.is_entity(noun.value[0]) and self._is_counted(noun):
                 self.count(noun)
 
+    def finish(self) -> None:
+        """Once the filters are known."""
+        draft = self.draft
+        named = [
+            *(name for names in draft.dimensions for name in names),
+            *(f.dimension for fs in draft.filters + draft.parts for f in fs),
+        ]
+        # New to a product, or new to the business?
+        if draft.new_only and any(map(self.vocabulary.is_about_products, named)):
+            raise unplaced(item for item in self.sentence.items if item.kind in (Kind.STANDING, Kind.VALUE, Kind.NOUN))
+
+    def _read_standing(self) -> None:
+        """Within a period, active customers are those who bought, and new ones those who first did."""
+        sentence, draft = self.sentence, self.draft
+        is_dated = draft.grain or (draft.period and draft.period.start) or (self.earlier and self.earlier.period.start)
+        for word in sentence.all(Kind.STANDING) if is_dated else []:
+            noun = sentence.attached(word, Kind.NOUN)
+            if not (noun and self.vocabulary.is_a(noun.value, "customer")) or sentence.has(
+                *MEASURES, Kind.SHARE, Kind.OVER
+            ):
+                continue
+            if word.value == "active" and {*sentence.fillers, *(item.word for item in sentence.items)} & _WINNING:
+                continue
+            asking = sentence.before(word, Kind.HOW_MANY) or sentence.attached(noun, Kind.COUNT)
+            most = sentence.before(word, Kind.TOP)
+            is_listed = sentence.has(Kind.WHO, Kind.WHICH, Kind.TOP, Kind.RANK) or sentence.fillers & {
+                "list",
+                "name",
+                "names",
+            }
+            if (asking or not is_listed or (most and most.word in ("most", "fewest") and word.value == "new")) and len(
+                sentence.all(Kind.STANDING)
+            ) == 1:
+                if not (counters := self.vocabulary.counters(noun.value[0], dated=True)):
+                    continue
+                noun.kind, noun.value, noun.text = Kind.METRIC, counters, f"{word.text} {noun.text}"
+                draft.new_only = word.value == "new"
+                use(asking, *(item for item in sentence.all(Kind.GROWTH) if item.word.startswith("gain")))
+                sentence.absorb(word, into=noun)
+
+    def _read_average_charge(self) -> None:
+        """Average freight is that of an order. An average discount may be that too, or a rate."""
+        sentence, vocabulary = self.sentence, self.vocabulary
+        for average in sentence.all(Kind.AVERAGE):
+            item, orders = sentence.attached(average, Kind.METRIC), vocabulary.metric("orders")
+            if not (item and orders and vocabulary.is_money(item.value[0])):
+                continue
+            if item.value == vocabulary.metric("discounts") and not sentence.has(Kind.MONEY):
+                item.value = [f"{item.value[0]} / {whole}" for whole in (orders[0], vocabulary.revenue()[0])]
+            elif item.value in map(vocabulary.metric, ("shipping", "tax")):
+                item.value = [f"{name} / {orders[0]}" for name in item.value]
+            else:
+                continue
+            sentence.absorb(average, into=item)
+
     def count(self, noun: Item) -> None:
         """Make the noun the metric that counts it."""
         sentence, vocabulary, draft, name = self.sentence, self.vocabulary, self.draft, noun.value[0]
         distinct = sentence.before(noun, Kind.DISTINCT, skip=(Kind.VALUE,))
         in_sales, on_file = vocabulary.counters(name, dated=True), vocabulary.counters(name, dated=False)
         is_about_sales = sentence.has(*VERBS) or draft.grain or draft.compare or (draft.period and draft.period.start)
+        is_about_sales = is_about_sales or draft.average_per or draft.weekdays or draft.week_split
         if not is_about_sales:
             self._prefer_own_attributes(name)
         on_file = [] if is_about_sales else [metric for metric in on_file if self._serves_the_question(metric, noun)]
@@ -37,6 +95,11 @@ class Counting(Rules):
         # "How many customers spent less than last year" counts some of them. It does not compare two counts.
         compares_each = any(
             sentence.before(word, *VERBS) for word in sentence.items if word.kind in (Kind.VERSUS, Kind.GROWTH)
+        )
+        compares_each = compares_each or bool(
+            sentence.attached(noun, Kind.GROWTH)
+            and sentence.before(noun, Kind.HOW_MANY)
+            and "how many" in (item.word for item in sentence.items)
         )
         if not options or (draft.compare and compares_each and not vocabulary.is_a([name], "order", "product")):
             raise unplaced([noun])
@@ -148,6 +211,8 @@ class Counting(Rules):
                 if over.kind is Kind.NOUN and under.kind is Kind.NOUN and vocabulary.is_a(under.value, "order"):
                     raise unplaced([over, per, under])
                 continue
+            if dividends[0] == divisors[0] or (over.word == "sale" and divisors != vocabulary.metric("orders")):
+                raise unplaced([over, per, under])
             if not vocabulary.is_ratio(dividends[0]):
                 dividends = [f"{name} / {divisors[0]}" for name in dividends]
             elif not (vocabulary.semantics.metrics[dividends[0]].formula or "").endswith(f"/ {divisors[0]}"):
@@ -163,7 +228,10 @@ class Counting(Rules):
             return list(item.value) if item.kind is Kind.METRIC else vocabulary.metric("revenue")
         if vocabulary.is_a(item.value, "product"):
             return [] if _says_product(item) else vocabulary.metric("units")
-        return vocabulary.counters(item.value[0], dated=True) if vocabulary.is_a(item.value, "order") else []
+        if not vocabulary.is_a(item.value, "order"):
+            return []
+        # "Orders per customer" counts them, but "the average sale per invoice" is an amount.
+        return vocabulary.metric("revenue") if item.word == "sale" else vocabulary.counters(item.value[0], dated=True)
 
     def _read_average_order(self) -> None:
         sentence, names = self.sentence, self.vocabulary.metric("average order value")

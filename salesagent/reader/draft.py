@@ -6,7 +6,7 @@ from itertools import islice, product
 from salesagent.database.engine import Grain
 from salesagent.reader.items import Item
 from salesagent.semantics.periods import Period
-from salesagent.semantics.query import Comparison, Filter, MetricQuery, Ranking, Threshold
+from salesagent.semantics.query import Comparison, Filter, MetricQuery, Ranking, Threshold, Weekday, WeekSplit
 
 _MOST_READINGS = 6
 
@@ -28,6 +28,11 @@ class Draft:
     share: bool = False
     count_groups: bool = False
     ignore_standing_filters: bool = False
+    average_per: Grain | None = None
+    from_average: bool = False
+    weekdays: tuple[Weekday, ...] = ()
+    week_split: WeekSplit | None = None
+    new_only: bool = False
 
     @property
     def dimensions(self) -> list[list[str]]:
@@ -47,9 +52,11 @@ class Draft:
         chosen = {options[0]: name for options, name in zip(self.metrics, metrics, strict=True)}
         ranking = self.ranking
         if ranking and ranking.limit:
-            ranked = named[self.groups.index(self.ranked)] if self.ranked in self.groups else self.grain
-            within = tuple(name for name in (*dimensions, self.grain) if name and name != ranked)
-            ranking = Ranking(ranking.limit, ranking.ascending, ranking.by, within)
+            ranked = (
+                named[self.groups.index(self.ranked)] if self.ranked in self.groups else self.week_split or self.grain
+            )
+            within = tuple(name for name in (*dimensions, self.grain, self.week_split) if name and name != ranked)
+            ranking = replace(ranking, within=within)
         return MetricQuery(
             tuple(dict.fromkeys(metrics)),
             dimensions,
@@ -64,4 +71,9 @@ class Draft:
             share_of=parts,
             count_groups=self.count_groups,
             ignore_standing_filters=self.ignore_standing_filters,
+            average_per=self.average_per,
+            from_average=self.from_average,
+            weekdays=self.weekdays,
+            week_split=self.week_split,
+            new_only=self.new_only,
         )

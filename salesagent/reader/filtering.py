@@ -188,16 +188,16 @@ class Filtering(Rules):
             return []
         share = shares[0]
         parts = [run for run in self._runs if self._is_part(run.items[0], share)]
-        if not parts and not draft.groups and len(self._runs) == 1:
+        if not (parts or draft.groups or draft.week_split) and len(self._runs) == 1:
             parts = self._runs
         wants_each = any(len(run.items) > 1 for run in parts) and sentence.has(Kind.EACH, Kind.VERSUS)
-        is_split = draft.groups or (self.earlier and len(self.earlier.dimensions) == 1)
+        is_split = draft.groups or draft.week_split or (self.earlier and len(self.earlier.dimensions) == 1)
         has_nothing_to_share = not (parts or is_split or (draft.grain and not self._runs))
         # "What share comes from the top 10" wants one figure, and not a list.
         is_of_a_ranking = not parts and any(
             sentence.has_before(i, Kind.SHARE) for i in sentence.items if i.kind is Kind.TOP
         )
-        has_unclear_whole = len(draft.groups) > 1 and not parts  # of all, or of each region?
+        has_unclear_whole = len(draft.groups) + bool(draft.week_split) > 1 and not parts  # of all, or of each region?
         if wants_each or has_nothing_to_share or has_unclear_whole or is_of_a_ranking:
             raise unplaced(shares)
         use(*(sentence.before(run.items[0], Kind.THAT) for run in parts))  # "% of units that were toys"

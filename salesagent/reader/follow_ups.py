@@ -58,7 +58,7 @@ def merge(earlier: MetricQuery, new: MetricQuery, draft: Draft, sentence: Senten
     """What the follow-up says replaces the same part of the earlier query. The rest stands."""
     filters = tuple(merged_filters(earlier, new, draft, sentence))
     dimensions, ranking = earlier.dimensions, new.ranking or earlier.ranking
-    if new.dimensions or new.grain:
+    if new.splits:
         pinned = {wanted.dimension for wanted in filters if len(wanted.values) == 1 and not wanted.exclude}
         keeps = not draft.dimensions or _ADDING & sentence.fillers
         kept = [name for name in dimensions if keeps and name not in pinned]
@@ -67,7 +67,7 @@ def merge(earlier: MetricQuery, new: MetricQuery, draft: Draft, sentence: Senten
             raise NotUnderstood("I cannot split a ranking further. Name the ones that you want to see.")
         dimensions = tuple(dict.fromkeys([*kept, *new.dimensions]))
         ranking = new.ranking or (ranking if new.dimensions and ranking and not ranking.within else None)
-    is_regrouped = dimensions != earlier.dimensions
+    is_regrouped = dimensions != earlier.dimensions or bool(new.week_split)
     compare = new.compare or earlier.compare
     if draft.period and not new.compare and isinstance(compare, Period):
         compare = None
@@ -83,21 +83,28 @@ def merge(earlier: MetricQuery, new: MetricQuery, draft: Draft, sentence: Senten
     metrics = [item for item in sentence.items if item.kind is Kind.METRIC]
     is_added = not new.metrics or (metrics and sentence.before(metrics[0], Kind.VERSUS) and not new.compare)
     kept_metrics = earlier.metrics if is_added else ()  # "vs profit"
+    first = next(iter(kept_metrics + new.metrics), "")  # "which regions grew", then "what about units"
+    thresholds = (old if old.of == "value" else replace(old, metric=first) for old in earlier.thresholds)
     return replace(
         earlier,
         metrics=tuple(dict.fromkeys(kept_metrics + new.metrics)),
         dimensions=dimensions,
         filters=filters,
         period=draft.period or earlier.period,
-        grain=new.grain or (None if drops_grain else earlier.grain),
+        grain=new.grain or (None if drops_grain or new.week_split or new.average_per else earlier.grain),
         compare=compare,
         periods_as_rows=new.periods_as_rows if new.compare else earlier.periods_as_rows,
         ranking=ranking if ranking is None or ranking.by == "value" or compare else None,
-        thresholds=new.thresholds or (() if is_regrouped else earlier.thresholds),
+        thresholds=new.thresholds or (() if is_regrouped else tuple(thresholds)),
         share=new.share or (earlier.share and bool(dimensions)),
         share_of=new.share_of or share_of,
         count_groups=new.count_groups or (earlier.count_groups and not is_regrouped and not new.metrics),
         ignore_standing_filters=new.ignore_standing_filters or earlier.ignore_standing_filters,
+        average_per=new.average_per or (None if new.grain or "total" in sentence.fillers else earlier.average_per),
+        from_average=new.from_average or (earlier.from_average and not is_regrouped),
+        weekdays=new.weekdays or (() if new.week_split else earlier.weekdays),
+        week_split=new.week_split or (None if drops_grain or new.grain or new.weekdays else earlier.week_split),
+        new_only=new.new_only or (earlier.new_only and not new.metrics),
     )
 
 

@@ -46,7 +46,7 @@ class Grouping(Rules):
                     if item.word in ("it", "that") and sentence.has_before(item, Kind.AND)
                 )
             )
-        if groups or self.draft.grain or self.draft.split_filters:
+        if groups or self.draft.grain or self.draft.week_split or self.draft.split_filters:
             sentence.take(Kind.WHICH, Kind.EACH)
 
     def _check_for_all_or_only(self) -> None:
@@ -99,7 +99,7 @@ class Grouping(Rules):
         ):
             raise unplaced([noun])  # "customers with a company"
         is_subject = not sentence.has_before(noun, *MEASURES)
-        is_order, is_split = vocabulary.is_a(noun.value, "order"), bool(draft.groups or draft.grain)
+        is_order, is_split = vocabulary.is_a(noun.value, "order"), bool(draft.groups or draft.grain or draft.week_split)
         in_every_sale = is_order or vocabulary.is_a(noun.value, "customer", "product")
         beside_value = sentence.before(noun, Kind.VALUE) or sentence.after(noun, Kind.VALUE, skip=(Kind.EXCEPT,))
         if is_subject and not draft.groups and sentence.has(Kind.OVER, Kind.TOP, Kind.THAT, Kind.WHO, Kind.RANK):
@@ -110,7 +110,8 @@ class Grouping(Rules):
             elif not in_every_sale:
                 raise unplaced([noun])
         elif in_every_sale:
-            if is_subject and not (is_order or is_split or beside_value or sentence.has(Kind.HOW_MUCH)):
+            asks_amount = sentence.has(Kind.HOW_MUCH) or noun.lead[-2:] in (["what", "do"], ["what", "did"])
+            if is_subject and not (is_order or is_split or beside_value or asks_amount):
                 draft.groups.append(noun)  # "customer revenue"
         elif is_subject or not (beside_value and vocabulary.is_entity(noun.value[0])):
             draft.groups.append(noun)  # "regional sales", but not "revenue from suppliers in Japan"

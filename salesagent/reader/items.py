@@ -9,6 +9,10 @@ from salesagent.formatting import listing, shorten
 from salesagent.spelling import singular
 
 
+def stem(phrase: str) -> str:
+    return " ".join("sku" if word == "skus" else singular(word) for word in phrase.split())
+
+
 class Kind(Enum):
     FILLER = auto()
     UNKNOWN = auto()
@@ -51,6 +55,9 @@ class Kind(Enum):
     TRAILER = auto()  # adds nothing after a name: "Gold members"
     VIA = auto()  # "paid by"; value: a part of the dimension's name
     OR_MORE = auto()  # value: the operator
+    WEEKDAY = auto()  # value: "mondays" or "weekends", say; none for "day of the week"
+    PLACE = auto()  # "second"; value: its number
+    STANDING = auto()  # of a customer; value: "new" or "active"
     AGAIN = auto()  # "what about"
     # Only in a question for an analysis:
     CUE = auto()  # asks for it; value: which of its senses
@@ -80,7 +87,11 @@ class Item:
 
     @property
     def is_plural(self) -> bool:
-        return singular(self.word) != self.word
+        return stem(self.word.rpartition(" ")[2]) != self.word.rpartition(" ")[2]
+
+    @property
+    def is_unknown(self) -> bool:
+        return self.kind is Kind.UNKNOWN or (self.kind is Kind.NOUN and not self.value)
 
     def follows(self, *words: str) -> bool:
         """Whether any of these is among the fillers just before it."""

@@ -8,7 +8,7 @@ _PLAIN_UNITS = ("unit", "units", "quantity", "qty", "volume")
 _DOLLARS = (None, "USD", "CAD", "AUD", "NZD", "SGD", "HKD")
 # With one of these, a question that names no metric asks for revenue.
 _ASK_FOR_FIGURES = {"total", "totals", "figures", "numbers", "performance", "perform", "performed", "performing"}
-_ASK_HOW_IT_WENT = {"do", "doing", "go", "going", "done", "stand", "look", "looking"}
+_ASK_HOW_IT_WENT = {"do", "doing", "fare", "fared", "go", "going", "done", "stand", "look", "looking"}
 
 
 class Measures(Rules):
@@ -47,15 +47,23 @@ class Measures(Rules):
     def _implies_revenue(self) -> bool:
         fillers = self.sentence.fillers
         asks_how = bool(fillers & {"how", "what", "where"} and fillers & _ASK_HOW_IT_WENT)
+        asks_how = asks_how or ({"how", "did"} <= fillers and bool(self.draft.groups))
         has_when_or_where = self.draft.period or self.sentence.has(Kind.VALUE)
-        ranks = self.draft.compare or self.sentence.has(Kind.TOP, Kind.RANK, Kind.GROWTH, Kind.OVER)
+        ranks = (
+            self.draft.compare
+            or self.draft.average_per
+            or self.draft.from_average
+            or self.draft.week_split == "part_of_week"
+            or self.sentence.has(Kind.TOP, Kind.RANK, Kind.GROWTH, Kind.OVER)
+        )
         ranks = ranks or any(self.sentence.before(vs, Kind.VALUE) for vs in self.sentence.all(Kind.VERSUS))
-        return bool(ranks or fillers & _ASK_FOR_FIGURES or (asks_how and has_when_or_where and not self.draft.groups))
+        asks_how = asks_how and ("how" in fillers or not self.draft.groups)
+        return bool(ranks or fillers & _ASK_FOR_FIGURES or (asks_how and has_when_or_where))
 
     def _read_threshold(self, over: Item) -> None:
         sentence, draft, vocabulary = self.sentence, self.draft, self.vocabulary
         number = sentence.after(over, Kind.NUMBER, skip=(Kind.MONEY,))
-        if not number or len(draft.groups) + bool(draft.grain) != 1 or draft.compare:
+        if not number or len(draft.groups) + bool(draft.grain) + bool(draft.week_split) != 1 or draft.compare:
             return
         named = sentence.after(number, Kind.METRIC, skip=(Kind.MONEY,))
         named = named or sentence.before(over, Kind.METRIC, skip=(Kind.SELL,))

@@ -18,7 +18,8 @@ class NamedPeriods(Rules):
         sentence = self.sentence
         found = sentence.take(Kind.PERIOD)
         found = [item for item in found if item.value != Period()] or found[:1]
-        found = found[:1] if len({item.value for item in found}) == 1 else found  # said twice
+        if len({item.value for item in found}) == 1 and not found[-1].word.startswith(("the p", "p")):
+            found = found[:1]  # said twice, unlike "last month and the previous month"
         for item in found:  # "over the last 30 days"
             if (over := sentence.before(item, Kind.OVER)) and over.word == "over":
                 over.kind, over.used = Kind.VERSUS if item is not found[0] else Kind.FILLER, item is found[0]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from salesagent.formatting import listing
-from salesagent.reader.items import NotUnderstood
+from salesagent.reader.items import NotUnderstood, stem
 from salesagent.reader.vocabulary import Vocabulary
 from salesagent.semantics.model import spoken
 from salesagent.semantics.places import SAME_PLACE, STATES, countries
@@ -52,12 +52,26 @@ class Names:
         # Of one customer and fifty songs with "Acme" in their names, the customer is meant.
         for preferred in (self._is_primary, self._is_party_or_category):
             candidates = [pair for pair in candidates if preferred(pair[0])] or candidates
+        if self._is_one_kind(key, candidates):
+            name = candidates[0][0]
+            return {name: [value for _, other in candidates for value in self._values[name].by_key[other]]}
         if len({other for _, other in candidates}) > 1:
             offered = [f"{self._values[name].by_key[other][0]} ({spoken(name)})" for name, other in candidates]
             more = ", or another" if len(offered) > _MOST_OFFERED else ""
             question = f'Which do you mean by "{typed}": {listing(offered[:_MOST_OFFERED], "or")}{more}?'
             raise WhichName(question, typed, [self._values[name].by_key[key][0] for name, key in candidates])
         return {name: self._values[name].by_key[other] for name, other in candidates}
+
+    def _is_one_kind(self, key: str, candidates: list[tuple[str, str]]) -> bool:
+        """ "Tents" are the 2P Tent and the 4P Tent, unless there are also Tent Pegs."""
+        dimensions = {name for name, _ in candidates}
+        return (
+            key != stem(key)
+            and len(dimensions) == 1
+            and len(candidates) <= _MOST_OFFERED
+            and self._vocabulary.is_about_products(*dimensions)
+            and all(stem(other).endswith(f" {stem(key)}") for _, other in candidates)
+        )
 
     def closest(self, key: str) -> str | None:
         """Only to suggest."""

@@ -1,8 +1,9 @@
 """Joins items that are one phrase, before any is interpreted."""
 
-from salesagent.reader.items import VERBS, Item, Kind
+from salesagent.reader.items import MEASURES, PICKERS, VERBS, Item, Kind
 from salesagent.reader.rules import Rules
-from salesagent.spelling import singular
+from salesagent.semantics.period_phrases import parse_period
+from salesagent.spelling import plural, singular
 
 
 class Phrases(Rules):
@@ -34,12 +35,77 @@ class Phrases(Rules):
             self._join_ratio(share)
         for top in sentence.all(Kind.TOP):
             self._join_superlative(top)
+        for noun in sentence.all(Kind.NOUN):
+            self._settle_part_of_speech(noun)
+        for word in sentence.all(Kind.HOW_MUCH):  # "how much of our revenue is from Europe"
+            whole = sentence.after(word, Kind.METRIC, skip=(Kind.PERIOD,))
+            if (
+                whole
+                and sentence.items[sentence.place(word) + 1].follows("of")
+                and sentence.after(whole, Kind.VALUE, skip=(Kind.PERIOD,))
+            ):
+                word.kind = Kind.SHARE
+        for over in sentence.all(Kind.OVER):
+            self._read_than(over)
+        for word in sentence.all(Kind.TOP, Kind.HOW_MANY):
+            self._supply_noun(word)
+
+    def _settle_part_of_speech(self, noun: Item) -> None:
+        """ "What did Acme order" has a verb, and the "sale" of "sale by region" is sales."""
+        sentence = self.sentence
+        buyer = sentence.before(noun, Kind.VALUE)
+        if noun.word in ("order", "purchase") and buyer and buyer.follows("did", "does") and not noun.lead:
+            noun.kind, noun.text = Kind.BUY, "buy"
+        is_bare = not (
+            noun.follows("a", "one")
+            or sentence.has(
+                *MEASURES, *PICKERS, *VERBS, Kind.TOP, Kind.RANK, Kind.OVER, Kind.AVERAGE, Kind.COUNT, Kind.NUMBER
+            )
+        )
+        if noun.word == "sale" and is_bare and not sentence.before(noun, Kind.BY, Kind.EACH) and not self.earlier:
+            noun.kind, noun.value = Kind.METRIC, self.vocabulary.revenue()
+
+    def _read_than(self, over: Item) -> None:
+        """ "Was October better than September" compares the two. It sets no threshold."""
+        sentence = self.sentence
+        rival = sentence.after(over, Kind.VALUE) if sentence.before(over, Kind.VALUE, skip=MEASURES) else None
+        other = rival or sentence.after(over, Kind.PERIOD, Kind.EARLIER, Kind.NUMBER)
+        if not (other and (over.word.endswith(" than") or over.word == "beat")) or sentence.has(
+            *PICKERS, Kind.NOUN, Kind.GRAIN
+        ):
+            return
+        if other.kind is Kind.NUMBER:
+            is_year = any(item.value.grain == "year" for item in sentence.all(Kind.PERIOD))
+            is_year = is_year and not sentence.attached(other, Kind.METRIC, Kind.MONEY)
+            if not (is_year and (year := parse_period(other.text, self.calendar))):
+                return
+            other.kind, other.value = Kind.PERIOD, year
+        over.kind = Kind.VERSUS
+
+    def _supply_noun(self, word: Item) -> None:
+        """ "Top 5 dealers" are customers, and "top 3 accessories" and "what sold best" are products."""
+        sentence, vocabulary = self.sentence, self.vocabulary
+        if sentence.has(Kind.NOUN, Kind.GRAIN, Kind.SERIES, Kind.WHO, Kind.WEEKDAY) or self.earlier:
+            return
+        kind, concept = sentence.after(word, Kind.VALUE, skip=(Kind.NUMBER, Kind.SELL)), None
+        if kind and not kind.lead and kind.is_plural and len(sentence.all(Kind.VALUE)) == 1:
+            if all(name.startswith(("customer_", "segment")) for name in kind.value):
+                concept = "customer"
+            elif word.kind is Kind.TOP and all(map(vocabulary.is_about_products, kind.value)):
+                concept = "product"
+        elif word.kind is Kind.TOP and not kind and (verb := sentence.items[0]).word in ("sold", "sells", "selling"):
+            concept = "product" if verb.follows("what", "whats") and not verb.follows("we") else None
+        if concept and (names := vocabulary.dimension(concept)):
+            noun = Item(Kind.NOUN, plural(concept) if kind else concept, names)
+            sentence.items.insert(sentence.place(kind) if kind else sentence.place(word) + 1, noun)
 
     def _adds_nothing(self, word: Item) -> bool:
         """ "Gold members", "the biggest single order", "what did discounts cost us", "dear team"."""
         if word.word.startswith("team"):  # but a rep's team is more than the rep
             value = self.sentence.before(word, Kind.VALUE)
             return not (value and self.vocabulary.is_a(list(value.value), "rep"))
+        if word.word == "size" and (metric := self.sentence.before(word, Kind.METRIC)):
+            return bool(metric.value == self.vocabulary.metric("average order value")) and not word.lead
         after = Kind.TOP if word.word == "single" else Kind.METRIC if word.word.startswith("cost") else Kind.VALUE
         return bool(self.sentence.before(word, after)) and not word.lead
 

@@ -4,9 +4,10 @@ from typing import Literal
 
 from salesagent.reader.items import MEASURES, PICKERS, VERBS, Item, Kind, unplaced, use
 from salesagent.reader.rules import Rules
-from salesagent.semantics.query import Ranking
+from salesagent.semantics.query import Ranking, Threshold
 
 _DEFAULT_LENGTH = 10
+_EXTREMES = ("maximum", "minimum", "max", "min")
 _MORE_OR_LESS = {"more", "less", "fewer", "higher", "lower", "better", "worse", "than"}
 
 
@@ -17,10 +18,18 @@ class Rankings(Rules):
         growth = sentence.take(Kind.GROWTH) if draft.compare else []
         direction = next((item.value for item in growth if item.value), None)
         if tops:
+            place = self._join_place(tops[0])
             self._check_is_one_list(tops)
             draft.ranked = self._ranked(tops)
             ascending = (tops[0].value == "low") != (direction == "fall")
-            draft.ranking = Ranking(self._length(), ascending, self._basis(growth, tops))
+            if tops[0].word in _EXTREMES and not sentence.has_before(tops[0], Kind.WHICH, Kind.WHO):
+                raise unplaced(tops)  # "maximum sales by region" may be each region's largest sale
+            length = self._length()
+            if place and length > 1:
+                raise unplaced([place])
+            draft.ranking = Ranking(
+                length, ascending, self._basis(growth, tops), skip=int(place.value) - 1 if place else 0
+            )
         elif (
             draft.compare
             and sentence.has(*PICKERS)
@@ -29,9 +38,26 @@ class Rankings(Rules):
         ):
             raise unplaced(more)  # "which customers spent more than last year" asks for those only
         elif direction and sentence.has(Kind.WHICH, Kind.WHO, Kind.THAT):
-            raise unplaced(growth)  # "which regions fell" asks for those only
+            self._keep_those_that_moved(growth, direction)
         elif sorts:
             draft.ranking = Ranking(None, any(item.value == "low" for item in sorts), self._basis(growth, sorts))
+
+    def _keep_those_that_moved(self, growth: list[Item], direction: str) -> None:
+        """ "Which regions fell" asks for those only."""
+        sentence, draft = self.sentence, self.draft
+        is_plain = len(growth) == len(draft.groups) == len(draft.metrics) == 1 and not (draft.grain or draft.thresholds)
+        is_listing = is_plain and growth[0].word not in ("ahead", "behind", "growth", "growth rate")
+        is_listing = is_listing and not self.vocabulary.is_a(draft.groups[0].value, "order")  # "were declined"
+        if not is_listing or sentence.has(Kind.RANK, Kind.SHARE, Kind.HOW_MANY):
+            raise unplaced(growth)
+        draft.thresholds.append(Threshold(draft.metrics[0][0], ">" if direction == "rise" else "<", 0, "change"))
+        draft.ranking = Ranking(None, direction == "fall", "change")
+
+    def _join_place(self, top: Item) -> Item | None:
+        """The "second" of "second best"."""
+        if place := None if top.lead else self.sentence.before(top, Kind.PLACE):
+            self.sentence.absorb(place, into=top)
+        return place
 
     def _check_is_one_list(self, tops: list[Item]) -> None:
         sentence, first = self.sentence, tops[0]
@@ -49,7 +75,8 @@ class Rankings(Rules):
         """In "top 3 products by region" it is the products, and each region gets a list."""
         sentence = self.sentence
         grains = [item for item in sentence.items if item.kind is Kind.GRAIN and item.used][:1]
-        candidates = [*self.draft.groups, *grains]
+        days = [item for item in sentence.items if item.kind is Kind.WEEKDAY and not item.value]
+        candidates = [*self.draft.groups, *grains, *days]
         unmarked = [item for item in candidates if not sentence.before(item, Kind.BY, Kind.EACH)]
         # In "products most ordered by customers", the customers only do the ordering.
         agents = [noun for noun in candidates if noun.is_plural and sentence.before(noun, Kind.BY) and unmarked]
@@ -57,6 +84,8 @@ class Rankings(Rules):
             raise unplaced(agents)
         if len(unmarked) > 1 or not (candidates or self.earlier):
             raise unplaced(unmarked or tops)
+        if grains and self.draft.week_split and (unmarked or candidates)[0] in grains:
+            raise unplaced(grains)
         return next(iter(unmarked or candidates), None)
 
     def _basis(self, growth: list[Item], words: list[Item]) -> Literal["value", "change", "change_percent"]:

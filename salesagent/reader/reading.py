@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from salesagent.cancel import CancelToken
 from salesagent.formatting import listing, shorten
 from salesagent.reader import follow_ups
+from salesagent.reader.averages import Averages
 from salesagent.reader.calling import AnalysisCall, cued_tools, read_call, words_for
 from salesagent.reader.counting import Counting
 from salesagent.reader.draft import Draft
@@ -21,6 +22,7 @@ from salesagent.reader.tagging import Tagger
 from salesagent.reader.targets import Targets
 from salesagent.reader.timing import Timing
 from salesagent.reader.vocabulary import Vocabulary
+from salesagent.reader.weekdays import Weekdays
 from salesagent.reader.words import Keywords
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.query import MetricQuery
@@ -89,9 +91,7 @@ class Reader:
             names = Names(self.layer.values.current(cancel, thorough=True), self._vocabulary)
             tagger = Tagger(question, self._vocabulary, names, calendar, words)
             items = tagger.leniently()
-        if unknown := [
-            item for item in items if item.kind is Kind.UNKNOWN or (item.kind is Kind.NOUN and not item.value)
-        ]:
+        if unknown := [item for item in items if item.is_unknown]:
             raise _not_in_the_data(unknown, names)
         return Sentence(items), names, [f"I read {listing(tagger.liberties)}."] if tagger.liberties else []
 
@@ -105,13 +105,20 @@ class Reader:
         elif sentence.items and sentence.items[0].kind is Kind.AND:
             raise NotUnderstood("That follows on from a question that I do not have. Ask it in full.")
         context = Context(sentence, draft, vocabulary, names, self.layer.calendar, earlier)
-        filtering, grouping = Filtering(context), Grouping(context)
-        for rules in (Phrases(context), Timing(context), filtering, Counting(context), grouping):
+        averages, filtering, counting, grouping = (
+            Averages(context),
+            Filtering(context),
+            Counting(context),
+            Grouping(context),
+        )
+        for rules in (Phrases(context), averages, Weekdays(context), Timing(context), filtering, counting, grouping):
             rules.read()
         Measures(context).read()
         Targets(context).read()
+        averages.finish()
         Rankings(context).read()
         filtering.finish()
+        counting.finish()
         grouping.finish()
         self._use_connectives(sentence)
         if left_over := [item for item in sentence.items if not item.used]:
@@ -131,9 +138,12 @@ class Reader:
                 if item.word == "compare" and sentence.has(Kind.NOUN, Kind.GRAIN, Kind.SERIES, Kind.AND)
             )
         )
-        for by in sentence.all(Kind.BY):  # "by what percent", "sold by Acme"
+        is_breakdown = sentence.fillers & {"breakout", "breakdown", "break"} and not sentence.has(
+            Kind.NOUN, Kind.GRAIN, Kind.SERIES, Kind.AND, Kind.VERSUS
+        )
+        for by in sentence.all(Kind.BY):  # "by what percent", "sold by Acme", but not "break it down by Footwear"
             if sentence.after(by, Kind.SHARE, Kind.HOW_MUCH, Kind.GROWTH, Kind.STEPWISE, Kind.GRAIN) or (
-                by.word == "by" and sentence.after(by, Kind.VALUE)
+                by.word == "by" and sentence.after(by, Kind.VALUE) and not is_breakdown
             ):
                 use(by)
 

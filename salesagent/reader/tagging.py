@@ -3,17 +3,32 @@
 from dataclasses import replace
 from itertools import takewhile
 
-from salesagent.reader.items import MARKERS, Item, Kind
-from salesagent.reader.names import Matches, Names
-from salesagent.reader.tokens import Token, read_number, split, tidy
-from salesagent.reader.vocabulary import Vocabulary, stem
+from salesagent.formatting import listing
+from salesagent.reader.items import MARKERS, VERBS, Item, Kind, stem
+from salesagent.reader.names import Matches, Names, WhichName
+from salesagent.reader.tokens import Token, read_number, split
+from salesagent.reader.vocabulary import Vocabulary
+from salesagent.reader.wording import tidy
 from salesagent.reader.words import CUE_WORDS, KEYWORDS, ORDINARY, Keywords
 from salesagent.semantics.period_phrases import PERIOD_WORDS, parse_period
 from salesagent.semantics.periods import Calendar
-from salesagent.spelling import is_slip
+from salesagent.semantics.values import is_other_form
+from salesagent.spelling import is_slip, phrase_key
 
 _LONGEST_PHRASE = 14
-_SOFT = (Kind.FILLER, Kind.SELL, Kind.BUY, Kind.MONEY, Kind.GROWTH, Kind.ON_FILE, Kind.TRAILER, Kind.UNKNOWN)
+_SOFT = (
+    Kind.FILLER,
+    Kind.SELL,
+    Kind.BUY,
+    Kind.MONEY,
+    Kind.GROWTH,
+    Kind.ON_FILE,
+    Kind.TRAILER,
+    Kind.UNKNOWN,
+    Kind.STANDING,
+    Kind.WEEKDAY,
+    Kind.PLACE,
+)
 _BEFORE_A_NOUN = (*MARKERS, Kind.NUMBER, Kind.NOUN, Kind.AND, Kind.AVERAGE, Kind.HOW_MANY, Kind.DISTINCT, Kind.VALUE)
 Found = tuple[int, Kind, object]  # how many tokens, and their meaning
 
@@ -36,12 +51,19 @@ class Tagger:
     def leniently(self) -> list[Item]:
         """Also with slips corrected, and with names that are given in part."""
         loose: dict[int, Found] = {}
+        asking: WhichName | None = None
         for item, start, end in self._tag({}):
             if item.kind is Kind.UNKNOWN:
                 for index in range(start, end):
                     if not any(at <= index < at + found[0] for at, found in loose.items()):
-                        self._mend(index, loose)
-        return [item for item, _, _ in self._tag(loose)]
+                        try:
+                            self._mend(index, loose)
+                        except WhichName as question:
+                            asking, loose[index] = asking or question, (1, Kind.FILLER, None)
+        items = [item for item, _, _ in self._tag(loose)]
+        if asking and not any(item.is_unknown for item in items):  # or the reply would only lead to a decline
+            raise asking
+        return items
 
     def _mend(self, index: int, loose: dict[int, Found]) -> None:
         """Try the longest stretch round an unknown word as a name; then the word as a slip of a known one."""
@@ -60,7 +82,8 @@ class Tagger:
                 if matches := self._names.loosely(
                     _key(tokens[start:end]), typed.lower() if self._text.isupper() else typed
                 ):
-                    self.liberties.append(f'"{typed}" as {next(iter(matches.values()))[0]}')
+                    meant = {phrase_key(value): value for value in next(iter(matches.values()))}
+                    self.liberties.append(f'"{typed}" as {listing(list(meant.values()))}')
                     loose[start] = (end - start, Kind.VALUE, matches)
                     return
 
@@ -136,7 +159,8 @@ class Tagger:
             if stem(phrase) in vocabulary.other_tables and not (metrics or nouns or keyword):
                 return length, Kind.UNKNOWN, None  # "payments made", where only those received are a metric
             # A column may be called "make" or "month". After "by" it is the column, if it is no grain.
-            is_column = nouns and after in _BEFORE_A_NOUN
+            is_verb = keyword and keyword[0] in VERBS and after is Kind.NOUN and phrase != stem(phrase)  # "brand makes"
+            is_column = nouns and after in _BEFORE_A_NOUN and not is_verb
             if keyword and not (nouns and keyword[0] is Kind.TRAILER) and not (is_column and keyword[0] in _SOFT):
                 return length, *keyword
             counts = metrics and all(vocabulary.semantics.metrics[name].counts for name in metrics)
@@ -185,8 +209,8 @@ class Tagger:
 
 
 def _is_slip_of_word(typed: str, word: str) -> bool:
-    if any(typed.endswith(end) and not word.endswith(end) for end in ("ed", "ing")):
-        return False  # "shipped" is no slip of "shipper"
+    if is_other_form(typed, word):
+        return False
     is_jumbled = len(word) == 4 and word[0] == typed[0] and sorted(word) == sorted(typed)
     return is_jumbled or is_slip(typed, word)
 

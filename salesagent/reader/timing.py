@@ -27,7 +27,7 @@ class Timing(Rules):
         sentence, draft = self.sentence, self.draft
         self._read_grain()
         periods = self._named.read()
-        if len(periods) == 2 and self._is_comparison(*periods):
+        if len(periods) == 2 and (self._is_comparison(*periods) or periods[0].value == periods[1].value):
             self._compare_two(*periods)
         elif len(periods) > 1:
             self._join(periods)

@@ -1,7 +1,6 @@
 """Splits a question into words, numbers and signs."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
 from salesagent.semantics.period_phrases import NUMBER_WORDS
@@ -34,16 +33,6 @@ class Token:
         return self.key or self.text
 
 
-def tidy(question: str) -> str:
-    text = unicodedata.normalize("NFKC", question).replace("\u2019", "'").replace("\u2013", "-")
-    text = re.sub(r"\b(top|bottom)-?(?=\d)", r"\1 ", re.sub(r"#\s?1\b", "top", text), flags=re.IGNORECASE)
-    text = re.sub(r"(?<![\w.])\.(?=\d)", "0.", text)
-    text = re.sub(r"\bw/o\b", "without", text, flags=re.IGNORECASE)
-    text = re.sub(r"(?<=, )no (?=[^\W\d])", "excluding ", text)
-    text = re.sub(r"(?<=\w)'(?:ve|re|d|ll|m)\b", "", text)
-    return re.sub(r"(?<=\s)(\d\d?)-(\d\d?)(?![\d-])", r"\1 - \2", text)  # March 1-15
-
-
 def split(text: str) -> list[Token]:
     return [Token(match[0], match.start(), match.end(), phrase_key(match[0])) for match in _TOKEN.finditer(text)]
 
@@ -56,9 +45,10 @@ def read_number(tokens: list[Token]) -> tuple[float, int] | None:
         number = NUMBER_WORDS[tokens[0].key]
     else:
         return None
-    following = tokens[1].word if len(tokens) > 1 else None
-    if following in _SCALES:
-        return number * _SCALES[following], 2
-    if tokens[0].key in NUMBER_WORDS and number >= 20 and NUMBER_WORDS.get(following or "", 10) < 10:
-        return number + NUMBER_WORDS[following or ""], 2
-    return number, 1
+    length, words = 1, [token.word for token in tokens[1:4]] + [""] * 3
+    if tokens[0].key in NUMBER_WORDS and 20 <= number < 100 and NUMBER_WORDS.get(words[0], 10) < 10:
+        number, length = number + NUMBER_WORDS[words[0]], 2
+    elif words[0] == "hundred":
+        number, length = number * 100, 2
+    scale = words[length - 1]
+    return (number * _SCALES[scale], length + 1) if scale and scale in _SCALES else (number, length)

@@ -4,17 +4,13 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from salesagent.analysis.concepts import Concepts
-from salesagent.reader.items import NotUnderstood
-from salesagent.reader.words import DIMENSION_SYNONYMS, KEYWORDS, METRIC_SYNONYMS, ORDINARY
+from salesagent.reader.items import NotUnderstood, stem
+from salesagent.reader.words import DIMENSION_SYNONYMS, KEYWORDS, METRIC_SYNONYMS, ORDINARY, STAND_INS
 from salesagent.semantics.formulas import is_linear, measures_in, unit_of
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.model import Dimension, Metric
 from salesagent.semantics.period_phrases import PERIOD_WORDS
 from salesagent.spelling import name_words, phrase_key, plural, singular
-
-
-def stem(phrase: str) -> str:
-    return " ".join(map(singular, phrase.split()))
 
 
 class Vocabulary:
@@ -23,8 +19,8 @@ class Vocabulary:
         self._graph = layer.graph
         concepts = Concepts(layer.semantics, layer.graph)
         self.describes, self.is_about_products = concepts.describes, concepts.is_about_products
-        self.dimensions = _phrases(self.semantics.dimensions, DIMENSION_SYNONYMS)
-        self.metrics = _phrases(self.semantics.metrics, METRIC_SYNONYMS)
+        self.dimensions = _phrases(self.semantics.dimensions, DIMENSION_SYNONYMS, STAND_INS)
+        self.metrics = _phrases(self.semantics.metrics, METRIC_SYNONYMS, {})
         others = set(layer.database.catalog().visible_tables) - layer.graph.tables()
         titles = (stem(" ".join(name_words(table.name))) for table in others if table.kind == "table")
         self.other_tables = {title for title in titles if " " in title and self._is_near_a_metric(title)}
@@ -115,7 +111,9 @@ class Vocabulary:
         return all(self._graph.node(fact) in facts for fact in self._facts(metric))
 
 
-def _phrases(parts: Mapping[str, Metric | Dimension], common: dict[str, list[str]]) -> dict[str, list[str]]:
+def _phrases(
+    parts: Mapping[str, Metric | Dimension], common: dict[str, list[str]], stand_ins: dict[str, list[str]]
+) -> dict[str, list[str]]:
     """A phrase means what has it as its name; failing that, as a synonym; failing that, by common usage."""
     named: dict[str, list[str]] = {}
     declared: dict[str, list[str]] = {}
@@ -124,6 +122,9 @@ def _phrases(parts: Mapping[str, Metric | Dimension], common: dict[str, list[str
         for synonym in dict.fromkeys(stem(phrase_key(synonym)) for synonym in part.synonyms):
             declared.setdefault(synonym, []).append(name)
     phrases = declared | named
+    for head, others in stand_ins.items():
+        if meant := next(filter(None, map(phrases.get, [head, *others])), None):
+            phrases[head] = meant
     for head, others in common.items():
         if meant := phrases.get(stem(head)):
             phrases = dict.fromkeys(map(stem, others), meant) | phrases

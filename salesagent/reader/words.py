@@ -33,6 +33,7 @@ _LISTS, _ANALYSES = _Lists("words.ini"), _Lists("analyses.ini")
 KEYWORDS = _LISTS.keywords("keywords")
 METRIC_SYNONYMS = _LISTS.lists("metrics")
 DIMENSION_SYNONYMS = _LISTS.lists("dimensions")
+STAND_INS = _LISTS.lists("stand-ins")
 ORDINARY = frozenset(_LISTS.lists("ordinary")["words"])
 ANALYSIS_WORDS = {tool: _ANALYSES.keywords(tool) for tool in _ANALYSES.sections()}
 CUE_WORDS = frozenset(

@@ -82,7 +82,19 @@ class Caveats:
         query, notes = self._query, []
         if self._plan.apart:
             notes.append("The amounts are in several currencies, which are shown apart and never added.")
-        keeps_low = (query.ranking and query.ranking.ascending) or any("<" in t.operator for t in query.thresholds)
+        if unit := query.average_per:
+            period, length = self._plan.periods["current"], self._plan.averaged_over["current"]
+            notes.append(
+                f"The average is over {round(length, 1):g} {unit if length == 1 else plural(unit)} "
+                f"({period.dates}), counting any without records."
+            )
+        if query.new_only:
+            notes.append("Each counts as new on the day of its first sale in the data, so at its start all look new.")
+        if query.from_average:
+            notes.append(f"The average is that of the {plural(spoken(query.splits[0]))} that have records.")
+        keeps_low = (query.ranking and query.ranking.ascending) or any(
+            "<" in t.operator and t.of == "value" for t in query.thresholds
+        )
         if keeps_low and query.dimensions:
             notes.append(f"Only {plural(spoken(query.dimensions[0]))} that have records for this period are listed.")
         return notes

@@ -8,6 +8,7 @@ from salesagent.database.engine import Grain
 from salesagent.database.probes import Probes
 from salesagent.errors import Refused
 from salesagent.formatting import listing
+from salesagent.semantics.averaging import averaged_period, length_in
 from salesagent.semantics.facts import NONE, FactSql
 from salesagent.semantics.formulas import is_linear, measures_in
 from salesagent.semantics.graph import JoinGraph, Node
@@ -15,6 +16,7 @@ from salesagent.semantics.model import Semantics, spoken
 from salesagent.semantics.periods import DAY, MONTHS_IN, Calendar, Period
 from salesagent.semantics.planner import Group, Output, Plan, Slot
 from salesagent.semantics.query import MetricQuery
+from salesagent.semantics.weekdays import falls_on_sql, split_sql
 from salesagent.spelling import did_you_mean, plural
 
 _MOST_FILLED_PERIODS = 1_500
@@ -48,8 +50,15 @@ class Choices:
         plan = Plan(query, facts, standing, list(map(self._dimension_group, query.dimensions)), [], periods)
         if query.grain:
             plan.groups.insert(0, self._time_group(query.grain))
+        self._read_the_week(plan)
+        if query.new_only:
+            self._keep_first_sales(plan, main)
+        if query.average_per:
+            self._average(plan, main, query.average_per)
         self._keep_currencies_apart(plan)
-        if query.periods_as_rows and query.compare and not plan.groups:
+        if query.from_average and plan.apart:
+            raise Refused("The amounts are in several currencies, so they have no average. Ask for one currency.")
+        if query.periods_as_rows and query.compare and not (plan.groups or query.average_per):
             labels = plan.periods_as_rows = {slot: self._calendar.row_label(period) for slot, period in periods.items()}
             plan.empty_periods = list(labels.values())
             plan.groups = [Group("period", lambda _, slot: f"CAST('{labels[slot]}' AS varchar)", lambda _: None)]
@@ -59,6 +68,43 @@ class Choices:
         if query.grain and len(plan.groups) == 1:
             plan.empty_periods = self._series_labels(query.grain, periods["current"], main)
         return plan
+
+    def _read_the_week(self, plan: Plan) -> None:
+        engine, days, split = self._probes.database.engine, self._query.weekdays, self._query.week_split
+        for fact in plan.facts.values() if days or split else ():
+            fact.period_label("day")  # refuses what is recorded by month
+            plan.conditions[fact] = [falls_on_sql(engine, fact.moment, days)] if days else []
+        if split:
+            plan.groups.append(
+                Group(split, lambda fact, _: label_sql(split_sql(engine, fact.moment, split)), lambda f: f.fact.date)
+            )
+
+    def _keep_first_sales(self, plan: Plan, fact: FactSql) -> None:
+        metric, dialect = self._semantics.metrics[next(iter(plan.facts))], self._probes.database.dialect
+        if len(plan.facts) > 1 or not (metric.counts and metric.count_distinct) or metric.where:
+            raise Refused("Only a count of those who bought can be limited to new ones, with no other metric.")
+        key, excluded = metric.count_distinct, [standing.exclude for standing in plan.standing[fact]]
+        counted = " AND ".join([f"{key} IS NOT NULL", *map(dialect.not_true.format, excluded)])
+        source = fact.source([key, fact.fact.date, *excluded])
+        plan.conditions.setdefault(fact, []).append(
+            f"({key}, {fact.moment}) IN (SELECT {key}, min({fact.moment}) {source} WHERE {counted} GROUP BY 1)"
+        )
+
+    def _average(self, plan: Plan, main: FactSql, unit: Grain) -> None:
+        query, metrics = self._query, self._semantics.metrics
+        for name in query.metrics:
+            # An order falls in one month, but a customer may buy in several.
+            is_orders = name in metrics and metrics[name].counts == "order"
+            if not (is_orders or query.new_only or is_additive(name, plan, self._semantics)):
+                raise Refused(
+                    f"I cannot average {spoken(name)} per {unit}, as it does not add up. Ask for it by {unit}."
+                )
+        main.period_label(unit)  # refuses what is recorded more coarsely
+        if not (covered := main.coverage(patient=True)):
+            raise Refused("There are no dated records to average.")
+        for slot, period in plan.periods.items():
+            plan.periods[slot] = averaged_period(period, unit, covered, self._calendar)
+            plan.averaged_over[slot] = length_in(plan.periods[slot], unit)
 
     def _time_group(self, grain: Grain) -> Group:
         """An earlier period's rows are moved on, to the label of the period that they are compared with."""
@@ -82,7 +128,8 @@ class Choices:
         for name in self._dimension_names():
             if name not in known:
                 raise Refused(f"There is no dimension {name}.{did_you_mean(name, known)}")
-        ranking, split = query.ranking, (*query.dimensions, *filter(None, [query.grain]))
+        ranking, split = query.ranking, query.splits
+        tested = {threshold.of for threshold in query.thresholds}
         problems = {
             "Name at least one metric.": not (query.metrics and all(measures_in(m, metrics) for m in query.metrics)),
             "The two periods are the same.": query.compare == query.period,
@@ -93,7 +140,15 @@ class Choices:
             "A ranking, threshold or share needs a dimension or a grain to split by.": not split
             and bool(ranking or query.thresholds or query.share or query.count_groups),
             "A ranking by change needs a comparison.": ranking and ranking.by != "value" and not query.compare,
-            "A ranking must keep at least one row.": ranking and ranking.limit is not None and ranking.limit < 1,
+            "A threshold on the change needs a comparison.": "change" in tested and not query.compare,
+            "A threshold on the distance from the average needs `from_average`.": "from_average" in tested
+            and not query.from_average,
+            "A distance from the average needs one split, and no comparison.": query.from_average
+            and (len(split) != 1 or query.compare or query.share_of),
+            "An average per period cannot also be split by time or limited to some days.": query.average_per
+            and (query.grain or query.week_split or query.weekdays),
+            "A ranking must keep at least one row.": ranking
+            and ((ranking.limit is not None and ranking.limit < 1) or ranking.skip < 0),
             "A ranking for each group needs something to rank within it.": ranking
             and not set(ranking.within) < set(split),
             "A share of a part cannot be compared over time in one query.": query.share_of and query.compare,
@@ -192,14 +247,11 @@ class Choices:
     def _outputs(self, plan: Plan) -> list[Output]:
         query = self._query
         if query.count_groups:
-            return [
-                Output(
-                    plural(spoken(query.dimensions[-1] if query.dimensions else query.grain or "")), query.metrics[0]
-                )
-            ]
+            return [Output(plural(spoken((query.dimensions or query.splits)[-1])), query.metrics[0])]
         outputs = []
         for metric in query.metrics:
-            name = metric if metric in self._semantics.metrics else spoken(metric)
+            is_plain = metric in self._semantics.metrics and query.title(metric) == spoken(metric)
+            name = metric if is_plain else query.title(metric)
             prefix = f"{name} " if len(query.metrics) > 1 else ""
             if query.share_of:
                 part = listing([f"{'not ' * f.exclude}{listing(f.values)}" for f in query.share_of])[:40]
@@ -218,6 +270,8 @@ class Choices:
                 outputs.append(Output(name, metric))
         if query.share:
             outputs.append(Output("share", query.metrics[0], "share"))
+        if query.from_average:
+            outputs.append(Output("difference from average", query.metrics[0], "from_average"))
         taken = {group.name.casefold() for group in plan.groups}
         return [replace(o, name=f"{o.name} value") if o.name.casefold() in taken else o for o in outputs]
 

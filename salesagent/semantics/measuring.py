@@ -14,8 +14,9 @@ from salesagent.semantics.formulas import measures_in, unit_of
 from salesagent.semantics.model import Metric, Semantics, spoken
 from salesagent.semantics.periods import Calendar, Period
 from salesagent.semantics.planner import Output, Plan, Planner
-from salesagent.semantics.query import MetricQuery
-from salesagent.semantics.summary import Summary
+from salesagent.semantics.query import MetricQuery, Threshold
+from salesagent.semantics.summary import Summary, ordinal
+from salesagent.semantics.weekdays import days_text
 
 _OPERATORS = {">": "over", ">=": "at least", "<": "under", "<=": "at most"}
 
@@ -56,15 +57,13 @@ class Measuring:
             units={output.name: self._unit(output) for output in plan.outputs},
             totals={} if result.truncated else self._totals(rows, labels),
         )
-        thresholds = [
-            f"{spoken(t.metric)} {_OPERATORS[t.operator]} {with_unit(t.value, self._metric_unit(t.metric))}"
-            for t in query.thresholds
-        ]
+        thresholds = list(map(self._threshold, query.thresholds))
         summary = Summary(plan, result, self._calendar, self._subject(), listing(thresholds))
         headline = summary.of_nothing() if is_empty and not (query.count_groups and result.rows) else summary.headline()
         headline = f"In the demo data, {headline}" if database.is_demo else capitalized(headline)
         standing = list({item.description: None for items in plan.standing.values() for item in items})
         filters = [f"{spoken(f.dimension)} is {'not ' * f.exclude}{listing(f.values, 'or')}" for f in query.filters]
+        filters += [f"on {days_text(query.weekdays)}"] if query.weekdays else []
         reading = Reading(
             self._subject(),
             self._period(),
@@ -76,8 +75,17 @@ class Measuring:
         )
         return Measurement(query, replace(result, reading=reading), reading, standing, is_empty, caveats.is_uncovered)
 
+    def _threshold(self, threshold: Threshold) -> str:
+        name, operator = self._query.title(threshold.metric), _OPERATORS[threshold.operator]
+        if threshold.of == "from_average" and not threshold.value:
+            return f"{name} {operator} the average"
+        if threshold.of == "change" and not threshold.value and "=" not in threshold.operator:
+            return f"a {'rise' if threshold.operator == '>' else 'fall'} in {name}"
+        what = {"value": "", "change": "a change in ", "from_average": "a difference from average "}[threshold.of]
+        return f"{what}{name} {operator} {with_unit(threshold.value, self._metric_unit(threshold.metric))}"
+
     def _cut_ranking(self, rows: list[Row]) -> tuple[list[Row], list[str]]:
-        """Each list came with one row too many, to show whether it ends in a tie."""
+        """Each list came with one row too many at each cut, to show whether that is at a tie."""
         plan, ranking = self._plan, self._query.ranking
         if not ranking or not ranking.limit or self._query.count_groups:
             return rows, []
@@ -86,9 +94,13 @@ class Measuring:
         kept, tied = [], []
         for _, grouped in groupby(rows, key=lambda row: [row[n] for n in apart]):
             listed = list(grouped)
-            kept += listed[: ranking.limit]
-            if listed[ranking.limit :] and math.isclose(listed[-1][value] or 0, listed[-2][value] or 0, rel_tol=1e-12):
-                tied.append(" / ".join(listed[-1][: len(plan.groups)]))
+            start = min(ranking.skip, 1)
+            end = start + ranking.limit
+            kept += listed[start:end]
+            for hidden, shown in ((start - 1, start), (end, end - 1)):
+                pair = [listed[n][value] or 0 for n in (hidden, shown) if 0 <= n < len(listed)]
+                if len(pair) == 2 and math.isclose(*pair, rel_tol=1e-12):
+                    tied.append(" / ".join(listed[hidden][: len(plan.groups)]))
         return kept, [f"The list is cut at a tie: {listing(tied[:3])} has the same value and is not shown."] * bool(
             tied
         )
@@ -122,13 +134,15 @@ class Measuring:
 
     def _subject(self) -> str:
         query, ranking = self._query, self._query.ranking
-        subject = listing([spoken(name) for name in query.metrics])
+        subject = listing(list(map(query.title, query.metrics)))
         if self._plan.groups:
             subject += f" by {listing([spoken(group.name) for group in self._plan.groups])}"
         if ranking and ranking.limit:
             each = f" in each {listing(list(map(spoken, ranking.within)))}" if ranking.within else ""
             by = {"value": "", "change": " by change", "change_percent": " by percent change"}[ranking.by]
-            subject += f", {'bottom' if ranking.ascending else 'top'} {ranking.limit}{by}{each}"
+            end = "bottom" if ranking.ascending else "top"
+            places = " to ".join(dict.fromkeys(map(ordinal, (ranking.skip + 1, ranking.skip + ranking.limit))))
+            subject += f", {f'{places} from the {end}' if ranking.skip else f'{end} {ranking.limit}'}{by}{each}"
         return subject
 
     def _period(self) -> str:

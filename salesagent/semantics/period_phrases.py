@@ -7,7 +7,7 @@ from datetime import date
 from typing import cast
 
 from salesagent.database.engine import Grain
-from salesagent.semantics.periods import DAY, MONTH_NAMES, Calendar, Period, add_months, advance
+from salesagent.semantics.periods import DAY, MONTH_NAMES, WEEKDAY_NAMES, Calendar, Period, add_months, advance
 
 NUMBER_WORDS = {
     word: number
@@ -16,7 +16,21 @@ NUMBER_WORDS = {
         "seventeen eighteen nineteen twenty".split(),
         1,
     )
-} | {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90, "hundred": 100, "dozen": 12}
+} | {
+    "thirty": 30,
+    "forty": 40,
+    "fifty": 50,
+    "sixty": 60,
+    "seventy": 70,
+    "eighty": 80,
+    "ninety": 90,
+    "hundred": 100,
+    "dozen": 12,
+}
+ORDINALS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
+    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+).split()
 
 _MONTHS = {name.lower()[:size]: n for n, name in enumerate(MONTH_NAMES, 1) for size in (3, 9)} | {"sept": 9}
 _ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
@@ -28,7 +42,7 @@ _LAST = "(?:last|previous|prior|preceding)"
 # A year after a month or a quarter. "this year" and "last year" are resolved where it is read.
 _YEAR = r"(?: (?:of |in )?(?P<year>(?:fy ?)?\d{4}|fy ?\d\d|'\d\d|(?:this|last|the) year))?"
 _ALL_TIME = re.compile(
-    r"(?:of |for |over )?all times?|ever|to date|so far|lifetime|all dates|historically|in history|on record"
+    r"(?:of |for |over )?all times?|ever|to date|so far|lifetime|all dates|historically|in history|on record|all years"
     r"|since (?:the )?(?:beginning|start)|since we (?:started|began|opened)"
 )
 _TO = "(?:to|through|thru|until|till|up to|-)"
@@ -40,6 +54,12 @@ _OTHER_WORDS = [
     (r"\bfiscal |\bcy(?=\d)|\bever (?=since)|\bup (?=until|till)|(?<=\d{4}) year$", ""),
     (r"\bthis past (?=week|month|quarter|year)", "last "),
     (r"\bprior to\b", "before"),
+    (r"(?<=year )of (?=\d{4}$)", ""),
+    (rf"(?:{'|'.join(f'(?<={month})' for month in _MONTHS)}) month\b(?! to| so)", ""),
+    (r"^(?:the )?(?:prior|previous|last) ytd$|^[lp]ytd$", "last year to date"),
+    (r"^[lt](\d+)m$", r"last \1 months"),
+    (r"^[lt](\d+)d$", r"last \1 days"),
+    (r"^[lt](\d+)w$", r"last \1 weeks"),
     (r"\bstarting(?: from| in)?\b", "since"),
     (r"\bcouple(?: of)?\b", "2"),
     (r"(?<=last |past )fortnight", "14 days"),
@@ -53,14 +73,14 @@ _OTHER_WORDS = [
 
 # The words that a period can hold, so that a reader need not try every span of a question.
 PERIOD_WORDS = frozenset(
-    {*_MONTHS, *_ORDINALS, *NUMBER_WORDS, *_SHORT}
+    {*_MONTHS, *_ORDINALS, *NUMBER_WORDS, *_SHORT, *WEEKDAY_NAMES}
     | set(
         "day days week weeks month months quarter quarters year years half today yesterday this current last "
         "previous prior preceding past trailing rolling next ago to date so far ytd qtd mtd wtd ttm ltm fytd fiscal "
         "calendar fy of in the since after before between and from through thru until till up all time times ever "
         "lifetime dates historically history on record beginning start we started began opened for over a full "
-        "entire starting couple fortnight back inclusive whole complete final "
-        "now end onwards onward most recent qtrs yrs wks mos -".split()
+        "entire starting couple fortnight back inclusive whole complete final weekend ending ended commencing "
+        "pytd lytd now end onwards onward most recent qtrs yrs wks mos -".split()
     )
 )
 
@@ -298,7 +318,31 @@ def _numeric_day(match: re.Match[str], calendar: Calendar, _: int | None) -> Per
     return calendar.containing(date(int(match[3]), month, day), "day") if day > 12 or day == month else None
 
 
-@_rule("week of (.+)")
+@_rule(f"(?:last|(?:this )?past) (?P<day>{'|'.join(WEEKDAY_NAMES)}|weekend)")
+def _last_weekday(match: re.Match[str], calendar: Calendar, _: int | None) -> Period:
+    """The latest that is over."""
+    is_weekend = match["day"] == "weekend"
+    wanted = WEEKDAY_NAMES.index("sunday" if is_weekend else match["day"])
+    day = calendar.today - DAY * ((calendar.today.weekday() - wanted - 1) % 7 + 1)
+    return Period(day - DAY, day + DAY) if is_weekend else calendar.containing(day, "day")
+
+
+@_rule(f"(?:first|1st)(?: {_COUNT})? (?P<unit>day|week)s? (?:of|in) (?P<whole>.+)")
+def _opening_days(match: re.Match[str], calendar: Calendar, year: int | None) -> Period | None:
+    whole = _single(match["whole"], calendar, year)
+    if not (whole and whole.start and whole.end and _count(match)):
+        return None
+    end = advance(whole.start, _unit(match), _count(match))
+    return Period(whole.start, end) if end <= whole.end else None
+
+
+@_rule("week (?:ending|ended)(?: on)? (.+)")
+def _week_ending(match: re.Match[str], calendar: Calendar, _: int | None) -> Period | None:
+    day = _single(match[1], calendar)
+    return Period(day.end - 7 * DAY, day.end) if day and day.end and day.grain == "day" else None
+
+
+@_rule("week (?:of|commencing|beginning) (.+)")
 def _week_of(match: re.Match[str], calendar: Calendar, _: int | None) -> Period | None:
     day = _single(match[1], calendar)
     return calendar.containing(day.start, "week") if day and day.start and day.grain == "day" else None

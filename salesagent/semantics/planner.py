@@ -34,7 +34,9 @@ class Group:
 class Output:
     name: str
     metric: str
-    kind: Literal["value", "previous", "change", "change_percent", "share", "part", "part_share"] = "value"
+    kind: Literal["value", "previous", "change", "change_percent", "share", "part", "part_share", "from_average"] = (
+        "value"
+    )
 
 
 @dataclass
@@ -50,6 +52,8 @@ class Plan:
     apart: list[str] = field(default_factory=list)  # groups that no total may cross
     empty_periods: list[str] = field(default_factory=list)  # labels that get a row even without sales
     periods_as_rows: dict[Slot, str] = field(default_factory=dict)  # the label of each period's row
+    conditions: dict[FactSql, list[str]] = field(default_factory=dict)  # on the date, beside the period
+    averaged_over: dict[Slot, float] = field(default_factory=dict)  # how many months, say
 
     @property
     def sorted_by(self) -> Output:
@@ -73,16 +77,19 @@ class Planner:
         self._stacked = len(self._branches) > 1 or bool(plan.empty_periods)
 
     def sql(self, extra_rows: int = 0) -> str:
-        """`extra_rows` looks past the end of a ranking, to see whether it is cut at a tie."""
+        """`extra_rows` looks past the ends of a ranking, to see whether it is cut at a tie."""
         plan, query, quote = self._plan, self._query, self._quote
         ranking = query.ranking or Ranking()
-        limit = ranking.limit and ranking.limit + extra_rows
+        limit = ranking.limit and ranking.skip + ranking.limit + extra_rows
         labels = self._labels()
         columns = labels | {output.name: self._output(output, labels) for output in plan.outputs}
         per_group = [name for name in labels if name in (*ranking.within, *plan.apart)] if limit else []
-        tested = {f"tested_{n}": self._value(t.metric, "current") for n, t in enumerate(query.thresholds)}
+        tested = {
+            f"tested_{n}": self._output(Output("", t.metric, t.of), labels) for n, t in enumerate(query.thresholds)
+        }
         # Shares must be taken before any group is dropped, and a ranking for each group needs a window.
-        layered = query.count_groups or per_group or (query.share and (limit or tested))
+        is_placed = per_group or (limit and ranking.skip)
+        layered = query.count_groups or is_placed or ((query.share or query.from_average) and (limit or tested))
         terms = {name: quote(name) for name in columns | tested} if layered else columns | tested
         conditions = [f"{terms[f'tested_{n}']} {t.operator} {t.value!r}" for n, t in enumerate(query.thresholds)]
         if limit or tested or query.count_groups:  # "(none)" is no customer, so it takes no place in a list of them
@@ -98,15 +105,14 @@ class Planner:
             count = f"count(*) AS {quote(plan.outputs[0].name)}"
             return _clauses(f"SELECT {f'{apart}, ' if apart else ''}{count}\n{source}", ("GROUP BY", apart))
         names = ", ".join(map(quote, columns))
-        if not per_group:
+        if not is_placed:
             return _clauses(f"SELECT {names}\n{source}", ("ORDER BY", order), ("LIMIT", limit))
-        partition = ", ".join(map(quote, per_group))
-        placed = (
-            f"SELECT {names}, row_number() OVER (PARTITION BY {partition} ORDER BY {order}) AS ranked_place\n{source}"
-        )
+        lists = list(map(quote, per_group))
+        placed = f"SELECT {names}, row_number() OVER ({_partition(lists)} ORDER BY {order}) AS ranked_place\n{source}"
+        places = f"BETWEEN {ranking.skip + 1 - extra_rows} AND {limit}" if ranking.skip else f"<= {limit}"
         return (
             f"SELECT {names}\nFROM (\n{indent(placed, '  ')}\n) AS ranked\n"
-            f"WHERE ranked_place <= {limit}\nORDER BY {partition}, ranked_place"
+            f"WHERE ranked_place {places}\nORDER BY {', '.join([*lists, 'ranked_place'])}"
         )
 
     def _labels(self) -> dict[str, str]:
@@ -133,7 +139,10 @@ class Planner:
                 return value
             case "share":
                 apart = [labels[name] for name in (*self._plan.apart, self._query.grain) if name and len(labels) > 1]
-                return self._ratio(value, f"sum({value}) OVER ({'PARTITION BY ' if apart else ''}{', '.join(apart)})")
+                return self._ratio(value, f"sum({value}) OVER ({_partition(apart)})")
+            case "from_average":
+                is_named = " AND ".join(f"{label} <> '{NONE}'" for label in labels.values())
+                return f"({value} - avg(CASE WHEN {is_named} THEN {self._one} * {value} END) OVER ())"
             case "part" | "part_share":
                 part = self._value(output.metric, "part")
                 return part if output.kind == "part" else self._ratio(part, value)
@@ -142,7 +151,8 @@ class Planner:
         return {"previous": previous, "change": change}.get(output.kind) or self._ratio(change, f"abs({previous})")
 
     def _value(self, metric: str, slot: Slot) -> str:
-        return expand(metric, self._semantics.metrics, lambda measure: self._measure(measure, slot), self._one)
+        total = expand(metric, self._semantics.metrics, lambda measure: self._measure(measure, slot), self._one)
+        return self._ratio(total, repr(length)) if (length := self._plan.averaged_over.get(slot)) else total
 
     def _measure(self, measure: str, slot: Slot) -> str:
         metric = self._semantics.metrics[measure]
@@ -186,7 +196,7 @@ class Planner:
         plan = self._plan
         filters: tuple[Filter, ...] = self._query.filters + (self._query.share_of if slot == "part" else ())
         metrics = [self._semantics.metrics[measure] for measure, own in plan.facts.items() if own is fact]
-        dates = fact.within(plan.periods[slot])
+        dates = [*fact.within(plan.periods[slot]), *plan.conditions.get(fact, [])]
         excluded = [standing.exclude for standing in plan.standing[fact]]
         used = [
             *(sql for metric in metrics for sql in (metric.aggregate[1], metric.where)),
@@ -196,6 +206,10 @@ class Planner:
         ]
         source, kept = fact.source_without(used, excluded)
         return _clauses(source, ("WHERE", "\n  AND ".join([*dates, *map(fact.condition, filters), *kept])))
+
+
+def _partition(columns: list[str]) -> str:
+    return f"PARTITION BY {', '.join(columns)}" if columns else ""
 
 
 def _clauses(start: str, *clauses: tuple[str, object]) -> str:

@@ -9,10 +9,13 @@ from pydantic import TypeAdapter, ValidationError
 from salesagent import strict_json
 from salesagent.database.engine import Grain
 from salesagent.errors import Refused
+from salesagent.semantics.model import spoken
 from salesagent.semantics.periods import Period
 
 Comparison = Literal["previous_period", "last_year"]
 Operator = Literal[">", ">=", "<", "<="]
+WeekSplit = Literal["day_of_week", "part_of_week"]
+Weekday = Literal[0, 1, 2, 3, 4, 5, 6]  # from Monday
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Threshold:
     metric: str
     operator: Operator
     value: float
+    of: Literal["value", "change", "from_average"] = "value"
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Ranking:
     ascending: bool = False
     by: Literal["value", "change", "change_percent"] = "value"  # of the first metric
     within: tuple[str, ...] = ()  # dimensions, or the grain, that each get a ranking of their own
+    skip: int = 0  # 1 starts at the second best
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,20 @@ class MetricQuery:
     share_of: tuple[Filter, ...] = ()  # the share that this part has of each row
     count_groups: bool = False  # only how many groups pass the thresholds
     ignore_standing_filters: bool = False
+    average_per: Grain | None = None
+    from_average: bool = False  # how far each row is from the average row
+    weekdays: tuple[Weekday, ...] = ()  # only these days count
+    week_split: WeekSplit | None = None
+    new_only: bool = False  # a count of customers takes each at its first sale only
+
+    @property
+    def splits(self) -> tuple[str, ...]:
+        return (*self.dimensions, *filter(None, [self.grain, self.week_split]))
+
+    def title(self, metric: str) -> str:
+        """What this query makes of a metric, as it is said."""
+        name = f"{'new ' * self.new_only}{spoken(metric)}"
+        return f"average {name} per {self.average_per}" if self.average_per else name
 
     def as_json(self) -> dict[str, Any]:
         return dict(strict_json.plain(self))

@@ -7,9 +7,15 @@ from typing import Any
 from salesagent.formatting import capitalized, count_of, listing, with_unit
 from salesagent.results import Figure, Result
 from salesagent.semantics.model import spoken
+from salesagent.semantics.period_phrases import ORDINALS
 from salesagent.semantics.periods import Calendar, Period
 from salesagent.semantics.planner import Output, Plan
+from salesagent.semantics.weekdays import days_text
 from salesagent.spelling import plural
+
+
+def ordinal(place: int) -> str:
+    return ORDINALS[place - 1] if place <= len(ORDINALS) else f"number {place}"
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class Summary:
         self._thresholds = thresholds
         self._subject = subject
         self._labels = len(result.columns) - len(plan.outputs)
-        self._metric = spoken(plan.query.metrics[0])
+        self._metric = plan.query.title(plan.query.metrics[0])
         self._by = listing([spoken(group.name) for group in plan.groups])
         self._scope = self._filters() + self._when()
         self._cited: list[tuple[str, _Number]] = []
@@ -86,10 +92,10 @@ class Summary:
         share, amount, whole = (
             self._say(self._cell(0, self._output(k, metric))) for k in ("part_share", "part", "value")
         )
-        return f"{part} made up {share} of {spoken(metric)}{scope}: {amount} of {whole}."
+        return f"{part} made up {share} of {self._query.title(metric)}{scope}: {amount} of {whole}."
 
     def _came_to(self, metric: str, scope: str, now: _Number, before: _Number | None) -> str:
-        sentence = f"{spoken(metric)}{scope} came to {self._say(now)}"
+        sentence = f"{self._query.title(metric)}{scope} came to {self._say(now)}"
         if before is None:
             return f"{sentence}."
         then = f"{self._say(before)} in {self._calendar.name(self._plan.periods['previous'])}"
@@ -107,6 +113,7 @@ class Summary:
         assert ranking
         first, *rest = map(self._entry, range(min(3, len(self._result.rows))))
         what = f"{'lowest' if ranking.ascending else 'highest'} {'change in ' * (ranking.by != 'value')}{self._metric}"
+        what = f"{ordinal(ranking.skip + 1)} {what}" if ranking.skip else what
         runners_up = f", followed by {listing(rest)}" if rest else ""
         return f"the {self._by} with the {what}{self._scope} was {first}{runners_up}."
 
@@ -162,7 +169,7 @@ class Summary:
             if wanted.dimension.endswith("status"):
                 word = f"with a status {'other than' if wanted.exclude else 'of'}"
             phrases.append(f" {word} {listing(wanted.values)}")
-        return "".join(phrases)
+        return "".join(phrases) + (f" on {days_text(self._query.weekdays)}" if self._query.weekdays else "")
 
     def _is_ranked_among(self, dimension: str) -> bool:
         return bool(self._query.ranking) and dimension in self._query.dimensions

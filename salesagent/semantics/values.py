@@ -63,8 +63,13 @@ class Values:
         from rapidfuzz import distance, process
 
         close = process.extract(key, self._keys, scorer=distance.OSA.distance, score_cutoff=2, limit=5)
-        found = [other for other, _, _ in close if is_slip(key, other)]
+        found = [other for other, _, _ in close if is_slip(key, other) and not is_other_form(key, other)]
         return [] if found and (key in SAME_PLACE or key in STATES or key in countries()) else found
+
+
+def is_other_form(typed: str, word: str) -> bool:
+    """ "Shipped" is no slip of "shipper", nor "distribution" of "distributor"."""
+    return any(typed.endswith(end) and not word.endswith(end) for end in ("ed", "ing", "ion", "ions"))
 
 
 def as_typed(spellings: list[str], typed: str) -> list[str]:

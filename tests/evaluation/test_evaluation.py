@@ -39,7 +39,7 @@ def test_each_verdict_and_the_exit_status(cli, demo, tmp_path):
         tmp_path / "questions.jsonl",
         {"question": "how many orders", "gold_sql": TOTAL},
         {"question": "how many orders", "gold_sql": "SELECT 5"},
-        {"question": "how many orders on weekends", "gold_sql": "SELECT 5"},
+        {"question": "how many orders on holidays", "gold_sql": "SELECT 5"},
         {"question": "how many orders", "expect": "refusal"},
         {"question": "how many orders", "tools": ["describe_schema"]},
         {"question": "how many orders"},

@@ -129,7 +129,7 @@ why
 why is Europe our best region
 why did we miss target
 why did customers leave
-which customers declined last quarter
+which orders were declined last quarter
 why did revenue drop on weekends
 why did revenue and units fall
 why did Europe fall vs Asia Pacific

@@ -51,6 +51,40 @@ revenue in the UK and Germany combined => revenue | all dates | country is Unite
 sales for sjoberg => revenue | all dates | rep is Annika Sjöberg
 revenue from Footware => revenue | all dates | category is Footwear
 sku_123 stock => stock | all dates | sku is sku_123
+revenue last quarter vs the same quarter a year earlier => revenue by period | Q3 2026 against Q3 2025
+last month's revenue vs the previous month => revenue by period | October 2026 against September 2026
+was 2025 better than 2024 => revenue by period | 2025 against 2024
+is Europe bigger than North America => revenue by region | all dates | region is Europe or North America
+rev YTD vs prior YTD => revenue by period | 1 Jan to 18 Nov 2026 against 1 Jan to 18 Nov 2025
+rev/order L12M => revenue per order | 1 Nov 2025 to 31 Oct 2026
+# orders last wk => orders | 9 Nov to 15 Nov 2026
+um revenue for quarter two twenty twenty five question mark => revenue | Q2 2025
+sales from march first to march twenty first => revenue | 1 Mar to 21 Mar 2026
+customers who spent more than twenty five thousand dollars => revenue by customer | all dates | revenue over $25,000.00
+Kindly share the sale of october month => revenue | October 2026
+for Monday's meeting I need revenue in each of the last three years => revenue by year | 1 Jan 2023 to 31 Dec 2025
+distribution of sales by channel => revenue by channel | all dates
+sales last weekend => revenue | 14 Nov to 15 Nov 2026
+sales last Wednesday => revenue | 11 Nov 2026
+sales in the first week of October => revenue | 1 Oct to 7 Oct 2026
+sales for the week ending October 18 => revenue | 12 Oct to 18 Oct 2026
+average monthly revenue this year => average revenue per month | 1 Jan to 31 Oct 2026
+how many orders do we get a day on average in October => average orders per day | October 2026
+average order value per month => average order value by month | all dates
+avg sale per invoice => revenue per order | all dates
+on average how much did each customer spend in 2025 => revenue per customer | 2025
+second best product in each category => revenue by product and category, second from the top in each category | all dates
+which rep brought in the most new customers in 2025 => new customers by rep, top 1 | 2025
+number of active customers in 2025 => customers | 2025
+which day of the week is busiest => revenue by day of week, top 1 | all dates
+revenue excluding weekends => revenue | all dates | on weekdays
+top 3 retailers => revenue by customer, top 3 | all dates | segment is Retailer
+what sold best last month => revenue by product, top 1 | October 2026
+margin on tents => margin | all dates | product is Ridgeline 2P Tent or Ridgeline 4P Tent
+which products lose money => profit by product | all dates | profit under $0.00
+when was our best month => revenue by month, top 1 | all dates
+which regions are above average >> what about units => units by region | all dates | units over the average
+average monthly revenue 2025 >> by month => revenue by month | 2025
 revenue last year >> only Europe >> by month => revenue by month | 2025 | region is Europe
 revenue by region last quarter >> and last year? => revenue by region | 2025
 revenue by region last quarter >> what about units => units by region | Q3 2026
@@ -96,7 +130,7 @@ how many customers >> 2 => customers | all dates
 
 # Question => the words that the reply must name
 DECLINED = """
-revenue on weekends => weekends
+revenue on holidays => holidays
 sales below cost => cost
 revenue excluding Footwear >> and Apparel => leave that out
 best month in 2025 >> by region => ranking
@@ -137,8 +171,37 @@ how many customers bought in 2024 and 2025 => 2025
 revenue from single product orders => single
 revenue from top 10 customers => top
 revenue for the top 3 regions by month => top
-average monthly revenue => average
-second best region => second
+average monthly customers => does not add up
+average monthly revenue per customer => average
+average monthly revenue by year => cannot also be split
+average monthly revenue last 90 days => whole months
+average revenue by month => average
+average revenue on Saturdays => average
+average sale per customer => sale
+second top 5 customers => second
+revenue of the second best rep by month => best
+reps above the average for Europe => average
+reps above last year's average => average
+regions with above average margin => average
+revenue from above average customers => average
+sales this weekend => weekend
+share of revenue on weekends => weekends
+customers who only buy on weekends => only
+who bought on Mondays and Fridays => mondays
+new customers for Footwear last month => Footwear
+top 5 new customers in 2025 => new
+new orders last week => new
+how many active customers did we gain in 2025 => active
+how many customers grew last year => customers
+which regions grew by more than 10% last year => more than
+maximum sales by region => maximum
+was revenue in March more than 2025 => more than
+is Europe bigger than Footwear => Footwear
+break down sales by Footwear => by
+top Footwear => top
+revenue from Ridgeline in Atlantis => Atlantis
+sales distributions => distributions
+Where do the odd ones come from => odd
 top 10% of customers => top
 products under $20 => under
 which products are out of stock => out of stock
@@ -149,7 +212,6 @@ revenue from orders with discounts => discounts
 revenue by product line and product size => size
 value of stock => value
 revenue in euros => euros
-which regions declined last quarter => declined
 revenue in 2025 without Q4 => without
 Europe vs Footwear => Footwear
 revenue in 2015 => 1 Jan 2023 to 18 Nov 2026
@@ -198,7 +260,11 @@ def test_a_decline_offers_questions_that_work(analyst):
 
 @pytest.mark.parametrize(
     ("question", "options"),
-    [("revenue for Ridgeline", ["2P", "4P"]), ("how many products did we sell", ["units", "products"])],
+    [
+        ("revenue for Ridgeline", ["2P", "4P"]),
+        ("how many products did we sell", ["units", "products"]),
+        ("average discount", ["per order", "share of revenue"]),
+    ],
 )
 def test_it_asks_back(analyst, question, options):
     answer = analyst.ask(question)
@@ -247,7 +313,7 @@ def test_any_jumble_of_words_gets_an_answer_or_a_reason(analyst, questions):
 
 @given(
     st.sampled_from(cases(READINGS)[:40]),
-    st.sampled_from(["weekends", "refurbished", "net of rebates"]),
+    st.sampled_from(["holidays", "refurbished", "net of rebates"]),
     st.integers(0, 12),
 )
 def test_no_unknown_word_is_ever_dropped(analyst, case, extra, place):

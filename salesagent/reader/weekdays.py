@@ -1,0 +1,54 @@
+"""Days of the week in a question: "on weekends", "Saturdays vs Sundays", "by day of the week"."""
+
+from typing import cast
+
+from salesagent.reader.items import JOINERS, PICKERS, Kind, unplaced, use
+from salesagent.reader.rules import Rules
+from salesagent.semantics.query import Weekday
+from salesagent.semantics.weekdays import SPLITS
+
+_DAYS = {label.lower(): days for labels in SPLITS.values() for label, days in labels.items()}
+
+
+class Weekdays(Rules):
+    def read(self) -> None:
+        sentence, draft = self.sentence, self.draft
+        named = sentence.take(Kind.WEEKDAY)
+        for item in named:
+            is_marked = sentence.before(item, Kind.BY, Kind.EACH, Kind.WHICH, Kind.TOP)
+            if not item.value or (item.word == "weekday" and is_marked and len(named) == 1):
+                item.value, draft.week_split = None, "day_of_week"
+                use(sentence.before(item, Kind.BY, Kind.EACH))
+        if not (parts := [item for item in named if item.value]):
+            return
+        joiners = sentence.between(parts[0], parts[-1])
+        is_only = parts[0].follows("only", "just") and sentence.has(*PICKERS)
+        # "This weekend" is one weekend, and a share of the days needs a whole to be taken of.
+        is_one = any(
+            not item.is_plural and (item.follows("the") or sentence.before(item, Kind.THAT, Kind.OVER))
+            for item in parts[:1]
+        )
+        is_opposed = len(parts) > 1 and not sentence.has(Kind.COMBINED)
+        if is_only or (is_one and not is_opposed) or (sentence.has(Kind.SHARE) and not is_opposed):
+            raise unplaced(parts)
+        days = {day for item in parts for day in _DAYS[item.value]}
+        if without := sentence.before(parts[0], Kind.EXCEPT):
+            if sentence.has(*PICKERS) and without.word in ("not", "without", "but not"):
+                raise unplaced([without, *parts])
+            days, is_opposed = set(range(7)) - days, False
+        if is_opposed:
+            if sentence.has(Kind.BUY) and sentence.has(*PICKERS):
+                raise unplaced(parts)  # "who bought on Mondays and Fridays" may mean on both
+            is_broad = all(item.value.startswith("week") for item in parts)
+            draft.week_split = "part_of_week" if is_broad else "day_of_week"
+            use(
+                sentence.before(parts[0], Kind.BY),
+                *(item for item in sentence.all(Kind.VERSUS) if not sentence.has(Kind.VALUE)),
+            )
+        for item in joiners:
+            if item.kind in JOINERS:
+                sentence.items.remove(item)
+        use(without)
+        draft.weekdays = cast(tuple[Weekday, ...], tuple(sorted(days))) if len(days) < 7 else ()
+        if not days:
+            raise unplaced(parts)

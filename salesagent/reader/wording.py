@@ -1,0 +1,74 @@
+"""Rewrites shorthand and dictation into the plain wording that the rest of the reader knows."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+from salesagent.semantics.period_phrases import NUMBER_WORDS, ORDINALS
+from salesagent.semantics.periods import MONTH_NAMES, WEEKDAY_NAMES
+
+_PLACES = {word: number for number, word in enumerate(ORDINALS, 1)} | {"thirtieth": 30}
+_MONTH = "|".join(f"{name}|{name[:3]}" for name in MONTH_NAMES)
+_PLACE = f"(?:(?:twenty|thirty)[ -])?(?:{'|'.join(_PLACES)})"
+_ONES = "|".join(list(NUMBER_WORDS)[:9])
+_YEAR_END = f"(?:twenty|thirty)(?:[ -](?:{_ONES}))?|{'|'.join(list(NUMBER_WORDS)[9:19])}"
+_UNIT = "day|week|month|quarter|year"
+_YEAR_EARLIER = (
+    "(?:the )?(?:(?:last|previous|prior) year|year (?:before|prior))|(?:a|one) year (?:ago|earlier|before)|ly"
+)
+_MEETING_DAY = f"(?:{'|'.join(WEEKDAY_NAMES)}|today|tomorrow|(?:this|next) (?:week|morning|afternoon))"
+
+
+def _sum_of(words: str) -> int:
+    return sum(_PLACES.get(word) or NUMBER_WORDS[word] for word in re.split("[ -]", words.lower()))
+
+
+_REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    # Signs
+    (r"#\s?1\b", "top"),
+    (r"(?<!\S)# (?!of )(?=[a-z])", "number of "),
+    (r"\b(top|bottom)-?(?=\d)", r"\1 "),
+    (r"(?<![\w.])\.(?=\d)", "0."),
+    (r"\bw/o\b", "without"),
+    (r"\b([ymq]) ?/ ?\1\b", r"\1o\1"),
+    (rf"(?<=[a-z]) ?/ ?(?=(?:order|invoice|unit|customer|rep|{_UNIT})\b)", " per "),
+    (r"(?<=, )no (?=[^\W\d])", "excluding "),
+    (r"(?<=\w)'(?:ve|re|d|ll|m)\b", ""),
+    (r"(?<=\s)(\d\d?)-(\d\d?)(?![\d-])", r"\1 - \2"),  # March 1-15
+    # Dictation
+    (rf"\b(?:twenty|two thousand(?: and)?)[ -]({_YEAR_END})\b(?! thousand)", lambda m: str(2000 + _sum_of(m[1]))),
+    (r"\b(q|h|quarter) (one|two|three|four|[1-4])\b", lambda m: f"{m[1][0]}{NUMBER_WORDS.get(m[2].lower(), m[2])}"),
+    (
+        rf"\b({_MONTH}) (?:the )?({_PLACE})\b(?! (?:{_UNIT}|half|best|worst|most|\w+est))",
+        lambda m: f"{m[1]} {_sum_of(m[2])}",
+    ),
+    (rf"\b({_PLACE}) of ({_MONTH})\b", lambda m: f"{_sum_of(m[1])} {m[2]}"),
+    # Turns of phrase
+    (r"^((?:\W*(?:kindly|please|pls|(?:can|could|would) you))*\W*)share(?= (?:the|me|our|with)\b)", r"\1show"),
+    (rf"\bwhen (?=(?:was|is|did we have) (?:our|the|my) (?:\w+est|worst|peak|top) (?:sales )?(?:{_UNIT})\b)", "what "),
+    (rf"\bthe months of (?=(?:{_MONTH})\b)", ""),
+    (r"\b(?:till|until|up ?to) date\b", "to date"),
+    (r"\bupto\b", "up to"),
+    (rf"\b(?:present|ongoing|running) (?=(?:{_UNIT})\b(?! (?:by|on|over|to|wise)))", "current "),
+    (r"\bdo the needful(?: and)?\b", ""),
+    (r"\b(?:go|gone|went) (?=up or down)", ""),
+    (r"\b(know|me|wonder|wondering|see|check) (?:if|whether)\b", r"\1"),
+    (rf"\b(?:for|before|ahead of) {_MEETING_DAY}'?s (?:\w+ )?(?:meeting|call|review|presentation)\b", ""),
+    (
+        rf"\b(?:same|corresponding|equivalent) (?:(?:{_UNIT}|date)s?|period|time|point) "
+        rf"(?:of |in |from )?(?:{_YEAR_EARLIER})\b",
+        "same period last year",
+    ),
+    (rf"\bthe (?:spring|summer|autumn|fall|winter),? (?=(?:from )?(?:{_MONTH}) (?:to|through|thru|-) )", ""),
+    (rf"\blast (?:spring|summer|autumn|fall|winter),? (?=(?:{_MONTH}) (?:to|through|thru|-) (?:{_MONTH}) \d{{4}})", ""),
+    (rf"\b(?:each|every one) of (?=the (?:last|past) \w+ ({_UNIT})s\b)", r"each \1 in "),
+    (r"\b(?:los(?:e|es|t|ing) (?:us )?money|(?:are|were) unprofitable)\b", "made profit below 0"),
+]
+_COMPILED = [(re.compile(pattern, re.IGNORECASE), replacement) for pattern, replacement in _REWRITES]
+
+
+def tidy(question: str) -> str:
+    text = unicodedata.normalize("NFKC", question).replace("\u2019", "'").replace("\u2013", "-")
+    for pattern, replacement in _COMPILED:
+        text = pattern.sub(replacement, text)
+    return text
