@@ -80,8 +80,8 @@ class Counting(Rules):
         sentence, vocabulary, draft, name = self.sentence, self.vocabulary, self.draft, noun.value[0]
         distinct = sentence.before(noun, Kind.DISTINCT, skip=(Kind.VALUE,))
         in_sales, on_file = vocabulary.counters(name, dated=True), vocabulary.counters(name, dated=False)
-        is_about_sales = sentence.has(*VERBS) or draft.grain or draft.compare or (draft.period and draft.period.start)
-        is_about_sales = is_about_sales or draft.average_per or draft.weekdays or draft.week_split
+        is_timed = any((draft.grain, draft.compare, draft.average_per, draft.weekdays, draft.week_split))
+        is_about_sales = sentence.has(*VERBS) or is_timed or (draft.period and draft.period.start)
         if not is_about_sales:
             self._prefer_own_attributes(name)
         on_file = [] if is_about_sales else [metric for metric in on_file if self._serves_the_question(metric, noun)]
@@ -137,7 +137,8 @@ class Counting(Rules):
         if sentence.before(noun, Kind.AND) or noun.follows(","):  # "revenue and orders"
             return bool(sentence.before(noun, Kind.METRIC, skip=(Kind.AND,))) and not sentence.has(Kind.TOP)
         if joiner := sentence.after(noun, Kind.AND):  # "orders and revenue"
-            return not sentence.place(noun) and bool(sentence.after(joiner, Kind.METRIC))
+            other = sentence.after(joiner, Kind.METRIC)
+            return not sentence.place(noun) and bool(other and not other.follows("their"))
         return bool(sentence.before(noun, Kind.DISTINCT))
 
     def _read_count(self, asking: Item) -> None:
@@ -191,7 +192,8 @@ class Counting(Rules):
             return True
         if self.vocabulary.counters(name, dated=True) or self.vocabulary.counters(name, dated=False):
             return False
-        return sentence.has(*VERBS) and not sentence.has(Kind.BY, Kind.EACH, Kind.SERIES)
+        had_sales = any(item.word == "sales" and item.follows("had", "have") for item in sentence.all(Kind.METRIC))
+        return (had_sales or sentence.has(*VERBS)) and not sentence.has(Kind.BY, Kind.EACH, Kind.SERIES)
 
     def _read_ratio(self) -> None:
         """ "Revenue per order" is one figure. "Revenue per rep" is one for each, unless an average is asked."""

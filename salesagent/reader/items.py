@@ -56,6 +56,7 @@ class Kind(Enum):
     VIA = auto()  # "paid by"; value: a part of the dimension's name
     OR_MORE = auto()  # value: the operator
     WEEKDAY = auto()  # value: "mondays" or "weekends", say; none for "day of the week"
+    UNTAXED = auto()  # "excluding tax"
     PLACE = auto()  # "second"; value: its number
     STANDING = auto()  # of a customer; value: "new" or "active"
     AGAIN = auto()  # "what about"

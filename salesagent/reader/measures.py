@@ -13,6 +13,11 @@ _ASK_HOW_IT_WENT = {"do", "doing", "fare", "fared", "go", "going", "done", "stan
 
 class Measures(Rules):
     def read(self) -> None:
+        self._read_measures()
+        if all(self.vocabulary.is_untaxed(name) for options in self.draft.metrics for name in options):
+            use(*(self.sentence.all(Kind.UNTAXED) if self.draft.metrics else []))
+
+    def _read_measures(self) -> None:
         sentence, draft = self.sentence, self.draft
         for over in sentence.all(Kind.OVER):
             self._read_threshold(over)
@@ -58,6 +63,8 @@ class Measures(Rules):
         )
         ranks = ranks or any(self.sentence.before(vs, Kind.VALUE) for vs in self.sentence.all(Kind.VERSUS))
         asks_how = asks_how and ("how" in fillers or not self.draft.groups)
+        values = sum(item.kind is Kind.VALUE for item in self.sentence.items)
+        ranks = ranks or (values > 1 and self.sentence.has(Kind.VERSUS)) or (values and self.sentence.has(Kind.SERIES))
         return bool(ranks or fillers & _ASK_FOR_FIGURES or (asks_how and has_when_or_where))
 
     def _read_threshold(self, over: Item) -> None:

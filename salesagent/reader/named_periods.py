@@ -17,6 +17,9 @@ class NamedPeriods(Rules):
     def read(self) -> list[Item]:
         sentence = self.sentence
         found = sentence.take(Kind.PERIOD)
+        every = [item for item in found if item.value == Period() and item.word not in ("so far", "to date")]
+        if every and any(names_no_year(item.word, self.calendar) for item in found):
+            raise unplaced(found)  # "March, all years" is every March
         found = [item for item in found if item.value != Period()] or found[:1]
         if len({item.value for item in found}) == 1 and not found[-1].word.startswith(("the p", "p")):
             found = found[:1]  # said twice, unlike "last month and the previous month"

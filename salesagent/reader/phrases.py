@@ -93,8 +93,12 @@ class Phrases(Rules):
                 concept = "customer"
             elif word.kind is Kind.TOP and all(map(vocabulary.is_about_products, kind.value)):
                 concept = "product"
-        elif word.kind is Kind.TOP and not kind and (verb := sentence.items[0]).word in ("sold", "sells", "selling"):
-            concept = "product" if verb.follows("what", "whats") and not verb.follows("we") else None
+        elif (
+            word.kind is Kind.TOP
+            and not kind
+            and (verb := sentence.items[0]).word in ("sold", "sells", "selling", "sell")
+        ):
+            concept = "product" if verb.follows("what", "whats") else None
         if concept and (names := vocabulary.dimension(concept)):
             noun = Item(Kind.NOUN, plural(concept) if kind else concept, names)
             sentence.items.insert(sentence.place(kind) if kind else sentence.place(word) + 1, noun)

@@ -1,5 +1,6 @@
 """What one database's metrics and dimensions are called, and how they relate."""
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -11,6 +12,11 @@ from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.model import Dimension, Metric
 from salesagent.semantics.period_phrases import PERIOD_WORDS
 from salesagent.spelling import name_words, phrase_key, plural, singular
+
+
+_UNTAXED = re.compile(
+    r"\b(?:netto\w*|untaxed|sub ?total|net (?:amount|total|sales)|(?:ex|excl|excluding|before) (?:tax|vat|gst))\b"
+)
 
 
 class Vocabulary:
@@ -71,6 +77,15 @@ class Vocabulary:
 
     def is_money(self, metric: str) -> bool:
         return unit_of(metric, self.semantics.metrics) == "money"
+
+    def is_untaxed(self, metric: str) -> bool:
+        """Whether each amount in it is revenue that is defined, by its own words, to leave tax out."""
+        metrics, revenue = self.semantics.metrics, self.metric("revenue")
+        amounts = [name for name in measures_in(metric, metrics) if self.is_money(name)]
+        return bool(amounts) and all(
+            name in revenue and _UNTAXED.search(" ".join(name_words(metrics[name].description or "")))
+            for name in amounts
+        )
 
     def has_model_year(self) -> bool:
         return any(name.endswith("year") and self.is_about_products(name) for name in self.semantics.dimensions)

@@ -29,9 +29,9 @@ class Weekdays(Rules):
             for item in parts[:1]
         )
         is_opposed = len(parts) > 1 and not sentence.has(Kind.COMBINED)
-        if is_only or (is_one and not is_opposed) or (sentence.has(Kind.SHARE) and not is_opposed):
-            raise unplaced(parts)
         days = {day for item in parts for day in _DAYS[item.value]}
+        if is_only or (is_one and not is_opposed) or (sentence.has(Kind.SHARE) and not (is_opposed and len(days) == 7)):
+            raise unplaced(parts)
         if without := sentence.before(parts[0], Kind.EXCEPT):
             if sentence.has(*PICKERS) and without.word in ("not", "without", "but not"):
                 raise unplaced([without, *parts])

@@ -10,7 +10,8 @@ from salesagent.semantics.periods import DAY, DAYS_IN, MONTHS_IN, Calendar, Peri
 def averaged_period(period: Period, unit: Grain, covered: tuple[date, date], calendar: Calendar) -> Period:
     """The finished part of a period that the data covers. A stub of a month would drag the average down."""
     step: Grain = unit if unit in MONTHS_IN else "day"
-    first, last, present = (calendar.containing(day, step) for day in (*covered, calendar.today))
+    today = calendar.today + DAY * (unit in MONTHS_IN)  # on its last day, a month is as good as over
+    first, last, present = (calendar.containing(day, step) for day in (*covered, today))
     start = max(filter(None, [period.start, first.start]))
     end = min(filter(None, [period.end, last.end, present.start]))
     if start >= end or start + DAY * DAYS_IN.get(unit, 1) > end:

@@ -55,6 +55,8 @@ class Choices:
             self._keep_first_sales(plan, main)
         if query.average_per:
             self._average(plan, main, query.average_per)
+        if query.compare and len({period.dates for period in periods.values()}) == 1:
+            raise Refused("The two periods are the same.")
         self._keep_currencies_apart(plan)
         if query.from_average and plan.apart:
             raise Refused("The amounts are in several currencies, so they have no average. Ask for one currency.")
@@ -132,7 +134,6 @@ class Choices:
         tested = {threshold.of for threshold in query.thresholds}
         problems = {
             "Name at least one metric.": not (query.metrics and all(measures_in(m, metrics) for m in query.metrics)),
-            "The two periods are the same.": query.compare == query.period,
             "A thing cannot be counted by itself.": not query.count_groups
             and any(name in metrics and metrics[name].counts in query.dimensions for name in query.metrics),
             "Each filter needs a value.": not all(f.values for f in query.filters + query.share_of),

@@ -336,10 +336,12 @@ def _opening_days(match: re.Match[str], calendar: Calendar, year: int | None) ->
     return Period(whole.start, end) if end <= whole.end else None
 
 
-@_rule("week (?:ending|ended)(?: on)? (.+)")
-def _week_ending(match: re.Match[str], calendar: Calendar, _: int | None) -> Period | None:
-    day = _single(match[1], calendar)
-    return Period(day.end - 7 * DAY, day.end) if day and day.end and day.grain == "day" else None
+@_rule(f"{_UNIT} (?:ending|ended)(?: on| in)? (?P<last>.+)", f"{_COUNT} {_UNIT}s (?:ending|ended|to) (?P<last>.+)")
+def _ending(match: re.Match[str], calendar: Calendar, _: int | None) -> Period | None:
+    last = _single(match["last"], calendar)
+    if not (last and last.end and _count(match) and last.grain in ("day", "month")):
+        return None
+    return Period(advance(last.end, _unit(match), -_count(match)), last.end)
 
 
 @_rule("week (?:of|commencing|beginning) (.+)")

@@ -32,3 +32,9 @@ DEALER = """
 def test_it_is_right_or_declined(create_on, analyst_on, question, value):
     answer = analyst_on(create_on("sqlite", DEALER)).ask(question)
     assert (answer.results[-1].rows[0][-1] if answer.results else None) == value
+
+
+@pytest.mark.parametrize(("column", "status"), [("amount_ex_vat", "answered"), ("amount", "declined")])
+def test_tax_is_left_out_only_where_the_definition_says_so(create_on, analyst_on, column, status):
+    script = f"CREATE TABLE sales (sale_date date, {column} numeric); INSERT INTO sales VALUES ('2025-01-01', 5)"
+    assert analyst_on(create_on("sqlite", script)).ask("revenue excl. VAT").status == status
