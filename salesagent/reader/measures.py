@@ -64,7 +64,9 @@ class Measures(Rules):
         ranks = ranks or any(self.sentence.before(vs, Kind.VALUE) for vs in self.sentence.all(Kind.VERSUS))
         asks_how = asks_how and ("how" in fillers or not self.draft.groups)
         values = sum(item.kind is Kind.VALUE for item in self.sentence.items)
-        ranks = ranks or (values > 1 and self.sentence.has(Kind.VERSUS)) or (values and self.sentence.has(Kind.SERIES))
+        ranks = (
+            ranks or (values > 1 and self.sentence.has(Kind.VERSUS)) or (values > 0 and self.sentence.has(Kind.SERIES))
+        )
         return bool(ranks or fillers & _ASK_FOR_FIGURES or (asks_how and has_when_or_where))
 
     def _read_threshold(self, over: Item) -> None:

@@ -88,7 +88,8 @@ class Phrases(Rules):
         if sentence.has(Kind.NOUN, Kind.GRAIN, Kind.SERIES, Kind.WHO, Kind.WEEKDAY) or self.earlier:
             return
         kind, concept = sentence.after(word, Kind.VALUE, skip=(Kind.NUMBER, Kind.SELL)), None
-        if kind and not kind.lead and kind.is_plural and len(sentence.all(Kind.VALUE)) == 1:
+        kind = None if kind and kind.lead else kind
+        if kind and kind.is_plural and len(sentence.all(Kind.VALUE)) == 1:
             if all(name.startswith(("customer_", "segment")) for name in kind.value):
                 concept = "customer"
             elif word.kind is Kind.TOP and all(map(vocabulary.is_about_products, kind.value)):

@@ -138,6 +138,7 @@ class Timing(Rules):
         is_reference = sentence.before(item, Kind.VERSUS) or (
             sentence.has(Kind.GROWTH) and ("from" in item.lead or item.word.startswith("since "))
         )
+        is_reference = is_reference or (item.lead[-1:] == ["on"] and bool(sentence.before(item, Kind.GROWTH)))  # up on
         if is_reference and relative:  # "revenue vs last year"
             now = self._earlier_period or parse_period(f"this {relative[2]}", self.calendar)
             assert now

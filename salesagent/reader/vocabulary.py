@@ -13,7 +13,6 @@ from salesagent.semantics.model import Dimension, Metric
 from salesagent.semantics.period_phrases import PERIOD_WORDS
 from salesagent.spelling import name_words, phrase_key, plural, singular
 
-
 _UNTAXED = re.compile(
     r"\b(?:netto\w*|untaxed|sub ?total|net (?:amount|total|sales)|(?:ex|excl|excluding|before) (?:tax|vat|gst))\b"
 )

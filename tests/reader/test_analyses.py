@@ -225,7 +225,7 @@ def test_it_stays_a_metric_query(reader, question):
     assert read(reader, question) is None
 
 
-@given(st.sampled_from(CASES), st.sampled_from(["weekends", "refurbished", "net of rebates"]), st.integers(0, 12))
+@given(st.sampled_from(CASES), st.sampled_from(["holidays", "refurbished", "net of rebates"]), st.integers(0, 12))
 def test_no_unknown_word_is_ever_dropped(reader, case, extra, place):
     *before, words = (question.split() for question in case[0].split(" >> "))
     with pytest.raises(NotUnderstood):
