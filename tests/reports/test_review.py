@@ -268,3 +268,9 @@ def test_a_review_of_a_formula_or_a_rate(demo, report_file):
     assert titles(formula) == ["Forecast", "Trend"]
     rate = demo.report(report_file("version: 1\nmetric: margin\nsections: [{review: [segments]}]"))
     assert "had the highest margin, " in section(rate, "Regions").blocks[0].text
+
+
+def test_segments_that_overlap_say_that_each_leaves_out_those_above(demo, review, report_file):
+    file = report_file("version: 1\nperiod: '2026'\nwhere: {region: Europe}\nsections: [{review: [change]}]")
+    told = ["sales of those above it" in everything(report) for report in (demo.report(file), review)]
+    assert told == [True, False]

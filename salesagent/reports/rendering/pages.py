@@ -61,7 +61,10 @@ class Pages:
                 is_drawn = any(isinstance(b, model.Plot) and b.result is block.result for b in section.flat_blocks())
                 top = replace(block.result, rows=block.result.rows[: block.rows_shown], truncated=False)
                 grid = grid_of(
-                    top if block.is_top else block.result, block.rows_shown, exact=self.is_text, bars=not is_drawn
+                    top if block.is_top else block.result,
+                    block.rows_shown,
+                    exact=self.is_text,
+                    bars=not (is_drawn or block.is_top),
                 )
                 caption = block.caption or ("" if is_drawn else block.result.title)
                 return [{"kind": "table", "caption": one_line(caption), "grid": grid}]

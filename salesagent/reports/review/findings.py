@@ -21,6 +21,9 @@ _REASONS = {
 _NEW_AND_LOST = (
     "New and lost customers bought in only one of the two periods. They may well have bought at other times."
 )
+_OVERLAP = (
+    "Each segment leaves out the sales of those above it, so its figures may differ from those in other sections."
+)
 _SLIGHT = 0.02
 _GOOD_ERROR = 0.25
 _USELESS_ERROR = 0.6
@@ -37,6 +40,8 @@ def change(work: Work) -> Part:
     by_segment, otherwise = finding(analysis, work, [causes] if causes else [])
     blocks: list[Block] = [Text(by_segment)]
     blocks += [Plot(bridges.pop()), Table(causes)] if causes else []
+    if causes and len({row[1] for row in causes.rows if row[1]}) > 1:  # segments of two dimensions overlap
+        blocks.append(Text(_OVERLAP, "note"))
     blocks += [Text(otherwise)] * bool(otherwise)
     drawn = [Plot(bridge) for bridge in bridges if sum(bool(row[1]) for row in bridge.rows[1:-1]) > 1]
     blocks += [Pair(*drawn)] if len(drawn) == 2 else drawn

@@ -142,7 +142,8 @@ class _Segments:
         return f"{capitalized(self._dimension)} {member.name}" if member.name.isdigit() else member.name
 
     def _share(self, value: Number) -> str:
-        return with_unit(float(value) / (self._total or 1), "percent")
+        share = float(value) / (self._total or 1)
+        return "under 0.1%" if 0 < share < 0.0005 else with_unit(share, "percent")
 
     def _movers(self, worst: list[_Member]) -> str:
         if not self._then or self._unit == "percent":
