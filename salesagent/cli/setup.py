@@ -118,7 +118,7 @@ def role(
 
     target = load_settings(config, db=db).db
     if not target or isinstance(url := locate(target), Path) or not url.drivername.startswith("postgres"):
-        raise UsageError("Roles are PostgreSQL's; files are always opened read-only. Give --db a postgresql:// URL.")
+        raise UsageError("This makes a PostgreSQL role, so give --db a postgresql:// URL. Files need none.")
     from salesagent.database.postgres.dialect import POSTGRES
     from salesagent.warehouse.role import create_role, role_sql
 
