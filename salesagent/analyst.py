@@ -57,13 +57,14 @@ class Analyst(Analysing):
         approve: Approve | None = None,
         azure_credential: Any = None,
         interface: str = "python",
+        on_import: Callable[[str, float | None], object] | None = None,
         **settings: Any,
     ) -> None:
         # str() of a SQLAlchemy URL would blank its password.
         target = db.render_as_string(hide_password=False) if hasattr(db, "render_as_string") else db and os.fspath(db)  # type: ignore[union-attr]
         self.settings = load_settings(config, db=target, today=today, **settings)
         extras = Extras(self.settings, tools)
-        source = open_source(self.settings)
+        source = open_source(self.settings, on_import)
         self.database = source.database
         self.interface = interface
         self.history = Threads(Store(self.settings.home), source.name)

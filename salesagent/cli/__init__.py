@@ -36,6 +36,8 @@ def main() -> None:
     # Loading the libraries makes many objects and no garbage. Looking for some took a fifth of the start.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # A forecast's sums are too small to share out, and the idle threads would spin on a core that others need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace", encoding=None if stream.isatty() else "utf-8")

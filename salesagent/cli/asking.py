@@ -22,10 +22,13 @@ ShowSql = Annotated[bool, typer.Option("--sql", help="Also show the SQL of a met
 
 
 def open_analyst(**options: Any) -> "Analyst":
-    with progress("Opening the data", log=False):
+    with progress("Opening the data", log=False) as show:
         from salesagent.analyst import Analyst
 
-        return Analyst(interface="cli", **options)
+        def importing(step: str, done: float | None) -> None:
+            show(step if done is None else f"{step} ({done:.0%})")
+
+        return Analyst(interface="cli", on_import=importing, **options)
 
 
 def ask(

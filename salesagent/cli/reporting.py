@@ -1,6 +1,5 @@
 """The command that writes reports."""
 
-import os
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -56,8 +55,6 @@ def report(
     from salesagent.reports.mail import Mailer, checked_address
     from salesagent.reports.rendering import format_of
 
-    # A forecast's sums are too small to share out, and the idle threads would spin on the core that draws the charts.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     outputs, is_mailed = [path.expanduser() for path in output or ()], bool(send or to)
     formats = set(map(format_of, outputs or [Path("attached.pdf")] * is_mailed))
     if describe is not None and not (file := file or (outputs[0].with_suffix(".yaml") if outputs else None)):

@@ -38,7 +38,7 @@ def split_by(work: Work, dimension: str) -> dict[str, Work]:
     for folded, names in spellings.items():
         if folded in namesakes and (key := layer.semantics.dimensions[dimension].key):
             # A filter goes by the name, which would give each of them the other's sales.
-            label = f"{bracketed(layer.semantics.dimensions[dimension].sql)} || ' (' || CAST({key} AS text) || ')'"
+            label = f"{bracketed(layer.semantics.dimensions[dimension].sql)} || ' (' || CAST({key} AS varchar) || ')'"
             apart = _with_dimension(replace(work, filters=others), dimension, Dimension(sql=label, key=key))
             for name in _with_sales(apart, dimension):
                 if name.rpartition(" (")[0] in names:

@@ -86,7 +86,7 @@ def warnings_of(result: Result) -> list[str]:
 def places_of(column: Column) -> int:
     """The same for a whole column, so that its digits line up."""
     sizes = [abs(number) for number in column.numbers if number]
-    if all(size == int(size) for size in sizes):
+    if all(value == int(value) for value, number in zip(column.values, column.numbers, strict=True) if number):
         return 0
     return min(8, max(2, 2 - as_decimal(max(sizes)).adjusted()))
 
