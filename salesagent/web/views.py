@@ -5,6 +5,7 @@ from typing import Any
 
 from salesagent.charts import Chart, choose_chart, fitting_kinds
 from salesagent.errors import Refused
+from salesagent.reports.advice import without_advice
 from salesagent.reports.rendering.tables import grid_of
 from salesagent.results import Answer, ChartKind, Result
 from salesagent.semantics.periods import Calendar, Period
@@ -33,11 +34,14 @@ class Conversation:
 
 
 def reply(opened: OpenThread, turn: int, calendar: Calendar | None) -> dict[str, Any]:
-    """With a `calendar`, each result also has its `display`."""
+    """With a `calendar`, it is for the page: each result has its `display`, and advice for a terminal is left out."""
     question, answer = opened.exchange(turn)
     fields = vars(Reply(**vars(answer), question=question, thread=opened.thread.id, turn=turn))
     if calendar and answer.status == "answered":
         fields["results"] = [{**vars(result), "display": _display(result, calendar)} for result in answer.results]
+        summary, gap, basis = answer.text.partition("\n\n")
+        fields["text"] = summary + gap + without_advice(basis)
+        fields["notices"] = list(map(without_advice, answer.notices))
     return fields
 
 

@@ -3,7 +3,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.databases import create_sqlite
+from salesagent.database.access import Database
+from tests.support.databases import ENDLESS, create_sqlite
 from tests.web.serving import SHOP, running_server
 
 
@@ -24,6 +25,19 @@ def serve(shop_file, tmp_path):
 @pytest.fixture
 def web(serve):
     return serve()
+
+
+@pytest.fixture
+def endless_runs(monkeypatch):
+    """Has an item for each time that the endless query has reached the database."""
+    runs, stream = [], Database.stream
+
+    def watched(database, sql, *arguments, **options):
+        runs.extend([sql] * (sql == ENDLESS))
+        return stream(database, sql, *arguments, **options)
+
+    monkeypatch.setattr(Database, "stream", watched)
+    return runs
 
 
 @pytest.fixture

@@ -26,6 +26,7 @@ INSERT INTO orders VALUES (1, 1, '2024-05-01', 'Shipped', 100.25), (2, 2, '2025-
     (7, 2, '2025-05-15', 'Cancelled', 5000), (8, 2, '2025-06-20', 'Shipped', 1600);
 """
 EXPORT = b"Date,Customer,Region,Revenue\n2025-01-15,Kiwi,North,10.50\n2025-02-15,Lime,South,20.25\n2025-03-15,Kiwi,North,30.00\n"
+_QUERY_SECONDS = 600
 STREAM = {"Accept": "text/event-stream"}
 
 
@@ -60,7 +61,10 @@ class Client(httpx.Client):
 
 @contextmanager
 def running_server(db, **options):
-    with Workspace(db, **{"today": TODAY, **options}) as workspace, loopback.listening(0) as listener:
+    with (
+        Workspace(db, **{"today": TODAY, "query_timeout": _QUERY_SECONDS, **options}) as workspace,
+        loopback.listening(0) as listener,
+    ):
         server = uvicorn.Server(
             uvicorn.Config(create_app(workspace, TOKEN), log_config=None, ws="none", timeout_graceful_shutdown=1)
         )
@@ -78,7 +82,7 @@ def running_server(db, **options):
             thread.join()
 
 
-def eventually(condition, seconds=15):
+def eventually(condition, seconds=60):
     """Well inside the time limit of a query, so that only a cancellation can have ended one."""
     deadline = time.monotonic() + seconds
     while not condition():

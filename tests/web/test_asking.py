@@ -1,7 +1,8 @@
+import json
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
-import httpx
 import pytest
 
 from salesagent import tool
@@ -63,17 +64,20 @@ def test_a_model_that_fails_is_a_bad_gateway(serve, model):
     assert (response.status_code, "sk-planted" in response.text) == (502, False)
 
 
-def test_a_slow_query_holds_nobody_up_and_hanging_up_frees_it(web):
+def test_a_slow_query_holds_nobody_up_and_hanging_up_frees_it(web, endless_runs):
     with web.events("/api/sql", {"sql": ENDLESS}) as events:
         next(events)
+        eventually(lambda: endless_runs)
         assert rows(web.ask("Revenue in 2025")) == [[3030]]
         assert web.outcomes("run_sql") == []
     eventually(lambda: web.outcomes("run_sql") == ["cancelled"])
 
 
-def test_a_json_caller_who_gives_up_frees_the_query_too(web):
-    with pytest.raises(httpx.ReadTimeout):
-        web.post("/api/sql", json={"sql": ENDLESS}, timeout=0.3)
+def test_a_json_caller_who_gives_up_frees_the_query_too(web, endless_runs):
+    with closing(HTTPConnection(web.base_url.host, web.base_url.port)) as caller:
+        headers = {"Authorization": web.headers["Authorization"], "Content-Type": "application/json"}
+        caller.request("POST", "/api/sql", json.dumps({"sql": ENDLESS}), headers)
+        eventually(lambda: endless_runs)
     eventually(lambda: web.outcomes("run_sql") == ["cancelled"])
 
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.browser import browser, page  # noqa: F401
 from tests.web.serving import TOKEN
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture

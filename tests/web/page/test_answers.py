@@ -74,6 +74,9 @@ def test_typing_suggests_and_a_question_back_has_buttons(open_app, create_on):
     expect(box).to_have_value("Revenue for Acme South ")
     app.ask("Revenue for Acme").get_by_role("button", name="Acme North").click()
     expect(cells(app.turn(1))).to_have_text(["1.00"])
+    expect(app.button("Acme South")).to_be_disabled()
+    app.reload()
+    expect(app.button("Acme South")).to_be_disabled()
 
 
 def test_edited_sql_meets_the_guard_and_the_checks(app):
@@ -112,10 +115,11 @@ def test_stop_ends_the_model_request(open_app, model, hanging):
     expect(app.locator(".turn")).to_contain_text("Nobody can tell.")
 
 
-def test_stop_and_a_closed_tab_each_free_the_query(app):
+def test_stop_and_a_closed_tab_each_free_the_query(app, endless_runs):
     for count, leave in enumerate((app.button("Stop").click, app.close), 1):
         run_sql(app, ENDLESS)
         expect(app.get_by_text("Running the query")).to_be_visible()
+        eventually(lambda count=count: len(endless_runs) == count)
         leave()
         eventually(lambda count=count: app.web.outcomes("run_sql") == ["cancelled"] * count)
 
@@ -129,7 +133,8 @@ def test_a_tool_call_is_approved_in_place(open_app, model):
     app = open_app(**model.settings, tools=[tool(notify, approval="always")])
     turn = app.ask(OPEN_QUESTION)
     expect(turn.get_by_role("alert")).to_contain_text(HOSTILE)
-    app.button("Allow once").click()
+    app.button("Allow once").press("Enter")
+    expect(turn.locator(".asked")).to_be_focused()
     expect(turn.locator(".summary")).to_have_text("I told them.")
     assert model.outputs() == ["told"]
 

@@ -18,7 +18,7 @@ export const warningsView = (lines, title) =>
 function tableAccount({ name, rows, columns, notes, warnings, rows_left_out: leftOutCount, left_out: leftOut }) {
   const line = ({ name, type, empty, total, first, last }) => [
     name,
-    total ?? (first && `${first} to ${last}`),
+    total ?? (first && [h("time", first), " to ", h("time", last)]),
     type,
     empty > 0 && empty.toLocaleString("en"),
   ];

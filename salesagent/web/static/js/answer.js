@@ -4,6 +4,7 @@ import { actionBar } from "./actions.js";
 import { readingChips } from "./chips.js";
 import { capitalized, countOf, folded, h, message, notice, questionList } from "./dom.js";
 import { icon } from "./icons.js";
+import { link } from "./navigation.js";
 import { resultCard } from "./result.js";
 import { openTrace } from "./trace.js";
 
@@ -37,6 +38,7 @@ export function answerView(answer, session, steps = []) {
       h(
         "div.basis",
         basis.map((line) => (line.children.length ? line : message(line.textContent))),
+        (last?.reading || last?.title) && h("p", link("/data#definitions", {}, "See all definitions")),
       ),
     others.length > 0 &&
       folded(
@@ -90,19 +92,23 @@ function prose({ text, figures }, trace) {
   return paragraphs;
 }
 
-function unanswered({ status, text, options, usage }, session) {
+function unanswered({ status, text, options, usage, citations }, session) {
   if (status === "clarify") {
-    const reply = options.length ? questionList(options, session.ask) : h("p.hint", "Type your reply below.");
-    return notice("question", "One question first", h("p", text), reply);
+    const replies = options.length
+      ? h("fieldset.replies", { "aria-label": "Replies" }, questionList(options, session.ask))
+      : h("p.hint", "Type your reply below.");
+    return notice("question", "One question first", message(text), replies);
   }
-  const [reason, ...rest] = text.split("\n\n");
   const { examples, model } = session.overview;
-  if (usage.requests || model || !rest.length) return notice("info", "No answer to this one", h("p", text));
-  // The rest lists examples, and how to name a model, for a terminal.
+  if (usage.requests || model) return notice("info", "No answer to this one", h("p", text));
+  // For a terminal, the rest quotes the passages, or lists examples and says how to name a model.
+  const [reason, ...rest] = text.split("\n\n");
+  const refusal = notice("info", "No answer to this one", message(reason));
+  if (citations.length) return [refusal, citations.map(citation)];
   return [
-    notice("info", "No answer to this one", message(reason)),
+    refusal,
     examples.length > 0 &&
       h("section", h("h3.eyebrow", "These can be answered"), questionList(examples.slice(0, 4), session.ask)),
-    folded("Answer other questions with a model", h("p.hint", rest.at(-1))),
+    rest.length > 0 && folded("Answer other questions with a model", h("p.hint", rest.at(-1))),
   ];
 }

@@ -45,6 +45,7 @@ export function conversationPage({ thread, opening, signal }) {
       const [answer, overview] = await Promise.all([stream(path, request), once("overview")]);
       fill(view.firstChild, heading(answer));
       steps.element.replaceWith(answerView(answer, { ...session, overview }, steps.taken));
+      closeEarlierReplies();
       announce(answer.text.split("\n\n")[0]);
       if (!thread) started(answer);
       refreshThreads();
@@ -64,6 +65,11 @@ export function conversationPage({ thread, opening, signal }) {
       running = null;
       box.setBusy(false);
     }
+  }
+
+  /** A reply is read against the latest turn, so one to an earlier question back would mean something else. */
+  function closeEarlierReplies() {
+    for (const replies of turns.querySelectorAll(".turn:not(:last-child) .replies")) replies.disabled = true;
   }
 
   function started(answer) {
@@ -97,7 +103,10 @@ export function conversationPage({ thread, opening, signal }) {
     setTitle(stored.title);
     box.form.hidden = false;
     return stored.turns.map((answer) => turnView(heading(answer), answerView(answer, { ...session, overview })));
-  }).then(() => turns.querySelector(".turn:last-child")?.scrollIntoView());
+  }).then(() => {
+    closeEarlierReplies();
+    turns.querySelector(".turn:last-child")?.scrollIntoView();
+  });
   return page;
 }
 

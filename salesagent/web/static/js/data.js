@@ -1,7 +1,7 @@
 // The data page: tables, definitions, and what is sent to a model.
 
 import { importPanel } from "./account.js";
-import { call } from "./api.js";
+import { call, currentSource } from "./api.js";
 import {
   button,
   capitalized,
@@ -19,6 +19,11 @@ import { icon } from "./icons.js";
 import { address, go, load, setTitle } from "./navigation.js";
 import { sqlEditor } from "./sql.js";
 
+// An upload is a copy, which a semantic file made in a terminal does not reach.
+const HOW_TO_CHANGE_AN_UPLOAD =
+  "These definitions were inferred. To change one, run `salesagent init --db FILE` on your own file, edit what that " +
+  "writes, and start `salesagent serve --db FILE --semantic semantic.yaml`.";
+
 const runSql = (sql) => go(address("/"), { sql });
 
 export function dataPage(signal) {
@@ -33,7 +38,7 @@ export function dataPage(signal) {
       ...(data.account && { Import: importPanel }),
     };
     return [
-      h("header", h("h1", "Data"), h("p", `${capitalized(data.source)}. It can be read from here, and never changed.`)),
+      h("header", h("h1", "Data"), h("p", `Source: ${data.source}. It can be read, and never changed.`)),
       tabs(panels, data),
     ];
   });
@@ -42,6 +47,7 @@ export function dataPage(signal) {
 
 function tabs(panels, data) {
   const names = Object.keys(panels);
+  const anchors = names.map((name) => `#${name.toLowerCase().replaceAll(" ", "-")}`);
   const panel = h("div.panel", { role: "tabpanel" });
   const buttons = names.map((name, n) =>
     h("button", { type: "button", role: "tab", onclick: () => select(n), onkeydown: ({ key }) => move(n, key) }, name),
@@ -49,6 +55,7 @@ function tabs(panels, data) {
   function select(chosen) {
     buttons.forEach((tab, n) => Object.assign(tab, { ariaSelected: n === chosen, tabIndex: n === chosen ? 0 : -1 }));
     fill(panel, panels[names[chosen]](data)).ariaLabel = names[chosen];
+    if (chosen || location.hash) history.replaceState(null, "", anchors[chosen]);
   }
   function move(from, key) {
     const step = { ArrowLeft: names.length - 1, ArrowRight: 1 }[key];
@@ -56,7 +63,7 @@ function tabs(panels, data) {
     select((from + step) % names.length);
     buttons[(from + step) % names.length].focus();
   }
-  select(0);
+  select(Math.max(0, anchors.indexOf(location.hash)));
   return [h("div.tabs", { role: "tablist" }, buttons), panel];
 }
 
@@ -121,7 +128,7 @@ function definitions({ metrics, dimensions, filters, glossary, verified, how_to_
   const named = (name) => h("strong", capitalized(spoken(name)));
   const listed = (title, heads, rows) => rows.length > 0 && section(title, card(plainTable(heads, rows)));
   return [
-    notice("info", "", message(howToChange)),
+    notice("info", "", message(currentSource() === "main" ? howToChange : HOW_TO_CHANGE_AN_UPLOAD)),
     listed(
       "Metrics",
       ["Name", "Means"],

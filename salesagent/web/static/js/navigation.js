@@ -4,11 +4,11 @@ import { currentSource, wasStopped } from "./api.js";
 import { button, emptyState, fill, h, skeleton } from "./dom.js";
 
 export const address = (path, source = currentSource()) =>
-  source === "main" ? path : `${path}?${new URLSearchParams({ source })}`;
+  source === "main" ? path : path.replace(/(?=#|$)/, `?${new URLSearchParams({ source })}`);
 
 /** `opening` is handed to the page, such as the first question of a conversation. */
 export function go(target, opening) {
-  if (target !== location.pathname + location.search) history.pushState(null, "", target);
+  if (target !== location.pathname + location.search + location.hash) history.pushState(null, "", target);
   dispatchEvent(new CustomEvent("navigate", { detail: opening }));
 }
 

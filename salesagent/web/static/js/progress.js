@@ -9,8 +9,15 @@ export function progress() {
   const list = h("ol.steps", { "aria-label": "Steps", "aria-live": "polite" });
   const element = h("div.stack", list);
   const taken = [];
+  let request; // a question asks for one approval at a time
   let current = h("li", h("span.spinner"), "Starting");
   list.append(current);
+
+  function dropRequest() {
+    // Focus that is lost with its button would leave Esc and Tab with nowhere to start from.
+    if (request?.contains(document.activeElement)) element.closest(".turn").firstChild.focus({ preventScroll: true });
+    request?.remove();
+  }
 
   function step({ text }) {
     if (taken.length) current.firstChild.replaceWith(icon("check"));
@@ -20,9 +27,10 @@ export function progress() {
   }
 
   function approval({ id, tool, text }) {
+    const [, server, name = tool] = tool.match(/^mcp__(.+?)__(.+)$/) ?? [];
     async function decide(allow) {
-      request.remove();
-      step({ text: `You ${allow ? "allowed" : "denied"} ${tool}` });
+      dropRequest();
+      step({ text: `You ${allow ? "allowed" : "denied"} ${name}` });
       await call(`approvals/${id}`, { body: { allow } }).catch(toastError);
     }
     const choices = h(
@@ -30,15 +38,19 @@ export function progress() {
       button("Allow once", () => decide(true), { kind: "primary" }),
       button("Deny", () => decide(false)),
     );
-    const request = notice(
+    dropRequest(); // it has waited too long, and was denied
+    request = notice(
       "question",
       "Your approval is needed",
-      h("p", "The model wants to call ", h("code", tool), " with:"),
+      server
+        ? h("p", "The model wants to send this to the server ", h("code", server), ", for ", h("code", name), ":")
+        : h("p", "The model wants to call ", h("code", name), " with:"),
       h("pre", text),
       choices,
     );
     request.role = "alert";
     element.append(request);
+    request.scrollIntoView({ block: "nearest" });
   }
 
   const result = ({ rows }) => current.append(h("span.hint", countOf(rows, "row")));

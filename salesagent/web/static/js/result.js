@@ -1,8 +1,8 @@
 // One result: its doubts, its chart, its rows and its SQL.
 
 import { chartView } from "./chart.js";
-import { button, capitalized, countOf, fill, h, notice, spoken } from "./dom.js";
-import { sqlEditor } from "./sql.js";
+import { button, capitalized, countOf, fill, h, notice } from "./dom.js";
+import { queriesOf, sqlEditor, workedOutFrom } from "./sql.js";
 import { tableView } from "./table.js";
 import { openTrace } from "./trace.js";
 
@@ -33,14 +33,18 @@ export function resultCard(answer, index, session) {
 
   const editor = h("div");
   const sqlButton = button("SQL", toggleSql, { kind: "quiet", symbol: "code", "aria-expanded": false });
+  const editors = () =>
+    queriesOf(result).map((sql, n, { length }) =>
+      sqlEditor(sql, session.sql, length > 1 ? `Query ${n + 1} of ${length} behind this table` : workedOutFrom(result)),
+    );
   function toggleSql() {
     sqlButton.ariaExpanded = !editor.firstChild;
-    fill(editor, !editor.firstChild && sqlEditor(result.sql, session.sql, Boolean(result.title)));
+    fill(editor, !editor.firstChild && editors());
     editor.scrollIntoView({ block: "nearest" });
   }
-  function editSql() {
+  function editSql(n) {
     if (!editor.firstChild) toggleSql();
-    editor.querySelector("textarea").focus();
+    editor.querySelectorAll("textarea")[n].focus();
   }
 
   const size = result.truncated
@@ -56,7 +60,7 @@ export function resultCard(answer, index, session) {
     h(
       "footer",
       h("span.hint.grow", size, drill && rows.length > 0 && " · Click a bar or a name to drill down"),
-      result.sql && sqlButton,
+      queriesOf(result).length > 0 && sqlButton,
     ),
     editor,
   );
@@ -64,7 +68,7 @@ export function resultCard(answer, index, session) {
   return card;
 }
 
-function finding({ code, message, confirmed, set_aside: reason }) {
-  const title = `${confirmed ? "These numbers may be wrong" : "This could not be checked"}: ${spoken(code)}`;
+function finding({ message, confirmed, set_aside: reason }) {
+  const title = confirmed ? "These numbers may be wrong" : "This could not be checked";
   return notice("warning", title, h("p", message), reason && h("p", `The model set this aside: ${reason}`));
 }

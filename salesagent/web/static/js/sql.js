@@ -3,9 +3,17 @@
 import { copy } from "./dialogs.js";
 import { button, fill, h, message, notice } from "./dom.js";
 
-export const ONE_OF_SEVERAL = "Code worked this table out from several queries. This is only the last of them.";
+/** All the SQL behind a result. An analysis's table has several queries. */
+export const queriesOf = ({ sql, queries }) => (queries?.length ? queries : [sql].filter(Boolean));
 
-export function sqlEditor(sql, run, isOneOfSeveral) {
+/** Why running its SQL does not give an analysis's table. */
+export function workedOutFrom({ title, queries }) {
+  if (queries?.length)
+    return `Code worked this table out from ${queries.length > 1 ? `${queries.length} queries` : "this query"}.`;
+  return title && "Code worked this table out from several queries. This is only the last of them.";
+}
+
+export function sqlEditor(sql, run, hint) {
   const problem = h("div");
   const rows = Math.min(16, Math.max(3, sql.split("\n").length + 1));
   const onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit();
@@ -25,7 +33,7 @@ export function sqlEditor(sql, run, isOneOfSeveral) {
     });
   }
 
-  const hint = isOneOfSeveral ? ONE_OF_SEVERAL : "Only a SELECT runs. Nothing can change the data.";
+  hint ||= "Only a SELECT runs. Nothing can change the data.";
   const buttons = [
     button("Copy", () => copy(input.value)),
     button("Run", null, { kind: "primary", type: "submit", title: "Ctrl+Enter" }),

@@ -1,8 +1,8 @@
 // The panel that says where a figure came from: the derivation, the cells and the SQL.
 
 import { copy } from "./dialogs.js";
-import { button, capitalized, countOf, facts, fill, h, iconButton, plainTable } from "./dom.js";
-import { ONE_OF_SEVERAL } from "./sql.js";
+import { button, capitalized, countOf, facts, fill, folded, h, iconButton, plainTable } from "./dom.js";
+import { queriesOf, workedOutFrom } from "./sql.js";
 
 const MOST_ROWS = 100;
 const panel = document.getElementById("trace");
@@ -24,11 +24,20 @@ export function openTrace({ text, derivation, cells }, result, card, opener) {
   };
   const section = (title, ...body) => h("section", h("h3.eyebrow", title), body);
   const reading = result?.reading;
-  const edit = () => {
+  const queries = result ? queriesOf(result) : [];
+  const edit = (n) => {
     closeTrace();
     card.element.closest("details")?.setAttribute("open", "");
-    card.editSql();
+    card.editSql(n);
   };
+  function query(sql, n) {
+    const buttons = [
+      button("Edit and run", () => edit(n), { symbol: "edit" }),
+      button("Copy", () => copy(sql), { symbol: "copy" }),
+    ];
+    const shown = h("div", h("pre", { tabindex: 0 }, sql), h("div.row", buttons));
+    return queries.length > 1 ? Object.assign(folded(`Query ${n + 1}`, shown), { open: n === 0 }) : shown;
+  }
   fill(
     panel,
     h("header", h("h2.grow", "Where this came from"), iconButton("close", "Close", close)),
@@ -50,16 +59,11 @@ export function openTrace({ text, derivation, cells }, result, card, opener) {
           ["Notes", lines(reading.notes)],
         ]),
       ),
-    result?.sql &&
+    queries.length > 0 &&
       section(
         "SQL",
-        result.title && h("p.hint.before", ONE_OF_SEVERAL),
-        h("pre", { tabindex: 0 }, result.sql),
-        h(
-          "div.row",
-          button("Edit and run", edit, { symbol: "edit" }),
-          button("Copy", () => copy(result.sql), { symbol: "copy" }),
-        ),
+        workedOutFrom(result) && h("p.hint.before", workedOutFrom(result)),
+        h("div.stack", queries.map(query)),
       ),
     result && h("p.hint", `Source: ${result.source}`),
   );
