@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from salesagent.answering.route import Route
 from salesagent.results import Answer, Result
+from tests.support.model import call
 
 
 def answering(monkeypatch, answer, options=()):
@@ -62,3 +63,15 @@ def test_passages_that_match_are_shown_with_no_model(open_app, tmp_path):
     turn = open_app(documents=folder).ask("What is the warranty?")
     for name, months in (("stoves.txt", 12), ("tents.txt", 24)):
         expect(turn.locator("blockquote", has_text=name).get_by_text(f"lasts {months} months")).to_be_visible()
+
+
+def test_a_figure_from_a_document_is_traced_to_its_passage(open_app, model, tmp_path):
+    (folder := tmp_path / "documents").mkdir()
+    (folder / "tents.txt").write_text("The warranty on tents lasts 24 months.", encoding="utf-8")
+    model.script(call("search_documents", query="warranty"), "It lasts 24 months.")
+    app = open_app(documents=folder, **model.settings)
+    turn = app.ask("What is the warranty?")
+    expect(turn.locator(".basis")).to_have_text("Source: tents.txt.")
+    expect(turn).not_to_contain_text("traced to the data")
+    turn.locator(".figure").click()
+    expect(app.get_by_role("complementary").locator("blockquote")).to_contain_text("warranty on tents lasts 24 months")

@@ -6,14 +6,16 @@ import { capitalized, countOf, folded, h, message, notice, questionList } from "
 import { icon } from "./icons.js";
 import { link } from "./navigation.js";
 import { resultCard } from "./result.js";
-import { openTrace } from "./trace.js";
+import { openTrace, quotation } from "./trace.js";
 
 export function answerView(answer, session, steps = []) {
   const notices = answer.notices.map((text) => notice("info", "", message(text)));
   if (answer.status !== "answered") return h("div.answer", unanswered(answer, session), notices);
 
   const cards = answer.results.map((_, index) => resultCard(answer, index, session));
-  const trace = (figure, opener) => openTrace(figure, answer.results[figure.result], cards[figure.result], opener);
+  const trace = (figure, opener) =>
+    openTrace({ ...figure, citations: answer.citations }, answer.results[figure.result], cards[figure.result], opener);
+  const origin = answer.figures.every(({ result }) => result !== null) ? "the data" : "a source";
   const paragraphs = prose(answer, trace);
   // Code puts its definitions after a blank line. A model's paragraphs are all its answer.
   const last = answer.results.at(-1);
@@ -29,7 +31,7 @@ export function answerView(answer, session, steps = []) {
       h(
         "p.checked",
         icon("verified"),
-        `${countOf(answer.figures.length, "figure")} traced to the data. Click one to see how.`,
+        `${countOf(answer.figures.length, "figure")} traced to ${origin}. Click one to see how.`,
       ),
     notices,
     last?.query && readingChips(last, session),
@@ -46,7 +48,7 @@ export function answerView(answer, session, steps = []) {
         others.map((card) => card.element),
       ),
     answer.citations.length > 0 &&
-      folded(countOf(answer.citations.length, "passage") + " cited", answer.citations.map(citation)),
+      folded(countOf(answer.citations.length, "passage") + " cited", answer.citations.map(quotation)),
     answer.usage.requests > 0 &&
       steps.length > 0 &&
       folded(
@@ -61,12 +63,12 @@ export function answerView(answer, session, steps = []) {
 }
 
 /** What a model's words may leave out. */
-function basisOf({ text, source }, { notes = [], definitions = [], filters = [] }) {
-  const lines = [...notes, ...[...definitions, ...filters, `source: ${source}`].map((line) => `${capitalized(line)}.`)];
+function basisOf({ text, source, results, citations }, { notes = [], definitions = [], filters = [] }) {
+  const sources = new Set([...(results.length ? [source] : []), ...citations.map((passage) => passage.source)]);
+  const origin = sources.size ? [`source: ${[...sources].join("; ")}`] : [];
+  const lines = [...notes, ...[...definitions, ...filters, ...origin].map((line) => `${capitalized(line)}.`)];
   return lines.filter((line) => !text.includes(line)).join(" ");
 }
-
-const citation = ({ source, page, text }) => h("blockquote", h("p", text), h("cite", source, page && `, page ${page}`));
 
 /** Paragraphs in which each figure is a button. */
 function prose({ text, figures }, trace) {
@@ -104,7 +106,7 @@ function unanswered({ status, text, options, usage, citations }, session) {
   // For a terminal, the rest quotes the passages, or lists examples and says how to name a model.
   const [reason, ...rest] = text.split("\n\n");
   const refusal = notice("info", "No answer to this one", message(reason));
-  if (citations.length) return [refusal, citations.map(citation)];
+  if (citations.length) return [refusal, citations.map(quotation)];
   return [
     refusal,
     examples.length > 0 &&

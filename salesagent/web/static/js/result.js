@@ -59,7 +59,7 @@ export function resultCard(answer, index, session) {
     rows.length ? table.element : h("p.no-rows", "No rows match. Try a longer period, or fewer filters."),
     h(
       "footer",
-      h("span.hint.grow", size, drill && rows.length > 0 && " · Click a bar or a name to drill down"),
+      h("span.hint.grow", size, drill && rows.length > 0 && ` · Click ${chart ? "a bar or " : ""}a name to drill down`),
       queriesOf(result).length > 0 && sqlButton,
     ),
     editor,

@@ -14,8 +14,12 @@ export function closeTrace() {
   panel.hidden = true;
 }
 
+const placeOf = ({ source, page }) => (page ? `${source}, page ${page}` : source);
+
+export const quotation = (passage) => h("blockquote", h("p", passage.text), h("cite", placeOf(passage)));
+
 /** A figure from the question, a document or an earlier answer has no `result` and no `card`. */
-export function openTrace({ text, derivation, cells }, result, card, opener) {
+export function openTrace({ text, derivation, cells, citations = [] }, result, card, opener) {
   const before = opener?.getBoundingClientRect?.().top;
   closeTrace();
   const close = () => {
@@ -23,6 +27,8 @@ export function openTrace({ text, derivation, cells }, result, card, opener) {
     opener?.focus();
   };
   const section = (title, ...body) => h("section", h("h3.eyebrow", title), body);
+  const passages = result ? [] : citations.filter((passage) => placeOf(passage) === derivation);
+  const how = passages.length ? `quoted from ${derivation}` : derivation;
   const reading = result?.reading;
   const queries = result ? queriesOf(result) : [];
   const edit = (n) => {
@@ -44,8 +50,9 @@ export function openTrace({ text, derivation, cells }, result, card, opener) {
     h(
       "div",
       h("p.value", text),
-      h("p.derivation", derivation === "cell" ? cellDerivation(result, cells) : `${capitalized(derivation)}.`),
+      h("p.derivation", derivation === "cell" ? cellDerivation(result, cells) : `${capitalized(how)}.`),
     ),
+    passages.map(quotation),
     result &&
       cells.length > 0 &&
       section(`${countOf(cells.length, "cell")} of “${card.title}”`, cellTable(cells, result.display)),
