@@ -93,6 +93,7 @@ class Judge:
         """After the row `foot`, all are odd. `sums` counts the rows between two ids, and adds their amounts."""
         self._roles, self._header, self._first, self._foot, self._sums = roles, header, first, foot, sums
         self._next = first
+        self._totals: list[int] = []  # that have not been added up to, as most never need to be
         self._overall = self._at_last_total = [0.0] * (len(roles.amounts) + 1)
         self._is_after_total = self._is_below_table = self._has_undated_records = False
         self._previous = first - 1
@@ -118,8 +119,8 @@ class Judge:
         if _repeats(row.cells, self._header):
             return HEADER
         if self._is_total(row, filled):
-            self._add_up_to(row.id)
-            self._next, self._at_last_total, self._is_after_total = row.id + 1, self._overall, True
+            self._totals.append(row.id)
+            self._is_after_total = True
             return TOTAL
         if self._is_note(row, filled):
             self._is_below_table |= is_foot
@@ -172,16 +173,20 @@ class Judge:
         if labels or not described:
             return self._adds_up(row, 1)
         stands_out = is_foot or (bool(roles.dates) and is_missing and not self._has_undated_records)
-        return stands_out and has_room and len(described) <= 2 and self._adds_up(row, 2)
+        return stands_out and has_room and len(described) <= 2 and self._adds_up(row, 2, 0.5 if is_foot else 1)
 
-    def _adds_up(self, row: Odd, least_rows: int) -> bool:
-        """Whether its amounts are the sums of all rows before it, or of those since the last total."""
+    def _adds_up(self, row: Odd, least_rows: int, share: float = 0.5) -> bool:
+        """Whether this share of its amounts are the sums of all rows before it, or of those since the last total."""
+        for total in self._totals:
+            self._add_up_to(total)
+            self._next, self._at_last_total = total + 1, self._overall
+        self._totals.clear()
         self._add_up_to(row.id)
         shown = [(n, float(value)) for n, p in enumerate(self._roles.amounts, 1) if (value := row.values[p])]
         for start in ([0.0] * len(self._overall), self._at_last_total):
             # Each amount may be shown rounded, and some columns may have an average.
             right = sum(math.isclose(value, self._overall[n] - start[n], rel_tol=1e-4) for n, value in shown)
-            if self._overall[0] - start[0] >= least_rows and right and 2 * right >= len(shown):
+            if self._overall[0] - start[0] >= least_rows and right and right >= share * len(shown):
                 return True
         return False
 

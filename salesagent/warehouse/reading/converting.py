@@ -7,7 +7,7 @@ pass. So every cell has had its say in the end, and no cell is changed to fit.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, compress
+from itertools import chain
 
 import duckdb
 
@@ -23,6 +23,7 @@ MOST_ROWS_LISTED = 10_000
 
 _SHAPES = str.maketrans("123456789", "000000000")
 _MISFITS_A_SHAPE, _MISFITS_A_PASS = 50, 5_000
+_GLANCE_ROWS = 100_000
 
 
 @dataclass(frozen=True)
@@ -80,15 +81,16 @@ class Conversion:
 
     def _tidy_text(self) -> None:
         """Looking for stray spaces is far quicker once a column is stored, with each of its values only once."""
-        places = [
-            p for p, reading in enumerate(self.readings) if reading.type == "VARCHAR" and not reading.needs_tidying
-        ]
-        tests = {column: f"{column} IS DISTINCT FROM {tidy_sql(column)}" for column in map("v{}".format, places)}
-        found = self._bench.one(
-            f"SELECT {', '.join([*map('bool_or({})'.format, tests.values()), 'count(*)'])} FROM {self.relation}"
-        )
-        for column in compress(tests, found):
-            self._bench.execute(f"UPDATE {self.relation} SET {column} = {tidy_sql(column)} WHERE {tests[column]}")
+        for place, reading in enumerate(self.readings):
+            if reading.type != "VARCHAR" or reading.needs_tidying:
+                continue
+            column, table = f"v{place}", self.relation
+            (kinds,) = self._bench.one(f"SELECT count(DISTINCT {column}) FROM {table} WHERE rowid < {_GLANCE_ROWS}")
+            # OFFSET keeps the test from being moved down to every row.
+            values = f"(SELECT DISTINCT {column} FROM {table} OFFSET 0)" if 10 * kinds < _GLANCE_ROWS else table
+            is_untidy = f"{column} IS DISTINCT FROM {tidy_sql(column)}"
+            if self._bench.execute(f"SELECT 1 FROM {values} WHERE {is_untidy} LIMIT 1"):
+                self._bench.execute(f"UPDATE {table} SET {column} = {tidy_sql(column)} WHERE {is_untidy}")
 
     def _convert(self) -> None:
         self._bench.execute(f"DROP TABLE IF EXISTS {self.relation}")

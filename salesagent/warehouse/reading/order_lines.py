@@ -46,6 +46,12 @@ def fill_from_above(relation: str, roles: Roles, starts: Sequence[int], bench: B
         return []
     dated, undated = found
     filled = [place for place in roles.descriptions if dated[place] and not undated[place]]
+    are_orders = any(is_document(roles.columns[place]) and dated[place] == dated[-1] for place in filled)
+    # With nothing of its own to describe it, a row is more likely a stray figure than an order's line.
+    are_lines = are_orders and any(undated[place] == undated[-1] for place in roles.descriptions)
+    are_many = 3 * undated[-1] >= dated[-1]
+    if not (are_lines or are_many):
+        return []
     lines = f"""(
         SELECT rowid AS id, {day} AS day, lag({day}) OVER file AS above, lag({day} IGNORE NULLS) OVER file AS earlier,
             max(rowid) FILTER ({day} IS NOT NULL) OVER file AS head
@@ -55,11 +61,8 @@ def fill_from_above(relation: str, roles: Roles, starts: Sequence[int], bench: B
         SELECT count(*) FILTER (day IS NULL AND above IS NOT NULL), count(head) = count(*),
             bool_and(day > earlier) OR bool_and(day < earlier)
         FROM {lines}""")
-    are_orders = any(is_document(roles.columns[place]) and dated[place] == dated[-1] for place in filled)
-    are_days = is_each_day_once and gaps >= _LEAST_GAPS and 3 * undated[-1] >= dated[-1]
-    # With nothing of its own to describe it, a row is more likely a stray figure than an order's line.
-    has_lines = are_orders and gaps > 1 and any(undated[place] == undated[-1] for place in roles.descriptions)
-    if not has_heads or not (has_lines or are_days):
+    has_lines = are_lines and gaps > 1
+    if not has_heads or not (has_lines or (are_many and is_each_day_once and gaps >= _LEAST_GAPS)):
         return []
     filled = filled if has_lines else [int(day[1:])]
     bench.execute(f"""

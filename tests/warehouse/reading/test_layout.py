@@ -48,6 +48,7 @@ def test_a_dressed_up_file_gives_the_clean_table(read, text, left_out):
         HEADER + ROWS + "4,2024-03-29,Di,7,35.75\n",
         HEADER + ROWS + "4,,Total Wine,1,9.00\n",
         HEADER + ROWS + "4,,Di,,\n",
+        HEADER + ROWS.replace("\n3,", "\n,,Di,3,9.00\n3,"),
         HEADER + ROWS + ",,,,\n,2024-03-29,,1,9.00\n",
         HEADER + ROWS + ",,,,\n4,,Di,1,9.00\n",
         "Customer,Amount\nAnn,10\nTotal Wine,20\nTotal,5\nBob,35\n",
