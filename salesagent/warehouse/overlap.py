@@ -78,7 +78,7 @@ def settle_parts(staged: Staged, starts: Sequence[int], key: Sequence[str]) -> N
                 staged.account.notes.append(f"{label} has a newer version of {count_of(gone, 'row')}.")
         return
     # Rows with no number may be alike by chance: always if they have no date, and in different regions' sheets.
-    is_telling = _numbers(staged) or (_dates(staged) and not staged.has_sheet_column)
+    is_telling = _numbers(staged) or (_dates(staged) and not staged.sheet_column)
     days = [_days(staged, part) for part in parts]
     for second, part in enumerate(parts):
         rivals = [n for n in range(second) if days[n][0] <= days[second][1] and days[second][0] <= days[n][1]]
@@ -104,7 +104,7 @@ def _days(staged: Staged, part: str) -> tuple[str, str]:
 
 
 def _contents(staged: Staged) -> list[str]:
-    return list(staged.columns)[: -1 if staged.has_sheet_column else None]
+    return [name for name in staged.columns if name != staged.sheet_column]
 
 
 def _dates(staged: Staged) -> list[str]:

@@ -72,7 +72,7 @@ class Staged:
     relation: str  # its name on the bench
     columns: dict[str, str]  # with their types
     account: TableAccount
-    has_sheet_column: bool = False  # the last one, which the import added
+    sheet_column: str | None = None  # if the import added one
     currencies: dict[str, str] = field(default_factory=dict)  # of the columns whose cells name just one
     primary_key: tuple[str, ...] = ()
     unique_keys: list[tuple[str, ...]] = field(default_factory=list)
@@ -86,6 +86,7 @@ class Staged:
         if old != new:
             self.bench.execute(f"ALTER TABLE {self.relation} RENAME {quoted(old)} TO {quoted(new)}")
             self.columns = {new if name == old else name: type_ for name, type_ in self.columns.items()}
+            self.sheet_column = new if self.sheet_column == old else self.sheet_column
             self.currencies = {new if name == old else name: unit for name, unit in self.currencies.items()}
 
     def retype(self, column: str, type_: str, using: str = "") -> None:

@@ -45,10 +45,7 @@ class Review:
 
 
 class Conversion:
-    """Its table has the columns v0, v1 and so on, `section`, maybe `currency` and `sheet`, and `odd`.
-
-    `odd` holds a marked row's cells.
-    """
+    """Its table has the columns v0, v1 and so on, `odd` with a marked row's cells, and maybe `currency` and `sheet`."""
 
     def __init__(self, parts: Sequence[Part], setting: Setting, bench: Bench) -> None:
         self._parts, self._setting, self._bench = parts, setting, bench
@@ -128,8 +125,7 @@ class Conversion:
                 if own is not None
             ]
         currency = [reading.currency_sql for reading in roles.readings if reading.currency_sql]
-        added = ["CAST(NULL AS VARCHAR) AS section"]
-        added += [f"coalesce({', '.join(currency)}) AS currency"] * bool(currency)
+        added = [f"coalesce({', '.join(currency)}) AS currency"] * bool(currency)
         added += [f"{literal(part.sheet)} AS sheet"] * any(other.sheet != part.sheet for other in self._parts)
         numbers = range(len(cells))
         row = ", ".join(f"c{place}" for place in numbers)

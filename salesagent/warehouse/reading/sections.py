@@ -29,10 +29,11 @@ class Sections:
                     self._open.remove((start, heading))
                     return
 
-    def fill(self, relation: str, bench: Bench) -> None:
-        """Each row gets its innermost heading."""
+    def add_column(self, relation: str, bench: Bench) -> None:
+        """It is called `section`, and holds each row's innermost heading."""
         listed = ", ".join(f"({start}, {end}, {literal(heading)})" for start, end, heading in self.found)
         bench.execute(f"""
+            ALTER TABLE {relation} ADD section VARCHAR;
             UPDATE {relation} SET section = heading FROM (
                 SELECT id, arg_max(heading, top) AS heading
                 FROM (SELECT rowid AS id FROM {relation})

@@ -107,10 +107,6 @@ def _finish(
         for place, (name, reading) in enumerate(zip(columns, conversion.readings, strict=True))
         if names.folded(name) in named or bench.one(f"SELECT count(v{place}) FROM {relation}")[0]
     }
-    if conversion.review.sections.found:
-        conversion.review.sections.fill(relation, bench)
-        kept["section"] = (subject := subject_of(parts), "VARCHAR")
-        account.notes.append(f"The added column {subject} says which heading a row is under.")
     has_currency_column = any(map(_CURRENCY_COLUMN.search, named))
     if any(reading.currency_sql for reading in conversion.readings) and not has_currency_column:
         kept["currency"] = ("Currency", "VARCHAR")
@@ -120,13 +116,17 @@ def _finish(
     if len(sheets) > 1 and (not conversion.roles.dates or len(set(map(series_of, sheets))) > 1):
         kept["sheet"] = ("Sheet", "VARCHAR")
         account.notes.append("The added column Sheet says which sheet a row is from.")
+    if conversion.review.sections.found:
+        conversion.review.sections.add_column(relation, bench)
+        kept["section"] = (subject := subject_of(parts), "VARCHAR")
+        account.notes.append(f"The added column {subject} says which heading a row is under.")
     working = [name for name, *_ in bench.execute(f"DESCRIBE {relation}")]
     final = dict(zip(kept, names.distinct(name for name, _ in kept.values()), strict=True))
     # In two steps, because a file's column may have the name of a working one.
     changes = [f'RENAME {name} TO " {name}"' if name in kept else f"DROP {name}" for name in working]
     changes += [f'RENAME " {old}" TO {quoted(new)}' for old, new in final.items()]
     bench.execute(f"BEGIN; {''.join(f'ALTER TABLE {relation} {change};' for change in changes)} COMMIT")
-    staged = Staged(bench, relation, {new: kept[old][1] for old, new in final.items()}, account, "sheet" in kept)
+    staged = Staged(bench, relation, {new: kept[old][1] for old, new in final.items()}, account, final.get("sheet"))
     if not has_currency_column and "currency" not in kept:  # such a column knows better than a sign like $
         currencies = {f"v{place}": reading.currency for place, reading in enumerate(conversion.readings)}
         staged.currencies = {new: currencies[old] for old, new in final.items() if currencies.get(old)}
