@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
+from typing import TypeVar
 
 from salesagent.cancel import CancelToken
 from salesagent.errors import Refused
@@ -15,6 +16,7 @@ from salesagent.semantics.model import spoken
 from salesagent.semantics.query import MetricQuery
 from salesagent.spelling import phrase_key, singular
 
+_Meant = TypeVar("_Meant")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _PADDING = {"the", "one", "by", "i", "mean", "meant", "please", "use", "option"}
 
@@ -25,11 +27,13 @@ def measure_readings(layer: SemanticLayer, queries: list[MetricQuery], cancel: C
     refusals = []
     for query in dict.fromkeys(queries):
         try:
+            if any(len(terms := metric.split(" / ")) > len(set(terms)) for metric in query.metrics):
+                raise Refused("That would divide a number by itself. Name what to average, such as revenue.")
             measured = layer.measure(query, cancel)
         except Refused as refusal:
             refusals.append(refusal)
             continue
-        if not any(_agree(measured.result.rows, other.result.rows) for other in different):
+        if not any(agree(measured.result.rows, other.result.rows) for other in different):
             different.append(measured)
     if not different:
         raise refusals[0]
@@ -59,12 +63,12 @@ def name_options(layer: SemanticLayer, measurements: list[Measurement]) -> dict[
     return {listing([term for term in dict.fromkeys(terms(query)) if term not in common]): query for query in queries}
 
 
-def chosen_option(reply: str, options: Mapping[str, MetricQuery | str]) -> MetricQuery | str | None:
+def chosen_option(reply: str, options: Mapping[str, _Meant]) -> _Meant | None:
     """The option that a reply such as "2", "the first" or "billing" picks."""
     words = {singular(word) for word in phrase_key(reply).split()} - _PADDING
-    for number, (query, ordinal) in enumerate(zip(options.values(), _ORDINALS, strict=False), 1):
-        if words in ({str(number)}, {ordinal}):
-            return query
+    for number, meant in enumerate(options.values(), 1):
+        if len(words) == 1 and words <= {str(number), *_ORDINALS[number - 1 : number]}:
+            return meant
     for described in (False, True):  # by the names first, and then by their descriptions too
         texts = {name: name if described else name.partition(" (")[0] for name in options}
         own = {name: set(map(singular, phrase_key(text).split())) for name, text in texts.items()}
@@ -74,7 +78,7 @@ def chosen_option(reply: str, options: Mapping[str, MetricQuery | str]) -> Metri
     return None
 
 
-def _agree(first: list[Row], second: list[Row]) -> bool:
+def agree(first: list[Row], second: list[Row]) -> bool:
     def same(a: object, b: object) -> bool:
         if isinstance(a, int | float | Decimal) and isinstance(b, int | float | Decimal):
             return math.isclose(a, b, rel_tol=1e-9)

@@ -6,18 +6,21 @@ from typing import TYPE_CHECKING, Any
 
 from salesagent.answering.charting import over_time, with_chart
 from salesagent.answering.conversation import Conversation
+from salesagent.answering.doubting import question_back, replied
 from salesagent.answering.examples import example_questions
 from salesagent.answering.readings import chosen_option, measure_readings, name_options
 from salesagent.charts import asked_kind
-from salesagent.errors import QueryError, QueryTimeout, Refused, WritableRole
+from salesagent.errors import QueryError, QueryTimeout, Refused, SalesAgentError, WritableRole
 from salesagent.events import Event, Step
 from salesagent.formatting import capitalized, listing
 from salesagent.history.turns import Turn
 from salesagent.reader import AnalysisCall, NotUnderstood, Reader, Understanding, WhichName
 from salesagent.results import Analysis, Answer, Result, Usage
+from salesagent.semantics.inference.doubts import open_doubts, remember, settle, settle_as_replied
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.measuring import Measurement
-from salesagent.semantics.model import Verified
+from salesagent.semantics.model import Doubt, Option, Verified
+from salesagent.semantics.query import MetricQuery
 from salesagent.semantics.relative_dates import with_dates
 from salesagent.spelling import phrase_key
 from salesagent.summary import summary_by_code
@@ -47,6 +50,7 @@ class Route:
     model: "Model | None"
     toolbox: Toolbox
     extras: Extras
+    _meant: str = ""  # the question, or the earlier one that it is a reply about
     # What the next question starts from.
     _is_asked: bool = True
     _items: list[dict[str, Any]] | None = None
@@ -62,15 +66,33 @@ class Route:
         return self.toolbox.audit.usage
 
     def answer(self) -> Events:
-        words, kind = asked_kind(self.question)
+        offered = self.conversation.options
+        if reply := replied(self.layer, self.question, list(offered)):
+            return (yield from self._after_reply(*reply, str(next(iter(offered.values())))))
+        settle_as_replied(self.layer.semantics, self.layer.database)  # perhaps in another process
+        return (yield from self._answer_to(self.question))
+
+    def _after_reply(self, doubt: Doubt, chosen: list[Option], question: str) -> Events:
+        settle(self.layer.semantics, doubt, chosen)
+        try:
+            remember(self.layer.database, doubt, chosen)
+            notice = "I will remember that for this database."
+        except SalesAgentError as error:
+            notice = f"Your reply could not be saved, so I will ask again next time. {error}"
+        answer = yield from self._answer_to(question)
+        return replace(answer, notices=[*answer.notices, notice])
+
+    def _answer_to(self, question: str) -> Events:
+        self._meant = question
+        words, kind = asked_kind(question)
         last = self.conversation.turns[-1] if self.conversation.turns else None
         if not words and last and last.answer.status == "answered" and last.answer.results:
             self._keep_the_query()
             self._is_asked = False
             yield from last.answer.results
             return with_chart(replace(last.answer, notices=[]), kind)
-        is_charted = words != self.question and kind in (None, "line", "bar")
-        return with_chart((yield from self._either_way(words or self.question, is_charted)), kind)
+        is_charted = words != question and kind in (None, "line", "bar")
+        return with_chart((yield from self._either_way(words or question, is_charted)), kind)
 
     def _either_way(self, words: str, is_charted: bool) -> Events:
         try:
@@ -153,6 +175,7 @@ class Route:
             return Understanding([chosen], [])
         if not self.layer.semantics.metrics:
             raise NotUnderstood(_NO_SALES)
+        self._meant = self._meant if chosen == words else chosen
         return self.reader.read(chosen, self.conversation.query, self.toolbox.cancel)
 
     def _measured(self, understanding: Understanding, who: Who) -> Events:
@@ -160,6 +183,8 @@ class Route:
         with self.toolbox.audit.recording(who, "query_metrics") as call:
             measured, *rivals = measure_readings(self.layer, understanding.queries, self.toolbox.cancel)
             call.returned(measured.result)
+        if who == "reader" and (asked := self._about_a_doubt(measured)):
+            return asked
         if rivals:
             self._keep_the_query()
             self._options = {name: q.as_json() for name, q in name_options(self.layer, [measured, *rivals]).items()}
@@ -167,7 +192,18 @@ class Route:
         self._query = measured.query.as_json()
         return (yield from self._from_measurement(measured, understanding.notes))
 
+    def _about_a_doubt(self, measured: Measurement) -> Answer | None:
+        if not (found := question_back(self.layer, measured, self.toolbox.cancel)):
+            return None
+        self._keep_the_query()
+        self._options = {option.label: self._meant for option in found[0].options}
+        return Answer("clarify", found[1])
+
     def _analysed(self, call: AnalysisCall, understanding: Understanding) -> Events:
+        if understanding.queries and open_doubts(self.layer.semantics):
+            overall = self.layer.measure(MetricQuery(understanding.queries[0].metrics), self.toolbox.cancel)
+            if asked := self._about_a_doubt(overall):
+                return asked
         yield Step("Analysing", call.tool)
         analysis: Analysis = self.toolbox.call(call.tool, call.arguments, "reader")
         self._query = understanding.queries[0].as_json() if understanding.queries else None
@@ -219,7 +255,7 @@ class Route:
         self._keep_the_query()
         self._items = []
         if isinstance(problem, WhichName):
-            self._options = {name: self.question.replace(problem.typed, name, 1) for name in problem.names}
+            self._options = {name: self._meant.replace(problem.typed, name, 1) for name in problem.names}
             return Answer("clarify", str(problem))
         passages, notices = self.extras.best_passages(self.question, self.toolbox.cancel)
         if passages:

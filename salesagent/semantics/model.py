@@ -139,6 +139,25 @@ class Semantics(Part):
     verified: list[Verified] = []
 
 
+class Option(Part):
+    label: str
+    filter: StandingFilter | None = None  # that it adds
+    revenue: str | None = None  # the metric that it makes `revenue`
+
+
+class Doubt(Part):
+    """Something that changes the numbers, and that the data does not settle."""
+
+    subject: str  # that a reply is remembered under
+    question: str
+    assumption: str  # ends the description of each metric that depends on it, until it is settled
+    options: list[Option]  # the first is assumed
+
+
+class Inferred(Semantics):
+    doubts: list[Doubt] = []
+
+
 def spoken(name: str) -> str:
     """A metric, a dimension or a formula, as it is said."""
     numerator, _, denominator = name.replace("_", " ").replace(" - ", " less ").partition(" / ")

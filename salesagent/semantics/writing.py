@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from salesagent.semantics.model import FORMAT_VERSION, Part, Semantics
+from salesagent.semantics.model import FORMAT_VERSION, Doubt, Inferred, Part, Semantics
 
 _HEADER = """\
 # What this business means by its words. Lines marked CHECK are guesses: confirm or correct them.
@@ -49,6 +49,8 @@ def to_yaml(semantics: Semantics) -> str:
     for name, (example, remark) in _SETTINGS.items():
         line = _dump({name: given[name]}) if name in given else f"# {name}: {example}"
         lines.append(f"{line}  # {remark}" if remark else line)
+    for doubt in semantics.doubts if isinstance(semantics, Inferred) else ():
+        lines += ["", *(f"# {line}" for text in _ways_to_settle(doubt) for line in text.splitlines())]
     for name, (purpose, example) in _SECTIONS.items():
         lines += ["", f"# {purpose}"]
         lines += (
@@ -67,6 +69,17 @@ def entries(section: Sequence[Part] | dict[str, Any]) -> Iterator[str]:
             fields = part.model_dump(by_alias=True, exclude_defaults=True, exclude={"unsure"})
             value = {key: item[0] if key in ("from", "to") and len(item) == 1 else item for key, item in fields.items()}
         yield _dump([value] if name is None else {name: value})
+
+
+def _ways_to_settle(doubt: Doubt) -> Iterator[str]:
+    yield f"CHECK: {doubt.question} As this file stands: {doubt.options[0].label}."
+    for option in doubt.options[1:]:
+        if option.filter:
+            yield f"{option.label}: add this under `filters`."
+            yield from (indent(entry, "  ") for entry in entries([option.filter]))
+        else:
+            yield f"{option.label}: define `revenue` as `formula: {option.revenue}`."
+    yield f'Then take "{doubt.assumption.lstrip(", ")}" out of the descriptions.'
 
 
 def _check(part: Part) -> list[str]:

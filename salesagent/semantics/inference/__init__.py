@@ -5,7 +5,8 @@ import time
 from salesagent.cancel import CancelToken
 from salesagent.database import Database
 from salesagent.database.cache import Cache
-from salesagent.semantics.model import Semantics
+from salesagent.semantics.inference.doubts import settle_as_replied
+from salesagent.semantics.model import Inferred, Semantics
 
 __all__ = ["infer"]
 
@@ -16,12 +17,18 @@ _SLOW_ONE_LASTS_SECONDS = 3600
 
 def infer(database: Database, cancel: CancelToken | None = None) -> Semantics:
     """With no metrics if the database holds no sales that can be recognised."""
+    semantics = _cached(database, cancel)
+    settle_as_replied(semantics, database)
+    return semantics
+
+
+def _cached(database: Database, cancel: CancelToken | None) -> Inferred:
     cache = Cache(database, "semantics")
     stored = cache.load()
     if not stored and (old := cache.load(stale=True)) and time.time() < old["good_until"]:
         stored = old
     if stored:
-        return Semantics.model_validate(stored["semantics"])
+        return Inferred.model_validate(stored["semantics"])
 
     from salesagent.semantics.inference.assembly import assemble
 

@@ -6,14 +6,15 @@ from salesagent.semantics.inference import dimensions, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import find_date
 from salesagent.semantics.inference.dimensions import Candidate
+from salesagent.semantics.inference.flags import flag_dimensions
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.numbers import first_numbers
 from salesagent.semantics.inference.revenue import MoneyFinder
 from salesagent.semantics.inference.star import Star
-from salesagent.semantics.inference.statuses import flag_dimensions, standing_filters
+from salesagent.semantics.inference.statuses import Exclusions
 from salesagent.semantics.inference.survey import Place, Survey
-from salesagent.semantics.model import Semantics
+from salesagent.semantics.model import Inferred
 
 _FURTHER_FACTS = {
     "refunds": "return refund",
@@ -23,7 +24,7 @@ _FURTHER_FACTS = {
 }
 
 
-def assemble(database: Database, cancel: CancelToken | None) -> Semantics:
+def assemble(database: Database, cancel: CancelToken | None) -> Inferred:
     survey = Survey(database, cancel)
     joins = Joins(survey)
     ranked = sales.candidates(survey, joins)
@@ -31,24 +32,25 @@ def assemble(database: Database, cancel: CancelToken | None) -> Semantics:
         joins.found = []
         if (star := Star(fact, joins)).money.readings:
             return _Assembly(star).semantics([place for other, place in ranked if other >= score - 1])
-    return Semantics(unsure="no table of sales was recognised")
+    return Inferred(unsure="no table of sales was recognised")
 
 
 class _Assembly:
     def __init__(self, star: Star) -> None:
         self._star = star
-        self._found = Semantics(currency=star.money.currency)
+        self._found = Inferred(currency=star.money.currency)
         self._metrics = Metrics(star, self._found)
         self._candidates: list[Candidate] = []
 
-    def semantics(self, as_likely: list[Place]) -> Semantics:
+    def semantics(self, as_likely: list[Place]) -> Inferred:
         star, found, metrics = self._star, self._found, self._metrics
         calendars = [place for place in star.lookups if place.concept == "date"]
         for tables in (star.sale_tables, star.sale_tables[1:]):  # the lines with their header, and the header alone
             if tables:
                 found.facts[tables[0].name] = find_date(tables, [c for c in calendars if c.parent in tables])
                 found.facts[tables[0].name].currency = star.currency_of(tables)
-        found.filters = list(standing_filters(star))
+        exclusions = Exclusions(star)
+        found.filters, found.doubts = exclusions.filters, list(exclusions.doubts)
         self._collect_dimensions()
         metrics.add_revenue([rival for place in as_likely if (rival := self._as_rival(place))])
         metrics.add_amounts(has_products=bool(star.product) or any(c.base == "product" for c in self._candidates))
@@ -60,6 +62,10 @@ class _Assembly:
         for candidate in self._candidates:
             if candidate.is_thing:
                 metrics.add_count(candidate)
+        for doubt in exclusions.doubts:
+            tables = doubt.options[1].filter.facts if doubt.options[1].filter else []
+            for metric in (metric for metric in found.metrics.values() if metric.fact in tables):
+                metric.description = f"{metric.description}{doubt.assumption}"
         found.joins = star.joins.found
         return found
 

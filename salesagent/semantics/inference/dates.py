@@ -11,7 +11,8 @@ from salesagent.semantics.model import Fact
 from salesagent.semantics.periods import DAY, MONTH_NAMES
 
 _OF_THE_SALE = (
-    "order ordered sale sold invoice invoiced transaction purchase purchased placed booked booking closed close"
+    "order ordered sale sold invoice invoiced transaction purchase purchased placed booked booking closed close "
+    "posting issue issued document appointment visit"
 )
 _OF_SOMETHING_ELSE = (
     "ship shipped shipping delivery delivered due required updated modified birth procured cancelled canceled "
@@ -31,7 +32,7 @@ def find_date(places: Sequence[Place], calendars: Sequence[Place] = (), own_even
         for place in places
         for item in place.fields
         if item.column.kind == "date"
-        or item.has("date day time at on when period month ym yyyymm")
+        or item.has("date data day time at on when period month ym yyyymm")
         or (item.has(_OF_THE_SALE) and len(item.words) == 1)
     ]
     for calendar in calendars:  # a key into a calendar table ranks as the key's name does

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from salesagent.database.dialect import words as word_set
 from salesagent.database.sensitive import is_personal_value
 from salesagent.semantics.inference.labels import label_of
-from salesagent.semantics.inference.naming import THINGS, concept_of
+from salesagent.semantics.inference.naming import THINGS, concept_of, plain_words
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 from salesagent.semantics.model import Dimension
-from salesagent.spelling import unused_name
+from salesagent.spelling import name_words, phrase_key, simplify, singular, unused_name
 
 _GEOGRAPHY = word_set("country region state city territory province county nation continent zone")
 _VAGUE = word_set("type status title group class code description level kind size method mode line")
@@ -20,6 +20,7 @@ _VAGUE = word_set("type status title group class code description level kind siz
 _HEADS = _GEOGRAPHY | word_set("category subcategory channel segment brand method status currency mode tier")
 _ADDRESS_ROLES = word_set("ship shipping billing bill delivery")
 _GRAINS = word_set("day week month quarter year")
+_STATES = word_set("enabled disabled active draft done complete completed paid posted")
 _NOT_DIMENSIONS = "comment note url photo picture image path page website hash year month quarter week day date time"
 
 
@@ -60,8 +61,28 @@ def _of_sale_column(item: Field, owner: str) -> Candidate:
     has_owner = concept_of(words[:1]) in THINGS or words[0] in _ADDRESS_ROLES
     if has_owner and len(words) > 1 and words[-1] in _GEOGRAPHY | {"segment", "category"}:
         return Candidate(words[-1], words[0], Dimension(sql=item.sql), item.place)
+    words = ("status",) if words == ("state",) and _holds_statuses(item) else words
     is_side = (len(words) == 1 and words[0] in _ADDRESS_ROLES) or _has_many_values(item) or words == ("name",)
-    return Candidate(" ".join(item.words if is_side else words), owner, Dimension(sql=item.sql), item.place, is_side)
+    return Candidate(
+        " ".join(item.words if is_side else words),
+        owner,
+        Dimension(sql=item.sql),
+        item.place,
+        is_side,
+        synonyms=_also_called(item.column.name),
+    )
+
+
+def _also_called(name: str) -> list[str]:
+    """People also use the database's own word, such as Bundesland."""
+    words, written = plain_words(name), name_words(simplify(name))
+    is_translated = len(name_words(name)) == 1 and words != tuple(map(singular, written))
+    return written * is_translated + ["payment method"] * (words in (("payment",), ("tender",), ("tender", "type")))
+
+
+def _holds_statuses(item: Field) -> bool:
+    keys = {phrase_key(str(value)) for value in item.values}
+    return bool(keys & _STATES) and not any(other.words == ("status",) for other in item.place.fields)
 
 
 def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_product: bool) -> Iterator[Candidate]:
@@ -72,6 +93,8 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
     concept = "product" if is_product else place.concept
     own = " ".join(word for word in place.words if word != "location") or "location"
     name = concept if concept in THINGS and concept and not is_product else own
+    if is_product and place.role == ("product",) and not concept_of(place.words):
+        name = "product"
     free = [item for item in place.fields if item not in taken and item not in place.key]
     label, owner = label_of(free, place.words) or (master and label_of(master.fields, master.words)), _owner(place)
     if place.parent and place.parent.table is place.table:
@@ -83,6 +106,7 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
         key = _identity(named) if label and (concept in THINGS or all(item.variety > 0.9 for item in parts)) else None
         is_role = place.role[-1:] == place.words[-1:] or concept_of(place.role)
         synonyms = [own, " ".join(place.role) if is_role else "", "product" if is_product else ""]
+        synonyms += _also_called(place.table.name)
         base, whose = name, owner
         if len(place.words) > 1 and concept_of(place.words[:1]) in THINGS and place.words[-1] in _HEADS:
             base, whose = place.words[-1], place.words[0]  # product_category
@@ -112,7 +136,12 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
                 item.is_key and not item.has("country state")
             )
             is_detail = is_detail or (item.has("french spanish german") and any(f.has("english") for f in place.fields))
-            yield Candidate(base, name, Dimension(sql=item.sql), place, is_year or is_detail or _is_side(place, base))
+            is_side = is_year or is_detail or _is_side(place, base)
+            base = "status" if base == "state" and _holds_statuses(item) else base
+            synonyms = _also_called(item.column.name) + ["rep"] * (
+                concept == "customer" and concept_of(item.words) == "rep"
+            )
+            yield Candidate(base, name, Dimension(sql=item.sql), place, is_side, synonyms=synonyms)
 
 
 def name_them(candidates: list[Candidate]) -> dict[str, Dimension]:

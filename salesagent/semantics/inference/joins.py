@@ -6,7 +6,7 @@ from functools import cache
 
 from salesagent.database.catalog import Table
 from salesagent.semantics.inference.naming import concept_of
-from salesagent.semantics.inference.survey import Field, Place, Survey
+from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey
 from salesagent.semantics.model import Join
 from salesagent.spelling import unused_name
 
@@ -44,9 +44,16 @@ class Joins:
                 is_parent = (
                     place.words[-1] == "category" and link.table is place.table and passed.count(link.table) == 1
                 )
+                is_return |= place is fact and self._repeats_its_order(link, fact)
                 if (link.table not in passed or is_parent) and not is_return and len(places) < _MOST_PLACES:
                     places.append(self._follow(place, link, places))
         return places
+
+    def _repeats_its_order(self, link: Link, fact: Place) -> bool:
+        """A line's copy of its order's customer."""
+        orders = (o.table for o in self.links(fact.table) if concept_of(fact.all_named(o.columns)[0].stem) == "order")
+        is_customer = concept_of(fact.all_named(link.columns)[0].stem) == "customer"
+        return is_customer and any(link in self.links(table) for table in orders)
 
     def attach(self, other: Place, places: list[Place]) -> list[Place]:
         """Join a further fact to the places that it refers to, and return those."""
@@ -93,17 +100,36 @@ class Joins:
                 confirmed = (other for other in self._candidates(item) if self._is_confirmed(item, other))
                 if found := next(confirmed, None):
                     links.append(Link((item.column.name,), found.place.table, (found.column.name,), is_declared=False))
+        links += self._to_its_one_category(place)
         # The sale's own date and party come before other roles of the same table.
         return sorted(
             links, key=lambda link: place.all_named(link.columns)[0].has("ship shipping due delivery referred")
         )
 
+    def _to_its_one_category(self, place: Place) -> Iterator[Link]:
+        """A table that could give a product many categories, but gives each only one."""
+        for other in self._plain.values():
+            words = [word for word in other.words if word != "to"]
+            is_bridge = words in ([*place.words, "category"], ["category", *place.words]) and len(other.fields) <= 4
+            theirs = [f for f in other.fields if f.is_key and f.stem == place.words] if is_bridge else []
+            for own, key in zip(_own_keys(place), theirs, strict=False):
+                if self._is_confirmed(own, key):
+                    yield Link((own.column.name,), other.table, (key.column.name,), is_declared=False)
+
     def _candidates(self, item: Field) -> Iterator[Field]:
-        if item.stem in (("parent",), ("parent", *item.place.words)):
-            return (f for f in item.place.fields if f.is_key and f.stem in ((), item.place.words))
-        others = (other for other in self._plain.values() if other is not item.place)
-        matches = sorted(filter(None, (_match(item, other) for other in others)), key=lambda match: -match[0])
-        return (key for _, key in matches[:3])
+        own = item.place
+        others = [other for other in self._plain.values() if other is not own]
+        if item.stem in (("parent",), ("parent", *own.words)):  # a row of the same table, or a line's header
+            yield from (f for f in own.fields if f.is_key and f.stem in ((), own.words))
+            headers = (other for other in others if other.words == own.words[:-1] and own.words[-1] in LINE_WORDS)
+            yield from (key for other in headers if not item.is_key for key in _own_keys(other) or other.fields[:1])
+            return
+        matches = sorted((match for other in others for match in _matches(item, other)), key=lambda match: -match[0])
+        yield from (key for _, key in matches[:4])
+        if item.is_key and item.stem in (("product",), ("customer",)) and item.stem != own.words:
+            # A table of things of many kinds, whose type column says which are products.
+            mixed = [(o, f) for o in others for f in o.fields if f.words in (("type",), (*o.words, "type"))][:5]
+            yield from (key for other, kind in mixed if item.stem[0] in kind.values for key in _own_keys(other))
 
     def _is_confirmed(self, item: Field, key: Field) -> bool:
         if item.column.kind != key.column.kind and not self._survey.dialect.loosely_typed:
@@ -133,14 +159,19 @@ def _may_refer(item: Field) -> bool:
     return is_keyable and not is_measure and not item.numbers_the_lines
 
 
-def _match(item: Field, other: Place) -> tuple[int, Field] | None:
+def _own_keys(place: Place) -> list[Field]:
+    primary_key = place.table.primary_key
+    return [f for f in place.fields if primary_key == (f.column.name,) or (f.is_key and f.stem in ((), place.words))]
+
+
+def _matches(item: Field, other: Place) -> list[tuple[int, Field]]:
     """How surely the column's name says that it refers to the other table, and to which column."""
     stem, words, primary_key = item.stem, other.words, other.table.primary_key
     own_key = item.place.table.primary_key or (item.place.fields[0].column.name,)
     if (stem == item.place.words and own_key == (item.column.name,)) or (
         other.table.kind == "view" and item.place.table.kind != "view"
     ):
-        return None
+        return []
     names_it = (
         stem[-len(words) :] == words
         or (item.is_key and stem[: len(words)] == words)
@@ -151,10 +182,10 @@ def _match(item: Field, other: Place) -> tuple[int, Field] | None:
     twin = next((f for f in other.fields if f.words == item.words), None)
     twin = twin or next((f for f in other.fields if f.is_key and f.stem == stem), None)
     if twin and primary_key == (twin.column.name,):
-        return 3 + names_it, twin
+        return [(3 + names_it, twin)]
     is_alike = other.concept and concept_of(stem) == other.concept and (item.is_key or item.has("sku by"))
     if names_it or is_alike:
-        own = (f for f in other.fields if primary_key == (f.column.name,) or (f.is_key and f.stem in ((), words)))
-        key = twin or next(own, None)
-        return (2 + names_it, key) if key else None
-    return (1, twin) if twin and item.is_key and twin is other.fields[0] and not primary_key else None
+        # An item_code refers to the item's code sooner than to its id.
+        keys = sorted(_own_keys(other), key=lambda key: key.words[-1:] != item.words[-1:])
+        return [(2 + names_it, key) for key in dict.fromkeys(filter(None, [twin, *keys[:2]]))]
+    return [(1, twin)] if twin and item.is_key and twin is other.fields[0] and not primary_key else []

@@ -1,5 +1,7 @@
 """The readable name of a customer, a product or the like, among its columns."""
 
+import re
+
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.survey import Field
 
@@ -10,6 +12,8 @@ _LAST_RESORTS = ("title", "label", "description", "sku", "code")
 def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> tuple[str, list[Field]] | None:
     """Its SQL, and the columns that it is made of."""
     texts = [item for item in items if item.column.kind == "text" and (item.values or not item.sample)]
+    if any(item.has("title") for item in texts):
+        texts = [item for item in texts if not _is_slug(item)]
     by_words: dict[str, Field] = {}
     for item in sorted(texts, key=lambda item: item.has("contact")):  # a contact is not the customer
         words = [word for word in item.words if word not in table_words and not _says_what_it_is(word, table_words)]
@@ -20,7 +24,7 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> tuple[str
 
     first, last = called("first name", "first"), called("last name", "last", "family name")
     whole = called(*_WHOLE_NAMES)
-    if first and last and not (whole and len(whole.values) == len(whole.sample)):
+    if first and last and not (whole and len(whole.values) == len(whole.sample) and not whole.has("user")):
         return f"trim(coalesce({first.sql}, '') || ' ' || coalesce({last.sql}, ''))", [first, last]
     whole = whole or called("")  # a column that is called like its table
     make, model = called("make"), called("model")
@@ -34,7 +38,12 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> tuple[str
     return (best.sql, [best]) if best else None
 
 
+def _is_slug(item: Field) -> bool:
+    """Such as earl-grey."""
+    return item.has("name") and all(re.fullmatch(r"[a-z\d-]+", str(value)) for value in item.values)
+
+
 def _says_what_it_is(word: str, table_words: tuple[str, ...]) -> bool:
     """As "client" does in a table of customers, and "vendor" does not in one of products."""
     concept, own = concept_of((word,)), concept_of(table_words)
-    return bool(concept) and (own != "product" or concept == own)
+    return concept not in (None, "date") and (own != "product" or concept == own)

@@ -1,33 +1,29 @@
 """The metrics of a table of sales."""
 
-from itertools import combinations
 from typing import Any
 
-from salesagent.semantics.inference import sales
+from salesagent.formatting import capitalized
+from salesagent.semantics.inference import headers, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dimensions import Candidate
-from salesagent.semantics.inference.discounts import is_named_as_rate
-from salesagent.semantics.inference.naming import THINGS
-from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
+from salesagent.semantics.inference.flags import is_set
+from salesagent.semantics.inference.naming import DEALS, THINGS
+from salesagent.semantics.inference.numbers import first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.star import Star
-from salesagent.semantics.inference.statuses import unread_statuses
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
-from salesagent.semantics.model import Dimension, Metric, Semantics, spoken
+from salesagent.semantics.model import Dimension, Doubt, Inferred, Metric, Option, spoken
 from salesagent.spelling import plural, unused_name
 
 _KINDS_OF_EXTRA = {"shipping": "shipping freight ship postage delivery", "tax": "tax vat", "profit": "profit"}
 _ADDITIVE = "mile kilometre kilometer hour minute pallet tonne ton litre liter gallon"
-_COMPARED_ORDERS = 200
 
 
 class Metrics:
-    def __init__(self, star: Star, found: Semantics) -> None:
+    def __init__(self, star: Star, found: Inferred) -> None:
         self._star = star
         self._fact = star.fact
         self._found = found
-        self._unread = unread_statuses(star)
-        self._revenues: list[str] = []  # one, unless the data leaves it open
 
     def add(self, name: str, **fields: Any) -> str:
         name = unused_name(name, self._found.metrics)
@@ -39,8 +35,11 @@ class Metrics:
         return self.add(name, fact=place.name, sum=amount.sql, **defaults | fields)
 
     def add_revenue(self, rivals: list[tuple[Place, Amount]]) -> None:
-        """Where it can be read in several ways, each goes by the word, so that a question is asked back."""
-        star, own = self._star, self._star.money.readings
+        """Where it can be read in several ways, each is a metric, and the first is assumed until the user says."""
+        star, metrics = self._star, self._found.metrics
+        if total := first_numbers(with_role(star.header, "amount")) if star.header else None:
+            star.money.readings = headers.readings_that_add_up(star, total)
+        own = star.money.readings
         readings = {
             f"revenue_{amount.name}" if len(own) > 1 else "line_revenue": (self._fact, amount) for amount in own
         }
@@ -48,74 +47,31 @@ class Metrics:
             readings = {
                 f"{'_'.join(place.words)}_revenue": (place, amount) for place, amount in [(self._fact, own[0]), *rivals]
             }
-        total = star.header and first_numbers(with_role(star.header, "amount"))
-        rebate = self._order_discount()
-        is_rival = total is not None and not rebate and self._is_another_reading(total.sql)
-        if star.header and total and is_rival:
-            readings["order_total_revenue"] = (star.header, Amount.of(total))
-        several = {
-            "synonyms": ["revenue"],
-            "unsure": "revenue can be read in several ways: name the right one `revenue`",
-        }
-        for name, (place, amount) in readings.items():
-            description = f"sum of {amount.words} in {place.name}{self._unread}"
-            name, fields = (name, several) if len(readings) > 1 or rebate else ("revenue", {})
-            self._revenues.append(self.add_sum(name, place, amount, description=description, **fields))
-            if amount.name.count("_") == 1 and amount.name.endswith(("_revenue", "_sale")) and not fields:
-                self._found.metrics[name].synonyms = [spoken(amount.name)]  # room_revenue
-            if len(place.words) > 1 and place.words[-1] == "sale" and not fields:
-                self._found.metrics[name].synonyms += [" ".join(place.words)]  # internet sales
-        if star.header and rebate:  # no line bears it, so revenue can be given with it or without
-            formula = f"{self._revenues[0]} - {self.add_sum('order_discounts', star.header, Amount.of(rebate))}"
-            self._revenues.append(self.add("revenue_after_order_discounts", formula=formula, unit="money", **several))
-            self._found.metrics["order_discounts"].synonyms = ["discounts"] * (not star.money.discounts)
-        if star.header and total and not is_rival:
-            self.add_sum("order_total", star.header, Amount.of(total))
-
-    def _order_discount(self) -> Numbers | None:
-        """Money that the header takes off the whole order."""
-        column = first_numbers(with_role(self._star.header, "discount")) if self._star.header else None
-        return column if column and not is_named_as_rate(column) and max(column.values) > 1 else None
-
-    def _is_another_reading(self, total: str) -> bool:
-        """Whether the header's total is near the sum of its lines, but not that sum plus shipping or tax."""
-        star = self._star
-        assert star.header
-        key, survey = star.header.key[0], star.fact.survey
-        others = [item for item in star.header.fields if not item.is_key and not item.has("date time year month")]
-        others.sort(key=lambda item: role_of(item) != "extra")
-        extras = [numbers.sql for numbers in map(read_numbers, others) if numbers and numbers.sql != total][:5]
-        listed = ", ".join(map(survey.dialect.literal, key.values[:_COMPARED_ORDERS]))
-        of_the_header = ", ".join(f"max({sql})" for sql in [total, *extras])
-        by_order = f"{star.source} WHERE {key.sql} IN ({listed}) GROUP BY {key.sql}"
-        is_near = False
-        for amount in star.money.readings:
-            sql = f"SELECT sum({amount.sql}), {of_the_header} {by_order}"
-            rows = [
-                [float(value or 0) for value in row] for row in survey.rows(sql, 2, star.sale_tables) or [] if row[1]
-            ]
-            for chosen in (c for size in range(len(extras) + 1) for c in combinations(range(2, len(extras) + 2), size)):
-                gaps = [abs(row[0] + sum(row[n] for n in chosen) - row[1]) - row[1] / 1000 for row in rows]
-                if sum(gap <= 0.05 for gap in gaps) >= 0.9 * len(rows):
-                    return False
-            if any(item.has("tax vat") for item in star.fact.fields) and all(row[1] >= row[0] - 0.05 for row in rows):
-                return False  # it includes the lines' tax
-            is_near |= 0.5 < sum(row[0] for row in rows) / (sum(row[1] for row in rows) or 1) < 2
-        return is_near
-
-    def _add_derived(self, name: str, formula: str, unit: str) -> None:
-        """One for each reading of revenue."""
-        if len(self._revenues) == 1:
-            self.add(name, formula=formula.format(revenue=self._revenues[0], profit="profit"), unit=unit)
+        self.add_sum("revenue", self._fact, own[0], synonyms=[] if rivals else _names_of_revenue(self._fact, own[0]))
+        metrics["revenue"].synonyms += ["bookings"] * (star.sale_tables[-1].words[-1] in DEALS)
+        rebate = headers.discount_beyond_the_lines(star)
+        if star.header and total:
+            if not rebate and headers.is_another_reading(star, total):
+                readings["order_total_revenue"] = (star.header, Amount.of(total))
+            else:
+                self.add_sum("order_total", star.header, Amount.of(total))
+        if len(readings) == 1 and not rebate:
             return
-        for revenue in self._revenues:
-            profit = "profit" if "profit" in self._found.metrics else f"({revenue} - cost)"
-            self.add(
-                f"{name}_on_{revenue}",
-                formula=formula.format(revenue=revenue, profit=profit),
-                unit=unit,
-                synonyms=[spoken(name)],
+        names = [self.add_sum(name, place, amount) for name, (place, amount) in readings.items()]
+        if rivals and not any(place.concept == "order" for place in star.lookups):  # invoices repeat their orders
+            both = " + ".join(names)
+            names.append(self.add("combined_revenue", formula=both, unit="money", description=spoken(both)))
+        if star.header and rebate:  # no line bears it, so revenue can be given with it or without
+            synonyms = ["discounts"] * (not star.money.discounts)
+            formula = (
+                f"{names[0]} - {self.add_sum('order_discounts', star.header, Amount.of(rebate), synonyms=synonyms)}"
             )
+            words = f"{metrics[names[0]].description}, less {rebate.field.reference}"
+            names.append(self.add("revenue_after_order_discounts", formula=formula, unit="money", description=words))
+        options = [Option(label=capitalized(metrics[name].description or name), revenue=name) for name in names]
+        question, assumption = "Revenue can be read in several ways here.", ", assumed to be the right one of several"
+        metrics["revenue"].description = f"{metrics['revenue'].description}{assumption}"
+        self._found.doubts.append(Doubt(subject="revenue", question=question, assumption=assumption, options=options))
 
     def add_amounts(self, has_products: bool) -> None:
         fact, money, known = self._fact, self._star.money, self._found.metrics
@@ -126,12 +82,11 @@ class Metrics:
                 Amount.of(money.quantity),
                 unit="number",
                 synonyms=_what_it_counts(money.quantity.field),
-                description=f"sum of {money.quantity.field.column.name} in {fact.name}{self._unread}",
             )
         elif has_products and self._found.facts[fact.name].grain == "day":
             self.add("units", fact=fact.name, count="*", description=f"rows of {fact.name}, each taken as one unit")
         if "units" in known:
-            self._add_derived("average_price", "{revenue} / units", "money")
+            self.add("average_price", formula="revenue / units", unit="money")
         if money.discounts:
             self.add_sum(
                 "discounts",
@@ -144,9 +99,9 @@ class Metrics:
         if money.cost:
             self.add_sum("cost", fact, money.cost)
             if "profit" not in known:
-                self._add_derived("profit", "{revenue} - cost", "money")
+                self.add("profit", formula="revenue - cost", unit="money")
         if money.cost or "profit" in known:
-            self._add_derived("margin", "{profit} / {revenue}", "percent")
+            self.add("margin", formula="profit / revenue", unit="percent")
         for amount in money.others:
             gross = ["gross revenue", "gross sales"] if "gross" in amount.name else []
             self.add_sum(amount.name if "_" in amount.name else f"{amount.name}_column", fact, amount, synonyms=gross)
@@ -167,7 +122,7 @@ class Metrics:
         if role_of(item) != "extra" or item.has("percent rate ratio margin"):
             return
         numbers = read_numbers(item) if self._is_of_the_row(item) else None
-        if numbers and max(numbers.values) > 1 and not _is_tax_rate(numbers):
+        if numbers and max(numbers.values) > 1 and not is_tax_rate(numbers):
             own = " ".join(word for word in item.words if word not in ("amount", "total", "value", "cent"))
             name = next(
                 (
@@ -212,7 +167,7 @@ class Metrics:
             # A document that only takes goods back is no order.
             size = self._star.money.quantity if place is fact else first_numbers(with_role(place, "amount"))
             is_sale = f"coalesce({size.sql}, 0) >= 0" if size and min(size.values) < 0 else None
-            which = ", without negative ones" * bool(is_sale) + self._unread
+            which = ", without negative ones" * bool(is_sale)
             self.add(
                 "orders",
                 fact=place.name,
@@ -230,7 +185,7 @@ class Metrics:
                 unsure="no order number was found",
             )
         if "orders" in found.metrics:
-            self._add_derived("average_order_value", "{revenue} / orders", "money")
+            self.add("average_order_value", formula="revenue / orders", unit="money")
 
     def add_count(self, thing: Candidate) -> None:
         """Of customers, say: those in the sales, and all that are on file."""
@@ -249,11 +204,26 @@ class Metrics:
         )
         if place is not through and not place.alias:
             description = f"all {name} in {place.name}, with or without sales"
-            self.add(f"{name}_on_file", fact=place.name, count_distinct=key, counts=thing.name, description=description)
+            fields = {"counts": thing.name, "where": _is_one_of_them(place, thing.base), "description": description}
+            self.add(f"{name}_on_file", fact=place.name, count_distinct=key, **fields)
 
 
-def _is_tax_rate(column: Numbers) -> bool:
-    return column.field.has("tax vat") and len(set(column.values)) <= 6 and max(column.values) <= 30
+def _is_one_of_them(place: Place, kind: str) -> str | None:
+    """For a table that also holds suppliers, say, beside the customers."""
+    for item in place.fields:
+        if item.words in (("is", kind), (kind, "rank")):
+            return is_set(item)
+        kinds = {str(value).lower(): value for value in item.values} if item.words[-1:] == ("type",) else {}
+        own = kinds.get(kind) or (kinds.get("c") if kind == "customer" and kinds.keys() <= set("csvl") else None)
+        if own and len(kinds) > 1 and (kind == "product" or kinds.keys() & {"s", "v", "supplier", "vendor"}):
+            return f"{item.sql} = {place.survey.dialect.literal(own)}"
+    return None
+
+
+def _names_of_revenue(fact: Place, amount: Amount) -> list[str]:
+    """Such as "room revenue", after its column, and "internet sales", after its table."""
+    is_named = amount.name.count("_") == 1 and amount.name.endswith(("_revenue", "_sale"))
+    return [spoken(amount.name)] * is_named + [" ".join(fact.words)] * (fact.words[1:][-1:] == ("sale",))
 
 
 def _what_it_counts(quantity: Field) -> list[str]:

@@ -1,67 +1,85 @@
 """Brings names of any style to the same plain words: `ORDQTY`, `order_qty` and `Menge` all say quantity."""
 
+import re
 from functools import cache
 
 from salesagent.database.dialect import words as word_set
 from salesagent.spelling import name_words, simplify, singular
 
 _ALSO_WRITTEN = """
-quantity: qty qt quant menge anzahl cantidad quantite qte quantidade quantita aantal
-amount: amt betrag importe monto montant valor importo bedrag
-price: prc pr px preis precio prix preco prezzo prijs
-unit: unitario unitaire einzel
-total: sum tot ttl gesamt summe totale
-revenue: rev umsatz erlos ingreso receita omzet
-sale: sls verkauf verkaufe venta vente venda vendita vendite
-order: ord so bestellung bestellungen bestell auftrag auftrage auftraege auftrags pedido commande ordine ordini
-invoice: inv invc rechnung rechnungen rechnungs factura facture fatura
+quantity: qty qt quant menge anzahl stueck stuck cantidad quantite qte quantidade qtd qtde quantita qta aantal antal
+quantity: ilosc
+amount: amt betrag importe monto montant valor importo bedrag belopp belob kwota
+price: prc pr px preis precio prix preco prezzo prijs pris cena
+unit: unitario unitaire einzel stuks eenheids
+total: sum tot ttl gesamt summe totale totaal summa
+revenue: rev umsatz umsatze umsaetze erlos erloes ingreso receita omzet ricavo ricavi fatturato faturamento
+sale: sls verkauf verkaufe verkaeufe verkaufs venta vente venda vendita vendite verkoop verkopen sprzedaz
+order: ord so bestellung bestellungen bestell auftrag auftrage auftraege auftrags pedido commande ordine ordini orden
+order: ordenes bestelling bestellingen bestel encomenda ordre zamowienie zamowienia
+invoice: inv invc rechnung rechnungen rechnungs factura facture fatura fattura fatture factuur facturen faktura faktury
 transaction: txn trx trans tran tx
-line: ln position positionen linea ligne
-detail: dtl det detalle
-header: hdr head
-customer: debtor cust cus kunde kunden cliente clienti klant
-product: prod prd produkt produkte artikel producto produit produto prodotto prodotti
-employee: emp empl mitarbeiter empleado
+line: ln position positionen linea ligne riga righe regel regels linha zeile pozycje
+detail: dtl det detalle dettaglio dettagli detalhe
+header: hdr head kopf cabecera entete testata
+customer: debtor cust cus kunde kunden cliente clienti klant klanten debitor debiteur kund kunder klient klienci
+product: prod prd produkt produkte artikel producto produit produto prodotto prodotti articulo articolo articoli artigo
+product: artikelen producten produkter produkty waren
+employee: emp empl mitarbeiter empleado employe dipendente dipendenti medewerker funcionario
 salesperson: slp verkaeufer verkaufer vendedor vendedore vendeur salesman salesmen salesrep slsp slsm slsmn
-supplier: supp sup lieferant proveedor fournisseur
+salesperson: vertreter representant representante venditore venditori agente agenti verkoper vertegenwoordiger saljare
+supplier: supp sup lieferant lieferanten proveedor proveedore fournisseur fornitore fornitori fornecedor leverancier
 vendor: vend
-store: str filiale filialen tienda magasin loja
-category: cat categ kategorie kategorien categoria categorie
-country: ctry cty pais pays
-city: stadt ciudad ville cidade
-region: reg regionen
+manufacturer: mfr mfg hersteller fabricante fabricant produttore fabrikant
+brand: marke marca marque merk
+store: str filiale filialen tienda magasin loja sucursal sucursale negozio negozi winkel filiaal butik
+category: cat categ kategorie kategorien categoria categorie categorieen kategori kategoria warengruppe warengruppen
+group: gruppe gruppen grupo groupe gruppo groep
+family: familia famille famiglia
+company: firma firmen unternehmen empresa entreprise societe azienda bedrijf bedrijfs
+organization: org
+country: ctry cty pais pays paese nazione land kraj
+state: bundesland
+province: provincia provincie
+city: stadt ciudad ville cidade ort citta stad plaats woonplaats miasto locality
+region: reg regionen regione regiao regio
 territory: terr
-segment: seg
-channel: chan kanal canal
+segment: seg segmento
+channel: chan kanal canal canale kanaal
 account: acct acc
-date: dt dte datum fecha
+date: dt dte datum fecha dato
 time: ts timestamp datetime tstamp dttm
-year: yr jahr ano annee
-month: mth mon mo monat mes mois
-discount: reduction disc dsc rabatt descuento remise desconto sconto
-percent: pct pc perc percentage prozent
+year: yr jahr ano annee anno jaar
+month: mth mon mo monat mes mois mese maand
+discount: reduction disc dsc rabatt descuento remise desconto sconto korting rabat nachlass dto
+percent: pct pc perc percentage prozent porcentaje pourcentage percentuale percentual procent
 cost: cog kosten costo coste cout custo
+purchase: einkauf einkaufs inkoop achat acquisto
 number: no num nbr nr nummer numero
-name: nm nam nombre nom nome bezeichnung
-description: desc descr descripcion
-status: stat sts estado statut
-currency: curr ccy cur wahrung waehrung moneda devise
-code: cd cod codigo
+name: nm nam nombre nom nome bezeichnung naam namn navn nazwa libelle
+description: desc descr descripcion dscription beschreibung descrizione descricao omschrijving designation
+status: stat sts estado statut stato etat estatus situacao
+type: typ tipo soort
+currency: curr ccy cur wahrung waehrung moneda devise valuta moeda
+code: cd cod codigo codice
 key: sk fk pk
+sku: skus
 extended: ext extd
-value: val
+value: val wert valeur valore waarde wartosc
 flag: flg fl ind
-cancelled: canceled canc cncl cxl storniert
-net: netto neto
-gross: brutto bruto
-first: fname vorname given forename
-last: lname lst nachname surname apellido
-tax: mwst iva tva gst
-shipping: versand envio carriage
-rate: satz taux tasa
-document: doc
-warehouse: wh whs whse lager
-item: itm
+cancelled: canceled canc cncl cxl storniert storno anulado anulada cancelado cancelada annule annulee annullato
+cancelled: annullata geannuleerd makulerad
+deleted: geloescht geloscht eliminado supprime verwijderd
+net: netto neto ht untaxed imponibile imponible liquido
+gross: brutto bruto ttc lordo
+first: fname vorname given forename prenom voornaam
+last: lname lst nachname surname apellido cognome achternaam sobrenome
+tax: mwst iva tva gst ust btw moms steuer impuesto imposto hst
+shipping: versand envio carriage spedizione frete verzend
+rate: satz taux tasa aliquota
+document: doc beleg belege documento
+warehouse: wh whs whse lager almacen entrepot magazzino magazijn
+item: itm itens
 payment: pmt pymt
 market: mkt
 """
@@ -73,13 +91,27 @@ _KNOWN = frozenset(_CANONICAL.values()) | word_set("""
     brand model rep person freight fee list standard sub stock paid method market profit margin due delivery internet
     reseller retail online full part nation client buy sold sku office comment mode priority created updated limit
     credit warehouse branch family department division district manager agent void deleted gross target return refund
-    commission subtotal balance count sequence
+    commission subtotal balance count sequence inc
 """)
 # For splitting names that are written as one word, such as QUANTITYORDERED.
-_PIECES = _KNOWN | {word for word in _CANONICAL if len(word) > 3} | word_set("id no qty amt num ord mkt dim fact sales")
+_SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ"
+_PIECES = _KNOWN | {word for word in _CANONICAL if len(word) > 3} | word_set(_SHORT_PIECES)
+_PHRASES = {
+    "state province": "state",
+    "sub total": "subtotal",
+    "sub category": "subcategory",
+    "net paid": "net amount",
+    "belegart": "document type",
+    "auftragsart": "order type",
+    "rechnungsart": "invoice type",
+    "razon social": "company name",
+    "razao social": "company name",
+    "raison sociale": "company name",
+    "ragione sociale": "company name",
+}
 _ENDINGS = ("description", "master", "name", "type", "code", "category", "group", "status")
 _TABLE_AFFIXES = word_set(
-    "dim dimension fact fct tbl tb t d f stg raw dbo mst mstr master lookup lkp ref v vw data dataset table"
+    "dim dimension fact fct tbl tb tab t d f stg raw dbo mst mstr master lookup lkp ref v vw data dataset table"
 )
 
 CURRENCY_WORDS = word_set("usd eur gbp cad aud nzd chf jpy inr sek nok dkk")
@@ -94,17 +126,20 @@ CONCEPTS = {
     "store": word_set("store shop outlet branch site"),
     "supplier": word_set("supplier vendor"),
     "order": word_set(
-        "order invoice sale transaction receipt deal booking purchase ticket bill opportunity reservation document"
+        "order invoice sale transaction receipt deal booking purchase ticket bill opportunity reservation document "
+        "appointment visit"
     ),
     "date": word_set("date calendar day time period month"),
 }
 # Tables of people of any kind. The key that leads to one may say more than its name.
 PEOPLE = word_set("user member partner person contact party account company")
+DEALS = word_set("deal opportunity")
 THINGS = ("customer", "rep", "product", "store", "supplier")
 
 
 @cache
 def plain_words(name: str) -> tuple[str, ...]:
+    name = re.sub(r"(?<=[a-z]{4})\d(?=Id$)", "", name)  # Product2Id
     name = name.replace("%", " percent ").replace("#", " number ")
     unaccented = "".join(simplify(letter).upper() if letter.isupper() else simplify(letter) for letter in name)
     found = [_in_full(piece) for word in name_words(unaccented) for piece in _split(word) or [word]]
@@ -112,12 +147,13 @@ def plain_words(name: str) -> tuple[str, ...]:
         found[found.index("cst")] = "customer" if set(found) & (KEY_WORDS | {"name", "type"}) else "cost"
     text = " ".join(found).replace("sale person", "salesperson").replace("sale rep", "rep")
     text = {"f name": "first name", "l name": "last name"}.get(text, text)
-    text = text.replace("state province", "state")
-    return tuple(text.replace("sub total", "subtotal").replace("sub category", "subcategory").split())
+    for written, meant in _PHRASES.items():
+        text = f" {text} ".replace(f" {written} ", f" {meant} ")
+    return tuple(text.split())
 
 
 def table_words(name: str) -> tuple[str, ...]:
-    found = plain_words(name)
+    found = plain_words(re.sub(r"(?<=[a-z]{4})\d$", "", name))  # Product2
     own = tuple(dict.fromkeys(word for word in found if word not in _TABLE_AFFIXES)) or found
     # The crm_ of crm_teams names a module.
     has_prefix = len(own) > 1 and len(own[0]) <= 3 and own[0] not in _KNOWN | {"rep", "web", "pos", "car", "job", "po"}

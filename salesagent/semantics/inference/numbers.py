@@ -63,6 +63,10 @@ def first_numbers(items: list[Field], prefer: str = "", avoid: str = "") -> Numb
     return next(filter(None, map(read_numbers, ranked)), None)
 
 
+def is_tax_rate(column: Numbers) -> bool:
+    return column.field.has("tax vat") and len(set(column.values)) <= 6 and max(column.values) <= 30
+
+
 def _from_text(item: Field, texts: set[str], currency: str | None) -> Numbers | None:
     sql, replacements = _cleaning(item, texts)
 

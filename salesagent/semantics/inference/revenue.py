@@ -5,7 +5,8 @@ from statistics import median
 
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.discounts import Discount, is_named_as_rate, read_discount
-from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
+from salesagent.semantics.inference.naming import concept_of
+from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.survey import Field, Place
@@ -51,7 +52,8 @@ class MoneyFinder:
         discount = discounts[0] if len(discounts) == 1 else None
         money = Money(quantity=self._quantity)
         if stored:
-            money.readings = self._among_stored(columns, gross, discount)
+            ways = [self._among_stored(columns, gross, option) for option in [*discounts] or [discount]]
+            money.readings = list({amount.sql: amount for way in ways for amount in way}.values())
             money.others = [amount for amount in stored if amount not in money.readings]
         elif gross:
             money.readings = [option.taken_off(gross) for option in discounts] or [gross]
@@ -85,21 +87,35 @@ class MoneyFinder:
     def _gross(self, *, use_catalogue: bool) -> Amount | None:
         if self._price:
             price = Amount.of(self._price)
-            return price.times(self._quantity) if self._quantity else price
+            return price.times(self._quantity) if self._quantity and not self._is_for_the_line(self._price) else price
         listed = first_numbers(with_role(self._product, "price")) if self._product and use_catalogue else None
         if not (listed and self._quantity):
             return None
         unsure = "the sales hold no price, so the product's is used"
         return Amount("gross", listed.sql, f"today's {listed.field.reference}", unsure=unsure).times(self._quantity)
 
+    def _is_for_the_line(self, price: Numbers) -> bool:
+        """Some exports put a whole line's amount under "price". For one product, it then grows with the quantity."""
+        product = next(filter(_tells_the_product, self._fact.fields), None)
+        if not (product and self._quantity) or price.field.has("unit each per"):
+            return False
+        sold: dict[object, list[tuple[float, float]]] = {}
+        for name, paid, count in zip(product.sample, price.sample, self._quantity.sample, strict=True):
+            if paid and count:
+                sold.setdefault(name, []).append((paid, count))
+        as_each = sum(_spread([paid for paid, _ in rows]) for rows in sold.values())
+        return 2 * sum(_spread([paid / count for paid, count in rows]) for rows in sold.values()) < as_each
+
     def _discounts(self, gross: Amount | None, stored: list[Amount]) -> list[Discount]:
-        column = first_numbers(with_role(self._fact, "discount"), prefer="amount value total")
+        column = first_numbers(with_role(self._fact, "discount"), prefer="amount value total", avoid="percent rate")
         if not column:
             return []
+        rates = [item for item in with_role(self._fact, "discount") if item.has("percent rate")]
         is_money = not is_named_as_rate(column) and len({value for value in column.values if abs(value) > 1}) > 12
         if is_money and is_of_the_order(column.field, self._order):
             return []
-        return read_discount(column, gross, self._quantity, stored)
+        options = read_discount(column, gross, self._quantity, stored)
+        return options[-1:] if rates else options  # beside a rate, it is money
 
     def _before_discount(self, gross: Amount, stored: list[Amount]) -> Amount:
         """A price that is the list price less the discount must not have it taken off again."""
@@ -110,11 +126,17 @@ class MoneyFinder:
                     return full
         return gross
 
-    def _saying_if_taxed(self, amount: Amount, gross: Amount | None) -> Amount:
-        tax = first_numbers([item for item in self._fact.fields if item.has("tax vat") and not item.has("rate")])
-        untaxed = [a - t if a and t else None for a, t in zip(amount.sample, tax.sample if tax else (), strict=False)]
-        is_taxed = gross and replace(amount, sample=untaxed).agrees_with(gross)
-        return replace(amount, words=f"{amount.words} (tax included)") if is_taxed else amount
+    def _without_tax(self, column: Numbers, net: Amount | None) -> Amount:
+        """Tax is in an amount that says so, or that is the `net` amount plus the tax."""
+        amount, taxes = Amount.of(column), [item for item in with_role(self._fact, "extra") if item.has("tax vat")]
+        if not (tax := next(iter(self._per_line([item for item in taxes if not item.has("rate")])), None)):
+            return amount
+        sample = [None if a is None else a - (t or 0) for a, t in zip(amount.sample, tax.sample, strict=True)]
+        words = f"{amount.words}, less {tax.field.column.name}"
+        untaxed = Amount(amount.name, f"({amount.sql} - coalesce({tax.sql}, 0))", words, sample)
+        says_so = column.field.has("incl inc including") and not is_tax_rate(tax)
+        is_shown = net and untaxed.agrees_with(net, tax.sample) and not amount.agrees_with(net, tax.sample)
+        return untaxed if says_so or is_shown else amount
 
     def _order_discount_rate(self) -> Discount | None:
         """A rate on the header, which each line can bear."""
@@ -134,7 +156,8 @@ class MoneyFinder:
                 return [discount.taken_off(undiscounted)]
         rivals = [a for a, rank in zip(stored, ranks, strict=True) if rank == ranks[0] and not a.agrees_with(stored[0])]
         rivals = [amount for amount in rivals if "tax" in stored[0].name or "tax" not in amount.name]
-        return [self._saying_if_taxed(stored[0], gross), *rivals[:2]]
+        untaxed = discount.taken_off(gross) if gross and discount else gross
+        return [self._without_tax(columns[0], untaxed), *rivals[:2]]
 
     def _cost(self, revenue: Amount) -> Amount | None:
         cost = first_numbers(with_role(self._fact, "cost"), prefer="total")
@@ -157,6 +180,11 @@ class MoneyFinder:
         rows = zip(cost.sample, revenue.sample, self._quantity.sample if self._quantity else (), strict=False)
         shares = [(spent / earned, count) for spent, earned, count in rows if spent and count and earned and earned > 0]
         return bool(shares) and _spread([share * count for share, count in shares]) < _spread([s for s, _ in shares])
+
+
+def _tells_the_product(item: Field) -> bool:
+    is_named_so = concept_of(tuple(word for word in item.stem if word not in ("name", "title"))) == "product"
+    return is_named_so and not item.numbers_the_lines and item.variety < 1
 
 
 def _spread(values: list[float]) -> float:

@@ -30,7 +30,8 @@ def role_of(item: Field) -> Role | None:
         or (item.column.kind == "text" and item.has("country state city region address mode carrier"))
     ):
         return None
-    if item.has("discount rebate") and not item.has("discounted after before"):
+    is_promotion = item.has("coupon promo promotion markdown") and item.has("amount value")
+    if (item.has("discount rebate") or is_promotion) and not item.has("discounted after before"):
         return "discount"
     if item.has("cost") or (item.has("price") and item.has("buy purchase manufacturing wholesale")):
         return "extra" if item.has(f"{EXTRAS} ship delivery") else "cost"

@@ -37,7 +37,7 @@ def _score(place: Place) -> int:
     quantity, price = bool(with_role(place, "quantity")), bool(with_role(place, "price"))
     refers_to = {concept_of(item.stem) for item in place.fields if item.is_key and item.stem != place.words}
     is_line = bool(words & LINE_WORDS) and ("order" in refers_to or (quantity and len(words) > 1))
-    is_line |= quantity and refers_to >= {"order", "product"}
+    is_line |= (quantity or price) and refers_to >= {"order", "product"}
     is_sale = is_line or bool(words & (CONCEPTS["order"] | {"revenue"}))
     if not (amounts or price or (quantity and is_sale)):
         return 0

@@ -1,11 +1,12 @@
 """A table of sales, with the tables round it and the part that each plays."""
 
 import re
+from collections.abc import Iterable
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference import sales
 from salesagent.semantics.inference.joins import Joins
-from salesagent.semantics.inference.naming import PEOPLE, THINGS
+from salesagent.semantics.inference.naming import DEALS, PEOPLE, THINGS
 from salesagent.semantics.inference.revenue import MoneyFinder
 from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.survey import Field, Place
@@ -33,11 +34,11 @@ class Star:
         self.order = self.header.key[0] if self.header and has_own_key else sales.order_key(fact)
         self.money = MoneyFinder(fact, self.product, self.header, None if self.header else self.order).find()
 
-    @property
-    def source(self) -> str:
+    def source_with(self, lookups: Iterable[Place] = ()) -> str:
         """A FROM clause for the fact with its header and its product."""
         clauses = [f"FROM {self.fact.source}"]
-        steps = [step for place in (self.header, self.product) if place for step in list(place.lineage())[-2::-1]]
+        ends = filter(None, (self.header, self.product, *lookups))
+        steps = [step for place in ends for step in list(place.lineage())[-2::-1]]
         for place in dict.fromkeys(steps):
             condition = " AND ".join(f"{a.sql} = {b.sql}" for a, b in zip(place.via, place.key, strict=True))
             clauses.append(f"LEFT JOIN {place.source} ON {condition}")
@@ -63,6 +64,10 @@ class Star:
 
     def _settle_rival_concepts(self) -> None:
         """Where there are both customers and resellers, only the first are "customers". Users are then staff."""
+        for place in self.lookups:
+            is_ledger = place.words[-1] == "account" and not _is_addressed(place)
+            if is_ledger and ((self.header and place.parent is self.fact) or {"gl", "ledger"} & set(place.words)):
+                place.concept = None
         for concept in THINGS:
             rivals = [place for place in self.lookups if place.concept == concept]
             best = min(rivals, key=lambda place: (place.words[-1] != concept, place.words[-1] == "user"), default=None)
@@ -72,18 +77,20 @@ class Star:
 
     def _find_unnamed_customer(self) -> None:
         """The one party to an order that is nothing else, such as a clinic or a school."""
-        if not self.header or any(place.concept == "customer" for place in self.lookups):
+        order = self.sale_tables[-1]
+        named = [place for place in self.lookups if place.concept == "customer"]
+        if not (self.header or order.words[-1] in DEALS) or any(p.words[-1] != "user" for p in named):
             return
-        parties = [
-            p for p in self.lookups if p.parent is self.header and not p.concept and p.words[-1] not in _NOT_THINGS
-        ]
-        addressed = [p for p in parties if any(item.has("city country email address credit") for item in p.fields)]
+        parties = [p for p in self.lookups if p.parent is order and not p.concept and p.words[-1] not in _NOT_THINGS]
+        addressed = [p for p in parties if p.words[-1] in PEOPLE or (_is_addressed(p) and not named)]
         if len(addressed) == 1:
             addressed[0].concept = "customer"
+        for user in named if len(addressed) == 1 or order.words[-1] in DEALS else ():
+            user.concept = "rep"
 
     def _find_product(self) -> Place | None:
         direct = [place for place in self.lookups if place.parent is self.fact]
-        unnamed = [place for place in direct if not place.concept]
+        unnamed = [place for place in direct if not place.concept and place.words[-1] != "account"]
         priced = [place for place in unnamed if with_role(place, "price") or with_role(place, "cost")]
         # The one other table of things that a sale refers to is what was sold.
         things = [place for place in unnamed if not place.alias and place.words[-1] not in _NOT_THINGS]
@@ -93,6 +100,10 @@ class Star:
             p for p in self.lookups if p.parent in things and p.concept in (None, "product") and with_role(p, "price")
         ]
         return next(iter(named + priced + behind + (things if len(things) == 1 else [])), None)
+
+
+def _is_addressed(place: Place) -> bool:
+    return any(item.has("city country email address credit") for item in place.fields)
 
 
 def _holds_currency_codes(item: Field) -> bool:

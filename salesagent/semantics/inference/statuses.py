@@ -1,178 +1,197 @@
-"""Finds the rows that are no sales: cancelled, void, deleted, only drafted, or credit notes."""
+"""Finds the rows that are no sales, and the columns that may mark such rows but cannot be read."""
 
-import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable
+from typing import Any
 
+from salesagent.database.dialect import words as word_set
 from salesagent.formatting import listing
+from salesagent.semantics.inference import flags, verdicts
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field, Place
-from salesagent.semantics.model import Dimension, StandingFilter
-from salesagent.spelling import phrase_key, unused_name
+from salesagent.semantics.inference.verdicts import Verdict
+from salesagent.semantics.model import Doubt, Option, StandingFilter
+from salesagent.spelling import name_words, phrase_key
 
-_UNDONE = re.compile(
-    r"^(?!.*\b(not|un|requested)\b).*(cancel|void|delet|draft|fail|reject|declin|abandon|storn|annul|anulad|\blost\b)"
-    r"|^(x|v|cx|cxl|cxld|ca|cn|can|canc|cand|cnc|cncl|cnl|cnld|ccl|vd|quote|quotation|unavailable)$"
+_MOST_DOUBTED = 8
+_DOCUMENTS = word_set("document record transaction invoice voucher move entry billing sop")
+_OF_THE_ROW = _DOCUMENTS | word_set(
+    "order sale line row item header booking flag is name description label code id key"
 )
-_PLAINLY_UNDONE = re.compile(
-    r"(\w+ )?(cancel|cancell?ed|void|voided|storniert|cancelad[ao]|annulee?|closed lost)( by .*)?"
-)
-_DOUBTFUL = re.compile(r"refund|return|pending|hold|disput")
-_CREDIT = re.compile(r"credit|return|refund|^(cn|cm|crn)$")
-_FLAGS = "cancelled cancel cancellation void voided deleted test"
-_YES = ("1", "true", "t", "y", "yes", "x")
+# Flags that may have to be set for a row to be a sale.
+_CONFIRMING = word_set("completed complete confirmed posted approved finalized active valid")
 
 
-def standing_filters(star: Star) -> Iterator[StandingFilter]:
-    statuses: dict[object, StandingFilter] = {}
-    for item in _status_columns(star):
-        if found := _by_status(item):
+class Exclusions:
+    def __init__(self, star: Star) -> None:
+        self._star = star
+        self.filters: list[StandingFilter] = []
+        self.doubts: list[Doubt] = []
+        own = [item for place in star.sale_tables for item in place.fields if item not in star.joined]
+        lookups = [p for p in star.lookups if p.parent in star.sale_tables and not p.concept and p is not star.product]
+        # Of a table of statuses or types, the words say more than the codes.
+        looked_up = [f for p in lookups for f in p.fields if f.column.kind == "text" and not f.is_key]
+        for item in filter(_is_status, own + looked_up):
+            self._by_status(item)
+        for item in own:
+            if item.has(flags.UNDOING) and (found := flags.by_flag(item)):
+                self._add(found, item)
+            elif item.words in (("is", "won"), ("won",)) and not self.filters and flags.is_yes_or_no(item):
+                self._add(_unless_set(item), item)
+        self._by_cancellation_tables()
+        if any(self._marks_cancellations(found, own) for found in self.filters):
+            self.doubts = []  # what else the statuses tell apart are the stages of a sale
+        elif not any(map(_is_status, own + looked_up)):
+            self._doubt_flags(own)
+        for item in own + looked_up:
+            if _is_about(item, "type kind"):
+                self._by_type(item)
+            elif item.has("credit return refund") and item.words[0] == "is":
+                self._doubt_credits(item)
+        self._parts_of_lines()
+
+    def _by_status(self, item: Field) -> None:
+        judged = _judged(item, verdicts.of_status)
+        undone, unknown = judged("no sale"), judged("unknown")
+        if undone and judged("sale", "unknown"):
+            unsettled = [value for value in judged("sale") if verdicts.UNSETTLED.search(phrase_key(value))]
+            guessed = [value for value in undone if len(value) < 4]
+            found = _excluding(item, undone)
+            found.description += f", but {listing(unsettled)} do" * bool(unsettled)
+            found.unsure = f"{listing(guessed)} is taken as cancelled" if guessed else None
             # Two columns that say the same are one filter, so that a question about either lifts it.
-            key = (item.place, found.exclude.removeprefix(item.sql))
-            if key in statuses:
-                statuses[key].exclude += f" OR {found.exclude}"
+            same = f"{item.place.sql}.", found.exclude.removeprefix(item.sql)
+            if twin := next(
+                (f for f in self.filters if f.exclude.startswith(same[0]) and f.exclude.endswith(same[1])), None
+            ):
+                twin.exclude += f" OR {found.exclude}"
             else:
-                statuses[key] = _on_the_sales(found, item, star)
-    yield from statuses.values()
-    yield from _parts_of_lines(star)
-    for item in (item for place in star.sale_tables for item in place.fields):
-        if found := _by_flag(item) if item.has(_FLAGS) else _by_document_type(item, star):
-            yield _on_the_sales(found, item, star)
-    yield from _by_cancellation_tables(star)
+                self._add(found, item)
+        elif _is_about(item, "status stage state"):
+            is_foreign = len(unknown) > len(judged("sale"))
+            self._doubt_values(item, [v for v in unknown if is_foreign or verdicts.is_code(phrase_key(str(v)))])
 
+    def _by_type(self, item: Field) -> None:
+        """A credit note with a negative amount nets itself out. One with a positive amount would add to the sales."""
+        judged = _judged(item, verdicts.of_type)
+        credits = [value for value in judged("credit") if self._adds_to_sales(_excluding(item, [value]).exclude)]
+        if (others := judged("no sale") + credits) and judged("sale", "unknown", "maybe"):
+            found = _excluding(item, others)
+            found.unsure = "to net credits off, give them a negative sign in the revenue metric" if credits else None
+            self._add(found, item)
+        words = set(item.words if item.stem not in (("type",), ("kind",)) else item.place.words)
+        codes = judged("unknown") if words & _DOCUMENTS and item.place in self._star.sale_tables else []
+        doubted = judged("maybe") + codes
+        if len(doubted) <= _MOST_DOUBTED:
+            self._doubt_values(item, [v for v in doubted if self._adds_to_sales(_excluding(item, [v]).exclude)])
 
-def _parts_of_lines(star: Star) -> Iterator[StandingFilter]:
-    """Lines with no amount that hang on another line repeat its quantity."""
-    for item in (item for item in star.fact.fields if item.is_key and item.has("parent") and item.values):
-        amounts = zip(item.sample, star.money.readings[0].sample, strict=False)
-        if (of_parts := [amount for parent, amount in amounts if parent]) and not any(of_parts):
-            condition = _is_filled(item)
-            found = StandingFilter(description=f"lines with a {item.column.name} don't count", exclude=condition)
-            yield _on_the_sales(found, item, star)
+    def _doubt_credits(self, item: Field) -> None:
+        if (found := flags.by_flag(item)) and self._adds_to_sales(found.exclude):
+            self._doubt(item, f"rows marked by {item.column.name}", [found])
 
+    def _doubt_values(self, item: Field, values: list[Any]) -> None:
+        """What most rows have is a sale."""
+        values = [value for value in values if 2 * item.values.count(value) <= len(item.values)]
+        if 0 < len(values) <= _MOST_DOUBTED and len(set(item.values)) > 1:
+            rows = f"rows with {_label(item)} {listing(list(map(str, values)), 'or')}"
+            self._doubt(item, rows, [_excluding(item, [value]) for value in values])
 
-def _by_cancellation_tables(star: Star) -> Iterator[StandingFilter]:
-    """A table that lists the cancelled orders."""
-    survey, sale_table = star.fact.survey, star.sale_tables[-1]
-    for place in (Place(survey, table) for table in survey.tables):
-        is_list = set(place.words) & set(_FLAGS.split()) - {"test"} and place.table.kind == "table"
-        for link in star.joins.links(place.table) if is_list else ():
-            if link.table is sale_table.table and len(link.columns) == 1:
-                (theirs,), (own,) = place.all_named(link.columns), sale_table.all_named(link.target_columns)
-                condition = f"{own.sql} IN (SELECT {theirs.sql} FROM {place.source})"
-                found = StandingFilter(description=f"sales listed in {place.name} don't count", exclude=condition)
-                yield _on_the_sales(found, own, star)
+    def _doubt_flags(self, own: list[Field]) -> None:
+        for item in own:
+            is_confirming = len(words := set(item.words) - {"is", "flag"}) == 1 and words <= _CONFIRMING
+            if is_confirming and flags.is_yes_or_no(item) and flags.is_ever_unset(item) and len(set(item.values)) > 1:
+                self._doubt(item, f"rows that are not marked by {item.column.name}", [_unless_set(item)])
 
+    def _doubt(self, item: Field, rows: str, filters: list[StandingFilter]) -> None:
+        question = f"I cannot tell whether {rows} are sales."
+        options = [Option(label=f"Count all rows, whatever their {_label(item)}")]
+        for found in filters:
+            label = "Leave out " + found.description.removesuffix(" don't count")
+            options.append(Option(label=label, filter=self._on_the_sales(found, item)))
+        assumption = f", assuming that {rows} are sales"
+        self.doubts.append(Doubt(subject=item.reference, question=question, assumption=assumption, options=options))
 
-def flag_dimensions(star: Star, taken: Container[str]) -> dict[str, Dimension]:
-    """A flag as a status with words, so that "how many were cancelled" can be asked."""
-    for item in (item for place in star.sale_tables for item in place.fields if item.has("cancelled void voided")):
-        if flag := _by_flag(item):
-            marked = "Cancelled" if item.has("cancelled") else "Void"
-            sql = f"CASE WHEN {flag.exclude} THEN '{marked}' ELSE 'Standing' END"
-            return {unused_name(f"{marked.lower()} flag", taken): Dimension(sql=sql)}
-    return {}
+    def _marks_cancellations(self, found: StandingFilter, own: list[Field]) -> bool:
+        return not any(item.sql in found.exclude for item in own if item.has("deleted test draft"))
 
-
-def unread_statuses(star: Star) -> str:
-    """Words for a definition, where statuses are codes that might hide cancellations."""
-    for item in _status_columns(star):
-        codes = sorted(set(map(str, item.values)))
-        if 1 < len(codes) <= 12 and max(map(len, codes)) <= 3 and not _by_status(item):
-            return f", counting every {item.column.name} ({', '.join(codes)})"
-    return ""
-
-
-def _status_columns(star: Star) -> list[Field]:
-    """Those that are called so, and any other of few values among which is "cancelled" or "void"."""
-    lookups = [p for p in star.lookups if p.parent in star.sale_tables and not p.concept and p is not star.product]
-    found = []
-    for place in [*star.sale_tables, *lookups]:
-        for item in (item for item in place.fields if item not in star.joined and not item.has(f"date time {_FLAGS}")):
-            values = set(map(str, item.values))
-            is_called_so = item.has("status stage") or (
-                "status" in place.words and place in lookups and not item.is_key
-            )
-            if is_called_so or (len(values) <= 30 and any(_PLAINLY_UNDONE.fullmatch(phrase_key(v)) for v in values)):
-                found.append(item)
-    return found
-
-
-def _on_the_sales(found: StandingFilter, item: Field, star: Star) -> StandingFilter:
-    """Not on payments or refunds, which happened all the same."""
-    is_of_a_line = star.fact in (item.place, item.place.parent) and item.place is not star.header
-    found.facts = [place.name for place in ([star.fact] if is_of_a_line else star.sale_tables)]
-    return found
-
-
-def _is_filled(item: Field) -> str:
-    return f"CAST({item.sql} AS varchar) NOT IN ('', '0')"
-
-
-def _all_values(item: Field) -> list[str]:
-    return sorted({str(value) for value in [*item.values, *item.where(f"{item.sql} IS NOT NULL", 200)]})
-
-
-def _excluding(item: Field, values: list[str], unsure: str | None = None) -> StandingFilter:
-    listed = ", ".join(map(item.place.survey.dialect.literal, values))
-    label = item.place.name if item.words in (("name",), ("description",), ("label",), ("title",)) else item.column.name
-    description = f"rows with {label} {listing(values, 'or')} don't count"
-    return StandingFilter(description=description, exclude=f"{item.sql} IN ({listed})", unsure=unsure)
-
-
-def _by_status(item: Field) -> StandingFilter | None:
-    if item.column.kind != "text":
-        return None
-    keys = {value: phrase_key(value) for value in _all_values(item)}
-    won = [value for value, key in keys.items() if "won" in key.split()]
-    undone = [value for value, key in keys.items() if (value not in won if won else _UNDONE.search(key))]
-    if "sale" in keys.values():  # what has only been sent is then an offer
-        undone += [value for value, key in keys.items() if key == "sent"]
-    if not undone or len(undone) == len(keys):
-        return None
-    doubtful = [value for value, key in keys.items() if value not in undone and _DOUBTFUL.search(key)]
-    guessed = [value for value in undone if len(value) < 4]
-    doubts = [f"{listing(doubtful)} do count"] * bool(doubtful) + [f"{listing(guessed)} is taken as cancelled"] * bool(
-        guessed
-    )
-    found = _excluding(item, undone, "; ".join(doubts) or None)
-    found.description += f", but {listing(doubtful)} do" * bool(doubtful)
-    return found
-
-
-def _by_flag(item: Field) -> StandingFilter | None:
-    if item.has("reason by fee amount allowed can policy"):
-        return None
-    if item.column.kind == "date" or item.has("at on date time"):
-        condition = _is_filled(item)
-    elif {str(value).lower() for value in item.values} <= {*_YES, "0", "false", "f", "n", "no"}:
-        condition = f"lower(CAST({item.sql} AS varchar)) IN {_YES}"
-    else:
-        return None
-    return StandingFilter(description=f"rows marked by {item.column.name} don't count", exclude=condition)
-
-
-def _by_document_type(item: Field, star: Star) -> StandingFilter | None:
-    """A credit note with a negative amount nets itself out. One with a positive amount would add to the sales."""
-    is_type = item.has("type kind") and set(item.words) <= {
-        "type",
-        "kind",
-        "document",
-        "doc",
-        "record",
-        "transaction",
-        "invoice",
-        "order",
-        "line",
-    }
-    if not is_type or item.column.kind != "text":
-        return None
-    values = _all_values(item)
-    others = [value for value in values if _UNDONE.search(phrase_key(value)) and len(value) > 3]
-    if credits := [value for value in values if _CREDIT.search(phrase_key(value))]:
-        amount, condition = star.money.readings[0].sql, _excluding(item, credits).exclude
+    def _adds_to_sales(self, condition: str) -> bool:
+        star = self._star
+        source = star.source_with(place for place in star.lookups if f"{place.sql}." in condition)
         # A lone table stops at the limit, but a join reads all of one side.
         joined = star.sale_tables if star.header else []
-        rows = item.place.survey.rows(f"SELECT {amount} {star.source} WHERE {condition} LIMIT 50", scans=joined) or []
-        others += credits if any(row[0] and row[0] > 0 for row in rows) else []
-    unsure = "to net credits off instead, give them a negative sign in the revenue metric" if credits else None
-    return _excluding(item, others, unsure) if 0 < len(others) < len(values) else None
+        sql = f"SELECT {star.money.readings[0].sql} {source} WHERE {condition} LIMIT 50"
+        return any(row[0] and row[0] > 0 for row in star.fact.survey.rows(sql, scans=joined) or [])
+
+    def _parts_of_lines(self) -> None:
+        """Lines with no amount that hang on another line repeat its quantity."""
+        star = self._star
+        for item in (item for item in star.fact.fields if item.is_key and item.has("parent") and item.values):
+            amounts = zip(item.sample, star.money.readings[0].sample, strict=False)
+            if (of_parts := [amount for parent, amount in amounts if parent]) and not any(of_parts):
+                description = f"lines with a {item.column.name} don't count"
+                self._add(StandingFilter(description=description, exclude=flags.is_filled(item)), item)
+
+    def _by_cancellation_tables(self) -> None:
+        """A table that lists the cancelled orders."""
+        star = self._star
+        survey, sale_table = star.fact.survey, star.sale_tables[-1]
+        for place in (Place(survey, table) for table in survey.tables):
+            is_list = set(place.words) & {*flags.CANCELLING.split(), "deleted"} and place.table.kind == "table"
+            for link in star.joins.links(place.table) if is_list else ():
+                if link.table is sale_table.table and len(link.columns) == 1:
+                    (theirs,), (own,) = place.all_named(link.columns), sale_table.all_named(link.target_columns)
+                    condition = f"{own.sql} IN (SELECT {theirs.sql} FROM {place.source})"
+                    description = f"sales listed in {place.name} don't count"
+                    self._add(StandingFilter(description=description, exclude=condition), own)
+
+    def _add(self, found: StandingFilter, item: Field) -> None:
+        self.filters.append(self._on_the_sales(found, item))
+
+    def _on_the_sales(self, found: StandingFilter, item: Field) -> StandingFilter:
+        """Not on payments or refunds, which happened all the same."""
+        star = self._star
+        is_of_a_line = star.fact in (item.place, item.place.parent) and item.place is not star.header
+        found.facts = [place.name for place in ([star.fact] if is_of_a_line else star.sale_tables)]
+        return found
+
+
+def _is_about(item: Field, kinds: str) -> bool:
+    """Whether it is the status, say, of the row itself, and not that of its payment or its customer."""
+    is_looked_up = item.place.parent and item.place.words[-1] in kinds.split()
+    words = {*item.words, *(item.place.words if is_looked_up else ())}
+    own = _OF_THE_ROW | set(kinds.split()) | set(item.place.words if item.place.concept == "order" else ())
+    is_of_a_lookup = item.place.parent and item.place.concept != "order" and not is_looked_up
+    is_a_place = item.has("state") and item.column.kind == "text"  # or may be one
+    return bool(words & set(kinds.split())) and words <= own and not is_of_a_lookup and not is_a_place
+
+
+def _is_status(item: Field) -> bool:
+    """One that is called so, or any other of few values among which is "cancelled" or "void"."""
+    if item.has(f"date time {flags.UNDOING}") or item.column.kind not in ("text", "number"):
+        return False
+    values = set(map(str, item.values))
+    is_called_so = item.has("status stage") or "status" in item.place.words or _is_about(item, "state")
+    return is_called_so or (len(values) <= 30 and any(verdicts.PLAINLY_UNDONE.fullmatch(phrase_key(v)) for v in values))
+
+
+def _judged(item: Field, judge: Callable[[str, set[str]], Verdict]) -> Callable[..., list[Any]]:
+    """Gives the column's values that have one of some verdicts."""
+    values = sorted({*item.values, *item.where(f"{item.sql} IS NOT NULL", 200)}, key=str)
+    keys = {value: key for value in values if (key := phrase_key(" ".join(name_words(str(value)))))}
+    found = {value: judge(key, set(keys.values())) for value, key in keys.items()}
+    return lambda *wanted: [value for value, verdict in found.items() if verdict in wanted]
+
+
+def _label(item: Field) -> str:
+    is_plain = item.words in (("name",), ("description",), ("label",), ("title",))
+    return item.place.name if is_plain else item.column.name
+
+
+def _excluding(item: Field, values: list[Any]) -> StandingFilter:
+    listed = ", ".join(map(item.place.survey.dialect.literal, values))
+    description = f"rows with {_label(item)} {listing(list(map(str, values)), 'or')} don't count"
+    return StandingFilter(description=description, exclude=f"{item.sql} IN ({listed})")
+
+
+def _unless_set(item: Field) -> StandingFilter:
+    description = f"rows not marked by {item.column.name} don't count"
+    return StandingFilter(description=description, exclude=f"NOT ({flags.is_set(item)})")

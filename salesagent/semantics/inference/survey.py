@@ -171,11 +171,12 @@ class Field:
     def numbers_the_lines(self) -> bool:
         """Beside a product_id, an item_id is the line's own number."""
         has_product = any(other.is_key and other.stem == ("product",) for other in self.place.fields)
-        return has_product and self.is_key and self.stem[-1:] == ("item",)
+        return self.is_key and (self.stem[-2:] == ("line", "item") or (has_product and self.stem[-1:] == ("item",)))
 
     @property
     def is_personal(self) -> bool:
-        return is_personal_name(self.column.name) and not set(self.words[-1:]) & {"country", "state", "city"}
+        is_area = set(self.words[-1:]) & {"country", "state", "province", "region", "county", "city"}
+        return is_personal_name(self.column.name) and not is_area
 
     @property
     def sample(self) -> list[Any]:

@@ -1,0 +1,58 @@
+"""Reads the columns that mark a row, with a yes or with a date, as cancelled or as no sale."""
+
+from collections.abc import Container
+
+from salesagent.semantics.inference.star import Star
+from salesagent.semantics.inference.survey import Field
+from salesagent.semantics.model import Dimension, StandingFilter
+from salesagent.spelling import unused_name
+
+CANCELLING = "cancelled cancel cancellation void voided reversed"
+UNDOING = f"{CANCELLING} deleted test draft"
+_NO = ("", "0", "0.0", "false", "f", "n", "no", "nein", "non", "nee", "nej")
+_YES = {"1", "1.0", "-1", "true", "t", "y", "yes", "x", "j", "ja", "oui", "si"}
+
+
+def is_filled(item: Field) -> str:
+    return f"CAST({item.sql} AS varchar) NOT IN ('', '0')"
+
+
+def is_yes_or_no(item: Field) -> bool:
+    return _spellings(item) <= {*_YES, *_NO}
+
+
+def is_set(item: Field) -> str:
+    return f"lower(trim(CAST({item.sql} AS varchar))) NOT IN {_NO}"
+
+
+def is_ever_unset(item: Field) -> bool:
+    return not _spellings(item).isdisjoint(_NO)
+
+
+def by_flag(item: Field) -> StandingFilter | None:
+    """Whatever is not a no is a yes: beside N and Y, a C marks the document that cancels another."""
+    if item.is_key or item.has("reason by fee amount allowed can policy quantity count total day deadline until"):
+        return None
+    spellings = _spellings(item)
+    is_coded = len(spellings) <= 4 and is_ever_unset(item) and all(len(text) == 1 for text in spellings - set(_NO))
+    if item.column.kind == "date" or item.has("at on date time"):
+        condition = is_filled(item)
+    elif is_yes_or_no(item) or is_coded:
+        condition = is_set(item)
+    else:
+        return None
+    return StandingFilter(description=f"rows marked by {item.column.name} don't count", exclude=condition)
+
+
+def flag_dimensions(star: Star, taken: Container[str]) -> dict[str, Dimension]:
+    """A flag as a status with words, so that "how many were cancelled" can be asked."""
+    for item in (item for place in star.sale_tables for item in place.fields if item.has("cancelled void voided")):
+        if flag := by_flag(item):
+            marked = "Cancelled" if item.has("cancelled") else "Void"
+            sql = f"CASE WHEN {flag.exclude} THEN '{marked}' ELSE 'Standing' END"
+            return {unused_name(f"{marked.lower()} flag", taken): Dimension(sql=sql)}
+    return {}
+
+
+def _spellings(item: Field) -> set[str]:
+    return {str(value).strip().lower() for value in item.values}

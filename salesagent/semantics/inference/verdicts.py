@@ -1,0 +1,104 @@
+"""What the value of a status or a type says about its row, in the common European languages.
+
+Each pattern is searched for in the value's `phrase_key`, so it is in lower case and has no accents.
+"""
+
+import re
+from typing import Literal
+
+from salesagent.database.dialect import words as word_set
+
+Verdict = Literal["sale", "no sale", "credit", "maybe", "unknown"]
+
+
+def _any_of(starts: str, whole: str = "") -> re.Pattern[str]:
+    """Words that begin like one of `starts`, or a value that is one of `whole`. An underscore is a space."""
+    first, second = ("|".join(words.split()).replace("_", " ?") for words in (starts, whole))
+    return re.compile(rf"\b({first})" + (f"|^({second})$" if whole else ""))
+
+
+_UNDONE = _any_of(
+    r"""
+    \w*cancel void delet draft fail reject declin abandon lost\b trash expired no_show fraud revers duplicate denied
+    quot estimate pro_forma unconfirmed not_confirmed
+    \w*storn entwurf angebot abgelehnt abgebrochen geloscht fehlgeschlagen verloren ungultig
+    annul brouillon devis refuse rejete supprime echoue echec perdu
+    anula borrador presupuesto cotizacion rechazad eliminad fallid perdid
+    rascunho orcamento recusad rejeitad bozza preventivo rifiutat eliminat fallit
+    geannul offerte afgewezen geweigerd verwijderd vervallen mislukt
+    makuler avbrut avbrud avbest kanseller utkast udkast kladde offert\b tilbud peruu peruttu luonnos
+    szkic odrzucon zrusen torol
+    """,
+)
+_UNDONE_AS_A_STATUS = word_set(
+    "x v cx cxl cxld ca cn can cand cnc cncl cnl cnld ccl canc vd del unavailable cart basket concept test offer"
+)
+_NOT_YET_UNDONE = _any_of(r"(not|un)_(cancel|void|delet) requested")
+PLAINLY_UNDONE = re.compile(
+    r"(\w+ )?(cancel|cancell?ed|void|voided|storniert|storno|cancelad[ao]|anulad[ao]|annulee?|annullat[ao]|geannuleerd"
+    r"|anulowan[aey]|makulerad|closed lost)( by .*)?"
+)
+_DONE = _any_of(
+    r"""
+    complet ship deliver paid unpaid invoic billed clos open confirm process fulfil unfulfil pending new active approv
+    authori posted sent dispatch despatch receiv resolv settl success succeed captur overdue due partial back_order
+    pick pack ready placed order sale sold won done final book reserv check schedul attend accept await wait transit
+    in_ on_ hold return refund disput releas submit issued collect finish created outstanding enrol regist normal valid
+    bezahlt offen geliefert versand versendet abgeschlossen erledigt gebucht bestatigt berechnet
+    paye livre expedie valide termine factur regle en_ pagad entregad enviad pendiente cobrad emitid
+    pag[oa] entregue concluid faturad pendente consegnat spedit evas emess betaald verzonden geleverd afgerond voltooid
+    betal lever skickad maksettu toimitettu oplacon zaplacon wyslan zrealizowan dostarczon
+    """,
+    "ok yes no none o p i s a b f d n",
+)
+UNSETTLED = _any_of("refund return pending hold disput")
+_CREDIT = _any_of(
+    r"""
+    cred(it|\b) return refund gutschrift retour rechnungskorrektur avoir abono devoluc rectificativa reso\b nota_credito
+    kredit korekta hyvitys
+    """,
+    "cn cm crn cr rma ret rtn accreccredit",
+)
+# What else a table of documents, of ledger entries or of lines may hold.
+_OTHER_DOCUMENT = _any_of(
+    r"""
+    accpay payable supplier vendor_ in_(invoice|refund|receipt) purchase_(order|invoice) expense journal
+    payout write_off delivery_note packing_slip eingangsrechnung einkauf lieferschein inkoop fournisseur proveedor
+    albaran bon_de_livraison
+    """,
+    r"ap entry tax vat sales_tax subtotal test (\w+\s)?(transfer|adjustment)",
+)
+# These are a sale's own name, unless the table has a plainer one for its sales.
+_OTHER_BESIDE_SALES = re.compile(r"((cust|vend)\w* )?(bill|purchase|payment|pymt|achat|compra|acquisto|zahlung)")
+_ORDER = re.compile(r"(sales? )?ord(er)?|auftrag|bestellung|commande|pedido|ordine")
+_INVOICE = _any_of("invoice invc rechnung factur faktur fattura fatura", "inv")
+_SALE = _any_of("vente venta vendita verkauf", "sales?")
+_MAYBE = _any_of("internal inter_company sample deposit", "shipping freight tip gratuity")
+
+
+def is_code(key: str) -> bool:
+    return len(key) <= 3 or key.isdigit()
+
+
+def of_status(key: str, keys: set[str]) -> Verdict:
+    """`keys` are all the values of the column."""
+    if any("won" in other.split() for other in keys):
+        return "sale" if "won" in key.split() else "no sale"
+    is_offer = key == "sent" and "sale" in keys
+    if is_offer or key in _UNDONE_AS_A_STATUS or (_UNDONE.search(key) and not _NOT_YET_UNDONE.search(key)):
+        return "no sale"
+    return "sale" if _DONE.search(key) or (key == "c" and keys <= {"o", "c"}) else "unknown"
+
+
+def of_type(key: str, keys: set[str]) -> Verdict:
+    has_invoices = any(map(_INVOICE.search, keys))
+    is_other = _OTHER_BESIDE_SALES.fullmatch(key) and (has_invoices or any(map(_SALE.search, keys)))
+    is_other = is_other or (has_invoices and _ORDER.fullmatch(key))  # it comes again as an invoice
+    if is_other or _OTHER_DOCUMENT.search(key) or _UNDONE.search(key):
+        return "no sale"
+    is_a_way_to_pay = re.search("card|credit sale|returning", key) or (key == "credit" and "cash" in keys)
+    if _CREDIT.search(key) and not is_a_way_to_pay:
+        return "credit"
+    if _MAYBE.search(key):
+        return "maybe"
+    return "unknown" if is_code(key) and key not in ("i", "s", "in", "inv", "si", "so", "ar") else "sale"
