@@ -9,6 +9,7 @@ from salesagent.semantics.inference.doubts import open_doubts, settle
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.measuring import Measurement
 from salesagent.semantics.model import Doubt, Option
+from salesagent.spelling import phrase_key
 
 
 def question_back(layer: SemanticLayer, measured: Measurement, cancel: CancelToken) -> tuple[Doubt, str] | None:
@@ -38,9 +39,12 @@ def replied(layer: SemanticLayer, reply: str, offered: list[str]) -> tuple[Doubt
         options = {option.label: option for option in doubt.options}
         if list(options) != offered:
             continue
-        if one := chosen_option(reply, options):
+        # A new question, such as "total orders", may use an option's words, and must not be kept as a reply.
+        is_quoted = any(phrase_key(reply).split()[:1] == phrase_key(label).split()[:1] for label in options)
+        choices = options if is_quoted else {str(n): option for n, option in enumerate(doubt.options, 1)}
+        if one := chosen_option(reply, choices):
             return doubt, [one]
-        several = [chosen_option(part, options) for part in re.split(r"[\s,&]+(?:and\s+)?", reply.strip())]
+        several = [chosen_option(part, choices) for part in re.split(r"[\s,&]+(?:and\s+)?", reply.strip())]
         if all(option and option.filter for option in several):
             return doubt, [option for option in doubt.options if option in several]
     return None

@@ -63,8 +63,8 @@ class _Assembly:
             if candidate.is_thing:
                 metrics.add_count(candidate)
         for doubt in exclusions.doubts:
-            tables = doubt.options[1].filter.facts if doubt.options[1].filter else []
-            for metric in (metric for metric in found.metrics.values() if metric.fact in tables):
+            facts = doubt.options[1].filter.facts if doubt.options[1].filter else []
+            for metric in (metric for metric in found.metrics.values() if metric.fact in facts):
                 metric.description = f"{metric.description}{doubt.assumption}"
         found.joins = star.joins.found
         return found

@@ -52,8 +52,8 @@ class MoneyFinder:
         discount = discounts[0] if len(discounts) == 1 else None
         money = Money(quantity=self._quantity)
         if stored:
-            ways = [self._among_stored(columns, gross, option) for option in [*discounts] or [discount]]
-            money.readings = list({amount.sql: amount for way in ways for amount in way}.values())
+            ways = [amount for option in discounts for amount in self._among_stored(columns, gross, option)]
+            money.readings = list({way.sql: way for way in ways}.values()) or self._among_stored(columns, gross, None)
             money.others = [amount for amount in stored if amount not in money.readings]
         elif gross:
             money.readings = [option.taken_off(gross) for option in discounts] or [gross]

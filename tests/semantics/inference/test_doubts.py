@@ -67,9 +67,10 @@ def test_a_reply_is_taken_and_remembered(create, analyst_on, reply, revenue):
 
 
 def test_a_new_question_is_no_reply(create, analyst_on):
-    thread = analyst_on(create(CODED)).thread()
+    thread = analyst_on(create(HEADER)).thread()
     thread.ask("total revenue")
-    assert thread.ask("top 2 months").status == "clarify"
+    assert value(thread.ask("total orders")) == 1
+    assert thread.ask("total revenue").status == "clarify"
 
 
 def test_it_is_not_asked_where_it_changes_nothing(create, analyst_on):
