@@ -1,6 +1,7 @@
 """Asks back about a doubt of the inference, where it changes the answer to the question at hand."""
 
 import re
+from collections.abc import Iterable
 
 from salesagent.answering.readings import agree, chosen_option
 from salesagent.cancel import CancelToken
@@ -33,21 +34,20 @@ def question_back(layer: SemanticLayer, measured: Measurement, cancel: CancelTok
     return None
 
 
-def replied(layer: SemanticLayer, reply: str, offered: list[str]) -> tuple[Doubt, list[Option]] | None:
-    """The doubt whose options were just `offered`, and those of them that the reply picks."""
-    for doubt in open_doubts(layer.semantics):
-        options = {option.label: option for option in doubt.options}
-        if list(options) != offered:
-            continue
-        # A new question, such as "total orders", may use an option's words, and must not be kept as a reply.
-        is_quoted = any(phrase_key(reply).split()[:1] == phrase_key(label).split()[:1] for label in options)
-        choices = options if is_quoted else {str(n): option for n, option in enumerate(doubt.options, 1)}
-        if one := chosen_option(reply, choices):
-            return doubt, [one]
-        several = [chosen_option(part, choices) for part in re.split(r"[\s,&]+(?:and\s+)?", reply.strip())]
-        if all(option and option.filter for option in several):
-            return doubt, [option for option in doubt.options if option in several]
-    return None
+def doubt_behind(layer: SemanticLayer, offered: Iterable[str]) -> Doubt | None:
+    """The one whose options were just offered."""
+    return next((d for d in open_doubts(layer.semantics) if [o.label for o in d.options] == list(offered)), None)
+
+
+def picked(doubt: Doubt, reply: str) -> list[Option]:
+    """A new question, such as "total orders", may use an option's words, and must not be kept as a reply."""
+    is_quoted = phrase_key(reply).split()[:1] in [phrase_key(option.label).split()[:1] for option in doubt.options]
+    options = {option.label if is_quoted else str(n): option for n, option in enumerate(doubt.options, 1)}
+    if one := chosen_option(reply, options):
+        return [one]
+    several = [chosen_option(part, options) for part in re.split(r"[\s,&]+(?:and\s+)?", reply.strip())]
+    are_filters = all(option and option.filter for option in several)
+    return [option for option in doubt.options if are_filters and option in several]
 
 
 def _under(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from salesagent.answering.charting import over_time, with_chart
 from salesagent.answering.conversation import Conversation
-from salesagent.answering.doubting import question_back, replied
+from salesagent.answering.doubting import doubt_behind, picked, question_back
 from salesagent.answering.examples import example_questions
 from salesagent.answering.readings import chosen_option, measure_readings, name_options
 from salesagent.charts import asked_kind
@@ -51,6 +51,7 @@ class Route:
     toolbox: Toolbox
     extras: Extras
     _meant: str = ""  # the question, or the earlier one that it is a reply about
+    _is_a_reply: bool = False
     # What the next question starts from.
     _is_asked: bool = True
     _items: list[dict[str, Any]] | None = None
@@ -67,12 +68,13 @@ class Route:
 
     def answer(self) -> Events:
         offered = self.conversation.options
-        if reply := replied(self.layer, self.question, list(offered)):
-            return (yield from self._after_reply(*reply, str(next(iter(offered.values())))))
+        if (doubt := doubt_behind(self.layer, offered)) and (chosen := picked(doubt, self.question)):
+            return (yield from self._after_reply(doubt, chosen, str(offered[chosen[0].label])))
         settle_as_replied(self.layer.semantics, self.layer.database)  # perhaps in another process
         return (yield from self._answer_to(self.question))
 
     def _after_reply(self, doubt: Doubt, chosen: list[Option], question: str) -> Events:
+        self._is_a_reply = True
         settle(self.layer.semantics, doubt, chosen)
         try:
             remember(self.layer.database, doubt, chosen)
@@ -170,7 +172,9 @@ class Route:
         return (yield from self._worded(result, _VERIFIED))
 
     def _understand(self, words: str) -> Understanding:
-        chosen = chosen_option(words, self.conversation.options) or words
+        offered = self.conversation.options
+        is_new = self._is_a_reply or doubt_behind(self.layer, offered)
+        chosen = words if is_new else chosen_option(words, offered) or words
         if not isinstance(chosen, str):
             return Understanding([chosen], [])
         if not self.layer.semantics.metrics:

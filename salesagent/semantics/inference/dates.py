@@ -33,7 +33,8 @@ def find_date(places: Sequence[Place], calendars: Sequence[Place] = (), own_even
         for item in place.fields
         if item.column.kind == "date"
         or item.has("date data day time at on when period month ym yyyymm")
-        or (item.has(_OF_THE_SALE) and len(item.words) == 1)
+        or (item.has(f"{_OF_THE_SALE} created") and len(item.words) == 1)
+        or (item.values and all(ISO_DAY.match(str(value)) for value in item.values[:20]))
     ]
     for calendar in calendars:  # a key into a calendar table ranks as the key's name does
         own = [

@@ -11,8 +11,9 @@ from salesagent.semantics.inference.labels import label_of
 from salesagent.semantics.inference.naming import THINGS, concept_of, plain_words
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
+from salesagent.semantics.inference.verdicts import are_statuses
 from salesagent.semantics.model import Dimension
-from salesagent.spelling import name_words, phrase_key, simplify, singular, unused_name
+from salesagent.spelling import name_words, simplify, singular, unused_name
 
 _GEOGRAPHY = word_set("country region state city territory province county nation continent zone")
 _VAGUE = word_set("type status title group class code description level kind size method mode line")
@@ -20,7 +21,6 @@ _VAGUE = word_set("type status title group class code description level kind siz
 _HEADS = _GEOGRAPHY | word_set("category subcategory channel segment brand method status currency mode tier")
 _ADDRESS_ROLES = word_set("ship shipping billing bill delivery")
 _GRAINS = word_set("day week month quarter year")
-_STATES = word_set("enabled disabled active draft done complete completed paid posted")
 _NOT_DIMENSIONS = "comment note url photo picture image path page website hash year month quarter week day date time"
 
 
@@ -43,14 +43,16 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
         about = [item for item in free if _thing_in(item) == concept]
         key = next((item for item in about if item.is_key and item.values), None)
         namings = [("description",), *([("name",), ("title",)] if LINE_WORDS & set(place.words) else [])]
-        descriptions = [item for item in free if item.words in namings and concept == "product" and key]
+        descriptions = [item for item in free if item.words in namings and concept == "product"]
+        descriptions = [item for item in descriptions if key or (LINE_WORDS & set(place.words) and item.variety < 0.5)]
         label = label_of([item for item in about if not item.is_key] + descriptions)
         label = label or next(((item.sql, [item]) for item in about if item.has("by manager executive team")), None)
         if label or key:
             sql, parts = label or (key.sql if key else "", [])
             free = [item for item in free if item not in parts and item is not key]
             dimension = Dimension(sql=sql, key=key.sql if key and parts and _keeps_its_name(key, parts[0]) else None)
-            yield Candidate(concept, "", dimension, place, is_thing=True, synonyms=[" ".join(_without_name(about[0]))])
+            synonyms = [" ".join(_without_name(item)) for item in about[:1]]
+            yield Candidate(concept, "", dimension, place, is_thing=True, synonyms=synonyms)
     for item in free:
         if (_is_category(item) and not item.has("cancelled void voided deleted")) or _is_bare_code(item):
             yield _of_sale_column(item, owner)
@@ -81,8 +83,7 @@ def _also_called(name: str) -> list[str]:
 
 
 def _holds_statuses(item: Field) -> bool:
-    keys = {phrase_key(str(value)) for value in item.values}
-    return bool(keys & _STATES) and not any(other.words == ("status",) for other in item.place.fields)
+    return are_statuses(item.values) and not any(other.words == ("status",) for other in item.place.fields)
 
 
 def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_product: bool) -> Iterator[Candidate]:

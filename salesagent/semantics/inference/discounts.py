@@ -1,9 +1,13 @@
 """Tells from the data whether a discount is a rate, an amount, or an amount on each unit."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from salesagent.semantics.inference.amounts import Amount, product
-from salesagent.semantics.inference.numbers import Numbers
+from salesagent.semantics.inference.naming import is_understood
+from salesagent.semantics.inference.numbers import Numbers, read_numbers
+from salesagent.semantics.inference.roles import role_of
+from salesagent.semantics.inference.survey import Place
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,16 @@ def read_discount(
         return [per_unit if 2 * _different_rates(per_unit, gross) < _different_rates(as_amount, gross) else as_amount]
     exceeds_the_sale = any(full and 0 < full < size for full, size in zip(gross.sample, sizes, strict=False))
     return [as_rate] if exceeds_the_sale or "int" in column.field.column.type.lower() else [as_rate, as_amount]
+
+
+def unnamed_rates(fact: Place) -> Iterator[Discount]:
+    """Columns whose names say nothing, and whose values look like discounts: often none, and otherwise round."""
+    unknown = (item for item in fact.fields if not (item.is_key or role_of(item) or is_understood(item.words)))
+    for column in filter(None, map(read_numbers, unknown)):
+        sizes = set(column.values)
+        percents = {round(size * 100, 6) for size in sizes} if max(sizes) < 1 else sizes
+        if len(sizes) > 2 and min(sizes) == 0 and all(size % 2.5 == 0 and size <= 50 for size in percents):
+            yield from read_discount(replace(column, is_percent=max(sizes) > 1), None, None, [])
 
 
 def _different_rates(discount: Discount, gross: Amount) -> int:

@@ -25,6 +25,16 @@ def discount_beyond_the_lines(star: Star) -> Numbers | None:
     return None if rows and (sums_up_the_lines or lines_are_net) else column
 
 
+def has_total_lines(star: Star) -> bool:
+    """Whether lines with no quantity repeat the sum of their order's other lines."""
+    quantity, amount = star.money.quantity, star.money.readings[0].sql
+    if not (star.header and quantity):
+        return False
+    sums = [f"CASE WHEN {quantity.sql} IS {test} THEN {amount} END" for test in ("NULL", "NOT NULL")]
+    rows = [row for row in _by_order(star, sums, []) if row[0]]
+    return bool(rows) and _mostly_equal((row[0], row[1]) for row in rows)
+
+
 def readings_that_add_up(star: Star, total: Numbers) -> list[Amount]:
     """The one reading of the lines that comes to the header's total, where readings differ. Failing that, all."""
     money = star.money

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from salesagent.database.catalog import Table
-from salesagent.semantics.inference.naming import concept_of
+from salesagent.semantics.inference.naming import THINGS, concept_of
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey
 from salesagent.semantics.model import Join
 from salesagent.spelling import unused_name
@@ -178,6 +178,8 @@ def _matches(item: Field, other: Place) -> list[tuple[int, Field]]:
         or (stem == ("ship", "via") and words[-1] in ("shipper", "carrier"))
         or (stem == ("owner",) and words == ("user",))
         or (words[-1] in ("header", "location") and stem == words[:-1])
+        or (item.is_key and words == item.place.words[:-1] and words[-len(stem) :] == stem)  # a line's header
+        or (item.is_key and item.column.kind == "text" and stem == words[:1] and concept_of(stem) in THINGS)
     )
     twin = next((f for f in other.fields if f.words == item.words), None)
     twin = twin or next((f for f in other.fields if f.is_key and f.stem == stem), None)

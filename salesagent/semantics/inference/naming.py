@@ -8,7 +8,7 @@ from salesagent.spelling import name_words, simplify, singular
 
 _ALSO_WRITTEN = """
 quantity: qty qt quant menge anzahl stueck stuck cantidad quantite qte quantidade qtd qtde quantita qta aantal antal
-quantity: ilosc
+quantity: ilosc unidade unites
 amount: amt betrag importe monto montant valor importo bedrag belopp belob kwota
 price: prc pr px preis precio prix preco prezzo prijs pris cena
 unit: unitario unitaire einzel stuks eenheids
@@ -121,7 +121,10 @@ CONCEPTS = {
         customer client buyer account purchaser shopper member user guest patron subscriber dealer reseller retailer
         partner stockist traveller traveler passenger patient student tenant company organisation organization
     """),
-    "rep": word_set("rep salesperson employee staff agent representative seller owner cashier associate consultant"),
+    "rep": word_set(
+        "rep salesperson employee staff agent representative seller owner cashier associate consultant "
+        "waiter stylist therapist"
+    ),
     "product": word_set("product item sku article good merchandise part material service"),
     "store": word_set("store shop outlet branch site"),
     "supplier": word_set("supplier vendor"),
@@ -204,5 +207,7 @@ def _split(word: str) -> list[str] | None:
         return [word]
     cuts = range(2, len(word) - 1) if len(word) <= 40 else ()
     ways = [[word[:cut], *rest] for cut in reversed(cuts) if word[:cut] in _PIECES and (rest := _split(word[cut:]))]
+    joined = [cut for cut in cuts if cut > 4 and word[cut] == "s" and word[:cut] in _CANONICAL]  # korting-s-bedrag
+    ways += [[word[:cut], *rest] for cut in joined if (rest := _split(word[cut + 1 :]))]
     ending = next((end for end in _ENDINGS if word.endswith(end) and len(word) - len(end) >= 4), None)
     return min(ways, key=len, default=[word.removesuffix(ending), ending] if ending else None)

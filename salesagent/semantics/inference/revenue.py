@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from statistics import median
 
 from salesagent.semantics.inference.amounts import Amount
-from salesagent.semantics.inference.discounts import Discount, is_named_as_rate, read_discount
+from salesagent.semantics.inference.discounts import Discount, is_named_as_rate, read_discount, unnamed_rates
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
@@ -47,8 +47,8 @@ class MoneyFinder:
             and not columns[0].field.has("net")
         ):
             gross = stored[0]
-        gross = self._before_discount(gross, stored) if gross else None
-        discounts = self._discounts(gross, stored)
+        priced, gross = gross, self._before_discount(gross, stored) if gross else None
+        discounts = self._discounts(gross, [*stored, *filter(None, [priced])])
         discount = discounts[0] if len(discounts) == 1 else None
         money = Money(quantity=self._quantity)
         if stored:
@@ -56,7 +56,8 @@ class MoneyFinder:
             money.readings = list({way.sql: way for way in ways}.values()) or self._among_stored(columns, gross, None)
             money.others = [amount for amount in stored if amount not in money.readings]
         elif gross:
-            money.readings = [option.taken_off(gross) for option in discounts] or [gross]
+            money.readings = [option.taken_off(gross) for option in discounts]
+            money.readings = money.readings or [gross, *(rate.taken_off(gross) for rate in unnamed_rates(self._fact))]
         if not money.readings:
             return money
         if discount and (gross or not discount.is_rate):
@@ -86,13 +87,16 @@ class MoneyFinder:
 
     def _gross(self, *, use_catalogue: bool) -> Amount | None:
         if self._price:
-            price = Amount.of(self._price)
-            return price.times(self._quantity) if self._quantity and not self._is_for_the_line(self._price) else price
+            return self._extended(self._price)
         listed = first_numbers(with_role(self._product, "price")) if self._product and use_catalogue else None
         if not (listed and self._quantity):
             return None
         unsure = "the sales hold no price, so the product's is used"
         return Amount("gross", listed.sql, f"today's {listed.field.reference}", unsure=unsure).times(self._quantity)
+
+    def _extended(self, price: Numbers) -> Amount:
+        amount = Amount.of(price)
+        return amount.times(self._quantity) if self._quantity and not self._is_for_the_line(price) else amount
 
     def _is_for_the_line(self, price: Numbers) -> bool:
         """Some exports put a whole line's amount under "price". For one product, it then grows with the quantity."""
@@ -119,8 +123,8 @@ class MoneyFinder:
 
     def _before_discount(self, gross: Amount, stored: list[Amount]) -> Amount:
         """A price that is the list price less the discount must not have it taken off again."""
-        prices = [Amount.of(numbers) for numbers in map(read_numbers, with_role(self._fact, "price")) if numbers]
-        for full in [*(price.times(self._quantity) if self._quantity else price for price in prices), *stored]:
+        prices = [self._extended(numbers) for numbers in map(read_numbers, with_role(self._fact, "price")) if numbers]
+        for full in [*prices, *stored]:
             for discount in self._discounts(full, [gross]) if not full.agrees_with(gross) else ():
                 if discount.taken_off(full).agrees_with(gross, discount.value.sample):
                     return full

@@ -24,6 +24,8 @@ class Star:
         self.joins = joins
         self.places = joins.explore(fact)
         self.header = sales.header_of(fact, self.places)
+        if self.header:
+            self.header.concept = "order"
         self.sale_tables = [fact, *filter(None, [self.header])]
         self.lookups = [place for place in self.places if place not in self.sale_tables]
         self.joined = [item for place in self.places for item in place.via]

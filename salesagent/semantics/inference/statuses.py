@@ -5,7 +5,7 @@ from typing import Any
 
 from salesagent.database.dialect import words as word_set
 from salesagent.formatting import listing
-from salesagent.semantics.inference import flags, verdicts
+from salesagent.semantics.inference import flags, headers, verdicts
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.verdicts import Verdict
@@ -15,10 +15,11 @@ from salesagent.spelling import name_words, phrase_key
 _MOST_DOUBTED = 8
 _DOCUMENTS = word_set("document record transaction invoice voucher move entry billing sop")
 _OF_THE_ROW = _DOCUMENTS | word_set(
-    "order sale line row item header booking flag is name description label code id key"
+    "order sale line row item header current booking flag is name description label code id key"
 )
-# Flags that may have to be set for a row to be a sale.
-_CONFIRMING = word_set("completed complete confirmed posted approved finalized active valid")
+# Flags that must be set for a row to be a sale, and those that may have to be.
+_REQUIRED = (("won",), ("is", "won"), ("valid",), ("is", "valid"))
+_CONFIRMING = word_set("completed complete confirmed posted approved finalized active")
 
 
 class Exclusions:
@@ -35,7 +36,9 @@ class Exclusions:
         for item in own:
             if item.has(flags.UNDOING) and (found := flags.by_flag(item)):
                 self._add(found, item)
-            elif item.words in (("is", "won"), ("won",)) and not self.filters and flags.is_yes_or_no(item):
+            elif (
+                item.words in _REQUIRED and not self.filters and flags.is_yes_or_no(item) and len(set(item.values)) > 1
+            ):
                 self._add(_unless_set(item), item)
         self._by_cancellation_tables()
         if any(self._marks_cancellations(found, own) for found in self.filters):
@@ -122,8 +125,11 @@ class Exclusions:
         return any(row[0] and row[0] > 0 for row in star.fact.survey.rows(sql, scans=joined) or [])
 
     def _parts_of_lines(self) -> None:
-        """Lines with no amount that hang on another line repeat its quantity."""
+        """Lines with no amount that hang on another line repeat its quantity. Total lines repeat the amounts."""
         star = self._star
+        if (quantity := star.money.quantity) and headers.has_total_lines(star):
+            description = f"lines with no {quantity.field.column.name}, which repeat the order's total, don't count"
+            self._add(StandingFilter(description=description, exclude=f"{quantity.sql} IS NULL"), quantity.field)
         for item in (item for item in star.fact.fields if item.is_key and item.has("parent") and item.values):
             amounts = zip(item.sample, star.money.readings[0].sample, strict=False)
             if (of_parts := [amount for parent, amount in amounts if parent]) and not any(of_parts):
@@ -160,7 +166,7 @@ def _is_about(item: Field, kinds: str) -> bool:
     words = {*item.words, *(item.place.words if is_looked_up else ())}
     own = _OF_THE_ROW | set(kinds.split()) | set(item.place.words if item.place.concept == "order" else ())
     is_of_a_lookup = item.place.parent and item.place.concept != "order" and not is_looked_up
-    is_a_place = item.has("state") and item.column.kind == "text"  # or may be one
+    is_a_place = item.has("state") and item.column.kind == "text" and not verdicts.are_statuses(item.values)
     return bool(words & set(kinds.split())) and words <= own and not is_of_a_lookup and not is_a_place
 
 

@@ -103,7 +103,8 @@ class Place:
             and not self.parent
         ):
             return None  # order_items holds lines, not products
-        if self.words[-1] in PEOPLE and concept_of(self.role) in THINGS:
+        is_of_two_kinds = self.words[:1] == self.role and concept_of(self.words) in THINGS  # salesperson_purchaser
+        if (self.words[-1] in PEOPLE or is_of_two_kinds) and concept_of(self.role) in THINGS:
             return concept_of(self.role)
         return concept_of(self.words) or concept_of(self.role)
 
@@ -113,6 +114,8 @@ class Place:
         names = [plain_words(column.name) for column in columns]
         if sum("country" in words for words in names) == 1:  # beside a country's name, it is the country's region
             names = [("country",) if words == ("country", "region") else words for words in names]
+        if any("city" in words for words in names):  # beside a city, an estado is a place
+            names = [("state",) if c.name.lower() == "estado" else w for c, w in zip(columns, names, strict=True)]
         # The l_ of l_quantity says only which table it is in.
         prefixed = len(names) > 2 and all(len(w) > 1 and w[0] == names[0][0] and len(w[0]) <= 3 for w in names)
         return [Field(self, column, words[prefixed:]) for column, words in zip(columns, names, strict=True)]

@@ -4,6 +4,7 @@ Each pattern is searched for in the value's `phrase_key`, so it is in lower case
 """
 
 import re
+from collections.abc import Iterable
 from typing import Literal
 
 from salesagent.database.dialect import words as word_set
@@ -51,6 +52,7 @@ _DONE = _any_of(
     """,
     "ok yes no none o p i s a b f d n",
 )
+_PLAIN_STATUSES = word_set("enabled disabled active draft done complete completed confirmed paid posted")
 UNSETTLED = _any_of("refund return pending hold disput")
 _CREDIT = _any_of(
     r"""
@@ -78,6 +80,11 @@ _MAYBE = _any_of("internal inter_company sample deposit", "shipping freight tip 
 
 def is_code(key: str) -> bool:
     return len(key) <= 3 or key.isdigit()
+
+
+def are_statuses(values: Iterable[object]) -> bool:
+    """For a column called "state", which may as well hold places."""
+    return any(str(value).lower() in _PLAIN_STATUSES for value in values)
 
 
 def of_status(key: str, keys: set[str]) -> Verdict:

@@ -93,6 +93,13 @@ def test_the_chosen_reading_of_revenue_holds_for_what_is_derived_from_it(create,
     assert value(thread.ask("average price")) == 45
 
 
+def test_an_unknown_column_that_looks_like_a_discount_is_asked_about(create, analyst_on):
+    script = sales("qty int, price int, alennus int", "1, 100, 0", "1, 100, 5", "1, 100, 10")
+    thread = analyst_on(create(script)).thread()
+    assert thread.ask("total revenue").status == "clarify"
+    assert value(thread.ask("2")) == pytest.approx(285)
+
+
 def test_what_cannot_ask_states_the_assumption(create, analyst_on):
     result = analyst_on(create(CODED)).metrics("revenue")
     assert result.rows == [(323,)]

@@ -34,6 +34,8 @@ def rows_of(create, analyst_on):
         ("status", "betaald", ["concept", "geannuleerd"]),
         ("situacao", "entregue", ["cancelado", "orçamento"]),
         ("status", "Completed", ["NoShow", "Expired"]),
+        ("state", "posted", ["draft"]),
+        ("valid", "1", ["0"]),
         ("canceled", "N", ["Y", "C"]),
         ("storniert", "nein", ["ja"]),
         ("is_void", "0", ["-1"]),
@@ -52,6 +54,7 @@ def test_rows_that_are_no_sales(rows_of, column, sale, others):
         ("doc_status", ["O", "C"]),
         ("payment_status", ["1", "2", "3"]),
         ("state", ["CA", "TX", "VA"]),
+        ("cidade text, estado", ["Santos', 'SP", "Niterói', 'RJ", "Uberaba', 'MG"]),
         ("order_type", ["WEB", "POS", "B2B"]),
         ("order_type", ["Delivery", "Dine in", "Credit Card", "Special Offer"]),
         ("sale_type", ["Cash", "Credit"]),
@@ -73,6 +76,12 @@ def test_columns_that_raise_no_doubt(rows_of, column, values):
         ("amount_inc_gst numeric, gst numeric", ["440, 40", "55, 5"], 450),
         ("montant_ttc numeric, montant_ht numeric", ["120, 100"], 100),
         ("aantal int, prijs numeric, korting_procent numeric", ["2, 100, 10"], 180),
+        ("aantal int, verkoopprijs numeric, kortingspercentage numeric", ["2, 100, 10"], 180),
+        (
+            "sku text, qty int, gross_price int, discount int, net_price int",
+            ["'a', 1, 10, 0, 10", "'a', 3, 30, 2, 28"],
+            38,
+        ),
         ("subtotal numeric, discount_percent numeric, line_discount numeric", ["9.99, 0.15, 1.5"], 8.49),
     ],
 )
@@ -154,6 +163,13 @@ ITALIAN = """
     CREATE TABLE fatture (id int PRIMARY KEY, cliente_id int, data date); INSERT INTO fatture VALUES (1, 1, '2026-01-02');
     CREATE TABLE righe_fattura (fattura_id int, quantita int, prezzo_unitario int); INSERT INTO righe_fattura VALUES (1, 2, 5);
 """
+MOVES = """
+    CREATE TABLE salesperson_purchaser (code text, name text); INSERT INTO salesperson_purchaser VALUES ('JR', 'John');
+    CREATE TABLE account_move (id int PRIMARY KEY, move_type text, salesperson_code text, datef text);
+    INSERT INTO account_move VALUES (1, 'out_invoice', 'JR', '2026-01-02'), (2, 'in_invoice', 'JR', '2026-01-02');
+    CREATE TABLE account_move_line (move_id int, product_id int, quantity int, amount int);
+    INSERT INTO account_move_line VALUES (1, 1, 1, 4), (1, 2, 1, 6), (1, NULL, NULL, 10), (2, 1, 1, 70);
+"""
 BY_SKU = """
     CREATE TABLE skus (sku text, sku_name text); INSERT INTO skus VALUES ('B-1', 'Lager');
     CREATE TABLE accounts (account_no text, account_name text, account_manager text); INSERT INTO accounts VALUES ('A', 'Inn', 'Gina');
@@ -179,6 +195,7 @@ BY_SKU = """
         (GERMAN, "revenue by rep", "Vogel"),
         (GERMAN, "revenue by Bundesland", "Bayern"),
         (ITALIAN, "revenue by customer in 2026", "Rossi"),
+        (MOVES, "revenue by rep in 2026", "John"),
         (BY_SKU, "revenue by product", "Lager"),
         (BY_SKU, "revenue by rep", "Gina"),
         (BY_SKU, "revenue by payment method", "cash"),
