@@ -34,6 +34,8 @@ def singular(word: str) -> str:
         return f"{word[:-6]}person"
     if len(word) > 4 and word.endswith("ies") and word not in ("movies", "cookies", "series"):
         return f"{word[:-3]}y"
+    if word in ("skus", "menus"):
+        return word[:-1]
     if word.endswith(("sses", "ches", "shes", "xes", "tuses", "buses")):
         return word[:-2]
     return word[:-1] if len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us", "is")) else word

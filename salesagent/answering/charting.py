@@ -12,7 +12,7 @@ _MOST_DAYS = 62
 
 def over_time(query: MetricQuery) -> MetricQuery:
     """A chart of one number means its course."""
-    if query.dimensions or query.grain or query.compare or query.share_of or query.count_groups:
+    if query.splits or query.average_per or query.compare or query.share_of or query.count_groups:
         return query
     start, end = query.period.start, query.period.end
     return replace(query, grain="day" if start and end and (end - start).days <= _MOST_DAYS else "month")

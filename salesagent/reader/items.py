@@ -10,7 +10,7 @@ from salesagent.spelling import singular
 
 
 def stem(phrase: str) -> str:
-    return " ".join("sku" if word == "skus" else singular(word) for word in phrase.split())
+    return " ".join(map(singular, phrase.split()))
 
 
 class Kind(Enum):
