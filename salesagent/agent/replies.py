@@ -15,7 +15,8 @@ Item = dict[str, Any]
 _CALL_MARKUP = re.compile(
     r"""<\|?/?(?:tool_call|function|python_tag)|\[TOOL_CALLS|to=functions|"(?:sql|arguments|parameters)"\s*:"""
 )
-_SQL = re.compile(r"```sql|\bSELECT\b|^\s*select\b.*\bfrom\b.*;", re.DOTALL | re.MULTILINE)
+# Atomic, so that a model that repeats a line without end costs one pass.
+_SQL = re.compile(r"```sql|\bSELECT\b|\A(?>.*?^[ \t]*+select\b)(?>.*?\bfrom\b).*?;", re.DOTALL | re.MULTILINE)
 _CUT_OFF = "The model's reply was cut off ({}). Ask for less, or raise the max_output_tokens setting."
 
 

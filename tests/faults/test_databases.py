@@ -10,6 +10,8 @@ import pytest
 
 from salesagent.cancel import in_background
 from salesagent.errors import DatabaseError, Refused, SalesAgentError
+from salesagent.warehouse.importing import run_import
+from salesagent.warehouse.targets import target_at
 from tests.faults.resources import eventually
 from tests.faults.sales import FREE_QUESTION, QUESTION, REVENUE, SALES, TOTAL, revenue
 from tests.support.databases import ENDLESS, counting_to
@@ -104,6 +106,18 @@ def test_a_report_whose_snapshot_is_killed_fails_and_names_the_cause(postgres, a
     assert analyst.report(period="2026").summary == whole.summary
 
 
+def test_an_import_whose_backend_is_killed_leaves_the_table_as_it_was(postgres, tmp_path):
+    def load(rows, **options):
+        (path := tmp_path / "sales.csv").write_text("Order,Amount\n" + "".join(f"{n},5\n" for n in range(rows)))
+        run_import([path], target_at(target.admin_url), mode="replace", **options)
+
+    target = postgres.create()
+    load(2)
+    with pytest.raises(DatabaseError):
+        load(3_000, on_progress=lambda *_: kill_backends(target))
+    assert target.execute("SELECT count(*), (SELECT count(*) FROM pg_stat_user_tables) FROM sales") == [(2, 1)]
+
+
 def test_a_sqlite_file_answers_again_once_its_lock_is_gone(create_on, analyst_on):
     analyst = analyst_on(target := create_on("sqlite", SALES), query_timeout=1)
     with closing(sqlite3.connect(target.path, isolation_level=None)) as writer:
@@ -113,11 +127,10 @@ def test_a_sqlite_file_answers_again_once_its_lock_is_gone(create_on, analyst_on
     assert revenue(analyst) == REVENUE
 
 
-@pytest.mark.parametrize("kind", ["sqlite"])
-def test_a_damaged_file_is_named_and_left_alone(create_on, analyst_on, rng, kind):
+def test_a_damaged_file_is_named_and_left_alone(create_on, analyst_on, rng):
     """SQLite has no checksums, so only the loss of whole pages is sure to be noticed."""
     more = f"INSERT INTO orders SELECT i + 3, 1, '2026-06-01', 1 FROM {counting_to(2_000)}"
-    analyst = analyst_on(target := create_on(kind, f"{SALES} {more}"))
+    analyst = analyst_on(target := create_on("sqlite", f"{SALES} {more}"))
     good, messages = target.path.read_bytes(), []
     for _ in range(8):
         page = 4096 * rng.randrange(len(good) // 4096)

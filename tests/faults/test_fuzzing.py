@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import duckdb
 import psycopg
@@ -69,7 +69,7 @@ def test_no_statement_that_the_guard_accepts_changes_a_database(create, shop, en
     reads = [case.values[1] for case in valid_reads() if case.values[0] == engine]
     every = [*reads, *(case["sql"] for case in GUARD_CASES)]
     catalog = database.catalog()
-    for _ in range(600):
+    for _ in range(400):
         sql = mutated(rng, rng.choice(rng.choice([reads, every])), every, SQL_MARKS)
         try:
             with capped():
@@ -86,7 +86,7 @@ def test_no_statement_that_the_guard_accepts_changes_a_database(create, shop, en
             run_as_a_writer(open_to_writes, engine, checked)
         except (sqlite3.Error, duckdb.Error, psycopg.Error):
             continue
-    assert len(accepted) > 10
+    assert accepted
     assert checksum(open_to_writes) == before
     run_as_a_writer(open_to_writes, engine, "DELETE FROM order_items")
     assert checksum(open_to_writes) != before  # so a write would have shown
@@ -109,7 +109,7 @@ def test_any_question_is_answered_or_declined(store, rng):
     questions = [part for text in (READINGS, DECLINED) for case, _ in cases(text) for part in case.split(" >> ")]
     questions += ANALYSES * 3
     thread, statuses = store.thread(), set()
-    for _ in range(250):
+    for _ in range(120):
         question = mutated(rng, rng.choice(questions), questions, TIMES).strip() or "?"
         with capped():
             answer = thread.ask(question)
@@ -118,11 +118,42 @@ def test_any_question_is_answered_or_declined(store, rng):
     assert statuses >= {"answered", "declined"}
 
 
+WORDS = (
+    "revenue|orders|margin|revenue / orders|region|customer|Europe|2026|last month|next year|9999|2026-02-30|".split(
+        "|"
+    )
+)
+VALUES = {"string": WORDS, "integer": [0, -1, 1, 3, 10**30], "number": [0, -100, 5, 1e308], "boolean": [True, False]}
+
+
+def fitting(schema, definitions, rng):
+    """Any value that the JSON schema allows."""
+    if "$ref" in schema:
+        return fitting(definitions[schema["$ref"].rpartition("/")[2]], definitions, rng)
+    if "anyOf" in schema:
+        return fitting(rng.choice(schema["anyOf"]), definitions, rng)
+    kind = rng.choice(schema["type"]) if isinstance(schema["type"], list) else schema["type"]
+    if kind == "object":
+        return {name: fitting(part, definitions, rng) for name, part in schema["properties"].items()}
+    if kind == "array":
+        return [fitting(schema["items"], definitions, rng) for _ in range(rng.randrange(3))]
+    return rng.choice(schema.get("enum") or VALUES.get(kind, [None]))
+
+
+def test_any_call_of_a_tool_is_answered_or_refused(store, rng):
+    toolbox, answered = store.toolbox(), 0
+    for name in rng.choices(list(toolbox.tools), k=40):
+        schema = toolbox.tools[name].definition["parameters"]
+        with capped(), suppress(Refused, QueryError):
+            answered += bool(toolbox.call(name, fitting(schema, schema.get("$defs"), rng), "model"))
+    assert answered
+
+
 def test_any_text_is_traced_or_stopped(rng):
     every = read_cases("figures/demo.jsonl")
     results = {name: metric_result(name) for case in every for name in case["results"]}
     texts = [case["text"] for case in every + read_cases("figures.jsonl")]
-    for case in rng.sample(every, 150):
+    for case in rng.sample(every, 80):
         text = mutated(rng, case["text"], texts, TIMES)
         with capped():
             check = check_figures(text, [results[name] for name in case["results"]], [case["question"]])

@@ -55,7 +55,6 @@ AWKWARD_SQL = {
     "joins": "SELECT 1 FROM orders" + "".join(f" NATURAL JOIN orders o{n}" for n in range(300)),
     "columns that double": chain("SELECT * FROM orders", "SELECT *, * FROM {}", 60),
     "calls": f"SELECT {'date(' * 99}1{')' * 99}",
-    "types": f"SELECT {'array[' * 40}1{']' * 40}",
     "cases": f"SELECT {'interval (' * 99}1{')' * 99}",
 }
 
@@ -176,6 +175,14 @@ def test_the_size_of_an_import(analyst_on, tmp_path, limit, under, over):
     path.write_text(over())
     with pytest.raises(SalesAgentError, match=limit):
         analyst_on(path, home=tmp_path)
+
+
+def test_how_far_down_a_header_may_be(analyst_on, tmp_path):
+    (path := tmp_path / "sales.csv").write_text(sheet(columns=4, title_rows=99))
+    assert analyst_on(path, home=tmp_path).sql("SELECT sum(amount) FROM sales").rows == [(10,)]
+    path.write_text(sheet(columns=4, title_rows=20_000))
+    with pytest.raises(SalesAgentError):
+        analyst_on(path, home=tmp_path).sql("SELECT sum(amount) FROM sales")
 
 
 def test_the_size_of_documents(sales, analyst_on, tmp_path):

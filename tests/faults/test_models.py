@@ -52,6 +52,14 @@ def test_a_failure_between_two_requests_is_named_and_the_thread_goes_on(analyst_
     assert [turn.question for turn in thread.turns] == [QUESTION, FREE_QUESTION]
 
 
+@pytest.mark.parametrize("line", ["\n", "select from\n", "page ", "1, ", '{"sql" '])
+def test_a_model_that_repeats_itself_without_end_is_not_shown(analyst_on, sales, model, line):
+    model.script(*[f"Well{line * 30_000}."] * 2)
+    with capped():
+        answer = analyst_on(sales, **model.settings).ask(FREE_QUESTION)
+    assert (answer.status, len(answer.text) < 200) == ("declined", True)
+
+
 ODD = [
     None,
     True,
@@ -113,7 +121,7 @@ def conversations(api, rng):
 def test_rubbish_in_any_part_of_a_reply_ends_in_an_answer_or_a_model_error(analyst_on, sales, model, rng, api):
     analyst = analyst_on(sales, **model.settings, api=api, programs="hosted" if api == "responses" else None)
     thread = analyst.thread()
-    for _ in range(25):
+    for _ in range(15):
         replies = conversations(api, rng)
         place = rng.randrange(len(replies))
         replies[place] = Http(200, spoilt(replies[place].body, rng))

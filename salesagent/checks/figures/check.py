@@ -115,7 +115,8 @@ class _Tracer:
         if any(not sheet.size or None in sheet.result.rows[0] for sheet in self._evidence.sheets[:1]):
             yield Quantity(0, "quoted", "nothing was found")
         for series in self._evidence.series:
-            yield from levels(claim, series, self._traced)
+            if claim.numeral.unit != "percent" or series.percent_factors:  # or none of its cells could match
+                yield from levels(claim, series, self._traced)
 
     def _counts(self, claim: Claim, neighbours: list[Claim]) -> Iterator[Quantity]:
         yield from counts(claim, self._evidence, neighbours, self._traced)
