@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
+from salesagent.formatting import count_of
+
 if TYPE_CHECKING:
     import pandas
 
@@ -90,6 +92,7 @@ class Analysis:
     figures: list[Figure] = field(default_factory=list)  # those of `text`
     definitions: list[str] = field(default_factory=list)
     queries: list[str] = field(default_factory=list)  # the SQL behind it
+    is_sure: bool = False  # whether the cause that it names first is more than chance
 
 
 @dataclass(frozen=True)
@@ -128,3 +131,9 @@ class Answer:
     citations: list[Citation] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # what went wrong without spoiling the answer
     options: list[str] = field(default_factory=list)  # the replies that a question back expects
+
+    @property
+    def checked(self) -> str:
+        """Such as "3 figures traced to the data"."""
+        is_quoted = any(figure.result is None for figure in self.figures)
+        return f"{count_of(len(self.figures), 'figure')} traced to {'their sources' if is_quoted else 'the data'}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from salesagent.history.turns import Turn
+from salesagent.reader import AnalysisCall
 from salesagent.results import Citation, Result
 from salesagent.semantics.query import MetricQuery
 
@@ -41,7 +42,15 @@ class Conversation:
     @property
     def query(self) -> MetricQuery | None:
         """The one that a follow-up builds on."""
-        return MetricQuery.from_json(self.turns[-1].query) if self.turns and self.turns[-1].query else None
+        return MetricQuery.from_json(self._basis) if "metrics" in self._basis else None
+
+    @property
+    def analysis(self) -> AnalysisCall | None:
+        return AnalysisCall(**self._basis["analysis"]) if "analysis" in self._basis else None
+
+    @property
+    def _basis(self) -> dict[str, Any]:
+        return (self.turns and self.turns[-1].query) or {}
 
     @property
     def options(self) -> dict[str, MetricQuery | str]:

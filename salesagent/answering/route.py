@@ -1,7 +1,7 @@
 """Takes one question to its answer."""
 
 from collections.abc import Generator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from salesagent.answering.charting import over_time, with_chart
@@ -180,7 +180,7 @@ class Route:
         if not self.layer.semantics.metrics:
             raise NotUnderstood(_NO_SALES)
         self._meant = self._meant if chosen == words else chosen
-        return self.reader.read(chosen, self.conversation.query, self.toolbox.cancel)
+        return self.reader.read(chosen, self.conversation.query, self.toolbox.cancel, self.conversation.analysis)
 
     def _measured(self, understanding: Understanding, who: Who) -> Events:
         yield Step("Measuring", "query_metrics")
@@ -210,7 +210,10 @@ class Route:
                 return asked
         yield Step("Analysing", call.tool)
         analysis: Analysis = self.toolbox.call(call.tool, call.arguments, "reader")
-        self._query = understanding.queries[0].as_json() if understanding.queries else None
+        self._query = {
+            **(understanding.queries[0].as_json() if understanding.queries else {}),
+            "analysis": asdict(call),
+        }
         yield from analysis.results
         basis = " ".join([*understanding.notes, *analysis.notes, *(f"{capitalized(d)}." for d in analysis.definitions)])
         return Answer("answered", f"{analysis.text}\n\n{basis}".strip(), analysis.results, figures=analysis.figures)
@@ -258,10 +261,10 @@ class Route:
     def _without_a_model(self, problem: Exception) -> Answer:
         self._keep_the_query()
         self._items = []
-        if isinstance(problem, WhichName):
+        passages, notices = self.extras.best_passages(self.question, self.toolbox.cancel)
+        if isinstance(problem, WhichName) and not passages:
             self._options = {name: self._meant.replace(problem.typed, name, 1) for name in problem.names}
             return Answer("clarify", str(problem))
-        passages, notices = self.extras.best_passages(self.question, self.toolbox.cancel)
         if passages:
             quoted = "".join(f"\n\n{passage.place}:\n{passage.text}" for passage in passages)
             text = f"{problem} With no model I cannot answer it, but these passages match:{quoted}"

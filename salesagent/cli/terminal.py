@@ -98,7 +98,7 @@ def show_answer(answer: Answer, *, with_sql: bool) -> None:
     for notice in answer.notices:
         say(f"{'Notice:':9}{notice}", dim=True)
     if answer.figures:
-        say(f"{'Checked:':9}{count_of(len(answer.figures), 'figure')} traced to the data", dim=True)
+        say(f"{'Checked:':9}{answer.checked}", dim=True)
     say(f"{'Source:':9}{answer.source}", dim=True)
 
 

@@ -33,7 +33,7 @@ class Turn:
     answer: Answer
     today: date  # that its periods counted from
     items: list[dict[str, Any]] = field(default_factory=list)  # as a model is to see it again
-    query: dict[str, Any] | None = None  # the metric query that a follow-up builds on
+    query: dict[str, Any] | None = None  # the metric query, and any `analysis`, that a follow-up builds on
     # What each reply to a question back stands for: a metric query, or the question in clearer words.
     options: dict[str, dict[str, Any] | str] = field(default_factory=dict)
     is_asked: bool = True  # False where the user gave a query, and `question` only describes it

@@ -31,7 +31,9 @@ _FINER: dict[Grain, Grain] = {"year": "quarter", "quarter": "month", "month": "d
 
 def can_drill(result: Result) -> bool:
     query = result.query
-    return bool(query and (query["dimensions"] or query["grain"]) and not query["count_groups"])
+    if not query or any(query.get(part) for part in ("count_groups", "week_split", "average_per")):
+        return False
+    return bool(query["dimensions"] or query["grain"])
 
 
 def drilled(layer: SemanticLayer, result: Result, row: int, cancel: CancelToken) -> MetricQuery:
@@ -46,9 +48,8 @@ def drilled(layer: SemanticLayer, result: Result, row: int, cancel: CancelToken)
     filters = [wanted for wanted in query.filters if wanted.dimension not in query.dimensions]
     filters += [Filter(name, (labels[name],)) for name in query.dimensions]
     period = _part_of(query.period, labels[query.grain], query.grain, layer) if query.grain else query.period
-    narrowed = replace(
-        query, dimensions=(), grain=None, filters=tuple(filters), period=period, ranking=None, thresholds=()
-    )
+    whole = replace(query, dimensions=(), grain=None, ranking=None, thresholds=(), from_average=False)
+    narrowed = replace(whole, filters=tuple(filters), period=period)
     finer = _FINER.get(query.grain) if query.grain and not query.compare and not query.dimensions else None
     if finer and _has_grain(layer, query, finer):
         return replace(narrowed, grain=finer)

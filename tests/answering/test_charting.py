@@ -50,3 +50,9 @@ def test_ask_saves_nothing_but_an_answer(cli, tmp_path):
     assert cli("ask", "revenue by region", "-o", "a.docx").returncode == 2
     assert cli("ask", "what is love", "-o", "a.pdf").returncode == 3
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_follow_up_narrows_an_analysis(demo):
+    thread = demo.thread()
+    thread.ask("Why did revenue change last quarter?")
+    assert thread.ask("only Europe").text == demo.ask("Why did revenue in Europe change last quarter?").text

@@ -88,7 +88,7 @@ def test_a_section_that_fails_says_so_in_place(analyst_on, create, report_file):
           - {title: Writes, sql: DELETE FROM sales}
           - {title: Breaks, sql: "SELECT abs(1, 2) FROM sales"}
           - {title: Counts twice, sql: "SELECT sum(t.amount) FROM targets t JOIN reps r ON r.region = t.region"}
-          - {title: Too hard, question: "Which weekday sells best?"}
+          - {title: Too hard, question: "Which holiday sells best?"}
           - {title: Too early, metrics: revenue, period: "2019"}
           - {title: Works, metrics: revenue}
     """)

@@ -68,7 +68,7 @@ def test_a_description_becomes_a_file_that_runs_without_a_model(with_model, stea
     [
         ("I would suggest a review.", "holds no definitions"),
         ("sections: [{metrics: [profit]}]", "There is no metric profit"),
-        ("sections: [{question: Which weekday sells best}]", "could not place"),
+        ("sections: [{question: Which holiday sells best}]", "could not place"),
         ("sections: [{sql: SELECT 1}]", "Leave out"),
         ("mail: {to: someone@example.com}", "Leave out"),
         ("sections: [{text: Revenue rose 12% to $5 million.}]", "states a figure"),

@@ -62,7 +62,7 @@ def test_choosing_some_does_not_name_them_to_each_other(steady):
         "metrics: [revenue, target]",
         "analysis: pace_to_target",
         "question: target last month",
-        "question: Which weekday sells best?",
+        "question: Which holiday sells best?",
         "question: Who sold most?",
     ],
 )

@@ -34,7 +34,7 @@ def answer_document(question: str, answer: Answer, made: date | None = None) -> 
     for cited in answer.citations:
         basis.append(Text(f"{cited.place}: {cited.text}", "note"))
     if answer.figures:
-        basis.append(Text(f"Checked: {count_of(len(answer.figures), 'figure')} traced to the data.", "note"))
+        basis.append(Text(f"Checked: {answer.checked}.", "note"))
     reading = answer.results[-1].reading if answer.results else None
     return Document(
         shorten(question, _LONGEST_TITLE),
