@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextvars import copy_context
 from typing import TypeVar
 
 from salesagent.errors import Cancelled
@@ -44,7 +45,8 @@ def in_background(function: Callable[..., T], *arguments: object) -> "Future[T]"
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=run, name="salesagent-worker", daemon=True).start()
+    # In the caller's context, so that its queries stay in the caller's snapshot.
+    threading.Thread(target=copy_context().run, args=[run], name="salesagent-worker", daemon=True).start()
     return future
 
 

@@ -3,7 +3,7 @@
 import re
 
 _PASSWORD = re.compile(
-    r"(?<=://)([^:/\s]*:)\S*(?=@)"
+    r"(?<=://)([^:/\s]{0,200}:)\S{0,2000}(?=@)"
     r"|((?:password|pwd)\s*=\s*|(?:password|secret|identified by)\s+(?='))(?:'[^']*'|[^\s&;]+)",
     re.IGNORECASE,
 )

@@ -1,6 +1,8 @@
 """Files that ship with the package, and writing a file whole or not at all."""
 
+import glob
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +14,7 @@ _PACKAGE = Path(__file__).parent
 _ROOT = _PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 DATA = _ROOT / "data"
 MIGRATIONS = _ROOT / "migrations"
+_ABANDONED_SECONDS = 3_600
 
 
 @contextmanager
@@ -33,6 +36,10 @@ def locked(target: Path) -> Iterator[None]:
 def replacing(target: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the target's place if the block succeeds."""
     scratch = target.with_name(f".{target.name}.{secrets.token_hex(4)}.partial")
+    with suppress(OSError):  # what a killed process left
+        for left in target.parent.glob(f".{glob.escape(target.name)}.*.partial"):
+            if left.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                left.unlink()
     try:
         yield scratch
         scratch.replace(target)

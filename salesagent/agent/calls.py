@@ -60,7 +60,9 @@ class Calls:
         for batch in self._batches(calls):
             for name in dict.fromkeys(call.name for call in batch if call.name not in announced):
                 announced.add(name)
-                yield Step(_STEPS.get(name, f"Calling {shorten(name, 40)}"), name)
+                yield Step(
+                    _STEPS.get(name, f"Calling {shorten(name.removeprefix('mcp__').replace('__', ': '), 40)}"), name
+                )
             for call, value in zip(batch, self._at_once(batch, len(outputs)), strict=True):
                 outputs.append(call_output(call, self._output(call, value)))
                 self.answered |= set() if isinstance(value, Mistake) else {call.name}

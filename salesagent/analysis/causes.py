@@ -85,7 +85,7 @@ class Causes:
         levels = "" if None in table.rows[0][2:4] else f", going {levels}" if self._is_ratio else f", {levels}"
         sentences = [f"{opening} {table.rows[0][0]} ({table.rows[0][1]}), which {self._did(table, 0)}{levels}."]
         if others := [f"{table.rows[row][0]} {self._did(table, row)}" for row in range(1, len(causes))]:
-            sentences.append(f"Besides that, {listing(others)}.")
+            sentences.append(f"Outside that, {listing(others)}.")
         if len(table.rows) > len(causes):
             sentences.append(f"{_REST} {self._did(table, len(causes))}.")
         return sentences

@@ -1,6 +1,7 @@
 """Why did it change?"""
 
 import ast
+from dataclasses import replace
 
 from salesagent.analysis import bridges
 from salesagent.analysis.bridges import Change
@@ -48,7 +49,8 @@ def explain_change(
     sentences += [sentence for sentence, _ in filter(None, splits)]
     if len(changes) > 1:
         sentences.append(f"Against {totals.rows[1][0]}, it {moved(study, totals, 1)}.")
-    return study.finish(f"What drove the change in {spoken(metric)}{study.scope}", sentences, tables)
+    analysis = study.finish(f"What drove the change in {spoken(metric)}{study.scope}", sentences, tables)
+    return replace(analysis, is_sure=bool(causes and not by and causes[0].is_sure))
 
 
 def _terms(study: Study, metric: str) -> list[str]:

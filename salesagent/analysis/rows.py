@@ -85,7 +85,8 @@ class Rows:
         def term(measure: str) -> str:
             return self._share(fact, own[measure]) if measure in own else "0"
 
-        return f"CAST({expand(name, self._semantics.metrics, term) if name else 0} AS double precision)"
+        amount = expand(name, self._semantics.metrics, term, self._layer.database.dialect.fraction(1)) if name else 0
+        return f"CAST({amount} AS double precision)"
 
     def _share(self, fact: FactSql, metric: Metric) -> str:
         kind, sql = ("count", "*") if fact.counts_rows(metric) else metric.aggregate

@@ -107,7 +107,15 @@ class Study:
     def finish(self, title: str, sentences: Sequence[str], tables: Sequence[Result]) -> Analysis:
         text, figures = self.say.resolve(" ".join(filter(None, [*sentences, *self._remarks])), tables)
         definitions, queries = (list(dict.fromkeys(lines)) for lines in (self._definitions, self._queries))
-        return Analysis(title, text, list(tables), self.notes, figures, definitions, queries)
+        return Analysis(
+            title,
+            text,
+            [replace(table, queries=queries) for table in tables],
+            self.notes,
+            figures,
+            definitions,
+            queries,
+        )
 
     def nothing(self, metric: str, when: str = "") -> Refused:
         return Refused(f"There are no records of {spoken(metric)}{self.scope}{when}.")

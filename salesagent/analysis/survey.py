@@ -59,7 +59,7 @@ class Survey:
             name
             for name in known
             if name not in (*pinned, self._order)
-            and not name.endswith("status")
+            and not name.endswith(("status", "per_unit"))  # nor does the size of a pack
             and self._rows.reach(name)
             and later.isdisjoint(layer.graph.nodes_in(facts[0].dimension(name)))
         ]

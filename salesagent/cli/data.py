@@ -62,7 +62,7 @@ def schema(
             browser = SchemaBrowser(analyst.layer())
             found = browser.search(search) if search else browser.named(tables or [])
             profiles = browser.profiles(found, _PROFILING_SECONDS)
-            text = browser.describe(found, 0) if found or not search else "Nothing matches."
+            text = browser.describe(found, 0) if found or not search else browser.unfinished or "Nothing matches."
     if json:
         say_json({"source": source, "tables": [as_data(table, profiles.get(table)) for table in found]})
     else:

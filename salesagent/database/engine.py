@@ -162,7 +162,7 @@ class Engine(ABC, Generic[C]):
 
 
 def _batches(fetch: Fetch, watchdog: Watchdog) -> Iterator[list[Row]]:
-    size = 16  # small until the width of the rows is known
+    size = 2  # small until the width of the rows is known
     while fetched := fetch(size):
         watchdog.check()
         batch = list(map(tuple, fetched))

@@ -142,12 +142,12 @@ class SchemaBrowser:
             if _words([term]) <= asked or len(semantics.glossary) < 8
         ]
         similar = [v for v in semantics.verified if len(asked & _words([v.question]) - _COMMON_WORDS) >= 2]
-        calendar = self._layer.calendar
+        calendar, not_true = self._layer.calendar, self._layer.database.dialect.not_true
         sections = {
             "Metrics": "; ".join([*defined, *_fitting(others, 300)]),
             "Dimensions": ", ".join(_fitting(dimensions, 450)),
             "Dates": "; ".join(dates),
-            "Sums and counts of sales take only": " AND ".join(f"({f.exclude}) IS NOT TRUE" for f in semantics.filters),
+            "Sums and counts of sales take only": " AND ".join(not_true.format(f.exclude) for f in semantics.filters),
             "Currency": "; ".join(f"{sql} (never add different ones)" for sql in currencies) or semantics.currency,
             "Fiscal year starts in month": calendar.fiscal_year_start if calendar.fiscal_shift else None,
             "Week starts": semantics.week_start if calendar.week_start else None,

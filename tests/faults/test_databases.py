@@ -127,10 +127,11 @@ def test_a_sqlite_file_answers_again_once_its_lock_is_gone(create_on, analyst_on
     assert revenue(analyst) == REVENUE
 
 
-def test_a_damaged_file_is_named_and_left_alone(create_on, analyst_on, rng):
+@pytest.mark.parametrize("kind", ["sqlite", "duckdb"])
+def test_a_damaged_file_is_named_and_left_alone(kind, create_on, analyst_on, rng):
     """SQLite has no checksums, so only the loss of whole pages is sure to be noticed."""
     more = f"INSERT INTO orders SELECT i + 3, 1, '2026-06-01', 1 FROM {counting_to(2_000)}"
-    analyst = analyst_on(target := create_on("sqlite", f"{SALES} {more}"))
+    analyst = analyst_on(target := create_on(kind, f"{SALES} {more}"))
     good, messages = target.path.read_bytes(), []
     for _ in range(8):
         page = 4096 * rng.randrange(len(good) // 4096)

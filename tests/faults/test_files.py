@@ -1,6 +1,7 @@
 """The disk fills up, the process is killed, or the home folder cannot be used."""
 
 import json
+import os
 import sqlite3
 import subprocess
 import sys
@@ -58,7 +59,10 @@ def test_a_kill_leaves_the_earlier_report(analyst_on, sales, out):
     (path := out / "review.md").write_bytes(b"earlier")
     assert subprocess.run([sys.executable, "-c", KILLED, sales.url(), path]).returncode == 9
     assert path.read_bytes() == b"earlier"
+    for left in out.glob(".*.partial"):
+        os.utime(left, (0, 0))
     analyst_on(sales).report(period="2026").save(path)
+    assert list(out.iterdir()) == [path]
     assert "245" in path.read_text(encoding="utf-8")
 
 

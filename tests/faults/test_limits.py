@@ -6,7 +6,7 @@ from salesagent.agent.programs import running
 from salesagent.checks.figures import check_figures
 from salesagent.database import guard
 from salesagent.database.sensitive import is_personal_value, without_secrets
-from salesagent.errors import Refused, SalesAgentError, UsageError
+from salesagent.errors import Refused, SalesAgentError, UsageError, redact
 from salesagent.results import Result
 from tests.faults.resources import capped
 from tests.faults.sales import FREE_QUESTION, QUESTION, REVENUE, SALES, TOTAL
@@ -198,3 +198,8 @@ def test_the_size_of_documents(sales, analyst_on, tmp_path):
         (folder / f"{number}.txt").touch()
     with pytest.raises(UsageError, match="5,000"):
         analyst_on(sales, documents=folder, home=tmp_path).ask("tent warranty")
+
+
+def test_blanking_passwords_takes_no_longer_than_reading():
+    with capped(seconds=10):
+        assert redact("://" * 30_000 + " postgresql://me:secret@host").endswith("me:***@host")

@@ -89,7 +89,8 @@ class DuckdbEngine(Engine[Connection]):
             return DatabaseError(f"{self._path} is locked by a program that has it open for writing. Close it there.")
         if isinstance(error, duckdb.FatalException | duckdb.InternalException):
             self.close()  # it would refuse every later query
-        if isinstance(error, duckdb.IOException | duckdb.SerializationException | duckdb.FatalException):
+        is_unreadable = isinstance(error, duckdb.IOException | duckdb.SerializationException | duckdb.FatalException)
+        if is_unreadable or "Corrupt database" in detail:
             return DatabaseError(f"{self._path} cannot be read: {detail}")
         return QueryError(f"DuckDB could not run the query: {detail}")
 

@@ -12,7 +12,6 @@ from salesagent.semantics.model import spoken
 from salesagent.spelling import plural
 
 _LISTED = 10
-_STANDS_OUT = "What stands out is"  # how the analysis opens a segment that is more than chance
 _REASONS = {
     "Price": ("lower prices", "higher prices"),
     "Volume": ("fewer units sold", "more units sold"),
@@ -47,7 +46,7 @@ def change(work: Work) -> Part:
     blocks += [Pair(*drawn)] if len(drawn) == 2 else drawn
     blocks += [Text(_NEW_AND_LOST, "note") for plot in drawn if plot.result.rows[1][0] == "New customers"]
     then = work.layer.calendar.name(window.baseline)
-    if causes and _STANDS_OUT in analysis.text and _is_the_story(causes):
+    if causes and analysis.is_sure and _is_the_story(causes):
         points = [_cause(causes, then)]
     else:  # a segment that may be chance is not for the first page
         points = [_effect(bridge, then) for bridge in bridges if bridge.rows[1][0] == "Price"]

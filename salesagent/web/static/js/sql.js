@@ -7,10 +7,9 @@ import { button, fill, h, message, notice } from "./dom.js";
 export const queriesOf = ({ sql, queries }) => (queries?.length ? queries : [sql].filter(Boolean));
 
 /** Why running its SQL does not give an analysis's table. */
-export function workedOutFrom({ title, queries }) {
+export function workedOutFrom({ queries }) {
   if (queries?.length)
     return `Code worked this table out from ${queries.length > 1 ? `${queries.length} queries` : "this query"}.`;
-  return title && "Code worked this table out from several queries. This is only the last of them.";
 }
 
 export function sqlEditor(sql, run, hint) {
