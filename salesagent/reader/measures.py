@@ -14,8 +14,10 @@ _ASK_HOW_IT_WENT = {"do", "doing", "fare", "fared", "go", "going", "done", "stan
 class Measures(Rules):
     def read(self) -> None:
         self._read_measures()
-        if all(self.vocabulary.is_untaxed(name) for options in self.draft.metrics for name in options):
-            use(*(self.sentence.all(Kind.UNTAXED) if self.draft.metrics else []))
+        measured = [name for options in self.draft.metrics for name in options]
+        for item in self.sentence.all(Kind.UNTAXED):
+            if measured and all(self.vocabulary.leaves_out(name, item.value) for name in measured):
+                use(item)
 
     def _read_measures(self) -> None:
         sentence, draft = self.sentence, self.draft
@@ -38,12 +40,20 @@ class Measures(Rules):
         if not (money or asks_amount or verbs or self._implies_revenue()):
             raise NotUnderstood("I could not tell what to measure.")
         draft.metrics = [[draft.thresholds[0].metric] if draft.thresholds else self.vocabulary.revenue()]
+        if not (money or asks_amount or draft.thresholds) and any(map(self._counts_what_was_sold, verbs)):
+            draft.metrics = [self.vocabulary.metric("units") or draft.metrics[0]]
         if any(verb.word.startswith("pa") for verb in verbs) and not draft.thresholds:
             draft.metrics[0] = draft.metrics[0] + self.vocabulary.metric("payments")
         asks_what = not (money or asks_amount or draft.groups) and any(v.word in ("buy", "bought") for v in verbs)
         if asks_what and (products := self.vocabulary.dimension("product")):  # "What did Acme buy?"
             sentence.items.append(Item(Kind.NOUN, "products", products, used=True))
             draft.groups.append(sentence.items[-1])
+
+    def _counts_what_was_sold(self, verb: Item) -> bool:
+        """ "Helmets sold since May" asks how many."""
+        sold = self.sentence.before(verb, Kind.VALUE) if verb.word == "sold" and not verb.lead else None
+        is_countable = sold and sold.is_plural and all(map(self.vocabulary.is_about_products, sold.value))
+        return bool(is_countable) and not (self.sentence.has(Kind.TOP, *PICKERS) or "how" in self.sentence.fillers)
 
     def _is_about_reps(self) -> bool:
         counted = self.vocabulary.counted_by(self.draft.metrics)

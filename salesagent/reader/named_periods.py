@@ -11,6 +11,7 @@ from salesagent.semantics.period_phrases import NUMBER_WORDS, names_no_year, par
 from salesagent.semantics.periods import DAY, Period, advance
 
 _LAST_PART = re.compile(rf"(?:the )?last (?:(\d{{1,3}}|{'|'.join(NUMBER_WORDS)}) )?(day|week|month|quarter)s?")
+_UNIT_BEFORE = re.compile(r"(?:the )?(last|previous|prior) (?:fiscal )?(day|week|month|quarter|year)")
 
 
 class NamedPeriods(Rules):
@@ -21,6 +22,8 @@ class NamedPeriods(Rules):
         if every and any(names_no_year(item.word, self.calendar) for item in found):
             raise unplaced(found)  # "March, all years" is every March
         found = [item for item in found if item.value != Period()] or found[:1]
+        if len(found) == 2:
+            found = [item for item, other in (found, found[::-1]) if not self._counts_back(item, other)]
         if len({item.value for item in found}) == 1 and not found[-1].word.startswith(("the p", "p")):
             found = found[:1]  # said twice, unlike "last month and the previous month"
         for item in found:  # "over the last 30 days"
@@ -41,6 +44,22 @@ class NamedPeriods(Rules):
             if is_apart or not (self._join_end(before, item) or self._join_year(before, item)):
                 joined.append(item)
         return joined
+
+    def _counts_back(self, item: Item, named: Item) -> bool:
+        """In "revenue vs last year in 2026", last year is the one before 2026, whichever year it is now."""
+        sentence, relative = self.sentence, _UNIT_BEFORE.fullmatch(item.word)
+        versus = sentence.before(item, Kind.VERSUS)
+        if not (relative and versus) or versus.word in ("compare", "comparing", "comparison", "contrast"):
+            return False
+        if sentence.place(item) < sentence.place(named):
+            between = sentence.between(item, named)
+            is_reference = bool(named.lead or between) and not any(other.kind in JOINERS for other in between)
+        else:
+            is_reference = relative[1] == "last" and item.value == named.value
+        if is_reference:
+            item.kind, item.used = Kind.EARLIER, False
+            item.value = "last_year" if relative[2] == "year" else relative[2]
+        return is_reference
 
     def _may_be_model_year(self, item: Item) -> bool:
         """As in "2023 cars" or "2023 Ford"."""

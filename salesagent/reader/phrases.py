@@ -33,6 +33,8 @@ class Phrases(Rules):
                 sentence.items.remove(share)
         for share in sentence.all(Kind.SHARE):
             self._join_ratio(share)
+        for metric in sentence.all(Kind.METRIC):
+            self._join_left_out(metric)
         for top in sentence.all(Kind.TOP):
             self._join_superlative(top)
         for noun in sentence.all(Kind.NOUN):
@@ -49,6 +51,17 @@ class Phrases(Rules):
             self._read_than(over)
         for word in sentence.all(Kind.TOP, Kind.HOW_MANY):
             self._supply_noun(word)
+
+    def _join_left_out(self, metric: Item) -> None:
+        """ "Revenue without freight" says what the amount holds. "Orders without freight" picks out orders."""
+        sentence = self.sentence
+        extra = next((name for name in ("shipping", "tax") if metric.value == self.vocabulary.metric(name)), None)
+        word = sentence.before(metric, Kind.EXCEPT, Kind.AND, Kind.OR)
+        if not (extra and word) or sentence.before(word, Kind.NOUN):
+            return
+        if word.kind is Kind.EXCEPT or sentence.before(word, Kind.UNTAXED):
+            metric.kind, metric.value = Kind.UNTAXED, extra
+            sentence.absorb(word, into=metric)
 
     def _settle_part_of_speech(self, noun: Item) -> None:
         """ "What did Acme order" has a verb, and the "sale" of "sale by region" is sales."""

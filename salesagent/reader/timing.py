@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import cast
 
-from salesagent.reader.items import JOINERS, PICKERS, Item, Kind, unplaced, use
+from salesagent.reader.items import JOINERS, PICKERS, Item, Kind, NotUnderstood, unplaced, use
 from salesagent.reader.named_periods import NamedPeriods
 from salesagent.reader.rules import Context, Rules
 from salesagent.semantics.period_phrases import names_no_year, pair_of_periods, parse_period
@@ -117,6 +117,11 @@ class Timing(Rules):
         draft.compare, draft.period = sorted((one, two), key=lambda period: period.start or self.calendar.today)
         if draft.grain and draft.compare.start == draft.period.earlier("year").start and draft.compare.grain == "year":
             draft.compare = "last_year"
+        elif draft.grain and relative:
+            raise NotUnderstood(
+                f'"{second.text}" may count back from today or from {self.calendar.name(one)}. '
+                f'For the second, say "vs the {relative[2]} before".'
+            )
 
     def _compare_relative(self, period: Period, named: Period, relative: re.Match[str]) -> bool:
         """After a period, "last year" or "the previous month" counts back from that period."""

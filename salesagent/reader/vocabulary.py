@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from salesagent.analysis.concepts import Concepts
-from salesagent.reader.items import NotUnderstood, stem
+from salesagent.reader.items import Kind, NotUnderstood, stem
 from salesagent.reader.words import DIMENSION_SYNONYMS, KEYWORDS, METRIC_SYNONYMS, ORDINARY, STAND_INS
 from salesagent.semantics.formulas import is_linear, measures_in, unit_of
 from salesagent.semantics.layer import SemanticLayer
@@ -16,6 +16,7 @@ from salesagent.spelling import name_words, phrase_key, plural, singular
 _UNTAXED = re.compile(
     r"\b(?:netto\w*|untaxed|sub ?total|net (?:amount|total|sales)|(?:ex|excl|excluding|before) (?:tax|vat|gst))\b"
 )
+_READ_IN_PARTS = ("revenue before tax", "revenue before shipping")
 
 
 class Vocabulary:
@@ -40,7 +41,9 @@ class Vocabulary:
     @cached_property
     def spellings(self) -> frozenset[str]:
         """What a mistyped word may be."""
-        return self.words | {plural(word) for word in self.words if len(word) > 3}
+        phrases = (phrase for phrase, (kind, _) in KEYWORDS.items() if kind is Kind.TOP)  # "most valuable"
+        in_phrases = {word for phrase in phrases for word in phrase.split() if len(word) > 6}
+        return self.words | {plural(word) for word in self.words if len(word) > 3} | in_phrases
 
     def metric(self, concept: str) -> list[str]:
         """The metrics that go by a name such as "revenue"."""
@@ -77,12 +80,16 @@ class Vocabulary:
     def is_money(self, metric: str) -> bool:
         return unit_of(metric, self.semantics.metrics) == "money"
 
-    def is_untaxed(self, metric: str) -> bool:
-        """Whether each amount in it is revenue that is defined, by its own words, to leave tax out."""
+    def leaves_out(self, metric: str, extra: str) -> bool:
+        """Whether each amount in it is revenue that is defined, by its own words, to leave tax or shipping out."""
         metrics, revenue = self.semantics.metrics, self.metric("revenue")
         amounts = [name for name in measures_in(metric, metrics) if self.is_money(name)]
         return bool(amounts) and all(
-            name in revenue and _UNTAXED.search(" ".join(name_words(metrics[name].description or "")))
+            name in revenue
+            and (
+                f"revenue before {extra}" in metrics[name].synonyms
+                or (extra == "tax" and _UNTAXED.search(" ".join(name_words(metrics[name].description or ""))))
+            )
             for name in amounts
         )
 
@@ -133,7 +140,8 @@ def _phrases(
     declared: dict[str, list[str]] = {}
     for name, part in parts.items():
         named.setdefault(stem(phrase_key(" ".join(name_words(name)))), []).append(name)
-        for synonym in dict.fromkeys(stem(phrase_key(synonym)) for synonym in part.synonyms):
+        synonyms = (synonym for synonym in part.synonyms if synonym not in _READ_IN_PARTS)
+        for synonym in dict.fromkeys(stem(phrase_key(synonym)) for synonym in synonyms):
             declared.setdefault(synonym, []).append(name)
     phrases = declared | named
     for head, others in stand_ins.items():

@@ -16,7 +16,11 @@ _UNIT = "day|week|month|quarter|year"
 _YEAR_EARLIER = (
     "(?:the )?(?:(?:last|previous|prior) year|year (?:before|prior))|(?:a|one) year (?:ago|earlier|before)|ly"
 )
-_MEETING_DAY = f"(?:{'|'.join(WEEKDAY_NAMES)}|today|tomorrow|(?:this|next) (?:week|morning|afternoon))"
+_NOT_SINGLED_OUT = "".join(
+    f"(?<!{word} )" for word in ("by", "per", "each", "every", "which", "what", "top", "st", "and")
+)
+_WEEKDAY = "|".join(WEEKDAY_NAMES)
+_MEETING_DAY = f"(?:{_WEEKDAY}|today|tomorrow|(?:this|next) (?:week|morning|afternoon))"
 
 
 def _sum_of(words: str) -> int:
@@ -54,6 +58,18 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
         r"\b(?:ex|excl|excluding|exclusive of|without|before|net of|pre)[ .-]+(?:sales )?(?:tax(?:es)?|vat|gst)\b",
         "before tax",
     ),
+    (r"\b(?:before|net of|exclusive of) (?=(?:shipping|freight|postage)\b)", "excluding "),
+    # "Company sales" are ours, and "the company that spent most" is a customer.
+    (
+        rf"{_NOT_SINGLED_OUT}\bcompany(?:'s)? (?=revenue|sales|turnover|profit|total|perform|results|figures|numbers)",
+        "",
+    ),
+    (r"\bthe (?=company (?:with|that|which|who)\b)", ""),
+    (
+        rf"(?<!last )(?<!this )\b({_WEEKDAY})(?= (?:revenue|sales|orders|takings)\b.* (?:in|for) \d{{4}}\b)",
+        r"\1s",
+    ),
+    (r"(?<=number of )items\b(.*?),? counting quantit(?:y|ies)\W*$", r"units\1"),
     (r"\bnet ((?:invoice|order) (?:value|amount))\b", r"\1 before tax"),
     (rf"\b(this ({_UNIT})\b.* (?:vs|versus|to|with|than|against)\.? last)(?=\W*$|,| by )", r"\1 \2"),
     (rf"\bfrom (?=the (?:start|beginning) of (?:the|this) (?:{_UNIT})\W*$)", "since "),

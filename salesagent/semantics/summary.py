@@ -8,7 +8,7 @@ from salesagent.formatting import capitalized, count_of, listing, with_unit
 from salesagent.results import Figure, Result
 from salesagent.semantics.model import spoken
 from salesagent.semantics.period_phrases import ORDINALS
-from salesagent.semantics.periods import Calendar, Period
+from salesagent.semantics.periods import DAY, Calendar, Period
 from salesagent.semantics.planner import Output, Plan
 from salesagent.semantics.weekdays import days_text
 from salesagent.spelling import plural
@@ -124,16 +124,29 @@ class Summary:
         values = {n: value for n in range(len(rows)) if (value := self._cell(n, lead).value) is not None}
         if len(values) < 2:
             return f"{self._metric}{self._scope} is recorded for {self._entry(next(iter(values), 0))}."
+        finished = {n: value for n, value in values.items() if not self._is_unfinished(n)}
+        by = f"finished {self._by}" if finished != values else self._by
         total = self._total(lead) if lead.kind == "value" else None
         if total:
             is_compared = self._query.compare and not self._query.grain
             before = self._total(self._output("previous")) if is_compared else None
-            opening = f"{self._came_to(lead.metric, self._scope, total, before)} The highest {self._by}"
+            opening = self._came_to(lead.metric, self._scope, total, before)
+            if len(finished) < 2:
+                return opening
+            opening += f" The highest {by}"
+        elif len(finished) < 2:
+            return f"the table shows {self._subject}{self._scope}."
         else:
             what = {"value": "", "part_share": "share of "}.get(lead.kind, "change in ") + self._metric
-            opening = f"the {self._by} with the highest {what}{self._scope}"
-        high, low = (self._entry(pick(values, key=values.__getitem__)) for pick in (max, min))
+            opening = f"the {by} with the highest {what}{self._scope}"
+        high, low = (self._entry(pick(finished, key=finished.__getitem__)) for pick in (max, min))
         return f"{opening} was {high}, and the lowest {low}."
+
+    def _is_unfinished(self, row: int) -> bool:
+        calendar, grain = self._calendar, self._query.grain
+        if not grain or calendar.containing(calendar.today, grain).end == calendar.today + DAY:
+            return False
+        return calendar.label(calendar.today, grain) in self._result.rows[row][: self._labels]
 
     def _entry(self, row: int) -> str:
         shown = [self._plan.sorted_by, *([self._output("share")] if self._query.share else [])]

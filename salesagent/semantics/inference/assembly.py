@@ -2,6 +2,7 @@
 
 from salesagent.cancel import CancelToken
 from salesagent.database import Database
+from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference import dimensions, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import find_date
@@ -9,6 +10,7 @@ from salesagent.semantics.inference.dimensions import Candidate
 from salesagent.semantics.inference.flags import flag_dimensions
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.metrics import Metrics
+from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.numbers import first_numbers
 from salesagent.semantics.inference.revenue import MoneyFinder
 from salesagent.semantics.inference.star import Star
@@ -21,7 +23,14 @@ _FURTHER_FACTS = {
     "target": "target budget quota goal",
     "payments": "payment",
     "stock": "inventory stock",
+    "open_demand": "demand backlog backorder",
 }
+_COUNTED = ("stock", "open_demand")
+# With any other word in its name, a table of budgets may be about spending, or about something else again.
+_ABOUT_TARGETS = word_set("""
+    target budget quota goal sale revenue monthly quarterly annual yearly weekly quarter year by per plan region
+    regional territory country team category channel segment and
+""")
 
 
 def assemble(database: Database, cancel: CancelToken | None) -> Inferred:
@@ -84,6 +93,8 @@ class _Assembly:
         taken = [*star.joined, *filter(None, [star.order])]
         own = [candidate for place in star.sale_tables for candidate in dimensions.of_sale_table(place, taken, "order")]
         self._candidates = [c for c in own if not (c.is_thing and c.base in things)] + looked_up
+        if not star.product:
+            dimensions.promote_wares(self._candidates)
 
     def _as_rival(self, place: Place) -> tuple[Place, Amount] | None:
         """Another table of sales, such as the shop's beside the web site's."""
@@ -107,7 +118,10 @@ class _Assembly:
             return
         is_linked = place.table.kind != "view" and any(link.table in known for link in star.joins.links(place.table))
         is_history = kind == "stock" and any(f.has("date month") and not f.has("updated last") for f in place.fields)
-        if not (is_linked or kind == "target") or is_history:
+        is_history |= kind == "open_demand" and bool({"forecast", "history", "plan"} & set(place.words))
+        is_history |= kind == "open_demand" and any(f.has("date month week status") for f in place.fields)
+        is_target = all(word in _ABOUT_TARGETS or word.isdigit() or concept_of((word,)) for word in place.words)
+        if not (is_target if kind == "target" else is_linked) or is_history:
             return
         columns = [
             f
@@ -116,15 +130,16 @@ class _Assembly:
         ]
         units = first_numbers([f for f in columns if f.has("quantity unit hand available")])
         worded = f"amount total value revenue sale {_FURTHER_FACTS[kind]}"
-        amount = first_numbers([f for f in columns if f.has(worded) and not f.has("quantity unit")])
-        main = (units or amount) if kind == "stock" else amount
+        amounts = [f for f in columns if f.has(worded) and not f.has("quantity unit sequential sequence installment")]
+        amount = first_numbers(amounts, prefer="amount total value")
+        main = (units or amount) if kind == "stock" else units if kind == "open_demand" else amount
         if not main and "return" not in place.words:
             return
         self._attach(place, f"{_FURTHER_FACTS[kind]} returned refunded paid")
         if main:
             synonyms = [" ".join(place.words)] * (len(place.words) > 1 and kind != "refunds")
             metrics.add_sum(
-                kind, place, Amount.of(main), unit="number" if kind == "stock" else "money", synonyms=synonyms
+                kind, place, Amount.of(main), unit="number" if kind in _COUNTED else "money", synonyms=synonyms
             )
         if "return" in place.words:
             metrics.add("returns", fact=place.name, count="*", description=f"rows of {place.name}")
@@ -142,7 +157,9 @@ class _Assembly:
             self._found.facts[place.name] = dated
         linked = {name for link in star.joins.links(place.table) for name in link.columns}
         joined = [item for item in place.fields if item.column.name in linked]
-        for candidate in dimensions.of_sale_table(place, joined, place.words[0]):
+        for candidate in dimensions.of_sale_table(
+            place, joined, "payment" if "payment" in place.words else place.words[0]
+        ):
             twins = [other for other in self._candidates if other.base == candidate.base and not other.is_side]
             if len(twins) == 1 and not twins[0].dimension.key and not sale_tables:
                 twins[0].dimension.same_as.append(candidate.dimension.sql)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from salesagent.database.dialect import words as word_set
 from salesagent.database.sensitive import is_personal_value
 from salesagent.semantics.inference.labels import label_of
-from salesagent.semantics.inference.naming import THINGS, concept_of, plain_words
+from salesagent.semantics.inference.naming import THINGS, WARES, concept_of, plain_words
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 from salesagent.semantics.inference.verdicts import are_statuses
@@ -19,9 +19,16 @@ _GEOGRAPHY = word_set("country region state city territory province county natio
 _VAGUE = word_set("type status title group class code description level kind size method mode line")
 # A name that ends in one of these also goes by it alone: "main category" is "category".
 _HEADS = _GEOGRAPHY | word_set("category subcategory channel segment brand method status currency mode tier")
+_MEASURED = word_set("discount tax price cost revenue profit margin unit quantity shipping payment stock target value")
 _ADDRESS_ROLES = word_set("ship shipping billing bill delivery")
 _GRAINS = word_set("day week month quarter year")
-_NOT_DIMENSIONS = "comment note url photo picture image path page website hash year month quarter week day date time"
+_NOT_DIMENSIONS = (
+    "comment note url slug permalink photo picture image path page website hash year month quarter week day date time"
+)
+# In a table's name: the part of an application that it belongs to, and that it is a list.
+_MODULES = word_set("catalog catalogue checkout core app main api common base public inventory ecommerce webshop")
+_LISTS = word_set("list info catalog catalogue directory register entity record file detail")
+_LEGAL_FORM = re.compile(r"\b(ltd|limited|inc|llc|llp|plc|corp|co|gmbh|ag|bv|sa|srl|pty|group|partners)\b\.?$", re.I)
 
 
 @dataclass
@@ -33,6 +40,7 @@ class Candidate:
     is_side: bool = False  # of something that a sale is not usually described by, such as a supplier
     is_thing: bool = False
     synonyms: list[str] = field(default_factory=list)
+    short_names: list[str] = field(default_factory=list)  # synonyms, unless something else goes by them
     name: str = ""
 
 
@@ -52,6 +60,7 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
             free = [item for item in free if item not in parts and item is not key]
             dimension = Dimension(sql=sql, key=key.sql if key and parts and _keeps_its_name(key, parts[0]) else None)
             synonyms = [" ".join(_without_name(item)) for item in about[:1]]
+            synonyms += ["company"] * (concept == "customer" and _are_companies(parts))
             yield Candidate(concept, "", dimension, place, is_thing=True, synonyms=synonyms)
     for item in free:
         if (_is_category(item) and not item.has("cancelled void voided deleted")) or _is_bare_code(item):
@@ -72,7 +81,40 @@ def _of_sale_column(item: Field, owner: str) -> Candidate:
         item.place,
         is_side,
         synonyms=_also_called(item.column.name),
+        short_names=[] if is_side else _short_names(words, item.place),
     )
+
+
+def _short_names(words: tuple[str, ...], place: Place) -> list[str]:
+    """A client_industry is an industry, and a course_title a course."""
+    is_owned = concept_of(words[:1]) in ("customer", "product", "store", "order") or words[0] in place.words
+    is_padded = words[-1] in ("title", "label", "description", "area", "used")
+    names = [words[1:]] * is_owned + [words[:-1]] * is_padded
+    return [
+        " ".join(name) for name in names if name and " ".join(name) not in _VAGUE | _MEASURED and not concept_of(name)
+    ]
+
+
+def _are_companies(label: list[Field]) -> bool:
+    if len(label) != 1:
+        return False
+    with_legal_form = sum(bool(_LEGAL_FORM.search(str(value))) for value in label[0].values)
+    return label[0].has("company organization organisation business firm") or 5 * with_legal_form > len(label[0].values)
+
+
+def promote_wares(candidates: list[Candidate]) -> None:
+    """Where nothing is called a product, the one column of courses, say, or of dishes, holds the products."""
+    wares = [c for c in candidates if not c.is_side and WARES & {c.base, c.base.removesuffix(" title")}]
+    wares = [c for c in wares if not any(item.is_key and item.sql == c.dimension.sql for item in c.place.fields)]
+    if len(wares) == 1 and not any(candidate.base == "product" for candidate in candidates):
+        ware = wares[0]
+        ware.base, ware.is_thing = ware.base.removesuffix(" title"), True
+        ware.synonyms += ["product", f"{ware.base} title"]
+
+
+def _own_words(words: tuple[str, ...]) -> tuple[str, ...]:
+    words = words[1:] if words[1:] and words[0] in _MODULES else words
+    return words[:-1] if words[1:] and words[-1] in _LISTS else words
 
 
 def _also_called(name: str) -> list[str]:
@@ -92,7 +134,7 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
     `master` may hold its name, as a product's does for its variants, or a person's for a customer.
     """
     concept = "product" if is_product else place.concept
-    own = " ".join(word for word in place.words if word != "location") or "location"
+    own = " ".join(word for word in _own_words(place.words) if word != "location") or "location"
     name = concept if concept in THINGS and concept and not is_product else own
     if is_product and place.role == ("product",) and not concept_of(place.words):
         name = "product"
@@ -108,6 +150,8 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
         is_role = place.role[-1:] == place.words[-1:] or concept_of(place.role)
         synonyms = [own, " ".join(place.role) if is_role else "", "product" if is_product else ""]
         synonyms += _also_called(place.table.name)
+        synonyms += [" ".join(place.words)] + ["company"] * (concept == "customer" and _are_companies(parts))
+        synonyms += [word for item in parts if is_product for word in item.words if word in WARES]
         base, whose = name, owner
         if len(place.words) > 1 and concept_of(place.words[:1]) in THINGS and place.words[-1] in _HEADS:
             base, whose = place.words[-1], place.words[0]  # product_category
@@ -142,7 +186,8 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
             synonyms = _also_called(item.column.name) + ["rep"] * (
                 concept == "customer" and concept_of(item.words) == "rep"
             )
-            yield Candidate(base, name, Dimension(sql=item.sql), place, is_side, synonyms=synonyms)
+            short = [] if is_side else _short_names(tuple(base.split()), place)
+            yield Candidate(base, name, Dimension(sql=item.sql), place, is_side, synonyms=synonyms, short_names=short)
 
 
 def name_them(candidates: list[Candidate]) -> dict[str, Dimension]:
@@ -165,6 +210,7 @@ def name_them(candidates: list[Candidate]) -> dict[str, Dimension]:
                 # Holding the short name, it would win over its rivals without a question being asked.
                 name = f"{' '.join(candidate.place.words) if candidate.place.words != (base,) else 'own'} {base}"
             synonyms = [full, base, head if head in _HEADS and not bases[head] else ""]
+            synonyms += [word for word in candidate.short_names if word not in claimed | _GRAINS]
         candidate.name = unused_name(name.replace("sale ", "sales "), named.keys() | _GRAINS | {"order"})
         candidate.dimension.only_when_named = candidate.is_side
         candidate.dimension.synonyms = [
@@ -223,6 +269,8 @@ def _has_many_values(item: Field) -> bool:
 
 def _owner(place: Place) -> str:
     """Whose it is: the "ship" of ship_address_id, or the customer whose region it is."""
+    if place.role[:1] and place.role[0] in _ADDRESS_ROLES and place.words[-1] == "address":
+        return place.role[0]
     if extra := [word for word in place.role if word not in place.words and concept_of((word,)) != place.concept]:
         return " ".join(extra) if set(place.words) <= set(place.role) else ""
     return next((step.concept or "" for step in list(place.lineage())[1:-1] if step.concept in THINGS), "")

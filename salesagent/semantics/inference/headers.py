@@ -7,6 +7,7 @@ from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.discounts import Discount, is_named_as_rate
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
 from salesagent.semantics.inference.roles import role_of, with_role
+from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.star import Star
 
 _COMPARED_ORDERS = 200
@@ -14,8 +15,10 @@ _COMPARED_ORDERS = 200
 
 def discount_beyond_the_lines(star: Star) -> Numbers | None:
     """Money that the header takes off the whole order, unless the lines have had it taken off already."""
-    column = first_numbers(with_role(star.header, "discount")) if star.header else None
-    if not (star.header and column) or is_named_as_rate(column) or max(column.values) <= 1:
+    if not star.header:
+        return None
+    column = first_numbers(with_role(star.header, "discount"))
+    if not column or is_named_as_rate(column) or max(column.values) <= 1:
         return None
     totals = [numbers.sql for numbers in map(read_numbers, with_role(star.header, "amount")) if numbers]
     of_the_lines = [star.money.readings[0].sql, star.money.discounts.sql if star.money.discounts else "0"]
@@ -23,6 +26,43 @@ def discount_beyond_the_lines(star: Star) -> Numbers | None:
     sums_up_the_lines = _mostly_equal((row[1], row[2]) for row in rows)
     lines_are_net = any(_mostly_equal((row[0] + row[2], row[3 + n]) for row in rows) for n in range(len(totals)))
     return None if rows and (sums_up_the_lines or lines_are_net) else column
+
+
+def has_discounts_on_whole_orders(star: Star) -> bool:
+    """In one table, where no line can be given its part of them."""
+    named = [] if star.header else with_role(star.fact, "discount")
+    columns = (read_numbers(item) for item in named if is_of_the_order(item, star.order) and item.has("amount"))
+    is_priced = not star.money.others and any(
+        f.sql in star.money.readings[0].sql for f in with_role(star.fact, "price")
+    )
+    return is_priced and any(c and any(c.values) and c.sql not in star.money.readings[0].sql for c in columns)
+
+
+def is_before_tax(star: Star) -> bool:
+    """Whether some total is shown to be the revenue with the tax on top."""
+    revenue, whole = star.money.readings[0], star.sale_tables[-1]
+    taxes = [item for place in star.sale_tables for item in with_role(place, "extra") if item.has("tax vat")]
+    if not (tax := first_numbers(taxes, prefer="amount total")):
+        return False
+    is_of_the_line = tax.field.place is star.fact and not is_of_the_order(
+        tax.field, None if star.header else star.order
+    )
+    for total in filter(None, map(read_numbers, with_role(whole, "amount"))):
+        if star.header:
+            others = [sql for sql in _extras(total) if sql not in {item.sql for item in taxes}]
+            lines, header = [revenue.sql, tax.sql][: 1 + is_of_the_line], [tax.sql][is_of_the_line:]
+            rows = _by_order(star, lines, [*header, total.sql, *others])
+        else:
+            is_shared = is_of_the_order(total.field, star.order)
+            keys = star.order.sample if star.order and is_shared else range(len(total.sample))
+            sums: dict[object, list[float]] = {}
+            for key, earned, taxed, paid in zip(keys, revenue.sample, tax.sample, total.sample, strict=False):
+                row = sums.setdefault(key, [0, 0, paid or 0])
+                row[:2] = row[0] + (earned or 0), row[1] * is_of_the_line + (taxed or 0)
+            rows = list(sums.values())
+        if (rows := [[row[0] + row[1], *row[2:]] for row in rows if row[1] > 0.1]) and _adds_up(rows):
+            return True
+    return False
 
 
 def has_total_lines(star: Star) -> bool:

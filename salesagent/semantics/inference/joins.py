@@ -13,6 +13,7 @@ from salesagent.spelling import unused_name
 _DEEPEST = 4
 _MOST_PLACES = 40
 _LEAST_MATCHED = 0.6  # the rest are orphans
+_ANY_ROW = {"entity", "row", "record", "rec", "object", "internal", "unique", "auto", "sys", "line", "value"}
 _MEASURE_WORDS = "total count number quantity amount price cost value average avg max min n nb"
 
 
@@ -63,7 +64,14 @@ class Joins:
             if target and target not in reached:
                 reached.append(target)
                 self._record(other, link, None)
+                if target.concept == "order" and other.words[-1] == "payment" and self._is_one_each(other, link):
+                    self.found[-1].cardinality = "one_to_one"  # so the way it was paid describes the order
         return reached
+
+    def _is_one_each(self, place: Place, link: Link) -> bool:
+        key = place.all_named(link.columns)[0].sql
+        rows = self._survey.rows(f"SELECT count({key}), count(DISTINCT {key}) FROM {place.source}", scans=[place])
+        return bool(rows and rows[0][0] == rows[0][1] > 0)
 
     def _follow(self, place: Place, link: Link, places: list[Place]) -> Place:
         via = place.all_named(link.columns)
@@ -123,6 +131,8 @@ class Joins:
             yield from (f for f in own.fields if f.is_key and f.stem in ((), own.words))
             headers = (other for other in others if other.words == own.words[:-1] and own.words[-1] in LINE_WORDS)
             yield from (key for other in headers if not item.is_key for key in _own_keys(other) or other.fields[:1])
+            paid_for = (other for other in others if own.words == (*other.words, "payment"))
+            yield from (key for other in paid_for for key in _own_keys(other))
             return
         matches = sorted((match for other in others for match in _matches(item, other)), key=lambda match: -match[0])
         yield from (key for _, key in matches[:4])
@@ -183,6 +193,8 @@ def _matches(item: Field, other: Place) -> list[tuple[int, Field]]:
     )
     twin = next((f for f in other.fields if f.words == item.words), None)
     twin = twin or next((f for f in other.fields if f.is_key and f.stem == stem), None)
+    if own_key == (item.column.name,) and set(stem) <= _ANY_ROW and not names_it:
+        return []  # tables that each number their own rows have numbers in common
     if twin and primary_key == (twin.column.name,):
         return [(3 + names_it, twin)]
     is_alike = other.concept and concept_of(stem) == other.concept and (item.is_key or item.has("sku by"))

@@ -17,7 +17,8 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> tuple[str
     by_words: dict[str, Field] = {}
     for item in sorted(texts, key=lambda item: item.has("contact")):  # a contact is not the customer
         words = [word for word in item.words if word not in table_words and not _says_what_it_is(word, table_words)]
-        by_words.setdefault(" ".join(words), item)
+        is_sku = not words and item.has("sku")  # a code, though it is a word for a product
+        by_words.setdefault("sku" if is_sku else " ".join(words), item)
 
     def called(*names: str) -> Field | None:
         return next(filter(None, map(by_words.get, names)), None)

@@ -49,6 +49,9 @@ class Metrics:
             }
         self.add_sum("revenue", self._fact, own[0], synonyms=[] if rivals else _names_of_revenue(self._fact, own[0]))
         metrics["revenue"].synonyms += ["bookings"] * (star.sale_tables[-1].words[-1] in DEALS)
+        if headers.has_discounts_on_whole_orders(star):
+            metrics["revenue"].description = f"{metrics['revenue'].description}, before discounts on a whole order"
+            star.money.discounts = None
         rebate = headers.discount_beyond_the_lines(star)
         if star.header and total:
             if not rebate and headers.is_another_reading(star, total):
@@ -61,11 +64,10 @@ class Metrics:
         if rivals and not any(place.concept == "order" for place in star.lookups):  # invoices repeat their orders
             both = " + ".join(names)
             names.append(self.add("combined_revenue", formula=both, unit="money", description=spoken(both)))
-        if star.header and rebate:  # no line bears it, so revenue can be given with it or without
+        if rebate:  # no line bears it, so revenue can be given with it or without
             synonyms = ["discounts"] * (not star.money.discounts)
-            formula = (
-                f"{names[0]} - {self.add_sum('order_discounts', star.header, Amount.of(rebate), synonyms=synonyms)}"
-            )
+            taken_off = self.add_sum("order_discounts", rebate.field.place, Amount.of(rebate), synonyms=synonyms)
+            formula = f"{names[0]} - {taken_off}"
             words = f"{metrics[names[0]].description}, less {rebate.field.reference}"
             names.append(self.add("revenue_after_order_discounts", formula=formula, unit="money", description=words))
         options = [Option(label=capitalized(metrics[name].description or name), revenue=name) for name in names]
@@ -96,6 +98,7 @@ class Metrics:
             )
         for item in (item for place in self._star.sale_tables for item in place.fields):
             self._add_extra(item)
+        self._note_what_revenue_leaves_out()
         if money.cost:
             self.add_sum("cost", fact, money.cost)
             if "profit" not in known:
@@ -109,10 +112,19 @@ class Metrics:
             is_additive = len(item.words) == 1 and item.has(_ADDITIVE) and not role_of(item)
             if is_additive and self._is_of_the_row(item) and (numbers := read_numbers(item)):
                 self.add_sum(plural(item.words[0]), fact, Amount.of(numbers), unit="number")
-        product = self._star.product
-        in_stock = [f for f in (product.fields if product else []) if f.has("stock inventory hand") and not f.is_key]
-        if product and (stock := first_numbers([f for f in in_stock if not f.has("reorder safety min max")])):
+        if (product := self._star.product) and (stock := first_numbers(list(filter(_is_stock, product.fields)))):
             self.add_sum("stock", product, Amount.of(stock), unit="number")
+
+    def _note_what_revenue_leaves_out(self) -> None:
+        star, known = self._star, self._found.metrics
+        if any(doubt.subject == "revenue" for doubt in self._found.doubts):
+            return
+        revenue = known["revenue"]
+        is_priced = any(item.sql in (revenue.sum or "") for item in with_role(star.fact, "price"))
+        if "shipping" in known and (known["shipping"].fact != revenue.fact or is_priced):
+            revenue.synonyms.append("revenue before shipping")
+        if headers.is_before_tax(star):
+            revenue.synonyms.append("revenue before tax")
 
     def _is_of_the_row(self, item: Field) -> bool:
         return bool(self._star.header) or not sales.is_of_the_order(item, self._star.order)
@@ -192,7 +204,8 @@ class Metrics:
         place, through = thing.place, thing.place
         while through not in self._star.sale_tables and through.parent:
             through = through.parent
-        if through not in self._star.sale_tables or not (thing.base in THINGS or place is self._star.product):
+        is_product = place is self._star.product or "product" in thing.synonyms
+        if through not in self._star.sale_tables or not (thing.base in THINGS or is_product):
             return
         name, key = plural(thing.name), thing.dimension.key or thing.dimension.sql
         self.add(
@@ -206,6 +219,12 @@ class Metrics:
             description = f"all {name} in {place.name}, with or without sales"
             fields = {"counts": thing.name, "where": _is_one_of_them(place, thing.base), "description": description}
             self.add(f"{name}_on_file", fact=place.name, count_distinct=key, **fields)
+
+
+def _is_stock(item: Field) -> bool:
+    is_counted = item.has("quantity unit") and (item.has("available") or {"stock", "inventory"} & set(item.place.words))
+    is_named_so = item.has("stock inventory hand") or is_counted
+    return bool(is_named_so) and not (item.is_key or item.has("reorder safety min max price cost value order reserved"))
 
 
 def _is_one_of_them(place: Place, kind: str) -> str | None:

@@ -82,6 +82,7 @@ warehouse: wh whs whse lager almacen entrepot magazzino magazijn
 item: itm itens
 payment: pmt pymt
 market: mkt
+executive: exec
 """
 _CANONICAL = {
     other: line.split(":")[0] for line in _ALSO_WRITTEN.strip().splitlines() for other in line.split(":")[1].split()
@@ -109,6 +110,20 @@ _PHRASES = {
     "raison sociale": "company name",
     "ragione sociale": "company name",
 }
+# Japanese, Chinese and Korean headings, which have no spaces to split at.
+_HEADINGS = {
+    "sale amount": "売上 売上金額 売上高 売上額 販売金額 销售额 销售金额 銷售額 매출 매출액 판매금액",
+    "amount": "金額 金额 금액",
+    "quantity": "数量 數量 수량",
+    "unit price": "単価 单价 單價 단가",
+    "date": "日付 売上日 注文日 受注日 日期 订单日期 销售日期 날짜 일자 주문일",
+    "order number": "伝票番号 注文番号 受注番号 订单号 订单编号 주문번호 전표번호",
+    "customer": "得意先 得意先名 顧客 顧客名 取引先 客户 客户名称 客戶 고객 고객명 거래처",
+    "product": "商品 商品名 品名 产品 产品名称 商品名称 상품 상품명 품목",
+    "rep": "担当者 销售员 담당자",
+    "region": "地域 地区 지역",
+}
+_PHRASES |= {written: meant for meant, headings in _HEADINGS.items() for written in headings.split()}
 _ENDINGS = ("description", "master", "name", "type", "code", "category", "group", "status")
 _TABLE_AFFIXES = word_set(
     "dim dimension fact fct tbl tb tab t d f stg raw dbo mst mstr master lookup lkp ref v vw data dataset table"
@@ -136,6 +151,11 @@ CONCEPTS = {
 }
 # Tables of people of any kind. The key that leads to one may say more than its name.
 PEOPLE = word_set("user member partner person contact party account company")
+# What a trade calls its products, where nothing is called a product.
+WARES = word_set("""
+    course workshop wine beer dish meal drink book album game plan package tour trip treatment procedure lesson program
+    programme event show film movie vehicle equipment medicine drug flavor flavour menu policy excursion activity
+""")
 DEALS = word_set("deal opportunity")
 THINGS = ("customer", "rep", "product", "store", "supplier")
 
@@ -161,6 +181,18 @@ def table_words(name: str) -> tuple[str, ...]:
     # The crm_ of crm_teams names a module.
     has_prefix = len(own) > 1 and len(own[0]) <= 3 and own[0] not in _KNOWN | {"rep", "web", "pos", "car", "job", "po"}
     return own[has_prefix:]
+
+
+def without_prefix(names: list[tuple[str, ...]], table: str) -> list[tuple[str, ...]]:
+    """The l_ of l_quantity, or the sal_ of sal_depot beside a cus_code, says only which table it is in."""
+    firsts = [words[0] for words in names if len(words) > 1]
+    first = max(firsts, key=firsts.count, default="")
+    is_everywhere = firsts.count(first) == len(names) and len(first) <= 3
+    is_a_word = is_understood((first,)) or first in table_words(table)
+    is_short_for_it = len(first) <= 4 and not is_a_word and _is_within(first, table.lower())
+    if firsts.count(first) > 2 and (is_everywhere or (is_short_for_it and 2 * firsts.count(first) >= len(names))):
+        return [words[1:] if words[1:] and words[0] == first else words for words in names]
+    return names
 
 
 def is_understood(words: tuple[str, ...]) -> bool:

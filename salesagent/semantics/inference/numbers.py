@@ -42,6 +42,8 @@ def read_numbers(item: Field) -> Numbers | None:
         texts.update(item.where(f"{item.sql} >= ''", 200))  # text sorts after every number
     named = next((word.upper() for word in item.words if word in CURRENCY_WORDS), None)
     named = named or next((code for sign, code in _SIGNS.items() if sign in item.column.name), None)
+    if noted := re.fullmatch(r"Amounts in ([A-Z]{3}|[$€£])", item.column.comment or ""):  # as an import notes it
+        named = named or _SIGNS.get(noted[1], noted[1])
     if not texts:
         numbers = Numbers(item, item.sql, [None if value is None else float(value) for value in item.sample], named)
     elif (first := _from_text(item, texts, named)) is None:

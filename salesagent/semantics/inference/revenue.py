@@ -38,6 +38,7 @@ class MoneyFinder:
 
     def find(self) -> Money:
         columns = self._per_line(with_role(self._fact, "amount"))
+        columns = [column for column in columns if not self._is_after_fees(column, columns)]
         stored = list(map(Amount.of, columns))
         gross = self._gross(use_catalogue=not stored)
         if (
@@ -76,6 +77,16 @@ class MoneyFinder:
         """Without those that repeat the order's value on its lines."""
         return [numbers for item in items if not is_of_the_order(item, self._order) and (numbers := read_numbers(item))]
 
+    def _is_after_fees(self, net: Numbers, amounts: list[Numbers]) -> bool:
+        """What a payment service pays out is not the revenue: its fee is a cost."""
+        fees = [item for item in self._fact.fields if item.has("fee commission")] if net.field.has("net") else []
+        for fee in filter(None, map(read_numbers, fees)):
+            sample = [None if n is None else n + abs(f or 0) for n, f in zip(net.sample, fee.sample, strict=True)]
+            before = replace(Amount.of(net), sample=sample)
+            if any(before.agrees_with(Amount.of(other), fee.sample) for other in amounts if other is not net):
+                return True
+        return False
+
     def _unnamed_quantity(self) -> Numbers | None:
         """A price for each of something implies a count of it: the one column of small whole numbers."""
         if not (self._price and self._price.field.has("unit each per")):
@@ -111,7 +122,9 @@ class MoneyFinder:
         return 2 * sum(_spread([paid / count for paid, count in rows]) for rows in sold.values()) < as_each
 
     def _discounts(self, gross: Amount | None, stored: list[Amount]) -> list[Discount]:
-        column = first_numbers(with_role(self._fact, "discount"), prefer="amount value total", avoid="percent rate")
+        named = with_role(self._fact, "discount")
+        named = [item for item in named if item.words[:2] == ("line", "item")] or named
+        column = first_numbers(named, prefer="amount value total", avoid="percent rate")
         if not column:
             return []
         rates = [item for item in with_role(self._fact, "discount") if item.has("percent rate")]
@@ -164,7 +177,7 @@ class MoneyFinder:
         return [self._without_tax(columns[0], untaxed), *rivals[:2]]
 
     def _cost(self, revenue: Amount) -> Amount | None:
-        cost = first_numbers(with_role(self._fact, "cost"), prefer="total")
+        cost = first_numbers(with_role(self._fact, "cost"), prefer="total", avoid="price")
         if (
             not cost
             and self._product

@@ -28,6 +28,7 @@ def role_of(item: Field) -> Role | None:
         or item.column.kind not in ("number", "text")
         or item.has("date time name type status reason method flag")
         or (item.column.kind == "text" and item.has("country state city region address mode carrier"))
+        or (item.column.kind == "text" and item.has("band tier level group category class bracket range size"))
     ):
         return None
     is_promotion = item.has("coupon promo promotion markdown") and item.has("amount value")

@@ -2,7 +2,7 @@
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.joins import Joins
-from salesagent.semantics.inference.naming import CONCEPTS, THINGS, concept_of
+from salesagent.semantics.inference.naming import CONCEPTS, THINGS, concept_of, table_words
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey
 
@@ -44,9 +44,11 @@ def _score(place: Place) -> int:
     is_dated = any(item.column.kind == "date" or item.has("date month year time") for item in place.fields)
     is_buying = {"purchase", "order"} <= words or ("supplier" in refers_to and "purchase" in words)
     is_thing = place.concept in THINGS and not is_sale and "order" not in refers_to
+    named = {concept_of(tuple(word for word in item.words if word != "name")) for item in place.fields}
+    is_ledger = bool(named & {"customer", "product"}) and any(item.column.kind == "date" for item in place.fields)
     points = [
         (5, is_sale),
-        (3, len(tables) == 1),
+        (3, len(tables) == 1 or (is_ledger and not is_sale)),
         (2, max(amounts, default=0) >= 4),
         (2, bool(amounts) or (quantity and price)),
         (1, quantity),
@@ -55,7 +57,7 @@ def _score(place: Place) -> int:
         (-3 if is_sale else 2, "payment" in words and (is_sale or "customer" in refers_to)),
         (-12, is_buying or bool(words & _NOT_SALES)),
         (-8, is_thing and len(tables) > 1),
-        (-4, bool(words & _COPIES)),
+        (-4, bool(words & _COPIES) and not all(_COPIES & set(table_words(table.name)) for table in tables)),
         (-5, "view" in place.table.kind and any(table.kind == "table" for table in tables)),
     ]
     return sum(value for value, applies in points if applies)
@@ -77,6 +79,7 @@ def order_key(fact: Place) -> Field | None:
         if concept_of(item.stem) == "order"
         and item.column.kind != "date"
         and not role_of(item)
+        and (item.values or not item.sample)
         and (item.is_key or (len(item.words) == 1 and item.words != ("sale",)))
     ]
     first = fact.fields[0]  # a trade's own word for an order, such as load_no or job_number
@@ -90,6 +93,8 @@ def is_of_the_order(item: Field, key: Field | None) -> bool:
     """Whether a column holds the order's value, on all of its lines or on the first, and not the line's own."""
     if key is None:
         return False
+    if any(other.words == ("line", "item", "unit", "price") for other in item.place.fields):
+        return item.words[:2] != ("line", "item")
     lines: dict[object, list[object]] = {}
     for order, value in zip(key.sample, item.sample, strict=True):
         lines.setdefault(order, []).append(value)

@@ -1,6 +1,7 @@
 """Finds the rows that are no sales, and the columns that may mark such rows but cannot be read."""
 
 from collections.abc import Callable
+from datetime import date
 from typing import Any
 
 from salesagent.database.dialect import words as word_set
@@ -71,7 +72,10 @@ class Exclusions:
                 self._add(found, item)
         elif _is_about(item, "status stage state"):
             is_foreign = len(unknown) > len(judged("sale"))
-            self._doubt_values(item, [v for v in unknown if is_foreign or verdicts.is_code(phrase_key(str(v)))])
+            doubted = [v for v in unknown if is_foreign or verdicts.is_code(phrase_key(str(v)))]
+            self._doubt_values(
+                item, [v for v in doubted if len(doubted) > _MOST_DOUBTED or not _awaits_shipping(item, v)]
+            )
 
     def _by_type(self, item: Field) -> None:
         """A credit note with a negative amount nets itself out. One with a positive amount would add to the sales."""
@@ -168,6 +172,27 @@ def _is_about(item: Field, kinds: str) -> bool:
     is_of_a_lookup = item.place.parent and item.place.concept != "order" and not is_looked_up
     is_a_place = item.has("state") and item.column.kind == "text" and not verdicts.are_statuses(item.values)
     return bool(words & set(kinds.split())) and words <= own and not is_of_a_lookup and not is_a_place
+
+
+def _awaits_shipping(item: Field, value: Any) -> bool:
+    """Whether only the last month's unshipped orders have a status. Cancelled ones would be spread over the years."""
+    dates = [f for f in item.place.fields if f.has("date at on") or f.column.kind == "date"]
+    ordered = next((f for f in dates if f.has("order ordered placed")), None)
+    shipped = next((f for f in dates if f.has("ship shipped dispatched delivered")), None)
+    if not (ordered and shipped):
+        return False
+    sql = (
+        f"SELECT min({ordered.sql}), max({ordered.sql}), count(*), count({shipped.sql}) FROM {item.place.source} "
+        f"WHERE {item.sql} {{}} {item.place.survey.dialect.literal(value)}"
+    )
+    try:
+        (own,), (rest,) = (
+            item.place.survey.rows(sql.replace("{}", test), scans=[item.place]) or [] for test in ("=", "<>")
+        )
+        since, first, last = (date.fromisoformat(str(day)[:10]) for day in (own[0], rest[0], rest[1]))
+    except ValueError:
+        return False
+    return own[2] >= 3 and not own[3] and (last - since).days <= 31 and (since - first).days >= 365
 
 
 def _is_status(item: Field) -> bool:

@@ -21,9 +21,18 @@ from salesagent.semantics.inference.naming import (
     is_understood,
     plain_words,
     table_words,
+    without_prefix,
 )
 
 LINE_WORDS = frozenset({"line", "item", "detail", "entry", "row"})
+# A web shop's export has a row for each line, under the order's "name".
+_IN_A_SHOP_EXPORT: dict[tuple[str, ...], tuple[str, ...]] = {
+    ("name",): ("order", "number"),
+    ("line", "item", "name"): ("product", "name"),
+    ("line", "item", "price"): ("line", "item", "unit", "price"),
+    ("line", "item", "discount"): ("line", "item", "discount", "amount"),
+    ("billing", "name"): ("customer", "name"),
+}
 _SAMPLE_ROWS = 1_000
 _PROBE_SECONDS = 0.5
 
@@ -116,9 +125,10 @@ class Place:
             names = [("country",) if words == ("country", "region") else words for words in names]
         if any("city" in words for words in names):  # beside a city, an estado is a place
             names = [("state",) if c.name.lower() == "estado" else w for c, w in zip(columns, names, strict=True)]
-        # The l_ of l_quantity says only which table it is in.
-        prefixed = len(names) > 2 and all(len(w) > 1 and w[0] == names[0][0] and len(w[0]) <= 3 for w in names)
-        return [Field(self, column, words[prefixed:]) for column, words in zip(columns, names, strict=True)]
+        if ("line", "item", "price") in names and ("name",) in names:
+            names = [_IN_A_SHOP_EXPORT.get(words, words) for words in names]
+        names = without_prefix(names, self.table.name)
+        return [Field(self, column, words) for column, words in zip(columns, names, strict=True)]
 
     @property
     def sql(self) -> str:
