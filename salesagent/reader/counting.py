@@ -123,7 +123,7 @@ class Counting(Rules):
     def _is_counted(self, noun: Item) -> bool:
         """Whether a plural stands where a metric would."""
         sentence = self.sentence
-        has_subject = sentence.has_before(noun, Kind.NOUN, Kind.WHO, Kind.GRAIN)
+        has_subject = sentence.has_before(noun, Kind.NOUN, Kind.WHO, Kind.GRAIN) or bool(self.draft.week_split)
         most = sentence.before(noun, Kind.TOP, skip=(Kind.DISTINCT, Kind.VALUE))
         if most and most.word in ("most", "fewest", "least"):
             return has_subject  # "the rep with the most customers"

@@ -20,6 +20,10 @@ _VAGUE = word_set("type status title group class code description level kind siz
 # A name that ends in one of these also goes by it alone: "main category" is "category".
 _HEADS = _GEOGRAPHY | word_set("category subcategory channel segment brand method status currency mode tier")
 _MEASURED = word_set("discount tax price cost revenue profit margin unit quantity shipping payment stock target value")
+_STAND_ALONE = word_set("""
+    source location industry sector occasion platform campaign venue department genre style collection format color
+    colour office district division
+""")
 _ADDRESS_ROLES = word_set("ship shipping billing bill delivery")
 _GRAINS = word_set("day week month quarter year")
 _NOT_DIMENSIONS = (
@@ -46,7 +50,7 @@ class Candidate:
 
 def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[Candidate]:
     """A fact's or header's own columns. In one flat table, customers and products are among them."""
-    free = [item for item in place.fields if item not in taken and not role_of(item) and not item.numbers_the_lines]
+    free = [item for item in place.fields if item not in taken and not _is_measure(item) and not item.numbers_the_lines]
     for concept in THINGS:
         about = [item for item in free if _thing_in(item) == concept]
         key = next((item for item in about if item.is_key and item.values), None)
@@ -89,7 +93,7 @@ def _short_names(words: tuple[str, ...], place: Place) -> list[str]:
     """A client_industry is an industry, and a course_title a course."""
     is_owned = concept_of(words[:1]) in ("customer", "product", "store", "order") or words[0] in place.words
     is_padded = words[-1] in ("title", "label", "description", "area", "used")
-    names = [words[1:]] * is_owned + [words[:-1]] * is_padded
+    names = [words[1:]] * is_owned + [words[:-1]] * is_padded + [words[-1:]] * (words[-1] in _STAND_ALONE)
     return [
         " ".join(name) for name in names if name and " ".join(name) not in _VAGUE | _MEASURED and not concept_of(name)
     ]
@@ -245,6 +249,13 @@ def _identity(place: Place) -> str | None:
     if unique := [item for item in place.fields if item.is_key and item.has("unique")]:
         return unique[0].sql
     return place.key[0].sql if len(place.key) == 1 else None
+
+
+def _is_measure(item: Field) -> bool:
+    """A "sales advisor" is named like an amount, but holds words."""
+    worded = [value for value in item.values if isinstance(value, str) and not re.search(r"\d", value)]
+    is_words = role_of(item) == "amount" and len(set(worded)) > 1 and len(worded) > 0.9 * len(item.values)
+    return bool(role_of(item)) and not is_words
 
 
 def _is_category(item: Field) -> bool:

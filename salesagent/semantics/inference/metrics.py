@@ -16,6 +16,7 @@ from salesagent.semantics.model import Dimension, Doubt, Inferred, Metric, Optio
 from salesagent.spelling import plural, unused_name
 
 _KINDS_OF_EXTRA = {"shipping": "shipping freight ship postage delivery", "tax": "tax vat", "profit": "profit"}
+_PIECES_OF_BUSINESS = "job rental hire project enrolment enrollment ride repair consultation session stay"
 _ADDITIVE = "mile kilometre kilometer hour minute pallet tonne ton litre liter gallon"
 
 
@@ -195,6 +196,7 @@ class Metrics:
                 count="*",
                 description=f"rows of {fact.name}",
                 unsure="no order number was found",
+                synonyms=[plural(word) for word in fact.words[-1:] if word in _PIECES_OF_BUSINESS.split()],
             )
         if "orders" in found.metrics:
             self.add("average_order_value", formula="revenue / orders", unit="money")

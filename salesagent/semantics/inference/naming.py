@@ -135,10 +135,11 @@ CONCEPTS = {
     "customer": word_set("""
         customer client buyer account purchaser shopper member user guest patron subscriber dealer reseller retailer
         partner stockist traveller traveler passenger patient student tenant company organisation organization
+        renter hirer
     """),
     "rep": word_set(
         "rep salesperson employee staff agent representative seller owner cashier associate consultant "
-        "waiter stylist therapist"
+        "waiter stylist therapist advisor adviser broker"
     ),
     "product": word_set("product item sku article good merchandise part material service"),
     "store": word_set("store shop outlet branch site"),

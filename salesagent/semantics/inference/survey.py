@@ -50,7 +50,7 @@ class Survey:
         """A word that most tables begin with, such as the company's name."""
         firsts = Counter(word for table in self.tables for word in table_words(table.name)[:1])
         shared = (word for word, count in firsts.items() if count >= max(3, 0.6 * len(self.tables)))
-        return next((word for word in shared if not is_understood((word,))), None)
+        return next((word for word in shared if word in ("shop", "store") or not is_understood((word,))), None)
 
     def rows(self, sql: str, seconds: float = _PROBE_SECONDS, scans: Iterable["Place"] = ()) -> list[Row] | None:
         """None if it is slow or fails, or if one of the places that it `scans` is too large for that."""

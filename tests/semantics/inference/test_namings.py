@@ -57,6 +57,16 @@ SHOP_EXPORT = """
     CREATE TABLE export ("Name" text, "Subtotal" numeric, "Discount Amount" numeric, "Lineitem quantity" int, "Lineitem name" text, "Lineitem price" numeric, "Receipt Number" text);
     INSERT INTO export VALUES ('#1', 25, 0, 1, 'Cap', 5, NULL), ('#1', NULL, NULL, 2, 'Coat', 10, NULL);
 """
+JOBS = """
+    CREATE TABLE jobs (job_date date, sales_advisor text, lead_source text, showroom text, amount numeric);
+    INSERT INTO jobs VALUES ('2026-01-05', 'Ann', 'Web', 'North', 10), ('2026-01-06', 'Bo', 'Radio', 'Docks', 3), ('2026-01-13', 'Bo', 'Radio', 'Docks', 2);
+"""
+BOOKSHOP = """
+    CREATE TABLE shop_book (id int PRIMARY KEY, title text); INSERT INTO shop_book VALUES (1, 'Emma'), (2, 'Kim');
+    CREATE TABLE shop_order (id int PRIMARY KEY, created date); INSERT INTO shop_order VALUES (1, '2026-01-05');
+    CREATE TABLE shop_orderitem (order_id int, book_id int, quantity int, unit_price numeric);
+    INSERT INTO shop_orderitem VALUES (1, 1, 2, 5), (1, 2, 1, 3);
+"""
 
 
 def without_scripts(value):
@@ -88,6 +98,12 @@ def without_scripts(value):
         (ENTITIES, "revenue before VAT", (30,)),
         (ENTITIES, "average order value without freight", (15,)),
         (ENTITIES, "revenue excluding tax and shipping", (30,)),
+        (JOBS, "top rep", ("Ann", 10)),
+        (JOBS, "top source", ("Web", 10)),
+        (JOBS, "top store", ("North", 10)),
+        (JOBS, "how many jobs", (3,)),
+        (BOOKSHOP, "top book", ("Emma", 10)),
+        (BOOKSHOP, "which day of the week had the most orders", ("Monday", 1)),
         (STAGES, "total revenue", (7,)),
         (PAYOUTS, "total revenue", (10,)),
         (JAPANESE, "top customer", ("山田", 10)),
