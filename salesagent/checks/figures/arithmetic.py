@@ -155,10 +155,12 @@ def _names_margin(claim: Claim) -> bool:
 
 def _combine(claim: Claim, one: Quantity, two: Quantity) -> Iterator[Quantity]:
     """Different measures give an amount for each, or a product."""
+    # What has a column of its own is not the product of two others.
+    is_own = not claim.wording.measure or any(q.series and claim.wording.measure & q.series.words for q in (one, two))
     if any(quantity.series and quantity.series.is_rate for quantity in (one, two)) and one.is_cell and two.is_cell:
         rate, base = (one, two) if one.series and one.series.is_rate else (two, one)
         is_part = claim.is_precise or bool(base.series and base.series.is_count and claim.numeral.whole_number)
-        for factor in rate.series.percent_factors if rate.series and is_part else ():
+        for factor in rate.series.percent_factors if rate.series and is_part and is_own else ():
             yield Quantity(
                 rate.value * factor / 100 * base.value,
                 "quotient",
@@ -170,7 +172,11 @@ def _combine(claim: Claim, one: Quantity, two: Quantity) -> Iterator[Quantity]:
     for top, bottom in ((one, two), (two, one)):
         if bottom.value and is_each:
             yield _joined(top.value / bottom.value, "quotient", "{} divided by {}", top, bottom)
-    if claim.is_precise and any(not quantity.series or not quantity.series.adds_up for quantity in (one, two)):
+    if (
+        is_own
+        and claim.is_precise
+        and any(not quantity.series or not quantity.series.adds_up for quantity in (one, two))
+    ):
         yield _joined(one.value * two.value, "quotient", "{} times {}", one, two)
 
 

@@ -130,9 +130,20 @@ def _bound_on_each(claim: Claim) -> int:
     return {"over": 1, "under": -1}.get(claim.wording.hedge or "", 0) * (is_of_each and not is_of_some)
 
 
+def _names_another_table(claim: Claim, series: Series) -> bool:
+    """A region's figure is not a rep's, unless its query was about that rep."""
+    sheet = series.sheet
+    owners = [mention.names for mentions in claim.owners.values() for mention in mentions if not mention.period]
+    is_about_one = any(sheet.rows_with(names) or any(name in sheet.result.sql for name in names) for names in owners)
+    return bool(owners and not is_about_one and sheet.size > 1 and sheet.names.keys() - {TIME, *sheet.filters})
+
+
 def _cells(claim: Claim, series: Series, rows: Rows) -> Iterator[Quantity]:
     if len(rows) > 1 and _speaks_of_all_rows(claim, series):
         return iter(())
+    if _names_another_table(claim, series):
+        named = {row for mention in claim.sentence.mentions for row in series.sheet.rows_with(mention.names)}
+        rows = tuple(row for row in rows if row in named)
     if side := _bound_on_each(claim):  # only the row that is nearest to it can back it
         rows = () if claim.excluded else tuple(sorted(rows, key=lambda row: side * abs(series.at(row)))[:1])
     if len(rows) > _ROWS_SHOWN:

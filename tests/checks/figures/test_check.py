@@ -114,3 +114,21 @@ def test_all_of_a_number_from_the_question_is_a_condition(count, passes):
     assert (
         not check_figures(f"15 clients have booked in all {count} subjects.", [result], [question]).misses
     ) is passes
+
+
+@pytest.mark.parametrize(("text", "passes"), [
+    ("Profit was $1,179,585.", False), ("Profit was $517,069.", True),
+    ("Dana Whitlock brought in $271,465.", False), ("Europe brought in $271,465, and Dana Whitlock $156,656.", True),
+    ("Dana Whitlock's largest customer spent $25,222.", True), ("Greta Hollis's largest customer spent $25,222.", False),
+])  # fmt: skip
+def test_among_several_results_a_figure_keeps_its_own_name(text, passes):
+    results = [
+        Result("", ["revenue", "profit"], [(1179585.21, 517068.98)]),
+        Result("", ["actual", "target", "attainment"], [(1179585.21, 1329000, 0.887573521)]),
+        Result("", ["region", "revenue"], [("Europe", 271465.0), ("Asia", 259232.0)]),
+        Result("", ["rep", "revenue"], [("Dana Whitlock", 156656.0), ("Greta Hollis", 87932.0)]),
+        Result(
+            "SELECT 1 WHERE rep = 'Dana Whitlock'", ["customer", "revenue"], [("Alder", 25222.0), ("Falcon", 22283.0)]
+        ),
+    ]
+    assert (not check_figures(text, results, ["How did we do?"]).misses) == passes
