@@ -30,6 +30,7 @@ _SOFT = (
     Kind.PLACE,
 )
 _BEFORE_A_NOUN = (*MARKERS, Kind.NUMBER, Kind.NOUN, Kind.AND, Kind.AVERAGE, Kind.HOW_MANY, Kind.DISTINCT, Kind.VALUE)
+_LEADS = ("the", "of", "for", "from")
 Found = tuple[int, Kind, object]  # how many tokens, and their meaning
 
 
@@ -123,6 +124,10 @@ class Tagger:
             period = None
         if word and word[1] is Kind.GRAIN and after in (Kind.BY, Kind.EACH, Kind.TOP, Kind.WHICH):
             period = None  # "by month to date"
+        if period and tokens[0].word in _LEADS and self._starts_a_name(index + 1, period[0]):
+            period = None  # "the 1968 Ford Mustang"
+        if word and word[0] == 2 and word[1] is Kind.SHARE and self._asks_which(tokens):
+            word = self._word(tokens[:1], after)
         known = max(
             filter(None, [period, word, number and (number[1], Kind.NUMBER, number[0])]),
             key=lambda found: found[0],
@@ -132,6 +137,18 @@ class Tagger:
             if tokens[0].key and tokens[length - 1].key and (matches := self._value(index, length, known, previous)):
                 return length, Kind.VALUE, matches
         return known if known[0] else (1, Kind.UNKNOWN, None)
+
+    def _starts_a_name(self, index: int, least: int) -> bool:
+        ends = range(index + max(least, 2), min(len(self._tokens), index + _LONGEST_PHRASE) + 1)
+        return any(
+            self._tokens[end - 1].key and self._names.exactly(_key(self._tokens[index:end]), self._typed(index, end))
+            for end in ends
+        )
+
+    def _asks_which(self, tokens: list[Token]) -> bool:
+        """As "what part group" does, and "what part of revenue" does not."""
+        phrase = stem(" ".join(token.word for token in tokens[1:3]))
+        return tokens[0].word in ("what", "which") and phrase in self._vocabulary.dimensions
 
     def _is_quantity(self, number: float, previous: Item) -> bool:
         """Whether a number that could start a period is a count: "top 10 March", "over 2000 units"."""
@@ -194,6 +211,8 @@ class Tagger:
         stands_out = (typed.isupper() and len(typed) > 1 and not self._text.isupper()) or (
             length > known[0] and index and typed.istitle() and not self._text.istitle()
         )
+        if length == known[0] > 1 and known[1] is Kind.EXCEPT and previous and previous.kind is Kind.HOW_MANY:
+            return matches  # "how many take out orders"
         if length == known[0] and known[1] not in _SOFT:
             return matches if stands_out and known[1] in (Kind.OR, Kind.AND) else {}
         return {

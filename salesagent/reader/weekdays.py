@@ -28,8 +28,17 @@ class Weekdays(Rules):
             not item.is_plural and (item.follows("the") or sentence.before(item, Kind.THAT, Kind.OVER))
             for item in parts[:1]
         )
-        is_opposed = len(parts) > 1 and not sentence.has(Kind.COMBINED)
         days = {day for item in parts for day in _DAYS[item.value]}
+        # "Weekends (Saturdays and Sundays)" says one thing twice, and "Mondays and Fridays only" narrows.
+        is_one_set = any(set(_DAYS[item.value]) == days for item in parts) or "only" in sentence.fillers
+        is_set_apart = sentence.has(Kind.VERSUS, Kind.OR) or sentence.before(parts[0], Kind.BY, Kind.EACH)
+        is_set_apart = is_set_apart or bool(sentence.fillers & {"breakdown", "breakout", "break", "split"})
+        is_one_set = is_one_set and not is_set_apart and len(days) < 7
+        is_opposed = len(parts) > 1 and not (is_one_set or sentence.has(Kind.COMBINED))
+        broad = [item for item in parts if item.value.startswith("week")]
+        spelled = {day for item in parts if item not in broad for day in _DAYS[item.value]}
+        if is_one_set and spelled and spelled != days:
+            raise unplaced(parts)  # "weekend sales, Saturdays only"
         if is_only or (is_one and not is_opposed) or (sentence.has(Kind.SHARE) and not (is_opposed and len(days) == 7)):
             raise unplaced(parts)
         if without := sentence.before(parts[0], Kind.EXCEPT):
@@ -39,8 +48,7 @@ class Weekdays(Rules):
         if is_opposed:
             if sentence.has(Kind.BUY) and sentence.has(*PICKERS):
                 raise unplaced(parts)  # "who bought on Mondays and Fridays" may mean on both
-            is_broad = all(item.value.startswith("week") for item in parts)
-            draft.week_split = "part_of_week" if is_broad else "day_of_week"
+            draft.week_split = "part_of_week" if broad == parts else "day_of_week"
             use(
                 sentence.before(parts[0], Kind.BY),
                 *(item for item in sentence.all(Kind.VERSUS) if not sentence.has(Kind.VALUE)),

@@ -12,13 +12,14 @@ _QUIET_DAYS = 4 * DAY  # a gap this short at a period's edge may be a long weeke
 
 
 class Caveats:
-    def __init__(self, plan: Plan, calendar: Calendar, is_empty: bool) -> None:
+    def __init__(self, plan: Plan, calendar: Calendar, is_empty: bool, shown: set[object]) -> None:
+        """`shown` has the labels of the result's rows."""
         self._plan = plan
         self._query = plan.query
         self._calendar = calendar
         self.is_uncovered = False  # a period lies wholly outside the data
         self.notes = [*self._coverage(is_empty), *self._unfinished(), *self._cut_periods(), *self._others()]
-        self.notes += self._counted_ahead()
+        self.notes = list(dict.fromkeys([*self.notes, *self._counted_ahead(), *self._ranked_in_part(shown)]))
 
     def _coverage(self, is_empty: bool) -> list[str]:
         plan = self._plan
@@ -59,6 +60,20 @@ class Caveats:
         if query.grain and not ends_today and (label := calendar.label(today, query.grain)) in self._plan.empty_periods:
             return [f"{label} is not over."]
         return ["The two periods are compared as named."] * isinstance(query.compare, Period)
+
+    def _ranked_in_part(self, shown: set[object]) -> list[str]:
+        """A month may be the worst only because it has had fewer days."""
+        calendar, grain = self._calendar, self._query.grain
+        if not (grain and (self._query.ranking or self._query.thresholds)):
+            return []
+        if (label := calendar.label(calendar.today, grain)) in shown:
+            return [f"{label} is not over."]
+        notes = []
+        for first, last in filter(None, (fact.coverage(patient=False) for fact in self._plan.facts.values())):
+            for day, beyond in ((first, first - _QUIET_DAYS - DAY), (last, last + _QUIET_DAYS + DAY)):
+                if (label := calendar.label(day, grain)) in shown and calendar.label(beyond, grain) == label:
+                    notes.append(f"The data covers only part of the {grain} {label}.")
+        return notes
 
     def _cut_periods(self) -> list[str]:
         calendar, grain, period = self._calendar, self._query.grain, self._plan.periods["current"]

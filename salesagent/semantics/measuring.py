@@ -47,7 +47,7 @@ class Measuring:
         # A query with no groups, or with filled periods, gives rows even over no data.
         has_own_rows = bool(rows and labels and not plan.empty_periods and not plan.periods_as_rows)
         is_empty = not has_own_rows and not any(value for row in rows for value in row[labels:])
-        caveats = Caveats(plan, self._calendar, is_empty)
+        caveats = Caveats(plan, self._calendar, is_empty, {label for row in rows for label in row[:labels]})
         result = replace(
             result,
             sql=planner.sql(),

@@ -24,6 +24,10 @@ FIGURES = {
     "average daily revenue in Q1": [(10,)],
     "average revenue per week in Q1": [(70,)],
     "revenue on weekends": [(30,)],
+    "weekend revenue (Saturdays and Sundays)": [(30,)],
+    "revenue by shop on Sundays and Mondays only": [("Mill", 120), ("Hill", 20)],
+    "weekend revenue, Saturdays vs Sundays": [("Sunday", 20), ("Saturday", 10)],
+    "weekend revenue breakdown: Saturdays and Sundays": [("Sunday", 20), ("Saturday", 10)],
     "revenue weekdays vs weekends in January": [("Weekdays", 120), ("Weekends", 30)],
     "revenue by day of the week in January": [("Monday", 120), ("Sunday", 20), ("Saturday", 10)],
     "new customers by month this year": [("2026-01", 1), ("2026-02", 0), ("2026-03", 1), ("2026-04", 0)],
@@ -50,3 +54,18 @@ def test_the_figures_are_right(analyst):
 
 def test_a_tie_with_the_place_above_is_stated(analyst):
     assert "Hill has the same value" in analyst.ask("third best shop in Q1").text
+
+
+@pytest.mark.parametrize(
+    ("question", "today", "note"),
+    [
+        ("worst month this year", "2026-04-10", "2026-04 is not over."),
+        ("bottom 2 months in 2026", "2026-04-10", "2026-04 is not over."),
+        ("worst 2 months in 2026", "2027-02-10", "The data covers only part of the month 2026-04."),
+        ("best month", "2026-04-10", "2026-04 is not over."),
+    ],
+)
+def test_a_ranked_month_that_is_not_whole_is_named(create, analyst_on, question, today, note):
+    script = SALES + ", (9, '2026-02-10', 'Eva', 'Park', 40, 'paid')"
+    text = analyst_on(create(script), semantic=FILE, today=today).ask(question).text
+    assert note in text

@@ -3,7 +3,7 @@
 from salesagent.cancel import CancelToken
 from salesagent.database import Database
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference import dimensions, sales
+from salesagent.semantics.inference import dimensions, headers, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import find_date
 from salesagent.semantics.inference.dimensions import Candidate
@@ -39,7 +39,8 @@ def assemble(database: Database, cancel: CancelToken | None) -> Inferred:
     ranked = sales.candidates(survey, joins)
     for score, fact in ranked:
         joins.found = []
-        if (star := Star(fact, joins)).money.readings:
+        headers.find_price_by_totals(star := Star(fact, joins))
+        if star.money.readings:
             return _Assembly(star).semantics([place for other, place in ranked if other >= score - 1])
     return Inferred(unsure="no table of sales was recognised")
 
@@ -92,6 +93,7 @@ class _Assembly:
         )
         taken = [*star.joined, *filter(None, [star.order])]
         own = [candidate for place in star.sale_tables for candidate in dimensions.of_sale_table(place, taken, "order")]
+        dimensions.borrow_names(looked_up, own)
         self._candidates = [c for c in own if not (c.is_thing and c.base in things)] + looked_up
         if not star.product:
             dimensions.promote_wares(self._candidates)

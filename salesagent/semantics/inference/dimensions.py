@@ -106,6 +106,19 @@ def _are_companies(label: list[Field]) -> bool:
     return label[0].has("company organization organisation business firm") or 5 * with_legal_form > len(label[0].values)
 
 
+def borrow_names(looked_up: list[Candidate], own: list[Candidate]) -> None:
+    """A thing whose table has only ids and codes goes by the name that the sale carries."""
+
+    def is_code(candidate: Candidate) -> bool:
+        shown = (item for item in candidate.place.fields if item.sql == candidate.dimension.sql)
+        return any((item.is_key or item.has("sku")) and not any(" " in str(v) for v in item.values) for item in shown)
+
+    for thing in (candidate for candidate in looked_up if candidate.is_thing and is_code(candidate)):
+        named = [c for c in own if c.is_thing and c.base in (thing.base, *thing.synonyms) and not is_code(c)]
+        if named and not thing.place.alias:
+            thing.dimension = Dimension(sql=named[0].dimension.sql, key=thing.dimension.key or thing.dimension.sql)
+
+
 def promote_wares(candidates: list[Candidate]) -> None:
     """Where nothing is called a product, the one column of courses, say, or of dishes, holds the products."""
     wares = [c for c in candidates if not c.is_side and WARES & {c.base, c.base.removesuffix(" title")}]
@@ -144,6 +157,8 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
         name = "product"
     free = [item for item in place.fields if item not in taken and item not in place.key]
     label, owner = label_of(free, place.words) or (master and label_of(master.fields, master.words)), _owner(place)
+    if not label and (named_by := [k for k in place.key if k.words == place.words and _is_category(k)]):
+        label = named_by[0].sql, []  # a list whose key is the name itself
     if place.parent and place.parent.table is place.table:
         yield from [Candidate("parent category", "", Dimension(sql=label[0]), place)] if label else []
         return

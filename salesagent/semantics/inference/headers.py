@@ -6,11 +6,42 @@ from itertools import combinations
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.discounts import Discount, is_named_as_rate
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
+from salesagent.semantics.inference.revenue import MoneyFinder
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.star import Star
+from salesagent.semantics.inference.taxes import tax_rate_of
 
 _COMPARED_ORDERS = 200
+
+
+def find_price_by_totals(star: Star) -> None:
+    """Lines with no price or amount may have it under another name, such as "cost". The header's total shows it."""
+    fact, quantity = star.fact, star.money.quantity
+    if not (star.header and quantity) or with_role(fact, "price") or with_role(fact, "amount"):
+        return
+    totals = list(filter(None, map(read_numbers, with_role(star.header, "amount"))))[:2]
+    others = [f for f in fact.fields if f.column.kind == "number" and not f.is_key and role_of(f) in ("cost", None)]
+    for price in filter(None, map(read_numbers, others[:4])):
+        money = MoneyFinder(fact, star.product, star.header).priced_by(price)
+        if any(_comes_to(star, amount, total) for amount in money.readings for total in totals):
+            star.money = money
+            return
+
+
+def _comes_to(star: Star, amount: Amount, total: Numbers) -> bool:
+    rows = [row for row in _by_order(star, [amount.sql], [total.sql, *_extras(total)]) if row[1]]
+    return (bool(rows) and _adds_up(rows)) or _comes_to_when_taxed(star, amount, total)
+
+
+def _comes_to_when_taxed(star: Star, amount: Amount, total: Numbers) -> bool:
+    """At the rate that the lines or their header state."""
+    for rate in filter(None, map(tax_rate_of, star.sale_tables)):
+        taxed = f"({amount.sql}) * (1 + coalesce({rate.sql}, 0))"
+        rows = _by_order(star, [amount.sql, taxed], [total.sql, *_extras(total)])
+        if (rows := [row[1:] for row in rows if abs(row[1] - row[0]) > 0.1]) and _adds_up(rows):
+            return True
+    return False
 
 
 def discount_beyond_the_lines(star: Star) -> Numbers | None:
@@ -41,6 +72,9 @@ def has_discounts_on_whole_orders(star: Star) -> bool:
 def is_before_tax(star: Star) -> bool:
     """Whether some total is shown to be the revenue with the tax on top."""
     revenue, whole = star.money.readings[0], star.sale_tables[-1]
+    totals = filter(None, map(read_numbers, with_role(whole, "amount")))
+    if star.header and any(_comes_to_when_taxed(star, revenue, total) for total in totals):
+        return True
     taxes = [item for place in star.sale_tables for item in with_role(place, "extra") if item.has("tax vat")]
     if not (tax := first_numbers(taxes, prefer="amount total")):
         return False
@@ -95,7 +129,7 @@ def is_another_reading(star: Star, total: Numbers) -> bool:
     is_near = False
     for amount in star.money.readings:
         rows = [row for row in _by_order(star, [amount.sql], [total.sql, *_extras(total)]) if row[1]]
-        if not rows or _adds_up(rows):
+        if not rows or _adds_up(rows) or _comes_to_when_taxed(star, amount, total):
             return False
         if any(item.has("tax vat") for item in star.fact.fields) and all(row[1] >= row[0] - 0.05 for row in rows):
             return False  # it includes the lines' tax

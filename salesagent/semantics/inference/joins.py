@@ -108,7 +108,7 @@ class Joins:
                 confirmed = (other for other in self._candidates(item) if self._is_confirmed(item, other))
                 if found := next(confirmed, None):
                     links.append(Link((item.column.name,), found.place.table, (found.column.name,), is_declared=False))
-        links += self._to_its_one_category(place)
+        links += [*self._to_its_one_category(place), *self._to_its_one_translation(place)]
         # The sale's own date and party come before other roles of the same table.
         return sorted(
             links, key=lambda link: place.all_named(link.columns)[0].has("ship shipping due delivery referred")
@@ -124,6 +124,15 @@ class Joins:
                 if self._is_confirmed(own, key):
                     yield Link((own.column.name,), other.table, (key.column.name,), is_declared=False)
 
+    def _to_its_one_translation(self, place: Place) -> Iterator[Link]:
+        """A table that could name each row in many languages, but has only one."""
+        for other in self._plain.values():
+            if other.words == place.words and other.holds_translations and not place.holds_translations:
+                theirs = [f for f in other.fields if f.is_key and f.stem and f.stem == place.words[-len(f.stem) :]]
+                for own, key in zip(_own_keys(place), theirs, strict=False):
+                    if self._is_confirmed(own, key):
+                        yield Link((own.column.name,), other.table, (key.column.name,), is_declared=False)
+
     def _candidates(self, item: Field) -> Iterator[Field]:
         own = item.place
         others = [other for other in self._plain.values() if other is not own]
@@ -134,6 +143,7 @@ class Joins:
             paid_for = (other for other in others if own.words == (*other.words, "payment"))
             yield from (key for other in paid_for for key in _own_keys(other))
             return
+        others.sort(key=lambda other: other.holds_translations)  # the thing itself comes before its names
         matches = sorted((match for other in others for match in _matches(item, other)), key=lambda match: -match[0])
         yield from (key for _, key in matches[:4])
         if item.is_key and item.stem in (("product",), ("customer",)) and item.stem != own.words:

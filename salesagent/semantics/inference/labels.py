@@ -6,7 +6,7 @@ from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.survey import Field
 
 _WHOLE_NAMES = ("name", "full name", "display name", "english name", "business name", "trading name", "legal name")
-_LAST_RESORTS = ("title", "label", "description", "sku", "code")
+_LAST_RESORTS = ("title", "label", "description", "sku", "code", "key")
 
 
 def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> tuple[str, list[Field]] | None:

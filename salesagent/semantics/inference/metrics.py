@@ -244,7 +244,9 @@ def _is_one_of_them(place: Place, kind: str) -> str | None:
 def _names_of_revenue(fact: Place, amount: Amount) -> list[str]:
     """Such as "room revenue", after its column, and "internet sales", after its table."""
     is_named = amount.name.count("_") == 1 and amount.name.endswith(("_revenue", "_sale"))
-    return [spoken(amount.name)] * is_named + [" ".join(fact.words)] * (fact.words[1:][-1:] == ("sale",))
+    is_a_series = fact.words[0] in ("daily", "weekly", "monthly", "quarterly", "yearly", "annual")
+    is_a_kind = fact.words[1:][-1:] == ("sale",) and not is_a_series
+    return [spoken(amount.name)] * is_named + [" ".join(fact.words)] * is_a_kind
 
 
 def _what_it_counts(quantity: Field) -> list[str]:

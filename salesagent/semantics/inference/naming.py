@@ -96,7 +96,8 @@ _KNOWN = frozenset(_CANONICAL.values()) | word_set("""
 """)
 # For splitting names that are written as one word, such as QUANTITYORDERED.
 _SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ"
-_PIECES = _KNOWN | {word for word in _CANONICAL if len(word) > 3} | word_set(_SHORT_PIECES)
+_NOT_COMPOUNDS = "support"  # not supp and ort
+_PIECES = _KNOWN | {word for word in _CANONICAL if len(word) > 3} | word_set(f"{_SHORT_PIECES} {_NOT_COMPOUNDS}")
 _PHRASES = {
     "state province": "state",
     "sub total": "subtotal",

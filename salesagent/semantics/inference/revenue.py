@@ -10,6 +10,7 @@ from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_ta
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.survey import Field, Place
+from salesagent.semantics.inference.taxes import less_tax, readings_beside_tax
 
 
 @dataclass
@@ -36,6 +37,11 @@ class MoneyFinder:
         )
         self._quantity = first_numbers(with_role(fact, "quantity"), prefer="quantity") or self._unnamed_quantity()
 
+    def priced_by(self, price: Numbers) -> Money:
+        """For a column that is shown to be the price, whatever it is called."""
+        self._price = price
+        return self.find()
+
     def find(self) -> Money:
         columns = self._per_line(with_role(self._fact, "amount"))
         columns = [column for column in columns if not self._is_after_fees(column, columns)]
@@ -55,6 +61,8 @@ class MoneyFinder:
         if stored:
             ways = [amount for option in discounts for amount in self._among_stored(columns, gross, option)]
             money.readings = list({way.sql: way for way in ways}.values()) or self._among_stored(columns, gross, None)
+            if not gross and not self._header and money.readings == stored:
+                money.readings = readings_beside_tax(columns[0], self._tax()) if len(stored) == 1 else stored
             money.others = [amount for amount in stored if amount not in money.readings]
         elif gross:
             money.readings = [option.taken_off(gross) for option in discounts]
@@ -145,15 +153,17 @@ class MoneyFinder:
 
     def _without_tax(self, column: Numbers, net: Amount | None) -> Amount:
         """Tax is in an amount that says so, or that is the `net` amount plus the tax."""
-        amount, taxes = Amount.of(column), [item for item in with_role(self._fact, "extra") if item.has("tax vat")]
-        if not (tax := next(iter(self._per_line([item for item in taxes if not item.has("rate")])), None)):
+        amount = Amount.of(column)
+        if not (tax := self._tax()):
             return amount
-        sample = [None if a is None else a - (t or 0) for a, t in zip(amount.sample, tax.sample, strict=True)]
-        words = f"{amount.words}, less {tax.field.column.name}"
-        untaxed = Amount(amount.name, f"({amount.sql} - coalesce({tax.sql}, 0))", words, sample)
+        untaxed = less_tax(amount, tax)
         says_so = column.field.has("incl inc including") and not is_tax_rate(tax)
         is_shown = net and untaxed.agrees_with(net, tax.sample) and not amount.agrees_with(net, tax.sample)
         return untaxed if says_so or is_shown else amount
+
+    def _tax(self) -> Numbers | None:
+        taxes = [item for item in with_role(self._fact, "extra") if item.has("tax vat") and not item.has("rate")]
+        return next(iter(self._per_line(taxes)), None)
 
     def _order_discount_rate(self) -> Discount | None:
         """A rate on the header, which each line can bear."""
@@ -177,12 +187,14 @@ class MoneyFinder:
         return [self._without_tax(columns[0], untaxed), *rivals[:2]]
 
     def _cost(self, revenue: Amount) -> Amount | None:
-        cost = first_numbers(with_role(self._fact, "cost"), prefer="total", avoid="price")
-        if (
-            not cost
-            and self._product
-            and (cost := first_numbers(with_role(self._product, "cost"), prefer="unit standard"))
-        ):
+        def costs(place: Place) -> list[Field]:
+            """Where the line's "cost" is what the customer pays, so is the product's."""
+            return [
+                item for item in with_role(place, "cost") if not self._price or item.words != self._price.field.words
+            ]
+
+        cost = first_numbers(costs(self._fact), prefer="total", avoid="price")
+        if not cost and self._product and (cost := first_numbers(costs(self._product), prefer="unit standard")):
             is_per_unit = True
         elif cost:
             is_whole = cost.field.has("total line extended")

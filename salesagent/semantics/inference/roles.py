@@ -5,11 +5,13 @@ from typing import Literal
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.naming import CONCEPTS, CURRENCY_WORDS
 from salesagent.semantics.inference.survey import Field, Place
+from salesagent.spelling import name_words, plural
 
 Role = Literal["quantity", "price", "discount", "cost", "amount", "extra"]
 
 EXTRAS = "shipping freight postage tax vat fee commission tip refund profit"
 _OTHER_QUANTITIES = word_set("unit volume piece seat pax guest passenger traveller traveler ticket night license case")
+_NOT_WARES = word_set("dollar euro pound rupee peso cent price day week month year")
 _NOT_REVENUE = word_set(f"""
     {EXTRAS} discount ship cost refunded return returned margin quantity count number weight target budget quota
     forecast balance due outstanding credit limit point day year month channel person rep region team currency stock
@@ -50,7 +52,9 @@ def role_of(item: Field) -> Role | None:
 
 
 def _is_other_quantity(item: Field) -> bool:
-    """Such as `units_sold` or `pax`."""
+    """Such as `units_sold`, `kegs_sold` or `pax`."""
+    if item.words[1:] == ("sold",) and name_words(item.column.name)[0] == plural(item.words[0]):
+        return item.words[0] not in _NOT_WARES and item.words[0] not in _AMOUNT_WORDS
     words = set(item.words) - {"sold", "sale", "count", "ordered", "booked", "total"}
     return (len(words) == 1 and words <= _OTHER_QUANTITIES) or item.words == ("item", "sold")
 

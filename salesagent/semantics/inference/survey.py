@@ -33,6 +33,7 @@ _IN_A_SHOP_EXPORT: dict[tuple[str, ...], tuple[str, ...]] = {
     ("line", "item", "discount"): ("line", "item", "discount", "amount"),
     ("billing", "name"): ("customer", "name"),
 }
+_TRANSLATIONS = frozenset({"lang", "translation", "description", "locale"})
 _SAMPLE_ROWS = 1_000
 _PROBE_SECONDS = 0.5
 
@@ -99,9 +100,16 @@ class Place:
         """Those of its name or, if that is a code such as OITM, of its key."""
         named = table_words(self.table.name) or ("table",)
         named = named[1:] if named[0] == self.survey.shared_prefix and named[1:] else named
+        named = named[:-1] if named[1:] and self.holds_translations else named
         is_code = len(named[0]) <= 5 and self.table.name.isupper() and not is_understood(named)
         key = self.all_named(self.table.primary_key)
         return key[0].stem if is_code and len(key) == 1 and key[0].stem else named
+
+    @cached_property
+    def holds_translations(self) -> bool:
+        """As product_lang does, with a row for each product and language."""
+        is_named_so = not _TRANSLATIONS.isdisjoint(table_words(self.table.name)[-1:])
+        return is_named_so and any(item.has("lang language locale") for item in self.fields)
 
     @cached_property
     def concept(self) -> str | None:

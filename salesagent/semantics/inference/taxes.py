@@ -1,0 +1,54 @@
+"""Tells whether an amount that stands beside a tax, or a tax rate, has the tax in it."""
+
+from dataclasses import replace
+
+from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.numbers import Numbers, is_tax_rate, read_numbers
+from salesagent.semantics.inference.survey import Place
+
+_SAYS_UNTAXED = "net subtotal revenue turnover sale excl ex excluding bef before pre extended"
+_LEAST_ROWS = 5
+
+
+def tax_rate_of(place: Place) -> Numbers | None:
+    """As a fraction."""
+    named = [f for f in place.fields if f.has("tax vat") and not f.is_key and not f.has("amount total value exempt is")]
+    for column in filter(None, map(read_numbers, named)):
+        most = max(column.values, default=0)
+        if 0 < most <= 30 and (column.field.has("rate percent") or (is_tax_rate(column) and most != 1)):
+            return column.divided(100) if most >= 1 else column
+    return None
+
+
+def less_tax(amount: Amount, tax: Numbers) -> Amount:
+    sample = [None if a is None else a - (t or 0) for a, t in zip(amount.sample, tax.sample, strict=True)]
+    words = f"{amount.words}, less {tax.field.column.name}"
+    return Amount(amount.name, f"({amount.sql} - coalesce({tax.sql}, 0))", words, sample)
+
+
+def readings_beside_tax(column: Numbers, tax: Numbers | None) -> list[Amount]:
+    """Of an amount that no price bears out: the one that the data shows to be untaxed, or else both."""
+    amount, rate = Amount.of(column), tax_rate_of(column.field.place)
+    if column.field.has(_SAYS_UNTAXED):
+        return [amount]
+    if tax and any(tax.values) and not is_tax_rate(tax):
+        untaxed = less_tax(amount, tax)
+        fitting = [option for option in (amount, untaxed) if _is_taxed(option, tax, rate)]
+        if len(fitting) == 1:
+            return fitting
+    elif rate:
+        words = f"{amount.words}, less tax at {rate.field.column.name}"
+        untaxed = Amount(amount.name, f"{amount.sql} / (1 + coalesce({rate.sql}, 0))", words)
+        if column.field.has("incl inc including"):
+            return [untaxed]
+    else:
+        return [amount]
+    return [amount, replace(untaxed, name="less_tax")]
+
+
+def _is_taxed(base: Amount, tax: Numbers, rate: Numbers | None) -> bool:
+    """Whether the tax is this amount times the stated rate or, if none is stated, times a round one."""
+    rates = rate.sample if rate else [None] * len(tax.sample)
+    rows = [(a, t, r) for a, t, r in zip(base.sample, tax.sample, rates, strict=True) if a and t and abs(a) >= 20]
+    fits = [abs(a * (r or round(400 * t / a) / 400) - t) <= 0.011 for a, t, r in rows]
+    return len(fits) >= (1 if rate else _LEAST_ROWS) and sum(fits) >= 0.9 * len(fits)
