@@ -32,8 +32,8 @@ class Weekdays(Rules):
         # "Weekends (Saturdays and Sundays)" says one thing twice, and "Mondays and Fridays only" narrows.
         is_one_set = any(set(_DAYS[item.value]) == days for item in parts) or "only" in sentence.fillers
         is_set_apart = sentence.has(Kind.VERSUS, Kind.OR) or sentence.before(parts[0], Kind.BY, Kind.EACH)
-        is_set_apart = is_set_apart or bool(sentence.fillers & {"breakdown", "breakout", "break", "split"})
-        is_one_set = is_one_set and not is_set_apart and len(days) < 7
+        is_breakdown = sentence.fillers & {"breakdown", "breakout", "break", "split"}
+        is_one_set = is_one_set and not (is_set_apart or is_breakdown) and len(days) < 7
         is_opposed = len(parts) > 1 and not (is_one_set or sentence.has(Kind.COMBINED))
         broad = [item for item in parts if item.value.startswith("week")]
         spelled = {day for item in parts if item not in broad for day in _DAYS[item.value]}
