@@ -41,10 +41,13 @@ def is_local(host: str | None, origin: str | None) -> bool:
 def listening(port: int) -> socket.socket:
     """Port 0 takes any free one."""
     try:
-        return socket.create_server(("127.0.0.1", port))
+        listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         reason = "it is in use" if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0)
         raise UsageError(f"Cannot listen on port {port}: {reason}. Choose another with --port.") from None
+    # Its connections inherit this. asyncio sets it only on sockets of its own, and without it each reply waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def address(listener: socket.socket) -> str:
