@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from salesagent.database.dialect import words as word_set
 from salesagent.database.sensitive import is_personal_value
@@ -58,6 +59,7 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
         descriptions = [item for item in free if item.words in namings and concept == "product"]
         descriptions = [item for item in descriptions if key or (LINE_WORDS & set(place.words) and item.variety < 0.5)]
         label = label_of([item for item in about if not item.is_key] + descriptions)
+        label = label or label_of([item for item in free if key and _is_name_beside(key, item)])
         label = label or next(((item.sql, [item]) for item in about if item.has("by manager executive team")), None)
         if label or key:
             sql, parts = label or (key.sql if key else "", [])
@@ -248,6 +250,12 @@ def _thing_in(item: Field) -> str | None:
     if item.words == ("stock", "code"):
         return "product"
     return "customer" if item.words in (("first", "name"), ("last", "name")) else concept_of(_without_name(item))
+
+
+def _is_name_beside(key: Field, item: Field) -> bool:
+    """A bare "name" right after an account's number is that account's."""
+    is_next = (key, item) in pairwise(key.place.fields)
+    return is_next and item.words == ("name",) and _keeps_its_name(key, item) and _keeps_its_name(item, key)
 
 
 def _keeps_its_name(key: Field, label: Field) -> bool:

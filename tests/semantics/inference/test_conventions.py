@@ -62,3 +62,11 @@ WEB_SHOP = """
 def test_the_number_is_right(create, analyst_on, script, question, value):
     answer = analyst_on(create(script)).ask(question)
     assert [result.rows[0][-1] for result in answer.results] == [value], answer.text
+
+
+def test_a_bare_name_after_an_accounts_number_is_the_customers(create, analyst_on):
+    database = create("""
+        CREATE TABLE sales (account_number int, name text, sku text, amount numeric);
+        INSERT INTO sales VALUES (101, 'Kulas Inc', 'A', 10), (101, 'Kulas Inc', 'B', 5), (102, 'Barton LLC', 'A', 7);
+    """)
+    assert analyst_on(database).ask("top customers").results[-1].rows == [("Kulas Inc", 15), ("Barton LLC", 7)]
