@@ -1,6 +1,7 @@
 """Files that ship with the package, and writing a file whole or not at all."""
 
 import glob
+import hashlib
 import secrets
 import time
 from collections.abc import Iterator
@@ -15,6 +16,11 @@ _ROOT = _PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 DATA = _ROOT / "data"
 MIGRATIONS = _ROOT / "migrations"
 _ABANDONED_SECONDS = 3_600
+
+
+def digest(text: str, length: int) -> str:
+    """Stands for any text in a file's name. Stored files are found by it, so it must not change."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:length]
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """From what `--db` names, or the lack of it, to an open database with its semantics."""
 
-import hashlib
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,6 +14,7 @@ from salesagent.database.catalog import Catalog
 from salesagent.database.hiding import matching
 from salesagent.database.urls import locate
 from salesagent.errors import DatabaseError, Refused, UsageError
+from salesagent.files import digest
 from salesagent.formatting import encodable
 from salesagent.results import Row
 from salesagent.semantics.opening import LayerSource
@@ -111,7 +111,7 @@ def open_source(settings: Settings, on_progress: OnProgress | None = None) -> So
             if not matching(catalog, [pattern]) and not {"*", "?"} & set(pattern):
                 raise UsageError(f"The `hide` setting is wrong. {database.nothing_matches(pattern)}")
         name = _lasting_name(settings.db)
-        saved = settings.home / "semantic" / f"{hashlib.sha256(encodable(name).encode()).hexdigest()[:12]}.yaml"
+        saved = settings.home / "semantic" / f"{digest(name, 12)}.yaml"
         shipped = demo.FOLDER / "semantic.yaml" if database.is_demo else None
         layers = LayerSource(database, settings.semantic and settings.semantic.expanduser(), saved, shipped)
         return Source(name, database, layers)

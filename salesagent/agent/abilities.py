@@ -1,6 +1,5 @@
 """What a model can do beyond plain tool calls. Each ability is assumed until the service rejects it."""
 
-import hashlib
 import re
 import time
 from contextlib import suppress
@@ -11,6 +10,7 @@ import openai
 
 from salesagent.agent.providers import Provider
 from salesagent.agent.replies import Item
+from salesagent.files import digest
 from salesagent.settings import Settings
 
 # The first two are the types of their hosted tools.
@@ -74,5 +74,5 @@ class Abilities:
         return False
 
     def _file(self, ability: Ability) -> Path:
-        model = hashlib.sha256(f"{self._provider.base_url} {self._provider.model}".encode()).hexdigest()[:16]
+        model = digest(f"{self._provider.base_url} {self._provider.model}", 16)
         return self._settings.home / "models" / f"v1-{model}-lacks-{ability}"

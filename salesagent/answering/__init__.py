@@ -10,6 +10,7 @@ from salesagent.cancel import CancelToken
 from salesagent.events import Approve
 from salesagent.history.audit import Audit
 from salesagent.reader import Reader
+from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.opening import LayerSource
 from salesagent.settings import Settings
 from salesagent.tools.extras import Extras
@@ -46,7 +47,9 @@ class Answering:
             return self._model
 
     def reader(self, cancel: CancelToken | None) -> Reader:
-        layer = self._layers.current(cancel)
+        return self._reader_of(self._layers.current(cancel))
+
+    def _reader_of(self, layer: SemanticLayer) -> Reader:
         with self._lock:
             if not self._reader or self._reader.layer is not layer:
                 self._reader = Reader(layer)
@@ -59,7 +62,7 @@ class Answering:
         )
 
     def route(self, question: str, conversation: Conversation, toolbox: Toolbox) -> Route:
-        return Route(question, conversation, self.reader(toolbox.cancel), self.model(), toolbox, self._extras)
+        return Route(question, conversation, self._reader_of(toolbox.layer), self.model(), toolbox, self._extras)
 
     def close(self) -> None:
         self._extras.close()

@@ -1,13 +1,12 @@
 """Keeps what was learned about a database between runs, until the database changes."""
 
-import hashlib
 import json
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from salesagent.database.access import Database
-from salesagent.files import replacing
+from salesagent.files import digest, replacing
 
 
 class Cache:
@@ -15,11 +14,11 @@ class Cache:
 
     def __init__(self, database: Database, topic: str) -> None:
         self._engine = database.engine
-        name = _digest(database.engine.identity)
+        name = digest(database.engine.identity, 24)
         self._file = database.settings.home / "cache" / f"{name}.{topic}.json"
         visible = [(t.schema, t.name, [c.name for c in t.visible_columns]) for t in database.catalog().tables]
         installed = Path(__file__).stat().st_mtime_ns  # an upgrade may draw other conclusions
-        self._stamps = {"schema": _digest(f"{installed} {visible}"), "data": database.engine.data_stamp()}
+        self._stamps = {"schema": digest(f"{installed} {visible}", 24), "data": database.engine.data_stamp()}
 
     def load(self, *, stale: bool = False) -> dict[str, Any]:
         """With `stale`, also what was saved before the rows last changed."""
@@ -37,7 +36,3 @@ class Cache:
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds values from the data
             with replacing(self._file) as scratch:
                 scratch.write_text(json.dumps({**stamps, "entries": entries}), encoding="utf-8")
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:24]

@@ -1,6 +1,5 @@
 """Writes reports to files, and sends them."""
 
-import hashlib
 import re
 import unicodedata
 from collections import Counter
@@ -9,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from salesagent.errors import Refused, SalesAgentError, UsageError
-from salesagent.files import write_whole
-from salesagent.formatting import count_of, encodable
+from salesagent.files import digest, write_whole
+from salesagent.formatting import count_of
 from salesagent.reports.mail import Mailer, MailError
 from salesagent.reports.parameters import Parameters
 from salesagent.reports.rendering import format_of
@@ -40,9 +39,7 @@ def distinct_names(names: Sequence[str]) -> list[str]:
     safe = list(map(safe_name, names))
     counts = Counter(name.casefold() for name in safe)
     return [
-        own
-        if own and counts[own.casefold()] == 1
-        else f"{own}_{hashlib.sha256(encodable(name).encode()).hexdigest()[:8]}"
+        own if own and counts[own.casefold()] == 1 else f"{own}_{digest(name, 8)}"
         for name, own in zip(names, safe, strict=True)
     ]
 

@@ -1,6 +1,5 @@
 """The servers that the settings name: their tools for each question, and a notice for each that fails."""
 
-import hashlib
 import re
 import threading
 import time
@@ -19,6 +18,7 @@ from mcp.shared.exceptions import ConnectionClosedError
 from salesagent.cancel import CancelToken, wait_for
 from salesagent.database.sensitive import without_secrets
 from salesagent.errors import Cancelled, SalesAgentError, redact
+from salesagent.files import digest
 from salesagent.formatting import shorten
 from salesagent.results import Citation
 from salesagent.settings import Settings
@@ -130,7 +130,7 @@ class _Server:
     def _marker(self, tool: str) -> Path:
         """A file, because each `salesagent ask` is a new process. A change to the server's settings starts afresh."""
         key = repr((self._name, self._config, self._config.url, tool))
-        return self._settings.home / "cache" / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.slow"
+        return self._settings.home / "cache" / f"{digest(key, 24)}.slow"
 
     def _rest(self, tool: str = "") -> None:
         with suppress(OSError):

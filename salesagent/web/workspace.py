@@ -1,6 +1,5 @@
 """The data that one server offers: the database that it was started on, and the uploads."""
 
-import hashlib
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any, Self
 
 from salesagent.analyst import Analyst
 from salesagent.cancel import CancelToken
-from salesagent.formatting import encodable
+from salesagent.files import digest
 from salesagent.sources import Account, Choices, import_file, is_export
 from salesagent.web.conversations import Conversations
 from salesagent.web.replies import NotFound, Occupied
@@ -22,7 +21,7 @@ class Source:
         self.analyst = analyst
         self.conversations = Conversations(analyst)
         # A report file is written for one database.
-        folder = hashlib.sha256(encodable(analyst.history.database or "").encode()).hexdigest()[:12]
+        folder = digest(analyst.history.database or "", 12)
         self.reports = analyst.settings.home / "reports" / folder
 
     def name(self, cancel: CancelToken) -> str:

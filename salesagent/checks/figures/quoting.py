@@ -35,7 +35,7 @@ class Quotes:
                 if isinstance(passage, str):
                     return Quantity(size, "quoted", "a passage that the model was given")
                 self.used.append(passage)
-                return Quantity(size, "quoted", passage.source + (f", page {passage.page}" if passage.page else ""))
+                return Quantity(size, "quoted", passage.place)
         for numerals, words in self._sources(claim):
             for quoted in numerals:
                 if (size := _size_repeated(claim, quoted)) is not None:

@@ -1,13 +1,12 @@
 """Takes the user's reply to a doubt of the inference, and remembers it for the database."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from pathlib import Path
 
 from salesagent.database import Database
 from salesagent.errors import SalesAgentError
-from salesagent.files import locked, write_whole
+from salesagent.files import digest, locked, write_whole
 from salesagent.semantics.model import Doubt, Inferred, Option, Semantics
 
 _FORMAT_VERSION = 1
@@ -62,5 +61,5 @@ def _replies(database: Database) -> dict[str, list[str]]:
 
 
 def _replies_file(database: Database) -> Path:
-    name = hashlib.sha256(database.engine.identity.encode(errors="replace")).hexdigest()[:12]
+    name = digest(database.engine.identity, 12)
     return database.settings.home / "semantic" / f"{name}.replies.json"

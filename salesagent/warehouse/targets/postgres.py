@@ -1,6 +1,5 @@
 """A PostgreSQL database, written in one transaction."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +14,7 @@ from salesagent.database.catalog import Table
 from salesagent.database.postgres.catalog import read_catalog
 from salesagent.database.postgres.engine import create_pool, explain
 from salesagent.errors import DatabaseError, redact
+from salesagent.files import digest
 from salesagent.results import Row
 from salesagent.warehouse.bench import Bench, column_list, literal, path_text, quoted
 from salesagent.warehouse.staged import Staged, currency_in
@@ -103,7 +103,7 @@ class PostgresTarget(Target):
     def __init__(self, url: URL, home: Path) -> None:
         self._url = url
         self.label = redact(url.render_as_string())
-        self.path = home / "imports" / hashlib.sha256(self.label.encode()).hexdigest()[:12]
+        self.path = home / "imports" / digest(self.label, 12)
 
     @contextmanager
     def _writer(self, bench: Bench) -> Iterator[Writer]:

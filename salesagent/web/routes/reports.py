@@ -1,6 +1,5 @@
 """The built-in review, and the report files that answers are pinned to."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +9,7 @@ from fastapi.responses import Response
 from pydantic import Field
 
 from salesagent.errors import UsageError
+from salesagent.files import digest
 from salesagent.formatting import encodable
 from salesagent.reports.pinning import list_reports
 from salesagent.reports.rendering import MEDIA_TYPES, Format
@@ -100,7 +100,7 @@ def pin(thread: str, turn: TurnNumber, body: Pinning, source: TheSource) -> List
 
 def _id(path: Path) -> str:
     """No caller names a file. Case is dropped, as some file systems drop it."""
-    return hashlib.sha256(encodable(path.name.casefold()).encode()).hexdigest()[:12]
+    return digest(path.name.casefold(), 12)
 
 
 def _path(source: Source, report: str) -> Path:
