@@ -34,6 +34,12 @@ def as_decimal(number: Number) -> Decimal:
     return Decimal(f"{number:.15g}") if isinstance(number, float) else Decimal(number)
 
 
+def without_noise(number: Number) -> Decimal:
+    """For showing: a long sum of floats is off in its last few digits. A large amount keeps its cents."""
+    value = as_decimal(number)
+    return Decimal(f"{value:.13g}").normalize() if value.is_finite() and abs(value) < 10**10 else value
+
+
 def rounded(number: Number, places: int) -> str:
     """Grouped by thousands, with halves rounded up as in a spreadsheet."""
     value = as_decimal(number)

@@ -7,12 +7,13 @@ from itertools import count
 
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])")
 _APOSTROPHE = re.compile(r"['\u2019`](?:s\b)?")
+_GRADE = re.compile(r"[+#-](?=\s*$)")
 _WORD = re.compile(r"[^\W_]+")
 
 
 def name_words(name: str) -> list[str]:
     """`HomePhone`, `home_phone` and `Home Phone` all give `["home", "phone"]`."""
-    return re.findall(r"[^\W_]+", _CASE_CHANGE.sub(" ", name).casefold())
+    return _WORD.findall(_CASE_CHANGE.sub(" ", name).casefold())
 
 
 def simplify(text: str) -> str:
@@ -39,6 +40,10 @@ def singular(word: str) -> str:
     if word.endswith(("sses", "ches", "shes", "xes", "tuses", "buses")):
         return word[:-2]
     return word[:-1] if len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us", "is")) else word
+
+
+def singular_key(text: str) -> str:
+    return " ".join(map(singular, phrase_key(text).split()))
 
 
 def plural(phrase: str) -> str:
@@ -83,3 +88,11 @@ def is_slip(typed: str, meant: str) -> bool:
     replaced = len(a) == len(b) and sorted(a) != sorted(b)
     is_long = len(b) >= 10 or (len(b) >= 7 and sorted(a) == sorted(b))
     return a[0] == b[0] and len(b) >= (6 if replaced else 5) and OSA.distance(a, b) <= (2 if is_long else 1)
+
+
+def is_misspelling(text: str, stored: str) -> bool:
+    """Whether a value in a condition can only have meant this stored one. Not so A- for A+, or Skipped for Shipped."""
+    typed, meant = singular_key(text), singular_key(stored)
+    is_other_grade = _GRADE.findall(text) != _GRADE.findall(stored)
+    is_other_word = typed[1:2] != meant[1:2] and typed[2:] == meant[2:]
+    return bool(meant) and not is_other_grade and not is_other_word and is_slip(typed, meant)

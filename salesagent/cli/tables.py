@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from salesagent.formatting import as_decimal, is_number, plain_text, rounded, shorten, with_unit
+from salesagent.formatting import is_number, plain_text, rounded, shorten, with_unit, without_noise
 from salesagent.printing import one_line
 from salesagent.results import Result
 from salesagent.spelling import name_words
@@ -47,11 +47,6 @@ def _text(value: object, narrow: bool) -> str:
     return shorten(one_line(value), _LONGEST_TEXT) if narrow else one_line(value)
 
 
-def _without_noise(number: Any) -> Decimal:
-    """A long sum of floats is off in its last few digits."""
-    return Decimal(f"{number:.13g}") if isinstance(number, float) and abs(number) < 1e10 else as_decimal(number)
-
-
 def _number_writer(name: str, numbers: list[Any], unit: str | None, exact: bool) -> Callable[[Any], str]:
     if unit and unit != "number":
         return lambda value: with_unit(value, unit)
@@ -60,7 +55,8 @@ def _number_writer(name: str, numbers: list[Any], unit: str | None, exact: bool)
             _LABELS.intersection(name_words(name)[-1:]) or all(1900 <= value <= 2100 for value in numbers)
         )
         return str if is_label else "{:,}".format
-    finite = [value for value in map(_without_noise, numbers) if value.is_finite()]
+    tidied = (without_noise(value) if isinstance(value, float) else Decimal(value) for value in numbers)
+    finite = [value for value in tidied if value.is_finite()]
     places = max((-int(value.as_tuple().exponent) for value in finite), default=0)
     if not exact and places > 2:  # three digits of the smallest value, and cents otherwise
         places = min(places, max(2, 2 - min((value.adjusted() for value in finite if value), default=0)), 8)

@@ -7,7 +7,7 @@ from sqlglot import exp, parse_one
 from salesagent.database.probes import Probes
 from salesagent.errors import Refused
 from salesagent.semantics.graph import JoinGraph
-from salesagent.spelling import is_slip, simplify
+from salesagent.spelling import is_misspelling
 
 _SECONDS = 1.0
 _MOST_VALUES = 200
@@ -33,7 +33,7 @@ class Sampling:
         for value in values if all(engine.may_scan(node.table) for node in self._graph.nodes_in(column)) else ():
             if self._rows(f"SELECT 1 {source} WHERE {column} = {self._dialect.literal(value)} LIMIT 1") == []:
                 rows = self._rows(f"SELECT DISTINCT {column} {source} LIMIT {_MOST_VALUES}") or []
-                meant = next((row[0] for row in rows if _is_misspelling(value, str(row[0]))), None)
+                meant = next((row[0] for row in rows if is_misspelling(value, str(row[0]))), None)
                 if isinstance(meant, str) and meant not in written:
                     raise Refused(f"{column} is never {value!r}. Did you mean {meant!r}? To cover both, list both.")
 
@@ -49,8 +49,3 @@ class Sampling:
 
     def _rows(self, sql: str) -> list[list[Any]] | None:
         return self._probes.rows(sql, _SECONDS)
-
-
-def _is_misspelling(value: str, stored: str) -> bool:
-    typed, word = simplify(value).strip(), simplify(stored).strip()
-    return typed == word or (typed.isalpha() and typed[:2] == word[:2] and is_slip(typed, word))

@@ -7,7 +7,7 @@ from typing import Any
 
 from salesagent import strict_json
 from salesagent.database.sensitive import is_secret_name, without_secrets
-from salesagent.formatting import as_decimal, plain_text, shorten
+from salesagent.formatting import plain_text, shorten, without_noise
 from salesagent.results import Analysis, Citation, Result, Row
 
 _LONGEST_CELL = 400
@@ -88,8 +88,7 @@ def _left_out(result: Result, shown: int) -> str:
 
 def _cell(value: Any) -> Any:
     if isinstance(value, float | Decimal):
-        number = as_decimal(value)
-        return Decimal(f"{number:.12g}").normalize() if number.is_finite() and abs(number) < 10**10 else number
+        return without_noise(value)
     if isinstance(value, int):
         return value if without_secrets(str(value)) == str(value) else "[hidden]"
     if isinstance(value, bytes):

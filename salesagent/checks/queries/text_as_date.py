@@ -14,9 +14,9 @@ from salesagent.checks.queries.vocabulary import is_about_time
 from salesagent.database.sqlite.dates import to_date
 from salesagent.formatting import ISO_DAY
 from salesagent.results import Finding
+from salesagent.semantics.inference.dates import fitting_layouts
 
 _DATE_LIKE = re.compile(r"\s*(\d{1,4}[-/. ](\d\d?|[A-Za-z]{3,9})[-/. ,]+\d{2,4}|[A-Za-z]{3,9}\.? \d\d?,? \d{4})\b")
-_LAYOUTS = ("YYYY/MM/DD", "MM/DD/YYYY", "DD/MM/YYYY", "MM/DD/YY", "DD/MM/YY", "DD Mon YYYY", "Mon DD YYYY", "DD Mon YY")
 _ISO_ONLY_FUNCTIONS = ("date", "datetime", "julianday", "strftime", "unixepoch")
 _YEARS = "substr({raw}, 7, 4), substr({raw}, length({raw}) - 1)"
 
@@ -56,7 +56,7 @@ def _problem(inspection: Inspection, use: TextUse) -> str | None:
         return None
     rows = varied_values(inspection, use, use.user if is_parsed or _literals(use) else use.value, _YEARS)
     texts = dates + [str(raw) for raw, _ in rows if _DATE_LIKE.match(str(raw))]
-    layouts = [layout for layout in _LAYOUTS if all(_day(text, layout) for text in texts)]
+    layouts = fitting_layouts({text for text in texts if not ISO_DAY.match(text)})
     # Where day and month cannot be told apart, it must be wrong on either reading.
     effects = [_effect(use, rows, layout, is_parsed) for layout in layouts or [""]]
     if any(_holds_iso_dates(inspection, other) for other in others):
@@ -139,12 +139,8 @@ def _effect(use: TextUse, rows: list[list[object]], layout: str, is_parsed: bool
 def _day(text: str, layout: str) -> str | None:
     if ISO_DAY.match(text):
         return text[:10]
-    # to_date needs no separators, and so would read 14/03/2025 as MM/DD/YY too.
-    fields = zip(re.findall(r"[A-Za-z]+", layout), re.findall(r"\d+|[A-Za-z]+", text), strict=False)
-    if not any(name.startswith("Y") and len(name) == len(field) for name, field in fields):
-        return None
     try:
-        return to_date(text, layout)
+        return to_date(text, layout) if layout else None
     except ValueError:
         return None
 

@@ -24,7 +24,7 @@ from salesagent.checks.queries.syntax import (
 from salesagent.checks.queries.vocabulary import is_about_time, may_quote
 from salesagent.database.sensitive import is_personal_name
 from salesagent.results import Finding
-from salesagent.spelling import is_slip, nearest, phrase_key, singular
+from salesagent.spelling import is_misspelling, nearest, singular_key
 
 _FEW_VALUES = 25  # as many as a message lists
 _CATEGORY_VALUES = 50  # a sample that has no more than this has likely met them all
@@ -102,7 +102,7 @@ def _check(inspection: Inspection, value: exp.Expr, wanted: list[_Wanted]) -> It
     stored = _stored_values(inspection, ref, value) if missing else []
     for item in missing:
         is_absent = _is_absent(inspection, ref, item) if reply.sampled else True
-        close = next((text for text in stored if _is_misspelling(item.text, text)), None)
+        close = next((text for text in stored if _was_meant(item.text, text)), None)
         # Lists often name more than there is, to be safe: both spellings, or statuses that never occurred.
         is_precaution = close in found or (not close and bool(found) and (item.excludes or item.is_mapped))
         if is_absent is False or is_precaution or _is_empty_period(ref, item.text, stored):
@@ -145,10 +145,9 @@ def _is_absent(inspection: Inspection, ref: Ref, item: _Wanted) -> bool | None:
     return not reply.rows if reply else None
 
 
-def _is_misspelling(text: str, stored: str) -> bool:
-    typed, meant = (" ".join(map(singular, phrase_key(each).split())) for each in (text, stored))
-    is_in_pattern = "%" in text and typed in meant
-    return bool(meant) and (is_in_pattern or is_slip(typed, meant))
+def _was_meant(text: str, stored: str) -> bool:
+    is_in_pattern = "%" in text and singular_key(text) in singular_key(stored)
+    return is_in_pattern or is_misspelling(text, stored)
 
 
 def _message(ref: Ref, item: _Wanted, close: str | None, stored: list[str], is_absent: bool) -> str:

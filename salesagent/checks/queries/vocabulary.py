@@ -6,7 +6,15 @@ from salesagent.checks.queries.model import Ref, Source
 from salesagent.database.catalog import Table
 from salesagent.database.dialect import words
 from salesagent.database.sensitive import is_personal_name, is_personal_value
-from salesagent.semantics.inference.naming import CONCEPTS, KEY_WORDS, concept_of, plain_words, table_words
+from salesagent.semantics.inference.naming import (
+    CONCEPTS,
+    KEY_WORDS,
+    concept_of,
+    names_a_key,
+    plain_words,
+    stem_of,
+    table_words,
+)
 
 CURRENCY_WORDS = "usd eur gbp chf jpy cad aud inr cny sek nok dkk dollar euro base reporting converted home functional"
 _TIME_WORDS = words("date time day week month quarter year period at on epoch")
@@ -35,11 +43,11 @@ def says(name: str, any_of: str) -> bool:
 
 def stem(name: str) -> tuple[str, ...]:
     """`customer` for `CustomerID`."""
-    return tuple(word for word in words_of(name) if word not in KEY_WORDS)
+    return stem_of(words_of(name))
 
 
 def is_key_name(name: str) -> bool:
-    return not KEY_WORDS.isdisjoint(words_of(name)[-1:]) or words_of(name)[:1] == ("id",)
+    return names_a_key(words_of(name))
 
 
 def subject(table: Table) -> tuple[str, ...]:

@@ -88,9 +88,9 @@ def _read(item: Field) -> Fact | None:
         return _dated(item.sql, [text[:10] for text in texts])
     if all(re.fullmatch(r"\d{4}-\d\d", text) for text in texts):
         return Fact(date=f"{item.sql} || '-01'", grain="month")
-    layouts = _fitting(others)
+    layouts = fitting_layouts(others)
     if len(layouts) > 1:  # day first or month first: the rest of the column may settle it
-        layouts = _fitting(
+        layouts = fitting_layouts(
             others | {str(v) for v in item.where(f"{item.sql} <> '' AND {item.sql} NOT LIKE '____-__-__%'", 5000)}
         )
     if len(layouts) > 1:  # or the days that are all the 1st
@@ -113,7 +113,7 @@ def _to_date(item: Field, text: str, layout: str) -> str:
     return item.place.survey.dialect.call("to_date", text, f"'{layout}'")
 
 
-def _fitting(texts: set[str]) -> list[str]:
+def fitting_layouts(texts: set[str]) -> list[str]:
     """The layouts that read every value, one for each different way of reading them."""
     readings: dict[tuple[str | None, ...], str] = {}
     parts = max(len(re.findall(r"\d+|[A-Za-z]{3,}", re.split(r"[ T]\d\d?:", text)[0])) for text in texts)

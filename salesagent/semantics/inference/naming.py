@@ -197,6 +197,15 @@ def without_prefix(names: list[tuple[str, ...]], table: str) -> list[tuple[str, 
     return names
 
 
+def names_a_key(words: tuple[str, ...]) -> bool:
+    return not KEY_WORDS.isdisjoint(words[-1:]) or words[:1] == ("id",)
+
+
+def stem_of(words: tuple[str, ...]) -> tuple[str, ...]:
+    """Without "id" and the like."""
+    return tuple(word for word in words if word not in KEY_WORDS)
+
+
 def is_understood(words: tuple[str, ...]) -> bool:
     return any(word in _KNOWN or concept_of((word,)) for word in words)
 

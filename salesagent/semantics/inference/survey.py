@@ -14,12 +14,13 @@ from salesagent.database.sensitive import is_personal_name
 from salesagent.errors import QueryError
 from salesagent.results import Row
 from salesagent.semantics.inference.naming import (
-    KEY_WORDS,
     PEOPLE,
     THINGS,
     concept_of,
     is_understood,
+    names_a_key,
     plain_words,
+    stem_of,
     table_words,
     without_prefix,
 )
@@ -181,12 +182,11 @@ class Field:
     def is_key(self) -> bool:
         table = self.place.table
         declared = any(self.column.name in key.columns for key in table.foreign_keys)
-        return declared or (bool(self.words) and self.words[-1] in KEY_WORDS) or self.words[:1] == ("id",)
+        return declared or names_a_key(self.words)
 
     @property
     def stem(self) -> tuple[str, ...]:
-        """Its words without "id" and the like."""
-        return tuple(word for word in self.words if word not in KEY_WORDS)
+        return stem_of(self.words)
 
     @property
     def numbers_the_lines(self) -> bool:
