@@ -1,6 +1,6 @@
 """What a query and a question return."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from salesagent.formatting import count_of
@@ -131,6 +131,11 @@ class Answer:
     citations: list[Citation] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # what went wrong without spoiling the answer
     options: list[str] = field(default_factory=list)  # the replies that a question back expects
+    advice: str = ""  # the end of `text` that only whoever runs salesagent can act on
+
+    def without_advice(self) -> "Answer":
+        """For a document, a page or another agent."""
+        return replace(self, text=self.text.removesuffix(self.advice).rstrip(), advice="")
 
     @property
     def checked(self) -> str:

@@ -226,9 +226,10 @@ class Route:
         if measured.is_uncovered and measured.query.compare:
             return Answer("declined", " ".join(["One of the periods has no data.", *reading.notes]))
         basis = [f"{capitalized(line)}." for line in [*reading.definitions, *measured.standing]]
-        return (yield from self._worded(result, " ".join([*basis, self.layer.how_to_change]), not measured.is_empty))
+        stated = " ".join([*basis, self.layer.origin]).strip()
+        return (yield from self._worded(result, stated, self.layer.how_to_change, not measured.is_empty))
 
-    def _worded(self, result: Result, basis: str, by_model: bool = True) -> Events:
+    def _worded(self, result: Result, basis: str, advice: str = "", by_model: bool = True) -> Events:
         if self.model and by_model:
             from salesagent.agent.replies import ModelDeclined
             from salesagent.agent.wording import ReadingRejected, word_answer
@@ -246,7 +247,8 @@ class Route:
                 return Answer("answered", text, [result], figures=prose.figures)
         yield result
         summary, figures = summary_by_code([result])
-        return Answer("answered", f"{summary}\n\n{basis}".strip(), [result], figures=figures)
+        text = f"{summary}\n\n{f'{basis} {advice}'.strip()}".strip()
+        return Answer("answered", text, [result], figures=figures, advice=advice)
 
     def _prose_check(self) -> "ProseCheck":
         from salesagent.agent.prose import ProseCheck

@@ -48,7 +48,7 @@ def value_data(value: object, settings: Settings) -> Data:
     if isinstance(value, Picture):
         return result_data(value.result, settings, limit) | {"chart": value.about}
     if isinstance(value, Answer):
-        said = {"status": value.status, "text": without_secrets(value.text), "source": value.source}
+        said = {"status": value.status, "text": without_secrets(value.without_advice().text), "source": value.source}
         more = {"options": value.options, "citations": fitting(value.citations, limit), "notices": value.notices}
         # What an answer was not reached from is no answer, so only its findings are shown.
         results = [r for r in value.results if value.status == "answered" or r.standing_findings]

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from salesagent.answering import Answering
 from salesagent.errors import UsageError
 from salesagent.formatting import capitalized, listing
-from salesagent.reports.advice import without_advice
 from salesagent.reports.appendix import appendix
 from salesagent.reports.document import Document, Section, Text
 from salesagent.reports.file import ReportFile
@@ -35,7 +34,7 @@ class Assembly:
         parts = [layer.semantics.name, work.window.name, *map(capitalized, limits)]
         sections = self._sections(answering)
         if caveats and sections:
-            note = Text(" ".join(map(without_advice, caveats)), "note")
+            note = Text(" ".join(caveats), "note")
             sections[0] = replace(sections[0], blocks=[*sections[0].blocks, note])
         return Document(
             title,

@@ -55,4 +55,4 @@ def ask_the_model(question: str, parameters: Parameters, work: Work, answering: 
             answer: Answer = done.value
             if answer.status != "answered":
                 raise NotUnderstood(answer.text) from None
-            return answer
+            return answer.without_advice()

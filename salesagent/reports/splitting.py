@@ -96,7 +96,7 @@ def _with_sales(work: Work, dimension: str) -> list[str]:
 def _with_dimension(work: Work, name: str, dimension: Dimension) -> Work:
     old, toolbox = work.layer, work.toolbox
     semantics = old.semantics.model_copy(update={"dimensions": {**old.semantics.dimensions, name: dimension}})
-    layer = SemanticLayer(old.database, semantics, old.graph, old.how_to_change)
+    layer = SemanticLayer(old.database, semantics, old.graph)
     return replace(work, toolbox=Toolbox(layer, [], toolbox.audit, toolbox.cancel))
 
 

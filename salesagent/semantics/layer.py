@@ -28,11 +28,11 @@ _LONGEST_FORMULA = 200
 class SemanticLayer:
     """Safe to share between threads."""
 
-    def __init__(self, database: Database, semantics: Semantics, graph: JoinGraph, how_to_change: str = "") -> None:
+    def __init__(self, database: Database, semantics: Semantics, graph: JoinGraph) -> None:
         self.database = database
         self.semantics = semantics
         self.graph = graph
-        self.how_to_change = how_to_change
+        self.origin = self.how_to_change = ""  # a sentence each, from whoever knows where the semantics are kept
         self.values = ValueIndex(database, semantics, graph)
 
     @property

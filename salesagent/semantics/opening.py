@@ -52,7 +52,9 @@ class LayerSource:
                     graph.add(join)
             is_same = self._layer and self._basis and self._basis[0] is catalog and self._layer.semantics == semantics
             if not (self._layer and is_same):
-                self._layer = SemanticLayer(database, semantics, graph, self._how_to_change())
+                self._layer = SemanticLayer(database, semantics, graph)
+                self._layer.origin = "" if self._file else "These definitions were inferred."
+                self._layer.how_to_change = self._how_to_change()
             self._basis = (catalog, stamp)
             return self._layer
 
@@ -71,7 +73,7 @@ class LayerSource:
 
     def _how_to_change(self) -> str:
         if not self._file:
-            return "These definitions were inferred. To change one, edit the file that `salesagent init` writes."
+            return "To change one, edit the file that `salesagent init` writes."
         if self._file.path == self._shipped:
             return "To change a definition, run `salesagent init` and edit the file that it writes."
         return f"To change a definition, edit {self._file.path.name if self._named else self._file.path}."

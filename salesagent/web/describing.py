@@ -73,7 +73,7 @@ def data(source: Source, cancel: CancelToken) -> dict[str, Any]:
         "filters": [{"description": rule.description, "exclude": rule.exclude} for rule in semantics.filters],
         "glossary": semantics.glossary,
         "verified": [verified.question for verified in semantics.verified],
-        "how_to_change": layer.how_to_change,
+        "how_to_change": f"{layer.origin} {layer.how_to_change}".strip(),
         "model": {
             "name": _model(analyst),
             "rows": analyst.settings.model_rows,

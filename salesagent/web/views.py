@@ -5,7 +5,6 @@ from typing import Any
 
 from salesagent.charts import Chart, choose_chart, fitting_kinds
 from salesagent.errors import Refused
-from salesagent.reports.advice import without_advice
 from salesagent.reports.rendering.tables import grid_of
 from salesagent.results import Answer, ChartKind, Result
 from salesagent.semantics.periods import Calendar, Period
@@ -39,9 +38,7 @@ def reply(opened: OpenThread, turn: int, calendar: Calendar | None) -> dict[str,
     fields = vars(Reply(**vars(answer), question=question, thread=opened.thread.id, turn=turn))
     if calendar and answer.status == "answered":
         fields["results"] = [{**vars(result), "display": _display(result, calendar)} for result in answer.results]
-        summary, gap, basis = answer.text.partition("\n\n")
-        fields["text"] = summary + gap + without_advice(basis)
-        fields["notices"] = list(map(without_advice, answer.notices))
+        fields["text"] = answer.without_advice().text
     return fields
 
 

@@ -44,7 +44,7 @@ def read_text(path: Path, encoding: str | None, bench: Bench) -> Part:
         raise BadInput(f"{path.name} is empty. Export it again.")
     part = Part(path.name, path.stem, header, rows, file, separator)
     if not encoding.startswith(("ascii", "utf")):
-        part.warnings.append(f"{path.name} was read as {encoding}. If its accents look wrong, give --encoding.")
+        part.warnings.append(f"{path.name} is not saved as UTF-8, and was read as {encoding}.")
     if file.stat().st_size < DIRECT_BYTES or f'{separator} "' in head or len(header.names) == 1:
         part.rewrite(bench)
     return part

@@ -72,12 +72,12 @@ def test_advice_on_the_tool_is_not_forwarded(demo, analyst_on, steady_business, 
     answer = analyst.ask("revenue last month")
     text = text_of(answer_document("revenue last month", answer), "md")
     assert ("To change" in answer.text, "To change" in text, "came to" in text) == (True, False, True)
+    assert ("were inferred" in text, answer.text.endswith(answer.advice)) == (semantic is None, True)
 
 
-def test_a_notice_keeps_its_fact_and_loses_its_option(answer):
-    noticed = replace(answer, notices=["a.csv was read as cp1252. If its accents look wrong, give --encoding."])
-    text = text_of(answer_document(QUESTION, noticed), "md")
-    assert ("a.csv was read as cp1252." in text, "--encoding" in text) == (True, False)
+def test_a_notice_is_forwarded(answer):
+    noticed = replace(answer, notices=["a.csv was read as cp1252."])
+    assert "a.csv was read as cp1252." in text_of(answer_document(QUESTION, noticed), "md")
 
 
 def test_the_change_in_a_rate_is_in_points(demo):
