@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -68,10 +68,11 @@ class PostgresServer:
 
 
 @contextmanager
-def running_server(binaries):
+def running_server(binaries, keep=None):
+    """`keep` is a folder in which its databases outlast it."""
     # The server refuses to run as root.
     user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory(prefix="salesagent-postgres-") as name:
+    with nullcontext(keep) if keep else tempfile.TemporaryDirectory(prefix="salesagent-postgres-") as name:
         folder, port = Path(name), free_port()
         (folder / "password").write_text(ADMIN_PASSWORD)
         if user:
@@ -82,11 +83,13 @@ def running_server(binaries):
             command = [binaries / program, "-D", folder / "data", *arguments]
             subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
-        run("initdb", "-U", "admin", "--pwfile=password", "-A", "scram-sha-256", "-E", "UTF8", "--no-locale", "-N")
+        if is_new := not (folder / "data").exists():
+            run("initdb", "-U", "admin", "--pwfile=password", "-A", "scram-sha-256", "-E", "UTF8", "--no-locale", "-N")
         options = f"-h 127.0.0.1 -p {port} -c unix_socket_directories= -c fsync=off -c timezone=UTC -c autovacuum=off"
         run("pg_ctl", "start", "-w", "-l", folder / "log", "-o", options)
         try:
-            PostgresDatabase(port, "postgres").execute(f"CREATE ROLE reader LOGIN PASSWORD '{READER_PASSWORD}'")
+            if is_new:
+                PostgresDatabase(port, "postgres").execute(f"CREATE ROLE reader LOGIN PASSWORD '{READER_PASSWORD}'")
             yield PostgresServer(port)
         finally:
-            run("pg_ctl", "stop", "-w", "-m", "immediate")
+            run("pg_ctl", "stop", "-w", "-m", "fast" if keep else "immediate")
