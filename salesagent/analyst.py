@@ -21,6 +21,7 @@ from salesagent.database.engine import Grain
 from salesagent.errors import UsageError
 from salesagent.events import Approve, Event
 from salesagent.export import Export, write_csv
+from salesagent.files import PathLike
 from salesagent.history.audit import Audit
 from salesagent.history.store import Store
 from salesagent.history.threads import Threads
@@ -28,7 +29,7 @@ from salesagent.results import Answer, Result
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.verifying import save_verified
 from salesagent.settings import load_settings
-from salesagent.sources import Account, open_source
+from salesagent.sources import ImportSummary, open_source
 from salesagent.tools.core import Sort
 from salesagent.tools.extras import Extras
 from salesagent.tools.toolbox import Toolbox
@@ -36,8 +37,6 @@ from salesagent.tools.toolbox import Toolbox
 if TYPE_CHECKING:
     from salesagent.reports.report import Report
     from salesagent.reports.running import Reporting
-
-PathLike = str | os.PathLike[str]
 
 
 class Analyst(Analysing):
@@ -73,7 +72,7 @@ class Analyst(Analysing):
         self._answering.caveats = lambda: account.caveats() if (account := self.imported) else []
 
     @property
-    def imported(self) -> Account | None:
+    def imported(self) -> ImportSummary | None:
         """How the file was read, if `db` is a CSV, Excel or Parquet file."""
         return self._source.imported
 

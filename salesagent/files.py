@@ -2,6 +2,7 @@
 
 import glob
 import hashlib
+import os
 import secrets
 import time
 from collections.abc import Iterator
@@ -9,6 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from salesagent.errors import SalesAgentError
+
+PathLike = str | os.PathLike[str]
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries these folders inside the package; a checkout has them beside it.

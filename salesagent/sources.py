@@ -20,19 +20,17 @@ from salesagent.results import Row
 from salesagent.semantics.opening import LayerSource
 from salesagent.settings import Settings
 from salesagent.warehouse import demo
-from salesagent.warehouse.account import Account, BadInput, Choices, ColumnAccount, LeftOut, TableAccount, Undecided
-from salesagent.warehouse.bench import OnProgress
-from salesagent.warehouse.formats import is_export
+from salesagent.warehouse.choices import BadInput, Choices, Undecided
+from salesagent.warehouse.exports import is_export
+from salesagent.warehouse.scratch import OnProgress
+from salesagent.warehouse.summary import ImportSummary
 
 __all__ = [
-    "Account",
     "BadInput",
     "Choices",
-    "ColumnAccount",
-    "LeftOut",
+    "ImportSummary",
     "OnProgress",
     "Source",
-    "TableAccount",
     "Undecided",
     "demo_file",
     "import_file",
@@ -51,9 +49,9 @@ class Source:
     layers: LayerSource
 
     @property
-    def imported(self) -> Account | None:
+    def imported(self) -> ImportSummary | None:
         """How the file was read, if `--db` names an export."""
-        return self.database.account if isinstance(self.database, _ExportDatabase) else None
+        return self.database.summary if isinstance(self.database, _ExportDatabase) else None
 
 
 class _ExportDatabase(Database):
@@ -63,19 +61,19 @@ class _ExportDatabase(Database):
         from salesagent.warehouse.cache import CachedImport
 
         self._cache = CachedImport(path, settings.home)
-        self.account = self._cache.refresh(on_progress=on_progress)
+        self.summary = self._cache.refresh(on_progress=on_progress)
         super().__init__(open_engine(str(self._cache.database), settings), settings)
         self.label = encodable(path.name)
 
     def catalog(self) -> Catalog:
-        self.account = self._cache.refresh()
+        self.summary = self._cache.refresh()
         return super().catalog()
 
     @contextmanager
     def stream(
         self, sql: str, cancel: CancelToken | None = None, *, seconds: float | None = None
     ) -> Iterator[tuple[str, list[str], Iterator[list[Row]]]]:
-        self.account = self._cache.refresh(cancel=cancel)
+        self.summary = self._cache.refresh(cancel=cancel)
         with super().stream(sql, cancel, seconds=seconds) as streaming:
             yield streaming
 
@@ -86,7 +84,7 @@ def import_file(
     choices: Choices | None = None,
     on_progress: OnProgress | None = None,
     cancel: CancelToken | None = None,
-) -> Account:
+) -> ImportSummary:
     """Make the copy that `--db` uses for this file. `choices` are remembered, and `Undecided` asks for one."""
     from salesagent.warehouse.cache import CachedImport
 

@@ -17,8 +17,8 @@ from salesagent.printing import printable
 from salesagent.results import Result
 
 if TYPE_CHECKING:
-    from salesagent.warehouse.account import Account, ColumnAccount, TableAccount
-    from salesagent.warehouse.bench import OnProgress
+    from salesagent.warehouse.scratch import OnProgress
+    from salesagent.warehouse.summary import ColumnSummary, ImportSummary, TableSummary
 
 T = TypeVar("T")
 
@@ -61,7 +61,7 @@ def import_(
 ) -> None:
     """Load files, or copy a database's tables, into a warehouse, and say what was read."""
     from salesagent.settings import load_settings
-    from salesagent.warehouse.account import Choices
+    from salesagent.warehouse.choices import Choices
     from salesagent.warehouse.importing import Mode, run_import
     from salesagent.warehouse.targets import target_at
 
@@ -81,17 +81,17 @@ def import_(
     with progress_bar() as on_progress:
         if into:
             target = target_at(into, settings.home)
-            account = run_import(
+            summary = run_import(
                 sources, target, tables=table or (), mode=mode, key=key or (), choices=choices, on_progress=on_progress
             )
         else:
             from salesagent.sources import import_file
 
-            account = import_file(Path(sources[0]), settings, choices, on_progress)
+            summary = import_file(Path(sources[0]), settings, choices, on_progress)
     if json:
-        say_json(account)
+        say_json(summary)
     else:
-        _show(account, into or sources[0])
+        _show(summary, into or sources[0])
 
 
 def _one(flags: Mapping[T, bool], prefix: str = "") -> T | None:
@@ -120,11 +120,11 @@ def progress_bar() -> Iterator["OnProgress | None"]:
         yield show
 
 
-def _show(account: "Account", database: str) -> None:
-    for table in account.tables:
+def _show(summary: "ImportSummary", database: str) -> None:
+    for table in summary.tables:
         _show_table(table)
         say()
-    for warning in account.warnings:
+    for warning in summary.warnings:
         say(warning, bold=True, wrap=True)
     if "://" in database:
         say("Next, `salesagent role --db URL` prints the SQL for a login that can only read, to ask questions with.")
@@ -133,7 +133,7 @@ def _show(account: "Account", database: str) -> None:
         say(f'Try: salesagent ask "revenue by month" --db {named}')
 
 
-def _show_table(table: "TableAccount") -> None:
+def _show_table(table: "TableSummary") -> None:
     verb = {"created": "Created", "replaced": "Replaced", "appended": "Added to", "merged": "Merged into"}[table.action]
     replaced = f", in place of {table.rows_replaced:,} with the same key" * (table.action == "merged")
     sources = listing(table.sources) if len(table.sources) < 4 else count_of(len(table.sources), "part")
@@ -157,7 +157,7 @@ def _show_table(table: "TableAccount") -> None:
         say("  --json lists the others.")
 
 
-def _extent(column: "ColumnAccount") -> str:
+def _extent(column: "ColumnSummary") -> str:
     if column.total is not None:
         return f"{column.total:,f}"
     return f"{column.first} to {column.last}" if column.first else ""

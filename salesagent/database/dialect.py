@@ -10,6 +10,7 @@ from sqlglot import exp
 from sqlglot.tokenizer_core import TokenType
 
 from salesagent.database.catalog import Catalog, Table
+from salesagent.quoting import literal, quoted
 
 
 @dataclass(frozen=True)
@@ -77,17 +78,13 @@ class Dialect:
         plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and self.fold(name, False) == self.fold(name, True)
         if plain and name.lower() not in self.reserved_words and not self._parser_reserves(name.upper()):
             return name
-        return '"' + name.replace('"', '""') + '"'
+        return quoted(name)
 
     def quote_table(self, table: Table) -> str:
         name = self.quote(table.name)
         return name if table.on_path else f"{self.quote(table.schema)}.{name}"
 
-    @staticmethod
-    def literal(value: object) -> str:
-        if isinstance(value, int | float):
-            return str(value)
-        return "'" + str(value).replace("'", "''") + "'"
+    literal = staticmethod(literal)
 
     @cached_property
     def grammar(self) -> sqlglot.Dialect:

@@ -1,6 +1,5 @@
 """Makes reports: settles the period, the limits and the parameters, and runs every query on one snapshot."""
 
-import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 from salesagent.analysing import Where
 from salesagent.answering import Answering
 from salesagent.errors import Refused, UsageError
-from salesagent.files import write_whole
+from salesagent.files import PathLike, write_whole
 from salesagent.formatting import encodable
 from salesagent.reports import pinning
 from salesagent.reports.assembly import Assembly
@@ -25,8 +24,6 @@ from salesagent.reports.work import Work, lead_metric, read_timeline
 from salesagent.results import ChartKind, Result
 from salesagent.semantics.model import spoken
 from salesagent.tools.toolbox import Toolbox
-
-PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)

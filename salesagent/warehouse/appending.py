@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from salesagent.errors import Refused
 from salesagent.formatting import listing
+from salesagent.quoting import column_list, quoted
 from salesagent.warehouse import names
-from salesagent.warehouse.bench import column_list, quoted
 from salesagent.warehouse.overlap import ADVICE, check_key, key_columns, overlap, with_key_in
-from salesagent.warehouse.staged import Staged, currency_in, fineness, kind_of
+from salesagent.warehouse.staged_table import StagedTable, currency_in, fineness, kind_of
 from salesagent.warehouse.targets import Writer
 
 if TYPE_CHECKING:
@@ -20,17 +20,17 @@ _AFRESH = "Import all of the files together, with --replace."
 _PLAIN_TYPES = {"number": "BIGINT", "date": "DATE", "boolean": "BOOLEAN", "text": "VARCHAR"}
 
 
-def append(writer: Writer, staged: Staged, old: Table, key: Sequence[str], keep_duplicates: bool) -> None:
+def append(writer: Writer, staged: StagedTable, old: Table, key: Sequence[str], keep_duplicates: bool) -> None:
     _fit(writer, staged, old)
-    staged.take_stock()
-    table, account, columns = quoted(old.name), staged.account, key_columns(staged, key)
+    staged.summarise()
+    table, summary, columns = quoted(old.name), staged.summary, key_columns(staged, key)
     with writer.receiving(staged) as new:
-        account.action = "merged" if columns else "appended"
+        summary.action = "merged" if columns else "appended"
         if columns:
             matched = f"{table} WHERE {with_key_in(columns, new)}"
-            check_key(writer.execute, new, columns, listing(account.sources))
+            check_key(writer.execute, new, columns, listing(summary.sources))
             check_key(writer.execute, matched, columns, old.name)
-            ((account.rows_replaced,),) = writer.execute(f"SELECT count(*) FROM {matched}")
+            ((summary.rows_replaced,),) = writer.execute(f"SELECT count(*) FROM {matched}")
             writer.execute(f"DELETE FROM {matched}")
         elif not keep_duplicates and (found := overlap(writer.execute, staged, new, table, old.primary_key)):
             raise Refused(f"The new rows overlap those in {old.name} in {found}. Nothing was imported. {ADVICE}")
@@ -38,7 +38,7 @@ def append(writer: Writer, staged: Staged, old: Table, key: Sequence[str], keep_
         writer.execute(f"INSERT INTO {table} ({listed}) SELECT {listed} FROM {new}")
 
 
-def _fit(writer: Writer, staged: Staged, old: Table) -> None:
+def _fit(writer: Writer, staged: StagedTable, old: Table) -> None:
     """Give both the same names and types, so that no value is rounded or cut on its way in."""
     theirs = {names.folded(column.name): column for column in old.columns}
     ours = {names.folded(name): name for name in staged.columns}

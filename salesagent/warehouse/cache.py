@@ -11,9 +11,10 @@ from pydantic import TypeAdapter
 from salesagent.cancel import CancelToken
 from salesagent.errors import DatabaseError
 from salesagent.files import locked, write_whole
-from salesagent.warehouse.account import Account, Choices
-from salesagent.warehouse.bench import OnProgress
-from salesagent.warehouse.formats import stamp_of
+from salesagent.warehouse.choices import Choices
+from salesagent.warehouse.exports import stamp_of
+from salesagent.warehouse.scratch import OnProgress
+from salesagent.warehouse.summary import ImportSummary
 
 _FORMAT = 1
 
@@ -24,7 +25,7 @@ class _Record:
     source: str
     stamp: str
     choices: Choices
-    account: Account
+    summary: ImportSummary
 
 
 _RECORDS = TypeAdapter(_Record)
@@ -40,7 +41,7 @@ class CachedImport:
 
     def refresh(
         self, choices: Choices | None = None, on_progress: OnProgress | None = None, cancel: CancelToken | None = None
-    ) -> Account:
+    ) -> ImportSummary:
         """`choices` are remembered for this file, until others are given."""
         # An upgrade may read the file differently.
         stamp = f"{stamp_of(self.source)} {Path(__file__).stat().st_mtime_ns}"
@@ -59,7 +60,7 @@ class CachedImport:
                     f"Cannot write {self._folder}: {error.strerror}. SALESAGENT_HOME names the folder for imports."
                 ) from None
         self._record = record
-        return record.account
+        return record.summary
 
     def _current(self, record: _Record | None, stamp: str, choices: Choices | None) -> _Record | None:
         is_current = record and record.stamp == f"{stamp} {self._built()}" and choices in (None, record.choices)
@@ -79,8 +80,8 @@ class CachedImport:
         from salesagent.warehouse.targets.duckdb import DuckdbTarget
 
         target = DuckdbTarget(self.database, afresh=True)
-        account = run_import([self.source], target, choices=choices, on_progress=on_progress, cancel=cancel)
-        record = _Record(_FORMAT, self.source.as_uri(), f"{stamp} {self._built()}", choices, account)
+        summary = run_import([self.source], target, choices=choices, on_progress=on_progress, cancel=cancel)
+        record = _Record(_FORMAT, self.source.as_uri(), f"{stamp} {self._built()}", choices, summary)
         write_whole(self._record_file, _RECORDS.dump_json(record))
         self._forget_deleted_files()
         return record

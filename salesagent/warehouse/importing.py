@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Literal, Protocol
 
 from salesagent.cancel import CancelToken
 from salesagent.errors import Refused, UsageError
-from salesagent.warehouse.account import Account, Choices
 from salesagent.warehouse.appending import append
-from salesagent.warehouse.bench import OnProgress
+from salesagent.warehouse.choices import Choices
 from salesagent.warehouse.demo import VERSION_TABLE
-from salesagent.warehouse.formats import stamp_of
+from salesagent.warehouse.exports import stamp_of
 from salesagent.warehouse.names import clipped
 from salesagent.warehouse.overlap import check_key, key_columns
-from salesagent.warehouse.staged import Staged
+from salesagent.warehouse.scratch import OnProgress
+from salesagent.warehouse.staged_table import StagedTable
+from salesagent.warehouse.summary import ImportSummary
 from salesagent.warehouse.targets import Target, Writer
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ class _Source(Protocol):
     names: list[str]  # of its tables, parents first
     warnings: list[str]
 
-    def stage(self, name: str, old: Table | None, key: Sequence[str]) -> Staged: ...
+    def stage(self, name: str, old: Table | None, key: Sequence[str]) -> StagedTable: ...
 
 
 def run_import(
@@ -42,7 +43,7 @@ def run_import(
     choices: Choices | None = None,
     on_progress: OnProgress | None = None,
     cancel: CancelToken | None = None,
-) -> Account:
+) -> ImportSummary:
     """`sources` are files, or one database's URL. `tables` names the files' one table, or those to copy."""
     choices = choices or Choices()
     url = next((source for source in sources if isinstance(source, str) and "://" in source), None)
@@ -57,11 +58,11 @@ def run_import(
         if url:
             from salesagent.warehouse.copying import copying
 
-            source = stack.enter_context(copying(url, tables, writer.bench))
+            source = stack.enter_context(copying(url, tables, writer.scratch))
         else:
             from salesagent.warehouse.reading.files import Files
 
-            source = files = Files(paths, tables[0] if tables else None, choices, writer.bench)
+            source = files = Files(paths, tables[0] if tables else None, choices, writer.scratch)
             if mode == "append" and there and not tables:
                 files.aim_at(there.values())
                 if not there.keys() & map(str.lower, files.names):  # the rows would lie apart, and go uncounted
@@ -70,7 +71,7 @@ def run_import(
         staged = [source.stage(name, olds[name] if mode == "append" else None, key) for name in source.names]
         stack.close()  # the source's snapshot is not held while the target is written
         _place(writer, [(table, olds[table.name]) for table in staged], mode, key, choices)
-    return Account(target.label, [table.account for table in staged], source.warnings)
+    return ImportSummary(target.label, [table.summary for table in staged], source.warnings)
 
 
 def _checked_paths(sources: Sequence[str | Path], tables: Sequence[str], target: Target) -> list[Path]:
@@ -101,20 +102,20 @@ def _old_tables(there: dict[str, Table], names: Sequence[str], mode: Mode, targe
 
 def _place(
     writer: Writer,
-    pairs: list[tuple[Staged, Table | None]],
+    pairs: list[tuple[StagedTable, Table | None]],
     mode: Mode,
     key: Sequence[str],
     choices: Choices,
 ) -> None:
-    writer.bench.begin("Writing")
+    writer.scratch.begin("Writing")
     for staged, old in pairs:
         if mode == "append" and old:
             append(writer, staged, old, key, choices.keep_duplicates)
             continue
         if columns := key_columns(staged, key):
-            check_key(writer.bench.execute, staged.relation, columns, staged.name)
-        staged.take_stock()
-        staged.account.action = "replaced" if old else "created"
+            check_key(writer.scratch.execute, staged.sql_name, columns, staged.name)
+        staged.summarise()
+        staged.summary.action = "replaced" if old else "created"
         if mode == "append":
             writer.create(staged)
     if mode != "append":

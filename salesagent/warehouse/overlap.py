@@ -6,17 +6,17 @@ from typing import Any
 
 from salesagent.errors import Refused, UsageError
 from salesagent.formatting import count_of, listing, plain_text, shorten
+from salesagent.quoting import column_list, quoted
 from salesagent.spelling import did_you_mean
 from salesagent.warehouse import names
-from salesagent.warehouse.bench import column_list, quoted
-from salesagent.warehouse.staged import Staged, kind_of
+from salesagent.warehouse.staged_table import StagedTable, kind_of
 
 Execute = Callable[[str], list[tuple[Any, ...]]]
 
 ADVICE = "Give --key COLUMN to merge on, so that the newer row counts, or --keep-duplicates if they are other sales."
 
 
-def key_columns(staged: Staged, key: Sequence[str]) -> list[str]:
+def key_columns(staged: StagedTable, key: Sequence[str]) -> list[str]:
     own = {names.folded(name): name for name in staged.columns}
     key = [name for given in key for name in ([given] if names.folded(given) in own else given.split(","))]
     for name in key:
@@ -41,7 +41,7 @@ def with_key_in(key: Sequence[str], other: str) -> str:
     return f"({column_list(key)}) IN (SELECT {column_list(key)} FROM {other})"
 
 
-def overlap(execute: Execute, staged: Staged, new: str, old: str, declared: Sequence[str] = ()) -> str | None:
+def overlap(execute: Execute, staged: StagedTable, new: str, old: str, declared: Sequence[str] = ()) -> str | None:
     """In words. A row that was edited between two exports still has its number and its day."""
     day = _dates(staged)[:1]
     tests = [list(declared), *([number, *day] for number in _numbers(staged)[:1] if day), _contents(staged)]
@@ -59,9 +59,9 @@ def overlap(execute: Execute, staged: Staged, new: str, old: str, declared: Sequ
     return None
 
 
-def settle_parts(staged: Staged, starts: Sequence[int], key: Sequence[str]) -> None:
+def settle_parts(staged: StagedTable, starts: Sequence[int], key: Sequence[str]) -> None:
     """Refuse files or sheets of one table that overlap. With a key, the later one's rows count."""
-    execute, labels = staged.bench.execute, staged.account.sources
+    execute, labels = staged.scratch.execute, staged.summary.sources
     if "rowid" in map(str.lower, staged.columns):  # it hides DuckDB's own
         name = next(name for name in staged.columns if name.lower() == "rowid")
         staged.rename(name, " rowid")
@@ -69,20 +69,20 @@ def settle_parts(staged: Staged, starts: Sequence[int], key: Sequence[str]) -> N
         staged.rename(" rowid", name)
         return
     spans = [f"rowid >= {start} AND rowid < {end}" for start, end in pairwise(starts)]
-    parts = [f"(FROM {staged.relation} WHERE {span}) AS part" for span in spans]
+    parts = [f"(FROM {staged.sql_name} WHERE {span}) AS part" for span in spans]
     if columns := key_columns(staged, key):
         for part, label, start in zip(parts, labels, starts, strict=False):
             check_key(execute, part, columns, label)
             older = f"rowid < {start} AND {with_key_in(columns, part)}"
-            if gone := execute(f"DELETE FROM {staged.relation} WHERE {older}")[0][0]:
-                staged.account.notes.append(f"{label} has a newer version of {count_of(gone, 'row')}.")
+            if gone := execute(f"DELETE FROM {staged.sql_name} WHERE {older}")[0][0]:
+                staged.summary.notes.append(f"{label} has a newer version of {count_of(gone, 'row')}.")
         return
     # Rows with no number may be alike by chance: always if they have no date, and in different regions' sheets.
     is_telling = _numbers(staged) or (_dates(staged) and not staged.sheet_column)
     days = [_days(staged, part) for part in parts]
     for second, part in enumerate(parts):
         rivals = [n for n in range(second) if days[n][0] <= days[second][1] and days[second][0] <= days[n][1]]
-        earlier = f"(FROM {staged.relation} WHERE rowid < {starts[second]}) AS earlier"
+        earlier = f"(FROM {staged.sql_name} WHERE rowid < {starts[second]}) AS earlier"
         if len(rivals) > 1 and not overlap(execute, staged, part, earlier):
             continue  # one look at them all, in place of one at each
         for first in rivals:
@@ -92,28 +92,28 @@ def settle_parts(staged: Staged, starts: Sequence[int], key: Sequence[str]) -> N
                 raise Refused(f"{labels[second]} overlaps {labels[first]} in {found}. {ADVICE}{sheets}")
 
 
-def _is_within(staged: Staged, part: str, other: str) -> bool:
+def _is_within(staged: StagedTable, part: str, other: str) -> bool:
     columns = column_list(_contents(staged))
-    return not staged.bench.execute(f"SELECT {columns} FROM {part} EXCEPT SELECT {columns} FROM {other} LIMIT 1")
+    return not staged.scratch.execute(f"SELECT {columns} FROM {part} EXCEPT SELECT {columns} FROM {other} LIMIT 1")
 
 
-def _days(staged: Staged, part: str) -> tuple[str, str]:
+def _days(staged: StagedTable, part: str) -> tuple[str, str]:
     day = next(map(quoted, _dates(staged)), "NULL")
-    first, last = staged.bench.one(f"SELECT CAST(min({day}) AS VARCHAR), CAST(max({day}) AS VARCHAR) FROM {part}")
+    first, last = staged.scratch.one(f"SELECT CAST(min({day}) AS VARCHAR), CAST(max({day}) AS VARCHAR) FROM {part}")
     return first or "", last or "~"
 
 
-def _contents(staged: Staged) -> list[str]:
+def _contents(staged: StagedTable) -> list[str]:
     return [name for name in staged.columns if name != staged.sheet_column]
 
 
-def _dates(staged: Staged) -> list[str]:
+def _dates(staged: StagedTable) -> list[str]:
     """The fullest first, which is the sale's own and not that of a later payment."""
     dates = [name for name, type_ in staged.columns.items() if kind_of(type_) == "date"]
     return sorted(dates, key=lambda name: staged.has(f"{quoted(name)} IS NULL"))
 
 
-def _numbers(staged: Staged) -> list[str]:
+def _numbers(staged: StagedTable) -> list[str]:
     return sorted(
         filter(names.is_document, staged.columns), key=lambda name: names.folded(name).startswith(("row", "line"))
     )

@@ -14,7 +14,7 @@ from salesagent.reports.running import Overview
 from salesagent.reports.work import lead_metric
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.model import Metric, spoken
-from salesagent.sources import Account
+from salesagent.sources import ImportSummary
 from salesagent.tools.schema import SchemaBrowser
 from salesagent.tools.schema_text import as_data
 from salesagent.web.suggesting import PERIODS
@@ -83,7 +83,7 @@ def data(source: Source, cancel: CancelToken) -> dict[str, Any]:
     }
 
 
-def shown_account(account: Account) -> dict[str, Any]:
+def shown_account(account: ImportSummary) -> dict[str, Any]:
     """Totals are text, for a person to hold against the file's own, digit for digit."""
     shown = asdict(account)
     del shown["target"]

@@ -8,7 +8,7 @@ from typing import Any, Self
 from salesagent.analyst import Analyst
 from salesagent.cancel import CancelToken
 from salesagent.files import digest
-from salesagent.sources import Account, Choices, import_file, is_export
+from salesagent.sources import Choices, ImportSummary, import_file, is_export
 from salesagent.web.conversations import Conversations
 from salesagent.web.replies import NotFound, Occupied
 from salesagent.web.uploads import Upload, Uploads
@@ -27,7 +27,7 @@ class Source:
     def name(self, cancel: CancelToken) -> str:
         return self.analyst.layer(cancel).semantics.name or self.analyst.database.label
 
-    def account(self) -> Account | None:
+    def account(self) -> ImportSummary | None:
         """How it was read, if it is an export."""
         settings = self.analyst.settings
         is_file = settings.db and "://" not in settings.db and is_export(Path(settings.db))
@@ -54,7 +54,7 @@ class Workspace:
 
     def add(
         self, upload: Upload, choices: Choices, on_progress: Callable[[str, float | None], object], cancel: CancelToken
-    ) -> Account:
+    ) -> ImportSummary:
         settings = self.settings.model_copy(update={"home": upload.home})
         account = import_file(upload.file, settings, choices, on_progress, cancel)
         cancel.check()

@@ -5,19 +5,20 @@ import duckdb
 import pytest
 import xlsxwriter
 
-from salesagent.warehouse.account import Account, Choices
+from salesagent.warehouse.choices import Choices
 from salesagent.warehouse.importing import run_import
+from salesagent.warehouse.summary import ImportSummary
 from salesagent.warehouse.targets import target_at
 
 
 @dataclass
 class Imported:
-    account: Account
+    summary: ImportSummary
     tables: dict  # of columns by name, each a list of values
 
     @property
     def table(self):
-        return self.account.tables[0]
+        return self.summary.tables[0]
 
     @property
     def columns(self):
@@ -56,13 +57,13 @@ def read(save, tmp_path):
         paths = [source if hasattr(source, "stem") else save(source) for source in sources]
         target = tmp_path / f"{next(numbers)}.duckdb"
         tables = [table] if table else []
-        account = run_import(paths, target_at(str(target)), tables=tables, key=key, choices=Choices(**choices))
+        summary = run_import(paths, target_at(str(target)), tables=tables, key=key, choices=Choices(**choices))
         found = {}
         with duckdb.connect(target, read_only=True) as connection:
             for (name,) in connection.execute("SHOW TABLES").fetchall():
                 rows = connection.execute(f'FROM "{name}"').fetchall()
                 found[name] = {column[0]: [row[n] for row in rows] for n, column in enumerate(connection.description)}
-        return Imported(account, found)
+        return Imported(summary, found)
 
     return imported
 

@@ -38,14 +38,14 @@ def mariadb():
 def test_mariadb_s_tables_arrive_with_their_values_and_keys(mariadb, create_on, connect, into):
     target = create_on(into, "")
     for mode in ("create", "replace"):
-        account = run_import([mariadb.url()], target_at(getattr(target, "admin_url", target.url())), mode=mode)
-    assert [(table.name, table.rows) for table in account.tables] == [
+        summary = run_import([mariadb.url()], target_at(getattr(target, "admin_url", target.url())), mode=mode)
+    assert [(table.name, table.rows) for table in summary.tables] == [
         ("customers", 3),
         ("orders", 2),
         ("Order Lines", 3),
     ]
-    assert account.tables[2].columns[2].total == Decimal("12345679.2012")
-    assert account.caveats() == ["In orders.shipped_on, the date 0000-00-00 was read as empty."]
+    assert summary.tables[2].columns[2].total == Decimal("12345679.2012")
+    assert summary.caveats() == ["In orders.shipped_on, the date 0000-00-00 was read as empty."]
     assert target.execute("SELECT code, name FROM customers ORDER BY id") == [
         ("007", 'Zoë 👩 "a",\r\nb'),
         ("NA", ""),
@@ -71,9 +71,9 @@ def test_all_tables_are_from_one_moment(mariadb, tmp_path):
 
     try:
         chosen = ["order lines", "shop.orders"]
-        account = run_import([mariadb.url()], target_at(str(tmp_path / "a.duckdb")), tables=chosen, on_progress=sell)
-        assert [table.rows for table in account.tables] == [2, 3]
-        assert account.tables[0].notes == ["customer_id is not declared as a key to customers, which was not copied."]
+        summary = run_import([mariadb.url()], target_at(str(tmp_path / "a.duckdb")), tables=chosen, on_progress=sell)
+        assert [table.rows for table in summary.tables] == [2, 3]
+        assert summary.tables[0].notes == ["customer_id is not declared as a key to customers, which was not copied."]
         assert run_import([mariadb.url()], target_at(str(tmp_path / "b.duckdb")), tables=chosen).tables[1].rows == 4
     finally:
         mariadb.execute("DELETE FROM `Order Lines` WHERE order_id = 12; DELETE FROM orders WHERE id = 12")
@@ -103,7 +103,7 @@ def test_postgresql_s_own_types_and_broken_keys(create_on, connect, tmp_path):
         INSERT INTO erp.sales VALUES (9, 1234.56, 0.123456789012345678901, '2026-01-02 03:04', '2026-01-02', '{"a": 1}', true);
         ALTER TABLE erp.sales ADD FOREIGN KEY (item) REFERENCES erp.items NOT VALID""",
     )
-    account = run_import(
+    summary = run_import(
         [source.url()], target_at(copy := str(tmp_path / "c.duckdb")), tables=["erp.sales", "erp.items"]
     )
     assert connect(copy).run("SELECT * FROM sales").rows == [
@@ -117,7 +117,7 @@ def test_postgresql_s_own_types_and_broken_keys(create_on, connect, tmp_path):
             True,
         )
     ]
-    assert "lacks some of its values" in account.tables[1].notes[0]
+    assert "lacks some of its values" in summary.tables[1].notes[0]
 
 
 def test_a_wrong_source_says_why_and_keeps_its_password(mariadb, tmp_path):

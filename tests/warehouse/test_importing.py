@@ -11,7 +11,7 @@ import pytest
 from salesagent import Refused, UsageError
 from salesagent.cancel import CancelToken
 from salesagent.errors import Cancelled, DatabaseError
-from salesagent.warehouse.account import BadInput
+from salesagent.warehouse.choices import BadInput
 from salesagent.warehouse.importing import run_import
 from salesagent.warehouse.targets import target_at
 from tests.support.databases import checksum

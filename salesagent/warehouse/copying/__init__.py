@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from salesagent.warehouse.bench import Bench
 from salesagent.warehouse.copying.snapshot import snapshot_of
 from salesagent.warehouse.copying.tables import Tables
+from salesagent.warehouse.scratch import Scratch
 
 
 @contextmanager
-def copying(url: str, tables: Sequence[str], bench: Bench) -> Iterator[Tables]:
+def copying(url: str, tables: Sequence[str], scratch: Scratch) -> Iterator[Tables]:
     """Without `tables`, all of the default schema's."""
-    bench.begin("Connecting")
+    scratch.begin("Connecting")
     with snapshot_of(url) as connection:
-        yield Tables(connection, tables, bench)
+        yield Tables(connection, tables, scratch)

@@ -12,7 +12,7 @@ from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from salesagent.database.urls import url_secrets
 from salesagent.errors import DatabaseError, UsageError, redact
-from salesagent.warehouse.formats import stamp_of
+from salesagent.warehouse.exports import stamp_of
 
 _DRIVERS = {"mysql": "mysql+pymysql", "mariadb": "mariadb+pymysql"} | dict.fromkeys(
     ("postgres", "postgresql"), "postgresql+psycopg"

@@ -11,12 +11,13 @@ from sqlalchemy.exc import SAWarning
 from salesagent.database.catalog import Table
 from salesagent.errors import UsageError
 from salesagent.formatting import listing
+from salesagent.quoting import column_list, quoted
 from salesagent.spelling import did_you_mean
 from salesagent.warehouse import names
-from salesagent.warehouse.account import TableAccount
-from salesagent.warehouse.bench import Bench, column_list, quoted
 from salesagent.warehouse.copying.values import copy_rows
-from salesagent.warehouse.staged import Reference, Staged
+from salesagent.warehouse.scratch import Scratch
+from salesagent.warehouse.staged_table import Reference, StagedTable
+from salesagent.warehouse.summary import TableSummary
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,8 @@ class _Place:
 
 
 class Tables:
-    def __init__(self, connection: Connection, wanted: Sequence[str], bench: Bench) -> None:
-        self._connection, self._bench = connection, bench
+    def __init__(self, connection: Connection, wanted: Sequence[str], scratch: Scratch) -> None:
+        self._connection, self._scratch = connection, scratch
         self._inspector = sa.inspect(connection)
         self.warnings: list[str] = []
         places = list(dict.fromkeys(map(self._find, wanted or self._inspector.get_table_names())))
@@ -43,17 +44,17 @@ class Tables:
         is_clear = len({place.name.lower() for place in places}) == len(places)
         self.names = names.distinct(place.name if is_clear else str(place).replace(".", "_") for place in ordered)
         self._places = dict(zip(self.names, ordered, strict=True))
-        self._staged: dict[_Place, tuple[Staged, dict[str, str]]] = {}
+        self._staged: dict[_Place, tuple[StagedTable, dict[str, str]]] = {}
 
-    def stage(self, name: str, old: Table | None, key: Sequence[str]) -> Staged:
+    def stage(self, name: str, old: Table | None, key: Sequence[str]) -> StagedTable:
         place, inspector = self._places[name], self._inspector
-        self._bench.begin(f"Copying {place}")
+        self._scratch.begin(f"Copying {place}")
         with warnings.catch_warnings(action="ignore", category=SAWarning):  # a type that it does not know becomes text
             declared = {column["name"]: column["type"] for column in inspector.get_columns(place.name, place.schema)}
             indexes = inspector.get_indexes(place.name, place.schema)
         renamed = dict(zip(map(str.lower, declared), names.distinct(declared), strict=False))
         columns = dict.fromkeys(names.distinct(declared), "")
-        staged = Staged(self._bench, self._bench.new_table(), columns, TableAccount(name, [str(place)]))
+        staged = StagedTable(self._scratch, self._scratch.new_table(), columns, TableSummary(name, [str(place)]))
         source = sa.table(place.name, *map(sa.column, declared), schema=place.schema)
         copy_rows(self._connection, source, declared, staged)
         self._staged[place] = staged, renamed
@@ -95,13 +96,13 @@ class Tables:
                 self._add_with_parents(self._parent(key), ordered, path | {place})
             ordered[place] = None
 
-    def _is_unique(self, staged: Staged, key: tuple[str, ...]) -> bool:
+    def _is_unique(self, staged: StagedTable, key: tuple[str, ...]) -> bool:
         """An index may cover only some of the rows."""
         known = " AND ".join(f"{quoted(column)} IS NOT NULL" for column in key)
-        sql = f"SELECT 1 FROM {staged.relation} WHERE {known} GROUP BY {column_list(key)} HAVING count(*) > 1 LIMIT 1"
-        return not self._bench.execute(sql)
+        sql = f"SELECT 1 FROM {staged.sql_name} WHERE {known} GROUP BY {column_list(key)} HAVING count(*) > 1 LIMIT 1"
+        return not self._scratch.execute(sql)
 
-    def _keep_references(self, place: _Place, staged: Staged, renamed: dict[str, str]) -> None:
+    def _keep_references(self, place: _Place, staged: StagedTable, renamed: dict[str, str]) -> None:
         for key in self._keys[place]:
             columns, parent = _renamed(key["constrained_columns"], renamed), self._parent(key)
             problem = "is in a circle of keys" if parent in self._keys else "was not copied"
@@ -111,16 +112,16 @@ class Tables:
                 if not (problem := self._flaw(staged, columns, other, target)):
                     staged.references.append(Reference(columns, other.name, target))
                     continue
-            staged.account.notes.append(f"{listing(columns)} is not declared as a key to {parent}, which {problem}.")
+            staged.summary.notes.append(f"{listing(columns)} is not declared as a key to {parent}, which {problem}.")
 
-    def _flaw(self, staged: Staged, columns: tuple[str, ...], other: Staged, target: tuple[str, ...]) -> str:
+    def _flaw(self, staged: StagedTable, columns: tuple[str, ...], other: StagedTable, target: tuple[str, ...]) -> str:
         if len(target) != len(columns) or target not in (other.primary_key, *other.unique_keys):
             return "has no such key"
         if [staged.columns[name] for name in columns] != [other.columns[name] for name in target]:
             return "has another type for it"
         known = " AND ".join(f"{quoted(column)} IS NOT NULL" for column in columns)
-        ours = f"SELECT {column_list(columns)} FROM {staged.relation} WHERE {known}"
-        orphans = self._bench.execute(f"{ours} EXCEPT SELECT {column_list(target)} FROM {other.relation} LIMIT 1")
+        ours = f"SELECT {column_list(columns)} FROM {staged.sql_name} WHERE {known}"
+        orphans = self._scratch.execute(f"{ours} EXCEPT SELECT {column_list(target)} FROM {other.sql_name} LIMIT 1")
         return "lacks some of its values" if orphans else ""
 
 

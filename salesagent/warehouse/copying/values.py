@@ -10,9 +10,10 @@ from sqlalchemy import Connection
 from sqlalchemy.types import TypeEngine
 
 from salesagent.formatting import plain_text
-from salesagent.warehouse.account import BadInput
-from salesagent.warehouse.bench import Bench, path_pattern, quoted
-from salesagent.warehouse.staged import ZONED, Staged, decimal_type
+from salesagent.quoting import quoted
+from salesagent.warehouse.choices import BadInput
+from salesagent.warehouse.scratch import Scratch, path_pattern
+from salesagent.warehouse.staged_table import ZONED, StagedTable, decimal_type
 
 _BATCH_ROWS = 10_000
 _MOST_ROW_BYTES = 32_000_000
@@ -36,10 +37,10 @@ def _plain_type(declared: TypeEngine[Any], is_loose: bool) -> str:
 
 
 def copy_rows(
-    connection: Connection, source: sa.TableClause, declared: Mapping[str, TypeEngine[Any]], staged: Staged
+    connection: Connection, source: sa.TableClause, declared: Mapping[str, TypeEngine[Any]], staged: StagedTable
 ) -> None:
     """`staged` has the columns' new names, and gets their types."""
-    bench, is_sqlite = staged.bench, connection.dialect.name == "sqlite"
+    scratch, is_sqlite = staged.scratch, connection.dialect.name == "sqlite"
     # Untyped, so that SQLAlchemy rounds nothing. PostgreSQL would give money as text with a currency sign.
     selected = [
         sa.type_coerce(sa.cast(column, sa.Numeric()), sa.types.NullType())
@@ -47,37 +48,37 @@ def copy_rows(
         else column
         for column, type_ in zip(source.columns, declared.values(), strict=True)
     ]
-    raw = _as_text(connection, sa.select(*selected).select_from(source), len(selected), bench)
+    raw = _as_text(connection, sa.select(*selected).select_from(source), len(selected), scratch)
     values = []
     for place, (name, type_) in enumerate(zip(staged.columns, declared.values(), strict=True)):
         text, plain = f"c{place}", _plain_type(type_, is_sqlite)
-        if plain in ("DATE", "TIMESTAMP") and bench.execute(f"FROM {raw} WHERE {text} LIKE '0000-00-00%' LIMIT 1"):
+        if plain in ("DATE", "TIMESTAMP") and scratch.execute(f"FROM {raw} WHERE {text} LIKE '0000-00-00%' LIMIT 1"):
             text = f"CASE WHEN {text} NOT LIKE '0000-00-00%' THEN {text} END"
-            staged.account.warnings.append(f"In {staged.name}.{name}, the date 0000-00-00 was read as empty.")
+            staged.summary.warnings.append(f"In {staged.name}.{name}, the date 0000-00-00 was read as empty.")
         if plain == _NUMBER:
-            plain = _number_type(text, raw, getattr(type_, "scale", 0) or 0, bench)
+            plain = _number_type(text, raw, getattr(type_, "scale", 0) or 0, scratch)
         value = f"TRY_CAST({text} AS {plain})" if plain != "BLOB" else f"TRY(unhex(substr({text}, 3)))"
-        if odd := bench.execute(f"SELECT {text} FROM {raw} WHERE {text} IS NOT NULL AND {value} IS NULL LIMIT 1"):
+        if odd := scratch.execute(f"SELECT {text} FROM {raw} WHERE {text} IS NOT NULL AND {value} IS NULL LIMIT 1"):
             plain, value = "VARCHAR", text
-            staged.account.warnings.append(
+            staged.summary.warnings.append(
                 f"{staged.name}.{name} was kept as text, because it holds {odd[0][0]!r:.40}."
             )
         staged.columns[name] = plain
         values.append(f"{value} AS {quoted(name)}")
-    bench.execute(f"CREATE TABLE {staged.relation} AS SELECT {', '.join(values)} FROM {raw}; DROP TABLE {raw}")
+    scratch.execute(f"CREATE TABLE {staged.sql_name} AS SELECT {', '.join(values)} FROM {raw}; DROP TABLE {raw}")
     if is_sqlite:
         staged.narrow()
 
 
-def _as_text(connection: Connection, select: sa.Select[Any], width: int, bench: Bench) -> str:
-    file, raw = bench.new_file(), f"temp.{bench.new_table()}"
+def _as_text(connection: Connection, select: sa.Select[Any], width: int, scratch: Scratch) -> str:
+    file, raw = scratch.new_file(), f"temp.{scratch.new_table()}"
     with (
         file.open("w", encoding="utf-8", newline="") as text,
         connection.execute(select, execution_options={"stream_results": True, "yield_per": _BATCH_ROWS}) as result,
     ):
         for batch in result.partitions():
             text.writelines(f"{','.join(map(_cell, row))},\n" for row in batch)
-            bench.advance(None)
+            scratch.advance(None)
     columns = ", ".join(f"c{place}: 'VARCHAR'" for place in range(width + 1))
     form = (
         "auto_detect = false, header = false, quote = '\"', escape = '\"', new_line = '\\n', allow_quoted_nulls = false"
@@ -86,7 +87,7 @@ def _as_text(connection: Connection, select: sa.Select[Any], width: int, bench: 
     limits = f"max_line_size = {size}, buffer_size = {2 * size}"
     source = f"read_csv({path_pattern(file)}, columns = {{{columns}}}, {limits}, {form})"
     try:
-        bench.execute(f"CREATE TEMPORARY TABLE {raw} AS FROM {source}")
+        scratch.execute(f"CREATE TEMPORARY TABLE {raw} AS FROM {source}")
     except duckdb.InvalidInputException:
         raise BadInput(
             f"A row is larger than {_MOST_ROW_BYTES:,} bytes, which is the limit. Copy a view without it."
@@ -104,13 +105,13 @@ def _cell(value: object) -> str:
     return '"' + plain_text(value).replace('"', '""') + '"'
 
 
-def _number_type(text: str, raw: str, declared_places: int, bench: Bench) -> str:
-    digits, places, is_plain = bench.one(
+def _number_type(text: str, raw: str, declared_places: int, scratch: Scratch) -> str:
+    digits, places, is_plain = scratch.one(
         rf"SELECT max(length(split_part(ltrim({text}, '-'), '.', 1))), max(length(split_part({text}, '.', 2))), "
         rf"bool_and(regexp_full_match({text}, '-?\d+(\.\d+)?')) FROM {raw}"
     )
     places = max(places or 0, declared_places)
     if is_plain is False:
         return "DOUBLE"
-    fits = not bench.execute(f"FROM {raw} WHERE {text} IS NOT NULL AND TRY_CAST({text} AS BIGINT) IS NULL LIMIT 1")
+    fits = not scratch.execute(f"FROM {raw} WHERE {text} IS NOT NULL AND TRY_CAST({text} AS BIGINT) IS NULL LIMIT 1")
     return "BIGINT" if fits and not places else decimal_type(digits or 1, places)

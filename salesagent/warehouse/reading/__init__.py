@@ -1,1 +1,1 @@
-"""Reads files as people save them into typed tables on the bench."""
+"""Reads files as people save them into typed tables in the scratch database."""

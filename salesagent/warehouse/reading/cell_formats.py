@@ -13,7 +13,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
-from salesagent.warehouse.account import BadInput
+from salesagent.warehouse.choices import BadInput
 from salesagent.warehouse.reading.number_spellings import parse
 
 _GLANCE_ROWS, _GLANCE_BYTES = 200, 200_000

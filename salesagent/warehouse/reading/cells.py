@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from salesagent.errors import SalesAgentError
-from salesagent.warehouse.bench import literal
+from salesagent.quoting import literal
 
 Cells = Sequence[str]
 
@@ -33,7 +33,7 @@ def one_of(cell: str, texts: Iterable[str]) -> str:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ColumnRule:
     """It is drawn from some of a column's cells, and must give NULL for any cell that they did not foresee."""
 
     type: str

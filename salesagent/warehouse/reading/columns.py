@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from salesagent.formatting import listing
 from salesagent.warehouse import names
-from salesagent.warehouse.account import Choices, DecimalMark
-from salesagent.warehouse.reading.cells import Cells, Reading, one_of, tidy
+from salesagent.warehouse.choices import Choices, DecimalMark
+from salesagent.warehouse.reading.cells import Cells, ColumnRule, one_of, tidy
 from salesagent.warehouse.reading.date_spellings import spelled
 from salesagent.warehouse.reading.dates import Dates
 from salesagent.warehouse.reading.number_spellings import is_zero_dash, parse
@@ -38,7 +38,7 @@ class Setting:
     typed_fractions: Collection[int]  # columns in which a spreadsheet has numbers, which it gives with a point
 
 
-def read_columns(setting: Setting, sample: Sequence[Cells], misfits: Sequence[Cells]) -> list[Reading]:
+def read_columns(setting: Setting, sample: Sequence[Cells], misfits: Sequence[Cells]) -> list[ColumnRule]:
     """`sample` is typical of the table, and `misfits` are rows that earlier readings could not take."""
     written = [[row[place] for row in (*sample, *misfits)] for place in range(len(setting.names))]
     columns = [[tidied[cell] for cell in cells] for cells in written if (tidied := {c: tidy(c) for c in {"", *cells}})]
@@ -108,7 +108,7 @@ def _are_codes(texts: list[str], is_code: bool) -> bool:
     return len(texts) > 2 and all(re.fullmatch(r"\d{3} \d{3} \d{3}", text) for text in texts)  # telephones
 
 
-def _numbers(column: Numbers, place: int, neighbours: list[Numbers], setting: Setting) -> Reading:
+def _numbers(column: Numbers, place: int, neighbours: list[Numbers], setting: Setting) -> ColumnRule:
     cell, is_code = f"c{place}", names.is_code(column.name)
     if place in setting.typed_fractions:
         column.proven["point"] += len(column.found)
@@ -130,11 +130,11 @@ def _numbers(column: Numbers, place: int, neighbours: list[Numbers], setting: Se
     return reading
 
 
-def _text(cell: str, texts: list[str], note: str | None) -> Reading:
+def _text(cell: str, texts: list[str], note: str | None) -> ColumnRule:
     if note is None:
         seen = one_of(cell, set(texts))
-        return Reading("VARCHAR", f"CASE WHEN {seen} THEN {cell} END")
+        return ColumnRule("VARCHAR", f"CASE WHEN {seen} THEN {cell} END")
     if any(re.fullmatch(_FORMULA_TEXT, text) for text in set(texts)):
         cell = rf"nullif(regexp_replace({cell}, '^{_FORMULA_TEXT}$', '\1'), '')"
-        return Reading("VARCHAR", cell, blanks=frozenset(['=""']))
-    return Reading("VARCHAR", cell, notes=[note] * bool(note))
+        return ColumnRule("VARCHAR", cell, blanks=frozenset(['=""']))
+    return ColumnRule("VARCHAR", cell, notes=[note] * bool(note))

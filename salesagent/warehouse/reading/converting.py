@@ -11,13 +11,14 @@ from itertools import chain
 
 import duckdb
 
+from salesagent.quoting import literal
 from salesagent.warehouse import names
-from salesagent.warehouse.bench import Bench, literal
-from salesagent.warehouse.reading.asides import EMPTY, TOTAL_WORDS, Judge, Odd, Roles, surely_records
 from salesagent.warehouse.reading.cells import Cells, one_of, tidy, tidy_sql
 from salesagent.warehouse.reading.columns import Setting, read_columns
 from salesagent.warehouse.reading.parts import Part
+from salesagent.warehouse.reading.row_kinds import EMPTY, TOTAL_WORDS, Judge, Odd, Roles, surely_records
 from salesagent.warehouse.reading.sections import Sections
+from salesagent.warehouse.scratch import Scratch
 
 MOST_ROWS_LISTED = 10_000
 
@@ -47,9 +48,9 @@ class Review:
 class Conversion:
     """Its table has the columns v0, v1 and so on, `odd` with a marked row's cells, and maybe `currency` and `sheet`."""
 
-    def __init__(self, parts: Sequence[Part], setting: Setting, bench: Bench) -> None:
-        self._parts, self._setting, self._bench = parts, setting, bench
-        self.relation = bench.new_table()
+    def __init__(self, parts: Sequence[Part], setting: Setting, scratch: Scratch) -> None:
+        self._parts, self._setting, self._scratch = parts, setting, scratch
+        self.sql_name = scratch.new_table()
         self.starts: list[int] = []  # the first row id of each part, and the end
         self._sample = [
             cells for part in parts for cells in self._aligned(part, surely_records(part.sample(), part.header.names))
@@ -81,26 +82,26 @@ class Conversion:
         for place, reading in enumerate(self.readings):
             if reading.type != "VARCHAR" or reading.needs_tidying:
                 continue
-            column, table = f"v{place}", self.relation
-            (kinds,) = self._bench.one(f"SELECT count(DISTINCT {column}) FROM {table} WHERE rowid < {_GLANCE_ROWS}")
+            column, table = f"v{place}", self.sql_name
+            (kinds,) = self._scratch.one(f"SELECT count(DISTINCT {column}) FROM {table} WHERE rowid < {_GLANCE_ROWS}")
             # OFFSET keeps the test from being moved down to every row.
             values = f"(SELECT DISTINCT {column} FROM {table} OFFSET 0)" if 10 * kinds < _GLANCE_ROWS else table
             is_untidy = f"{column} IS DISTINCT FROM {tidy_sql(column)}"
-            if self._bench.execute(f"SELECT 1 FROM {values} WHERE {is_untidy} LIMIT 1"):
-                self._bench.execute(f"UPDATE {table} SET {column} = {tidy_sql(column)} WHERE {is_untidy}")
+            if self._scratch.execute(f"SELECT 1 FROM {values} WHERE {is_untidy} LIMIT 1"):
+                self._scratch.execute(f"UPDATE {table} SET {column} = {tidy_sql(column)} WHERE {is_untidy}")
 
     def _convert(self) -> None:
-        self._bench.execute(f"DROP TABLE IF EXISTS {self.relation}")
+        self._scratch.execute(f"DROP TABLE IF EXISTS {self.sql_name}")
         self.starts = [0]
         for number, part in enumerate(self._parts):
-            self._bench.begin(f"Reading {part.label}")
-            start = f"INSERT INTO {self.relation}" if number else f"CREATE TABLE {self.relation} AS"
+            self._scratch.begin(f"Reading {part.label}")
+            start = f"INSERT INTO {self.sql_name}" if number else f"CREATE TABLE {self.sql_name} AS"
             try:
-                (rows,) = self._bench.one(f"{start} {self._select(part)}")
+                (rows,) = self._scratch.one(f"{start} {self._select(part)}")
             except (duckdb.InvalidInputException, duckdb.IOException):
                 if not part.rows:
                     raise
-                part.rewrite(self._bench)  # it has rows of other lengths, or line ends of several kinds
+                part.rewrite(self._scratch)  # it has rows of other lengths, or line ends of several kinds
                 self._convert()
                 return
             self.starts.append(self.starts[-1] + rows)
@@ -137,9 +138,9 @@ class Conversion:
 
     def _odd_rows(self, start: int, end: int) -> Iterator[Odd]:
         values = ", ".join(f"v{place}" for place in range(len(self._setting.names)))
-        rows = f"{self.relation} WHERE {_within(start, end)} AND odd IS NOT NULL"
+        rows = f"{self.sql_name} WHERE {_within(start, end)} AND odd IS NOT NULL"
         sql = f"SELECT rowid, CAST(odd AS VARCHAR[]), {values} FROM {rows}"
-        for row_id, (*cells, length), *found in chain.from_iterable(self._bench.batches(sql)):
+        for row_id, (*cells, length), *found in chain.from_iterable(self._scratch.batches(sql)):
             yield Odd(row_id, [cell or "" for cell in cells], found, length and int(length))
 
     def _sums(self, start: int, end: int) -> Sequence[object]:
@@ -148,13 +149,13 @@ class Conversion:
             f"count(*) FILTER ({' OR '.join(f'{v} IS NOT NULL' for v in amounts) or 'true'})",
             *map("sum({})".format, amounts),
         ]
-        return self._bench.one(f"SELECT {', '.join(sums)} FROM {self.relation} WHERE {_within(start, end)}")
+        return self._scratch.one(f"SELECT {', '.join(sums)} FROM {self.sql_name} WHERE {_within(start, end)}")
 
     def _review(self, known: set[tuple[str, ...]]) -> Review:
         review, shapes = Review(), Counter[tuple[int, str]]()
         for number, (part, start, end) in enumerate(zip(self._parts, self.starts, self.starts[1:], strict=False)):
-            (foot,) = self._bench.one(
-                f"SELECT max(rowid) FROM {self.relation} WHERE {_within(start, end)} AND odd IS NULL"
+            (foot,) = self._scratch.one(
+                f"SELECT max(rowid) FROM {self.sql_name} WHERE {_within(start, end)} AND odd IS NULL"
             )
             (header,) = self._aligned(part, [part.header.names])
             judge = Judge(self.roles, header, start, start - 1 if foot is None else foot, self._sums)

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from salesagent.spelling import simplify
-from salesagent.warehouse.account import DateOrder
+from salesagent.warehouse.choices import DateOrder
 
 _ORDERS: dict[DateOrder, str] = {"day-first": "dmy", "month-first": "mdy", "year-first": "ymd"}
 _LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs tr ru uk hu ro el id ja ko zh".split()

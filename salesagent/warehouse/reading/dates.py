@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
+from salesagent.quoting import literal
 from salesagent.warehouse import names
-from salesagent.warehouse.account import BadInput, DateOrder, Undecided
-from salesagent.warehouse.bench import literal
-from salesagent.warehouse.reading.cells import Reading
+from salesagent.warehouse.choices import BadInput, DateOrder, Undecided
+from salesagent.warehouse.reading.cells import ColumnRule
 from salesagent.warehouse.reading.date_spellings import month_in, spelled
 
 _SERIAL = r"[2-5]\d{4}(?:[.,]\d+)?"  # a spreadsheet's count of days, for 1954 to 2064
@@ -65,7 +65,7 @@ class Dates:
 
     def decide(
         self, cell: str, chosen: DateOrder | None, months: Mapping[str, Sequence[str]], neighbours: Iterable["Dates"]
-    ) -> Reading:
+    ) -> ColumnRule:
         """`months` are the table's month columns, row by row as this column's cells."""
         if not self._open:
             return self._reading(cell, "day-first")
@@ -138,7 +138,7 @@ class Dates:
             "others are not. A spreadsheet has probably swapped day and month in those. Import the original export."
         )
 
-    def _reading(self, cell: str, order: DateOrder, note: str = "") -> Reading:
+    def _reading(self, cell: str, order: DateOrder, note: str = "") -> ColumnRule:
         layouts = defaultdict(set)
         for found in self.found.values():
             if found.fields or order in self._possible(found.numbers):
@@ -166,4 +166,4 @@ class Dates:
         has_times = self.serials or self._unix_times or any("%M" in found.template for found in self.found.values())
         type_ = "TIMESTAMP" if has_times else "DATE"
         sql = f"CAST(coalesce({', '.join(values or ['NULL'])}) AS {type_})"
-        return Reading(type_, sql, _PLAUSIBLE, expected=f"a {f'{order} ' * bool(self._open)}date", notes=notes)
+        return ColumnRule(type_, sql, _PLAUSIBLE, expected=f"a {f'{order} ' * bool(self._open)}date", notes=notes)

@@ -12,15 +12,16 @@ from typing import TYPE_CHECKING
 from salesagent.errors import UsageError
 from salesagent.spelling import did_you_mean
 from salesagent.warehouse import names
-from salesagent.warehouse.account import BadInput, Choices, TableAccount
-from salesagent.warehouse.bench import Bench
-from salesagent.warehouse.formats import stamp_of
+from salesagent.warehouse.choices import BadInput, Choices
+from salesagent.warehouse.exports import stamp_of
 from salesagent.warehouse.overlap import settle_parts
 from salesagent.warehouse.reading.grouping import Piece, pieces_of, tables_of
 from salesagent.warehouse.reading.parquet import columns_of, stage_parquet
 from salesagent.warehouse.reading.staging import stage_parts
 from salesagent.warehouse.reading.text import read_text
-from salesagent.warehouse.staged import Staged
+from salesagent.warehouse.scratch import Scratch
+from salesagent.warehouse.staged_table import StagedTable
+from salesagent.warehouse.summary import TableSummary
 
 if TYPE_CHECKING:
     from salesagent.database.catalog import Table
@@ -29,8 +30,8 @@ if TYPE_CHECKING:
 class Files:
     """Knows the tables' names before it reads their rows, so that a refusal comes quickly."""
 
-    def __init__(self, paths: Sequence[Path], table: str | None, choices: Choices, bench: Bench) -> None:
-        self._choices, self._bench = choices, bench
+    def __init__(self, paths: Sequence[Path], table: str | None, choices: Choices, scratch: Scratch) -> None:
+        self._choices, self._scratch = choices, scratch
         self.warnings: list[str] = []
         self._stamps = {path: stamp_of(path) for path in paths}
         pieces = [piece for path in paths for piece in self._pieces(path)]
@@ -50,18 +51,18 @@ class Files:
                 self._tables[fitting[0]] = self._tables.pop(name)
         self.names = list(self._tables)
 
-    def stage(self, name: str, old: Table | None, key: Sequence[str]) -> Staged:
+    def stage(self, name: str, old: Table | None, key: Sequence[str]) -> StagedTable:
         """`old` is the table that the rows will be added to."""
-        pieces, bench = self._tables[name], self._bench
-        account = TableAccount(name, [piece.label for piece in pieces])
+        pieces, scratch = self._tables[name], self._scratch
+        summary = TableSummary(name, [piece.label for piece in pieces])
         if parts := [piece.part for piece in pieces if piece.part]:
             texts = [column.name for column in old.columns if column.kind == "text"] if old else []
             choices = replace(self._choices, text_columns=(*self._choices.text_columns, *texts))
-            with bench.frugal(len(parts[0].names)):
-                staged, starts = stage_parts(parts, account, choices, bench)
+            with scratch.memory_capped(len(parts[0].names)):
+                staged, starts = stage_parts(parts, summary, choices, scratch)
         else:
-            with bench.frugal(len(pieces[0].columns)):
-                staged, counts = stage_parquet([piece.path for piece in pieces], account, bench)
+            with scratch.memory_capped(len(pieces[0].columns)):
+                staged, counts = stage_parquet([piece.path for piece in pieces], summary, scratch)
             starts = [0, *accumulate(counts)]
         for path in {piece.path for piece in pieces}:
             if stamp_of(path) != self._stamps[path]:
@@ -73,18 +74,18 @@ class Files:
 
     def _pieces(self, path: Path) -> list[Piece]:
         """By its contents, since a name that ends in .xls is often given to text."""
-        self._bench.begin(f"Reading {path.name}")
+        self._scratch.begin(f"Reading {path.name}")
         with path.open("rb") as file:
             start = file.read(12)
         if start.startswith(b"PAR1"):
-            columns = frozenset(map(names.folded, columns_of([path], self._bench)))
+            columns = frozenset(map(names.folded, columns_of([path], self._scratch)))
             return [Piece(path, path.name, columns, path.stat().st_size)]
         if re.match(rb"PK\x03\x04|\xd0\xcf\x11\xe0", start):
             from salesagent.warehouse.reading.workbook import read_workbook
 
-            return pieces_of(path, read_workbook(path, self._choices.sheets, self._bench, self.warnings))
+            return pieces_of(path, read_workbook(path, self._choices.sheets, self._scratch, self.warnings))
         if start.startswith((b"\x1f\x8b", b"7z\xbc", b"Rar!", b"\x28\xb5\x2f\xfd")):
             raise BadInput(f"{path.name} is packed. Unpack it first.")
         if re.match(rb"SQLite form|.{8}DUCK", start, re.DOTALL):
             raise UsageError(f"{path.name} is a database already. Give it to --db, or a sqlite:/// URL to copy it.")
-        return pieces_of(path, [read_text(path, self._choices.encoding, self._bench)])
+        return pieces_of(path, [read_text(path, self._choices.encoding, self._scratch)])

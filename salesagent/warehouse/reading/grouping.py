@@ -9,7 +9,7 @@ from salesagent.errors import UsageError
 from salesagent.formatting import listing
 from salesagent.spelling import name_words, unused_name
 from salesagent.warehouse import names
-from salesagent.warehouse.account import BadInput
+from salesagent.warehouse.choices import BadInput
 from salesagent.warehouse.reading.date_spellings import month_in
 from salesagent.warehouse.reading.parts import Part
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from salesagent.warehouse.account import DecimalMark
+from salesagent.warehouse.choices import DecimalMark
 
 # The patterns are written so that Python and DuckDB read them alike.
 BODY = r"(?:\d|\B[.,]\d)(?:[\d.,' ]*\d)?(?:[eE][-+]?\d{1,3})?"

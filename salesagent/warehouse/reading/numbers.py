@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from salesagent.formatting import listing
-from salesagent.warehouse.account import DecimalMark, Undecided
-from salesagent.warehouse.bench import literal
-from salesagent.warehouse.reading.cells import Reading, one_of
+from salesagent.quoting import literal
+from salesagent.warehouse.choices import DecimalMark, Undecided
+from salesagent.warehouse.reading.cells import ColumnRule, one_of
 from salesagent.warehouse.reading.number_spellings import (
     BODY,
     EXPONENT,
@@ -24,7 +24,7 @@ from salesagent.warehouse.reading.number_spellings import (
     is_zero_dash,
     parse,
 )
-from salesagent.warehouse.staged import decimal_type
+from salesagent.warehouse.staged_table import decimal_type
 
 _EITHER_WAY = r"[1-9]\d{0,2}[.,]\d{3}"
 _BARE = re.compile(r"-?[0-9.]*[0-9]([eE][-+]?[0-9]+)?")
@@ -50,7 +50,7 @@ class Numbers:
         units = Counter(written.unit for written in found.values())
         usual = next((unit for unit, count in units.items() if 2 * count > len(found)), "")
         self.unit = usual if usual == "%" or (is_measure and usual.isalpha() and usual not in SIDES[0]) else ""
-        # Sales are credits in their own account and debits in a customer's, so the usual side counts as positive.
+        # Sales are credits in their own summary and debits in a customer's, so the usual side counts as positive.
         self.sides = (
             [unit for unit, _ in units.most_common() if unit] if is_measure and set(units) - {""} in SIDES else []
         )
@@ -82,7 +82,7 @@ class Numbers:
         padded = [text for text in self.unclear if self.found[text].body.endswith("0")]
         return self._grouping(padded[0]) if padded and whole and max(map(len, whole)) < 4 else None
 
-    def undecided(self, cell: str) -> Reading:
+    def undecided(self, cell: str) -> ColumnRule:
         """It takes the mark for grouping, so that any fraction further down will not fit, and settle it."""
         reading = self.reading(cell, self._grouping(self.unclear[0]))
         message = (
@@ -95,7 +95,7 @@ class Numbers:
         """The decimal mark, if the mark in this cell groups thousands."""
         return "point" if "," in self.found[text].body else "comma"
 
-    def reading(self, cell: str, mark: DecimalMark, *, is_code: bool = False) -> Reading:
+    def reading(self, cell: str, mark: DecimalMark, *, is_code: bool = False) -> ColumnRule:
         # Typed numbers and text ones may use different marks, which is safe while no cell could be either.
         marks = sorted(self.proven) if len(self.proven) > 1 and not self.unclear else [mark]
         form = self._form(marks, is_code)
@@ -111,7 +111,7 @@ class Numbers:
             sql = self._undressing_sql(cell, text, marks, form)
         expected = "a number" + " with a decimal comma" * (marks == ["comma"])
         currencies = self._currencies()
-        return Reading(
+        return ColumnRule(
             form.type,
             sql,
             " AND ".join(checks),

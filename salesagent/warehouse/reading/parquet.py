@@ -7,11 +7,13 @@ from pathlib import Path
 
 import duckdb
 
+from salesagent.quoting import literal, quoted
 from salesagent.warehouse import names
-from salesagent.warehouse.account import BadInput, TableAccount
-from salesagent.warehouse.bench import Bench, literal, path_pattern, quoted
+from salesagent.warehouse.choices import BadInput
 from salesagent.warehouse.reading.parts import check_width
-from salesagent.warehouse.staged import ZONED, Staged, decimal_type
+from salesagent.warehouse.scratch import Scratch, path_pattern
+from salesagent.warehouse.staged_table import ZONED, StagedTable, decimal_type
+from salesagent.warehouse.summary import TableSummary
 
 _TYPES = {
     r"U?(TINYINT|SMALLINT|INTEGER)|BIGINT": "BIGINT",
@@ -24,20 +26,20 @@ _TYPES = {
 _ZONE = re.compile(rb"(?<=\0\0\0)(?:UTC|[A-Z]\w+/[\w/+-]+|[-+]\d\d:\d\d)(?=\0)")  # a whole string, after its length
 
 
-def columns_of(paths: Sequence[Path], bench: Bench) -> dict[str, str]:
+def columns_of(paths: Sequence[Path], scratch: Scratch) -> dict[str, str]:
     try:
-        described = bench.execute(f"DESCRIBE FROM {_source(paths)}")
+        described = scratch.execute(f"DESCRIBE FROM {_source(paths)}")
     except duckdb.Error as error:
         raise _damaged(paths, error) from None
     check_width(paths[0].name, len(described))
     return {name: type_ for name, type_, *_ in described}
 
 
-def stage_parquet(paths: Sequence[Path], account: TableAccount, bench: Bench) -> tuple[Staged, list[int]]:
+def stage_parquet(paths: Sequence[Path], summary: TableSummary, scratch: Scratch) -> tuple[StagedTable, list[int]]:
     """Also return the number of rows in each file."""
-    found = columns_of(paths, bench)
+    found = columns_of(paths, scratch)
     columns = dict(zip(names.distinct(name.strip() for name in found), map(_plain_type, found.values()), strict=True))
-    values, zone = [], _zone_of(paths, bench) if ZONED in columns.values() else None
+    values, zone = [], _zone_of(paths, scratch) if ZONED in columns.values() else None
     for (name, type_), (new_name, new_type) in zip(found.items(), columns.items(), strict=True):
         # Through text, a 32-bit 19.99 stays 19.99.
         value = f"CAST({quoted(name)} AS VARCHAR)" if type_ == "FLOAT" else quoted(name)
@@ -46,26 +48,26 @@ def stage_parquet(paths: Sequence[Path], account: TableAccount, bench: Bench) ->
             offset = f"timezone('UTC', {value}) + INTERVAL {literal(zone.lstrip('+'))}"
             value = offset if zone[0] in "+-" else f"timezone({literal(zone)}, {value})"
             columns[new_name] = "TIMESTAMP"
-            account.notes.append(f"{new_name} keeps its times as they were in the time zone {zone}.")
+            summary.notes.append(f"{new_name} keeps its times as they were in the time zone {zone}.")
         values.append(f"{f'nullif({value}, {_NAN})' if new_type == 'DOUBLE' else value} AS {quoted(new_name)}")
-    staged = Staged(bench, bench.new_table(), columns, account)
-    bench.begin(f"Reading {paths[0].name}")
+    staged = StagedTable(scratch, scratch.new_table(), columns, summary)
+    scratch.begin(f"Reading {paths[0].name}")
     try:
-        bench.execute(f"CREATE TABLE {staged.relation} AS SELECT {', '.join(values)} FROM {_source(paths)}")
+        scratch.execute(f"CREATE TABLE {staged.sql_name} AS SELECT {', '.join(values)} FROM {_source(paths)}")
     except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
         raise _damaged(paths, error) from None
-    return staged, [bench.one(f"SELECT count(*) FROM {_source([path])}")[0] for path in paths]
+    return staged, [scratch.one(f"SELECT count(*) FROM {_source([path])}")[0] for path in paths]
 
 
 _NAN = "CAST('NaN' AS DOUBLE)"
 
 
-def _zone_of(paths: Sequence[Path], bench: Bench) -> str | None:
+def _zone_of(paths: Sequence[Path], scratch: Scratch) -> str | None:
     """Parquet keeps times in UTC. pandas and Polars name their zone in an Arrow schema, which DuckDB passes over."""
     files = ", ".join(map(path_pattern, paths))
-    schemas = bench.execute(f"SELECT value FROM parquet_kv_metadata([{files}]) WHERE key = 'ARROW:schema'")
+    schemas = scratch.execute(f"SELECT value FROM parquet_kv_metadata([{files}]) WHERE key = 'ARROW:schema'")
     zones = {zone.decode() for (schema,) in schemas for zone in _ZONE.findall(base64.b64decode(schema))}
-    known = {name for (name,) in bench.execute("SELECT name FROM pg_timezone_names()")} if zones else set()
+    known = {name for (name,) in scratch.execute("SELECT name FROM pg_timezone_names()")} if zones else set()
     zones = {zone for zone in zones if zone in known or zone[0] in "+-"}
     return zones.pop() if len(zones) == 1 and zones != {"UTC"} else None
 

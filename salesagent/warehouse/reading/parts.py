@@ -9,10 +9,11 @@ from itertools import islice
 from pathlib import Path
 
 from salesagent.errors import Refused
+from salesagent.quoting import literal
 from salesagent.warehouse import names
-from salesagent.warehouse.bench import Bench, literal, path_pattern
 from salesagent.warehouse.reading.cells import Cells
 from salesagent.warehouse.reading.header import Header
+from salesagent.warehouse.scratch import Scratch, path_pattern
 
 MOST_COLUMNS = 1_000
 MOST_FIELD_CHARACTERS = 1_000_000
@@ -59,12 +60,12 @@ class Part:
     def named(self) -> set[str]:
         return {names.folded(name) for name, written in zip(self.names, self.header.names, strict=True) if written}
 
-    def rewrite(self, bench: Bench) -> None:
+    def rewrite(self, scratch: Scratch) -> None:
         """Into a file whose rows have one length. Each ends with its true length, if that is wrong."""
         assert self.rows
         width = len(self.header.names)
         needed = max((place for place, name in enumerate(self.header.names, 1) if name), default=0)
-        rows, self.file = islice(self.rows(), self.header.rows, None), bench.new_file()
+        rows, self.file = islice(self.rows(), self.header.rows, None), scratch.new_file()
 
         def evened(cells: Cells) -> list[str]:
             is_wrong = len(cells) < needed or "".join(cells[width:]).strip()
@@ -76,7 +77,7 @@ class Part:
                 [*cells, ""] if len(cells) == width else evened(cells) for cells in islice(rows, _REPORT_ROWS)
             ]:
                 writer.writerows(batch)
-                bench.advance(None)
+                scratch.advance(None)
         self.rows = None
 
     def sql(self) -> str:

@@ -4,9 +4,10 @@ import re
 from collections import deque
 from collections.abc import Sequence
 
-from salesagent.warehouse.bench import Bench, literal
-from salesagent.warehouse.reading.asides import NOTE, TOTAL, Odd
+from salesagent.quoting import literal
 from salesagent.warehouse.reading.parts import Part
+from salesagent.warehouse.reading.row_kinds import NOTE, TOTAL, Odd
+from salesagent.warehouse.scratch import Scratch
 
 _MOST_LEVELS = 8
 
@@ -29,16 +30,16 @@ class Sections:
                     self._open.remove((start, heading))
                     return
 
-    def add_column(self, relation: str, bench: Bench) -> None:
+    def add_column(self, sql_name: str, scratch: Scratch) -> None:
         """It is called `section`, and holds each row's innermost heading."""
         listed = ", ".join(f"({start}, {end}, {literal(heading)})" for start, end, heading in self.found)
-        bench.execute(f"""
-            ALTER TABLE {relation} ADD section VARCHAR;
-            UPDATE {relation} SET section = heading FROM (
+        scratch.execute(f"""
+            ALTER TABLE {sql_name} ADD section VARCHAR;
+            UPDATE {sql_name} SET section = heading FROM (
                 SELECT id, arg_max(heading, top) AS heading
-                FROM (SELECT rowid AS id FROM {relation})
+                FROM (SELECT rowid AS id FROM {sql_name})
                 JOIN (VALUES {listed}) AS sections (top, bottom, heading) ON id > top AND id < bottom GROUP BY id
-            ) WHERE {relation}.rowid = id""")
+            ) WHERE {sql_name}.rowid = id""")
 
 
 def subject_of(parts: Sequence[Part]) -> str:

@@ -12,11 +12,11 @@ from pathlib import Path
 import duckdb
 
 from salesagent.errors import Refused, UsageError
-from salesagent.warehouse.account import BadInput
-from salesagent.warehouse.bench import Bench, path_pattern
+from salesagent.warehouse.choices import BadInput
 from salesagent.warehouse.reading.cells import Cells
 from salesagent.warehouse.reading.header import HEAD_ROWS, find_header
 from salesagent.warehouse.reading.parts import MOST_FIELD_CHARACTERS, MOST_ROW_BYTES, Part
+from salesagent.warehouse.scratch import Scratch, path_pattern
 
 # What spreadsheets and databases save. With fewer to choose from, a few accents are enough to tell.
 _ENCODINGS = """
@@ -31,14 +31,14 @@ _HAS_VALUE = re.compile(r"(^|[,;\t|])\W{0,3}\d+([.,/-]\d|[,;\t|]|$)")
 DIRECT_BYTES = 2_000_000
 
 
-def read_text(path: Path, encoding: str | None, bench: Bench) -> Part:
+def read_text(path: Path, encoding: str | None, scratch: Scratch) -> Part:
     found = _encoding_of(path)
     encoding = found if found.startswith("utf") else encoding or found
-    file = path if encoding in ("ascii", "utf-8", "utf-8-sig") else _in_utf8(path, encoding, bench)
+    file = path if encoding in ("ascii", "utf-8", "utf-8-sig") else _in_utf8(path, encoding, scratch)
     head = "".join(islice(_lines(file, path.name), HEAD_ROWS))
     if re.match(r"\s*(<[?!a-zA-Z]|\[\s*\{|\{\s*\"|%PDF)", head):
         raise BadInput(f"{path.name} is a web page or a document, not a table. Save it as CSV or .xlsx.")
-    separator = _separator_of(head, bench)
+    separator = _separator_of(head, scratch)
     rows = partial(_rows, file, path.name, separator)
     if not (header := find_header(list(islice(rows(), HEAD_ROWS)))):
         raise BadInput(f"{path.name} is empty. Export it again.")
@@ -46,7 +46,7 @@ def read_text(path: Path, encoding: str | None, bench: Bench) -> Part:
     if not encoding.startswith(("ascii", "utf")):
         part.warnings.append(f"{path.name} is not saved as UTF-8, and was read as {encoding}.")
     if file.stat().st_size < DIRECT_BYTES or f'{separator} "' in head or len(header.names) == 1:
-        part.rewrite(bench)
+        part.rewrite(scratch)
     return part
 
 
@@ -74,8 +74,8 @@ def _encoding_of(path: Path) -> str:
     return codecs.lookup(found).name
 
 
-def _in_utf8(path: Path, encoding: str, bench: Bench) -> Path:
-    copy = bench.new_file()
+def _in_utf8(path: Path, encoding: str, scratch: Scratch) -> Path:
+    copy = scratch.new_file()
     try:
         with path.open(encoding=encoding) as text, copy.open("w", encoding="utf-8", newline="") as out:
             shutil.copyfileobj(text, out, _CHUNK_BYTES)
@@ -101,16 +101,16 @@ def _lines(file: Path, label: str) -> Iterator[str]:
         raise _not_in(label, "utf-8") from None
 
 
-def _separator_of(head: str, bench: Bench) -> str:
+def _separator_of(head: str, scratch: Scratch) -> str:
     if named := re.match(r'"?sep=(.)', head):  # a line that is meant for Excel
         return named[1]
-    file = bench.new_file()
+    file = scratch.new_file()
     # The header shows it best: below it, decimal commas and addresses may outnumber the separators.
     wordy = "".join(line for line in head.splitlines(keepends=True) if not _HAS_VALUE.search(line))
     file.write_text(wordy if re.search(r"[,;\t|]", wordy) else head, encoding="utf-8", newline="")
     options = "null_padding = true, all_varchar = true, quote = '\"', escape = '\"'"
     try:
-        return str(bench.one(f"SELECT Delimiter FROM sniff_csv({path_pattern(file)}, {options})")[0])
+        return str(scratch.one(f"SELECT Delimiter FROM sniff_csv({path_pattern(file)}, {options})")[0])
     except duckdb.InvalidInputException:  # reading the rows will name the fault
         return max(",;\t|", key=head.count)
 

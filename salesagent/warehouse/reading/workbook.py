@@ -19,18 +19,18 @@ from python_calamine import (
 
 from salesagent.errors import Refused, UsageError
 from salesagent.formatting import as_decimal, listing, plain_text
-from salesagent.warehouse.account import BadInput
-from salesagent.warehouse.bench import Bench
+from salesagent.warehouse.choices import BadInput
 from salesagent.warehouse.names import is_summable
 from salesagent.warehouse.reading.cell_formats import CellFormats, Money
 from salesagent.warehouse.reading.cells import Cells
 from salesagent.warehouse.reading.header import HEAD_ROWS, find_header, is_value
 from salesagent.warehouse.reading.parts import Part
+from salesagent.warehouse.scratch import Scratch
 
 MOST_UNPACKED_BYTES = 1_500_000_000  # a full sheet of a million rows and thirty columns is within it
 
 
-def read_workbook(path: Path, wanted: Sequence[str], bench: Bench, warnings: list[str]) -> list[Part]:
+def read_workbook(path: Path, wanted: Sequence[str], scratch: Scratch, warnings: list[str]) -> list[Part]:
     """The sheets that hold a table. `warnings` is told of the others."""
     parts = []
     try:
@@ -44,10 +44,10 @@ def read_workbook(path: Path, wanted: Sequence[str], bench: Bench, warnings: lis
                 if about.visible != SheetVisibleEnum.Visible and not wanted:
                     warnings.append(f"The sheet {about.name} of {path.name} is hidden, and was left out.")
                     continue
-                bench.begin(f"Reading {path.name}, sheet {about.name}")
+                scratch.begin(f"Reading {path.name}, sheet {about.name}")
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
                 if part := _part(path, sheet, formats, has_merges, len(book.sheet_names) > 1 and not wanted):
-                    part.rewrite(bench)
+                    part.rewrite(scratch)
                     parts.append(part)
                 elif sheet.height:
                     warnings.append(f"The sheet {about.name} of {path.name} holds no table, and was left out.")

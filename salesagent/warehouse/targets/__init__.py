@@ -4,7 +4,7 @@ from pathlib import Path
 
 from salesagent.errors import UsageError
 from salesagent.settings import load_settings
-from salesagent.warehouse.formats import is_export
+from salesagent.warehouse.exports import is_export
 from salesagent.warehouse.targets.base import Target, Writer
 
 __all__ = ["Target", "Writer", "target_at"]

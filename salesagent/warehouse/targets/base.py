@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from salesagent.cancel import CancelToken
 from salesagent.errors import DatabaseError
+from salesagent.quoting import column_list, literal, quoted
 from salesagent.results import Row
-from salesagent.warehouse.bench import Bench, OnProgress, bench_beside, column_list, literal, quoted
-from salesagent.warehouse.staged import CURRENCY_COMMENT, Staged, family
+from salesagent.warehouse.scratch import OnProgress, Scratch, scratch_beside
+from salesagent.warehouse.staged_table import CURRENCY_COMMENT, StagedTable, family
 
 if TYPE_CHECKING:
     from salesagent.database.catalog import Table
@@ -24,8 +25,8 @@ class Writer(ABC):
     types: ClassVar[dict[str, str]] = {}  # where the engine's name for a type is not DuckDB's
     has_comments: ClassVar[bool] = True
 
-    def __init__(self, bench: Bench) -> None:
-        self.bench = bench
+    def __init__(self, scratch: Scratch) -> None:
+        self.scratch = scratch
 
     @abstractmethod
     def execute(self, sql: str) -> list[tuple[Any, ...]]: ...
@@ -41,10 +42,10 @@ class Writer(ABC):
     def insert(self, table: str, rows: Sequence[Row]) -> None: ...
 
     @abstractmethod
-    def _load(self, table: str, staged: Staged) -> None:
-        """Copy the rows from the bench into a table with the same columns."""
+    def _load(self, table: str, staged: StagedTable) -> None:
+        """Copy the rows from the scratch database into a table with the same columns."""
 
-    def create(self, staged: Staged) -> None:
+    def create(self, staged: StagedTable) -> None:
         parts = self._columns(staged)
         if staged.primary_key:
             parts.append(f"PRIMARY KEY ({column_list(staged.primary_key)})")
@@ -64,7 +65,7 @@ class Writer(ABC):
             comment = literal(CURRENCY_COMMENT + currency) if currency else "NULL"
             self.execute(f"COMMENT ON COLUMN {quoted(table)}.{quoted(name)} IS {comment}")
 
-    def replace(self, pairs: Sequence[tuple[Staged, Table | None]]) -> None:
+    def replace(self, pairs: Sequence[tuple[StagedTable, Table | None]]) -> None:
         """Put each table in the place of its old one, if it has one. Parents come first."""
         for _, old in reversed(pairs):
             if old:
@@ -73,17 +74,17 @@ class Writer(ABC):
             self.create(staged)
 
     @contextmanager
-    def receiving(self, staged: Staged) -> Iterator[str]:
+    def receiving(self, staged: StagedTable) -> Iterator[str]:
         """The name under which the target's SQL can read the staged rows."""
-        self.execute(f"CREATE TEMPORARY TABLE {staged.relation} ({', '.join(self._columns(staged))})")
-        self._load(staged.relation, staged)
-        yield staged.relation
-        self.execute(f"DROP TABLE {staged.relation}")
+        self.execute(f"CREATE TEMPORARY TABLE {staged.sql_name} ({', '.join(self._columns(staged))})")
+        self._load(staged.sql_name, staged)
+        yield staged.sql_name
+        self.execute(f"DROP TABLE {staged.sql_name}")
 
     def widen(self, table: str, column: str, type_: str) -> None:
         self.execute(f"ALTER TABLE {quoted(table)} ALTER {quoted(column)} TYPE {self._type(type_)}")
 
-    def _columns(self, staged: Staged) -> list[str]:
+    def _columns(self, staged: StagedTable) -> list[str]:
         return [f"{quoted(name)} {self._type(type_)}" for name, type_ in staged.columns.items()]
 
     def _type(self, type_: str) -> str:
@@ -92,21 +93,21 @@ class Writer(ABC):
 
 class Target(ABC):
     label: str  # never with a password
-    path: Path  # the bench stands beside it
+    path: Path  # the scratch folder stands beside it
 
     @contextmanager
     def writing(self, on_progress: OnProgress | None = None, cancel: CancelToken | None = None) -> Iterator[Writer]:
         try:
-            with bench_beside(self.path, on_progress, cancel) as bench, self._writer(bench) as writer:
+            with scratch_beside(self.path, on_progress, cancel) as scratch, self._writer(scratch) as writer:
                 yield writer
-                bench.begin("Saving")
+                scratch.begin("Saving")
         except Exception as error:
             if not (reason := _reason(error)):
                 raise
             raise DatabaseError(f"Cannot write {self.label}: {reason}. It is left as it was.") from None
 
     @abstractmethod
-    def _writer(self, bench: Bench) -> AbstractContextManager[Writer]: ...
+    def _writer(self, scratch: Scratch) -> AbstractContextManager[Writer]: ...
 
 
 class FileTarget(Target):

@@ -5,14 +5,14 @@ from typing import Any
 from sqlalchemy import Connection
 
 from salesagent.migrating import migrate
-from salesagent.warehouse.bench import Bench
 from salesagent.warehouse.demo import VERSION_TABLE
+from salesagent.warehouse.scratch import Scratch
 from salesagent.warehouse.targets.base import Writer
 
 
 class ConnectedWriter(Writer):
-    def __init__(self, bench: Bench, connection: Connection) -> None:
-        super().__init__(bench)
+    def __init__(self, scratch: Scratch, connection: Connection) -> None:
+        super().__init__(scratch)
         self.connection = connection
 
     def execute(self, sql: str) -> list[tuple[Any, ...]]:

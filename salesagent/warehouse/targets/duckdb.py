@@ -1,4 +1,4 @@
-"""A DuckDB file. The bench's own database becomes its next version, so rows are written only once."""
+"""A DuckDB file. The scratch database becomes its next version, so rows are written only once."""
 
 from __future__ import annotations
 
@@ -16,10 +16,11 @@ import duckdb
 
 from salesagent.errors import DatabaseError
 from salesagent.files import MIGRATIONS
+from salesagent.quoting import literal, quoted
 from salesagent.results import Row
-from salesagent.warehouse.bench import Bench, literal, path_pattern, path_text, quoted
 from salesagent.warehouse.demo import VERSION_TABLE
-from salesagent.warehouse.staged import Staged
+from salesagent.warehouse.scratch import Scratch, path_pattern, path_text
+from salesagent.warehouse.staged_table import StagedTable
 from salesagent.warehouse.targets.base import FileTarget, Writer
 
 if TYPE_CHECKING:
@@ -28,14 +29,14 @@ if TYPE_CHECKING:
 
 class DuckdbWriter(Writer):
     def execute(self, sql: str) -> list[tuple[object, ...]]:
-        return self.bench.execute(sql)
+        return self.scratch.execute(sql)
 
     def tables(self) -> list[Table]:
         if not self.execute("FROM duckdb_tables UNION ALL BY NAME FROM duckdb_views LIMIT 1"):
             return []  # a new file needs none of the reading side, which takes a quarter of a second to load
         from salesagent.database.duckdb.catalog import read_catalog
 
-        return read_catalog(self.bench.connection, self.bench.file.stem).tables
+        return read_catalog(self.scratch.connection, self.scratch.file.stem).tables
 
     def migrate(self, revision: str) -> None:
         """Alembic has no DuckDB dialect, but its PostgreSQL statements serve. Indexes would not help DuckDB."""
@@ -51,28 +52,28 @@ class DuckdbWriter(Writer):
         self.execute(f"{script.getvalue()} CREATE TABLE {VERSION_TABLE} AS SELECT {literal(revision)} AS version_num")
 
     def insert(self, table: str, rows: Sequence[Row]) -> None:
-        file = self.bench.folder / "rows.csv"  # several times faster than binding the values
+        file = self.scratch.folder / "rows.csv"  # several times faster than binding the values
         with file.open("w", encoding="utf-8", newline="") as text:
             csv.writer(text).writerows(rows)
         self.execute(f"COPY {table} FROM {path_pattern(file)} (HEADER false, AUTO_DETECT false)")
 
-    def create(self, staged: Staged) -> None:
+    def create(self, staged: StagedTable) -> None:
         for key in [key for key in staged.references if key.table == staged.name]:
             staged.references.remove(key)
-            staged.account.notes.append(f"DuckDB cannot load a key to the same table, so {key.columns[0]} has none.")
+            staged.summary.notes.append(f"DuckDB cannot load a key to the same table, so {key.columns[0]} has none.")
         if staged.primary_key or staged.unique_keys or staged.references:
             super().create(staged)
         else:
-            self.execute(f"ALTER TABLE {staged.relation} RENAME TO {quoted(staged.name)}")
+            self.execute(f"ALTER TABLE {staged.sql_name} RENAME TO {quoted(staged.name)}")
             self._note_currencies(staged.name, staged.currencies)
 
     @contextmanager
-    def receiving(self, staged: Staged) -> Iterator[str]:
-        yield staged.relation
-        self.execute(f"DROP TABLE {staged.relation}")
+    def receiving(self, staged: StagedTable) -> Iterator[str]:
+        yield staged.sql_name
+        self.execute(f"DROP TABLE {staged.sql_name}")
 
-    def _load(self, table: str, staged: Staged) -> None:
-        self.execute(f"INSERT INTO {table} FROM {staged.relation}; DROP TABLE {staged.relation}")
+    def _load(self, table: str, staged: StagedTable) -> None:
+        self.execute(f"INSERT INTO {table} FROM {staged.sql_name}; DROP TABLE {staged.sql_name}")
 
 
 class DuckdbTarget(FileTarget):
@@ -82,16 +83,16 @@ class DuckdbTarget(FileTarget):
         self._afresh = afresh
 
     @contextmanager
-    def _writer(self, bench: Bench) -> Iterator[Writer]:
+    def _writer(self, scratch: Scratch) -> Iterator[Writer]:
         stamp = self._stamp_at_rest()
         if stamp:
-            shutil.copyfile(self.path, bench.file)
-        yield DuckdbWriter(bench)
-        bench.execute("CHECKPOINT")  # closing would do it too, but would hide a full disk
-        bench.close()
+            shutil.copyfile(self.path, scratch.file)
+        yield DuckdbWriter(scratch)
+        scratch.execute("CHECKPOINT")  # closing would do it too, but would hide a full disk
+        scratch.close()
         if self._stamp_at_rest() != stamp:
             raise DatabaseError(f"Another program changed {self.label} during the import. Run the import again.")
-        self._swap_in(bench.file)
+        self._swap_in(scratch.file)
 
     def _stamp_at_rest(self) -> str | None:
         """What a program writes to the old file would be lost with it."""

@@ -15,9 +15,10 @@ from salesagent.database.postgres.catalog import read_catalog
 from salesagent.database.postgres.engine import create_pool, explain
 from salesagent.errors import DatabaseError, redact
 from salesagent.files import digest
+from salesagent.quoting import column_list, literal, quoted
 from salesagent.results import Row
-from salesagent.warehouse.bench import Bench, column_list, literal, path_text, quoted
-from salesagent.warehouse.staged import Staged, currency_in
+from salesagent.warehouse.scratch import Scratch, path_text
+from salesagent.warehouse.staged_table import StagedTable, currency_in
 from salesagent.warehouse.targets.base import Target, Writer
 from salesagent.warehouse.targets.connected import ConnectedWriter
 
@@ -48,7 +49,7 @@ class PostgresWriter(ConnectedWriter):
             for row in rows:
                 copy.write_row(row)
 
-    def replace(self, pairs: Sequence[tuple[Staged, Table | None]]) -> None:
+    def replace(self, pairs: Sequence[tuple[StagedTable, Table | None]]) -> None:
         """A table with the same columns is emptied and filled: readers need not wait, and views on it stay."""
         kept = {staged.name for staged, old in pairs if old and self._is_alike(staged, old)}
         if any(old and staged.name not in kept and staged.primary_key for staged, old in pairs):
@@ -71,24 +72,24 @@ class PostgresWriter(ConnectedWriter):
         for grant in grants:
             self.execute(grant)
 
-    def _is_alike(self, staged: Staged, old: Table) -> bool:
+    def _is_alike(self, staged: StagedTable, old: Table) -> bool:
         new = [(name, self._type(type_).lower()) for name, type_ in staged.columns.items()]
         return staged.name == old.name and new == [(column.name, column.type) for column in old.columns]
 
-    def _load(self, table: str, staged: Staged, frozen: bool = True) -> None:
+    def _load(self, table: str, staged: StagedTable, frozen: bool = True) -> None:
         """`frozen` shows a new table's rows to a reader whose snapshot is older, who would else find it empty."""
         values = [
             f"'\\x' || hex({quoted(name)})" if type_ == "BLOB" else quoted(name)
             for name, type_ in staged.columns.items()
         ]
-        file = self.bench.new_file()
-        select = f"SELECT {', '.join(values)} FROM {staged.relation}"
-        self.bench.execute(f"COPY ({select}) TO {literal(path_text(file))} (HEADER false, FORCE_QUOTE *)")
+        file = self.scratch.new_file()
+        select = f"SELECT {', '.join(values)} FROM {staged.sql_name}"
+        self.scratch.execute(f"COPY ({select}) TO {literal(path_text(file))} (HEADER false, FORCE_QUOTE *)")
         statement = f"COPY {table} ({column_list(staged.columns)}) FROM STDIN (FORMAT csv, FREEZE {frozen})"
         with file.open("rb") as rows, self._copy(statement) as copy:
             while chunk := rows.read(_CHUNK_BYTES):
                 copy.write(chunk)
-                self.bench.advance(rows.tell() / file.stat().st_size)
+                self.scratch.advance(rows.tell() / file.stat().st_size)
         file.unlink()
         self.execute(f"ANALYZE {table}")
 
@@ -106,9 +107,9 @@ class PostgresTarget(Target):
         self.path = home / "imports" / digest(self.label, 12)
 
     @contextmanager
-    def _writer(self, bench: Bench) -> Iterator[Writer]:
+    def _writer(self, scratch: Scratch) -> Iterator[Writer]:
         with administering(self._url) as connection:
-            writer = PostgresWriter(bench, connection)
+            writer = PostgresWriter(scratch, connection)
             writer.execute(_ONE_AT_A_TIME)
             yield writer
 

@@ -11,9 +11,10 @@ import sqlalchemy
 from salesagent.database.catalog import Table
 from salesagent.database.sqlite.catalog import read_catalog
 from salesagent.errors import Refused
+from salesagent.quoting import quoted
 from salesagent.results import Row
-from salesagent.warehouse.bench import Bench, quoted
-from salesagent.warehouse.staged import ZONED, Staged, family
+from salesagent.warehouse.scratch import Scratch
+from salesagent.warehouse.staged_table import ZONED, StagedTable, family
 from salesagent.warehouse.targets.base import FileTarget, Writer
 from salesagent.warehouse.targets.connected import ConnectedWriter
 
@@ -39,31 +40,31 @@ class SqliteWriter(ConnectedWriter):
     def widen(self, table: str, column: str, type_: str) -> None:
         """A column of any declared type holds finer values too."""
 
-    def _load(self, table: str, staged: Staged) -> None:
+    def _load(self, table: str, staged: StagedTable) -> None:
         values = [_AS_STORED.get(family(type_), "{}").format(quoted(name)) for name, type_ in staged.columns.items()]
         for (name, type_), value in zip(staged.columns.items(), values, strict=True):
             if family(type_) == "DECIMAL":
                 lossy = f"TRY_CAST(CAST({value} AS VARCHAR) AS {type_}) IS DISTINCT FROM {quoted(name)}"
                 long = f"length(CAST({quoted(name)} AS VARCHAR)) > 15"
-                sql = f"SELECT {quoted(name)} FROM {staged.relation} WHERE {long} AND {lossy} LIMIT 1"
-                if found := self.bench.execute(sql):
+                sql = f"SELECT {quoted(name)} FROM {staged.sql_name} WHERE {long} AND {lossy} LIMIT 1"
+                if found := self.scratch.execute(sql):
                     raise Refused(
                         f"SQLite keeps 15 digits of a number, and {name} holds {found[0][0]}. Import into DuckDB."
                     )
-        for batch in self.bench.batches(f"SELECT {', '.join(values)} FROM {staged.relation}", staged.account.rows):
+        for batch in self.scratch.batches(f"SELECT {', '.join(values)} FROM {staged.sql_name}", staged.summary.rows):
             self.insert(table, batch)
 
 
 class SqliteTarget(FileTarget):
     @contextmanager
-    def _writer(self, bench: Bench) -> Iterator[Writer]:
-        built = bench.folder / "built.sqlite"
+    def _writer(self, scratch: Scratch) -> Iterator[Writer]:
+        built = scratch.folder / "built.sqlite"
         with ExitStack() as stack:
             if self._has_data():
                 driver = stack.enter_context(_connect(self.path))
                 # With a write-ahead log, readers and a kill do no harm, while a new file would not match the log.
                 if self._journal_mode(driver) == "wal":
-                    with _transaction(driver, bench) as writer:
+                    with _transaction(driver, scratch) as writer:
                         yield writer
                     return
                 driver.execute("BEGIN IMMEDIATE")  # other writers wait, or their rows would be lost
@@ -71,7 +72,7 @@ class SqliteTarget(FileTarget):
                     source.backup(copy)
             with _connect(built) as driver:
                 driver.execute("PRAGMA journal_mode = OFF")  # a failed copy is thrown away
-                with _transaction(driver, bench) as writer:
+                with _transaction(driver, scratch) as writer:
                     yield writer
         self._swap_in(built)
 
@@ -89,7 +90,7 @@ def _connect(path: Path) -> "closing[sqlite3.Connection]":
 
 
 @contextmanager
-def _transaction(driver: sqlite3.Connection, bench: Bench) -> Iterator[Writer]:
+def _transaction(driver: sqlite3.Connection, scratch: Scratch) -> Iterator[Writer]:
     with sqlalchemy.create_engine("sqlite://", creator=lambda: driver, poolclass=sqlalchemy.NullPool).begin() as opened:
         opened.exec_driver_sql("BEGIN IMMEDIATE")
-        yield SqliteWriter(bench, opened)
+        yield SqliteWriter(scratch, opened)

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from salesagent.warehouse.account import BadInput, Undecided
+from salesagent.warehouse.choices import BadInput, Undecided
 from salesagent.warehouse.reading import text
 
 ROWS, PLACE = 6_000, 4_990  # a row that the sample misses

@@ -3,7 +3,7 @@ from datetime import date, datetime
 import pytest
 from babel.dates import format_date
 
-from salesagent.warehouse.account import BadInput, Undecided
+from salesagent.warehouse.choices import BadInput, Undecided
 
 DAYS = [date(2024, 3, 5), date(2024, 12, 31)]
 TIMES = [datetime(2024, 3, 5, 0, 7), datetime(2024, 12, 31, 23, 30)]
@@ -68,10 +68,10 @@ def test_a_month_column_settles_the_order(read, month):
 def test_a_guess_from_a_neighbour_or_from_dots_is_said(read):
     found = read("Ordered;Shipped\n01/02/2024;01/13/2024\n")
     assert found.columns["Ordered"] == [date(2024, 1, 2)]
-    assert found.account.caveats() == ["Ordered was read month-first, like Shipped."]
+    assert found.summary.caveats() == ["Ordered was read month-first, like Shipped."]
     found = read("Datum;Betrag\n01.02.2024;5\n")
     assert found.columns["Datum"] == [date(2024, 2, 1)]
-    assert "day-first" in found.account.caveats()[0]
+    assert "day-first" in found.summary.caveats()[0]
 
 
 def test_a_short_year_in_front_is_not_taken_for_the_day(column):
@@ -84,7 +84,7 @@ def test_a_short_year_in_front_is_not_taken_for_the_day(column):
 def test_the_cells_outrank_a_choice_that_they_contradict(read):
     found = read("Date,Amount\n01/02/2024,1\n01/13/2024,2\n", date_order="day-first")
     assert found.columns["Date"] == [date(2024, 1, 2), date(2024, 1, 13)]
-    assert found.account.caveats() == ["Date can only be read month-first."]
+    assert found.summary.caveats() == ["Date can only be read month-first."]
 
 
 @pytest.mark.parametrize(

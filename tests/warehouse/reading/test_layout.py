@@ -2,7 +2,7 @@
 
 import pytest
 
-from salesagent.warehouse.account import BadInput
+from salesagent.warehouse.choices import BadInput
 
 HEADER = "Order,Date,Customer,Qty,Amount\n"
 ROWS = "1,2024-01-15,Ann,2,10.50\n2,2024-02-03,Bob,1,20.00\n3,2024-03-28,Cy,4,5.25\n"
@@ -91,7 +91,7 @@ def test_every_column_gets_a_name_of_its_own(read, text, names):
 def test_the_first_sale_is_not_taken_for_a_missing_header(read):
     found = read(ROWS)
     assert found.columns["column_3"] == ["Ann", "Bob", "Cy"]
-    assert "has no header" in found.account.caveats()[0]
+    assert "has no header" in found.summary.caveats()[0]
 
 
 @pytest.mark.parametrize(

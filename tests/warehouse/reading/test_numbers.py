@@ -5,7 +5,7 @@ from babel.numbers import format_currency
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from salesagent.warehouse.account import BadInput, Undecided
+from salesagent.warehouse.choices import BadInput, Undecided
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_code_loses_its_guard_against_spreadsheets(read):
 def test_words_for_no_value_are_empty_and_said(read):
     found = read("Item,Amount\na,1.50\nb,n/a\nc,#DIV/0!\nd,2\n")
     assert found.columns["Amount"] == [Decimal("1.5"), None, None, 2]
-    assert found.account.caveats() == ["In Amount, cells that say #DIV/0! or n/a were read as empty."]
+    assert found.summary.caveats() == ["In Amount, cells that say #DIV/0! or n/a were read as empty."]
 
 
 @pytest.mark.parametrize("cell", ["about 12", "12 approx", "1.2.3", "12,34.50", "15%", "free", "inf"])
@@ -115,7 +115,7 @@ def test_a_mark_that_could_be_either_is_settled_by_the_table_or_asked_about(read
     assert column("Amount", ["1.234", "5.678"], decimal_mark="comma") == [1234, 5678]
     guessed = read('Item,Amount\na,"1,234"\n')
     assert guessed.columns["Amount"] == [1234]
-    assert "1,234 was taken to part thousands" in guessed.account.caveats()[0]
+    assert "1,234 was taken to part thousands" in guessed.summary.caveats()[0]
 
 
 def test_several_currencies_stay_apart(read):

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from salesagent import Refused
-from salesagent.warehouse.account import BadInput
+from salesagent.warehouse.choices import BadInput
 
 CLEAN = 'Date,Customer,Amount\n2024-01-15,"Müller, Jörg",10.50\n2024-02-03,"two\nlines",20.00\n2024-03-28,"say ""hi""",5.25\n'
 

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from salesagent import Refused
-from salesagent.warehouse.account import BadInput
+from salesagent.warehouse.choices import BadInput
 from salesagent.warehouse.reading import workbook
 
 HEADER = ["Date", "Customer", "Amount"]
@@ -26,7 +26,7 @@ def test_one_table_over_several_sheets(read):
         "sales": {"Date": [row[0] for row in JANUARY + FEBRUARY], "Customer": ["Ann", "Bob", "Cy"], "Amount": AMOUNTS}
     }
     assert found.left_out == [(2, "above the header"), (6, "a total")]
-    assert found.account.warnings == ["The sheet Read me of sales.xlsx holds no table, and was left out."]
+    assert found.summary.warnings == ["The sheet Read me of sales.xlsx holds no table, and was left out."]
 
 
 def test_a_table_may_run_on_without_its_header(read):
@@ -75,7 +75,7 @@ def test_merged_names_count_for_each_row_and_hidden_sheets_for_none(read, save):
     book.save(path)
     found = read(path)
     assert found.columns == {"Date": [date(2024, 1, 5)] * 2, "Customer": ["Ann"] * 2, "Amount": [Decimal("10.5"), 2]}
-    assert "Old of sales.xlsx is hidden" in found.account.warnings[0]
+    assert "Old of sales.xlsx is hidden" in found.summary.warnings[0]
 
 
 def test_a_workbook_past_the_limits_is_refused(read, save, monkeypatch):

@@ -9,9 +9,9 @@ from typing import Any
 from salesagent.formatting import count_of, shorten
 from salesagent.spelling import simplify
 from salesagent.warehouse import names
-from salesagent.warehouse.reading.cells import Cells, Reading
+from salesagent.warehouse.reading.cells import Cells, ColumnRule
 from salesagent.warehouse.reading.header import is_value
-from salesagent.warehouse.staged import kind_of
+from salesagent.warehouse.staged_table import kind_of
 
 EMPTY, TOTAL, NOTE, HEADER = "empty", "a total", "a note", "the header again"
 
@@ -57,7 +57,7 @@ def _repeats(cells: Cells, header: Cells) -> bool:
 class Roles:
     """What each column is to a record: an amount, its date, or something else that describes it."""
 
-    def __init__(self, columns: Sequence[str], readings: Sequence[Reading], sample: Sequence[Cells]) -> None:
+    def __init__(self, columns: Sequence[str], readings: Sequence[ColumnRule], sample: Sequence[Cells]) -> None:
         self.columns, self.readings = columns, readings
         kinds = [kind_of(reading.type) for reading in readings]
         fill = [sum(bool(cells[place].strip()) for cells in sample) for place in range(len(columns))]

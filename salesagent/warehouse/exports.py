@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from salesagent.warehouse.account import BadInput
+from salesagent.warehouse.choices import BadInput
 
 _SUFFIXES = set(".csv .tsv .tab .txt .psv .xlsx .xlsm .xlsb .xls .ods .parquet .pq".split())
 

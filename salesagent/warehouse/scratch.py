@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from contextlib import contextmanager
 from functools import cached_property
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from salesagent.cancel import POLL_SECONDS, CancelToken, in_background
 from salesagent.files import locked
+from salesagent.quoting import literal
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -27,19 +28,6 @@ SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET progr
 """
 
 
-def quoted(name: str) -> str:
-    """Right on every engine."""
-    return '"' + name.replace('"', '""') + '"'
-
-
-def column_list(names: Iterable[str]) -> str:
-    return ", ".join(map(quoted, names))
-
-
-def literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
-
-
 def path_text(path: Path) -> str:
     """DuckDB takes names in UTF-8, whatever the locale."""
     return os.fsencode(path).decode(errors="replace")
@@ -50,10 +38,10 @@ def path_pattern(path: Path) -> str:
     return literal("".join(f"[{letter}]" if letter in "*?[" else letter for letter in path_text(path.absolute())))
 
 
-class Bench:
+class Scratch:
     def __init__(self, folder: Path, on_progress: OnProgress | None, cancel: CancelToken | None) -> None:
         self.folder = folder
-        self.file = folder / "bench.duckdb"
+        self.file = folder / "scratch.duckdb"
         self._on_progress = on_progress or (lambda *_: None)
         self._cancel = cancel or CancelToken()
         self._step = ""
@@ -106,7 +94,7 @@ class Bench:
                 yield batch
 
     @contextmanager
-    def frugal(self, columns: int) -> Iterator[None]:
+    def memory_capped(self, columns: int) -> Iterator[None]:
         """DuckDB would keep all that it reads and writes in memory, though a pass needs only a block a thread."""
         (threads,) = self.one("SELECT current_setting('threads')")
         self.execute(f"SET memory_limit = '{50 + threads * (40 + 4 * columns)}MB'")
@@ -119,17 +107,17 @@ class Bench:
 
 
 @contextmanager
-def bench_beside(path: Path, on_progress: OnProgress | None, cancel: CancelToken | None) -> Iterator[Bench]:
-    """One process at a time has the bench for a path, so whatever lies on it is from one that was killed."""
-    bench = Bench(path.with_name(f".{path.name}.partial"), on_progress, cancel)
+def scratch_beside(path: Path, on_progress: OnProgress | None, cancel: CancelToken | None) -> Iterator[Scratch]:
+    """One process at a time has a path's scratch folder, so whatever lies in it is from one that was killed."""
+    scratch = Scratch(path.with_name(f".{path.name}.partial"), on_progress, cancel)
     path.parent.mkdir(parents=True, exist_ok=True)
     with locked(path):
-        shutil.rmtree(bench.folder, ignore_errors=True)
-        bench.folder.mkdir(mode=0o700)
+        shutil.rmtree(scratch.folder, ignore_errors=True)
+        scratch.folder.mkdir(mode=0o700)
         try:
-            yield bench
+            yield scratch
         finally:
             try:
-                bench.close()
+                scratch.close()
             finally:
-                shutil.rmtree(bench.folder, ignore_errors=True)
+                shutil.rmtree(scratch.folder, ignore_errors=True)

@@ -1,4 +1,4 @@
-"""A table that has been read and typed, and waits on the bench for its place in the target."""
+"""A table that has been read and typed, and waits in the scratch database for its place in the target."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from salesagent.formatting import as_decimal
-from salesagent.warehouse.account import ColumnAccount, TableAccount
-from salesagent.warehouse.bench import Bench, quoted
+from salesagent.quoting import quoted
 from salesagent.warehouse.names import is_summable
+from salesagent.warehouse.scratch import Scratch
+from salesagent.warehouse.summary import ColumnSummary, TableSummary
 
 if TYPE_CHECKING:
     from salesagent.database.catalog import Kind
@@ -67,11 +68,11 @@ class Reference:
 
 
 @dataclass
-class Staged:
-    bench: Bench
-    relation: str  # its name on the bench
+class StagedTable:
+    scratch: Scratch
+    sql_name: str  # its name in the scratch database
     columns: dict[str, str]  # with their types
-    account: TableAccount
+    summary: TableSummary
     sheet_column: str | None = None  # if the import added one
     currencies: dict[str, str] = field(default_factory=dict)  # of the columns whose cells name just one
     primary_key: tuple[str, ...] = ()
@@ -80,21 +81,21 @@ class Staged:
 
     @property
     def name(self) -> str:
-        return self.account.name
+        return self.summary.name
 
     def rename(self, old: str, new: str) -> None:
         if old != new:
-            self.bench.execute(f"ALTER TABLE {self.relation} RENAME {quoted(old)} TO {quoted(new)}")
+            self.scratch.execute(f"ALTER TABLE {self.sql_name} RENAME {quoted(old)} TO {quoted(new)}")
             self.columns = {new if name == old else name: type_ for name, type_ in self.columns.items()}
             self.sheet_column = new if self.sheet_column == old else self.sheet_column
             self.currencies = {new if name == old else name: unit for name, unit in self.currencies.items()}
 
     def retype(self, column: str, type_: str, using: str = "") -> None:
-        self.bench.execute(f"ALTER TABLE {self.relation} ALTER {quoted(column)} TYPE {type_} {using}")
+        self.scratch.execute(f"ALTER TABLE {self.sql_name} ALTER {quoted(column)} TYPE {type_} {using}")
         self.columns[column] = type_
 
     def has(self, condition: str) -> bool:
-        return bool(self.bench.execute(f"SELECT 1 FROM {self.relation} WHERE {condition} LIMIT 1"))
+        return bool(self.scratch.execute(f"SELECT 1 FROM {self.sql_name} WHERE {condition} LIMIT 1"))
 
     def narrow(self) -> None:
         """Money that has passed through floating point is made exact again, and midnights become dates."""
@@ -106,14 +107,14 @@ class Staged:
                     f"bool_and(abs({column} - round({column}, {places})) <= abs({column}) * 5e-15)"
                     for places in range(_MOST_PLACES_OF_MONEY + 1)
                 )
-                largest, *exact = self.bench.one(f"SELECT max(abs({column})), {fits} FROM {self.relation}")
+                largest, *exact = self.scratch.one(f"SELECT max(abs({column})), {fits} FROM {self.sql_name}")
                 if True in exact and largest < 10 ** (13 - (places := exact.index(True))):
                     self.retype(name, decimal_type(len(str(int(largest))), places) if places else "BIGINT")
             elif type_ == "TIMESTAMP" and not self.has(f"{column} <> CAST({column} AS DATE)"):
                 self.retype(name, "DATE")
 
-    def take_stock(self) -> None:
-        """Fill in the account's rows and columns."""
+    def summarise(self) -> None:
+        """Fill in the summary's rows and columns."""
         keys = {*self.primary_key, *(name for reference in self.references for name in reference.columns)}
         figures = ["count(*)"]
         for name, type_ in self.columns.items():
@@ -122,12 +123,12 @@ class Staged:
             ends = [f"CAST(CAST({end}({column}) AS DATE) AS VARCHAR)" for end in ("min", "max")]
             figures += [f"count({column})", f"sum({column})" if is_added else "NULL"]
             figures += ends if kind == "date" else ["NULL", "NULL"]
-        with self.bench.frugal(len(self.columns)):
-            rows, *found = self.bench.one(f"SELECT {', '.join(figures)} FROM {self.relation}")
-        self.account.rows, self.account.columns = rows, []
+        with self.scratch.memory_capped(len(self.columns)):
+            rows, *found = self.scratch.one(f"SELECT {', '.join(figures)} FROM {self.sql_name}")
+        self.summary.rows, self.summary.columns = rows, []
         for place, (name, type_) in enumerate(self.columns.items()):
             filled, total, first, last = found[4 * place : 4 * place + 4]
             exact: Decimal | None = None if total is None else as_decimal(total)
-            self.account.columns.append(
-                ColumnAccount(name, _TYPES[family(type_)][1], rows - filled, exact, first, last)
+            self.summary.columns.append(
+                ColumnSummary(name, _TYPES[family(type_)][1], rows - filled, exact, first, last)
             )
