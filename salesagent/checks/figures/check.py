@@ -7,15 +7,19 @@ from itertools import islice
 
 from salesagent.checks.figures import reasons
 from salesagent.checks.figures.arithmetic import derived
-from salesagent.checks.figures.claims import Claim, read_claims
-from salesagent.checks.figures.counts import counts, limits
+from salesagent.checks.figures.attributing import read_claims
+from salesagent.checks.figures.claims import Claim
+from salesagent.checks.figures.counts import counts
 from salesagent.checks.figures.evidence import Evidence
-from salesagent.checks.figures.levels import Traced, levels
+from salesagent.checks.figures.levels import levels
 from salesagent.checks.figures.lexicon import guess_language, lexicon_of
-from salesagent.checks.figures.quantities import Quantity, has_size_of, states
+from salesagent.checks.figures.limits import limits
+from salesagent.checks.figures.quantities import Quantity, Traced, has_size_of, states
 from salesagent.checks.figures.quoting import Quotes
-from salesagent.checks.figures.sentences import mark_strangers, numerals_in, read_sentences, read_tokens
+from salesagent.checks.figures.reading import read_tokens
+from salesagent.checks.figures.sentences import mark_strangers, read_sentences
 from salesagent.checks.figures.series import Series
+from salesagent.checks.figures.tokens import numerals_in
 from salesagent.checks.figures.trends import contradicts_trend
 from salesagent.checks.figures.wording import DIRECTIONS
 from salesagent.results import Citation, Figure, Result

@@ -1,23 +1,20 @@
-"""Each figure of a text, with the rows and periods that its sentence gives it to."""
+"""A figure of a text, with the rows and periods that it is given to."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, product
 
-from salesagent.checks.figures.mentions import Mention
-from salesagent.checks.figures.numerals import Numeral
-from salesagent.checks.figures.sentences import Clause, Sentence, mentions_in, numerals_in
+from salesagent.checks.figures.mentions import Mention, mentions_in
+from salesagent.checks.figures.sentences import Sentence
 from salesagent.checks.figures.series import Scope
 from salesagent.checks.figures.sheets import TIME, YEAR
-from salesagent.checks.figures.tokens import NOTHING, Token, at
-from salesagent.checks.figures.wording import Wording
-from salesagent.spelling import singular
+from salesagent.checks.figures.tokens import Numeral, at, numerals_in
+from salesagent.checks.figures.wording import DIRECTIONS, Wording
 
 Axes = dict[str, list[Mention]]
 
-_MOST_SCOPES = 12
-_LEAD = 40  # tokens
+MOST_SCOPES = 12
 # These words hold for the later figures of a sentence too: "an average of $12 here, against $10 there".
 _CARRIED = ("average", "median", "per", "rest")
 _CARRIED_TO_BARE = ("group", "total")
@@ -50,6 +47,15 @@ class Claim:
 
     def sentence_says(self, *roles: str) -> bool:
         return not self.sentence.roles.isdisjoint(roles) or any(token.has(*roles) for token in self.sentence.heading)
+
+    @property
+    def speaks_of_change(self) -> bool:
+        is_said = self.says("change", "by", "versus", "earlier", *DIRECTIONS) or bool(self.wording.direction.sign)
+        return is_said or (self.wording.is_bare and self.sentence_says("change", "versus", *DIRECTIONS))
+
+    @property
+    def speaks_of_share(self) -> bool:
+        return self.says("share") or at(self.wording.after, 0).has("of")
 
     @property
     def names_a_row(self) -> bool:
@@ -101,154 +107,15 @@ class Claim:
 def by_axis(mentions: list[Mention]) -> Axes:
     axes: Axes = defaultdict(list)
     for mention in mentions:
-        if all(mention.meaning != known.meaning for known in axes[mention.axis][:_MOST_SCOPES]):
+        if all(mention.meaning != known.meaning for known in axes[mention.axis][:MOST_SCOPES]):
             axes[mention.axis].append(mention)
     return dict(axes)
 
 
 def scopes_of(axes: Axes) -> list[Scope]:
-    return list(islice(product(*axes.values()), _MOST_SCOPES))
+    return list(islice(product(*axes.values()), MOST_SCOPES))
 
 
 def widenings(scope: Scope) -> list[Scope]:
     """Everything, and the scope without each of its mentions."""
     return list(dict.fromkeys([(), *(tuple(m for m in scope if m is not left) for left in scope)]))
-
-
-def read_claims(sentences: list[Sentence], measures: frozenset[str], nouns: frozenset[str]) -> list[list[Claim]]:
-    """By sentence. `nouns` are the things that the results list or count."""
-    claims = []
-    recalled: list[Mention] = []
-    for sentence in sentences:
-        found = _claims_of(sentence, recalled[-_MOST_SCOPES:], measures)
-        _pair_with_list(found)
-        claims.append([claim for claim in found if _states_figure(claim, nouns)])
-        if sentence.mentions:
-            recalled = [*recalled, *sentence.mentions] if sentence.heading else sentence.mentions
-    return claims
-
-
-def _claims_of(sentence: Sentence, recalled: list[Mention], measures: frozenset[str]) -> list[Claim]:
-    standing = _opening_subject(sentence, recalled)
-    claims: list[Claim] = []
-    served: list[Claim] = []
-    lead: list[Token] = []
-    sequels = _sequels(sentence.tokens)
-    for clause, following in zip(sentence.clauses, [*sentence.clauses[1:], []], strict=False):
-        mentions = mentions_in(clause)
-        in_clause = []
-        for numeral in numerals_in(clause):
-            wording = Wording(numeral, clause, lead[-_LEAD:], measures, sequels.get(numeral, NOTHING))
-            rivals = [m for m in mentions if m.is_reference or _is_multiplied(m, wording)]
-            rivals = [m for m in rivals if not _is_ranked_by(m, wording)]
-            own = [m for m in mentions if not (m in rivals and m in wording.after)]
-            if not own and not standing and _waits_for_subject(wording, following):
-                own = mentions_in(following)[:1]
-            inherited = _inherited(standing, wording, following)
-            in_clause.append(Claim(numeral, wording, sentence, by_axis(own), inherited, rivals, recalled, served[-8:]))
-        for axis, named in by_axis(mentions).items():
-            adds_to_them = all(m.is_reference for m in named) or not (in_clause or served)
-            standing[axis] = [*standing.get(axis, []), *named][-_MOST_SCOPES:] if adds_to_them else named
-        if not sentence.is_row:
-            served = in_clause if mentions else served + in_clause
-        claims += in_clause
-        lead += clause
-    return claims
-
-
-def _sequels(tokens: list[Token]) -> dict[Token, Token]:
-    sequels: dict[Token, Token] = {}
-    for first, bracket, second, _, word in zip(*(tokens[skip:] for skip in range(5)), strict=False):
-        if isinstance(first, Numeral) and bracket.key == "(" and isinstance(second, Numeral):
-            sequels |= {first: word, second: word}
-    return sequels
-
-
-def _is_ranked_by(mention: Mention, wording: Wording) -> bool:
-    """In "more than second-placed South" the rank is South's, unlike in "second behind South"."""
-    if wording.numeral.unit != "rank" or mention not in wording.after:
-        return False
-    return not any(token.has("versus", "more", "less") for token in wording.after[: wording.after.index(mention)])
-
-
-def _is_multiplied(mention: Mention, wording: Wording) -> bool:
-    """As in "four times what East takes"."""
-    is_verb = wording.numeral.spelled and at(wording.after, 0).key in ("in", "for", "at")  # "doubled in May"
-    return wording.numeral.unit == "times" and not mention.period and mention in wording.after and not is_verb
-
-
-def _opening_subject(sentence: Sentence, recalled: list[Mention]) -> Axes:
-    """What a list's heading names, or what "it" must stand for."""
-    is_pronoun = at(sentence.tokens, 0).has("pronoun")
-    axes = by_axis(recalled if is_pronoun else mentions_in(sentence.heading))
-    has_own_time = any(mention.period for mention in sentence.mentions)
-    return {
-        axis: named
-        for axis, named in axes.items()
-        if len(named) == 1 and not named[0].is_reference and not (named[0].period and has_own_time)
-    }
-
-
-def _waits_for_subject(wording: Wording, following: Clause) -> bool:
-    """As in "At $37,809, South is second"."""
-    opens_sentence = not wording.lead and wording.marker.key in ("at", "with")
-    return opens_sentence and isinstance(next((t for t in following[1:] if not t.has("filler")), None), Mention)
-
-
-def _inherited(standing: Axes, wording: Wording, following: Clause) -> Axes:
-    """Brackets right after a name speak of that name alone, unless they hold both sides: "(30 vs 34)"."""
-    last = at(wording.lead, len(wording.lead) - 1)
-    if wording.clause[0].key == "(" and isinstance(last, Mention) and not at(following, 0).has("versus", "to"):
-        return standing | {last.axis: [last]}
-    return dict(standing)
-
-
-def _pair_with_list(claims: list[Claim]) -> None:
-    """In "West and South made $44k and $37k", each figure belongs to the name in its place."""
-    paired: set[Claim] = set()
-    for first, claim in enumerate(claims):
-        for axis, names in claim.owners.items():
-            run = claims[first : first + len(names)]
-            if len(run) == len(names) > 1 and _is_of_listed_names(claim, paired) and _is_list_of_figures(run):
-                paired.update(run)
-                for listed, name in zip(run, names, strict=True):
-                    listed.own = listed.own | {axis: [name]}
-                    listed.owners = listed.owners | {axis: [name]}
-                break
-
-
-def _is_of_listed_names(claim: Claim, paired: set[Claim]) -> bool:
-    """A later list of figures keeps the order of the names, unless it turns to other rows or times."""
-    if not claim.served:
-        return True
-    turns_away = claim.says("another", "rest", "versus") or claim.wording.marker.has("from")
-    is_in_order = paired.issuperset(claim.served) or any(token.key == "respectively" for token in claim.sentence.tokens)
-    return is_in_order and not turns_away
-
-
-def _is_list_of_figures(run: list[Claim]) -> bool:
-    def joins(claim: Claim) -> bool:
-        return all(token.has("and", "about") or token.key == "," for token in claim.wording.before) and not claim.own
-
-    nouns = {token.key for claim in run[:-1] for token in claim.wording.after if token.key != ","}
-    is_alike = len({claim.numeral.unit for claim in run}) == 1 and nouns <= {run[-1].wording.noun.key}
-    return is_alike and all(map(joins, run[1:])) and any(token.has("and") for token in run[-1].wording.before)
-
-
-def _states_figure(claim: Claim, nouns: frozenset[str]) -> bool:
-    """Not so "two things to note", "first, ..." or "the 14th"."""
-    numeral, wording = claim.numeral, claim.wording
-    if numeral.unit == "rank":
-        is_named = bool(claim.owners.keys() - {YEAR})
-        beside = [*wording.before[:2], *(token for token in wording.after[:2] if token.key != "-")][:3]
-        is_placing = any(token.has("rank", "top", "bottom") for token in beside)
-        is_predicate = at(wording.before, 0).key not in ("", "the") and TIME not in claim.own
-        ends_clause = is_predicate and not wording.noun.key.isalpha()
-        is_marked = not numeral.spelled and (claim.sentence.is_row or not wording.marker.key.isalpha())
-        return is_named and (is_placing or ends_clause or is_marked) and not wording.noun.has("duration")
-    if not numeral.spelled or numeral.unit != "plain" or numeral.whole_number is None:
-        return True
-    if numeral.whole_number == 1:
-        return False
-    is_counting = any(token.has("thing", "duration") or singular(token.key) in nouns for token in wording.after[:2])
-    return is_counting or wording.is_picking or wording.noun.has("of")

@@ -1,27 +1,24 @@
-"""Figures about the rows themselves: how many there are, how they rank, and what limit they pass."""
+"""Figures about the rows themselves: how many there are, and how long a time they cover."""
 
-import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from salesagent.checks.figures.claims import Claim, by_axis, widenings
+from salesagent.checks.figures.claims import Claim, by_axis
 from salesagent.checks.figures.evidence import Evidence
-from salesagent.checks.figures.levels import Traced
+from salesagent.checks.figures.limits import rows_passing
 from salesagent.checks.figures.periods import length_in_days, span
-from salesagent.checks.figures.quantities import Quantity
-from salesagent.checks.figures.series import Scope, Series
+from salesagent.checks.figures.quantities import Quantity, Traced
+from salesagent.checks.figures.ranks import ranks
+from salesagent.checks.figures.series import Series
 from salesagent.checks.figures.sheets import TIME, Rows, Sheet
 from salesagent.checks.figures.tokens import at
-from salesagent.spelling import singular
-
-_ORDER_BY = re.compile(r"\border\s+by\b", re.IGNORECASE)
 
 
 def counts(claim: Claim, evidence: Evidence, neighbours: list[Claim], traced: Traced) -> Iterator[Quantity]:
     """`neighbours` are the figures of its sentence."""
     wording, size = claim.wording, claim.numeral.whole_number
     if claim.numeral.unit == "rank" or (size and at(wording.before, 0).has("rank")):
-        yield from _ranks(claim, evidence)
+        yield from ranks(claim, evidence)
     if size is None:
         return
     if wording.is_picking and any(size <= sheet.size for sheet in evidence.sheets):
@@ -40,43 +37,15 @@ def counts(claim: Claim, evidence: Evidence, neighbours: list[Claim], traced: Tr
     for column, names in evidence.filter_values.items():
         yield _count(len(names), f"number of values of {column} that were queried")
     for sheet in evidence.sheets:
-        if not sheet.result.truncated:
+        if not sheet.is_cut:
             yield from _of_sheet(claim, sheet)
-    for series in evidence.series:
-        if not series.sheet.result.truncated and not series.sheet.is_top and series.sheet.size > 1:
+    for series in evidence.series_for(claim):
+        if max(size, 2) <= series.sheet.size and not series.sheet.is_cut and not series.sheet.is_top:
             yield from _of_series(claim, series, neighbours)
-
-
-def limits(claim: Claim, evidence: Evidence, neighbours: list[Claim]) -> Iterator[Quantity]:
-    """A round number that rows are truly said to pass, as in "every month was above $5,000"."""
-    sizes = [other.numeral.whole_number for other in neighbours if other is not claim]
-    for series in evidence.series:
-        if (passing := _passing(claim, series)) is None or claim.is_precise or series.sheet.result.truncated:
-            continue
-        left_out = {row for mention in claim.excluded for row in series.picked_by(mention) or ()}
-        scopes = [tuple(mention for mention in scope if not mention.is_excluded) for scope in claim.scopes]
-        named = [rows for scope in scopes if (rows := set(series.rows(scope)) - left_out)]
-        is_general = claim.sentence_says("every") and len(series.filled) > 1
-        is_denied = claim.wording.is_denied
-        holds = [set(passing).isdisjoint(rows) if is_denied else set(passing).issuperset(rows) for rows in named]
-        holds += [(row in passing) == is_denied for row in left_out if holds and _is_exception(claim)]
-        if (is_general and holds and all(holds)) or (passing and len(passing) in sizes):
-            size = claim.numeral.values[0].size
-            yield Quantity(size, "quoted", f"a limit that holds for {series.name}", ((series, passing),))
-
-
-def _is_exception(claim: Claim) -> bool:
-    """The words "except East" say that East fails the limit. "Excluding East" says nothing of it."""
-    return any(token.key.startswith("except") for token in claim.sentence.tokens)
 
 
 def _count(size: int, words: str, series: Series | None = None, rows: Rows = ()) -> Quantity:
     return Quantity(size, "count", words, ((series, rows),) if series else ())
-
-
-def _rows_named(sheet: Sheet, scope: Scope) -> Rows:
-    picks = [rows for mention in scope if (rows := sheet.rows_with(mention.names))]
-    return tuple(sorted(frozenset.intersection(*picks))) if picks else ()
 
 
 def _counts_a_measure(claim: Claim, evidence: Evidence) -> bool:
@@ -89,7 +58,7 @@ def _of_sheet(claim: Claim, sheet: Sheet) -> Iterator[Quantity]:
     is_these = claim.sentence_says("group", "top", "bottom") or at(claim.wording.before, 0).has("every", "filler")
     if sheet.is_top and not is_these:
         return
-    picks = [rows for scope in claim.scopes if (rows := _rows_named(sheet, scope))]
+    picks = [rows for scope in claim.scopes if (rows := sheet.rows_with_all(mention.names for mention in scope))]
     is_of_all = not claim.own or claim.wording.marker.has("of") or claim.says("whole", "every")
     if is_of_all or all(len(rows) in (1, sheet.size) for rows in picks):
         yield Quantity(sheet.size, "count", "number of rows", sheet=sheet)
@@ -112,7 +81,7 @@ def _of_series(claim: Claim, series: Series, neighbours: list[Claim]) -> Iterato
         if 1 < len(rows := series.rows(scope)) < series.sheet.size:
             yield _count(len(rows), f"number of rows with {series.name}", series, rows)
     for other in neighbours:
-        if other is not claim and (passing := _passing(other, series)) is not None:
+        if other is not claim and (passing := rows_passing(other, series)) is not None:
             yield _count(len(passing), f"number of rows whose {series.name} passes the limit", series, passing)
     if claim.says("not", "every") and (empty := sum(not value for value in series.values)):
         yield _count(empty, f"number of rows with no {series.name}", series)
@@ -130,7 +99,7 @@ def _of_series(claim: Claim, series: Series, neighbours: list[Claim]) -> Iterato
 
 def _steps(claim: Claim, series: Series) -> Iterator[tuple[str, list[float]]]:
     """What each row can be said to be above or below, and by how much."""
-    values = [series.at(row) for row in series.filled]
+    values = list(map(series.at, series.filled))
     if series.is_change or min(values, default=0) < 0:
         yield f"zero in {series.name}", values
     elif series.sheet.times:
@@ -139,59 +108,9 @@ def _steps(claim: Claim, series: Series) -> Iterator[tuple[str, list[float]]]:
         mean = sum(values) / len(values)
         yield f"the average of {series.name}", [value - mean for value in values]
     for other in series.peers:
-        is_base = (
-            other.is_earlier
-            or "premise" in other.roles
-            or (other.period and series.period and other.period < series.period)
-        )
+        is_base = other.is_yardstick or (other.period and series.period and other.period < series.period)
         if other.sheet is series.sheet and is_base:
             yield f"{other.name} in {series.name}", [series.at(row) - other.at(row) for row in series.filled]
-
-
-def _passing(limit: Claim, series: Series) -> Rows | None:
-    """The rows beyond a figure such as "over $5,000". None if it is no limit on this column."""
-    side = {"over": 1, "under": -1}.get(limit.wording.hedge or "")
-    factor = _factor_to_unit(limit, series)
-    is_other_measure = limit.wording.measure and limit.wording.measure.isdisjoint(series.words)
-    if not (side and factor and limit.numeral.values and series.ranked) or series.is_key or is_other_measure:
-        return None
-    size, largest = limit.numeral.values[0].size, abs(series.at(series.ranked[0]) * factor)
-    if not largest / 100 <= size <= largest * 5:  # so far off, it is a limit on something else
-        return None
-    return tuple(row for row in series.filled if side * (series.at(row) * factor - size) >= 0)
-
-
-def _factor_to_unit(limit: Claim, series: Series) -> float:
-    if limit.numeral.unit != "percent":
-        return 0 if limit.numeral.unit == "money" and series.is_count else 1
-    if series.percent_factors:
-        return series.percent_factors[-1]
-    total = series.total(series.filled) if series.adds_up and not series.sheet.is_top else 0
-    return 100 / total if total and (limit.says("share") or limit.wording.noun.has("of")) else 0
-
-
-def _ranks(claim: Claim, evidence: Evidence) -> Iterator[Quantity]:
-    sign = -1 if claim.wording.noun.has("bottom") else 1
-    for series in _ranked_by(claim, evidence):
-        for scope in claim.scopes:
-            rows = series.rows(scope)
-            for field in map(series.rows, widenings(scope) if len(rows) == 1 else ()):
-                ahead = sum(sign * series.at(row) > sign * series.at(rows[0]) for row in field)
-                if len(field) > 1 and (series.is_sorted or not series.sheet.result.truncated):
-                    yield Quantity(ahead + 1, "rank", f"rank by {series.name}", ((series, rows),))
-    for sheet in evidence.sheets:
-        if claim.sentence.is_row or _ORDER_BY.search(sheet.result.sql):
-            for rows in (_rows_named(sheet, scope) for scope in claim.scopes):
-                yield from (Quantity(row + 1, "rank", "place in the result", sheet=sheet) for row in rows[:1])
-
-
-def _ranked_by(claim: Claim, evidence: Evidence) -> Iterator[Series]:
-    """The columns that the sentence names, and in each result the one that it is sorted by, or else the first."""
-    said = {singular(token.key) for token in claim.sentence.tokens}
-    yield from (series for series in evidence.series if not said.isdisjoint(series.words))
-    for sheet in evidence.sheets:
-        own = [series for series in evidence.series if series.sheet is sheet and not series.is_key]
-        yield from [series for series in own if series.is_sorted] or own[:1]
 
 
 def _durations(claim: Claim, evidence: Evidence) -> Iterator[Quantity]:
@@ -200,7 +119,7 @@ def _durations(claim: Claim, evidence: Evidence) -> Iterator[Quantity]:
     periods = [*named, *([span(named)] if named else [])]
     for sheet in evidence.sheets:
         periods += [sheet.period] if sheet.period else []
-        periods += [span(list(sheet.rows_by_period))] if sheet.rows_by_period and not sheet.result.truncated else []
+        periods += [span(list(sheet.rows_by_period))] if sheet.rows_by_period and not sheet.is_cut else []
     periods += [series.period for series in evidence.series if series.period]
     periods += [span(periods)] if periods else []
     for period in periods:

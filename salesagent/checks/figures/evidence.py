@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from salesagent.checks.figures.claims import Claim
 from salesagent.checks.figures.lexicon import Lexicon
 from salesagent.checks.figures.periods import find_periods
 from salesagent.checks.figures.series import Series
 from salesagent.checks.figures.sheets import Sheet, words_of
 from salesagent.results import Result
+from salesagent.spelling import singular
 
 # The latest are the ones that a text speaks of, and these keep the work bounded.
 _MOST_RESULTS = 12
-_MOST_SERIES = 80
+_MOST_SERIES = 200
+_MOST_WORKED = 24  # columns that one figure may be worked out from
 _MOST_PEERS = 8
 
 
@@ -35,3 +38,10 @@ class Evidence:
         self.filter_values = {column: values for column, values in filtered.items() if len(values) > 1}
         self.measures = frozenset(word for series in self.series if not series.is_key for word in series.words)
         self.nouns = frozenset(w for sheet in self.sheets for name in sheet.result.columns for w in words_of(name))
+
+    def series_for(self, claim: Claim) -> list[Series]:
+        """The columns to do arithmetic on. Of very many, those that the sentence names come first."""
+        if len(self.series) <= _MOST_WORKED:
+            return self.series
+        said = {singular(token.key) for token in (*claim.sentence.tokens, *claim.sentence.heading)}
+        return sorted(self.series, key=lambda series: -len(series.words & said))[:_MOST_WORKED]

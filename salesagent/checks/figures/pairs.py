@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from salesagent.checks.figures.claims import Claim, by_axis, scopes_of, widenings
-from salesagent.checks.figures.levels import Traced, describe, may_total, named_groups, wider_scopes
+from salesagent.checks.figures.groups import describe, may_total, named_groups, wider_scopes
 from salesagent.checks.figures.mentions import Mention, period_mention
 from salesagent.checks.figures.periods import Period, whole_months
-from salesagent.checks.figures.quantities import Quantity, amount, cell
+from salesagent.checks.figures.quantities import Quantity, Traced, amount, cell, mean
 from salesagent.checks.figures.series import Scope, Series
 from salesagent.checks.figures.sheets import TIME, YEAR
 
@@ -66,16 +66,13 @@ def column_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
                 rows = series.rows(scope)
             one = amount(series, rows, describe(scope))
             two = amount(other, rows, describe(scope)) if other.sheet is series.sheet else _of(other, scope)
-            if (
-                one
-                and two
-                and not (are_periods and other.sheet is not series.sheet and other.sheet.size != series.sheet.size)
-            ):
-                yield Side(one, _is_yardstick(series)), Side(two, _is_yardstick(other))
+            are_unlike = are_periods and other.sheet.size != series.sheet.size
+            if one and two and not are_unlike:
+                yield Side(one, series.is_yardstick), Side(two, other.is_yardstick)
         if other.sheet is series.sheet and claim.says("group", "top", "bottom", "rest"):
             for rows, which in named_groups(claim, series):
                 if (one := amount(series, rows, which)) and (two := amount(other, rows, which)):
-                    yield Side(one, _is_yardstick(series)), Side(two, _is_yardstick(other))
+                    yield Side(one, series.is_yardstick), Side(two, other.is_yardstick)
 
 
 def stated_pairs(claim: Claim, stated: Traced) -> Iterator[Pair]:
@@ -108,11 +105,8 @@ def wholes(claim: Claim, series: Series, scope: Scope) -> Iterator[Quantity]:
     names_these = names_these or (claim.sentence.is_row and may_total(claim, series))
     for other in (series, *series.peers):
         is_alike = other.measures_like(series) or (other.sheet.size == 1 and other.is_count == series.is_count)
-        if (
-            is_alike
-            and (other is series or other.sheet is not series.sheet)
-            and (names_these or not other.sheet.is_top)
-        ):
+        is_other_column = other is not series and other.sheet is series.sheet
+        if is_alike and not is_other_column and (names_these or not other.sheet.is_top):
             yield from filter(None, (_of(other, whole) for whole in widenings(scope)))
 
 
@@ -125,12 +119,8 @@ def _covers(quantity: Quantity, scope: Scope) -> bool:
     return all(rows[:1] and rows[0] in series.rows(scope) for series, rows in quantity.parts[:1])
 
 
-def _is_yardstick(series: Series) -> bool:
-    return series.is_earlier or "premise" in series.roles
-
-
 def _is_premise(claim: Claim, quantity: Quantity) -> bool:
-    return _is_yardstick(quantity.series) if quantity.series else claim.says("premise")
+    return quantity.series.is_yardstick if quantity.series else claim.says("premise")
 
 
 def _side(claim: Claim, quantity: Quantity, mention: Mention) -> Side:
@@ -209,10 +199,9 @@ def _against_field(claim: Claim, series: Series, scope: Scope) -> Iterator[Pair]
         rivals += ranked[max(place - 1, 0) : place + 2] if claim.says("another") else ranked[1:2] * (place == 0)
     rivals += ranked[:1] * claim.says("top") + ranked[-1:] * claim.says("bottom")
     yield from ((subject, Side(cell(series, row), is_reference=True)) for row in rivals if row != rows[0])
-    if series.sheet.result.truncated:
+    if series.sheet.is_cut:
         return
     if claim.says("average"):
-        mean = Quantity(series.total(ranked) / len(ranked), "level", f"average of {series.name}", ((series, ranked),))
-        yield subject, Side(mean, is_reference=True)
+        yield subject, Side(mean(series, ranked), is_reference=True)
     if claim.says("rest") and (rest := amount(series, ranked[:place] + ranked[place + 1 :], "the other rows")):
         yield subject, Side(rest, is_reference=True)

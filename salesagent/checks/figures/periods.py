@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from salesagent.checks.figures.lexicon import words_for
 from salesagent.checks.figures.tokens import fold
+from salesagent.semantics.periods import MONTH_NAMES
 
 Day = tuple[int, int, int]  # the year is 0 where none was given
 
-_ENGLISH_MONTHS = "january february march april may june july august september october november december".split()
 _YEAR = r"(?:19[89]\d|20[0-4]\d)"
 _ENDS = r"(?!\d|[.,]\d|\s?[%€万])"
 _OF_YEAR = rf"(?:,?[ -]?(?:of |de |del |fy ?)?(?P<year>{_YEAR}|(?<=fy)\d\d){_ENDS}| ?'(?P<short>\d\d)\b)?"
@@ -143,7 +143,8 @@ def _place(nth: str, language: str) -> int:
 
 @cache
 def _months(language: str) -> dict[str, int]:
-    names = {form: month for month, name in enumerate(_ENGLISH_MONTHS, 1) for form in (name, name[:3])} | {"sept": 9}
+    names = {form.lower(): month for month, name in enumerate(MONTH_NAMES, 1) for form in (name, name[:3])}
+    names["sept"] = 9
     if language not in ("en", "zh", "ja"):
         from babel.dates import get_month_names
 

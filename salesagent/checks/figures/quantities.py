@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import Literal
 
 from salesagent.checks.figures.claims import Claim
-from salesagent.checks.figures.numerals import Value
 from salesagent.checks.figures.periods import Period, span
 from salesagent.checks.figures.series import Series
 from salesagent.checks.figures.sheets import Rows, Sheet
+from salesagent.checks.figures.tokens import Value
 
 # A level is in its column's unit, and so is a difference. A change and a share are fractions.
 Kind = Literal["level", "difference", "change", "share", "ratio", "quotient", "count", "rank", "quoted"]
@@ -47,16 +47,24 @@ class Quantity:
         return series.period or (span(of_rows) if of_rows else series.sheet.period)
 
 
+Traced = dict[Claim, Quantity]
+
+
 def cell(series: Series, row: int) -> Quantity:
     name = series.sheet.describe(row)
     return Quantity(series.at(row), "level", f"{series.name}{name and f' for {name}'}", ((series, (row,)),), True)
+
+
+def mean(series: Series, rows: Rows, which: str = "") -> Quantity:
+    words = f"average of {series.name}{which and f' for {which}'}"
+    return Quantity(series.total(rows) / len(rows), "level", words, ((series, rows),))
 
 
 def amount(series: Series, rows: Rows, which: str = "", *, are_known: bool = False) -> Quantity | None:
     """The cell, or the sum of several. A cut result has no sums, unless the rows `are_known` to be all."""
     if len(rows) <= 1:
         return cell(series, rows[0]) if rows else None
-    if not series.adds_up or (series.sheet.result.truncated and not are_known) or len(series.currency(rows)) > 1:
+    if not series.adds_up or (series.sheet.is_cut and not are_known) or len(series.currency(rows)) > 1:
         return None
     if not which and len(rows) < len(series.filled):
         which = f"{len(rows):,} rows"
@@ -69,9 +77,13 @@ def states(claim: Claim, quantity: Quantity) -> bool:
     return is_meant and points_right(claim, quantity) and not includes_excluded(claim, quantity)
 
 
+def joined(value: float, kind: Kind, pattern: str, one: Quantity, two: Quantity) -> Quantity:
+    return Quantity(value, kind, pattern.format(one.words, two.words), one.parts + two.parts)
+
+
 def includes_excluded(claim: Claim, quantity: Quantity) -> bool:
     """Whether a total or an average takes in rows that the sentence leaves out."""
-    if quantity.kind != "level" or not quantity.series:
+    if quantity.kind != "level" or not quantity.series or not claim.excluded:
         return False
     taken = {row for series, rows in quantity.parts if series is quantity.series for row in rows}
     left_out = filter(None, map(quantity.series.picked_by, claim.excluded))
@@ -90,7 +102,7 @@ def rounds_to(truth: float, shown: Value, claim: Claim) -> bool:
     if numeral.spelled and is_ratio:
         return _is_roughly(error, shown, hedge)
     if abs(error) <= shown.step / 2 + _NOISE * min(shown.size, 1e3):
-        return not (is_ratio and hedge in ("over", "under") and side * error < 0)
+        return not (is_ratio and claim.wording.bound * error < 0)
     if abs(error) > max(shown.step, _BOUND_REACH * shown.size):
         return False
     # Final zeros may stand for rounding, unless they are decimals: $6.00M is not $6M.

@@ -8,11 +8,10 @@ from itertools import accumulate, islice, pairwise
 from salesagent.checks.figures.claims import Claim
 from salesagent.checks.figures.evidence import Evidence
 from salesagent.checks.figures.lexicon import Lexicon
-from salesagent.checks.figures.numerals import Numeral
 from salesagent.checks.figures.quantities import Quantity, amount, rounds_to
-from salesagent.checks.figures.sentences import numerals_in, read_tokens
+from salesagent.checks.figures.reading import read_tokens
 from salesagent.checks.figures.sheets import number_in
-from salesagent.checks.figures.tokens import Token
+from salesagent.checks.figures.tokens import Numeral, Token, numerals_in
 from salesagent.results import Citation
 
 _LONGEST_SOURCE = 20_000
@@ -60,7 +59,7 @@ class Quotes:
     def _asserts(self, claim: Claim) -> bool:
         """Whether the figure is given as a measure's value, rather than as a condition or a premise."""
         wording = claim.wording
-        is_apart = wording.hedge in ("over", "under") or wording.is_picking
+        is_apart = bool(wording.bound) or wording.is_picking
         return bool(wording.measure) and not is_apart and not claim.says("not", "premise")
 
     def _may_be_condition(self, claim: Claim) -> bool:
@@ -68,7 +67,7 @@ class Quotes:
         wording = claim.wording
         following = [token for token in claim.sentence.tokens if token.start >= claim.numeral.end][:3]
         is_or_more = any(a.has("and") and b.has("more", "less") for a, b in pairwise(following))
-        is_limit = wording.hedge in ("over", "under") or is_or_more
+        is_limit = bool(wording.bound) or is_or_more
         is_setting = wording.is_duration or wording.is_picking
         is_parameter = not self._asserts(claim) and self.is_asked(claim)
         return is_limit or is_setting or is_parameter or claim.says("premise", "group")
@@ -83,7 +82,7 @@ class Quotes:
             return True
         if [token.key for token in wording.before[:1]] == ["all"] and not self._is_leading:  # "in all four subjects"
             return True
-        if wording.hedge in ("over", "under") and wording.measure:
+        if wording.bound and wording.measure:
             return self._bound_holds(claim)
         is_compared = wording.marker.has("versus", "more", "less") or any(t.has(*_APART) for t in wording.before[:2])
         if is_compared:
@@ -92,7 +91,7 @@ class Quotes:
 
     def _bound_holds(self, claim: Claim) -> bool:
         """Whether "above 5 million" is so."""
-        side = 1 if claim.wording.hedge == "over" else -1
+        side = claim.wording.bound
         is_percent = claim.numeral.unit == "percent"
         sizes = [size for size, _ in claim.numeral.values]
         for series in self._evidence.series:

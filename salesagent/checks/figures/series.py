@@ -3,7 +3,7 @@
 import math
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from salesagent.checks.figures.sheets import Rows, Sheet, number_in, words_of
 
 Scope = tuple[Mention, ...]
 
+_SAMPLE = 200  # rows, to tell what kind of number a column holds
 _RATE_WORDS = frozenset("pct percent percentage rate share ratio margin growth discount attainment".split())
 _MEAN_WORDS = frozenset("avg average mean median aov per price min max rank running cumulative".split())
 _COUNT_WORDS = frozenset("count cnt n num number unit qty quantity".split())
@@ -35,12 +36,15 @@ class Series:
         result = self.sheet.result
         self.name = result.columns[self.column]
         self.values = self.sheet.numbers[self.column]
+        self.amounts = [value or 0.0 for value in self.values]
+        self.at = self.amounts.__getitem__
         self.unit = result.units.get(self.name, "")
         self.period = period_named(self.name)
         self._all_words = frozenset(words_of(self.name))
         self.roles = {role for word in self._all_words for role in lexicon_of("en").roles(word)}
         self.is_key = self.name in self.sheet.keys
         self.is_earlier = "earlier" in self.roles or {"last", "year"} <= self._all_words
+        self.is_yardstick = self.is_earlier or "premise" in self.roles
         self.given_total = number_in(result.totals.get(self.name))
         self.peers: list[Series] = []  # the other measures of all results, likeliest partners first
         self._totals: dict[Rows, float] = {}
@@ -71,9 +75,8 @@ class Series:
     def is_rate(self) -> bool:
         if self.unit:
             return self.unit == "percent"
-        largest = max((abs(self.at(row)) for row in self.filled[:200]), default=0)
         is_named = "%" in self.name or not self._all_words.isdisjoint(_RATE_WORDS | {"yoy", "mom", "qoq"})
-        return (is_named and largest < 1000) or (0 < largest <= 1 and not self._is_whole)
+        return (is_named and self._largest < 1000) or (0 < self._largest <= 1 and not self._is_whole)
 
     @cached_property
     def percent_factors(self) -> tuple[int, ...]:
@@ -81,13 +84,12 @@ class Series:
         if self.unit:
             return (100,) if self.is_rate else ()
         is_scaled = bool(re.search(r"\b100(?:\.0*)?\s*\*|\*\s*100\b", self.sheet.result.sql))
-        largest = max((abs(self.at(row)) for row in self.filled[:200]), default=0)
         if not self.is_rate:
             return (1,) if is_scaled and not self.is_count and not self.is_money else ()
         says_percent = "%" in self.name or not self._all_words.isdisjoint(("pct", "percent", "percentage"))
         if is_scaled:
-            return (1,) if says_percent or largest > 1 else (1, 100)
-        return (100,) if largest <= 1 and not says_percent else (1, 100)
+            return (1,) if says_percent or self._largest > 1 else (1, 100)
+        return (100,) if self._largest <= 1 and not says_percent else (1, 100)
 
     @cached_property
     def is_count(self) -> bool:
@@ -137,19 +139,24 @@ class Series:
         return not self.is_key and (is_share if self.is_rate else self._all_words.isdisjoint(_MEAN_WORDS))
 
     @cached_property
+    def _largest(self) -> float:
+        return max((abs(self.at(row)) for row in self.filled[:_SAMPLE]), default=0)
+
+    @cached_property
     def _is_whole(self) -> bool:
-        return all(self.at(row).is_integer() for row in self.filled[:200])
+        return all(self.at(row).is_integer() for row in self.filled[:_SAMPLE])
 
     @cached_property
     def cells(self) -> list[tuple[int, int]]:
+        """Made once, since each of many figures may point at all of them."""
         return [(row, self.column) for row in self.sheet.all_rows]
 
     @cached_property
     def _total_of_all(self) -> float:
-        return math.fsum(map(self.at, self.filled))
+        return math.fsum(self.amounts)
 
-    def at(self, row: int) -> float:
-        return self.values[row] or 0.0
+    def without(self, rows: Container[int]) -> Rows:
+        return tuple(row for row in self.filled if row not in rows)
 
     def total(self, rows: Rows) -> float:
         if rows is self.filled or rows is self.sheet.all_rows:
@@ -198,6 +205,9 @@ class Series:
             picked = self._in_period(mention.period) if mention.period else self._named(mention)
             self._picked[mention.meaning] = None if picked is None or len(picked) == self.sheet.size else picked
         return self._picked[mention.meaning]
+
+    def picked_by_any(self, mentions: Iterable[Mention]) -> set[int]:
+        return {row for mention in mentions for row in self.picked_by(mention) or ()}
 
     def _named(self, mention: Mention) -> frozenset[int] | None:
         rows = self.sheet.rows_with(mention.names)

@@ -1,8 +1,8 @@
 """A result as the check sees it: what names each row, when it is, and its columns of numbers."""
 
-import math
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -17,6 +17,7 @@ Rows = tuple[int, ...]
 # The axes of periods, beside those of names, which are columns.
 TIME, YEAR = "(time)", "(year)"
 
+_LARGEST = 1e100  # which leaves room to multiply
 _SAMPLE = 20
 _MOST_NAMED_DAYS = 62
 _LONGEST_NAME = 120
@@ -29,6 +30,8 @@ _MONTHS_IN = {"year": 12, "yr": 12, "quarter": 3, "qtr": 3, "month": 1, "mo": 1}
 
 
 def number_in(value: object) -> float | None:
+    if type(value) is float:  # by far the commonest, in a result of up to a million cells
+        return value if -_LARGEST < value < _LARGEST else None
     if isinstance(value, str):
         if not (match := _NUMBER_AS_TEXT.fullmatch(value)):
             return None
@@ -37,10 +40,9 @@ def number_in(value: object) -> float | None:
     if isinstance(value, bool) or not isinstance(value, int | float | Decimal):
         return None
     try:
-        number = float(value)
+        return number_in(float(value))
     except (OverflowError, ValueError):  # a huge integer, or a signalling NaN
         return None
-    return number if math.fabs(number) < 1e100 else None  # which leaves room to multiply, and drops NaN
 
 
 def words_of(name: str) -> list[str]:
@@ -54,6 +56,7 @@ class Sheet:
 
     def __post_init__(self) -> None:
         self.size = len(self.result.rows)
+        self.is_cut = self.result.truncated
         self.all_rows: Rows = tuple(range(self.size))
         self.names: dict[str, dict[str, list[int]]] = {}  # by column, the rows that have each name
         self.keys: set[str] = set()  # columns whose numbers name rather than measure
@@ -102,6 +105,11 @@ class Sheet:
 
     def rows_with(self, names: frozenset[str]) -> frozenset[int]:
         return frozenset(row for named in self.names.values() for name in names for row in named.get(name, ()))
+
+    def rows_with_all(self, names: Iterable[frozenset[str]]) -> Rows:
+        """Names that no row has are passed over."""
+        picks = [rows for each in names if (rows := self.rows_with(each))]
+        return tuple(sorted(frozenset.intersection(*picks))) if picks else ()
 
     def describe(self, row: int) -> str:
         """A row by its first names."""

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from salesagent.spelling import simplify
 
@@ -29,12 +30,42 @@ class Token:
         return self.end == following.start
 
 
+Unit = Literal["plain", "money", "percent", "points", "times", "rank"]
+
+
+class Value(NamedTuple):
+    size: float  # without its sign
+    step: float  # the worth of the last digit shown
+
+
+@dataclass(eq=False)
+class Numeral(Token):
+    values: list[Value] = field(default_factory=list)  # two where the format is ambiguous, as in 1.234
+    sign: int = 0  # 0 if none is written
+    unit: Unit = "plain"
+    currencies: frozenset[str] = frozenset()
+    spelled: bool = False
+
+    @property
+    def whole_number(self) -> int | None:
+        """Its value, if it could be a count."""
+        counts = (int(size) for size, step in self.values if step == 1 and size.is_integer())
+        return next(counts, None) if self.unit == "plain" else None
+
+    def scale(self, factor: float) -> None:
+        self.values = [Value(size * factor, step * factor) for size, step in self.values]
+
+
 NOTHING = Token("", -1, -1)
 
 
 def at(tokens: list[Token], index: int) -> Token:
     """Safe past either end."""
     return tokens[index] if 0 <= index < len(tokens) else NOTHING
+
+
+def numerals_in(tokens: list[Token]) -> list[Numeral]:
+    return [token for token in tokens if isinstance(token, Numeral)]
 
 
 def fold(text: str) -> str:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from salesagent.checks.figures.arithmetic import in_time_order
 from salesagent.checks.figures.claims import Claim
-from salesagent.checks.figures.levels import Traced
+from salesagent.checks.figures.comparing import in_time_order
 from salesagent.checks.figures.mentions import period_mention
-from salesagent.checks.figures.quantities import Quantity, amount, cell
+from salesagent.checks.figures.quantities import Quantity, Traced, amount, cell
 from salesagent.checks.figures.series import Scope
 from salesagent.checks.figures.wording import direction_of
 

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile, takewhile
 
+from salesagent.checks.figures.clauses import Clause
 from salesagent.checks.figures.mentions import Mention
-from salesagent.checks.figures.numerals import Numeral
-from salesagent.checks.figures.sentences import Clause
-from salesagent.checks.figures.tokens import NOTHING, Token, at
+from salesagent.checks.figures.tokens import NOTHING, Numeral, Token, at
 from salesagent.spelling import singular
 
 HEDGES = ("about", "nearly", "over", "under")
@@ -46,6 +45,11 @@ class Wording:
         if self.numeral.has("over"):
             return "over"
         return next((role for role in HEDGES if word.has(role)), "about" if at(self.after, 0).has("about") else None)
+
+    @property
+    def bound(self) -> int:
+        """1 in "over $5,000", -1 in "under $5,000", and otherwise 0."""
+        return {"over": 1, "under": -1}.get(self.hedge or "", 0)
 
     @cached_property
     def marker(self) -> Token:

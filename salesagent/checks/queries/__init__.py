@@ -1,4 +1,15 @@
-"""Finds valid SQL that gives a wrong number."""
+"""Finds valid SQL that gives a wrong number.
+
+`running.py` holds the way through:
+
+1. `binding` resolves the query into the `model`, with the help of `scope` and `reshaping`.
+2. `simplifying` merges plain CTEs and views into the SELECTs that use them.
+3. Each check in `faults/` gets an `inspection` of each SELECT, with its `measures`. It looks for a suspect shape, and
+   clears what it can by `keys`, `lineage`, `wholeness` and the `vocabulary` of names.
+4. The `prober` asks the data about what is left. `rendering` writes its SQL, and `indexes` keeps that cheap.
+
+`syntax`, `showing`, `stored_text` and `currency` are helpers of the checks.
+"""
 
 from salesagent.cancel import CancelToken
 from salesagent.database import Database

@@ -80,8 +80,8 @@ class Binder:
         else:
             raise Unreadable
         for block in query.blocks:
-            lateral = [ref for source in block.rows.sources if source.query for ref in source.query.outer]
-            query.outer += [ref for ref in refs(*block.expressions) + lateral if ref.source not in block.rows.sources]
+            read = refs(*block.expressions) + block.rows.lateral
+            query.outer += [ref for ref in read if ref.source not in block.rows.sources]
         return query
 
     def _with_ctes(self, node: exp.Expr, context: _Context) -> _Context:

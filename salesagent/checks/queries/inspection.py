@@ -6,8 +6,9 @@ from functools import cached_property
 from sqlglot import exp
 
 from salesagent.checks.queries.measures import Measure, measures
-from salesagent.checks.queries.model import Block, shown
+from salesagent.checks.queries.model import Block
 from salesagent.checks.queries.prober import Prober
+from salesagent.checks.queries.showing import shown
 from salesagent.database.catalog import Catalog
 from salesagent.database.dialect import Dialect
 from salesagent.results import Result

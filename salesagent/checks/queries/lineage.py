@@ -23,7 +23,7 @@ def origin(node: exp.Expr) -> Ref | None:
     if len(inner := definitions(node)) == 1:
         return origin(inner[0])
     ref = ref_of(node)
-    return ref if ref and ref.source.table and ref.position != ROW_NUMBER else None
+    return ref if ref and ref.stored else None
 
 
 def ingredients(node: exp.Expr) -> Iterator[exp.Expr]:
@@ -37,6 +37,11 @@ def ingredients(node: exp.Expr) -> Iterator[exp.Expr]:
                 pending += definitions(part)
 
 
+def calls(node: exp.Expr, *functions: str) -> bool:
+    """Whether one of these functions goes into the value."""
+    return any(call_name(part) in functions for part in ingredients(node))
+
+
 def stored_ingredients(node: exp.Expr) -> list[Ref]:
     found = (ref_of(part) for part in ingredients(node) if isinstance(part, exp.Column))
-    return list(dict.fromkeys(ref for ref in found if ref and ref.source.table and ref.position != ROW_NUMBER))
+    return list(dict.fromkeys(ref for ref in found if ref and ref.stored))

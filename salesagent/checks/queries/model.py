@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from sqlglot import ErrorLevel, exp
+from sqlglot import exp
 
+from salesagent.checks.queries.syntax import bare
 from salesagent.database.catalog import Column, Table
-from salesagent.database.dialect import Dialect
 
 ROW_NUMBER = -1  # the position of a made-up column that tells apart the rows of a source without a key
 
@@ -65,7 +65,7 @@ class Ref(NamedTuple):
 
     @property
     def stored(self) -> Column | None:
-        return self.source.columns[self.position] if self.source.table else None
+        return self.source.columns[self.position] if self.source.table and self.position != ROW_NUMBER else None
 
     @property
     def title(self) -> str:
@@ -107,6 +107,11 @@ class Rows:
         """Whether a RIGHT or FULL join ties the conditions to their places."""
         return any(join.side in ("RIGHT", "FULL") for join in self.joins)
 
+    @property
+    def lateral(self) -> list[Ref]:
+        """What its subqueries read from outside themselves."""
+        return [ref for source in self.sources if source.query for ref in source.query.outer]
+
     def among(self, *nodes: exp.Expr) -> list[Source]:
         """Those of its sources that the expressions read."""
         read = {ref.source for ref in refs(*nodes)}
@@ -117,6 +122,10 @@ class Rows:
 
     def narrowed(self, *tests: exp.Expr) -> "Rows":
         return replace(self, where=(*self.where, *tests))
+
+    def left_joined(self, source: Source, pairs: Iterable[tuple[exp.Expr, exp.Expr]]) -> "Rows":
+        on = tuple(exp.EQ(this=left, expression=right) for left, right in pairs)
+        return replace(self, joins=(*self.joins, Join(source, "LEFT", on)))
 
     def without(self, unwanted: Callable[[exp.Expr], bool]) -> "Rows":
         joins = tuple(replace(join, on=tuple(t for t in join.on if not unwanted(t))) for join in self.joins)
@@ -205,8 +214,7 @@ class Query(_Shared):
 
 
 def ref_of(node: exp.Expr) -> Ref | None:
-    while isinstance(node, exp.Paren):
-        node = node.this
+    node = bare(node)
     return node.meta.get("ref") if isinstance(node, exp.Column) else None
 
 
@@ -225,24 +233,3 @@ def refs(*nodes: exp.Expr) -> list[Ref]:
         elif isinstance(part, exp.Var) and (query := query_of(part)):
             found += query.outer
     return list(dict.fromkeys(found))
-
-
-def shown(node: exp.Expr, dialect: Dialect) -> str:
-    """An expression for a message. Its texts are left out: one from a view could be a personal value."""
-
-    def as_written(part: exp.Expr) -> exp.Expr:
-        if isinstance(part, exp.Column) and (ref := ref_of(part)):
-            return exp.Var(this=".".join(dialect.quote(name) for name in (ref.source.label, ref.name) if name))
-        if isinstance(part, exp.Case):
-            return exp.Var(this="CASE ... END")
-        if isinstance(part, exp.Cast):
-            return written_cast(part, shown(part.this, dialect))
-        is_left_out = part.is_string or (isinstance(part, exp.Var) and query_of(part))
-        return exp.Var(this="...") if is_left_out else part
-
-    return node.transform(as_written).sql(dialect.grammar, unsupported_level=ErrorLevel.IGNORE)
-
-
-def written_cast(cast: exp.Cast, value: str) -> exp.Expr:
-    """For SQLite, sqlglot would write REAL for NUMERIC and date() for DATE, which give other values."""
-    return exp.Var(this=f"CAST({value} AS {cast.to.sql()})")

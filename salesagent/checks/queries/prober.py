@@ -54,6 +54,10 @@ class Prober:
     def is_large(self, source: Source) -> bool:
         return any(self._size(table) > _WHOLE_ROWS * self._scale for table in _tables_of(source))
 
+    def may_invent_nulls(self, rows: Rows, value: exp.Expr) -> bool:
+        """Against a sample of its optional side, an outer join finds no match for rows that have one."""
+        return any(rows.is_optional(source) and self.is_large(source) for source in rows.among(value))
+
     def ask(self, rows: Rows, template: str, **parts: Part) -> Reply | None:
         """Run a SELECT over `probed`, which stands for the rows. None if there was no answer in time.
 

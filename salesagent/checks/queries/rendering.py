@@ -4,31 +4,13 @@ from collections.abc import Container, Iterable, Mapping
 
 from sqlglot import ErrorLevel, exp
 
-from salesagent.checks.queries.keys import links
-from salesagent.checks.queries.model import (
-    ROW_NUMBER,
-    Block,
-    Query,
-    Ref,
-    Rows,
-    Source,
-    query_of,
-    ref_of,
-    refs,
-    written_cast,
-)
+from salesagent.checks.queries.indexes import looked_up, sample_order, seeks_in
+from salesagent.checks.queries.model import ROW_NUMBER, Block, Query, Ref, Rows, Source, query_of, ref_of, refs
 from salesagent.checks.queries.scope import Unreadable
-from salesagent.checks.queries.syntax import RANGES, bare, flag
+from salesagent.checks.queries.showing import written_cast
+from salesagent.checks.queries.syntax import flag
 from salesagent.database.catalog import Table
 from salesagent.database.dialect import Dialect
-
-
-def sample_order(table: Table, dialect: Dialect) -> list[str]:
-    """Columns by which both ends of a table can be read without scanning it."""
-    if table.has_rowid:
-        return list(dialect.implicit_columns[:1])
-    is_visible = set(table.primary_key) <= {column.name for column in table.visible_columns}
-    return [dialect.quote(name) for name in table.primary_key if is_visible]
 
 
 class Renderer:
@@ -56,7 +38,7 @@ class Renderer:
 
     def rows(self, rows: Rows) -> str:
         sql = ""
-        whole = self._looked_up(rows)
+        whole = looked_up(rows, self._large)
         for join in rows.joins:
             source = self._source(join.source, rows, join.source in whole)
             # Not CROSS JOIN, which would forbid SQLite to choose the order.
@@ -133,7 +115,7 @@ class Renderer:
         """The first and the last rows: those of tables that grow together then belong to each other."""
         self.sampled.add(source)
         select = f"SELECT {self._columns(source)} FROM {self._dialect.quote_table(table)} AS {self._alias(source)}"
-        if seeks := _seeks(source, rows):
+        if seeks := seeks_in(source, rows):
             return f"({select} WHERE {self.all_of(seeks)} LIMIT {self._sample_rows})"
         if not (order := sample_order(table, self._dialect)):
             return f"({select} LIMIT {self._sample_rows})"
@@ -142,37 +124,7 @@ class Renderer:
         # The last limit keeps SQLite from joining each half apart, without an index.
         return f"({' UNION ALL '.join(halves)} LIMIT {self._sample_rows})"
 
-    def _looked_up(self, rows: Rows) -> set[Source]:
-        """The tables that need no sample, because an index leads to their few rows from those of another source."""
-        found: dict[Source, Source] = {}
-        pairs = [] if rows.keeps_order else list(links(rows))
-        start = next((s for s in rows.sources if s.table in self._large and _seeks(s, rows)), None)
-        for target, other in dict.fromkeys((one.source, other.source) for one, other in pairs):
-            if not target.table or target is start or found.get(other) is target:
-                continue
-            own = [one for one, partner in pairs if (one.source, partner.source) == (target, other)]
-            is_by_key = target.table.has_key_within(ref.name for ref in own)
-            is_by_index = other is start and any(ref.stored and ref.stored.indexed for ref in own)
-            if (is_by_key or is_by_index) and (rows.is_optional(target) or not rows.is_optional(other)):
-                found[target] = other
-        return set(found)
-
 
 def _opaque(test: exp.Expr) -> exp.Expr:
     """The same filter, in a form that a planner expects most rows to pass. Expecting few, it would nest loops."""
     return exp.NEQ(this=flag(test), expression=exp.Literal.number(0))
-
-
-def _seeks(source: Source, rows: Rows) -> list[exp.Expr]:
-    """The query's filters on one indexed column of the source. They make a better sample than its two ends."""
-    tests = [] if rows.is_optional(source) else [test for test in rows.where if is_seek(test, source)]
-    return [test for test in tests if refs(test) == refs(tests[0])]
-
-
-def is_seek(test: exp.Expr, source: Source) -> bool:
-    """Whether an index of the source finds the rows that pass this test."""
-    test = bare(test)
-    if not isinstance(test, (exp.EQ, exp.In, exp.Is, *RANGES)) or test.args.get("negate") or test.find(exp.Subquery):
-        return False
-    ref = ref_of(test.this)
-    return ref is not None and refs(test) == [ref] and ref.source is source and bool(ref.stored and ref.stored.indexed)

@@ -7,22 +7,22 @@ from itertools import islice
 
 from salesagent.cancel import CancelToken
 from salesagent.checks.queries.binding import Binder
-from salesagent.checks.queries.date_boundary import date_boundary
-from salesagent.checks.queries.dropped_rows import dropped_rows
+from salesagent.checks.queries.faults.date_boundary import date_boundary
+from salesagent.checks.queries.faults.dropped_rows import dropped_rows
+from salesagent.checks.queries.faults.integer_division import integer_division
+from salesagent.checks.queries.faults.join_fanout import join_fanout
+from salesagent.checks.queries.faults.missing_join import missing_join
+from salesagent.checks.queries.faults.mixed_currency import mixed_currency
+from salesagent.checks.queries.faults.not_in_null import not_in_null
+from salesagent.checks.queries.faults.null_arithmetic import null_arithmetic
+from salesagent.checks.queries.faults.text_as_date import text_as_date
+from salesagent.checks.queries.faults.text_as_number import text_as_number
+from salesagent.checks.queries.faults.ungrouped_column import ungrouped_column
+from salesagent.checks.queries.faults.unknown_value import unknown_value
 from salesagent.checks.queries.inspection import Inspection
-from salesagent.checks.queries.integer_division import integer_division
-from salesagent.checks.queries.join_fanout import join_fanout
-from salesagent.checks.queries.missing_join import missing_join
-from salesagent.checks.queries.mixed_currency import mixed_currency
-from salesagent.checks.queries.not_in_null import not_in_null
-from salesagent.checks.queries.null_arithmetic import null_arithmetic
 from salesagent.checks.queries.prober import Prober
 from salesagent.checks.queries.scope import Unreadable
 from salesagent.checks.queries.simplifying import simplify
-from salesagent.checks.queries.text_as_date import text_as_date
-from salesagent.checks.queries.text_as_number import text_as_number
-from salesagent.checks.queries.ungrouped_column import ungrouped_column
-from salesagent.checks.queries.unknown_value import unknown_value
 from salesagent.database import Database
 from salesagent.database.probes import Probes
 from salesagent.results import Finding, Result

@@ -1,5 +1,6 @@
 """Merges plain subqueries into the SELECTs that use them, so that a check sees the tables behind a CTE or a view."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from sqlglot import exp
@@ -36,8 +37,7 @@ def seen_from_inside(node: exp.Expr, source: Source, inner: Block) -> exp.Expr:
 
 def _drop_unused_outputs(block: Block) -> None:
     """A fault in a column that nothing reads spoils no number."""
-    lateral = [ref for source in block.rows.sources if source.query for ref in source.query.outer]
-    read = {*refs(*block.expressions), *lateral}
+    read = {*refs(*block.expressions), *block.rows.lateral}
     for source in block.rows.sources:
         if source.query and source.query.only_appends:
             _keep_outputs(source.query, {ref.position for ref in read if ref.source is source})
@@ -68,7 +68,7 @@ def _merge(block: Block, source: Source) -> None:
     else:
         return  # its computed columns would no longer be NULL where the outer join finds no row
 
-    def rewritten(nodes: "list[exp.Expr] | tuple[exp.Expr, ...]") -> list[exp.Expr]:
+    def rewritten(nodes: Iterable[exp.Expr]) -> list[exp.Expr]:
         return [seen_from_inside(node, source, inner) for node in nodes]
 
     joins = [*block.rows.joins[:place], *joins, *block.rows.joins[place + 1 :]]

@@ -42,14 +42,10 @@ def arguments(call: exp.Expr) -> list[exp.Expr]:
     return call.expressions if isinstance(call, exp.Anonymous) else list(call.iter_expressions())
 
 
-def is_text(node: exp.Expr) -> bool:
-    return isinstance(node, exp.Literal) and node.is_string
-
-
 def literal_text(node: exp.Expr) -> str | None:
     """The text of 'x', also under a cast."""
     node = bare(node.this if isinstance(node, exp.Cast) else node)
-    return node.name if is_text(node) else None
+    return node.name if node.is_string else None
 
 
 def window_of(call: exp.Expr) -> exp.Window | None:

@@ -1,19 +1,17 @@
 """A ratio is cut to a whole number."""
 
 from collections.abc import Iterator
-from enum import IntEnum
 
 from sqlglot import exp
 
 from salesagent.checks.queries.inspection import Inspection
-from salesagent.checks.queries.lineage import definitions, ingredients, stored_ingredients
+from salesagent.checks.queries.lineage import calls, ingredients, stored_ingredients
 from salesagent.checks.queries.measures import group_keys
 from salesagent.checks.queries.model import ref_of
 from salesagent.checks.queries.syntax import (
     ancestors,
     arguments,
     bare,
-    branches,
     call_name,
     guards,
     is_aggregate,
@@ -23,25 +21,16 @@ from salesagent.checks.queries.syntax import (
     window_of,
 )
 from salesagent.checks.queries.vocabulary import is_about_time, is_key_name, says
-from salesagent.database.dialect import Dialect, words
+from salesagent.checks.queries.wholeness import Whole, wholeness
 from salesagent.results import Finding
 
 _CUT = (
     "SELECT 1 FROM (SELECT {top} AS a, nullif({bottom}, 0) AS b FROM probed %s) AS parts "
     "WHERE abs(a / b - a * 1e0 / b) > %s LIMIT 1"
 )
-_COUNTS = words("count length char_length instr strpos row_number rank dense_rank ntile unixepoch strftime")
-_KEEP_TYPE = words("sum min max abs coalesce ifnull nullif greatest least mod")
-_KEEP_FIRST_TYPE = words("lag lead first_value last_value")
 _WHOLE_LABELS = "whole full complete completed bucket band bin tier decade quarter floor int integer"
 _FRACTION_LABELS = "rate ratio percent share avg average per growth exact fraction fractional price cost"
 _PACKS = "pack carton case box pallet crate batch"
-
-
-class _Whole(IntEnum):
-    NO = 0
-    MAYBE = 1  # SQLite keeps 12.00 as the integer 12 in a NUMERIC column, and reads the text '12' as one
-    YES = 2
 
 
 def integer_division(inspection: Inspection) -> Iterator[Finding]:
@@ -50,8 +39,8 @@ def integer_division(inspection: Inspection) -> Iterator[Finding]:
     divisions = [node for node in inspection.nodes if isinstance(node, exp.Div)]
     meant = [node for node in divisions if _is_meant_to_be_whole(inspection, node)]
     for node in dict.fromkeys(divisions):
-        whole = _wholeness(node, inspection.dialect)
-        is_rounded = whole is _Whole.MAYBE and inspection.dialect.rounds_quotients
+        whole = wholeness(node, inspection.dialect)
+        is_rounded = whole is Whole.MAYBE and inspection.dialect.rounds_quotients
         if is_rounded and _is_rounded_anyway(node):
             continue
         if whole and node not in meant and (confirmed := _is_cut(inspection, node, whole)) is not None:
@@ -65,7 +54,7 @@ def integer_division(inspection: Inspection) -> Iterator[Finding]:
             )
 
 
-def _is_cut(inspection: Inspection, node: exp.Div, whole: _Whole) -> bool | None:
+def _is_cut(inspection: Inspection, node: exp.Div, whole: Whole) -> bool | None:
     """True if the data shows it, False if it is likely, and None if there is no sign of it."""
     block = inspection.block
     is_summed = any(is_aggregate(step) for step in ancestors(node))
@@ -73,65 +62,15 @@ def _is_cut(inspection: Inspection, node: exp.Div, whole: _Whole) -> bool | None
     rows = block.rows.without_test_of(node)
     rows = rows if is_per_group else rows.narrowed(*guards(node))
     # An amount that is rounded to cents is as good as exact.
-    loss = "0.0051" if whole is _Whole.MAYBE and inspection.dialect.rounds_quotients else "0.000001"
+    loss = "0.0051" if whole is Whole.MAYBE and inspection.dialect.rounds_quotients else "0.000001"
     template = _CUT % ("GROUP BY {keys}" if is_per_group else "", loss)
     reply = inspection.prober.ask(rows, template, top=node.left, bottom=node.right, keys=group_keys(block))
     if reply and not reply.sampled:
         return True if reply.rows else None
     is_of_totals = any(is_aggregate(part) or window_of(part) for part in ingredients(node))
     if reply and reply.rows:  # the total of a sample can be whole where that of all rows is not
-        return True if whole is _Whole.YES or not is_of_totals else None
-    return False if whole is _Whole.YES and (is_of_totals or not reply) else None
-
-
-def _wholeness(node: exp.Expr, dialect: Dialect) -> _Whole:
-    if "whole" not in node.meta:  # kept, since a chain of subqueries may reach a column in very many ways
-        node.meta["whole"] = _work_out_wholeness(node, dialect)
-    return _Whole(node.meta["whole"])
-
-
-def _work_out_wholeness(node: exp.Expr, dialect: Dialect) -> _Whole:
-    node, name = bare(node), call_name(bare(node))
-    loose = _Whole.MAYBE if dialect.loosely_typed else _Whole.NO
-    if (ref := ref_of(node)) and ref.stored:
-        return _of_type(ref.stored.type, dialect)
-    if isinstance(node, exp.Literal):
-        is_decimal = dialect.rounds_quotients and node.is_number and "e" not in node.name.lower()
-        return _Whole.YES if node.is_int else _Whole.MAYBE if is_decimal else _Whole.NO
-    if isinstance(node, exp.Cast):
-        return _of_type(node.to.sql(), dialect)
-    if name in _COUNTS or isinstance(node, exp.Predicate | exp.Null):
-        return _Whole.YES
-    if name in ("replace", "substr", "substring", "trim"):
-        return loose
-    if isinstance(node, exp.Add | exp.Sub | exp.Mul | exp.Div | exp.Mod):
-        parts = [node.left, node.right]
-    elif isinstance(node, exp.Neg | exp.Window | exp.Filter):
-        parts = [node.this]
-    elif name in _KEEP_TYPE | _KEEP_FIRST_TYPE:
-        parts = arguments(node)[: 1 if name in _KEEP_FIRST_TYPE | {"nullif"} else None]
-    elif isinstance(node, exp.Distinct):
-        parts = node.expressions
-    else:
-        parts = [value for _, value in branches(node)] or definitions(node)
-    whole = min((_wholeness(part, dialect) for part in parts), default=_Whole.NO)
-    # PostgreSQL sums bigints as numeric, so only the data can tell.
-    may_widen = name == "sum" and not (dialect.loosely_typed or dialect.rounds_quotients)
-    return min(whole, _Whole.MAYBE) if may_widen and _has_bigint(node) else whole
-
-
-def _has_bigint(total: exp.Expr) -> bool:
-    is_of_totals = any(call_name(part) in ("sum", "count") for part in ingredients(arguments(total)[0]))
-    return is_of_totals or any(ref.stored and ref.stored.type == "bigint" for ref in stored_ingredients(total))
-
-
-def _of_type(type_name: str, dialect: Dialect) -> _Whole:
-    name = type_name.lower()
-    if "int" in name and name not in ("interval", "point"):
-        return _Whole.YES
-    is_float = any(word in name for word in ("real", "floa", "doub"))
-    is_decimal = dialect.rounds_quotients and name.startswith("decimal")
-    return _Whole.MAYBE if is_decimal or (dialect.loosely_typed and not is_float) else _Whole.NO
+        return True if whole is Whole.YES or not is_of_totals else None
+    return False if whole is Whole.YES and (is_of_totals or not reply) else None
 
 
 def _is_meant_to_be_whole(inspection: Inspection, node: exp.Div) -> bool:
@@ -171,9 +110,9 @@ def _subtracts_one(node: exp.Expr) -> bool:
 def _is_position(node: exp.Div) -> bool:
     """Whether it works out a quarter, a part of a key or the middle row, rather than an amount."""
     columns = stored_ingredients(node.left)
-    counts = any(call_name(part) == "count" for part in ingredients(node.left))
-    is_ranked = any(call_name(part) in ("row_number", "rank", "dense_rank") for part in ingredients(node.left))
-    is_summed = any(call_name(part) == "sum" for part in ingredients(node.left))
+    counts = calls(node.left, "count")
+    is_ranked = calls(node.left, "row_number", "rank", "dense_rank")
+    is_summed = calls(node.left, "sum")
     is_of_calendar = bool(columns) and all(is_about_time(ref) or is_key_name(ref.name) for ref in columns)
     is_middle = counts and bare(node.right).name == "2" and (not label_of(node) or isinstance(bare(node.left), exp.Add))
     return is_ranked or is_middle or (is_of_calendar and not counts and not is_summed)

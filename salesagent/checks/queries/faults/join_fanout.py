@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from salesagent.checks.queries.inspection import Inspection
 from salesagent.checks.queries.keys import Fixed, links
-from salesagent.checks.queries.lineage import ingredients, stored_ingredients
+from salesagent.checks.queries.lineage import calls, stored_ingredients
 from salesagent.checks.queries.measures import Measure
 from salesagent.checks.queries.model import Rows, Source, refs
 from salesagent.checks.queries.prober import Reply
@@ -86,7 +86,7 @@ def _terms(value: exp.Expr) -> list[exp.Expr]:
 def _is_amount(value: exp.Expr) -> bool:
     columns = stored_ingredients(value)
     are_numbers = all(ref.stored and ref.stored.kind == "number" for ref in columns)
-    is_benchmark = any(call_name(part) in ("avg", "min", "max") for part in ingredients(value))
+    is_benchmark = calls(value, "avg", "min", "max")
     return are_numbers and not is_benchmark and not all(is_per_unit(ref.name) for ref in columns)
 
 
@@ -169,7 +169,7 @@ def _joins_all_children(rows: Rows, measure: Measure, owner: Source) -> bool:
 def _is_shared_out(term: exp.Expr) -> bool:
     """An amount that is divided by a count of rows is being spread over its repeats."""
     divisors = [part.right for part in value_parts(term) if isinstance(part, exp.Div)]
-    return any(call_name(part) == "count" for divisor in divisors for part in ingredients(divisor))
+    return any(calls(divisor, "count") for divisor in divisors)
 
 
 def _is_price_of_each_row(measure: Measure, term: exp.Expr, owners: list[Source]) -> bool:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
+from salesagent.checks.queries.indexes import is_seek
 from salesagent.checks.queries.inspection import Inspection
 from salesagent.checks.queries.lineage import origin
 from salesagent.checks.queries.model import Ref, Rows, ref_of, refs
-from salesagent.checks.queries.rendering import is_seek
 from salesagent.checks.queries.syntax import (
     ancestors,
     arguments,
@@ -18,7 +18,6 @@ from salesagent.checks.queries.syntax import (
     call_name,
     enclosed,
     flag,
-    is_text,
     user_of,
 )
 from salesagent.checks.queries.vocabulary import is_about_time, may_quote
@@ -47,7 +46,7 @@ def unknown_value(inspection: Inspection) -> Iterator[Finding]:
     filters: dict[exp.Expr, dict[str, _Wanted]] = {}
     for node in inspection.nodes:
         for side, literal in _comparisons(node):
-            is_its_own = is_text(literal) and not literal.meta.get("in_view")
+            is_its_own = literal.is_string and not literal.meta.get("in_view")
             if is_its_own and any(map(str.isalnum, literal.name)) and (value := _over_stored_text(side, literal.name)):
                 kind = type(node) if isinstance(node, exp.Like | exp.ILike) else exp.EQ
                 test = kind(this=enclosed(value), expression=literal.copy())
@@ -79,7 +78,7 @@ def _over_stored_text(node: exp.Expr, wanted: str) -> exp.Expr | None:
         return copy if inner and operand.replace(inner) else None
     if call_name(node) in ("coalesce", "ifnull"):
         first, *defaults = node.expressions
-        may_be_default = any(not is_text(item) or item.name.lower() == wanted.lower() for item in defaults)
+        may_be_default = any(not item.is_string or item.name.lower() == wanted.lower() for item in defaults)
         return None if may_be_default else _over_stored_text(first, wanted)
     ref = origin(node)
     return ref.node() if ref and ref.stored and ref.stored.kind == "text" else None

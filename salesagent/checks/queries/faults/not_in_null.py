@@ -33,8 +33,7 @@ def _check(inspection: Inspection, query: Query) -> Iterator[Finding]:
     else:
         source = Source("", query.names, query=query)
         rows, value = Rows.of(source), source.column(0)
-    # Against a sample of the other side, an outer join gives NULLs that the whole table would not.
-    if any(rows.is_optional(source) and inspection.prober.is_large(source) for source in rows.among(value)):
+    if inspection.prober.may_invent_nulls(rows, value):
         return
     reply = inspection.prober.witness(rows.narrowed(is_null(value)), "SELECT 1 FROM probed LIMIT 1")
     # A filter that passed rows has met no NULL, whatever a wider sample holds.

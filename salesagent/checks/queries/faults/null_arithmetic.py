@@ -77,6 +77,5 @@ def _may_be_null(inspection: Inspection, measure: Measure, node: exp.Expr) -> bo
     is_mended = isinstance(bare(node), exp.Add | exp.Sub) or call_name(bare(node)) in ("coalesce", "ifnull")
     if is_mended or not rows.among(node):
         return False
-    # Against a sample of the other side, an outer join finds no match for rows that have one.
-    is_unsure = any(rows.is_optional(source) and inspection.prober.is_large(source) for source in rows.among(node))
+    is_unsure = inspection.prober.may_invent_nulls(rows, node)
     return not is_unsure and not any(map(is_about_time, stored_ingredients(node)))

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
+from salesagent.checks.queries.indexes import sample_order
 from salesagent.checks.queries.inspection import Inspection
 from salesagent.checks.queries.lineage import origin, stored_ingredients
 from salesagent.checks.queries.model import Ref, Rows, refs
-from salesagent.checks.queries.rendering import sample_order
 from salesagent.checks.queries.syntax import arguments, bare, call_name, is_row_value, literal_text, user_of
 from salesagent.checks.queries.vocabulary import is_about_time
 from salesagent.results import Finding

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-from sqlglot import exp
-
 from salesagent.checks.queries.inspection import Inspection
 from salesagent.checks.queries.keys import Fixed, connected, links
 from salesagent.checks.queries.measures import Measure
-from salesagent.checks.queries.model import Join, Ref, Rows, Source, refs
+from salesagent.checks.queries.model import Ref, Rows, Source, refs
 from salesagent.checks.queries.syntax import branches, is_null, value_parts
 from salesagent.checks.queries.vocabulary import concept, is_own_key, is_own_name
 from salesagent.results import Finding
@@ -92,8 +90,8 @@ def _check(
     if inspection.prober.is_large(target) and not target.table.has_key_within(key.name for _, key in pairs):
         rows, lost = facts, is_null(own.node())
     else:
-        on = tuple(exp.EQ(this=left.node(), expression=right.node()) for left, right in pairs)
-        rows, lost = Rows((*facts.joins, Join(target, "LEFT", on)), facts.where), is_null(key.node())
+        rows = facts.left_joined(target, ((left.node(), right.node()) for left, right in pairs))
+        lost = is_null(key.node())
     reply = inspection.prober.witness(rows, _LOST, lost=lost)
     if not reply or target in reply.sampled or (reply.sampled and rows.is_optional(own.source)):
         return None
