@@ -140,7 +140,8 @@ class _Tracer:
         """A negative cell given as a gain must not pass as some difference of the same size."""
         if claim.says("change", *DIRECTIONS):
             return False
-        return any(level.value < 0 and has_size_of(claim, level) for level in self._levels(claim))
+        found = (level for s in self._evidence.series if s.has_losses for level in levels(claim, s, self._traced))
+        return any(level.value < 0 and has_size_of(claim, level) for level in found)
 
     def _end_of_move(self, claim: Claim, neighbours: list[Claim]) -> Series | None:
         """In "rose 17% to 78,836 kg", the rise is one of kilograms."""

@@ -86,7 +86,7 @@ def _of_series(claim: Claim, series: Series, neighbours: list[Claim]) -> Iterato
     if claim.says("not", "every") and (empty := sum(not value for value in series.values)):
         yield _count(empty, f"number of rows with no {series.name}", series)
     signs = {1 if role in ("rise", "more") else -1 for role in claim.roles & {"rise", "more", "fall", "less", "loss"}}
-    if not signs and (claim.says("premise") or (series.ranked and series.at(series.ranked[-1]) < 0)):
+    if not signs and (claim.says("premise") or series.has_losses):
         signs = {-1 if claim.says("not") else 1}  # as in "three met their quota" or "two are profitable"
     for sign in signs:
         for words, steps in _steps(claim, series):
@@ -100,7 +100,7 @@ def _of_series(claim: Claim, series: Series, neighbours: list[Claim]) -> Iterato
 def _steps(claim: Claim, series: Series) -> Iterator[tuple[str, list[float]]]:
     """What each row can be said to be above or below, and by how much."""
     values = list(map(series.at, series.filled))
-    if series.is_change or min(values, default=0) < 0:
+    if series.is_change or series.has_losses:
         yield f"zero in {series.name}", values
     elif series.sheet.times:
         yield f"the period before in {series.name}", [later - earlier for earlier, later in pairwise(values)]

@@ -108,13 +108,16 @@ def _cells(claim: Claim, series: Series, rows: Rows) -> Iterator[Quantity]:
     if side := _bound_on_each(claim):  # only the row that is nearest to it can back it
         rows = () if claim.excluded else tuple(sorted(rows, key=lambda row: side * abs(series.at(row)))[:1])
     if len(rows) > _ROWS_SHOWN:
-        ranked = series.ranked if len(rows) == len(series.filled) else sorted(rows, key=series.at)
-        near = (
-            [row for size, step in claim.numeral.values for row in series.near(size, step)] if claim.is_precise else []
-        )
-        allowed = set(rows) if near else set()
-        rows = (*rows[:_ROWS_SHOWN], ranked[0], ranked[-1], *(row for row in near if row in allowed))
+        rows = _shown_or_exact(claim, series, rows)
     return (cell(series, row) for row in rows if not (claim.sentence.lists_stranger and series.sheet.describe(row)))
+
+
+def _shown_or_exact(claim: Claim, series: Series, rows: Rows) -> Rows:
+    """Of many rows: those that a model is shown, the two extremes, and any that a long figure matches."""
+    near = [row for size, step in claim.numeral.values for row in series.near(size, step)] if claim.is_precise else []
+    if len(rows) == len(series.filled):
+        return (*rows[:_ROWS_SHOWN], series.ranked[0], series.ranked[-1], *near)
+    return (*rows[:_ROWS_SHOWN], min(rows, key=series.at), max(rows, key=series.at), *(r for r in near if r in rows))
 
 
 def _given_total(claim: Claim, series: Series) -> Iterator[Quantity]:

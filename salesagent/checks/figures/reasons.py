@@ -19,8 +19,8 @@ def reason_for(claim: Claim, tried: Iterable[Quantity], evidence: Evidence, is_a
         return "has no query behind it. Run a query, or leave the figure out."
     if not any(result.rows for result in results):
         return "cannot come from an empty result. Say that nothing was found."
-    for quantity in tried:
-        if has_size_of(claim, quantity) and quantity.kind in ("difference", "change") and claim.wording.direction.sign:
+    for quantity in tried if claim.wording.direction.sign else ():
+        if has_size_of(claim, quantity) and quantity.kind in ("difference", "change"):
             way = "a fall or a shortfall" if quantity.value < 0 else "a rise or a lead"
             return f"has the wrong direction: {quantity.words} is {way}."
     for series in evidence.series:

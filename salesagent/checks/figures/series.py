@@ -127,6 +127,10 @@ class Series:
         return bool(subtracts) and not self.sheet.result.reading
 
     @cached_property
+    def has_losses(self) -> bool:
+        return min(self.amounts, default=0) < 0
+
+    @cached_property
     def is_sorted(self) -> bool:
         return self.ranked == self.filled
 

@@ -1,5 +1,6 @@
 """Turns SQL into the resolved form that the checks read."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
@@ -9,10 +10,13 @@ from sqlglot.tokenizer_core import TokenType
 from salesagent.checks.queries.model import Block, Join, Query, Rows, Source, refs
 from salesagent.checks.queries.reshaping import (
     align_by_name,
+    as_aggregation,
     cte_as_written,
     derived,
     grouping_terms,
+    nested_queries,
     rows_of,
+    without_asof_joins,
     without_semi_joins,
 )
 from salesagent.checks.queries.scope import Scope, Unreadable
@@ -42,10 +46,22 @@ class Binder:
         self._blocks = 0
         self._writes_cross = False
         self.views: list[Table] = []  # those that stand in the query as their definitions
+        self.unread: list[exp.Expr] = []
 
-    def bind(self, sql: str) -> Query:
-        """Raises `Unreadable`."""
-        return self._query(self._parse(sql), _Context())
+    def bind(self, sql: str) -> list[Query]:
+        """The query, or if it cannot be modelled whole, the largest parts of it that can."""
+        return list(self._parts(self._parse(sql), _Context()))
+
+    def _parts(self, node: exp.Expr, context: _Context) -> Iterator[Query]:
+        try:
+            yield self._query(as_aggregation(node) or node, context)
+        except Unreadable:
+            self.unread.append(node)
+            context = self._with_ctes(node, context)
+            for part in nested_queries(node):
+                cte = part.parent if isinstance(part.parent, exp.CTE) else None
+                seen = next((seen for defined, seen in context.ctes.values() if defined is cte), context)
+                yield from self._parts(part, seen)
 
     def _parse(self, sql: str) -> exp.Expr:
         try:
@@ -63,7 +79,7 @@ class Binder:
         if isinstance(node, exp.Subquery | exp.Paren):
             return self._query(node.this, context)
         if isinstance(node, exp.Select):
-            query = self._select(without_semi_joins(node), context)
+            query = self._select(without_asof_joins(without_semi_joins(node)), context)
         elif isinstance(node, exp.SetOperation):
             left, right = self._query(node.left, context), self._query(node.right, context)
             if node.args.get("by_name"):
@@ -102,13 +118,14 @@ class Binder:
         scope = Scope(self._dialect, context.outer, windows=node.args.get("windows") or [])
         joins = self._joins(node.args["from_"].this, node, scope, context) if node.args.get("from_") else []
         outputs = scope.outputs if self._dialect.names_are_lateral else []
-        for item in node.expressions:
+        for item in (each for written in node.expressions for each in scope.spelled_out(written)):
             outputs += self._outputs(item, scope, context)
         scope.outputs = outputs
 
         def clause(name: str) -> list[exp.Expr]:
             found = node.args.get(name)
-            return [self._expression(test, scope, context) for test in split(found.this if found else None)]
+            tests = (each for test in split(found.this if found else None) for each in scope.spelled_out(test))
+            return [self._expression(test.unalias(), scope, context) for test in tests]
 
         def term(item: exp.Expr, labels_first: bool = False) -> exp.Expr:
             return scope.output_for(item, labels_first) or self._expression(item, scope, context)

@@ -38,10 +38,10 @@ class Reply:
 
 
 class Prober:
-    def __init__(self, probes: Probes, query: Query, query_seconds: float) -> None:
+    def __init__(self, probes: Probes, tables: list[Table], query_seconds: float) -> None:
         self.dialect = probes.database.dialect
         self._probes = probes
-        self._tables = query.tables()
+        self._tables = tables
         self._sizes: dict[Table, int] = {}
         budget = max(_LEAST_SECONDS, _SHARE_OF_QUERY * query_seconds)
         self._started = time.monotonic()

@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
+from sqlglot import exp
+
 from salesagent.cancel import CancelToken
 from salesagent.checks.queries.binding import Binder
 from salesagent.checks.queries.faults.date_boundary import date_boundary
@@ -23,6 +25,7 @@ from salesagent.checks.queries.inspection import Inspection
 from salesagent.checks.queries.prober import Prober
 from salesagent.checks.queries.scope import Unreadable
 from salesagent.checks.queries.simplifying import simplify
+from salesagent.checks.queries.syntax import SUMS, call_name
 from salesagent.database import Database
 from salesagent.database.probes import Probes
 from salesagent.results import Finding, Result
@@ -43,6 +46,12 @@ _CHECKS: tuple[Callable[[Inspection], Iterator[Finding]], ...] = (
     dropped_rows,
     text_as_number,
 )
+_NOT_CHECKED = Finding(
+    "not_checked",
+    "A sum or an average runs over a join in a SELECT whose form the checks cannot follow, so rows may be counted "
+    "twice unnoticed. Write it with plain JOIN ... ON and named columns.",
+    confirmed=False,
+)
 
 
 def run_checks(result: Result, database: Database, cancel: CancelToken | None, seconds: float) -> list[Finding]:
@@ -51,10 +60,12 @@ def run_checks(result: Result, database: Database, cancel: CancelToken | None, s
     findings: list[Finding] = []
     # A query that cannot be modelled, or not to its end, has run all the same: it keeps the findings so far.
     with suppress(Unreadable, RecursionError), Probes(database, cancel) as probes:
-        query = binder.bind(result.sql)
-        simplify(query)
-        prober = Prober(probes, query, seconds)
-        inspections = [Inspection(block, result, catalog, prober) for block in dict.fromkeys(query.all_blocks())]
+        queries = binder.bind(result.sql)
+        for query in queries:
+            simplify(query)
+        prober = Prober(probes, [table for query in queries for table in query.tables()], seconds)
+        blocks = dict.fromkeys(block for query in queries for block in query.all_blocks())
+        inspections = [Inspection(block, result, catalog, prober) for block in blocks]
         for check in _CHECKS:
             for inspection in list(inspections):
                 found = list(islice(check(inspection), _MOST_OF_A_KIND))
@@ -62,4 +73,11 @@ def run_checks(result: Result, database: Database, cancel: CancelToken | None, s
                 if found and check is missing_join:  # whatever else is wrong with crossed rows follows from that
                     inspections.remove(inspection)
     hint = f" If the fault lies within the view {binder.views[-1].full_name}, use its tables." if binder.views else ""
-    return [replace(finding, message=finding.message + hint) for finding in dict.fromkeys(findings)]
+    findings = [replace(finding, message=finding.message + hint) for finding in dict.fromkeys(findings)]
+    return findings or [_NOT_CHECKED] * any(map(_adds_over_a_join, binder.unread))
+
+
+def _adds_over_a_join(select: exp.Expr) -> bool:
+    """Of what cannot be checked, only this is so often wrong that it is worth a doubt."""
+    own = select.walk(prune=lambda part: part is not select and isinstance(part, exp.Select))
+    return bool(select.args.get("joins")) and any(call_name(part) in SUMS for part in own)

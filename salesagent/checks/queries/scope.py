@@ -1,13 +1,19 @@
 """Finds the column that a name stands for, within one SELECT and those around it."""
 
+import re
 from dataclasses import dataclass, field
 
 from sqlglot import exp
 
 from salesagent.checks.queries.model import Source
-from salesagent.checks.queries.syntax import enclosed
+from salesagent.checks.queries.syntax import call_name, enclosed
 from salesagent.database.catalog import Column
 from salesagent.database.dialect import Dialect
+from salesagent.database.guard.stars import apply_star, is_plain_star
+
+# Patterns that Python reads as DuckDB does, and cannot be slow on: alternatives of words, each with two `.*` at most.
+_ALTERNATIVE = r"\^?(?:[\w ]*\.[*+]){0,2}[\w ]*\$?"
+_PLAIN_PATTERN = re.compile(rf"{_ALTERNATIVE}(?:\|{_ALTERNATIVE})*")
 
 
 class Unreadable(Exception):
@@ -63,6 +69,32 @@ class Scope:
             return found
         first = {name: n for n, (name, _) in reversed(list(enumerate(found)))}
         return [item for n, item in enumerate(found) if item[0] not in self.shared or first[item[0]] == n]
+
+    def spelled_out(self, node: exp.Expr) -> list[exp.Expr]:
+        """An expression once for each column that its COLUMNS() picks."""
+        if not (picker := _picker(node)):
+            return [node]
+        copies = []
+        for name in self._picked(picker.expressions[0]):
+            column = exp.column(name, quoted=True)
+            copy = exp.Paren(this=node.unalias().copy())
+            while place := _picker(copy):
+                place.replace(column.copy())
+            copies.append(exp.alias_(copy.this, node.alias or name, quoted=True))
+        return copies
+
+    def _picked(self, choice: exp.Expr) -> list[str]:
+        columns = self.star(None)
+        if len(dict(columns)) < len(columns):  # a bare name would not tell them apart
+            raise Unreadable
+        if isinstance(choice, exp.Star) and is_plain_star(choice) and not choice.args.get("replace"):
+            return [name for name, _ in apply_star(columns, choice, self.dialect, enclosed)]
+        if isinstance(choice, exp.Array) and all(item.is_string for item in choice.expressions):
+            return [item.name for item in choice.expressions]
+        if choice.is_string and _PLAIN_PATTERN.fullmatch(choice.name):
+            written = (name for source in self.sources for name in source.names)
+            return list(dict.fromkeys(name for name in written if re.search(choice.name, name)))
+        raise Unreadable
 
     def common_names(self, earlier: list[Source], source: Source) -> list[str]:
         return [name for name in self._names(source) if self._among(name, earlier)]
@@ -120,3 +152,9 @@ class Scope:
 
     def _names(self, source: Source) -> list[str]:
         return [self.dialect.fold(name, True) for name in source.names]
+
+
+def _picker(node: exp.Expr) -> exp.Expr | None:
+    """The first COLUMNS() outside any subquery."""
+    parts = node.walk(prune=lambda part: isinstance(part, exp.Query))
+    return next((part for part in parts if call_name(part) == "columns"), None)
