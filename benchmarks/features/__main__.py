@@ -47,7 +47,7 @@ def differences(expected: str, found: str) -> Iterator[str]:
     for place, pair in enumerate(zip_longest(_NUMBER.split(expected), _NUMBER.split(found), fillvalue="0")):
         is_close = place % 2 and math.isclose(*(float(part.replace(",", "")) for part in pair), abs_tol=0.011)
         if pair[0] != pair[1] and not is_close:
-            start = max(0, len(os.path.commonprefix(pair)) - 40)
+            start = max(0, len(os.path.commonprefix(pair)) - 40)  # noqa: RUF071  they are no paths
             yield f"expected {pair[0][start : start + 120]!r}, found {pair[1][start : start + 120]!r}"
 
 
