@@ -49,7 +49,7 @@ def by_price_volume_and_mix(study: Study, change: Change) -> tuple[str, Result] 
         ((units_before, units_now, price),) = study.run(
             "SELECT sum(units_before), sum(units_now),\n  sum(CASE WHEN units_before > 0 AND units_now > 0 "
             "THEN amount_now - amount_before / units_before * units_now END)\n"
-            f"FROM (\n{rows.totals(values, by[0]) if by else rows.select(values)}\n) AS products"
+            f"FROM (\n{rows.totals(values, by[0]) if by else rows.select(values, {})}\n) AS products"
         )
         if number(units_before) > 0 and number(units_now) >= 0:
             volume = (units_now - units_before) * change.before / units_before

@@ -4,8 +4,9 @@ It is the same on every engine: amounts are doubles, so that no square overflows
 build on it start the names in a WITH clause with `step_`, since a plain word could be a table of the database.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
+from salesagent.analysis.labels import Column, Labels, label_columns
 from salesagent.analysis.study import Study
 from salesagent.errors import Refused
 from salesagent.semantics.choices import label_sql
@@ -15,7 +16,6 @@ from salesagent.semantics.model import Metric, spoken
 from salesagent.semantics.periods import Period
 
 Values = Mapping[str, tuple[str, Period]]  # by column, a metric and the period that it is taken over
-Dating = Callable[[FactSql], str]
 
 
 def adds_up(name: str, metrics: Mapping[str, Metric]) -> bool:
@@ -27,6 +27,7 @@ def adds_up(name: str, metrics: Mapping[str, Metric]) -> bool:
 class Rows:
     def __init__(self, study: Study, *metrics: str, by: Sequence[str] = ()) -> None:
         """Raises `Refused` unless each metric adds up, and can be split by the dimensions in `by`."""
+        self._study = study
         self._layer = study.layer
         self._filters = study.filters
         self._semantics = study.layer.semantics
@@ -39,46 +40,38 @@ class Rows:
     def reach(self, dimension: str) -> bool:
         return all(fact.dimension(dimension) for fact in self.facts)
 
-    def columns_of(self, dimension: str, place: int = 0) -> list[str]:
-        """What to group by. The first tells values apart, and the last names them."""
-        return [f"key_{place}", f"label_{place}"] if self._semantics.dimensions[dimension].key else [f"key_{place}"]
+    def key(self, dimension: str) -> Column:
+        """What tells its values apart."""
+        return next(iter(label_columns(self._study, self.facts, dimension).values()))
 
     def totals(self, values: Values, dimension: str) -> str:
         """The sums for each value of the dimension, as `entity` and `label`."""
-        keys = self.columns_of(dimension)
-        columns = [f"{label_sql(keys[0])} AS entity", f"{label_sql(keys[-1])} AS label"]
-        columns += [f"sum({name}) AS {name}" for name in values]
-        facts = self.select(values, [dimension])
-        return f"SELECT {', '.join(columns)}\nFROM (\n{facts}\n) AS facts GROUP BY {', '.join(keys)}"
+        labels = Labels(self._study, self.facts, {dimension: 0})
+        sums = labels.summed(self.select(values, labels.carried), {name: name for name in values})
+        key, label = map(label_sql, labels.columns[dimension])
+        return f"SELECT {key} AS entity, {label} AS label, {', '.join(values)} FROM (\n{sums}\n) AS totals"
 
-    def timeline(self, metric: str, period: Period, dimension: str, dated: Dating) -> str:
-        """The `amount` for each `entity` and each value of `dated`. Names are left out, as grouping by them is slow."""
-        facts = self.select({"amount": (metric, period)}, [dimension], dated)
+    def timeline(self, metric: str, period: Period, dimension: str, dated: Column) -> str:
+        """The `amount` for each `entity` and each value of `dated`."""
+        facts = self.select({"amount": (metric, period)}, {"entity": self.key(dimension), "dated": dated})
         return (
-            f"SELECT key_0 AS entity, dated, sum(amount) AS amount\nFROM (\n{facts}\n) AS facts\n"
-            "WHERE key_0 IS NOT NULL GROUP BY key_0, dated"
+            f"SELECT entity, dated, sum(amount) AS amount\nFROM (\n{facts}\n) AS facts\n"
+            "WHERE entity IS NOT NULL GROUP BY entity, dated"
         )
 
-    def select(self, values: Values, dimensions: Sequence[str] = (), dated: Dating | None = None) -> str:
-        """A column for each of `values`, the `columns_of` each dimension, and `dated`."""
+    def select(self, values: Values, carried: Mapping[str, Column]) -> str:
+        """A column for each of `values`, and for each of `carried`."""
         metrics, branches = self._semantics.metrics, []
         for period in dict.fromkeys(period for _, period in values.values()):
             names = {column: name for column, (name, own) in values.items() if own == period}
             measures = [measure for name in names.values() for measure in measures_in(name, metrics)]
             for fact in dict.fromkeys(self._plan.facts[measure] for measure in measures):
                 own = {m: metrics[m] for m in measures if self._plan.facts[m] is fact}
-                columns = {column: self._amount(names.get(column), fact, own) for column in values}
+                amounts = {column: self._amount(names.get(column), fact, own) for column in values}
+                others = {name: column(fact) for name, column in carried.items()}
                 used = [sql for metric in own.values() for sql in (metric.aggregate[1], metric.where)]
-                for n, name in enumerate(dimensions):
-                    label, key = fact.dimension(name) or "", self._semantics.dimensions[name].key
-                    is_one_column = len({other.dimension(name) for other in self.facts}) == 1
-                    stored = [key or label, label] if is_one_column else [label_sql(key or label), label_sql(label)]
-                    columns |= dict(zip(self.columns_of(name, n), stored, strict=False))
-                    used += [key, label]
-                if dated:
-                    columns["dated"] = dated(fact)
-                select = ", ".join(f"{sql} AS {column}" for column, sql in columns.items())
-                branches.append(f"SELECT {select}\n{self._source(fact, period, used, bool(dated))}")
+                select = ", ".join(f"{sql} AS {column}" for column, sql in (amounts | others).items())
+                branches.append(f"SELECT {select}\n{self._source(fact, period, [*used, *others.values()])}")
         return "\nUNION ALL\n".join(branches)
 
     def _amount(self, name: str | None, fact: FactSql, own: Mapping[str, Metric]) -> str:
@@ -99,10 +92,10 @@ class Rows:
         each = "1" if kind == "count" else f"CAST(1 AS double precision) / count(*) OVER (PARTITION BY ({sql}))"
         return f"(CASE WHEN ({sql}) IS NULL THEN 0 ELSE {each} END)"
 
-    def _source(self, fact: FactSql, period: Period, used: list[str | None], is_dated: bool) -> str:
+    def _source(self, fact: FactSql, period: Period, used: list[str | None]) -> str:
         dates, excluded = fact.within(period), [standing.exclude for standing in self._plan.standing[fact]]
         used = [*used, *excluded, *(fact.dimension(wanted.dimension) for wanted in self._filters)]
         conditions = [*dates, *map(fact.condition, self._filters)]
         conditions += map(self._layer.database.dialect.not_true.format, excluded)
-        source = fact.source([*used, fact.fact.date if dates or is_dated else None])
+        source = fact.source([*used, fact.fact.date if dates else None])
         return f"{source}\nWHERE {' AND '.join(conditions)}" if conditions else source

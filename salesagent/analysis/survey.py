@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
+from salesagent.analysis.labels import Labels
 from salesagent.analysis.rows import Rows, Values
 from salesagent.analysis.study import Study, number
 from salesagent.semantics.choices import label_sql
@@ -65,32 +68,26 @@ class Survey:
         ]
         return sorted(usable, key=lambda name: known[name].only_when_named)[:_MOST_DIMENSIONS]
 
+    @cached_property
+    def _families(self) -> dict[str, Labels]:
+        """Chance is judged by whole orders, since an order's lines come and go together. Products vary within one."""
+        places: dict[str, dict[str, int]] = {}
+        for place, name in enumerate(self.dimensions):
+            title = "step_products" if self._study.concepts.is_about_products(name) else "step_orders"
+            places.setdefault(title, {})[name] = place
+        return {title: Labels(self._study, self._rows.facts, own) for title, own in places.items()}
+
     def _sql(self, parents: Sequence[Parts], taken: Sequence[Parts]) -> str:
-        literal, names = self._study.layer.database.dialect.literal, self.dimensions
-
-        def inside(parts: Parts) -> list[str]:
-            return [f"{label_sql(f'key_{names.index(part.dimension)}')} = {literal(part.key)}" for part in parts]
-
-        numbered = " UNION ALL ".join(f"SELECT {n} AS parent" for n in range(len(parents)))
-        conditions = [" OR ".join(" AND ".join([f"parent = {n}", *inside(parts)]) for n, parts in enumerate(parents))]
-        conditions += [f"NOT ({' AND '.join(inside(parts))})" for parts in taken]
-        # Chance is judged by whole orders, since an order's lines come and go together. Products vary within one.
-        of_products = [name for name in names if self._study.concepts.is_about_products(name)]
-        families = {"step_orders": [name for name in names if name not in of_products], "step_products": of_products}
-        cells = [f"{title} AS (\n{self._cells(own, title)}\n)" for title, own in families.items() if own]
-        amounts = [*self._columns, "squares"]
-        lists = []
-        for place, name in enumerate(names):
-            keys, family = self._rows.columns_of(name, place), "step_products" if name in of_products else "step_orders"
-            labels = f"{place} AS place, CAST({keys[0]} AS varchar) AS entity, CAST({keys[-1]} AS varchar) AS label"
-            lists.append(f"SELECT parent, {labels}, {', '.join(amounts)} FROM {family}")
-        before, now = list(self._values)[:2]
-        ctes, union = ", ".join(cells), "\nUNION ALL ".join(lists)
+        amounts, (before, now) = [*self._columns, "squares"], list(self._values)[:2]
+        ctes = ", ".join(f"{title} AS (\n{self._cells(title)}\n)" for title in self._families)
+        union = "\nUNION ALL ".join(
+            f"SELECT parent, {self.dimensions.index(name)} AS place, CAST({key} AS varchar) AS entity, "
+            f"CAST({label} AS varchar) AS label, {', '.join(amounts)} FROM {title}"
+            for title, labels in self._families.items()
+            for name, (key, label) in labels.columns.items()
+        )
         return f"""WITH step_chosen AS (
-SELECT * FROM (
-{self._rows.select(self._values, [*names, *filter(None, [self._order])])}
-) AS facts CROSS JOIN ({numbered}) AS parents
-WHERE ({") AND (".join(conditions)})
+{self._chosen(parents, taken)}
 ), {ctes}, step_totals AS (
 SELECT parent, place, {label_sql("entity")} AS entity, {label_sql("label")} AS label, {_sums(amounts)}
 FROM (\n{union}\n) AS lists GROUP BY 1, 2, 3, 4
@@ -106,17 +103,31 @@ FROM step_compared
 SELECT parent, place, entity, label, rivals, lasting, {", ".join(amounts)}, all_moved, all_weight, all_squares
 FROM step_ranked WHERE standing <= {_KEPT} ORDER BY parent, place, entity"""
 
-    def _cells(self, family: list[str], title: str) -> str:
-        keys = ", ".join(
-            ["parent", *(key for n in family for key in self._rows.columns_of(n, self.dimensions.index(n)))]
-        )
-        by_order = self._order and title == "step_orders"
-        own = ", ".join(f"{f'sum({sql})' if by_order else sql} AS {name}" for name, sql in self._columns.items())
-        grouping = f" GROUP BY {keys}, key_{len(self.dimensions)}" if by_order else ""
+    def _chosen(self, parents: Sequence[Parts], taken: Sequence[Parts]) -> str:
+        """Each row that is not taken, once for each parent that holds it."""
+        rows, literal = self._rows, self._study.layer.database.dialect.literal
+        carried = {name: column for labels in self._families.values() for name, column in labels.carried.items()}
+        carried |= {"order_key": rows.key(self._order)} if self._order else {}
+        tested = {p.dimension: f"tested_{self.dimensions.index(p.dimension)}" for p in chain(*parents, *taken)}
+
+        def inside(parts: Parts) -> list[str]:
+            return [f"{label_sql(tested[part.dimension])} = {literal(part.key)}" for part in parts]
+
+        facts = rows.select(self._values, carried | {column: rows.key(name) for name, column in tested.items()})
+        numbered = " UNION ALL ".join(f"SELECT {n} AS parent" for n in range(len(parents)))
+        conditions = [" OR ".join(" AND ".join([f"parent = {n}", *inside(parts)]) for n, parts in enumerate(parents))]
+        conditions += [f"NOT ({' AND '.join(inside(parts))})" for parts in taken]
         return (
-            f"SELECT {keys}, {_sums(list(self._columns))}, sum(moved * moved) AS squares\n"
-            f"FROM (SELECT {keys}, {own} FROM step_chosen{grouping}) AS events\nGROUP BY {keys}"
+            f"SELECT parent, {', '.join([*self._values, *carried])} FROM (\n{facts}\n"
+            f") AS facts CROSS JOIN ({numbered}) AS parents\nWHERE ({') AND ('.join(conditions)})"
         )
+
+    def _cells(self, title: str) -> str:
+        labels, by_order = self._families[title], self._order and title == "step_orders"
+        keys = ", ".join(["parent", *labels.carried])
+        own = ", ".join(f"{f'sum({sql})' if by_order else sql} AS {name}" for name, sql in self._columns.items())
+        events = f"SELECT {keys}, {own} FROM step_chosen{f' GROUP BY order_key, {keys}' if by_order else ''}"
+        return labels.summed(events, {name: name for name in self._columns} | {"squares": "moved * moved"}, ["parent"])
 
 
 def _sums(names: list[str]) -> str:

@@ -1,6 +1,6 @@
 """The joins, as a graph that is walked only in directions that repeat no row."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -96,9 +96,14 @@ class JoinGraph:
         return [edges[0] for node, edges in routes.items() if node in needed]
 
     def from_sql(self, start: Node, edges: Iterable[Edge]) -> str:
-        """LEFT joins, so that a row with a missing key stays in the total."""
-        joins = (f"LEFT JOIN {self._declaration(edge.target)} ON {self._condition(edge)}" for edge in edges)
-        return "\n".join([f"FROM {self._declaration(start)}", *joins])
+        return "\n".join([f"FROM {self._declaration(start)}", *map(self.join_sql, edges)])
+
+    def join_sql(self, edge: Edge, referring: Sequence[str] = ()) -> str:
+        """A LEFT join, so that a row with a missing key stays in the total. `referring` replaces the source's side."""
+        return f"LEFT JOIN {self._declaration(edge.target)} ON {self._condition(edge, referring)}"
+
+    def referring_columns(self, edge: Edge) -> list[str]:
+        return [f"{self.reference(edge.source)}.{self._dialect.quote(name)}" for name in edge.columns]
 
     def exists_sql(self, edge: Edge, test: str) -> str:
         return f"EXISTS (SELECT 1 FROM {self._declaration(edge.target)} WHERE {self._condition(edge)} AND {test})"
@@ -112,11 +117,10 @@ class JoinGraph:
         names = " and ".join(sorted(node.name for node in nodes))
         raise Refused(f"No join connects {names}. Add one under `joins`." if nodes else "It names no column.")
 
-    def _condition(self, edge: Edge) -> str:
-        quote = self._dialect.quote
+    def _condition(self, edge: Edge, referring: Sequence[str] = ()) -> str:
         return " AND ".join(
-            f"{self.reference(edge.target)}.{quote(theirs)} = {self.reference(edge.source)}.{quote(ours)}"
-            for ours, theirs in zip(edge.columns, edge.target_columns, strict=True)
+            f"{self.reference(edge.target)}.{self._dialect.quote(theirs)} = {ours}"
+            for ours, theirs in zip(referring or self.referring_columns(edge), edge.target_columns, strict=True)
         )
 
     def _declaration(self, node: Node) -> str:
