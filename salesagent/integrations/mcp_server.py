@@ -19,6 +19,7 @@ from salesagent import loopback
 from salesagent.analyst import Analyst
 from salesagent.integrations.charting import Charting
 from salesagent.integrations.offered import INSTRUCTIONS, Offered, relaxed, stoppable
+from salesagent.integrations.output_schemas import output_schema
 from salesagent.integrations.outputs import Picture
 from salesagent.tools.definition import Tool
 from salesagent.tools.toolbox import Toolbox
@@ -91,5 +92,6 @@ def _listed(tool: Tool[..., Any], toolbox: Toolbox, analyst: Analyst) -> types.T
         name=tool.name,
         description=definition["description"],
         input_schema=relaxed(definition["parameters"]),
+        output_schema=output_schema(tool.returns) if is_ours else None,
         annotations=hints if is_ours else None,
     )

@@ -46,7 +46,7 @@ def value_data(value: object, settings: Settings) -> Data:
     if isinstance(value, Result):
         return result_data(value, settings, limit)
     if isinstance(value, Picture):
-        return result_data(value.result, settings, limit) | {"chart": value.about}
+        return result_data(value.result, settings, limit) | ({"chart": value.about} if value.about else {})
     if isinstance(value, Answer):
         said = {"status": value.status, "text": without_secrets(value.without_advice().text), "source": value.source}
         more = {"options": value.options, "citations": fitting(value.citations, limit), "notices": value.notices}

@@ -24,7 +24,7 @@ from salesagent.results import Citation
 from salesagent.settings import Settings
 from salesagent.tools.citations import fitting
 from salesagent.tools.definition import Tool
-from salesagent.tools.mcp_connection import Connection, event_loop
+from salesagent.tools.mcp_connection import MOST_TOOLS, Connection, event_loop
 from salesagent.tools.mcp_tools import Offer, as_tools, texts_of
 
 _REST_SECONDS = 300  # for which something that was too slow is not waited for again
@@ -81,6 +81,9 @@ class _Server:
             return []
         with suppress(OSError):
             self._marker("").unlink()
+        if len(listed) > MOST_TOOLS:
+            self._notice(notices, "was left out", f"it has more than {MOST_TOOLS} tools. Have it offer fewer")
+            return []
         return [
             Offer(self._name, tool, self._config.trusted, partial(self._call, tool.name, cancel, notices))
             for tool in listed

@@ -17,7 +17,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from salesagent.settings import McpServer
 
-_MOST_TOOLS = 500
+MOST_TOOLS = 500
 _LATE_SECONDS = 120  # a start goes on after a question has stopped waiting: a first `npx` downloads its package
 
 logging.getLogger("mcp").addHandler(logging.NullHandler())  # or it prints a traceback for a server's stray line
@@ -122,10 +122,10 @@ class Connection:
 async def _listed(client: Client) -> list[types.Tool]:
     page = await client.list_tools()
     tools = list(page.tools)
-    while page.next_cursor and page.tools and len(tools) < _MOST_TOOLS:
+    while page.next_cursor and page.tools and len(tools) <= MOST_TOOLS:
         page = await client.list_tools(cursor=page.next_cursor)
         tools += page.tools
-    return tools[:_MOST_TOOLS]
+    return tools
 
 
 def _cause(error: BaseException) -> str:

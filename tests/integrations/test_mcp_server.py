@@ -14,7 +14,8 @@ from mcp.client.streamable_http import streamable_http_client
 
 from salesagent.history.audit import read_calls
 from salesagent.integrations.mcp_server import http_app, mcp_server
-from tests.support.databases import ENDLESS
+from tests.support.databases import ENDLESS, counting_to
+from tests.support.documents import fill
 from tests.support.mcp_peer import eventually, over_http
 
 TOTAL = {"sql": "SELECT sum(total) FROM orders"}
@@ -52,6 +53,39 @@ def test_the_agents_tools_are_listed_as_read_only_with_optional_arguments(analys
     assert [
         tools[name].input_schema["required"] for name in ("describe_schema", "run_sql", "query_metrics", "ask")
     ] == [[], ["sql"], ["metrics"], ["question"]]
+
+
+def closed(schema):
+    """It allows only the fields that it names."""
+    if not isinstance(schema, dict):
+        return schema
+    return {key: closed(part) for key, part in schema.items()} | (
+        {"additionalProperties": False} if "properties" in schema else {}
+    )
+
+
+def test_each_result_and_failure_fits_its_tools_output_schema(analyst_on, store, tmp_path):
+    doubled = "SELECT region, sum(total) FROM orders JOIN parcels ON order_id = orders.id GROUP BY 1"
+    documents = fill(tmp_path / "documents", {"tents.md": "The tent warranty is long.", "prices.docx": ""})
+    calls = [
+        ("describe_schema", {}),
+        ("query_metrics", {"metrics": ["revenue"], "dimensions": ["region"], "share": True, "filters": [{"dimension": "region", "values": ["North", "South"]}]}),
+        ("explain_change", {"period": "2026-12"}),
+        ("search_documents", {"query": "tent"}),
+        *(("ask", {"question": question}) for question in ("Revenue by region", "tent warranty")),
+        *((name, {"sql": sql}) for name in ("run_sql", "chart") for sql in (doubled, "SELECT region, total FROM orders WHERE id < 3")),
+        ("run_sql", {"sql": f"SELECT i FROM {counting_to(300)}"}),
+        ("run_sql", {"sql": "DELETE FROM orders"}),
+    ]  # fmt: skip
+
+    async def work(client):
+        schemas = {tool.name: tool.output_schema for tool in (await client.list_tools()).tools}
+        for name, arguments in calls:
+            result = await client.call_tool(name, arguments)
+            assert (result.is_error, "salesagent init" in result.content[0].text) == ("DELETE" in str(arguments), False)
+            jsonschema.validate(result.structured_content, closed(schemas[name]))
+
+    using(Client(mcp_server(analyst_on(store, documents=documents, home=tmp_path))), work)
 
 
 def test_a_users_own_tool_is_not_called_read_only(analyst_on, store):
