@@ -26,6 +26,13 @@ def digest(text: str, length: int) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:length]
 
 
+def create_private(path: Path) -> None:
+    """An empty file that only its owner can read, unless it exists."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(FileExistsError):  # closing a handle to a file in use would drop SQLite's locks on it
+        path.touch(mode=0o600, exist_ok=False)
+
+
 @contextmanager
 def locked(target: Path) -> Iterator[None]:
     """One process at a time may be in the block for this target. A kill frees the lock."""

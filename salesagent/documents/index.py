@@ -3,10 +3,11 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path, PurePosixPath
 
 from salesagent.documents.terms import Term, indexed
+from salesagent.files import create_private
 from salesagent.results import Citation
 
 VERSION = 1  # in the file's name. Raise it when the tables, the passages or the terms change
@@ -70,9 +71,7 @@ class Index:
 
 @contextmanager
 def open_index(path: Path) -> Iterator[Index]:
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with suppress(FileExistsError):
-        path.touch(mode=0o600, exist_ok=False)
+    create_private(path)
     with closing(sqlite3.connect(path, _BUSY_SECONDS, isolation_level="IMMEDIATE")) as connection:
         connection.executescript(_TABLES)
         yield Index(connection)

@@ -47,13 +47,15 @@ def _read_pdf(path: Path, cancel: CancelToken) -> Contents:
     with path.open("rb") as file:
         try:
             reader = pypdf.PdfReader(file)
+            if len(reader.pages) > MOST_PAGES:
+                return Contents({}, _TOO_LONG)
             for number, page in enumerate(reader.pages, 1):
                 cancel.check()
                 if text := page.extract_text().strip():
                     pages[number] = text
                 elif len(page.images):
                     pictures.append(str(number))
-                if (characters := characters + len(text)) > MOST_CHARACTERS or len(reader.pages) > MOST_PAGES:
+                if (characters := characters + len(text)) > MOST_CHARACTERS:
                     return Contents({}, _TOO_LONG)
         except Cancelled:
             raise

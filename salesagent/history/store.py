@@ -4,11 +4,12 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 from salesagent.errors import SalesAgentError
+from salesagent.files import create_private
 from salesagent.migrating import migrate
 
 REVISION = "0001"  # the newest migration, named here so that an ordinary start need not load Alembic
@@ -60,9 +61,7 @@ class Store:
         return self.path.stat().st_ino if self.path.exists() else None
 
     def _open(self) -> sqlite3.Connection:
-        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with suppress(FileExistsError):  # closing a handle to a file in use would drop SQLite's locks on it
-            self.path.touch(mode=0o600, exist_ok=False)
+        create_private(self.path)
         connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level="IMMEDIATE", check_same_thread=False)
         try:
             _use_write_ahead_log(connection)
