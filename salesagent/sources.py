@@ -35,6 +35,7 @@ __all__ = [
     "demo_file",
     "import_file",
     "is_export",
+    "lasting_name",
     "open_source",
 ]
 
@@ -108,7 +109,7 @@ def open_source(settings: Settings, on_progress: OnProgress | None = None) -> So
         for pattern in settings.hide if settings.db else ():
             if not matching(catalog, [pattern]) and not {"*", "?"} & set(pattern):
                 raise UsageError(f"The `hide` setting is wrong. {database.nothing_matches(pattern)}")
-        name = _lasting_name(settings.db)
+        name = lasting_name(settings.db)
         saved = settings.home / "semantic" / f"{digest(name, 12)}.yaml"
         shipped = demo.FOLDER / "semantic.yaml" if database.is_demo else None
         layers = LayerSource(database, settings.semantic and settings.semantic.expanduser(), saved, shipped)
@@ -118,7 +119,7 @@ def open_source(settings: Settings, on_progress: OnProgress | None = None) -> So
         raise
 
 
-def _lasting_name(db: str | None) -> str:
+def lasting_name(db: str | None) -> str:
     """Never with a password."""
     if not db:
         return "demo"

@@ -36,6 +36,11 @@ class Thread:
         """All of them, or with the `history` setting off, those that a follow-up can still build on."""
         return self._threads.turns(self.id) if self._answering.settings.history else self._conversation.turns
 
+    @property
+    def last_turn(self) -> Turn:
+        """Whether or not it could be stored."""
+        return self._conversation.turns[-1]
+
     def ask(self, question: str, *, cancel: CancelToken | None = None, approve: Approve | None = None) -> Answer:
         return _last(self.events(question, cancel=cancel, approve=approve))
 

@@ -77,6 +77,13 @@ class Threads:
         with self.store.transaction() as connection:  # or the rows would linger in the log
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def forget_database(self) -> None:
+        """Deletes its conversations. Its calls stay in the audit log, without their SQL, which may quote a value."""
+        assert self.database
+        with self.store.transaction() as connection:
+            connection.execute("UPDATE calls SET sql = NULL WHERE database = ?", [encodable(self.database)])
+        self.delete(*(summary.id for summary in self.recent()))
+
     def _where(self, condition: str, value: str | None, limit: int) -> list[ThreadSummary]:
         sql = f"{_SUMMARY} WHERE database = coalesce(:database, database) AND {condition}"
         given = {"database": self.database and encodable(self.database), "value": value, "limit": limit}

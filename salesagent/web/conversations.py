@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from salesagent.analyst import Analyst
 from salesagent.answering.thread import Thread
-from salesagent.formatting import capitalized
 from salesagent.history.store import HistoryError
 from salesagent.history.threads import NoSuchThread
 from salesagent.results import Answer, Result
@@ -81,17 +80,14 @@ class Conversations:
             return self._analyst.history.find(opened.thread.id).title
         return opened.exchange(0)[0]
 
-    def take_turn(
-        self, thread: str | None, question: str | None, answering: Callable[[Thread], Answer]
-    ) -> tuple[OpenThread, int]:
-        """Without a `question`, the turn is named for what it measured."""
+    def take_turn(self, thread: str | None, answering: Callable[[Thread], Answer]) -> tuple[OpenThread, int]:
         opened = self.open(thread) if thread else OpenThread(self._analyst.thread())
         if not opened.lock.acquire(timeout=_STOPPING_SECONDS):
             raise Occupied("This conversation is still working on a question. Wait for it, or start another.")
         self._working.add(opened.lock)
         try:
             answer = answering(opened.thread)
-            opened.add(question or _subject(answer), answer)
+            opened.add(opened.thread.last_turn.question, answer)
             return self._kept(opened), len(opened.exchanges) - 1
         finally:
             self._working.discard(opened.lock)
@@ -124,10 +120,3 @@ class Conversations:
     def _forget(self, thread: str) -> None:
         with self._lock:
             self._open.pop(thread, None)
-
-
-def _subject(answer: Answer) -> str:
-    if not answer.results:
-        return "A changed reading"
-    reading = answer.results[-1].reading
-    return f"{capitalized(reading.subject)}, {reading.period}" if reading else "My own SQL"

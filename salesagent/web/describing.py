@@ -34,7 +34,7 @@ def overview(source: Source, cancel: CancelToken) -> dict[str, Any]:
         "is_demo": analyst.database.is_demo,
         "model": _model(analyst),
         "keeps_history": analyst.settings.history,
-        "caveats": account.caveats() if (account := source.account()) else [],
+        "caveats": account.caveats() if (account := analyst.imported) else [],
         "examples": analyst.examples(),
         "metrics": list(semantics.metrics),
         "dimensions": list(semantics.dimensions),
@@ -60,7 +60,7 @@ def data(source: Source, cancel: CancelToken) -> dict[str, Any]:
     layer = analyst.layer(cancel)
     semantics, browser = layer.semantics, SchemaBrowser(layer, cancel)
     profiles = browser.profiles(tables := browser.named([]), _PROFILING_SECONDS)
-    account, quoted = source.account(), layer.database.dialect.quote_table
+    account, quoted = analyst.imported, layer.database.dialect.quote_table
     return {
         "source": analyst.database.label,
         "account": account and shown_account(account),

@@ -1,4 +1,4 @@
-"""Files that were dropped on the page. Each has a folder, which also holds all that comes of it."""
+"""Files that were dropped on the page. Each has a folder, which also holds its copy and its reports."""
 
 import json
 import re
@@ -32,7 +32,7 @@ class Upload:
 
     @property
     def home(self) -> Path:
-        """Its own, so that deleting it leaves no copy, cache or conversation behind."""
+        """Its own, so that deleting it leaves no copy or cache behind."""
         return self.file.parent / "home"
 
     def keep(self) -> None:

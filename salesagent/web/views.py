@@ -11,6 +11,7 @@ from salesagent.semantics.periods import Calendar, Period
 from salesagent.semantics.query import MetricQuery
 from salesagent.web.conversations import OpenThread
 from salesagent.web.drilling import can_drill
+from salesagent.web.prose import prose
 
 _SHORT_LIST = 30  # rows
 _NARROW_LIST = 4  # columns
@@ -33,12 +34,14 @@ class Conversation:
 
 
 def reply(opened: OpenThread, turn: int, calendar: Calendar | None) -> dict[str, Any]:
-    """With a `calendar`, it is for the page: each result has its `display`, and advice for a terminal is left out."""
+    """With a `calendar`, it is for the page: it has `prose`, each result its `display`, and no advice."""
     question, answer = opened.exchange(turn)
     fields = vars(Reply(**vars(answer), question=question, thread=opened.thread.id, turn=turn))
     if calendar and answer.status == "answered":
         fields["results"] = [{**vars(result), "display": _display(result, calendar)} for result in answer.results]
-        fields["text"] = answer.without_advice().text
+        answer = answer.without_advice()
+    if calendar:
+        fields |= {"text": answer.text, "prose": prose(answer)}
     return fields
 
 

@@ -2,13 +2,14 @@
 
 import threading
 from collections.abc import Callable
-from pathlib import Path
+from dataclasses import replace
 from typing import Any, Self
 
 from salesagent.analyst import Analyst
 from salesagent.cancel import CancelToken
 from salesagent.files import digest
-from salesagent.sources import Choices, ImportSummary, import_file, is_export
+from salesagent.history.store import Store
+from salesagent.sources import Choices, ImportSummary, import_file, lasting_name
 from salesagent.web.conversations import Conversations
 from salesagent.web.replies import NotFound, Occupied
 from salesagent.web.uploads import Upload, Uploads
@@ -26,12 +27,6 @@ class Source:
 
     def name(self, cancel: CancelToken) -> str:
         return self.analyst.layer(cancel).semantics.name or self.analyst.database.label
-
-    def account(self) -> ImportSummary | None:
-        """How it was read, if it is an export."""
-        settings = self.analyst.settings
-        is_file = settings.db and "://" not in settings.db and is_export(Path(settings.db))
-        return import_file(Path(settings.db or ""), settings) if is_file else None
 
 
 class Workspace:
@@ -68,6 +63,7 @@ class Workspace:
                 if source.conversations.are_working:
                     raise Occupied("A question about this file is still running. Stop it first.")
                 self._open.pop(name).analyst.close()
+            replace(self._open[MAIN].analyst.history, database=lasting_name(str(upload.file))).forget_database()
             upload.discard()
 
     def close(self) -> None:
@@ -89,4 +85,6 @@ class Workspace:
         """The semantic file, and the names in `hide`, are about the main database. A pattern there holds for all."""
         patterns = tuple(pattern for pattern in self.settings.hide if {"*", "?"} & set(pattern))
         own = {"home": upload.home, "semantic": "", "hide": patterns}
-        return Source(Analyst(upload.file, **{**self._options, **own}))
+        analyst = Analyst(upload.file, **{**self._options, **own})
+        analyst.history = replace(analyst.history, store=Store(self.settings.home))  # one history, one audit log
+        return Source(analyst)

@@ -1,4 +1,5 @@
 import io
+import json
 
 import openpyxl
 import pytest
@@ -18,6 +19,20 @@ def test_an_upload_is_a_source_of_its_own_that_outlives_the_server(serve):
     web = serve()
     assert [source["name"] for source in web.json("GET", "/api/sources")["sources"]] == ["shop.sqlite", "export.csv"]
     assert rows(web.ask("in March 2025", thread, source=imported["id"])) == [["North", 30]]
+
+
+def test_its_conversations_and_calls_are_in_the_one_history(web, cli):
+    def history(*arguments):
+        home = {"SALESAGENT_HOME": str(web.workspace.settings.home)}
+        return json.loads(cli("history", *arguments, "--json", env=home).stdout)
+
+    source = web.upload().json()["id"]
+    kept, deleted = web.ask("Revenue for Acme")["thread"], web.ask("Revenue for Kiwi", source=source)["thread"]
+    assert [thread["id"] for thread in history()] == [deleted, kept]
+    web.json("DELETE", f"/api/sources/{source}")
+    assert [thread["id"] for thread in history()] == [kept]
+    queries = [(call["thread"], bool(call["sql"])) for call in history("audit") if call["tool"] == "query_metrics"]
+    assert queries == [(kept, True), (deleted, False)]
 
 
 def test_deleting_leaves_nothing_of_it(web, tmp_path):

@@ -64,7 +64,7 @@ async def ask(body: Question, server: TheServer, source: TheSource, display: Dis
         assert isinstance(event, Answer)
         return event
 
-    return _turn(server, source, body.thread, display, answering, encodable(body.question).strip())
+    return _turn(server, source, body.thread, display, answering)
 
 
 @router.post("/measure", response_model=Reply, responses=_EVENTS)
@@ -109,15 +109,10 @@ async def decide(approval: str, body: Decision, server: TheServer) -> None:
 
 
 def _turn(
-    server: Server,
-    source: Source,
-    thread: str | None,
-    display: bool,
-    answering: Callable[[Job, Thread], Answer],
-    question: str | None = None,
+    server: Server, source: Source, thread: str | None, display: bool, answering: Callable[[Job, Thread], Answer]
 ) -> JobResponse:
     def work(job: Job) -> object:
-        opened, turn = source.conversations.take_turn(thread, question, partial(answering, job))
+        opened, turn = source.conversations.take_turn(thread, partial(answering, job))
         return reply(opened, turn, source.analyst.layer(job.cancel).calendar if display else None)
 
     return JobResponse(server.questions, work, "answer")

@@ -157,6 +157,19 @@ def test_hostile_text_stays_text(open_app, model):
     assert app.locator("[href*=planted], [src*=planted]").count() == 0
 
 
+def test_a_models_markdown_is_laid_out_with_its_figures(open_app, model):
+    query = "SELECT region, sum(amount) AS revenue FROM customers JOIN orders USING (customer_id) WHERE status = 'Shipped' GROUP BY 1"
+    text = "## By region\n\n- Asia made **830**.\n- Europe leads.\n\n| Region | Revenue |\n|---|---|\n| Europe | 2,300.25 |"
+    model.script(sql(query), says(text))
+    app = open_app(**model.settings)
+    summary = app.ask(OPEN_QUESTION).locator(".summary")
+    expect(summary.locator("h3, li, td")).to_have_text(
+        ["By region", "Asia made 830.", "Europe leads.", "Europe", "2,300.25"]
+    )
+    summary.locator("strong .figure").click()
+    expect(app.get_by_role("complementary")).to_contain_text("830")
+
+
 def test_no_script_can_write_markup():
     scripts = list((Path(__file__).parents[3] / "salesagent" / "web" / "static").rglob("*.js"))
     assert scripts

@@ -26,7 +26,7 @@ export function answerView(answer, session, steps = []) {
   const others = cards.filter((card) => !shown.includes(card));
   return h(
     "div.answer",
-    h("div.summary", paragraphs),
+    h("div.summary.prose", paragraphs),
     answer.figures.length > 0 &&
       h(
         "p.checked",
@@ -70,39 +70,37 @@ function basisOf({ text, source, results, citations }, { notes = [], definitions
   return lines.filter((line) => !text.includes(line)).join(" ");
 }
 
-/** Paragraphs in which each figure is a button. */
-function prose({ text, figures }, trace) {
-  const letters = [...text]; // the server counts code points
-  const paragraphs = [h("p", { dir: "auto" })];
-  let done = 0;
-  function write(end) {
-    const [first, ...others] = letters.slice(done, end).join("").split("\n\n");
-    paragraphs.at(-1).append(first);
-    paragraphs.push(...others.map((part) => h("p", { dir: "auto" }, part)));
+/** Paragraphs, lists and tables in which each figure is a button. The tags are the server's, never the text's. */
+function prose(answer, trace) {
+  const open = [h("div")];
+  for (const piece of answer.prose) {
+    if (piece === null) open.pop();
+    else if (typeof piece === "string") open.at(-1).append(piece);
+    else if (!piece.open) open.at(-1).append(figureButton(answer.figures[piece.figure], trace));
+    else open.push(open.at(-1).appendChild(h(piece.open, { dir: open.length === 1 && "auto", start: piece.start })));
   }
-  for (const figure of figures.toSorted((a, b) => a.start - b.start)) {
-    if (figure.start < done) continue;
-    write(figure.start);
-    done = figure.start + [...figure.text].length;
-    const onclick = (event) => trace(figure, event.currentTarget);
-    const onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), onclick(event));
-    // A real button is a box, which a line would part from the bracket before it.
-    const attributes = { role: "button", tabindex: 0, title: "See where this came from", onclick, onkeydown };
-    paragraphs.at(-1).append(h("span.figure", attributes, letters.slice(figure.start, done).join("")));
-  }
-  write();
-  return paragraphs;
+  return [...open[0].children];
 }
 
-function unanswered({ status, text, options, usage, citations }, session) {
+function figureButton(figure, trace) {
+  const onclick = (event) => trace(figure, event.currentTarget);
+  const onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), onclick(event));
+  // A real button is a box, which a line would part from the bracket before it.
+  const attributes = { role: "button", tabindex: 0, title: "See where this came from", onclick, onkeydown };
+  return trace ? h("span.figure", attributes, figure.text) : figure.text;
+}
+
+function unanswered(answer, session) {
+  const { status, text, options, usage, citations } = answer;
+  const words = usage.requests ? h("div.prose", prose(answer)) : message(text);
   if (status === "clarify") {
     const replies = options.length
       ? h("fieldset.replies", { "aria-label": "Replies" }, questionList(options, session.ask))
       : h("p.hint", "Type your reply below.");
-    return notice("question", "One question first", message(text), replies);
+    return notice("question", "One question first", words, replies);
   }
   const { examples, model } = session.overview;
-  if (usage.requests || model) return notice("info", "No answer to this one", h("p", text));
+  if (usage.requests || model) return notice("info", "No answer to this one", words);
   // For a terminal, the rest quotes the passages, or lists examples and says how to name a model.
   const [reason, ...rest] = text.split("\n\n");
   const refusal = notice("info", "No answer to this one", message(reason));
