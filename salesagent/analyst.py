@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, cast
 
 from salesagent.analysing import Analysing, Where, as_filters, several
 from salesagent.answering import Answering
-from salesagent.answering.examples import example_questions
+from salesagent.answering.declining import example_questions
 from salesagent.answering.thread import Thread
 from salesagent.answering.verifying import as_verified
 from salesagent.cancel import CancelToken
@@ -68,8 +68,7 @@ class Analyst(Analysing):
         self.interface = interface
         self.history = Threads(Store(self.settings.home), source.name)
         self._source, self._layers = source, source.layers
-        self._answering = Answering(source.layers, self.settings, extras, approve, azure_credential)
-        self._answering.caveats = lambda: account.caveats() if (account := self.imported) else []
+        self._answering = Answering(source.layers, self.settings, extras, approve, azure_credential, self._caveats)
 
     @property
     def imported(self) -> ImportSummary | None:
@@ -193,6 +192,9 @@ class Analyst(Analysing):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _caveats(self) -> list[str]:
+        return account.caveats() if (account := self.imported) else []
 
     def _audit(self) -> Audit:
         return Audit(self.history.store, self.history.database or "", self.interface)

@@ -91,8 +91,6 @@ def _examine_model(settings: Settings) -> str:
         reply = model.respond(body, Usage(), CancelToken())
     except ModelDeclined as refusal:
         raise ModelError(str(refusal)) from None
-    finally:
-        model.close()
     if reply.calls:
         return f"{where} answers and calls tools"
     return (

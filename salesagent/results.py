@@ -131,7 +131,7 @@ class Answer:
     citations: list[Citation] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # what went wrong without spoiling the answer
     options: list[str] = field(default_factory=list)  # the replies that a question back expects
-    advice: str = ""  # the end of `text` that only whoever runs salesagent can act on
+    advice: str = ""  # how to change a definition. A text that code wrote ends with it
 
     def without_advice(self) -> "Answer":
         """For a document, a page or another agent."""

@@ -13,6 +13,7 @@ from salesagent.agent.prose import ProseCheck
 from salesagent.agent.replay import portable
 from salesagent.agent.replies import Item, ModelDeclined, Reply, message
 from salesagent.agent.writes import after_a_refused_write
+from salesagent.database.sensitive import without_secrets
 from salesagent.events import Event, Step
 from salesagent.results import Answer, Status
 from salesagent.tools.definition import Caller, Tool
@@ -126,8 +127,10 @@ class Agent:
         if not (objection := gathered.objection(self._prose, text)):
             return status, text
         if not self._prose.is_exhausted and self._may_ask:
-            self.items.append(message("user", objection + gathered.has_programs * f" {prompt('stated')}"))
+            self.items.append(
+                message("user", without_secrets(objection) + gathered.has_programs * f" {prompt('stated')}")
+            )
             return None
         status, text, self._prose.figures = gathered.in_place_of_unbacked_words(status == "answered")
-        self.items.append(message("assistant", text))
+        self.items.append(message("assistant", without_secrets(text)))  # code's words may quote any cell
         return status, text

@@ -74,9 +74,6 @@ class Model:
             problem = str(error)
         raise ModelError(redact(problem, self._sender.last_token)) from None
 
-    def close(self) -> None:
-        """Each request closes its own connection."""
-
     def _exchange(self, body: Item, usage: Usage, cancel: CancelToken) -> object:
         if not self.abilities.has("responses"):
             return self._chat(body, usage, cancel)

@@ -4,12 +4,14 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from salesagent.answering import route
+from salesagent.answering.asked import Asked
 from salesagent.answering.conversation import Conversation
-from salesagent.answering.route import Route
 from salesagent.cancel import CancelToken
 from salesagent.events import Approve
 from salesagent.history.audit import Audit
 from salesagent.reader import Reader
+from salesagent.results import Answer
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.opening import LayerSource
 from salesagent.settings import Settings
@@ -19,17 +21,21 @@ from salesagent.tools.toolbox import Toolbox
 if TYPE_CHECKING:
     from salesagent.agent.model import Model
 
-__all__ = ["Answering", "Conversation", "Route"]
-
 
 class Answering:
     """Holds what questions share. Safe to use from several threads."""
 
     def __init__(
-        self, layers: LayerSource, settings: Settings, extras: Extras, approve: Approve | None, credential: Any
+        self,
+        layers: LayerSource,
+        settings: Settings,
+        extras: Extras,
+        approve: Approve | None,
+        credential: Any,
+        caveats: Callable[[], list[str]],
     ) -> None:
         self.settings = settings
-        self.caveats: Callable[[], list[str]] = list  # how an imported file was read, which every answer carries
+        self.caveats = caveats  # how an imported file was read, which every answer carries
         self._layers = layers
         self._extras = extras
         self._approve = approve
@@ -61,10 +67,21 @@ class Answering:
             self._layers.current(cancel), self._extras.local(cancel), audit, cancel, approve or self._approve
         )
 
-    def route(self, question: str, conversation: Conversation, toolbox: Toolbox) -> Route:
-        return Route(question, conversation, self._reader_of(toolbox.layer), self.model(), toolbox, self._extras)
+    def asked(self, question: str, conversation: Conversation, toolbox: Toolbox) -> Asked:
+        return Asked(question, conversation, self._reader_of(toolbox.layer), self.model(), toolbox, self._extras)
+
+    def alone(self, question: str, within: Toolbox) -> Answer:
+        """For a report: it is no turn of any conversation, and has the limits of one question to itself."""
+        audit = Audit(within.audit.store, within.audit.database, within.audit.interface)
+        with audit.recording("report", "ask") as call:
+            events = route.answer(self.asked(question, Conversation(), self.toolbox(audit, within.cancel)))
+            try:
+                while True:
+                    next(events)
+            except StopIteration as done:
+                answer: Answer = done.value.answer
+            call.returned(answer)
+        return answer
 
     def close(self) -> None:
         self._extras.close()
-        if self._model:
-            self._model.close()

@@ -7,15 +7,12 @@ from salesagent.errors import Refused
 from salesagent.results import Answer, ChartKind
 from salesagent.semantics.query import MetricQuery
 
-_MOST_DAYS = 62
-
 
 def over_time(query: MetricQuery) -> MetricQuery:
     """A chart of one number means its course."""
     if query.splits or query.average_per or query.compare or query.share_of or query.count_groups:
         return query
-    start, end = query.period.start, query.period.end
-    return replace(query, grain="day" if start and end and (end - start).days <= _MOST_DAYS else "month")
+    return replace(query, grain=query.period.series_grain)
 
 
 def with_chart(answer: Answer, kind: ChartKind | None) -> Answer:

@@ -42,15 +42,15 @@ class Conversation:
     @property
     def query(self) -> MetricQuery | None:
         """The one that a follow-up builds on."""
-        return MetricQuery.from_json(self._basis) if "metrics" in self._basis else None
+        return MetricQuery.from_json(self.basis) if self.basis and "metrics" in self.basis else None
 
     @property
     def analysis(self) -> AnalysisCall | None:
-        return AnalysisCall(**self._basis["analysis"]) if "analysis" in self._basis else None
+        return AnalysisCall(**self.basis["analysis"]) if self.basis and "analysis" in self.basis else None
 
     @property
-    def _basis(self) -> dict[str, Any]:
-        return (self.turns and self.turns[-1].query) or {}
+    def basis(self) -> dict[str, Any] | None:
+        return self.turns[-1].query if self.turns else None
 
     @property
     def options(self) -> dict[str, MetricQuery | str]:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from salesagent.answering import Answering
+from salesagent.answering import Answering, by_code, route
+from salesagent.answering.asked import Asked, Events
 from salesagent.answering.conversation import MOST_TURNS, Conversation
-from salesagent.answering.route import Events, Route
 from salesagent.cancel import CancelToken
 from salesagent.errors import Refused, UsageError
 from salesagent.events import Approve, Event, Step
-from salesagent.formatting import capitalized, encodable
+from salesagent.formatting import encodable
 from salesagent.history.audit import Audit
 from salesagent.history.store import HistoryError
 from salesagent.history.threads import Threads
@@ -53,31 +53,24 @@ class Thread:
         if not (question := encodable(question).strip()):
             raise UsageError('The question is empty. Ask one, such as "What was revenue last month?"')
         yield Step("Reading the question")
-        yield from self._turn(question, Route.answer, cancel, approve)
+        yield from self._turn(question, route.answer, cancel, approve)
 
     def measure(self, query: Mapping[str, Any], *, cancel: CancelToken | None = None) -> Answer:
         """Answer a `Result.query`, changed as you like. Its `period` and `compare` may be words."""
-
-        def measured(route: Route) -> Events:
-            answer = yield from route.measure(query)
-            if reading := answer.results and answer.results[-1].reading:
-                route.question = f"{capitalized(reading.subject)}, {reading.period}"
-            return answer
-
-        return _last(self._turn("A changed reading", measured, cancel))
+        return _last(self._turn("A changed reading", lambda asked: by_code.own_query(asked, query), cancel))
 
     def sql(self, sql: str, *, cancel: CancelToken | None = None) -> Answer:
         """Run a SELECT as a turn of this conversation."""
-        return _last(self._turn("My own SQL", lambda route: route.run_sql(sql), cancel))
+        return _last(self._turn("My own SQL", lambda asked: by_code.own_sql(asked, sql), cancel))
 
     def _turn(
-        self, question: str, way: Callable[[Route], Events], cancel: CancelToken | None, approve: Approve | None = None
+        self, question: str, way: Callable[[Asked], Events], cancel: CancelToken | None, approve: Approve | None = None
     ) -> Iterator[Event]:
         audit = Audit(self._threads.store, self._threads.database or "", self._interface, self.id)
         with audit.recording("user", "ask") as call:
-            route = self._answering.route(question, self._conversation, self._answering.toolbox(audit, cancel, approve))
-            answer = yield from way(route)
-            turn = route.turn(replace(answer, notices=[*answer.notices, *self._answering.caveats()]))
+            asked = self._answering.asked(question, self._conversation, self._answering.toolbox(audit, cancel, approve))
+            outcome = yield from way(asked)
+            turn = outcome.with_notices(self._answering.caveats()).turn(asked)
             call.returned(turn.answer)
         self._conversation.add(turn)
         yield self._stored(turn)

@@ -95,6 +95,8 @@ def show_answer(answer: Answer, *, with_sql: bool) -> None:
         say()
     for source in dict.fromkeys(cited.place for cited in answer.citations):
         say(f"{'Cited:':9}{source}", dim=True)
+    if answer.advice not in answer.text:
+        say(f"{'Advice:':9}{answer.advice}", dim=True)
     for notice in answer.notices:
         say(f"{'Notice:':9}{notice}", dim=True)
     if answer.figures:

@@ -8,7 +8,7 @@ from salesagent.reader.items import JOINERS, PICKERS, Item, Kind, NotUnderstood,
 from salesagent.reader.named_periods import NamedPeriods
 from salesagent.reader.rules import Context, Rules
 from salesagent.semantics.period_phrases import names_no_year, pair_of_periods, parse_period
-from salesagent.semantics.periods import DAY, Period
+from salesagent.semantics.periods import Period
 
 _RELATIVE = re.compile(r"(?:the )?(last|previous|prior|preceding|a) (?:fiscal )?(day|week|month|quarter|year)(?: ago)?")
 _ENDPOINTS = re.compile(r"(?:from |between )?(.+?) (?:to|and) (.+)")
@@ -42,9 +42,7 @@ class Timing(Rules):
             sentence.take(Kind.VERSUS)
             draft.periods_as_rows = not sentence.has(Kind.GROWTH, Kind.SHARE, Kind.STEPWISE, Kind.HOW_MUCH)
         if sentence.take(Kind.SERIES) and not draft.grain:
-            period = draft.period or self._earlier_period or Period()
-            is_short = period.start and period.end and period.end - period.start <= 45 * DAY
-            draft.grain = "day" if is_short else "month"
+            draft.grain = (draft.period or self._earlier_period or Period()).series_grain
 
     def _in_the_year_asked_about(self, item: Item) -> Period:
         """After "Q1 2023", "and Q2" is of 2023."""

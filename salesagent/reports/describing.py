@@ -6,13 +6,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from salesagent.agent.model import Model
+from salesagent.agent.prompts import prompt
 from salesagent.agent.prose import ProseCheck
-from salesagent.agent.replies import ModelDeclined, message
+from salesagent.agent.replies import ModelDeclined, Reply
+from salesagent.agent.revising import until_accepted
 from salesagent.database.sensitive import without_secrets
 from salesagent.errors import Refused, UsageError
 from salesagent.formatting import shorten
 from salesagent.reports.file import ANALYSES, FORMAT_VERSION, ReportFile
-from salesagent.reports.prompts import prompt
 from salesagent.reports.review.segments import families
 from salesagent.reports.work import Work
 from salesagent.semantics.writing import entries
@@ -27,33 +28,35 @@ _DIGITS = re.compile(r"\d+")
 
 def describe(description: str, path: Path, work: Work, model: Model, try_out: Callable[[ReportFile], None]) -> str:
     """The file's text. `try_out` raises for a file that does not work."""
-    items = [message("user", f"{_the_data(work, description)}\n\nDescription: {description}")]
-    problem = ""
-    for _ in range(_ATTEMPTS):
-        work.progress("Asking the model")
-        try:
-            reply = model.respond(
-                model.body(prompt("describing"), items, []), work.toolbox.audit.usage, work.toolbox.cancel
-            )
-        except ModelDeclined as refusal:
-            raise Refused(str(refusal)) from None
+    request, problems = f"{_the_data(work, description)}\n\nDescription: {description}", []
+
+    def objection(reply: Reply) -> str | None:
         if reply.text.upper().startswith("CANNOT"):
             reason = shorten(reply.text.partition(":")[2].strip(), 400)
-            is_backed = not ProseCheck([description]).objection(reason, [], [items[0]["content"]])
+            is_backed = not ProseCheck([description]).objection(reason, [], [request])
             raise Refused(f"The model could not make that report. {reason * is_backed}".strip())
-        fenced = _FENCED.search(reply.text)
         try:
-            file = ReportFile.of(YamlFile.parse(Path(path.name), fenced[1] if fenced else reply.text))
+            file = _file_in(reply.text, path)
             _check_authorship(file, description)
             try_out(file)
-            return _written(file, description)
         except (UsageError, Refused) as error:
-            problem = without_secrets(str(error))
-        items += [
-            *reply.items,
-            message("user", f"That file does not work:\n{problem}\nSend all of it again, corrected."),
-        ]
-    raise Refused(f"The model wrote no report file that works. Its last one failed like this:\n{problem}")
+            problems.append(without_secrets(str(error)))
+            return f"That file does not work:\n{problems[-1]}\nSend all of it again, corrected."
+        return None
+
+    work.progress("Asking the model")
+    try:
+        text = until_accepted(model, work.toolbox, prompt("describing"), request, objection, tries=_ATTEMPTS)
+    except ModelDeclined as refusal:
+        raise Refused(str(refusal)) from None
+    if not text:
+        raise Refused(f"The model wrote no report file that works. Its last one failed like this:\n{problems[-1]}")
+    return _written(_file_in(text, path), description)
+
+
+def _file_in(reply: str, path: Path) -> ReportFile:
+    fenced = _FENCED.search(reply)
+    return ReportFile.of(YamlFile.parse(Path(path.name), fenced[1] if fenced else reply))
 
 
 def _the_data(work: Work, description: str) -> str:

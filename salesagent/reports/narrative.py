@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from salesagent.agent.model import Model
+from salesagent.agent.prompts import prompt
 from salesagent.agent.prose import ProseCheck
-from salesagent.agent.replies import ModelDeclined, message
+from salesagent.agent.replies import ModelDeclined, Reply
+from salesagent.agent.revising import until_accepted
 from salesagent.checks.figures import check_figures
 from salesagent.database.sensitive import without_secrets
 from salesagent.errors import ModelError
 from salesagent.formatting import capitalized
 from salesagent.reports.document import Block, Document, Section, Text
-from salesagent.reports.prompts import prompt
 from salesagent.reports.work import Work
 from salesagent.results import Figure, Result
 from salesagent.spelling import phrase_key
@@ -31,22 +32,20 @@ def with_narrative(document: Document, work: Work, model: Model) -> Document:
     work.progress("Asking the model")
     tables, views = zip(*shown, strict=True)
     heading = f"{document.title}, {document.subtitle}"
-    prose, items = ProseCheck([heading]), [message("user", "\n".join([heading, *views]))]
+    prose = ProseCheck([heading])
     # The check takes the last for the one that answers. Of an analysis only the cells count: not the constants in its
     # SQL, nor the sum of its rows, which would pass under any name.
     results = [replace(t, sql="", truncated=True) if t.title and t.sql else t for t in reversed(tables)]
-    problem = "The data did not back its figures."
+
+    def objection(reply: Reply) -> str | None:
+        if not reply.text or reply.calls or reply.is_sql:
+            raise ModelError("It gave none.")
+        return prose.objection(reply.text, results) or _misplaced(reply.text, prose.figures, results)
+
     try:
-        for _ in range(2):
-            body = model.body(prompt("narrative"), items, [])
-            reply = model.respond(body, work.toolbox.audit.usage, work.toolbox.cancel)
-            if not reply.text or reply.calls or reply.is_sql:
-                raise ModelError("It gave none.")
-            if not (
-                objection := prose.objection(reply.text, results) or _misplaced(reply.text, prose.figures, results)
-            ):
-                return _opened_with(document, [Text(reply.text), Text(_CREDIT, "note")])
-            items += [*reply.items, message("user", objection)]
+        if text := until_accepted(model, work.toolbox, prompt("narrative"), "\n".join([heading, *views]), objection):
+            return _opened_with(document, [Text(text), Text(_CREDIT, "note")])
+        problem = "The data did not back its figures."
     except (ModelError, ModelDeclined) as error:
         problem = str(error)
     work.basis.notices.append(f"The model's commentary is left out. {problem}")
@@ -70,7 +69,7 @@ def _misplaced(text: str, figures: list[Figure], results: list[Result]) -> str |
     backed = {start for table in results for start in _backed_by(table, results[-1], text)}
     for figure in figures:
         if figure.result is not None and figure.start not in backed:
-            return f"That was not shown: {figure.text} is {without_secrets(figure.derivation)}. Give it its own name."
+            return f"That was not shown: {figure.text} is {figure.derivation}. Give it its own name."
     return None
 
 

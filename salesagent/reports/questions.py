@@ -1,22 +1,22 @@
 """A question in a report: read by code where it can be, so that it gives the same answer on each run."""
 
 import json
-from collections.abc import Mapping
 
-from salesagent.answering import Answering, Conversation
+from salesagent.answering import Answering
+from salesagent.answering.by_code import verified_as
 from salesagent.errors import Refused
 from salesagent.reader import NotUnderstood, Reader, Understanding
 from salesagent.reports.parameters import Parameters
 from salesagent.reports.work import Work
 from salesagent.results import Answer
 from salesagent.semantics.period_phrases import parse_period
-from salesagent.spelling import phrase_key, singular
+from salesagent.spelling import phrase_key, singular_key
 
 
 def read_question(question: str, parameters: Parameters, work: Work) -> Understanding | str:
     """What the reader makes of it, or the SQL that the semantic file gives for it. Raises `NotUnderstood`."""
     layer, cancel, text = work.layer, work.toolbox.cancel, parameters.in_text(question)
-    if verified := next((v for v in layer.semantics.verified if phrase_key(v.question) == phrase_key(text)), None):
+    if verified := verified_as(layer, text):
         return verified.sql or Understanding([layer.query_from(verified.query or {}, cancel)], [])
     understanding = Reader(layer).read(text, None, cancel)
     for name, value in parameters.used_in(question).items():
@@ -30,29 +30,19 @@ def _is_one_term(value: str, understanding: Understanding, work: Work, must_be_a
     key, call = phrase_key(value), understanding.analysis
     values = [v for query in understanding.queries for f in query.filters + query.share_of for v in f.values]
     for part in ("filters", "segment") if call else ():
-        values += [v for wanted in (call and call.arguments.get(part)) or [] for v in _values_of(wanted)]
+        values += [v for wanted in (call and call.arguments.get(part)) or [] for v in wanted["values"]]
     if key in map(phrase_key, values):
         return True
-    stem, vocabulary = " ".join(map(singular, key.split())), work.vocabulary
+    stem, vocabulary = singular_key(value), work.vocabulary
     is_a_word = stem in vocabulary.metrics or stem in vocabulary.dimensions
     is_a_number = value.replace(",", "").replace(".", "").isdigit()
     return not must_be_a_value and bool(is_a_word or is_a_number or parse_period(value, work.layer.calendar))
 
 
-def _values_of(wanted: Mapping[str, list[str]]) -> list[str]:
-    return wanted["values"]
-
-
 def ask_the_model(question: str, parameters: Parameters, work: Work, answering: Answering) -> Answer:
-    """It is no turn of any conversation."""
+    """A parameter's value goes in quotes, so that it is read as one term."""
     quoted = Parameters({name: json.dumps(value, ensure_ascii=False) for name, value in parameters.values.items()})
-    toolbox = answering.toolbox(work.toolbox.audit, work.toolbox.cancel)
-    events = answering.route(quoted.in_text(question), Conversation(), toolbox).answer()
-    while True:
-        try:
-            next(events)
-        except StopIteration as done:
-            answer: Answer = done.value
-            if answer.status != "answered":
-                raise NotUnderstood(answer.text) from None
-            return answer.without_advice()
+    answer = answering.alone(quoted.in_text(question), work.toolbox)
+    if answer.status != "answered":
+        raise NotUnderstood(answer.text)
+    return answer.without_advice()

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from salesagent.analysis.standpoint import find_standpoint
+from salesagent.answering.by_code import NO_SALES
 from salesagent.database.probes import Probes
 from salesagent.errors import Refused, SalesAgentError, redact
 from salesagent.formatting import capitalized, is_number
@@ -164,7 +165,7 @@ def lead_metric(layer: SemanticLayer) -> tuple[str, list[str]]:
     metrics = layer.semantics.metrics
     amounts = [name for name, metric in metrics.items() if metric.sum and metric.unit == "money"]
     if not metrics:
-        raise Refused("I found no sales in this database. `salesagent init` writes a file in which to define them.")
+        raise Refused(NO_SALES)
     lead, *rivals = Vocabulary(layer).metric("revenue") or [*amounts, *metrics][:1]
     return lead, rivals
 

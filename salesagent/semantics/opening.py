@@ -72,8 +72,6 @@ class LayerSource:
         self._file, self._file_stamp, self._layer = file, stamp, None
 
     def _how_to_change(self) -> str:
-        if not self._file:
-            return "To change one, edit the file that `salesagent init` writes."
-        if self._file.path == self._shipped:
+        if not self._file or self._file.path == self._shipped:
             return "To change a definition, run `salesagent init` and edit the file that it writes."
         return f"To change a definition, edit {self._file.path.name if self._named else self._file.path}."

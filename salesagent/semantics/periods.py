@@ -56,6 +56,11 @@ class Period:
         return self.earlier("day", (self.end - self.start).days)
 
     @property
+    def series_grain(self) -> Grain:
+        """For its course over time, where no step is named. Two months would make a line of two points."""
+        return "day" if self.start and self.end and self.end - self.start <= 62 * DAY else "month"
+
+    @property
     def dates(self) -> str:
         last = day_text(self.end - DAY) if self.end else ""
         if not self.start:

@@ -2,17 +2,17 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from salesagent.cancel import CancelToken
-from salesagent.documents import Library
 from salesagent.errors import UsageError
 from salesagent.results import Citation
 from salesagent.settings import McpServer, Settings
 from salesagent.tools.definition import Tool
-from salesagent.tools.documents import DocumentTools
 
 if TYPE_CHECKING:
+    from salesagent.tools.documents import DocumentTools
     from salesagent.tools.mcp_client import Servers
 
 _BUILT_IN = (
@@ -26,7 +26,13 @@ class Extras:
     def __init__(self, settings: Settings, own: Sequence[Callable[..., Any]]) -> None:
         self._settings = settings
         self._own = [item if isinstance(item, Tool) else Tool(item) for item in own]
-        self._library = settings.documents and Library(settings.documents, settings.home, settings.query_timeout)
+        self._documents: Callable[[CancelToken], DocumentTools] | None = None
+        if settings.documents:
+            from salesagent.documents import Library
+            from salesagent.tools import documents
+
+            library = Library(settings.documents, settings.home, settings.query_timeout)
+            self._documents = partial(documents.DocumentTools, library, settings)
         self._names = names = [*_BUILT_IN, *(item.name for item in self.local(CancelToken()))]
         if own:
             from salesagent.tools.analyses import AnalysisTools  # slow to load, and only own tools can clash
@@ -41,9 +47,7 @@ class Extras:
 
     def local(self, cancel: CancelToken) -> list[Tool[..., Any]]:
         """Those that run in this process."""
-        if not self._library:
-            return self._own
-        return [Tool(DocumentTools(self._library, self._settings, cancel).search_documents), *self._own]
+        return [Tool(self._documents(cancel).search_documents), *self._own] if self._documents else self._own
 
     def remote(self, cancel: CancelToken) -> tuple[list[Tool[..., Any]], list[str]]:
         """Those of other servers, and notices of the servers that fail, which the tools add to as they run."""
@@ -58,9 +62,7 @@ class Extras:
 
     def best_passages(self, question: str, cancel: CancelToken) -> tuple[list[Citation], list[str]]:
         """For a question that there is no model to take: passages only if they match it well, and notices."""
-        if not self._library:
-            return [], []
-        return DocumentTools(self._library, self._settings, cancel).best_passages(question)
+        return self._documents(cancel).best_passages(question) if self._documents else ([], [])
 
     def close(self) -> None:
         with self._lock:

@@ -2,18 +2,18 @@
 
 from playwright.sync_api import expect
 
-from salesagent.answering.route import Route
+from salesagent.answering import route
+from salesagent.answering.asked import Outcome
 from salesagent.results import Answer, Result
 from tests.support.model import call
 
 
 def answering(monkeypatch, answer, options=()):
-    def given(route):
-        route._options = dict.fromkeys(options, "Revenue")
+    def given(_):
         yield from ()
-        return answer
+        return Outcome(answer, options=dict.fromkeys(options, "Revenue"))
 
-    monkeypatch.setattr(Route, "answer", given)
+    monkeypatch.setattr(route, "answer", given)
 
 
 def test_definitions_lead_to_the_data_page_of_the_same_source(app):
