@@ -2,11 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypedDict, Unpack, cast
+from typing import Any, Literal, TypedDict, Unpack
 
 from salesagent.cancel import CancelToken
 from salesagent.database.engine import Grain
-from salesagent.errors import Refused
 from salesagent.results import Analysis
 from salesagent.semantics.query import Filter
 from salesagent.tools.toolbox import Toolbox
@@ -131,7 +130,4 @@ class Analysing(ABC):
         if unknown := limits.keys() - Limits.__annotations__.keys():
             raise TypeError(f"{tool}() got an unexpected keyword argument {min(unknown)!r}")
         arguments["filters"] = as_filters(limits.get("where"), limits.get("without"))
-        toolbox = self.toolbox(limits.get("cancel"))
-        if tool not in toolbox.tools:
-            raise Refused(f"The data lacks what {tool} needs.")
-        return cast(Analysis, toolbox.call(tool, arguments, "user"))
+        return self.toolbox(limits.get("cancel")).analyse(tool, arguments, "user")

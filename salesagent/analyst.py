@@ -20,7 +20,7 @@ from salesagent.checks.running import run_checked
 from salesagent.database.engine import Grain
 from salesagent.errors import UsageError
 from salesagent.events import Approve, Event
-from salesagent.export import Export, write_csv
+from salesagent.export import Export, refuse_the_data, write_csv
 from salesagent.files import PathLike
 from salesagent.history.audit import Audit
 from salesagent.history.store import Store
@@ -99,7 +99,8 @@ class Analyst(Analysing):
         """Stream every row of a SELECT to a CSV file."""
         if (path := Path(path)).suffix.lower() != ".csv":
             raise UsageError(f"Rows are exported as CSV. Give a name that ends in .csv, not {path.name}.")
-        started = time.monotonic()
+        refuse_the_data(path, self.settings.data_file)
+        started, was_there = time.monotonic(), os.path.isfile(path)  # noqa: PTH113  never raises
         with (
             self._audit().recording("user", "export", sql) as call,
             self.database.stream(sql, cancel) as (checked, columns, batches),
@@ -108,7 +109,7 @@ class Analyst(Analysing):
             call.rows = count = write_csv(path, columns, chain([first], batches))
         start = Result(checked, columns, first, truncated=count > len(first))
         findings = check_query(start, self.database, cancel, time.monotonic() - started)
-        return Export(path, count, findings, self.database.label)
+        return Export(path, count, findings, self.database.label, was_there)
 
     def metrics(
         self,
@@ -122,6 +123,8 @@ class Analyst(Analysing):
         sort: Sort | None = None,
         limit: int | None = None,
         share: bool = False,
+        average_per: Grain | None = None,
+        new_only: bool = False,
         cancel: CancelToken | None = None,
     ) -> Result:
         """Run a metric query, such as `metrics("revenue", by="region", period="last quarter")`."""
@@ -132,6 +135,7 @@ class Analyst(Analysing):
             "period": period,
         }
         arguments |= {"grain": grain, "compare_to": compare_to, "sort": sort, "limit": limit, "share": share}
+        arguments |= {"average_per": average_per, "new_only": new_only}
         return cast(Result, self.toolbox(cancel).call("query_metrics", arguments, "user"))
 
     def report(

@@ -3,13 +3,14 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
 
 from salesagent import strict_json
-from salesagent.errors import SalesAgentError
+from salesagent.errors import SalesAgentError, UsageError
 from salesagent.files import replacing
 from salesagent.formatting import plain_text
 from salesagent.results import Finding, Row
@@ -25,6 +26,14 @@ class Export:
     rows: int
     findings: list[Finding]
     source: str
+    replaced: bool  # an earlier file of that name
+
+
+def refuse_the_data(output: Path, data_file: Path | None) -> None:
+    """A CSV or Excel file may be both what is read and what is asked for."""
+    with suppress(OSError, ValueError):  # a new file
+        if data_file and output.samefile(data_file):
+            raise UsageError(f"{output} holds the data, and is left as it is. Choose another name.")
 
 
 def write_csv(path: Path, columns: Sequence[str], batches: Iterable[Sequence[Row]]) -> int:

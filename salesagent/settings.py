@@ -83,6 +83,10 @@ class Settings(BaseModel):
     max_output_tokens: Count = 8_000
 
     @property
+    def data_file(self) -> Path | None:
+        return Path(self.db).expanduser() if self.db and "://" not in self.db else None
+
+    @property
     def names_a_model(self) -> bool:
         return bool(self.model or self.azure_deployment)
 

@@ -12,7 +12,7 @@ from salesagent.errors import Refused
 from salesagent.events import Event, Step
 from salesagent.formatting import capitalized, listing
 from salesagent.reader import AnalysisCall, NotUnderstood, Understanding
-from salesagent.results import Analysis, Answer, Result
+from salesagent.results import Answer, Result
 from salesagent.semantics.inference.doubts import open_doubts
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.measuring import Measurement
@@ -108,7 +108,7 @@ def _analysed(asked: Asked, call: AnalysisCall, understanding: Understanding) ->
         if outcome := _about_a_doubt(asked, overall):
             return outcome
     yield Step("Analysing", call.tool)
-    analysis: Analysis = asked.toolbox.call(call.tool, call.arguments, "reader")
+    analysis = asked.toolbox.analyse(call.tool, call.arguments, "reader")
     yield from analysis.results
     text = _with_basis(analysis.text, [*understanding.notes, *analysis.notes, *_sentences(analysis.definitions)])
     answer = Answer("answered", text, analysis.results, figures=analysis.figures)

@@ -11,6 +11,7 @@ import typer
 from salesagent.cli.options import Config, Db, Json, Model, Semantic, Today
 from salesagent.cli.terminal import follow, progress, say, say_json, show_answer
 from salesagent.errors import Refused, SalesAgentError
+from salesagent.export import refuse_the_data
 from salesagent.files import DATA
 from salesagent.printing import printable
 
@@ -55,6 +56,8 @@ def ask(
         format_among(output, ANSWER_FORMATS)  # before a model is paid
     words = " ".join(question)
     with open_analyst(db=db, semantic=semantic, model=model, today=today, config=config) as analyst:
+        if output:
+            refuse_the_data(output, analyst.settings.data_file)
         answer = follow(lambda approve: analyst.events(words, approve=approve))
     if json:
         say_json(answer)

@@ -38,7 +38,8 @@ def sql(
         show_table(outcome, exact=True)
         say(f"\n{count_of(len(outcome.rows), 'row')} from {outcome.source}", dim=True)
     else:
-        say(f"Wrote {count_of(outcome.rows, 'row')} from {outcome.source} to {outcome.file}.")
+        replaced = ", in place of the file that was there" * outcome.replaced
+        say(f"Wrote {count_of(outcome.rows, 'row')} from {outcome.source} to {outcome.file}{replaced}.")
         show_findings(outcome.findings)
 
 

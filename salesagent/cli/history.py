@@ -15,6 +15,7 @@ from salesagent.cli.asking import open_analyst
 from salesagent.cli.options import Config, Db, Json, Semantic
 from salesagent.cli.terminal import say, say_json, show_answer, show_table
 from salesagent.errors import UsageError
+from salesagent.export import refuse_the_data, write_csv
 from salesagent.files import write_whole
 from salesagent.formatting import count_of, shorten
 from salesagent.results import Result
@@ -70,7 +71,7 @@ def show(thread: Id = "last", config: Config = None, json: Json = False) -> None
 @history.command()
 def export(thread: Id = "last", output: Output = None, config: Config = None) -> None:
     """Export a conversation: as JSON with all its rows, or with -o also as .html, .pdf, .xlsx or .md."""
-    with _threads(config) as threads:
+    with _threads(config, output) as threads:
         summary = threads.find(thread)
         turns = threads.turns(summary.id)
     if output and output.suffix.lower() != ".json":
@@ -120,10 +121,9 @@ def audit_log(
     json: Json = False,
 ) -> None:
     """Show the log of tool calls, refused ones too."""
-    from salesagent.export import write_csv
     from salesagent.history.audit import Call, read_calls
 
-    with _threads(config) as threads:
+    with _threads(config, output) as threads:
         calls = read_calls(
             threads.store, threads.find(thread).id if thread == "last" else thread, 0 if output else limit
         )
@@ -168,12 +168,15 @@ def _write_document(title: str, turns: list["Turn"], output: Path) -> None:
 
 
 @contextmanager
-def _threads(config: Path | None) -> Iterator["Threads"]:
+def _threads(config: Path | None, output: Path | None = None) -> Iterator["Threads"]:
     from salesagent.history.store import Store
     from salesagent.history.threads import Threads
     from salesagent.settings import load_settings
 
-    with closing(Store(load_settings(config).home)) as store:
+    settings = load_settings(config)
+    if output:
+        refuse_the_data(output, settings.data_file)
+    with closing(Store(settings.home)) as store:
         yield Threads(store)
 
 

@@ -72,9 +72,6 @@ def report(
         open_analyst(db=db, semantic=semantic, model=model, today=today, config=config) as analyst,
         progress("Working", log=False) as show,  # cron mails whatever is printed
     ):
-        source = Path(analyst.settings.db or "").expanduser()
-        if any(_is_same(path, source) for path in outputs):
-            raise UsageError(f"{source} holds the data. Give the report another name.")
         mailer, reporting = Mailer(analyst.settings) if is_mailed else None, analyst.reporting(show)
         if describe is not None and file:
             reporting.describe(describe, file)
@@ -85,13 +82,6 @@ def report(
     _show(deliveries, json)
     if any(delivery.problem or delivery.report.failures for delivery in deliveries):
         raise typer.Exit(1)
-
-
-def _is_same(output: Path, source: Path) -> bool:
-    try:
-        return output.samefile(source)
-    except (OSError, ValueError):  # a new file, or a URL
-        return False
 
 
 def _pairs(option: str, given: list[str] | None) -> dict[str, list[str]]:
@@ -117,9 +107,8 @@ def _show(deliveries: list["Delivery"], json: bool) -> None:
         say(f"{summary}\n", wrap=True)
     for delivery in deliveries:
         own = delivery.report
-        for line in [*(f"Wrote {path}" for path in delivery.files), *(f"Sent to {to}" for to in delivery.sent_to)] * (
-            not json
-        ):
-            say(line)
+        done = [*(f"Wrote {path}" for path in delivery.files), *(f"Sent to {to}" for to in delivery.sent_to)]
+        if done and not json:
+            say("\n".join(done))
         for line in filter(None, [*(f"Failed: {text}" for text in own.failures), *own.notices, delivery.problem]):
             typer.echo(printable(f"{own.name}: {line}" if own.name else line), err=True)

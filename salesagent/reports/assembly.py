@@ -60,6 +60,7 @@ class Assembly:
             basis.failures,
             basis.left_out,
             basis.notices,
+            self.work.layer.database.settings.data_file,
         )
 
     @property

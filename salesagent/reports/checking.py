@@ -1,8 +1,9 @@
 """Finds the mistakes in a report file that need no query, before any section is run."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping
+from dataclasses import replace
 
+from salesagent.analysing import Where, as_filters
 from salesagent.errors import Refused, UsageError
 from salesagent.reports.file import Entry, ReportFile
 from salesagent.reports.parameters import Parameters
@@ -12,24 +13,10 @@ from salesagent.semantics.formulas import measures_in
 from salesagent.semantics.query import Filter, MetricQuery
 from salesagent.spelling import did_you_mean
 
-Values = Mapping[str, Sequence[str]]
 
-
-@contextmanager
-def blaming(file: ReportFile, *place: str | int) -> Iterator[None]:
-    try:
-        yield
-    except Refused as problem:
-        raise UsageError(file.mistake(problem, *place)) from None
-
-
-def filters_of(work: Work, where: Values, without: Values) -> tuple[Filter, ...]:
+def filters_of(work: Work, where: Where, without: Where = None) -> tuple[Filter, ...]:
     """With each value spelt as the data has it."""
-    wanted = [
-        Filter(dimension_named(work, dimension), tuple(values), exclude)
-        for given, exclude in ((where, False), (without, True))
-        for dimension, values in given.items()
-    ]
+    wanted = [replace(one, dimension=dimension_named(work, one.dimension)) for one in as_filters(where, without)]
     for one in wanted:
         if not (one.values and all(str(value).strip() for value in one.values)):
             raise Refused(f"Give a value for {one.dimension}.")
@@ -39,7 +26,7 @@ def filters_of(work: Work, where: Values, without: Values) -> tuple[Filter, ...]
 def check_sections(file: ReportFile, work: Work, parameters: Parameters) -> None:
     for index, entry in enumerate(file.spec.sections):
         for key in sorted(entry.model_fields_set - {"sql"}):
-            with blaming(file, "sections", index, key.rstrip("_")):
+            with file.blaming("sections", index, key.rstrip("_")):
                 _check(key, parameters.throughout(getattr(entry, key)), entry, work)
         if entry.sql and work.filters:
             problem = "SQL cannot be limited to one rep, region or other part. Use `metrics` or a `question`."

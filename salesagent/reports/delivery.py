@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from salesagent.errors import Refused, SalesAgentError, UsageError
+from salesagent.export import refuse_the_data
 from salesagent.files import digest, write_whole
 from salesagent.formatting import count_of
 from salesagent.reports.mail import Mailer, MailError
@@ -81,6 +82,8 @@ def deliver(
     named = output_paths(reports, outputs or [Path("report-{period}.pdf")])
     contents = []
     for report, paths in zip(reports, named, strict=True):
+        for path in paths:
+            refuse_the_data(path, report.data_file)
         progress(f"Laying out {', '.join(path.name for path in paths)}")
         contents.append({path: report.render(format_of(path)) for path in paths})
     for files in contents if outputs else ():

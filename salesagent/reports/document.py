@@ -120,7 +120,3 @@ class Document:
     source: str = ""
     made: date | None = None
     logo: Path | None = None  # PNG, JPEG or SVG
-
-    @property
-    def failures(self) -> list[Failure]:
-        return [block for section in self.sections for block in section.flat_blocks() if isinstance(block, Failure)]

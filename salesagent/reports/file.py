@@ -1,5 +1,7 @@
 """The contents of a report file. docs/reports.md describes each field."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
@@ -7,7 +9,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from salesagent.database.engine import Grain
-from salesagent.errors import Refused
+from salesagent.errors import Refused, UsageError
 from salesagent.formatting import listing
 from salesagent.reports.mail import checked_address
 from salesagent.results import ChartKind
@@ -122,7 +124,7 @@ class ReportFile:
     def of(cls, source: YamlFile) -> Self:
         # A limit that was left blank must not turn into no limit.
         file = cls(source.contents(ReportSpec, FORMAT_VERSION, verbatim=("where", "without", "parameters")), source)
-        with source.blaming("logo"):
+        with file.blaming("logo"):
             if (logo := file.logo) and not (logo.suffix.lower() in _LOGOS and logo.is_file()):
                 raise Refused(f"There is no PNG, JPEG or SVG file at {logo}.")
         return file
@@ -133,3 +135,11 @@ class ReportFile:
 
     def mistake(self, problem: object, *place: str | int) -> str:
         return self.source.mistake(place, str(problem)) if self.source else str(problem)
+
+    @contextmanager
+    def blaming(self, *place: str | int) -> Iterator[None]:
+        """Report a refusal in the block as a mistake at this place in the file."""
+        try:
+            yield
+        except Refused as problem:
+            raise UsageError(self.mistake(problem, *place)) from None

@@ -9,19 +9,17 @@ from salesagent.agent.prompts import prompt
 from salesagent.agent.prose import ProseCheck
 from salesagent.agent.replies import ModelDeclined, Reply
 from salesagent.agent.revising import until_accepted
-from salesagent.checks.figures import check_figures
 from salesagent.database.sensitive import without_secrets
 from salesagent.errors import ModelError
 from salesagent.formatting import capitalized
 from salesagent.reports.document import Block, Document, Section, Text
+from salesagent.reports.naming import misplaced
 from salesagent.reports.work import Work
-from salesagent.results import Figure, Result
-from salesagent.spelling import phrase_key
+from salesagent.results import Result
 from salesagent.tools.views import result_view
 
 _MOST_TABLES = 10  # among many more, a wrong figure could match one by chance
 _ROWS = 12
-_OF_TIME = ("period", "day", "week", "month", "quarter", "year")
 _CREDIT = "A model wrote this commentary. Each figure in it was checked against the data."
 
 
@@ -40,7 +38,7 @@ def with_narrative(document: Document, work: Work, model: Model) -> Document:
     def objection(reply: Reply) -> str | None:
         if not reply.text or reply.calls or reply.is_sql:
             raise ModelError("It gave none.")
-        return prose.objection(reply.text, results) or _misplaced(reply.text, prose.figures, results)
+        return prose.objection(reply.text, results) or misplaced(reply.text, prose.figures, results, heading)
 
     try:
         if text := until_accepted(model, work.toolbox, prompt("narrative"), "\n".join([heading, *views]), objection):
@@ -62,31 +60,6 @@ def _views(evidence: list[Result], characters: int) -> Iterator[tuple[Result, st
         if not table.findings and json.loads(view).get("rows"):
             left -= len(title) + len(view)
             yield table, f"{title} {view}"
-
-
-def _misplaced(text: str, figures: list[Figure], results: list[Result]) -> str | None:
-    """The check is made for one answer. Among many tables, a region's figure could pass under a rep's name."""
-    backed = {start for table in results for start in _backed_by(table, results[-1], text)}
-    for figure in figures:
-        if figure.result is not None and figure.start not in backed:
-            return f"That was not shown: {figure.text} is {figure.derivation}. Give it its own name."
-    return None
-
-
-def _backed_by(table: Result, leading: Result, text: str) -> Iterator[int]:
-    """Where the figures start that it backs by itself. The leading table's columns tell revenue from profit."""
-    tables = [leading] if table is leading else [table, leading]
-    for figure in check_figures(text, tables, []).figures:
-        is_product = " times " in figure.derivation  # attainment times target would pass under any name
-        if figure.result is not None and not is_product and _names_its_row(text, figure, tables[figure.result]):
-            yield figure.start
-
-
-def _names_its_row(text: str, figure: Figure, table: Result) -> bool:
-    name = table.rows[figure.cells[0][0]][0] if len(figure.cells) == 1 else None
-    if len(table.rows) == 1 or table.columns[0] in _OF_TIME or not isinstance(name, str):
-        return True
-    return bool(set(phrase_key(name).split()) & {"everything", *phrase_key(text).split()})
 
 
 def _opened_with(document: Document, commentary: list[Block]) -> Document:

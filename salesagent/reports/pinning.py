@@ -78,10 +78,6 @@ def _section(question: str, result: Result, reader: Reader) -> dict[str, Any]:
 def _as_written(given: Any) -> Any:
     if isinstance(given, dict):
         return {name: _as_written(value) for name, value in given.items()}
-    return (
-        list(map(_as_written, given))
-        if isinstance(given, list)
-        else as_written(given)
-        if isinstance(given, str)
-        else given
-    )
+    if isinstance(given, list):
+        return list(map(_as_written, given))
+    return as_written(given) if isinstance(given, str) else given

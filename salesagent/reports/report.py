@@ -1,9 +1,10 @@
 """A finished report, to save or to send."""
 
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from salesagent.export import refuse_the_data
+from salesagent.files import PathLike
 from salesagent.reports.document import Document, KeyPoints, Text
 from salesagent.reports.rendering import Format, render, write
 
@@ -20,12 +21,14 @@ class Report:
     failures: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)  # sections of the review that the data cannot support
     notices: list[str] = field(default_factory=list)
+    data_file: Path | None = None  # which it must not be saved over
 
     def render(self, format: Format) -> bytes:
         return render(self.document, format)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: PathLike) -> None:
         """As HTML, PDF, XLSX or Markdown, by the end of its name."""
+        refuse_the_data(Path(path), self.data_file)
         write(self.document, Path(path))
 
     @property

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from salesagent.analysing import Where, several
+from salesagent.analysing import Where
 from salesagent.errors import Refused, UsageError
 from salesagent.reports.assembly import Assembly
-from salesagent.reports.checking import blaming, check_sections, filters_of
+from salesagent.reports.checking import check_sections, filters_of
 from salesagent.reports.file import ReportFile
 from salesagent.reports.parameters import Parameters
 from salesagent.reports.splitting import dimension_named, refuse_namesakes, split_by
@@ -43,26 +43,24 @@ def plan_reports(file: ReportFile, request: Request, work: Work) -> list[Assembl
         raise UsageError(
             file.mistake(f"it has no value. Give one here, or with --set {name}=VALUE.", "parameters", name)
         )
-    with blaming(no_file if request.period else file, "period"):
+    with (no_file if request.period else file).blaming("period"):
         text = request.period or given.throughout(spec.period)
         asked = layer.period(text) if text else None
     filters: tuple[Filter, ...] = ()
     for key, where, without in (("where", spec.where, {}), ("without", {}, spec.without)):
-        with blaming(file, key):
+        with file.blaming(key):
             filters += filters_of(work, given.throughout(where), given.throughout(without))
-    with blaming(no_file):
-        filters += filters_of(
-            work, *({n: several(v) for n, v in (g or {}).items()} for g in (request.where, request.without))
-        )
+    with no_file.blaming():
+        filters += filters_of(work, request.where, request.without)
     work = replace(work, filters=filters, window=choose_window(asked, work.timeline))
-    with blaming(file, "where"):
+    with file.blaming("where"):
         if filters:
             work.plan(MetricQuery((work.metric,)))
     values = {**given.values, "period": work.window.name}
     word = request.for_each or spec.for_each or ""
-    with blaming(no_file if request.for_each else file, "for_each"):
+    with (no_file if request.for_each else file).blaming("for_each"):
         dimension = dimension_named(work, word) if word else ""
-    with blaming(file, "where"):
+    with file.blaming("where"):
         refuse_namesakes(work, dimension)
     if not dimension:
         assemblies = [Assembly(file, work, Parameters(values))]
@@ -86,7 +84,7 @@ def _with_recipients(file: ReportFile, parts: Mapping[str, Work], work: Work, di
     each, names = {}, {simplify(name): name for name in parts}
     for typed, addresses in file.spec.mail.each.items():
         if not (name := typed if typed in parts else names.get(simplify(typed))):
-            with blaming(file, "mail", "each", typed):
+            with file.blaming("mail", "each", typed):
                 if namesakes := [own for own in parts if simplify(own).startswith(f"{simplify(typed)} (")]:
                     raise Refused(f"More than one {spoken(dimension)} has that name. Write {' or '.join(namesakes)}.")
                 work.layer.as_stored(Filter(dimension, (typed,)), work.toolbox.cancel)
@@ -97,7 +95,7 @@ def _with_recipients(file: ReportFile, parts: Mapping[str, Work], work: Work, di
 def _check(file: ReportFile, first: Assembly) -> None:
     spec = file.spec
     for text, place in ((spec.title, ["title"]), (spec.mail.subject, ["mail", "subject"])):
-        with blaming(file, *place):
+        with file.blaming(*place):
             first.parameters.in_text(text)
     if spec.mail.each and first.name is None:
         raise UsageError(file.mistake("it needs `for_each`, such as `for_each: rep`.", "mail", "each"))

@@ -11,8 +11,6 @@ from salesagent.errors import Refused, UsageError
 from salesagent.files import PathLike, write_whole
 from salesagent.formatting import encodable
 from salesagent.reports import pinning
-from salesagent.reports.assembly import Assembly
-from salesagent.reports.checking import blaming
 from salesagent.reports.document import Headline
 from salesagent.reports.file import ReportFile, ReportSpec
 from salesagent.reports.report import Report
@@ -110,15 +108,8 @@ class Reporting:
         database = self._toolbox.layer.database
         with self._toolbox.audit.recording("user", "report"):
             with database.snapshot() as is_frozen:
-                work = self._work(file)
-                assemblies: list[Assembly] = plan_reports(file, request, work)[:most]
-                # How an export was read may quote a row of someone else's.
-                documents = [
-                    one.document(
-                        answering, self._caveats(file, work) + self._answering.caveats() * (not one.work.filters)
-                    )
-                    for one in assemblies
-                ]
+                assemblies = plan_reports(file, request, self._work(file))[:most]
+                documents = [one.document(answering, self._caveats(file, one.work)) for one in assemblies]
                 for assembly in assemblies if not is_frozen else ():
                     assembly.work.basis.confirm()
             if answering and (model := answering.model()):
@@ -133,15 +124,16 @@ class Reporting:
         if not layer.semantics.metrics and not any(entry.review for entry in spec.sections):
             return Work(self._toolbox, "", progress=self._progress)  # SQL and text need no metrics
         work = Work(self._toolbox, spec.metric or lead_metric(layer)[0], progress=self._progress)
-        with blaming(file, "metric"):
+        with file.blaming("metric"):
             work.fact_of(work.metric)
         return replace(work, timeline=read_timeline(work))
 
     def _caveats(self, file: ReportFile, work: Work) -> list[str]:
+        of_the_import = [] if work.filters else self._answering.caveats()  # they may quote a row of someone else's
         if file.spec.metric or not any(entry.review for entry in file.spec.sections) or not lead_metric(work.layer)[1]:
-            return []
+            return of_the_import
         meaning = work.layer.semantics.metrics[work.metric].description or spoken(work.metric)
-        return [f"The data allows several readings of revenue. This report takes the {meaning}."]
+        return [f"The data allows several readings of revenue. This report takes the {meaning}.", *of_the_import]
 
     def _try_out(self, file: ReportFile) -> None:
         if failures := [failure for report in self._run(file, Request(), None, 1) for failure in report.failures]:

@@ -22,8 +22,9 @@ from salesagent.reports.window import in_words
 from salesagent.reports.work import Work
 from salesagent.results import Result
 from salesagent.semantics.periods import Period
-from salesagent.semantics.query import Filter, MetricQuery, Ranking
+from salesagent.semantics.query import Filter, MetricQuery
 from salesagent.semantics.relative_dates import with_dates
+from salesagent.tools.core import ranked
 
 _SHEET_ROWS = 1_000_000
 _OWN_PERIOD = re.compile(r"(\{[a-z ]+ )period\}")  # as in {first day of period}
@@ -105,21 +106,9 @@ class SectionRun:
             run = lead_up(work.window, work.timeline, entry.grain)
             if run and period.start and sum(bool(p.start and p.start >= period.start) for p in run) < 2:
                 period = Period(run[0].start, run[-1].end)  # one month is no series of months
-        ranking = Ranking(
-            entry.limit, entry.sort in ("lowest", "fall"), "change" if entry.sort in ("rise", "fall") else "value"
-        )
         compare = work.layer.comparison(given(entry.compare_to))
-        is_ranked = (entry.sort or entry.limit) and (by or entry.grain)
-        return MetricQuery(
-            tuple(given(entry.metrics)),
-            by,
-            filters,
-            period,
-            entry.grain,
-            compare,
-            ranking if is_ranked else None,
-            share=entry.share,
-        )
+        query = MetricQuery(tuple(given(entry.metrics)), by, filters, period, entry.grain, compare, share=entry.share)
+        return ranked(query, entry.sort, entry.limit)
 
     def _measured(self, queries: list[MetricQuery], liberties: list[str]) -> list[Block]:
         work = self.work
@@ -157,7 +146,7 @@ class SectionRun:
         own = in_words(window.named if tool == "pace_to_target" else window.period)
         given |= {name: own for name, value in self.entry.with_.items() if value == "{period}"}
         if isinstance(segment := given.get("segment"), dict):
-            given["segment"] = filters_of(work, {n: [v] if isinstance(v, str) else v for n, v in segment.items()}, {})
+            given["segment"] = filters_of(work, segment)
         takes = work.toolbox.tools[tool].definition["parameters"]["properties"] if tool in work.toolbox.tools else {}
         usual = {"period": own} if tool in _ABOUT_THE_PERIOD and work.timeline else {}
         usual |= {"as_of": in_words(window.period)} if "as_of" in takes and not window.is_latest else {}
@@ -202,7 +191,7 @@ class SectionRun:
         except Refused as reason:
             work.basis.notices.append(str(reason))
         work.basis.evidence.append(result)
-        if result.truncated:  # a workbook holds every row
+        if result.truncated and not result.title:  # a workbook holds every row
             longer = work.layer.database.run(result.sql, work.toolbox.cancel, limit=_SHEET_ROWS)
             result = replace(result, rows=longer.rows, truncated=longer.truncated)
         return blocks + [Table(result, rows_shown=entry.rows or 20)] * bool(entry.rows or not blocks)

@@ -131,9 +131,7 @@ class Work:
         self.toolbox.cancel.check()
         if every := [*filters, *self.filters]:
             arguments["filters"] = every
-        if tool not in self.toolbox.tools:
-            raise Refused(f"The data lacks what {tool} needs.")
-        analysis: Analysis = self.toolbox.call(tool, arguments, "report")
+        analysis = self.toolbox.analyse(tool, arguments, "report")
         self.basis.definitions += analysis.definitions
         self.basis.methods += [f"{analysis.title}. {' '.join(analysis.notes)}"] * bool(analysis.notes)
         for sql in analysis.queries:

@@ -19,6 +19,7 @@ from salesagent.spelling import did_you_mean
 from salesagent.tools.schema_text import SchemaText
 
 SEARCH_AGAIN = "Search again to go on."
+DAY_OF_WEEK = "day_of_week"  # which `query_metrics` takes as a dimension
 
 # Characters of JSON. They are sent with every request of a question.
 _OVERVIEW_BUDGET = 3_200
@@ -133,7 +134,9 @@ class SchemaBrowser:
         )
         defined = _fitting([f"{name} = {_definition(metric)}" for name, metric in metrics if not metric.counts], 900)
         others = [name for name, _ in metrics if not any(line.startswith(f"{name} = ") for line in defined)]
-        dimensions = sorted(semantics.dimensions, key=lambda name: not asked & _words([name]))
+        is_daily = any(fact.date and fact.grain == "day" for fact in semantics.facts.values())
+        names = dict.fromkeys([*semantics.dimensions, *[DAY_OF_WEEK] * is_daily])
+        dimensions = sorted(names, key=lambda name: not asked & _words([name]))
         dates = dict.fromkeys(fact.date for fact in semantics.facts.values() if fact.date)
         currencies = dict.fromkeys(fact.currency for fact in semantics.facts.values() if fact.currency)
         terms = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from pydantic import ValidationError
 
@@ -12,6 +12,7 @@ from salesagent.errors import Denied, Refused
 from salesagent.events import ApprovalRequest, Approve
 from salesagent.formatting import shorten
 from salesagent.history.audit import Audit
+from salesagent.results import Analysis
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.tools.citations import Passages
 from salesagent.tools.core import CoreTools
@@ -79,6 +80,11 @@ class Toolbox:
             if isinstance(value, Passages):
                 self.notices += [text for text in value.notices if text not in self.notices]
             return value
+
+    def analyse(self, name: str, arguments: Mapping[str, Any], who: Who) -> Analysis:
+        if name not in self.tools:
+            raise Refused(f"The data lacks what {name} needs.")
+        return cast(Analysis, self.call(name, arguments, who))
 
     def _ask(self, request: ApprovalRequest) -> None:
         if not self._approve:

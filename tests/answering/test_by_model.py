@@ -45,3 +45,31 @@ def test_the_agent_sees_what_the_reader_answered_before(analyst_on, model):
     thread.ask("Does that surprise you?")
     assert "revenue by region last year" in model.requests[1]["input"][1]["content"]
     assert "ordered_on >= '2026-01-01'" in model.requests[1]["input"][2]["content"]
+
+
+CARD = "4111 1111 1111 1111"
+NOTES = f"""CREATE TABLE sales (day date, customer text, amount numeric);
+    INSERT INTO sales VALUES ('2026-01-05', '{CARD}', 70), ('2026-01-06', 'Acme', 20)"""
+
+
+def test_a_secret_in_words_that_code_wrote_is_not_sent_with_a_follow_up(analyst_on, create_on, model):
+    thread = analyst_on(create_on("sqlite", NOTES), **model.settings).thread()
+    assert CARD in thread.sql("SELECT customer, amount FROM sales").text
+    model.script(sql("SELECT customer, amount FROM sales"), "Acme has 70.", "Acme has 70.", "I cannot say.")
+    assert CARD in thread.ask("Who stands out?").text
+    thread.ask("Does that surprise you?")
+    assert (len(model.requests), "4111" in model.sent) == (4, False)
+
+
+def test_the_model_words_the_question_that_a_reply_settles(analyst_on, model):
+    model.script("See the table.")
+    thread = analyst_on(**model.settings).thread()
+    assert thread.ask("how many products did we sell").status == "clarify"
+    assert thread.ask("1").text == "See the table."
+    assert model.requests[0]["input"][0]["content"].startswith("how many products did we sell\n")
+
+
+def test_the_terminal_says_how_to_change_a_definition_after_a_models_words(cli, model):
+    model.script("See the table.")
+    shown = cli("ask", "revenue by region", env=model.environment).stdout
+    assert ("Defined:" in shown, shown.count("To change a definition")) == (True, 1)

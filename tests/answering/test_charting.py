@@ -56,3 +56,16 @@ def test_a_follow_up_narrows_an_analysis(demo):
     thread = demo.thread()
     thread.ask("Why did revenue change last quarter?")
     assert thread.ask("only Europe").text == demo.ask("Why did revenue in Europe change last quarter?").text
+
+
+def test_a_chart_outlasts_a_question_back(demo):
+    for question in ("revenue for Ridgeline by region", "how many products did we sell by region"):
+        thread = demo.thread()
+        assert thread.ask(f"{question} as a bar chart").status == "clarify"
+        assert thread.ask("1").results[-1].chart == "bar"
+
+
+@pytest.mark.parametrize(("days", "step"), [(60, "day"), (90, "month")])
+def test_a_chart_and_a_trend_take_the_same_step(demo, days, step):
+    for question in (f"plot revenue in the last {days} days", f"revenue trend in the last {days} days"):
+        assert demo.ask(question).results[-1].columns[0] == step

@@ -126,6 +126,18 @@ def test_an_export_has_every_row_and_no_formula(cli, shop, tmp_path):
     assert (len(rows), rows[-1]) == (25_000, ["25000", "-25000", "'=1+1", "'-2+3", "-2.5", 'Zoë, "Z"'])
 
 
+def test_an_export_says_when_it_replaces_a_file(cli, shop_on):
+    runs = [cli("sql", "SELECT 1", "--db", shop_on("sqlite").url(), "-o", "one.csv").stdout for _ in range(2)]
+    assert ["in place of" in said for said in runs] == [False, True]
+
+
+@pytest.mark.parametrize("command", [["sql", "SELECT 1"], ["ask", "total revenue"], ["history", "audit"]])
+def test_no_command_writes_over_the_file_that_holds_the_data(cli, tmp_path, command):
+    (source := tmp_path / "sales.csv").write_text(before := "date,amount\n2026-12-01,5\n2026-12-02,7\n")
+    done = cli(*command, "-o", "sales.csv", env={"SALESAGENT_DB": str(source)})
+    assert (done.returncode, "holds the data" in done.stderr, source.read_text()) == (2, True, before)
+
+
 def test_a_failed_export_leaves_the_old_file(cli, demo, tmp_path):
     (tmp_path / "out.csv").write_text("old")
     assert cli("sql", ENDLESS, "-o", "out.csv", env={"SALESAGENT_QUERY_TIMEOUT": "0.2"}).returncode == 1

@@ -4,6 +4,7 @@ import pytest
 from openpyxl import Workbook, load_workbook
 from pypdf import PdfReader
 
+from salesagent import UsageError
 from tests.support.mail import mail_server
 from tests.support.reports import business, daily_sales
 
@@ -91,11 +92,13 @@ def test_a_description_is_saved_beside_the_report(cli, db, tmp_path, model):
     ]
 
 
-def test_a_report_never_replaces_the_workbook_that_it_reads(cli, tmp_path):
+def test_a_report_never_replaces_the_workbook_that_it_reads(cli, analyst_on, tmp_path):
     book = Workbook()
     for row in [("date", "amount"), ("2026-12-01", 5), ("2026-12-02", 7)]:
         book.active.append(row)
     book.save(source := tmp_path / "sales.xlsx")
     before = source.read_bytes()
+    with pytest.raises(UsageError, match="holds the data"):
+        analyst_on(source).report().save(source)
     done = cli("report", "--db", source, "-o", "sales.xlsx")
     assert (done.returncode, "holds the data" in done.stderr, source.read_bytes()) == (2, True, before)

@@ -1,7 +1,7 @@
 import pytest
 
 from salesagent import Refused, UsageError
-from tests.support.model import error
+from tests.support.model import error, sql
 from tests.support.reports import SEMANTIC, everything, headline, titles
 
 TRUE = "Revenue in December 2026 was $20,460.00, up 3.3% on November 2026."
@@ -27,12 +27,34 @@ def with_model(analyst_on, steady_business, model):
         "Revenue in December 2026 was down 3.3% on November 2026.",
         "Bob Roy led with $9,920.",
         "Orders were 20,460.",
+        "Bob Roy had revenue of $20,460.00.",
+        "North led in December 2026 with $20,460.00.",
     ],
 )
 def test_commentary_with_a_wrong_figure_is_sent_back(with_model, model, wrong):
     model.script(wrong, TRUE)
     text = everything(with_model.report())
     assert (TRUE in text, wrong in text) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("true", "where"),
+    [
+        ("Cy Diaz led with $9,920 of the $20,460 in revenue.", None),
+        ("South lagged, but revenue came to $20,460.", None),
+        ("Ann Lee had revenue of $3,720.", {"rep": "Ann Lee"}),
+    ],
+)
+def test_commentary_may_give_the_whole_beside_a_name(with_model, model, true, where):
+    model.script(true)
+    assert true in everything(with_model.report(where=where))
+
+
+def test_each_question_of_a_report_has_the_limit_on_requests_to_itself(analyst_on, steady_business, model, report_file):
+    model.script(*[sql("SELECT count(*) AS reps FROM reps"), "There are 3 reps."] * 2, "All is steady.")
+    file = report_file("sections: [{question: Is the team big?}, {question: Is the team small?}]")
+    report = analyst_on(steady_business, semantic=SEMANTIC, max_requests=2, **model.settings).report(file)
+    assert (report.failures, everything(report).count("There are 3 reps.")) == ([], 2)
 
 
 @pytest.mark.parametrize("replies", [["Revenue was $1,234."] * 2, [error(400, "No.")], [""]])
