@@ -25,7 +25,8 @@ class Labels:
         self._joins: dict[Node, str] = {}
         for dimension, place in places.items():
             columns = label_columns(study, facts, dimension, place)
-            self.columns[dimension] = [*columns][0], [*columns][-1]
+            names = list(columns)
+            self.columns[dimension] = names[0], names[-1]
             if self._joined_later(dimension, place):
                 self._labels |= {name: column(facts[0]) for name, column in columns.items()}
             else:

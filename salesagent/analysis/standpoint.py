@@ -108,7 +108,7 @@ def find_standpoint(fact: FactSql, probes: Probes, calendar: Calendar, end: date
 
 def _days_with_records(fact: FactSql, probes: Probes, period: Period) -> list[date]:
     rows = probes.rows(
-        f"SELECT DISTINCT {fact.period_label('day')} {fact.source([fact.fact.date])} "
+        f"SELECT DISTINCT {fact.period_label('day')} {fact.dates_source()[0]} "
         f"WHERE {' AND '.join(fact.within(period))} ORDER BY 1 DESC LIMIT 150"
     )
     return sorted(date.fromisoformat(day) for (day,) in rows or [] if day)

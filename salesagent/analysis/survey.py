@@ -82,7 +82,8 @@ class Survey:
         ctes = ", ".join(f"{title} AS (\n{self._cells(title)}\n)" for title in self._families)
         union = "\nUNION ALL ".join(
             f"SELECT parent, {self.dimensions.index(name)} AS place, CAST({key} AS varchar) AS entity, "
-            f"CAST({label} AS varchar) AS label, {', '.join(amounts)} FROM {title}"
+            f"CAST({label} AS varchar) AS label, {_sums(amounts)} FROM {title} "
+            f"GROUP BY {', '.join(dict.fromkeys([key, label, 'parent']))}"
             for title, labels in self._families.items()
             for name, (key, label) in labels.columns.items()
         )

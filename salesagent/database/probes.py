@@ -11,6 +11,7 @@ from salesagent.database.catalog import Table
 from salesagent.errors import QueryError
 
 _MOST_REMEMBERED = 2_000
+_Entries = dict[str, list[list[Any]]]
 
 
 class Probes:
@@ -19,16 +20,16 @@ class Probes:
     def __init__(self, database: Database, cancel: CancelToken | None = None) -> None:
         self.database = database
         self._cancel = cancel
-        self._cache: Cache | None = None
-        self._entries: dict[str, Any] = {}
+        self._cache: Cache[_Entries] | None = None
+        self._entries: _Entries = {}
         self._failed: set[str] = set()  # not kept, since a busy moment may be the only cause
         self._changed = False
 
     def rows(self, sql: str, seconds: float | None = None) -> list[list[Any]] | None:
         """None if it fails or takes longer than `seconds`. Without `seconds` it must succeed, or raises."""
         if self._cache is None:
-            self._cache = Cache(self.database, "probes")
-            self._entries = self._cache.load()
+            self._cache = Cache(self.database, "probes", _Entries)
+            self._entries = self._cache.load() or {}
         key = f"{seconds} {sql}"
         if key not in self._entries and key not in self._failed:
             try:
@@ -39,8 +40,7 @@ class Probes:
                 self._failed.add(key)
                 return None
             self._entries[key], self._changed = rows, True
-        found: list[list[Any]] | None = self._entries.get(key)
-        return found
+        return self._entries.get(key)
 
     def is_unique(self, table: Table, columns: Sequence[str]) -> bool:
         """Whether no two rows agree on all these columns."""

@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from salesagent.cancel import CancelToken
@@ -11,13 +11,14 @@ from salesagent.database.access import Database
 from salesagent.database.cache import Cache
 from salesagent.database.catalog import Column, Table
 from salesagent.database.sensitive import is_personal_name, is_personal_value
-from salesagent.errors import QueryError
+from salesagent.errors import QueryError, QueryTimeout
 from salesagent.formatting import plain_text
 from salesagent.results import Row
 
 _SAMPLE_ROWS = 2_000
 _SCAN_ROWS = 250_000  # up to here a table is read in full, for exact ranges and values
 _QUERY_SECONDS = 0.5
+_RETRY_SECONDS = 3600  # for a table that has been too slow twice
 _MOST_VALUES = 25
 _LONGEST_VALUE = 60
 _ISO_DATE = re.compile(r"\d{4}-\d\d(-\d\d|$)")
@@ -40,25 +41,30 @@ class TableProfile:
     columns: dict[str, ColumnProfile] = field(default_factory=dict)
 
 
+@dataclass
+class _Kept:
+    profile: TableProfile
+    retry_at: float | None = None  # if one of its queries ran out of time
+
+
 def profile_tables(
     database: Database, tables: Sequence[Table], seconds: float, cancel: CancelToken | None = None
 ) -> dict[Table, TableProfile]:
     """Profiles of as many of the tables, in order, as the cache and the time allow."""
-    cache = Cache(database, "profile")
-    entries = cache.load()
-    known = len(entries)
+    cache = Cache(database, "profile", dict[str, _Kept])
+    entries = cache.load() or {}
+    known = dict(entries)
     deadline = time.monotonic() + seconds + 2 * database.engine.latency
-    profiles = {}
-    for table in tables:
-        if entry := entries.get(table.full_name):
-            columns = {name: ColumnProfile(**stored) for name, stored in entry["columns"].items()}
-            profiles[table] = TableProfile(entry["rows"], entry["estimated"], columns)
-        elif time.monotonic() < deadline:
-            profiles[table] = _Profiler(database, table, cancel).profile()
-            entries[table.full_name] = asdict(profiles[table])
-    if len(entries) > known:
+    late = {name for name, kept in known.items() if kept.retry_at is not None and kept.retry_at <= time.time()}
+    for table in [t for t in tables if t.full_name not in known] + [t for t in tables if t.full_name in late]:
+        if time.monotonic() < deadline:
+            profiler = _Profiler(database, table, cancel)
+            entries[table.full_name] = kept = _Kept(profiler.profile())
+            if profiler.ran_out_of_time:  # the first time, a busy moment may be the only cause
+                kept.retry_at = time.time() + _RETRY_SECONDS * (table.full_name in late)
+    if entries != known:
         cache.save(entries)
-    return profiles
+    return {table: entries[table.full_name].profile for table in tables if table.full_name in entries}
 
 
 class _Profiler:
@@ -66,6 +72,7 @@ class _Profiler:
         self._database = database
         self._table = table
         self._cancel = cancel
+        self.ran_out_of_time = False
         self._quote = database.dialect.quote
         self._name = database.dialect.quote_table(table)
 
@@ -127,7 +134,8 @@ class _Profiler:
         """None if it is slow or fails: a profile is a help, and no reason to fail a question."""
         try:
             return self._database.run(sql, self._cancel, seconds=_QUERY_SECONDS, limit=2 * _SAMPLE_ROWS).rows
-        except QueryError:
+        except QueryError as error:
+            self.ran_out_of_time |= isinstance(error, QueryTimeout)
             return None
 
 

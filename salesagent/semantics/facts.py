@@ -182,17 +182,22 @@ class FactSql:
         label = self._engine.period_label_sql(moment, grain, later_months + shift, self._calendar.week_start)
         return f"'FY' || {label}" if shift else label
 
+    def dates_source(self) -> tuple[str, set[Node]]:
+        """The least FROM clause that has its dates, and the tables that this reads."""
+        stored, nodes = self.fact.date, self._graph.nodes_in(self.fact.date)
+        # An order's date covers its lines, but a calendar table runs past the sales that refer to it.
+        if any(self._graph.node(name) in nodes for name in self._semantics.facts):
+            return self._graph.source_sql(stored), nodes
+        return self.source([stored]), {self.node, *nodes}
+
     def coverage(self, *, patient: bool) -> tuple[date, date] | None:
         """The first and last day that it has rows for. Unless `patient`, None where finding out would be slow."""
         if not self.fact.date:
             return None
-        stored, nodes = self.fact.date, self._graph.nodes_in(self.fact.date)
-        # An order's date covers its lines, but a calendar table runs past the sales that refer to it.
-        own = any(self._graph.node(name) in nodes for name in self._semantics.facts)
-        source = self._graph.source_sql(stored) if own else self.source([stored])
+        source, nodes = self.dates_source()
         is_real = f"{self._stored} > {self._engine.day_sql(date.min)}"
         ends = ", ".join(f"(SELECT {end}({self.moment}) {source} WHERE {is_real})" for end in ("min", "max"))
-        may_glance = all(self._engine.may_scan(node.table) for node in (nodes if own else {self.node, *nodes}))
+        may_glance = all(self._engine.may_scan(node.table) for node in nodes)
         rows = self._probes.rows(f"SELECT {ends}", _GLANCE_SECONDS) if may_glance else None
         if rows is None and patient:
             rows = self._probes.rows(f"SELECT {ends}")

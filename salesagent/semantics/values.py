@@ -99,8 +99,7 @@ class ValueIndex:
         thorough |= engine.held is not None  # a snapshot must not be read with another time's spellings
         with self._lock:
             if self._loaded is None:
-                stored = Cache(self._database, "values").load(stale=True)
-                self._loaded = {sql: Values(**entry) for sql, entry in stored.items()}
+                self._loaded = self._cache().load(stale=True) or {}
             # There are too many order numbers to hold, and nobody asks for one by a near name.
             sources = {name: str((d.sql, d.key)) for name, d in self._dimensions.items() if name != "order"}
             due = [
@@ -112,10 +111,11 @@ class ValueIndex:
                 seconds = None if thorough else _QUICK_SECONDS
                 self._loaded[sources[name]] = self._load(name, stamp, cancel, seconds, name == scanning)
             if due:
-                fields = Values.__dataclass_fields__
-                entries = {sql: {f: getattr(self._loaded[sql], f) for f in fields} for sql in sources.values()}
-                Cache(self._database, "values").save(entries)
+                self._cache().save({sql: self._loaded[sql] for sql in sources.values()})
             return {name: self._loaded[sql] for name, sql in sources.items()}
+
+    def _cache(self) -> Cache[dict[str, Values]]:
+        return Cache(self._database, "values", dict[str, Values])
 
     def _load(self, name: str, stamp: str, cancel: CancelToken | None, seconds: float | None, scans: bool) -> Values:
         dimension, started, engine = self._dimensions[name], time.monotonic(), self._database.engine
@@ -125,7 +125,9 @@ class ValueIndex:
         if values.is_of_head:
             source = f"FROM (SELECT {value} AS value, {key or 1} AS id {source} LIMIT {HEAD_ROWS}) AS head"
             value, key = "value", key and "id"
-        sql = f"SELECT CAST({value} AS varchar), {f'count(DISTINCT {key})' if key else 1} {source} GROUP BY 1"
+        sql = f"SELECT CAST({value} AS varchar), count(DISTINCT {key}) {source} GROUP BY 1"
+        if not key:  # SQLite would sort all the rows to group them
+            sql = f"SELECT DISTINCT CAST({value} AS varchar), 1 {source} ORDER BY 1"
         try:
             with self._database.stream(f"{sql} LIMIT {_MOST_VALUES}", cancel, seconds=seconds) as (_, _, batches):
                 for value, count in (row for batch in batches for row in batch if row[0]):

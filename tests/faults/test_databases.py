@@ -1,6 +1,7 @@
 """The database goes away, breaks or changes under an analyst that is open."""
 
 import gc
+import json
 import sqlite3
 import subprocess
 from contextlib import closing, contextmanager
@@ -209,7 +210,11 @@ def test_a_table_that_goes_during_a_question_is_the_models_to_work_around(create
     assert "orders" in model.outputs(1)[0]["error"]
 
 
-@pytest.mark.parametrize("rubbish", [b"", b"\xff{", b"[]", b'{"schema": "', bytes(99)], ids=range(5))
+BROKEN_FILES = [b"", b"\xff{", b"[]", b'{"schema": "', bytes(99), b"[" * 100_000]
+WRONG_ENTRIES = [7, "text", [], {}, {"rows": "many"}, [1]]
+
+
+@pytest.mark.parametrize("rubbish", BROKEN_FILES + WRONG_ENTRIES, ids=range(12))
 def test_a_damaged_cache_costs_only_time(create_on, analyst_on, tmp_path, rubbish):
     def learned():
         analyst = analyst_on(target, home=tmp_path)
@@ -221,5 +226,7 @@ def test_a_damaged_cache_costs_only_time(create_on, analyst_on, tmp_path, rubbis
     files = list((tmp_path / "cache").glob("*.json"))
     assert files
     for file in files:
-        file.write_bytes(rubbish)
+        stored = json.loads(file.read_bytes())
+        stored["entries"] = dict.fromkeys(stored["entries"], None if isinstance(rubbish, bytes) else rubbish)
+        file.write_bytes(rubbish if isinstance(rubbish, bytes) else json.dumps(stored).encode())
     assert learned() == before

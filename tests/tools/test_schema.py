@@ -1,9 +1,11 @@
 import json
+import time
 
 import pytest
 
 from salesagent import Refused
 from salesagent.database import profile
+from salesagent.errors import QueryTimeout
 from salesagent.tools import core, schema
 from salesagent.tools.core import CoreTools
 from salesagent.tools.schema import SchemaBrowser
@@ -102,6 +104,22 @@ def test_an_endless_view_does_not_hold_up_the_rest(create, analyst_on, monkeypat
     text = describe(analyst_on(create(f"{PEOPLE} {endless}")))
     assert "slow (view)" in text
     assert '["gold","tin"]' in text
+
+
+@pytest.mark.parametrize(("slow_calls", "is_whole"), [(1, True), (2, False)])
+def test_a_profile_that_ran_out_of_time_is_tried_once_more(create_on, analyst_on, monkeypatch, slow_calls, is_whole):
+    def too_slow(*_, **__):
+        raise QueryTimeout("stopped")
+
+    analyst = analyst_on(create_on("sqlite", PEOPLE))
+    analyst.layer()
+    with monkeypatch.context() as patch:
+        patch.setattr(analyst.database, "run", too_slow)
+        assert not any('["gold","tin"]' in describe(analyst) for _ in range(slow_calls))
+    assert ('["gold","tin"]' in describe(analyst)) == is_whole
+    later = time.time() + 3601
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert '["gold","tin"]' in describe(analyst)
 
 
 def test_search_and_names(create, analyst_on):

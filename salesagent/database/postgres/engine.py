@@ -28,6 +28,8 @@ SELECT pg_catalog.set_config(name, value, true) FROM (VALUES
     ('standard_conforming_strings', 'on'),  -- the guard reads strings that way
     ('cursor_tuple_fraction', '1'),         -- plan for all rows, not the first tenth
     ('synchronize_seqscans', 'off'),        -- so that two samples of a table see the same rows
+    -- On millions of rows, compiling costs more than it saves, and the default memory sends sums to disk.
+    ('jit', 'off'), ('work_mem', coalesce(nullif(pg_catalog.current_setting('work_mem'), '4MB'), '32MB')),
     ('DateStyle', 'ISO'), ('IntervalStyle', 'postgres')
 ) AS settings (name, value)
 """

@@ -1,6 +1,7 @@
 """Works out what a sales database means from its names, its keys and its data."""
 
 import time
+from dataclasses import dataclass
 
 from salesagent.cancel import CancelToken
 from salesagent.database import Database
@@ -15,6 +16,12 @@ _SLOW_SECONDS = 1.0
 _SLOW_ONE_LASTS_SECONDS = 3600
 
 
+@dataclass
+class _Kept:
+    semantics: Inferred
+    good_until: float  # even if the rows change
+
+
 def infer(database: Database, cancel: CancelToken | None = None) -> Semantics:
     """With no metrics if the database holds no sales that can be recognised."""
     semantics = _cached(database, cancel)
@@ -23,17 +30,16 @@ def infer(database: Database, cancel: CancelToken | None = None) -> Semantics:
 
 
 def _cached(database: Database, cancel: CancelToken | None) -> Inferred:
-    cache = Cache(database, "semantics")
-    stored = cache.load()
-    if not stored and (old := cache.load(stale=True)) and time.time() < old["good_until"]:
-        stored = old
-    if stored:
-        return Inferred.model_validate(stored["semantics"])
+    cache = Cache(database, "semantics", _Kept)
+    if kept := cache.load():
+        return kept.semantics
+    if (old := cache.load(stale=True)) and time.time() < old.good_until:
+        return old.semantics
 
     from salesagent.semantics.inference.assembly import assemble
 
     started = time.time()
     semantics = assemble(database, cancel)
     good_until = started + _SLOW_ONE_LASTS_SECONDS * (time.time() - started > _SLOW_SECONDS)
-    cache.save({"semantics": semantics.model_dump(exclude_defaults=True), "good_until": good_until})
+    cache.save(_Kept(semantics, good_until))
     return semantics

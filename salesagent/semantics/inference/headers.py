@@ -160,7 +160,7 @@ def _by_order(star: Star, of_the_lines: list[str], of_the_header: list[str]) -> 
     listed = ", ".join(map(survey.dialect.literal, key.values[:_COMPARED_ORDERS]))
     selected = ", ".join([*(f"sum({sql})" for sql in of_the_lines), *(f"max({sql})" for sql in of_the_header)])
     sql = f"SELECT {selected} {star.source_with()} WHERE {key.sql} IN ({listed}) GROUP BY {key.sql}"
-    return [[float(value or 0) for value in row] for row in survey.rows(sql, 2, star.sale_tables) or []]
+    return [[float(value or 0) for value in row] for row in survey.rows(sql, scans=star.sale_tables) or []]
 
 
 def _mostly_equal(pairs: Iterator[tuple[float, float]]) -> bool:

@@ -160,7 +160,7 @@ class Joins:
             return False
         listed = ", ".join(map(self._survey.dialect.literal, values))
         matches = f"SELECT count(*) FROM {key.place.source} WHERE {key.sql} IN ({listed})"
-        rows = self._survey.rows(matches, 2, scans=[key.place])
+        rows = self._survey.rows(matches, scans=[key.place])
         return item.is_key if rows is None else bool(rows[0][0] >= _LEAST_MATCHED * len(values))
 
     def _is_unique(self, place: Place, columns: tuple[str, ...]) -> bool:

@@ -11,7 +11,7 @@ from salesagent.database import Database
 from salesagent.database.catalog import Column, Table
 from salesagent.database.engine import HEAD_ROWS
 from salesagent.database.sensitive import is_personal_name
-from salesagent.errors import QueryError
+from salesagent.errors import QueryError, QueryTimeout
 from salesagent.results import Row
 from salesagent.semantics.inference.naming import (
     PEOPLE,
@@ -36,7 +36,8 @@ _IN_A_SHOP_EXPORT: dict[tuple[str, ...], tuple[str, ...]] = {
 }
 _TRANSLATIONS = frozenset({"lang", "translation", "description", "locale"})
 _SAMPLE_ROWS = 1_000
-_PROBE_SECONDS = 0.5
+_HURRIED_SECONDS = 0.5
+_VIEW_SECONDS = 2
 
 
 class Survey:
@@ -44,6 +45,8 @@ class Survey:
         self.database = database
         self.dialect = database.dialect
         self._cancel = cancel
+        self._found: dict[str, list[Row] | None] = {}
+        self._is_hurried = False
         self._samples: dict[Table, dict[str, list[Any]]] = {}
         self.tables = [table for table in database.catalog().visible_tables if not table.parent]
 
@@ -54,14 +57,19 @@ class Survey:
         shared = (word for word, count in firsts.items() if count >= max(3, 0.6 * len(self.tables)))
         return next((word for word in shared if word in ("shop", "store") or not is_understood((word,))), None)
 
-    def rows(self, sql: str, seconds: float = _PROBE_SECONDS, scans: Iterable["Place"] = ()) -> list[Row] | None:
-        """None if it is slow or fails, or if one of the places that it `scans` is too large for that."""
-        if not all(self.database.engine.may_scan(place.table) for place in scans):
-            return None
-        try:
-            return self.database.run(sql, self._cancel, seconds=seconds, limit=10 * _SAMPLE_ROWS).rows
-        except QueryError:
-            return None
+    def rows(self, sql: str, seconds: float | None = None, scans: Iterable["Place"] = ()) -> list[Row] | None:
+        """None if it fails or runs out of time, or if one of the places that it `scans` is too large for that.
+
+        A rare status or spelling changes the definitions, so it has as long as any query, until one has needed more.
+        """
+        if sql not in self._found and all(self.database.engine.may_scan(place.table) for place in scans):
+            limit = seconds or (_HURRIED_SECONDS if self._is_hurried else None)
+            try:
+                self._found[sql] = self.database.run(sql, self._cancel, seconds=limit, limit=10 * _SAMPLE_ROWS).rows
+            except QueryError as error:
+                self._found[sql] = None
+                self._is_hurried |= isinstance(error, QueryTimeout) and not seconds
+        return self._found.get(sql)
 
     def sample(self, table: Table) -> dict[str, list[Any]]:
         """By column: the first rows, and some from all through a larger table. No row comes twice."""
@@ -71,7 +79,7 @@ class Survey:
             selected = ", ".join(quote(column.name) for column in columns) or "1"
             head = f"SELECT {selected} FROM {name} LIMIT {_SAMPLE_ROWS}"
             # A table's head is slow only while the server is, and definitions made without it would be poor ones.
-            seconds = 2 if table.kind == "view" else self.database.settings.query_timeout
+            seconds = _VIEW_SECONDS if table.kind == "view" else self.database.settings.query_timeout
             rows = (self.database.engine.may_sample(table) and self.rows(head, seconds)) or []
             if len(rows) == _SAMPLE_ROWS:
                 spread = self.database.engine.sample_sql(table, selected, _SAMPLE_ROWS, table.row_estimate or 100_000)
@@ -214,7 +222,7 @@ class Field:
         return len(set(self.values)) / len(self.values) if self.values else 0
 
     def where(self, condition: str, limit: int) -> list[Any]:
-        """Different values from the whole column, if they can be had quickly, or from the head of a huge one."""
+        """Different values from the whole column, or from the head of a huge one."""
         place, survey = self.place, self.place.survey
         engine, source = survey.database.engine, place.source
         if not engine.may_scan(place.table):

@@ -76,6 +76,8 @@ def test_an_idle_reader_lets_a_writer_in_and_is_told_of_its_lock(create_on, conn
         ("SELECT repeat('x', 1000000) FROM range(2000)", "max_query_memory"),
         ("SELECT length(repeat('x', 2000000000))", "max_query_memory"),
         ("SELECT 'x'.lpad(2000000000, 'y').length()", "max_query_memory"),
+        ("SELECT length(" + "replace(" * 4 + "'x'" + f", 'x', '{'x' * 100}')" * 4 + ")", "max_query_memory"),
+        ("SELECT repeat('x', 5000).replace('x', repeat('y', 5000)).length()", "max_query_memory"),
         ("SELECT len(range(1000000000))", "max_query_memory"),
         ("SELECT len(generate_series(DATE '2000-01-01', DATE '2025-01-01', INTERVAL 1 SECOND))", "max_query_memory"),
         ("SELECT format('{:>900000000}', 'a')", "widths below"),
@@ -89,6 +91,18 @@ def test_memory_is_capped_and_nothing_spills(shop, connect, monkeypatch, sql, me
         database.run(sql)
     assert checksum(shop) == before
     assert database.run(COUNT).rows == [(7,)]
+
+
+def test_replace_is_held_only_to_what_it_really_grows_by(create_on, connect):
+    target = create_on("duckdb", "CREATE TABLE notes AS SELECT repeat('x', 50000) || 'y' AS long, 'a-b' AS short")
+    calls = [
+        "length(replace(long, 'x', 'z'))",
+        "replace(short, '-', repeat('.', 3000)).length()",
+        "replace(" * 30 + "short" + ", '', 'z')" * 30,
+        "replace(short, (SELECT '-'), NULL)",
+    ]
+    database = connect(target, max_query_memory=50_000_000)
+    assert database.run(f"SELECT {', '.join(calls)} FROM notes").rows == [(50_001, 3_002, "a-b", None)]
 
 
 def test_a_view_over_a_file_is_closed_and_spoils_nothing_else(tmp_path, analyst_on):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from salesagent.database import Database
+from salesagent.errors import QueryTimeout
 from salesagent.semantics.inference import assembly
 from salesagent.semantics.inference.naming import plain_words
 
@@ -174,6 +176,19 @@ def test_a_count_that_matches_ids_is_no_key(ask):
 
 def test_a_database_with_no_sales_says_so(ask):
     assert "found no sales" in ask("CREATE TABLE books (id int, title text)").text
+
+
+def test_a_rare_status_is_found_where_only_a_slow_scan_shows_it(create_on, analyst_on, monkeypatch):
+    def hurried(database, sql, cancel=None, *, seconds=None, limit=None):
+        if "DISTINCT" in sql and seconds:
+            raise QueryTimeout("stopped")
+        return run(database, sql, cancel, seconds=seconds, limit=limit)
+
+    run = Database.run
+    monkeypatch.setattr(Database, "run", hurried)
+    rows = ["1, 'paid'"] * 5000
+    rows[3333] = "70, 'cancelled'"
+    assert analyst_on(create_on("sqlite", sales("amount int, status text", *rows))).metrics("revenue").rows == [(4999,)]
 
 
 def test_it_is_cached_until_the_data_changes(create, analyst_on, monkeypatch):
