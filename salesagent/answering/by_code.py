@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from salesagent.answering.asked import Asked, Events, Outcome
-from salesagent.answering.charting import over_time
+from salesagent.answering.charting import as_charted
 from salesagent.answering.doubting import question_back
 from salesagent.answering.readings import measure_readings, name_options
 from salesagent.errors import Refused
@@ -27,7 +27,7 @@ NO_SALES = "I found no sales in this database. `salesagent init` writes a file i
 _VERIFIED = "This is a verified question of the semantic file."
 
 
-def read(asked: Asked, words: str, is_charted: bool) -> Events:
+def read(asked: Asked, words: str) -> Events:
     """`words` are the question's, without any that ask for a chart. Raises `NotUnderstood` or `Refused`."""
     if verified := verified_as(asked.layer, asked.question, words):
         return (yield from _verified(asked, verified))
@@ -36,9 +36,7 @@ def read(asked: Asked, words: str, is_charted: bool) -> Events:
     understanding = asked.reader.read(words, asked.conversation.query, asked.cancel, asked.conversation.analysis)
     if understanding.analysis:
         return (yield from _analysed(asked, understanding.analysis, understanding))
-    if is_charted:
-        understanding = replace(understanding, queries=list(map(over_time, understanding.queries)))
-    return (yield from measured(asked, understanding))
+    return (yield from measured(asked, as_charted(understanding, asked.question)))
 
 
 def verified_as(layer: SemanticLayer, *wordings: str) -> Verified | None:

@@ -2,14 +2,22 @@
 
 from dataclasses import replace
 
-from salesagent.charts import choose_chart
+from salesagent.charts import asked_kind, choose_chart
 from salesagent.errors import Refused
+from salesagent.reader import Understanding
 from salesagent.results import Answer, ChartKind
 from salesagent.semantics.query import MetricQuery
 
 
-def over_time(query: MetricQuery) -> MetricQuery:
+def as_charted(understanding: Understanding, question: str) -> Understanding:
     """A chart of one number means its course."""
+    words, kind = asked_kind(question)
+    if words == question or kind not in (None, "line", "bar"):
+        return understanding
+    return replace(understanding, queries=list(map(_over_time, understanding.queries)))
+
+
+def _over_time(query: MetricQuery) -> MetricQuery:
     if query.splits or query.average_per or query.compare or query.share_of or query.count_groups:
         return query
     return replace(query, grain=query.period.series_grain)

@@ -51,8 +51,7 @@ def _answer(asked: Asked, offered: Options) -> Events:
         meant, kind = replace(asked, question=last.question), kind or asked_kind(last.question)[1]
         outcome = yield from _or_else(meant, by_code.measured(meant, Understanding([chosen], [])))
     else:
-        is_charted = words != asked.question and kind in (None, "line", "bar")
-        outcome = yield from _or_else(asked, by_code.read(asked, words or asked.question, is_charted))
+        outcome = yield from _or_else(asked, by_code.read(asked, words or asked.question))
     return replace(outcome, answer=with_chart(outcome.answer, kind))
 
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from salesagent.charts.columns import TIME_WORDS, Column
 from salesagent.printing import one_line
-from salesagent.semantics.periods import MONTH_NAMES, WEEKDAY_NAMES
+from salesagent.semantics.periods import MONTH_NAMES, WEEKDAY_NAMES, day_text
 
 _MOST_STEPS = 20_000
 _YEAR = re.compile(r"(FY)?((?:19|20)\d\d)(?:\.0)?")
@@ -100,16 +100,12 @@ def _moments(texts: list[str], column: Column) -> _Steps | None:
     if are_days:
         days = [moment.toordinal() for moment in moments]
         step = 7 if math.gcd(*(day - days[0] for day in days)) == 7 else 1
-        return [day // step for day in days], lambda n: _day(date.fromordinal(n * step + days[0] % step))
+        return [day // step for day in days], lambda n: day_text(date.fromordinal(n * step + days[0] % step))
     if any(moment.minute or moment.second for moment in moments):
         return None
     hour = timedelta(hours=1)
     hours = [(moment - datetime.min) // hour for moment in moments]
-    return hours, lambda n: f"{_day(datetime.min + n * hour)} {n % 24:02}:00"
-
-
-def _day(day: date) -> str:
-    return f"{day.day} {_month(day.year * 12 + day.month - 1)}"
+    return hours, lambda n: f"{day_text(datetime.min + n * hour)} {n % 24:02}:00"
 
 
 def _counted(texts: list[str]) -> _Steps | None:

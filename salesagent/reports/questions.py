@@ -4,6 +4,8 @@ import json
 
 from salesagent.answering import Answering
 from salesagent.answering.by_code import verified_as
+from salesagent.answering.charting import as_charted
+from salesagent.charts import asked_kind
 from salesagent.errors import Refused
 from salesagent.reader import NotUnderstood, Reader, Understanding
 from salesagent.reports.parameters import Parameters
@@ -16,9 +18,10 @@ from salesagent.spelling import phrase_key, singular_key
 def read_question(question: str, parameters: Parameters, work: Work) -> Understanding | str:
     """What the reader makes of it, or the SQL that the semantic file gives for it. Raises `NotUnderstood`."""
     layer, cancel, text = work.layer, work.toolbox.cancel, parameters.in_text(question)
-    if verified := verified_as(layer, text):
+    words = parameters.in_text(asked_kind(question)[0]) or text
+    if verified := verified_as(layer, text, words):
         return verified.sql or Understanding([layer.query_from(verified.query or {}, cancel)], [])
-    understanding = Reader(layer).read(text, None, cancel)
+    understanding = as_charted(Reader(layer).read(words, None, cancel), question)
     for name, value in parameters.used_in(question).items():
         if not _is_one_term(value, understanding, work, must_be_a_value=name in layer.semantics.dimensions):
             raise Refused(f"The parameter {name} is {value!r}, which is not one name, period or number in the data.")

@@ -6,7 +6,7 @@ from typing import Any
 
 from salesagent.answering import Answering
 from salesagent.answering.readings import measure_readings, name_options
-from salesagent.charts import choose_chart
+from salesagent.charts import asked_kind, choose_chart
 from salesagent.errors import ModelError, QueryError, Refused, WritableRole
 from salesagent.formatting import capitalized, listing
 from salesagent.reader import NotUnderstood
@@ -185,7 +185,7 @@ class SectionRun:
     def _shown(self, result: Result) -> list[Block]:
         entry, work = self.entry, self.work
         blocks: list[Block] = []
-        kind = None if entry.chart == "none" else entry.chart
+        kind = None if entry.chart == "none" else entry.chart or asked_kind(entry.question)[1]
         try:
             blocks += [Plot(result, kind=kind)] if entry.chart != "none" and choose_chart(result, kind) else []
         except Refused as reason:

@@ -22,8 +22,8 @@ def result_view(result: Result, most_rows: int, fits: Callable[[str], bool]) -> 
         about |= {
             "measured": reading.subject,
             "period": reading.period,
-            "filters": reading.filters,
-            "notes": reading.notes,
+            "filters": list(map(without_secrets, reading.filters)),
+            "notes": list(map(without_secrets, reading.notes)),  # one on a tie quotes labels
         }
         about |= {
             "units": {

@@ -73,3 +73,10 @@ def test_the_terminal_says_how_to_change_a_definition_after_a_models_words(cli, 
     model.script("See the table.")
     shown = cli("ask", "revenue by region", env=model.environment).stdout
     assert ("Defined:" in shown, shown.count("To change a definition")) == (True, 1)
+
+
+def test_a_secret_in_a_note_is_not_sent(analyst_on, create_on, model):
+    model.script("See the table.")
+    tied = create_on("sqlite", f"{NOTES}, ('2026-01-07', '1 Stop', 70)")
+    answer = analyst_on(tied, **model.settings).ask("top customer by revenue")
+    assert (CARD in " ".join(answer.results[-1].reading.notes), "4111" in model.sent) == (True, False)

@@ -169,3 +169,9 @@ def test_the_examples_run(demo, report_file):
     (europe,) = demo.reporting().run(DATA / "demo" / "report.yaml", where={"region": "Europe"})
     assert (europe.document.title, europe.failures) == ("Europe: quarterly review", [])
     exec(manual.split("```python")[1].partition("```")[0], {})
+
+
+def test_a_question_may_ask_for_a_chart(steady, report_file):
+    file = report_file("sections: [{question: revenue by rep as a pie chart}, {question: plot revenue in 2026}]")
+    pie, course = blocks(steady.report(file), Plot)
+    assert (pie.kind, len(pie.result.rows), len(course.result.rows)) == ("pie", 3, 12)
