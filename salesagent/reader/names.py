@@ -29,6 +29,7 @@ class Names:
     def __init__(self, values: dict[str, Values], vocabulary: Vocabulary) -> None:
         self._values = values
         self._vocabulary = vocabulary
+        self.cut = [name for name in values if values[name].is_cut]
 
     def is_small(self, dimension: str) -> bool:
         return len(self._values[dimension].by_key) <= _FEW_VALUES
@@ -49,6 +50,8 @@ class Names:
         if self._vocabulary.is_plain_english(key) or key in SAME_PLACE or key in STATES or key in countries():
             return {}
         candidates = self._by_initials(typed) or self._by_part(key) or self._by_slip(key)
+        if any(name in self.cut for name, _ in candidates):
+            return {}  # the name that was meant may be past the limit
         # Of one customer and fifty songs with "Acme" in their names, the customer is meant.
         for preferred in (self._is_primary, self._is_party_or_category):
             candidates = [pair for pair in candidates if preferred(pair[0])] or candidates

@@ -26,6 +26,7 @@ from salesagent.reader.weekdays import Weekdays
 from salesagent.reader.words import Keywords
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.query import MetricQuery
+from salesagent.semantics.values import unknown_past_the_limit
 from salesagent.spelling import phrase_key
 
 _MOST_WORDS = 60
@@ -154,6 +155,8 @@ class _Unknown(NotUnderstood):
 
 def _not_in_the_data(items: list[Item], names: Names) -> NotUnderstood:
     quoted = listing([f'"{shorten(item.text, 60)}"' for item in items[:6]])
+    if names.cut:
+        return _Unknown(f"I could not place {quoted}. {unknown_past_the_limit(names.cut[0])}")
     close = names.closest(phrase_key(items[0].text)) if len(items) == 1 else None
     return _Unknown(
         f"I could not place {quoted}: no metric, dimension, period or name in the data matches."

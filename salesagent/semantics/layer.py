@@ -18,7 +18,7 @@ from salesagent.semantics.model import Semantics, spoken
 from salesagent.semantics.period_phrases import parse_period
 from salesagent.semantics.periods import WEEKDAY_NAMES, Calendar, Period
 from salesagent.semantics.query import Comparison, Filter, MetricQuery
-from salesagent.semantics.values import ValueIndex, as_typed
+from salesagent.semantics.values import ValueIndex, as_typed, unknown_past_the_limit
 from salesagent.spelling import did_you_mean, phrase_key
 
 _YEARS = range(1500, 2901)
@@ -90,6 +90,8 @@ class SemanticLayer:
         for value in map(str, wanted.values):
             key = phrase_key(value)
             found = [NONE] if value == NONE else known.by_key.get(key) or known.by_other_name(key, wanted.dimension)
+            if not found and known.is_cut:
+                raise Refused(unknown_past_the_limit(wanted.dimension))
             if not found:
                 advice = did_you_mean(value, (spellings[0] for spellings in known.by_key.values()), cutoff=80)
                 raise Refused(f"The data has no {spoken(wanted.dimension)} {value!r}.{advice}")

@@ -13,11 +13,11 @@ from salesagent.database.cache import Cache
 from salesagent.database.engine import HEAD_ROWS
 from salesagent.errors import QueryTimeout
 from salesagent.semantics.graph import JoinGraph
-from salesagent.semantics.model import Semantics
+from salesagent.semantics.model import Semantics, spoken
 from salesagent.semantics.places import SAME_PLACE, STATES, countries, other_names
 from salesagent.spelling import is_slip, phrase_key, plural, simplify, singular
 
-_MOST_VALUES = 500_000
+MOST_VALUES = 500_000
 _QUICK_SECONDS = 0.15
 
 
@@ -31,6 +31,7 @@ class Values:
     stamp: str = ""  # of the data then
     complete: bool = True
     is_of_head: bool = False
+    is_cut: bool = False  # the data has more than `MOST_VALUES`
 
     @cached_property
     def _lines(self) -> str:
@@ -65,6 +66,10 @@ class Values:
         close = process.extract(key, self._keys, scorer=distance.OSA.distance, score_cutoff=2, limit=5)
         found = [other for other, _, _ in close if is_slip(key, other) and not is_other_form(key, other)]
         return [] if found and (key in SAME_PLACE or key in STATES or key in countries()) else found
+
+
+def unknown_past_the_limit(dimension: str) -> str:
+    return f"Only the first {MOST_VALUES:,} values of {spoken(dimension)} are known by name. Use SQL for any other."
 
 
 def is_other_form(typed: str, word: str) -> bool:
@@ -129,8 +134,11 @@ class ValueIndex:
         if not key:  # SQLite would sort all the rows to group them
             sql = f"SELECT DISTINCT CAST({value} AS varchar), 1 {source} ORDER BY 1"
         try:
-            with self._database.stream(f"{sql} LIMIT {_MOST_VALUES}", cancel, seconds=seconds) as (_, _, batches):
-                for value, count in (row for batch in batches for row in batch if row[0]):
+            with self._database.stream(f"{sql} LIMIT {MOST_VALUES + 1}", cancel, seconds=seconds) as (_, _, batches):
+                for number, (value, count) in enumerate(row for batch in batches for row in batch):
+                    values.is_cut = number == MOST_VALUES
+                    if not value:
+                        continue
                     spellings = values.by_key.setdefault(phrase_key(value), [])
                     spellings.append(value)
                     if count > 1 or (dimension.key and len(spellings) > 1):
