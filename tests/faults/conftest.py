@@ -2,10 +2,12 @@
 
 import os
 import random
+from contextlib import suppress
 
 import pytest
 
-from tests.faults.resources import eventually, held
+from tests.faults.resources import held
+from tests.support.waiting import eventually
 
 
 @pytest.fixture(autouse=True)
@@ -17,7 +19,8 @@ def nothing_is_left_behind():
         return {kind: new for kind, now in held().items() if (new := now - before[kind])}
 
     yield
-    eventually(lambda: not left(), seconds=15)
+    with suppress(AssertionError):  # the next line says what is left
+        eventually(lambda: not left(), seconds=30)
     assert left() == {}
 
 

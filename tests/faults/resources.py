@@ -1,6 +1,7 @@
 """What this process holds, and limits on what it may take."""
 
 import signal
+import tempfile
 import threading
 import time
 from contextlib import contextmanager, suppress
@@ -14,19 +15,12 @@ resource = pytest.importorskip("resource")
 def held():
     process = psutil.Process()
     return {
-        "threads": {(thread.name, thread.ident) for thread in threading.enumerate()},
+        # AnyIO's pool ends its own idle threads, but only after ten seconds.
+        "threads": {(t.name, t.ident) for t in threading.enumerate() if t.name != "AnyIO worker thread"},
         "processes": {child.pid for child in process.children(recursive=True)},
         "connections": {(c.fd, c.laddr, c.raddr) for c in process.net_connections("inet")},
         "files": {file.path for file in process.open_files()},
     }
-
-
-def eventually(condition, seconds=30):
-    """The wait is long, so that only a fault uses it up."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()) and time.monotonic() < deadline:
-        time.sleep(0.01)
-    return value
 
 
 @contextmanager
@@ -63,3 +57,20 @@ def capped(seconds=20, megabytes=1_000):
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
         signal.signal(signal.SIGPROF, before)
+
+
+def run_capped(command, seconds, megabytes, **options):
+    """Gives what it printed. It is killed once it has had so many seconds of the processor, or holds so much memory."""
+    with tempfile.TemporaryFile() as out, psutil.Popen(command, stdout=out, stderr=out, **options) as process:
+        used = held = 0
+        try:
+            while process.poll() is None:
+                used, held = sum(process.cpu_times()[:2]), max(held, process.memory_info().rss / 10**6)
+                assert used <= seconds and held <= megabytes  # noqa: PT018
+                time.sleep(0.02)
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        print(f"{used:.1f} of {seconds} s, {held:,.0f} of {megabytes:,} MB")
+        out.seek(0)
+        return out.read().decode()

@@ -13,11 +13,11 @@ from salesagent.cancel import in_background
 from salesagent.errors import DatabaseError, Refused, SalesAgentError
 from salesagent.warehouse.importing import run_import
 from salesagent.warehouse.targets import target_at
-from tests.faults.resources import eventually
 from tests.faults.sales import FREE_QUESTION, QUESTION, REVENUE, SALES, TOTAL, revenue
 from tests.support.databases import ENDLESS, counting_to
 from tests.support.model import sql
 from tests.support.postgres import READER_PASSWORD, find_binaries
+from tests.support.waiting import eventually
 
 # SQLAlchemy drops the cursor of a lost connection unclosed. It holds nothing, but psycopg warns of it.
 pytestmark = pytest.mark.filterwarnings("ignore:<psycopg.ServerCursor:ResourceWarning")
@@ -65,7 +65,7 @@ def test_postgres_ends_a_query_and_the_next_one_works(postgres, analyst_on, mode
     assert revenue(analyst) == REVENUE
     model.script(sql(ENDLESS))
     running = [in_background(analyst.sql, ENDLESS), in_background(agent.ask, FREE_QUESTION)]
-    assert eventually(lambda: len(target.execute(FETCHING)) == 2)
+    eventually(lambda: len(target.execute(FETCHING)) == 2)
     fault(target)
     for work in running:
         with pytest.raises(DatabaseError, match=r"connection to PostgreSQL was lost.*Try again"):

@@ -5,7 +5,7 @@ import os
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -13,6 +13,8 @@ from salesagent import Analyst
 from salesagent.errors import DatabaseError, SalesAgentError
 from salesagent.history.audit import read_calls
 from salesagent.history.store import HistoryError
+from salesagent.warehouse.importing import run_import
+from salesagent.warehouse.targets import target_at
 from tests.faults.resources import full_disk
 from tests.faults.sales import QUESTION, REVENUE, SALES, revenue
 from tests.support.databases import TODAY, counting_to
@@ -64,6 +66,26 @@ def test_a_kill_leaves_the_earlier_report(analyst_on, sales, out):
     analyst_on(sales).report(period="2026").save(path)
     assert list(out.iterdir()) == [path]
     assert "245" in path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "duckdb"])
+def test_a_kill_at_any_moment_of_an_import_leaves_the_old_rows_or_the_new(analyst_on, cli, out, tmp_path, rng, kind):
+    def load(rows):
+        export.write_text("Order,Amount\n" + "".join(f"{n},5\n" for n in range(rows)))
+        run_import([export], target_at(str(target)), mode="replace")
+
+    export, target = tmp_path / "sales.csv", out / f"shop.{kind}"
+    load(2)
+    export.write_text("Order,Amount\n" + "".join(f"{n},5\n" for n in range(50_000)))
+    with cli.start("import", export, "--into", target, "--replace") as process:
+        process.stderr.read(1)  # it has begun
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(rng.random() / 2)
+        process.kill()
+    with Analyst(target, history=False) as analyst:
+        assert analyst.sql("SELECT count(*), sum(amount) FROM sales").rows in ([(2, 10)], [(50_000, 250_000)])
+    load(3)
+    assert analyst_on(target).sql("SELECT count(*) FROM sales").rows == [(3,)]
 
 
 def test_a_full_disk_costs_the_history_only_the_turns_that_it_says(analyst_on, sales, tmp_path, rng):

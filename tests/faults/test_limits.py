@@ -1,6 +1,11 @@
 """Each limit that the docs state, just under and far over, with memory and time capped."""
 
+import json
+import re
+
 import pytest
+from mcp import types
+from mcp.server.lowlevel import Server
 
 from salesagent.agent.programs import running
 from salesagent.checks.figures import check_figures
@@ -8,10 +13,12 @@ from salesagent.database import guard
 from salesagent.database.sensitive import is_personal_value, without_secrets
 from salesagent.errors import Refused, SalesAgentError, UsageError, redact
 from salesagent.results import Result
+from salesagent.semantics import values
 from tests.faults.resources import capped
 from tests.faults.sales import FREE_QUESTION, QUESTION, REVENUE, SALES, TOTAL
 from tests.support.databases import counting_to
-from tests.support.model import python, sql
+from tests.support.mcp_peer import over_http
+from tests.support.model import call, hosted_program, python, response, sql
 
 
 @pytest.fixture(autouse=True)
@@ -83,6 +90,7 @@ def test_the_length_of_a_question(sales, analyst_on, model):
     assert analyst.ask("please " * 57 + QUESTION).results[-1].rows == [(REVENUE,)]
     for piece in ("revenue ", "9", "1,", "-", " ", '"', "a", "chart ", "as a ", "\u0301"):
         assert analyst.ask(filled("why ", piece, "x", 10_000)).status == "declined"
+    assert "60" in analyst.ask("please " * 58 + QUESTION).text
     model.script("No.")
     assert analyst_on(sales, **model.settings).ask(filled("", "why 1,", size=10_000)).text == "No."
     with pytest.raises(Refused, match="max_question_characters"):
@@ -131,6 +139,23 @@ def test_the_calls_and_rows_of_programs(sales, analyst_on, model, call, most, re
     model.script(python(f"for n in range({most}):\n    {call}\n'all'"), python(f"while True:\n    {call}"), "Done.")
     analyst_on(sales, **model.settings, tools=[nothing]).ask(FREE_QUESTION)
     assert (model.outputs()[0], refusal in str(model.outputs()[1])) == ("all", True)
+
+
+def test_what_a_model_is_shown_of_a_long_conversation(sales, analyst_on, model):
+    thread = analyst_on(sales, **model.settings).thread()
+    model.script(*["No."] * 30)
+    for number in range(30):
+        thread.ask(f"Riddle {number}: {'why ' * 1_900}")
+    shown = [re.findall(r"Riddle (\d+)", json.dumps(model.requests[turn])) for turn in (3, 29)]
+    assert shown == [["0", "1", "2", "3"], ["26", "27", "28", "29"]]
+
+
+def test_what_one_call_gives_a_hosted_program(sales, analyst_on, model):
+    under, over = (sql(f"SELECT '{'x' * width}' AS x FROM {counting_to(10_000)}") for width in (88, 2_000))
+    model.script(*(response(*items) for items in hosted_program("code", [under, over], result="1")), "Done.")
+    analyst_on(sales, **model.settings, api="responses", programs="hosted").ask(FREE_QUESTION)
+    whole, refusal = model.outputs(1)
+    assert (len(whole["rows"]), "too large" in refusal["error"]) == (10_000, True)
 
 
 def test_the_length_of_a_checked_text():
@@ -198,6 +223,35 @@ def test_the_size_of_documents(sales, analyst_on, tmp_path):
         (folder / f"{number}.txt").touch()
     with pytest.raises(UsageError, match="5,000"):
         analyst_on(sales, documents=folder, home=tmp_path).ask("tent warranty")
+
+
+@pytest.mark.parametrize(("count", "is_used"), [(500, True), (5_000, False)])
+def test_the_tools_of_another_server(sales, analyst_on, model, count, is_used):
+    async def listed(_, page):
+        start = int((page and page.cursor) or 0)
+        tools = [types.Tool(name=f"price_{n}", input_schema={"type": "object"}) for n in range(start, start + 100)]
+        return types.ListToolsResult(tools=tools, next_cursor=str(start + 100) if start + 100 < count else None)
+
+    async def called(_, call):
+        return types.CallToolResult(content=[types.TextContent(text=call.name)])
+
+    model.script(call("search_tools", query="price_499"), call("mcp__shop__price_499"), "Done.")
+    with over_http(Server("shop", on_list_tools=listed, on_call_tool=called).streamable_http_app()) as url:
+        servers = {"shop": {"url": url, "trusted": True, "timeout": 120}}
+        answer = analyst_on(sales, **model.settings, mcp_servers=servers).ask(FREE_QUESTION)
+    assert ("passages" in model.outputs()[-1], "more than 500 tools" in str(answer.notices)) == (is_used, not is_used)
+    assert len(json.dumps(model.requests[0])) < 10_000
+
+
+def test_a_name_past_the_limit_on_values_is_not_taken_for_a_near_one(create_on, analyst_on, monkeypatch):
+    monkeypatch.setattr(values, "MOST_VALUES", 2)  # `full_size.py` has the real one
+    more = "INSERT INTO customers (id, name) VALUES (3, 'Corvane Works'), (4, 'Corvene Works'), (5, 'Zenith')"
+    analyst = analyst_on(create_on("sqlite", SALES + more))
+    assert analyst.ask("revenue from Aldermoor").results[-1].rows == [(200,)]
+    for name in ("Corvene Works", "Zenith"):
+        assert "first 2 values of customer" in analyst.ask(f"revenue from {name}").text
+        with pytest.raises(Refused, match="Use SQL"):
+            analyst.metrics("revenue", where={"customer": name})
 
 
 def test_blanking_passwords_takes_no_longer_than_reading():

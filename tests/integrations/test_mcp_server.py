@@ -16,7 +16,8 @@ from salesagent.history.audit import read_calls
 from salesagent.integrations.mcp_server import http_app, mcp_server
 from tests.support.databases import ENDLESS, counting_to
 from tests.support.documents import fill
-from tests.support.mcp_peer import eventually, over_http
+from tests.support.mcp_peer import over_http
+from tests.support.waiting import eventually
 
 TOTAL = {"sql": "SELECT sum(total) FROM orders"}
 
@@ -111,7 +112,7 @@ def test_results_are_structured_and_cancelling_stops_the_query(analyst, url, mod
         endless.cancel()
         with suppress(asyncio.CancelledError):
             await endless
-        assert await asyncio.to_thread(eventually, lambda: len(read_calls(analyst.history.store)) == 4)
+        await asyncio.to_thread(eventually, lambda: len(read_calls(analyst.history.store)) == 4)
 
     using(connected(url, mode=mode), work)
     assert [(call.interface, call.outcome) for call in read_calls(analyst.history.store)] == [

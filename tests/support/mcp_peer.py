@@ -3,7 +3,6 @@
 import os
 import sys
 import threading
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -61,13 +60,6 @@ def over_http(app, port=0):
         finally:
             server.should_exit = True
             thread.join()
-
-
-def eventually(condition, seconds=15):
-    deadline = time.monotonic() + seconds
-    while not (met := condition()) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return met
 
 
 if __name__ == "__main__":

@@ -15,8 +15,9 @@ from salesagent.tools import mcp_client
 from salesagent.tools.extras import Extras
 from salesagent.tools.mcp_client import ServerError
 from tests.support import mcp_peer
-from tests.support.mcp_peer import eventually, over_http, peer
+from tests.support.mcp_peer import over_http, peer
 from tests.support.model import call
+from tests.support.waiting import eventually
 
 QUESTION = "What does the rival charge for a tent?"
 ANSWER = "The rival's tent costs $412.75."
@@ -92,7 +93,7 @@ def test_a_started_server_gets_no_secret_is_kept_is_restarted_and_is_ended(extra
     assert offered(extras)[0]["mcp__web__search"](query="tent") == [Citation("web: search", None, f"{ANSWER} ")]
     extras.close()
     assert [is_running(pid) for pid in log.read_text().split()] == [False, False]
-    assert eventually(lambda: set(threading.enumerate()) <= threads)
+    eventually(lambda: set(threading.enumerate()) <= threads)
     assert capfd.readouterr() == ("", "")
 
 
@@ -139,7 +140,7 @@ def test_a_server_that_hangs_is_waited_for_once_also_by_the_next_process(extras_
         tools, (notice,) = offered(extras)
         assert (tools, "did not answer in time" in notice) == ({}, True)
     assert [seconds > 0.1 for seconds in waits] == [True, False, False]
-    assert eventually(lambda: log.exists() and len(log.read_text().split()) == 2)
+    eventually(lambda: log.exists() and len(log.read_text().split()) == 2)
     first.close(), second.close()
     assert not any(map(is_running, log.read_text().split()))
 
@@ -162,17 +163,17 @@ def test_a_slow_call_is_stopped_and_not_made_again_at_once(extras_of, url, calls
         with pytest.raises(ServerError, match="in time"):
             tools["mcp__web__slow"]()
         assert len(notices) == 1
-    assert eventually(lambda: calls == ["slow", "stopped"])
+    eventually(lambda: calls == ["slow", "stopped"])
     assert tools["mcp__web__search"](query="tent")
 
 
 def test_cancelling_a_question_stops_the_call(extras_of, url, calls):
     running = in_background(offered(extras_of(web={"url": url}), cancel := CancelToken())[0]["mcp__web__slow"])
-    assert eventually(lambda: calls)
+    eventually(lambda: calls)
     cancel.cancel()
     with pytest.raises(Cancelled):
         running.result(10)
-    assert eventually(lambda: "stopped" in calls)
+    eventually(lambda: "stopped" in calls)
 
 
 def test_errors_and_long_results_come_back_in_a_usable_form(extras_of, url):

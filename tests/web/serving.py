@@ -2,7 +2,6 @@
 
 import json
 import threading
-import time
 from contextlib import contextmanager
 from datetime import date
 
@@ -80,14 +79,6 @@ def running_server(db, **options):
         finally:
             server.should_exit = True
             thread.join()
-
-
-def eventually(condition, seconds=60):
-    """Well inside the time limit of a query, so that only a cancellation can have ended one."""
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def rows(answer):

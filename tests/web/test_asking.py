@@ -1,6 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
@@ -9,7 +9,8 @@ from salesagent import tool
 from salesagent.web import conversations, limits
 from tests.support.databases import ENDLESS
 from tests.support.model import call, error
-from tests.web.serving import SHOP, eventually, rows
+from tests.support.waiting import eventually
+from tests.web.serving import SHOP, rows
 
 OPEN_QUESTION = "Which of them seems happiest?"
 
@@ -81,21 +82,6 @@ def test_a_json_caller_who_gives_up_frees_the_query_too(web, endless_runs):
     eventually(lambda: web.outcomes("run_sql") == ["cancelled"])
 
 
-def test_questions_past_the_limit_are_refused_until_one_ends(serve, monkeypatch):
-    monkeypatch.setattr(limits, "QUESTIONS_AT_ONCE", 2)
-    web = serve()
-    with ExitStack() as stack:
-        running = [stack.enter_context(web.events("/api/sql", {"sql": ENDLESS})) for _ in range(2)]
-        assert [next(events)[0] for events in running] == ["step"] * 2
-        refusal = web.post("/api/ask", json={"question": "revenue"})
-        assert (refusal.status_code, refusal.headers["retry-after"], web.get("/api/overview").status_code) == (
-            429,
-            "1",
-            200,
-        )
-    eventually(lambda: web.post("/api/ask", json={"question": "revenue"}).is_success)
-
-
 def test_a_conversation_takes_one_question_at_a_time(web, monkeypatch):
     monkeypatch.setattr(conversations, "_STOPPING_SECONDS", 0.01)
     thread = web.ask("revenue")["thread"]
@@ -135,3 +121,18 @@ def test_a_tool_runs_only_once_it_is_allowed(serve, model, allow):
             decisions = [web.post(f"/api/approvals/{request['id']}", json={"allow": said}) for said in (allow, True)]
             assert ([decision.status_code for decision in decisions], list(events)[-1][0]) == ([204, 404], "answer")
     assert ran == ([2**53 + 1] if allow else [])
+
+
+def test_a_call_that_nobody_decides_on_is_denied(serve, model, monkeypatch):
+    def notify() -> str:
+        return "told"
+
+    monkeypatch.setattr(limits, "APPROVAL_SECONDS", 0.05)
+    model.script(call("notify"), "I could not.")
+    web = serve(**model.settings, tools=[tool(notify, approval="always")])
+    with web.events("/api/ask", {"question": OPEN_QUESTION}) as events:
+        late = dict(events)["approval"]["id"]
+    assert (web.outcomes("notify"), web.post(f"/api/approvals/{late}", json={"allow": True}).status_code) == (
+        ["denied"],
+        404,
+    )

@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 from salesagent import tool
 from tests.support.databases import ENDLESS, counting_to
 from tests.support.model import call, says, sql
-from tests.web.serving import HOSTILE, eventually
+from tests.support.waiting import eventually
+from tests.web.serving import HOSTILE
 
 OPEN_QUESTION = "Which of them seems happiest?"
 
