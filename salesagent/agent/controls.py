@@ -20,6 +20,8 @@ class Controls:
 
     def ask_or_decline(self, status: Literal["clarify", "declined"], message: str) -> str:
         """Ask the user back, or say why the data cannot answer."""
+        if not message.strip():
+            raise Refused("The message is empty. Write what the user is to read.")
         self.proposed = (status, message)
         return "Noted."
 

@@ -60,6 +60,11 @@ def test_a_model_that_repeats_itself_without_end_is_not_shown(analyst_on, sales,
     assert (answer.status, len(answer.text) < 200) == ("declined", True)
 
 
+def test_a_question_back_with_no_words_is_asked_for_again(analyst_on, sales, model):
+    model.script(*(call("ask_or_decline", status="clarify", message=text) for text in (" ", "Which year?")))
+    assert analyst_on(sales, **model.settings).ask(FREE_QUESTION).text == "Which year?"
+
+
 ODD = [
     None,
     True,
@@ -102,7 +107,7 @@ def conversations(api, rng):
     arguments = {
         "query_metrics": {"metrics": ["revenue"], "dimensions": ["region"], "period": "2026", "grain": "month", "limit": 3, "sort": "highest", "compare_to": "last year", "share": None, "filters": None},
         "describe_schema": {"tables": ["orders"], "search": "north"},
-        "ask_or_decline": {"status": "clarify", "text": "Which year?"},
+        "ask_or_decline": {"status": "clarify", "message": "Which year?"},
         "choose_chart": {"kind": "bar"},
         "search_tools": {"query": "forecast"},
     }  # fmt: skip

@@ -39,7 +39,7 @@ def _source(server: TheServer, source: Annotated[str, Query(description="An id f
 TheSource = Annotated[Source, Depends(_source)]
 TurnNumber = Annotated[int, Path(ge=0, description="The first is 0.")]
 ResultNumber = Annotated[int, Query(description="A place in the answer's `results`. The last one answers.")]
-Display = Annotated[bool, Query(description="Give each result a `display`: its cells as text, and its kinds of chart.")]
+Display = Annotated[bool, Query(description="Add `prose`, and for each result a `display`, with its cells as text.")]
 
 
 def streamed(events: str, *media_types: str) -> dict[int | str, dict[str, Any]]:
