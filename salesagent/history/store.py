@@ -67,7 +67,7 @@ class Store:
             _use_write_ahead_log(connection)
             # With that log, a commit survives a kill without waiting for the disk.
             connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
-            if _revision(connection) != REVISION:
+            if (_revision(connection) or _create(connection)) != REVISION:
                 self._migrate()
         except BaseException:
             connection.close()
@@ -82,7 +82,7 @@ class Store:
         engine = sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool, connect_args={"timeout": _BUSY_SECONDS})
         try:
             with engine.begin() as connection:
-                # Of two first runs, the second waits here, and then finds nothing to do.
+                # Of two runs, the second waits here, and then finds nothing to do.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
                 migrate("history", connection)
         except CommandError:
@@ -106,6 +106,17 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
             if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
                 raise
             time.sleep(0.02)
+
+
+def _create(connection: sqlite3.Connection) -> str | None:
+    """Give an empty file the newest schema, and return the file's revision."""
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")  # of two first runs, the second waits here
+        if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+            for statement in Path(__file__).with_name("schema.sql").read_text("utf-8").split(";"):
+                connection.execute(statement)
+            connection.execute("INSERT INTO alembic_version VALUES (?)", [REVISION])
+    return _revision(connection)
 
 
 def _revision(connection: sqlite3.Connection) -> str | None:

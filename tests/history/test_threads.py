@@ -123,6 +123,18 @@ def test_a_store_that_cannot_be_used_costs_a_notice_and_is_left_alone(analyst_on
     assert path.read_bytes() == before
 
 
+def test_a_new_file_is_made_as_the_migrations_would_make_it(tmp_path, monkeypatch):
+    def made(home):
+        with closing(store.Store(home)) as history, history.transaction() as connection:
+            return sorted("".join(statement.split()) for statement in connection.iterdump())
+
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "migrate", lambda *_: pytest.fail("Alembic was loaded"))
+        at_once = made(tmp_path / "at once")
+    monkeypatch.setattr(store, "_create", lambda _: None)
+    assert at_once == made(tmp_path / "migrated")
+
+
 def test_the_revision_is_that_of_the_newest_migration():
     assert max(path.name[:4] for path in (MIGRATIONS / "history").glob("*.py")) == store.REVISION
 
