@@ -102,6 +102,21 @@ class Lookup:
             return Field(name)
         raise refusals.unknown_column(identifier, sources, self._dialect)
 
+    def member_owner(self, node: exp.Dot, scope: Scope, composite_fields: frozenset[str]) -> exp.Expr:
+        """Check `(value).member` or `schema.function()`, and return the part that is left to resolve."""
+        member, value = node.expression, node.this.unnest()
+        if isinstance(member, exp.Func) and node.this.name.lower() == self._dialect.function_schema:
+            return member
+        if isinstance(member, exp.Identifier) and not self._dialect.has_structs:
+            known = self._dialect.table_functions.get(self.implicit_name(value) or "", ())
+            if isinstance(value, exp.Column) and (rows := self.row_sources(value, scope)):
+                self.qualified_field(member, rows)
+            elif self._name(member) not in (*known, *composite_fields):
+                raise refusals.unknown_member(member)
+        elif not isinstance(member, exp.Star | exp.Identifier):
+            raise refusals.unknown_member(member)
+        return node.this  # type: ignore[no-any-return]
+
     def implicit_name(self, node: exp.Expr) -> str | None:
         """What an outer query calls this result column."""
         while isinstance(node, _KEEPS_NAME):

@@ -1,11 +1,12 @@
 """What a name in a query can refer to."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
 
 from salesagent.database.catalog import Column, Table
+from salesagent.database.dialect import Dialect
 
 Origins = frozenset[Column]
 
@@ -74,3 +75,15 @@ def whole(sources: list[Source]) -> list[Field]:
     for source in sources:
         source.read_whole = True
     return [item for item in sources[0].fields if not item.hidden]
+
+
+def renamed(fields: list[Field], node: exp.Expr, dialect: Dialect) -> list[Field]:
+    """Apply the column list of `name(a, b)`, which counts the visible columns only."""
+    names = alias.columns if (alias := node.args.get("alias")) else []
+    if not names:
+        return list(fields)
+    shown = [item for item in fields if not item.hidden]
+    shown += [Field(None, origins_of(shown))] * (len(names) - len(shown))
+    for index, name in enumerate(names):
+        shown[index] = replace(shown[index], name=dialect.name(name.this if isinstance(name, exp.ColumnDef) else name))
+    return shown
