@@ -1,6 +1,7 @@
 """Settles which two periods a change is between, so that they are alike and both within the data."""
 
 from dataclasses import replace
+from datetime import date
 from typing import Literal
 
 from salesagent.analysis.bridges import Change
@@ -53,31 +54,33 @@ def _known_part(study: Study, period: Period, standpoint: Standpoint) -> Period:
 
 
 def _earlier_periods(study: Study, period: Period, compare_to: str | None, standpoint: Standpoint) -> list[Period]:
-    assert period.start
-    assert period.end
-    calendar, compare = study.calendar, study.layer.comparison(compare_to)
-    whole = calendar.containing(period.start, period.grain) if period.grain else period
-    if is_cut := whole.start == period.start and whole.end != period.end:
+    calendar, compare, (start, end) = study.calendar, study.layer.comparison(compare_to), period.ends
+    whole = calendar.containing(start, period.grain) if period.grain else period
+    is_cut = (
+        whole.start == start and whole.end != end and (not isinstance(compare, Period) or compare.grain == period.grain)
+    )
+    if is_cut:
         study.notes.append(f"{calendar.name(whole)} is not over, so it is compared with the same days of the other.")
     if isinstance(compare, Period):
         if not (compare.start and compare.end):
             raise Refused("Compare with a period that has a start and an end, such as `2025-Q3`.")
-        if is_cut and compare.grain == period.grain:
-            months = (period.start.year - compare.start.year) * 12 + period.start.month - compare.start.month
-            step = ("month", months) if period.start.day == 1 == compare.start.day else None
-            compare = period.earlier(*step or ("day", (period.start - compare.start).days))
-        elif is_cut:
-            study.notes.pop()
-        assert compare.start
-        assert compare.end
-        if compare.end > standpoint.settled_end or (compare.start < period.end and period.start < compare.end):
+        compare = _moved_to(period, compare.start) if is_cut else compare
+        since, until = compare.ends
+        if until > standpoint.settled_end or (since < end and start < until):
             raise Refused(f"Compare with another period that is over, and does not overlap. {standpoint.coverage}")
         return [compare]
     usual = {"last_year": period.earlier("year"), "previous_period": period.previous()}
-    fits_a_year = usual["last_year"].end and usual["last_year"].end <= period.start
+    fits_a_year = usual["last_year"].ends[1] <= start
     if compare == "last_year" and not fits_a_year:
         raise Refused("A period of more than a year overlaps itself a year earlier. Compare with `previous period`.")
     if compare:
         return [usual[compare]]
-    is_seasonal = fits_a_year and period.end - period.start >= _SEASONAL_DAYS * DAY
+    is_seasonal = fits_a_year and period.length >= _SEASONAL_DAYS * DAY
     return list(dict.fromkeys(usual.values())) if is_seasonal else [usual["previous_period"]]
+
+
+def _moved_to(period: Period, day: date) -> Period:
+    start = period.ends[0]
+    if start.day == 1 == day.day:
+        return period.earlier("month", (start.year - day.year) * 12 + start.month - day.month)
+    return period.earlier("day", (start - day).days)

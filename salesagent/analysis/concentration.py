@@ -22,8 +22,7 @@ def concentration(
     metric = study.metric("revenue", metric)
     dimension = dimension or _usual_dimension(study, metric)
     rows = Rows(study, metric, by=[dimension])
-    is_recent = not period and all(fact.fact.date and fact.fact.grain != "year" for fact in rows.facts)
-    span = study.standpoint(metric).last_months(12) if is_recent else study.layer.period(period)
+    span = study.named_or_recent(metric, period)
     when, name, unit = during(span, study.calendar), spoken(dimension), spoken(metric)
     if (total := study.total(metric, span)) <= 0:
         raise Refused(f"There is no {unit} above zero{study.scope} {when} to take shares of.")

@@ -37,8 +37,7 @@ class Forecast:
     def analysis(self, periods: int | None, period: str | None, by: str | None) -> Analysis:
         study, standpoint = self._study, self._standpoint
         span = horizon(study, standpoint, periods, period, self._grain, self._fitted)
-        assert span.end
-        end = end_of(self._calendar, span.end - DAY, self._grain)
+        end = end_of(self._calendar, span.ends[1] - DAY, self._grain)
         series = self._load(None)[""]
         if not any(series.values):
             raise study.nothing(self._metric, f" in a whole {self._fitted}")
@@ -76,7 +75,7 @@ class Forecast:
         series, grain, unit = outlook.series, self._grain, self._study.units[self._metric]
         past: dict[str, list[float]] = {}
         for index, value in enumerate(series.values):
-            past.setdefault(self._calendar.label(series.period(index).start or end, grain), []).append(value)
+            past.setdefault(self._calendar.label(series.period(index).ends[0], grain), []).append(value)
         whole = MONTHS_IN.get(grain, 1) // MONTHS_IN.get(self._fitted, 1)
         rows = [(label, sum(values), None, None, None) for label, values in past.items() if len(values) == whole]
         ahead = [(label, None, *rest) for label, *rest in self._ahead(outlook, end)]
@@ -92,13 +91,13 @@ class Forecast:
         study, series, unit = self._study, outlook.series, self._study.units[self._metric]
         estimate = outlook.over(span)
         cells = {"forecast": estimate.value, "low": estimate.low, "high": estimate.high, "so far": estimate.so_far}
-        start, stop = (len(series.values) + steps_between(series.end, d, series.grain) for d in (span.start, span.end))
+        start, stop = (len(series.values) + steps_between(series.end, d, series.grain) for d in span.ends)
         if series.grain == "month" and start >= 12 and stop - 12 <= len(series.values):
             cells["a year earlier"] = sum(series.values[start - 12 : stop - 12])
         if self._metric == study.concepts.metric("revenue") and (target := study.concepts.metric("target")):
             with suppress(Refused):  # the targets are not kept by this filter, or for these dates
                 rows = study.measure(target, grain="month", period=span).rows
-                if len(rows) == steps_between(span.start or series.end, span.end, "month") and all(r[1] for r in rows):
+                if len(rows) == steps_between(*span.ends, "month") and all(r[1] for r in rows):
                     cells["target"] = sum(number(row[1]) for row in rows)
         columns = {"period": None} | dict.fromkeys(cells, unit)
         return study.table("Forecast total", columns, [(self._calendar.name(span), *cells.values())])
@@ -117,13 +116,11 @@ class Forecast:
         return sentences + [f"Of it, {say.cell(total, 0, 'so far')} is already in."] * bool(cells["so far"])
 
     def _about_the_periods(self, table: Result, span: Period, has_total: bool) -> list[str]:
-        assert span.start
-        assert span.end
-        if has_total and steps_between(span.start, span.end, self._grain) <= 1:
+        if has_total and steps_between(*span.ends, self._grain) <= 1:
             return []
-        day = max(span.start, self._standpoint.finished(self._grain))
-        row = [row[0] for row in table.rows].index(self._calendar.label(day, self._grain))
-        when = during(self._calendar.containing(day, self._grain), self._calendar)
+        first = self._first_of(span)
+        row = [row[0] for row in table.rows].index(self._calendar.label(first.ends[0], self._grain))
+        when = during(first, self._calendar)
         subject = f"The forecast {when} alone" if has_total else f"{self._subject} {when}"
         return [f"{subject} is {self._with_range(table, row)}."]
 
@@ -146,7 +143,7 @@ class Forecast:
         largest = [row[0] for row in study.measure(size, dimensions=(by,), period=recent, ranking=ranking).rows]
         if len(largest) > _MOST_SEGMENTS:
             study.notes.append(f"Only the {_MOST_SEGMENTS} largest by {name} are forecast.")
-        details, totals, short = [], [], []
+        details, totals, short, when = [], [], [], span if self._adds else self._first_of(span)
         for label, series in (self._load(Filter(by, tuple(largest[:_MOST_SEGMENTS]))) if largest else {}).items():
             try:
                 outlook = look_ahead(series, end, to_come)
@@ -154,14 +151,14 @@ class Forecast:
                 short.append(label)
                 continue
             details += [(period, label, *rest) for period, *rest in self._ahead(outlook, end)]
-            found, prediction = outlook.over(span if self._adds else self._first_of(span)), outlook.prediction
+            found, prediction = outlook.over(when), outlook.prediction
             errors = (prediction.errors[method] for method in (prediction.method, prediction.baseline))
             totals.append((label, found.value, found.low, found.high, prediction.method, *errors))
         if not totals:
             raise Refused(f"No {name} has enough history to be forecast by itself.")
         study.notes.append(f"Each {name} is forecast by itself, so they need not add up to the whole.")
         study.notes += [f"There is too little history for {listing(short)}."] * bool(short)
-        bounds, when = dict.fromkeys(("forecast", "low", "high"), unit), span if self._adds else self._first_of(span)
+        bounds = dict.fromkeys(("forecast", "low", "high"), unit)
         columns = {by: None, **bounds, "method": None, "error": "percent", "naive error": "percent"}
         totals.sort(key=lambda row: -number(row[1]))
         table = study.table(f"Forecast by {name} {during(when, self._calendar)}", columns, totals)
@@ -170,6 +167,4 @@ class Forecast:
         return f"By {name}, the highest are {listing(leaders)}.", [each, table]
 
     def _first_of(self, span: Period) -> Period:
-        return self._calendar.containing(
-            max(span.start or date.min, self._standpoint.finished(self._grain)), self._grain
-        )
+        return self._calendar.containing(max(span.ends[0], self._standpoint.finished(self._grain)), self._grain)

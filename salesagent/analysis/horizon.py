@@ -29,11 +29,9 @@ def horizon(
     if not span.end:
         raise Refused("A forecast needs a period with an end, such as `next quarter`.")
     span = replace(span, start=span.start or standpoint.finished(grain))
-    assert span.start
-    assert span.end
-    if span.end <= standpoint.finished(fitted):
+    if span.ends[1] <= standpoint.finished(fitted):
         raise Refused(f"{calendar.name(span)} is over, so there is nothing to forecast. Ask what it came to.")
-    if any(start_of(calendar, day, fitted) != day for day in (span.start, span.end)):
+    if any(start_of(calendar, day, fitted) != day for day in span.ends):
         raise Refused(f"A forecast by {fitted} needs a period of whole {fitted}s.")
     return span
 

@@ -39,7 +39,7 @@ class Outlook:
     def over(self, period: Period) -> Estimate:
         """The period is made of whole ones of the series, past or future."""
         series = self.series
-        start, stop = (steps_between(series.end, day, series.grain) for day in (period.start, period.end))
+        start, stop = (steps_between(series.end, day, series.grain) for day in period.ends)
         known = sum(series.values[max(0, len(series.values) + start) :]) if start < 0 else 0.0
         shares = [float(step >= start) for step in range(stop)]
         so_far = known + (series.so_far if start <= 0 else 0.0)
@@ -67,8 +67,7 @@ def look_ahead(series: Series, end: date, to_come: float | None) -> Outlook:
     return Outlook(series, predict(series.values, season if count >= 1.5 * season else 1, steps), to_come)
 
 
-def steps_between(start: date, end: date | None, grain: Grain) -> int:
-    assert end
+def steps_between(start: date, end: date, grain: Grain) -> int:
     if grain in MONTHS_IN:
         return ((end.year - start.year) * 12 + end.month - start.month) // MONTHS_IN[grain]
     return (end - start).days // DAYS_IN[grain]
@@ -84,9 +83,7 @@ def share_to_come(study: Study, metric: str, grain: Grain, standpoint: Standpoin
     late = whole = 0.0
     for label, value in study.measure(metric, grain="day", period=earlier).rows:
         period = study.calendar.containing(day := date.fromisoformat(label), grain)
-        assert period.start
-        assert period.end
-        passed = elapsed * (period.end - period.start).days - (day - period.start).days
+        passed = elapsed * period.length.days - (day - period.ends[0]).days
         late += number(value) * min(1, max(0, 1 - passed))
         whole += number(value)
     return min(1, max(0, late / whole)) if whole > 0 else None

@@ -24,10 +24,8 @@ def pace_to_target(study: Study, period: str | None, by: str | None, as_of: str 
     # Targets that are dated by day are still set for months.
     grain: Grain = "year" if fact.fact.grain == "year" else "month"
     whole = _period(study, period, standpoint, covered, grain)
-    assert whole.start
-    assert whole.end
-    end = min(whole.end, standpoint.settled_end)
-    if end <= whole.start:
+    start, end = whole.ends[0], min(whole.ends[1], standpoint.settled_end)
+    if end <= start:
         raise Refused(f"There is no {spoken(metric)} yet for {study.calendar.name(whole)}. {standpoint.coverage}")
 
     def measured(name: str, span: Period) -> dict[str, float]:
@@ -39,15 +37,14 @@ def pace_to_target(study: Study, period: str | None, by: str | None, as_of: str 
         return found
 
     running = Calendar(end).containing(end, grain)
-    assert running.start
-    assert running.end
+    begun = running.ends[0]
     full = measured(target, whole)
-    due = full if end == whole.end else measured(target, Period(whole.start, running.start))
-    if running.start < end:
-        elapsed, current = (end - running.start) / (running.end - running.start), measured(target, running)
+    due = full if end == whole.end else measured(target, Period(start, begun))
+    if begun < end:
+        elapsed, current = (end - begun) / running.length, measured(target, running)
         due = {name: due.get(name, 0) + elapsed * current.get(name, 0) for name in full}
         study.notes.append(f"The target for the present {grain} counts in proportion to its days that have passed.")
-    actual = measured(metric, Period(whole.start, end))
+    actual = measured(metric, Period(start, end))
     if not (names := [name for name in full if full[name]]):
         raise Refused(f"There is no target{study.scope} for {study.calendar.name(whole)}.")
     if others := [name for name in actual if name not in names]:

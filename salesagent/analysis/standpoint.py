@@ -45,15 +45,12 @@ class Standpoint:
     def begun(self, grain: Grain) -> date:
         """The start of the first whole period."""
         period = self.calendar.containing(self.first, grain)
-        assert period.start
-        assert period.end
-        return period.start if self.covers(period) else period.end
+        start, end = period.ends
+        return start if self.covers(period) else end
 
     def covers(self, period: Period) -> bool:
         """Whether the data had begun when it did, give or take a holiday."""
-        assert period.start
-        assert period.end
-        return (self.first - period.start).days < max(self.gap, min(7, (period.end - period.start).days // 10))
+        return (self.first - period.ends[0]).days < max(self.gap, min(7, period.length.days // 10))
 
     def last_months(self, count: int) -> Period:
         """The latest whole ones, or all of the data if it has none."""
@@ -67,11 +64,11 @@ class Standpoint:
 
 
 def start_of(calendar: Calendar, day: date, grain: Grain) -> date:
-    return calendar.containing(day, grain).start or day
+    return calendar.containing(day, grain).ends[0]
 
 
 def end_of(calendar: Calendar, day: date, grain: Grain) -> date:
-    return calendar.containing(day, grain).end or day
+    return calendar.containing(day, grain).ends[1]
 
 
 def find_standpoint(fact: FactSql, probes: Probes, calendar: Calendar, end: date | None) -> Standpoint:

@@ -29,9 +29,7 @@ def stock_cover(study: Study) -> Analysis:
     with suppress(Refused):  # sales with no dates give no rate
         if units:
             recent = study.standpoint(units).last_months(_RECENT_MONTHS)
-            assert recent.start
-            assert recent.end
-            values["sold"], days = (units, recent), (recent.end - recent.start).days
+            values["sold"], days = (units, recent), recent.length.days
             study.notes.append(f"Days of cover are the units available over the daily sales of {recent.dates}.")
     if len(values) == 1:
         raise Refused("The data has stock, but neither open demand nor dated units sold to set it against.")

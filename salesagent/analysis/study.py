@@ -74,6 +74,11 @@ class Study:
         self._remarks += filter(None, [standpoint.remark])
         return standpoint
 
+    def named_or_recent(self, metric: str, period: str | None) -> Period:
+        """Unless one is named, the last twelve whole months, where the metric has months."""
+        has_months = all(fact.fact.date and fact.fact.grain != "year" for fact in self.plan(metric).facts.values())
+        return self.standpoint(metric).last_months(12) if has_months and not period else self.layer.period(period)
+
     def measure(self, *metrics: str, narrowed: Sequence[Filter] = (), **parts: Any) -> Result:
         """A metric query, with all of its rows. `parts` are those of `MetricQuery`."""
         query = MetricQuery(metrics, filters=(*self.filters, *narrowed), **parts)

@@ -26,7 +26,7 @@ def unusual_periods(study: Study, metric: str | None, grain: Grain, period: str 
             f"There is too little history to tell what is usual: {count_of(with_sales, f'whole {grain}')} with "
             f"{spoken(metric)}{study.scope}, and it takes {_LEAST_PERIODS}."
         )
-    starts = [series.period(index).start or date.min for index in range(count)]
+    starts = [series.period(index).ends[0] for index in range(count)]
     shown = [n for n, day in enumerate(starts) if (asked.start or date.min) <= day < (asked.end or date.max)]
     if not shown:
         raise Refused(f"I can judge the {grain}s of {Period(starts[0], series.end).dates}, and that period has none.")

@@ -21,11 +21,11 @@ def what_if(
     if not (math.isfinite(percent) and -100 <= percent <= 10_000):
         raise Refused("Give a percentage from -100 to 10,000, such as 10 or -5.")
     metric = study.metric("revenue", metric)
-    facts, name = study.plan(metric).facts.values(), spoken(metric)
+    study.plan(metric)
+    name = spoken(metric)
     if not adds_over_time(study, metric):
         raise Refused(f"This needs an amount that adds up over sales, and {name} does not.")
-    is_recent = not period and all(fact.fact.date and fact.fact.grain != "year" for fact in facts)
-    span = study.standpoint(metric).last_months(12) if is_recent else study.layer.period(period)
+    span = study.named_or_recent(metric, period)
     when, total = during(span, study.calendar), study.total(metric, span)
     label = " / ".join(f"{'all but ' * f.exclude}{listing(f.values)}" for f in segment)
     if segment and _lifts_a_standing_filter(study, metric, segment):

@@ -1,10 +1,16 @@
 """What a database holds, as far as its login can see."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 Kind = Literal["number", "text", "date", "boolean", "other"]
+
+
+def kind_of(declared: str, patterns: Mapping[Kind, str]) -> Kind:
+    """The first kind whose pattern matches the whole name of a type."""
+    return next((kind for kind, pattern in patterns.items() if re.fullmatch(pattern, declared, re.DOTALL)), "other")
 
 
 @dataclass(eq=False)

@@ -56,6 +56,17 @@ class Period:
         return self.earlier("day", (self.end - self.start).days)
 
     @property
+    def ends(self) -> tuple[date, date]:
+        """The start and the end, of one that is known to have both."""
+        assert self.start
+        assert self.end
+        return self.start, self.end
+
+    @property
+    def length(self) -> timedelta:
+        return self.ends[1] - self.ends[0]
+
+    @property
     def series_grain(self) -> Grain:
         """For its course over time, where no step is named. Two months would make a line of two points."""
         return "day" if self.start and self.end and self.end - self.start <= 62 * DAY else "month"

@@ -5,18 +5,17 @@ from typing import Any
 
 import duckdb
 
-from salesagent.database.catalog import Catalog, Column, ForeignKey, Kind, Table
+from salesagent.database.catalog import Catalog, Column, ForeignKey, Kind, Table, kind_of
 from salesagent.database.dialect import ascii_lower
 from salesagent.database.duckdb.dialect import DUCKDB
 
-_KINDS: list[tuple[str, Kind]] = [
-    (r".*\]", "other"),
-    ("DATE|TIMESTAMP.*", "date"),
-    ("BOOLEAN", "boolean"),
-    (r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL.*|BIGNUM", "number"),
-    ("VARCHAR.*|ENUM.*|UUID", "text"),
-    (".*", "other"),
-]
+_KINDS: dict[Kind, str] = {
+    "other": r".*\]",
+    "date": "DATE|TIMESTAMP.*",
+    "boolean": "BOOLEAN",
+    "number": "U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL.*|BIGNUM",
+    "text": "VARCHAR.*|ENUM.*|UUID",
+}
 # Such a name would reach one of DuckDB's own views, which come first in the search path.
 _SYSTEM_VIEW = re.compile(r"duckdb_|pragma_|sqlite_(temp_)?(master|schema)$", re.IGNORECASE)
 
@@ -36,7 +35,7 @@ def read_catalog(cursor: duckdb.DuckDBPyConnection, name: str) -> Catalog:
                 tables[oid] = Table(schema, table, kind, [], schema == "main", comment, size or None, sql)
     for oid, column, declared, comment in rows("table_oid, column_name, data_type, comment", "columns", "column_index"):
         if oid in tables and column:  # a view that was never bound has none
-            kind = next(kind for pattern, kind in _KINDS if re.fullmatch(pattern, declared, re.DOTALL))
+            kind = kind_of(declared, _KINDS)
             # Every column has its least and greatest values noted for each block of rows.
             indexed = tables[oid].kind == "table"
             tables[oid].columns.append(Column(column, _type_name(declared), kind, comment, indexed))

@@ -1,19 +1,17 @@
 """Reads SQLite's catalog."""
 
-import re
 from itertools import groupby
 from sqlite3 import Connection, OperationalError
 
-from salesagent.database.catalog import Catalog, Column, ForeignKey, Kind, Table
+from salesagent.database.catalog import Catalog, Column, ForeignKey, Kind, Table, kind_of
 from salesagent.database.dialect import ascii_lower
 
-_KINDS: list[tuple[str, Kind]] = [
-    ("DATE|TIMESTAMP", "date"),
-    ("BOOL", "boolean"),
-    ("INT|REAL|FLOA|DOUB|NUM|DEC|MONEY", "number"),
-    ("CHAR|CLOB|TEXT|STRING|^$", "text"),
-    ("", "other"),
-]
+_KINDS: dict[Kind, str] = {
+    "date": ".*(DATE|TIMESTAMP).*",
+    "boolean": ".*BOOL.*",
+    "number": ".*(INT|REAL|FLOA|DOUB|NUM|DEC|MONEY).*",
+    "text": ".*(CHAR|CLOB|TEXT|STRING).*|",
+}
 
 
 def read_catalog(connection: Connection) -> Catalog:
@@ -46,7 +44,7 @@ def _read_columns(connection: Connection, table: Table) -> bool:
     except OperationalError:  # a view over a dropped table, or a virtual table whose module is missing
         return False
     for name, declared, place_in_key in rows:
-        kind = next(kind for pattern, kind in _KINDS if re.search(pattern, declared.upper()))
+        kind = kind_of(declared.upper(), _KINDS)
         table.columns.append(Column(name, declared, kind, indexed=place_in_key == 1))
     table.primary_key = tuple(name for name, _, place in sorted(rows, key=lambda row: row[2]) if place)
     return True

@@ -1,24 +1,22 @@
 """Reads one Trino catalog, or one schema of it. Trino has no keys and no indexes."""
 
 import json
-import re
 from collections.abc import Callable
 from typing import Any
 
-from salesagent.database.catalog import Catalog, Column, Kind, Table
+from salesagent.database.catalog import Catalog, Column, Kind, Table, kind_of
 from salesagent.database.trino.dialect import TRINO
 
 Rows = Callable[[str], list[list[Any]]]
 
 _SMALL_ROWS = 1_000_000
 _MOST_COUNTED = 200_000
-_KINDS: list[tuple[str, Kind]] = [
-    ("date|timestamp.*", "date"),
-    ("boolean", "boolean"),
-    ("tinyint|smallint|integer|bigint|real|double|decimal.*", "number"),
-    ("(var)?char.*", "text"),
-    (".*", "other"),
-]
+_KINDS: dict[Kind, str] = {
+    "date": "date|timestamp.*",
+    "boolean": "boolean",
+    "number": "tinyint|smallint|integer|bigint|real|double|decimal.*",
+    "text": "(var)?char.*",
+}
 
 
 def list_catalog(rows: Rows, schema: str | None) -> tuple[list[list[Any]], list[list[Any]]]:
@@ -42,7 +40,7 @@ def build_catalog(name: str, path: str | None, columns: list[list[Any]], views: 
             tables[schema, table] = Table(
                 schema, table, kind, [], schema == path, definition=definitions.get((schema, table))
             )
-        of_type = next(kind for pattern, kind in _KINDS if re.fullmatch(pattern, declared, re.DOTALL))
+        of_type = kind_of(declared, _KINDS)
         tables[schema, table].columns.append(Column(column, declared, of_type, comment))
     return Catalog(sorted(tables.values(), key=lambda table: table.kind), name=name)
 
