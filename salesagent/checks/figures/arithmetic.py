@@ -14,9 +14,10 @@ from salesagent.checks.figures.pairs import (
     stated_pairs,
 )
 from salesagent.checks.figures.periods import length_in_days
-from salesagent.checks.figures.quantities import Quantity, Traced, amount
+from salesagent.checks.figures.quantities import Quantity, Traced, amount, joined
 from salesagent.checks.figures.series import Series
 from salesagent.checks.figures.shares import shares, shares_of_change
+from salesagent.spelling import singular
 
 
 def derived(claim: Claim, evidence: Evidence, stated: Traced) -> Iterator[Quantity]:
@@ -28,6 +29,7 @@ def derived(claim: Claim, evidence: Evidence, stated: Traced) -> Iterator[Quanti
             yield from shares_of_change(claim, series)
     for pair in stated_pairs(claim, stated):
         yield from compare(claim, pair)
+    yield from _per_thing(claim, stated)
     for series in measured:
         for pair in (*named_pairs(claim, series), *column_pairs(claim, series), *premise_pairs(claim, series, stated)):
             yield from compare(claim, pair)
@@ -35,6 +37,17 @@ def derived(claim: Claim, evidence: Evidence, stated: Traced) -> Iterator[Quanti
             for pair in implied_pairs(claim, series):
                 yield from compare(claim, pair)
         yield from _per_unit_of_time(claim, series)
+
+
+def _per_thing(claim: Claim, stated: Traced) -> Iterator[Quantity]:
+    """A difference that was just given, such as a profit, for each of what another column counts."""
+    said = {singular(token.key) for token in claim.wording.after}
+    for gap in (quantity for quantity in stated.values() if quantity.kind == "difference" and quantity.parts):
+        series, rows = gap.parts[0]
+        for other in series.peers:
+            is_named = other.sheet is series.sheet and other.is_count and other.words <= said
+            if is_named and (count := amount(other, rows)) and count.value:
+                yield joined(gap.value / count.value, "quotient", "({}) divided by {}", gap, count)
 
 
 def _per_unit_of_time(claim: Claim, series: Series) -> Iterator[Quantity]:

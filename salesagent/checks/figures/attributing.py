@@ -32,7 +32,7 @@ def _claims_of(sentence: Sentence, recalled: list[Mention], measures: frozenset[
     lead: list[Token] = []
     sequels = _sequels(sentence.tokens)
     for clause, following in zip(sentence.clauses, [*sentence.clauses[1:], []], strict=False):
-        mentions = mentions_in(clause)
+        mentions = [mention for mention in mentions_in(clause) if not mention.is_denied]
         in_clause = []
         for numeral in numerals_in(clause):
             wording = Wording(numeral, clause, lead[-_LEAD:], measures, sequels.get(numeral, NOTHING))
@@ -106,7 +106,7 @@ def _pair_with_list(claims: list[Claim]) -> None:
     for first, claim in enumerate(claims):
         for axis, names in claim.owners.items():
             run = claims[first : first + len(names)]
-            if len(run) == len(names) > 1 and _is_of_listed_names(claim, paired) and _is_list_of_figures(run):
+            if len(run) == len(names) > 1 and _is_of_listed_names(claim, axis, paired) and _is_list_of_figures(run):
                 paired.update(run)
                 for listed, name in zip(run, names, strict=True):
                     listed.own = listed.own | {axis: [name]}
@@ -114,9 +114,9 @@ def _pair_with_list(claims: list[Claim]) -> None:
                 break
 
 
-def _is_of_listed_names(claim: Claim, paired: set[Claim]) -> bool:
+def _is_of_listed_names(claim: Claim, axis: str, paired: set[Claim]) -> bool:
     """A later list of figures keeps the order of the names, unless it turns to other rows or times."""
-    if not claim.served:
+    if not claim.served or axis in claim.own:
         return True
     turns_away = claim.says("another", "rest", "versus") or claim.wording.marker.has("from")
     is_in_order = paired.issuperset(claim.served) or any(token.key == "respectively" for token in claim.sentence.tokens)

@@ -13,7 +13,7 @@ from salesagent.checks.figures.counts import counts
 from salesagent.checks.figures.evidence import Evidence
 from salesagent.checks.figures.levels import levels
 from salesagent.checks.figures.lexicon import guess_language, lexicon_of
-from salesagent.checks.figures.limits import limits
+from salesagent.checks.figures.limits import is_false_exception, limits
 from salesagent.checks.figures.quantities import Quantity, Traced, has_size_of, states
 from salesagent.checks.figures.quoting import Quotes
 from salesagent.checks.figures.reading import read_tokens
@@ -98,7 +98,8 @@ class _Tracer:
         # Levels come first, since the sentence's other figures may be derived from them.
         for claim in claims:
             self._settle(claim, self._levels(claim))
-        quoted = {claim: self._quotes.source_of(claim) for claim in claims if claim not in self._traced}
+        quotable = [c for c in claims if c not in self._traced and not is_false_exception(c, self._evidence, claims)]
+        quoted = {claim: self._quotes.source_of(claim) for claim in quotable}
         self._traced |= {claim: quantity for claim, quantity in quoted.items() if quantity}
         for claim in claims:
             self._settle(claim, self._counts(claim, claims))
@@ -129,7 +130,8 @@ class _Tracer:
 
     def _derived(self, claim: Claim, neighbours: list[Claim]) -> Iterator[Quantity]:
         given = [other for other in (*self._recent, *neighbours) if other in self._traced and other is not claim]
-        given = [other for other in given if self._traced[other].kind in ("level", "quotient", "count", "quoted")]
+        kinds = ("level", "quotient", "count", "quoted", *["difference"] * claim.says("per"))
+        given = [other for other in given if self._traced[other].kind in kinds]
         given = [other for other in given if not (other.wording.is_duration or other.wording.is_picking)]
         given.sort(key=lambda other: (other not in neighbours, abs(other.numeral.start - claim.numeral.start)))
         candidates = derived(claim, self._evidence, {other: self._traced[other] for other in given[:_MOST_STATED]})

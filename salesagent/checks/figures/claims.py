@@ -67,10 +67,14 @@ class Claim:
         """What its own clause leaves out, or a phrase right beside it that opens or ends the sentence."""
         tokens, clause = self.sentence.tokens, self.wording.clause
         before, after = tokens[: tokens.index(clause[0])], tokens[tokens.index(clause[-1]) + 1 :]
-        is_opened = at(before, 0).has("excluding") and not numerals_in(before)
-        is_ended = at(after, 1).has("excluding") and not numerals_in(after)
+        is_opened = any(token.has("excluding") for token in before[:3]) and not numerals_in(before)
+        is_ended = at(after, 1).has("excluding") and (bool(self.wording.bound) or not numerals_in(after))
         near = [*before * is_opened, *clause, *after * is_ended]
         return [mention for mention in mentions_in(near) if mention.is_excluded]
+
+    @cached_property
+    def denied(self) -> list[Mention]:
+        return [mention for mention in mentions_in(self.wording.clause) if mention.is_denied]
 
     @cached_property
     def owners(self) -> Axes:
@@ -113,7 +117,7 @@ def by_axis(mentions: list[Mention]) -> Axes:
 
 
 def scopes_of(axes: Axes) -> list[Scope]:
-    return list(islice(product(*axes.values()), MOST_SCOPES))
+    return list(islice(product(*([r for m in named for r in m.readings] for named in axes.values())), MOST_SCOPES))
 
 
 def widenings(scope: Scope) -> list[Scope]:

@@ -20,8 +20,13 @@ def clauses_of(tokens: list[Token]) -> list[Clause]:
 
 
 def _parts(tokens: list[Token]) -> list[Clause]:
-    starts = [index for index, token in enumerate(tokens) if token.key in _PAUSES or token.has("and", "pause")]
+    starts = [index for index, token in enumerate(tokens) if _opens_part(token, tokens[index + 1 : index + 3])]
     return [tokens[start:end] for start, end in pairwise([0, *starts, len(tokens)]) if start < end]
+
+
+def _opens_part(token: Token, following: list[Token]) -> bool:
+    is_next_move = token.key in ("before", "after") and any(word.has("rise", "fall") for word in following)
+    return token.key in _PAUSES or token.has("and", "pause") or is_next_move
 
 
 def _belongs_with(clause: Clause, part: Clause) -> bool:

@@ -108,8 +108,7 @@ def _steps(claim: Claim, series: Series) -> Iterator[tuple[str, list[float]]]:
         mean = sum(values) / len(values)
         yield f"the average of {series.name}", [value - mean for value in values]
     for other in series.peers:
-        is_base = other.is_yardstick or (other.period and series.period and other.period < series.period)
-        if other.sheet is series.sheet and is_base:
+        if series.is_measured_against(other):
             yield f"{other.name} in {series.name}", [series.at(row) - other.at(row) for row in series.filled]
 
 

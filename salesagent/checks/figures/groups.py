@@ -39,7 +39,7 @@ def named_groups(claim: Claim, series: Series) -> Iterator[Group]:
     yield from found
     if series.sheet.is_cut:
         return
-    if left_out := series.picked_by_any(claim.excluded):
+    if left_out := series.picked_by_any([*claim.excluded, *claim.denied]):
         yield series.without(left_out), "the other rows"
     if claim.says("rest"):
         named = [(series.rows((mention,)), "") for mention in [*claim.sentence.mentions, *claim.recalled][:8]]

@@ -11,9 +11,9 @@ ordinals take their place in the list as their value, with `/` between forms and
 | quarter, semester, since, until, earlier | a period |
 | rise, fall; more, less; change; loss | a move over time; a comparison; either, with no direction; a negative |
 | about, over, under, nearly | how exact a number is |
-| from, to, by, versus, of | a number's part in a comparison |
+| from, to, by, versus, of, between | a number's part in a comparison |
 | total, whole, group, share, average, median, per, top, bottom, rest, another, every, rank | a derivation |
-| excluding | that the name after it is left out |
+| excluding; exception | that the name after it is left out; that what is said does not hold for it |
 | not, premise, open | that a number is not asserted; that a question suggests no answer |
 | and, pause, pronoun, filler | the shape of the sentence |
 """
@@ -30,6 +30,7 @@ from salesagent.checks.figures.tokens import WORD, Token, fold, split
 LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl", "nb", "sv", "zh", "ja", "ru")
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _LONGEST_PHRASE = 5
+_NUMBER_ROLES = {"cardinal", "fraction", "multiple"}
 _CODES = "USD EUR GBP JPY CNY INR CAD AUD NZD SGD HKD MXN BRL NOK SEK DKK CHF PLN CZK RUB ZAR KRW"
 
 
@@ -62,12 +63,15 @@ class Lexicon:
         for end in range(min(index + _LONGEST_PHRASE, len(keys)), index + 1, -1):
             roles = self.phrases.get(phrase := tuple(keys[index:end]))
             # "More than" is a bound before a number, and two words of a comparison before a name.
-            if roles and (roles.keys() - {"over", "under"} or any(map(self._opens_number, keys[end : end + 2]))):
+            if roles and (roles.keys() - {"over", "under"} or self._opens_number(keys[end : end + 2])):
                 return phrase
         return (keys[index],)
 
-    def _opens_number(self, key: str) -> bool:
-        return key[:1].isdecimal() or not {"cardinal", "fraction", "multiple"}.isdisjoint(self.roles(key))
+    def _opens_number(self, keys: list[str]) -> bool:
+        """As "a third" does, but not "third-placed"."""
+        roles = {role for key in keys for role in self.roles(key)}
+        is_place = "ordinal" in roles and not roles & {"article", "cardinal"}
+        return any(key[:1].isdecimal() for key in keys) or bool(roles & _NUMBER_ROLES and not is_place)
 
 
 @cache

@@ -15,6 +15,12 @@ class Mention(Token):
     period: Period | None = None
     is_reference: bool = False  # what something else is compared with
     is_excluded: bool = False  # as after "excluding"
+    is_denied: bool = False  # as in "not yet paid" or "unpaid"
+    dated: tuple["Mention", ...] = ()  # for a period without its year, the same in each year that may be meant
+
+    @property
+    def readings(self) -> tuple["Mention", ...]:
+        return (self, *self.dated)
 
     @property
     def meaning(self) -> object:

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from salesagent.checks.figures.lexicon import Lexicon, currencies, local_names
-from salesagent.checks.figures.mentions import Mention
+from salesagent.checks.figures.mentions import Mention, mentions_in
 from salesagent.checks.figures.sheets import Sheet, words_of
 from salesagent.checks.figures.tokens import WORD, Token, at, fold, overlay
 from salesagent.spelling import singular
@@ -69,16 +69,35 @@ def mark_exclusions(tokens: list[Token], sheets: list[Sheet]) -> list[Token]:
     marked = list(tokens)
     is_excluding = follows_name = False
     for index, token in enumerate(tokens):
+        is_after_every = any(word.has("every") for word in tokens[max(0, index - 2) : index])
+        if token.key == "but" and is_after_every and isinstance(at(tokens, index + 1), Mention):
+            token.roles = dict.fromkeys(("excluding", "exception", "rest"), 0)
         if token.has("excluding"):
             is_excluding, follows_name = True, False
         elif follows_name:
             is_excluding, follows_name = token.has("and"), False
         elif is_excluding and not token.has("filler"):
             mention = token if isinstance(token, Mention) else _name_with_root(token, sheets)
+            if token.has("pronoun") and not at(tokens, index + 1).key.isalnum():  # "excluding it, ..."
+                last = next((m for m in reversed(mentions_in(tokens[:index])) if m.names), None)
+                mention = last and replace(last, start=token.start, end=token.end)
             is_excluding = follows_name = mention is not None
             if mention:
                 mention.is_excluded = True
                 marked[index] = mention
+    return marked
+
+
+def mark_denials(tokens: list[Token], sheets: list[Sheet]) -> list[Token]:
+    """Find the names that a figure is said not to have: "not yet paid", "unpaid"."""
+    marked = list(tokens)
+    for index, token in enumerate(tokens):
+        if isinstance(token, Mention):
+            before = [word for word in tokens[max(0, index - 3) : index] if word.key not in ("yet", "been")]
+            token.is_denied = not token.period and at(before, len(before) - 1).key == "not"
+        elif token.key.startswith("un") and token.key.endswith(("ed", "paid", "sold", "sent")):
+            mention = _name_with_root(replace(token, key=token.key[2:]), sheets)
+            marked[index] = replace(mention, is_denied=True) if mention else token
     return marked
 
 

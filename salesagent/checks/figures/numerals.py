@@ -66,7 +66,8 @@ def _from_words(tokens: list[Token], index: int) -> tuple[Numeral, int] | None:
 def _is_length_of_time(tokens: list[Token], index: int) -> bool:
     """As in "three quarters" or "three quarters of 2025", but not "three quarters of sales"."""
     is_of_something = at(tokens, index + 1).has("of") and type(at(tokens, index + 2)) is Token
-    return tokens[index].has("duration") and not is_of_something and not at(tokens, index - 2).has("by")
+    is_a_change = at(tokens, index - 2).has("by") or at(tokens, index + 1).has("more", "less")
+    return tokens[index].has("duration") and not is_of_something and not is_a_change
 
 
 def _is_one_part(tokens: list[Token], index: int) -> bool:

@@ -5,7 +5,7 @@ With enough arithmetic any number can be matched, so each side must be named, st
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 from salesagent.checks.figures.claims import Claim, by_axis, scopes_of, widenings
 from salesagent.checks.figures.groups import describe, may_total, named_groups, wider_scopes
@@ -37,9 +37,8 @@ def named_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
         if claim.wording.says_nearby("earlier"):  # "a lead of $9k, from $2k the year before"
             recalled, rest = rest, {name: named for name, named in rest.items() if name not in (TIME, YEAR)}
         for scope in dict.fromkeys([*scopes_of(rest)[:4], *scopes_of(recalled | rest)[:4]]):
-            one = _of(series, (*scope, first))
-            for other in alike:
-                two = _of(other, (*scope, second))
+            for other, subject, rival in product(alike, first.readings, second.readings):
+                one, two = _of(series, (*scope, subject)), _of(other, (*scope, rival))
                 if one and two and one.parts != two.parts:
                     yield _side(claim, one, first), _side(claim, two, second)
 
@@ -56,6 +55,9 @@ def implied_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
 
 def column_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
     """Two columns for the same rows, such as sales and target."""
+    rivals = [mention for mention in claim.rivals if mention.names and mention in claim.wording.after]
+    if claim.numeral.unit == "times" and series.picked_by_any(rivals):
+        return  # "twice the profit of East" is no ratio within one row
     groups = [(series.rows(scope), scope) for scope in dict.fromkeys([*claim.topics, *wider_scopes(claim)])]
     for other in series.peers:
         are_periods = series.measures_like(other)
@@ -116,7 +118,10 @@ def _of(series: Series, scope: Scope) -> Quantity | None:
 
 
 def _covers(quantity: Quantity, scope: Scope) -> bool:
-    return all(rows[:1] and rows[0] in series.rows(scope) for series, rows in quantity.parts[:1])
+    return all(
+        not set(rows[: 1 if rows == series.filled else _MOST_NAMES]).isdisjoint(series.rows(scope))
+        for series, rows in quantity.parts[:1]
+    )
 
 
 def _is_premise(claim: Claim, quantity: Quantity) -> bool:
@@ -124,7 +129,11 @@ def _is_premise(claim: Claim, quantity: Quantity) -> bool:
 
 
 def _side(claim: Claim, quantity: Quantity, mention: Mention) -> Side:
-    return Side(quantity, mention in claim.rivals, mention in claim.own.get(mention.axis, []))
+    # In "West sold more than South, but its margin is lower", South is still what West is compared with.
+    is_kept = mention.is_reference and not claim.own and any(token.has("pronoun") for token in claim.wording.before)
+    return Side(
+        quantity, mention in claim.rivals if claim.rivals else is_kept, mention in claim.own.get(mention.axis, [])
+    )
 
 
 def _with_part(claim: Claim, side: Side) -> Side:
@@ -143,9 +152,12 @@ def _rival_mentions(claim: Claim) -> Iterator[tuple[str, Mention, Mention]]:
     said, recalled, rivals = by_axis(claim.sentence.mentions), by_axis(claim.recalled), by_axis(claim.rivals)
     for axis in said | recalled:
         own = [mention for mention in claim.own.get(axis, []) if mention not in claim.rivals]
-        around = said.get(axis, []) if len(said.get(axis, [])) > 1 else said.get(axis, []) + recalled.get(axis, [])
+        around = said.get(axis, [])
+        if len(around) < 2 or all(mention.is_reference for mention in around):
+            around = around + recalled.get(axis, [])
         around = sorted(around, key=lambda mention: abs(mention.start - claim.numeral.start))[:_MOST_NAMES]
-        subjects = own or [m for m in claim.inherited.get(axis, []) if m not in claim.rivals] or around
+        subjects = own or [m for m in claim.inherited.get(axis, []) if m not in claim.rivals]
+        subjects += around if all(mention.is_reference for mention in subjects) and not own else []
         others = rivals.get(axis) or (own if len(own) > 1 else around)
         pairs = ((one, two) for one in subjects[:_MOST_NAMES] for two in others[:_MOST_NAMES])
         yield from ((axis, one, two) for one, two in pairs if one.meaning != two.meaning)

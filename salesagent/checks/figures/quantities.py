@@ -82,8 +82,12 @@ def joined(value: float, kind: Kind, pattern: str, one: Quantity, two: Quantity)
 
 
 def includes_excluded(claim: Claim, quantity: Quantity) -> bool:
-    """Whether a total or an average takes in rows that the sentence leaves out."""
-    if quantity.kind != "level" or not quantity.series or not claim.excluded:
+    """Whether a total, an average or a change in one takes in rows that the sentence leaves out."""
+    if quantity.kind not in ("level", "difference", "change") or not quantity.series:
+        return False
+    if quantity.is_cell:
+        return quantity.parts[0][1][0] in quantity.series.picked_by_any(claim.denied)
+    if not claim.excluded or len(quantity.parts[0][1]) < 2:
         return False
     taken = {row for series, rows in quantity.parts if series is quantity.series for row in rows}
     left_out = filter(None, map(quantity.series.picked_by, claim.excluded))
@@ -98,11 +102,13 @@ def has_size_of(claim: Claim, quantity: Quantity) -> bool:
 def rounds_to(truth: float, shown: Value, claim: Claim) -> bool:
     numeral, hedge, error = claim.numeral, claim.wording.hedge, truth - shown.size
     side = _SIDES.get(hedge or "", 0)
+    if claim.wording.bound and any(token.has("not") for token in claim.wording.before[1:3]):  # "did not pass"
+        side = -side
     is_ratio = numeral.unit in ("percent", "times")
     if numeral.spelled and is_ratio:
         return _is_roughly(error, shown, hedge)
     if abs(error) <= shown.step / 2 + _NOISE * min(shown.size, 1e3):
-        return not (is_ratio and claim.wording.bound * error < 0)
+        return not (is_ratio and claim.wording.bound and side * error < 0)
     if abs(error) > max(shown.step, _BOUND_REACH * shown.size):
         return False
     # Final zeros may stand for rounding, unless they are decimals: $6.00M is not $6M.

@@ -3,8 +3,8 @@
 import re
 
 from salesagent.checks.figures.lexicon import Lexicon
-from salesagent.checks.figures.mentions import Aside, Mention, mark_periods, period_mention
-from salesagent.checks.figures.names import mark_exclusions, mark_names
+from salesagent.checks.figures.mentions import Aside, Mention, mark_periods, mentions_in, period_mention
+from salesagent.checks.figures.names import mark_denials, mark_exclusions, mark_names
 from salesagent.checks.figures.numerals import read_numerals
 from salesagent.checks.figures.periods import whole_months
 from salesagent.checks.figures.sheets import Sheet, words_of
@@ -22,7 +22,21 @@ def read_tokens(text: str, sheets: list[Sheet], lexicon: Lexicon) -> list[Token]
     for pattern in (_NUMBERING, _LINK, _BULLET):
         tokens = overlay(tokens, [Aside("", *match.span(), {"filler": 0}) for match in pattern.finditer(folded)])
     tokens = _mark_hours(mark_periods(mark_names(tokens, text, sheets, lexicon), text, lexicon), sheets)
-    return mark_exclusions(_complete_periods(read_numerals(lexicon.tag(tokens), text, lexicon.language)), sheets)
+    tokens = _complete_periods(read_numerals(lexicon.tag(tokens), text, lexicon.language))
+    _offer_years(mentions_in(tokens), sheets)
+    return mark_denials(mark_exclusions(tokens, sheets), sheets)
+
+
+def _offer_years(mentions: list[Mention], sheets: list[Sheet]) -> None:
+    """Where the rows have several third quarters, "Q3" is that of a year just named, or else the latest."""
+    years = {period.year for sheet in sheets for period in sheet.rows_by_period}
+    named = [max(years, default=0)]
+    for mention in mentions if len(years) > 1 else ():
+        if mention.period and mention.period.year:
+            named.append(mention.period.year)
+        elif mention.period:
+            periods = map(mention.period.in_year, dict.fromkeys(named[1:][-2:] or named))
+            mention.dated = tuple(period_mention(period, key=mention.key) for period in periods)
 
 
 def _mark_hours(tokens: list[Token], sheets: list[Sheet]) -> list[Token]:

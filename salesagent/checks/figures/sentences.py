@@ -125,6 +125,10 @@ def _sentence(tokens: list[Token], heading: list[Token]) -> Sentence:
 def _follows_comparison(tokens: list[Token], index: int) -> bool:
     """As after "than", "behind" or "up from"."""
     mention = tokens[index]
+    size = at(tokens, index - 2)
+    is_move = size.has("rise", "fall") or (isinstance(size, Numeral) and size.unit == "percent")
+    if is_move and tokens[index - 1].key == "on" and isinstance(mention, Mention) and mention.period:
+        return not mention.period.is_day  # "up 7% on March", but not "on 3 March"
     # Revenue "from West" is West's own.
     cues = ("versus", "more", "less", *(["from"] if isinstance(mention, Mention) and mention.period else []))
     for token in reversed(tokens[max(0, index - 5) : index]):

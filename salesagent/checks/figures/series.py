@@ -192,6 +192,11 @@ class Series:
     def measures_like(self, other: "Series") -> bool:
         return self.words == other.words and self.is_rate == other.is_rate
 
+    def is_measured_against(self, other: "Series") -> bool:
+        """Whether the other column holds the same rows' target, or their earlier values."""
+        is_before = bool(other.period and self.period and other.period < self.period)
+        return other.sheet is self.sheet and (other.is_yardstick or is_before)
+
     def distance_to(self, other: "Series") -> tuple[bool, bool, int]:
         return not self.measures_like(other), other.sheet is not self.sheet, abs(other.column - self.column)
 

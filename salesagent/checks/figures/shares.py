@@ -1,8 +1,9 @@
 """The shares that a percentage can be: of a total, or of a change."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
-from salesagent.checks.figures.claims import Claim
+from salesagent.checks.figures.claims import Claim, scopes_of
 from salesagent.checks.figures.comparing import are_columns, in_time_order
 from salesagent.checks.figures.groups import describe, named_groups
 from salesagent.checks.figures.pairs import (
@@ -12,6 +13,8 @@ from salesagent.checks.figures.pairs import (
 )
 from salesagent.checks.figures.quantities import Quantity, Traced, amount, cell, joined
 from salesagent.checks.figures.series import Series
+
+_FEW_ROWS = 3
 
 
 def shares(claim: Claim, series: Series, stated: Traced) -> Iterator[Quantity]:
@@ -26,10 +29,25 @@ def shares(claim: Claim, series: Series, stated: Traced) -> Iterator[Quantity]:
         others += [cell(series, row) for row in series.ranked[:1] * claim.says("top")]
         others += [cell(series, row) for row in series.ranked[-1:] * claim.says("bottom")]
         others += _farthest_share(claim, series) if claim.says("every") else []
+    yield from _shares_of_stated(claim, series, stated)
     for part, scope in [*parts, *((other, scope) for other in others for scope in claim.scopes[:2])]:
         for whole in wholes(claim, series, scope) if part else ():
             if part and whole.value and (part.parts != whole.parts or not part.is_cell):
                 yield joined(part.value / whole.value, "share", "{} as a share of {}", part, whole)
+
+
+def _shares_of_stated(claim: Claim, series: Series, stated: Traced) -> Iterator[Quantity]:
+    """As in "$6.1M, of which 84% is paid". Among very few rows, the part may go by another name than its own."""
+    before = claim.wording.lead[-1:] + claim.wording.before[::-1]
+    if not any(first.has("of") and second.key == "which" for first, second in pairwise(before)):
+        return
+    for whole in (stated[other] for other in claim.served[-1:] if other in stated):
+        rows = whole.parts[0][1] if whole.series is series and whole.kind == "level" and whole.value else ()
+        for scope in scopes_of(claim.own) if len(rows) > 1 else ():
+            named = tuple(sorted(set(rows) & set(series.rows(scope))))
+            for picked in [named] if claim.own else [(row,) for row in rows if len(rows) <= _FEW_ROWS]:
+                if part := amount(series, picked, describe(scope)):
+                    yield joined(part.value / whole.value, "share", "{} as a share of {}", part, whole)
 
 
 def _is_share_of_another(claim: Claim, series: Series, stated: Traced) -> bool:

@@ -25,7 +25,20 @@ def contradicts_trend(claim: Claim, neighbours: list[Claim], traced: Traced) -> 
         return sign * (traced[before[0]].value - level.value) < 0
     bases = [traced[other] for other in before + after if other.wording.marker.has("from")]
     bases = bases or ([*_earlier_levels(claim, level)] if level.kind == "level" else [])
+    if not bases and level.is_cell:
+        return _is_the_start(claim, level)
     return bool(bases) and all(sign * (level.value - base.value) < 0 for base in bases)
+
+
+def _is_the_start(claim: Claim, level: Quantity) -> bool:
+    """Nothing has moved "to" the earliest value that the rows hold, unless the sentence puts it at that time."""
+    if any(mention.period for mention in claim.scopes[0]):
+        return False
+    series, _ = level.parts[0]
+    alike = (other for other in series.peers if other.sheet is series.sheet and other.measures_like(series))
+    periods = series.periods(_names(claim))
+    is_first_row = len(periods) > 1 and level.period == periods[0]
+    return is_first_row or any(other.is_measured_against(series) for other in alike)
 
 
 def _is_alike(one: Quantity, two: Quantity) -> bool:

@@ -52,6 +52,14 @@ class Wording:
         return {"over": 1, "under": -1}.get(self.hedge or "", 0)
 
     @cached_property
+    def end_of_range(self) -> int:
+        """-1 and 1 for the figures of "between $5 and $9", and otherwise 0."""
+        words = [token for token in (*self.before, *reversed(self.lead)) if not token.has("about")]
+        if at(words, 0).has("between"):
+            return -1
+        return int(at(words, 0).has("and") and isinstance(at(words, 1), Numeral) and at(words, 2).has("between"))
+
+    @cached_property
     def marker(self) -> Token:
         """The word that brings the figure in, such as "from" or "by"."""
         for place, token in enumerate(self.before[:6]):
@@ -110,16 +118,15 @@ class Wording:
     @cached_property
     def is_bare(self) -> bool:
         """Whether the clause has no verb of its own, as in "... and South 5%"."""
-        return all(
-            self._is_idle(token) or token.has("and", "pause") or token.key == "," for token in self.before + self.after
-        )
+        words = (token for token in self.before + self.after if token.key not in (",", "another", "further"))
+        return all(self._is_idle(token) or token.has("and", "pause") for token in words)
 
     @cached_property
     def measure(self) -> frozenset[str]:
         """Words of a column's name that are put right beside the figure."""
         following = self.after[1:] if at(self.after, 0).key in ("in", "of") else self.after
         following = [token for token in following[:3] if not token.has("more", "less", "rise", "fall")]
-        if self.numeral.unit == "percent":  # "of total sales"
+        if self.numeral.unit == "percent" and not at(self.after, 0).has("more", "less"):  # "of total sales"
             whole = self.after[1:5] if at(self.after, 0).has("of") else []
             following = list(dropwhile(lambda token: token.has("filler", "total", "whole"), whole))
         if named := self._leading_measure(following):
