@@ -39,7 +39,8 @@ def _claims_of(sentence: Sentence, recalled: list[Mention], measures: frozenset[
             rivals = [m for m in mentions if m.is_reference or _is_multiplied(m, wording)]
             rivals = [m for m in rivals if not _is_ranked_by(m, wording)]
             own = [m for m in mentions if not (m in rivals and m in wording.after)]
-            if not own and not standing and _waits_for_subject(wording, following):
+            waits = not standing and _waits_for_subject(wording, following)
+            if not own and (waits or _is_dated_after_brackets(wording, following)):
                 own = mentions_in(following)[:1]
             inherited = _inherited(standing, wording, following)
             in_clause.append(Claim(numeral, wording, sentence, by_axis(own), inherited, rivals, recalled, served[-8:]))
@@ -90,6 +91,12 @@ def _waits_for_subject(wording: Wording, following: Clause) -> bool:
     """As in "At $37,809, South is second"."""
     opens_sentence = not wording.lead and wording.marker.key in ("at", "with")
     return opens_sentence and isinstance(next((t for t in following[1:] if not t.has("filler")), None), Mention)
+
+
+def _is_dated_after_brackets(wording: Wording, following: Clause) -> bool:
+    """As in "a small dip (-2%) in 2024"."""
+    is_dated = [token.key for token in following[:2]] == [")", "in"] and isinstance(at(following, 2), Mention)
+    return is_dated and not isinstance(at(wording.lead, len(wording.lead) - 1), Mention)
 
 
 def _inherited(standing: Axes, wording: Wording, following: Clause) -> Axes:

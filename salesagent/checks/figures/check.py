@@ -16,7 +16,7 @@ from salesagent.checks.figures.lexicon import guess_language, lexicon_of
 from salesagent.checks.figures.limits import is_false_exception, limits
 from salesagent.checks.figures.quantities import Quantity, Traced, has_size_of, states
 from salesagent.checks.figures.quoting import Quotes
-from salesagent.checks.figures.reading import read_tokens
+from salesagent.checks.figures.reading import mark_things, read_tokens
 from salesagent.checks.figures.sentences import mark_strangers, read_sentences
 from salesagent.checks.figures.series import Series
 from salesagent.checks.figures.tokens import numerals_in
@@ -69,7 +69,9 @@ def check_figures(
         return _too_long(text)
     lexicon = lexicon_of(guess_language(text, questions))
     evidence = Evidence(results, earlier, "".join(questions[-1:])[:_LONGEST_TEXT], lexicon)
-    sentences = read_sentences(read_tokens(text, evidence.sheets, lexicon))
+    tokens = read_tokens(text, evidence.sheets, lexicon)
+    mark_things(tokens, evidence.things)
+    sentences = read_sentences(tokens)
     numbers = [len(numerals_in(sentence.tokens)) for sentence in sentences]
     if sum(numbers) > _MOST_FIGURES or max(numbers, default=0) > _MOST_IN_SENTENCE:
         return _too_long(text)
@@ -103,7 +105,8 @@ class _Tracer:
         self._traced |= {claim: quantity for claim, quantity in quoted.items() if quantity}
         for claim in claims:
             self._settle(claim, self._counts(claim, claims))
-        for claim in claims:
+        # A multiple comes last, since it may be one of two differences.
+        for claim in sorted(claims, key=lambda claim: claim.numeral.unit == "times"):
             if claim not in self._traced and not self._hides_a_loss(claim):
                 self._settle(claim, self._derived(claim, claims))
         for claim in claims:
@@ -130,7 +133,8 @@ class _Tracer:
 
     def _derived(self, claim: Claim, neighbours: list[Claim]) -> Iterator[Quantity]:
         given = [other for other in (*self._recent, *neighbours) if other in self._traced and other is not claim]
-        kinds = ("level", "quotient", "count", "quoted", *["difference"] * claim.says("per"))
+        is_of_gaps = claim.says("per") or claim.numeral.unit == "times"
+        kinds = ("level", "quotient", "count", "quoted", *["difference"] * is_of_gaps)
         given = [other for other in given if self._traced[other].kind in kinds]
         given = [other for other in given if not (other.wording.is_duration or other.wording.is_picking)]
         given.sort(key=lambda other: (other not in neighbours, abs(other.numeral.start - claim.numeral.start)))

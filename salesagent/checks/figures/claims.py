@@ -37,7 +37,8 @@ class Claim:
         lead = self.wording.lead
         start = max((place + 1 for place, token in enumerate(lead) if isinstance(token, Numeral)), default=0)
         carried = {*_CARRIED, *(_CARRIED_TO_BARE if self.wording.is_bare else ())}
-        near = {role for token in (*lead[start:], *self.wording.clause) for role in token.roles}
+        hedge = at(self.wording.before, 0) if self.wording.bound else None  # "over 60%" compares nothing
+        near = {role for token in (*lead[start:], *self.wording.clause) if token is not hedge for role in token.roles}
         if at(self.wording.after, 0).has("article") and at(self.wording.after, 1).key.isalpha():  # "$20 a head"
             near.add("per")
         return near | {role for token in (*self.sentence.heading, *lead) for role in token.roles if role in carried}

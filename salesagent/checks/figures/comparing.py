@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from salesagent.checks.figures.claims import Claim
+from salesagent.checks.figures.mentions import Mention
 from salesagent.checks.figures.pairs import (
     Pair,
 )
@@ -25,13 +26,35 @@ def compare(claim: Claim, pair: Pair) -> Iterator[Quantity]:
             yield joined(subject.value - base.value, "difference", "{} less {}", subject, base)
         if base.value and is_change and (claim.wording.direction.is_size or not claim.speaks_of_share):
             yield joined((subject.value - base.value) / abs(base.value), "change", "{} against {}", subject, base)
+        if claim.says("compound", "average") and claim.sentence_says("rise", "fall", "compound"):
+            yield from _yearly_change(subject, base)
     for top, bottom in _orders(claim, pair, of_ratio=True):
-        if bottom.value and (claim.numeral.unit == "times" or claim.speaks_of_share or are_columns(top, bottom)):
+        if bottom.value and (
+            claim.numeral.unit == "times" or _is_part_of_other(claim, pair) or are_columns(top, bottom)
+        ):
             yield joined(top.value / bottom.value, "ratio", "{} divided by {}", top, bottom)
         if bottom.value and are_columns(top, bottom) and 0 < top.value < bottom.value and _names_margin(claim):
             yield joined(1 - top.value / bottom.value, "share", "what {} leaves of {}", top, bottom)
     if are_columns(one, two):
         yield from _combine(claim, one, two)
+
+
+def _yearly_change(later: Quantity, base: Quantity) -> Iterator[Quantity]:
+    years = later.period.year - base.period.year if later.period and base.period else 0
+    if years > 1 and later.value > 0 < base.value:
+        yield joined(
+            (later.value / base.value) ** (1 / years) - 1, "change", "{} against {}, for each year", later, base
+        )
+
+
+def _is_part_of_other(claim: Claim, pair: Pair) -> bool:
+    """As in "East makes 31% of West's revenue", but not "West and East make 44% of revenue"."""
+    is_pointed_at = any(side.is_reference for side in pair) or pair[0].quantity.series is not pair[1].quantity.series
+    is_named = any(
+        isinstance(token, Mention) or token.has("pronoun", "group") or token.key == "that"
+        for token in claim.wording.after
+    )
+    return claim.speaks_of_share and (is_pointed_at or is_named)
 
 
 def _names_neither(claim: Claim, *columns: Quantity) -> bool:

@@ -83,8 +83,11 @@ def _of_series(claim: Claim, series: Series, neighbours: list[Claim]) -> Iterato
     for other in neighbours:
         if other is not claim and (passing := rows_passing(other, series)) is not None:
             yield _count(len(passing), f"number of rows whose {series.name} passes the limit", series, passing)
-    if claim.says("not", "every") and (empty := sum(not value for value in series.values)):
-        yield _count(empty, f"number of rows with no {series.name}", series)
+    if empty := series.amounts.count(0):
+        if claim.says("not", "every"):
+            yield _count(empty, f"number of rows with no {series.name}", series)
+        if not claim.says("not"):
+            yield _count(series.sheet.size - empty, f"number of rows with some {series.name}", series)
     signs = {1 if role in ("rise", "more") else -1 for role in claim.roles & {"rise", "more", "fall", "less", "loss"}}
     if not signs and (claim.says("premise") or series.has_losses):
         signs = {-1 if claim.says("not") else 1}  # as in "three met their quota" or "two are profitable"

@@ -37,6 +37,9 @@ class Evidence:
                 filtered[column].add(value)
         self.filter_values = {column: values for column, values in filtered.items() if len(values) > 1}
         self.measures = frozenset(word for series in self.series if not series.is_key for word in series.words)
+        self.things = {
+            min(s.words) for s in self.series if len(s.words) == 1 and s.is_number_of_things and not s.is_change
+        }
         self.nouns = frozenset(w for sheet in self.sheets for name in sheet.result.columns for w in words_of(name))
 
     def series_for(self, claim: Claim) -> list[Series]:

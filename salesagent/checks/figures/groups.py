@@ -1,6 +1,7 @@
 """The sets of rows that a sentence can be taking together."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from salesagent.checks.figures.claims import Claim, by_axis, scopes_of, widenings
 from salesagent.checks.figures.mentions import Mention, period_mention
@@ -11,6 +12,7 @@ from salesagent.formatting import listing
 from salesagent.spelling import singular
 
 Group = tuple[Rows, str]  # rows, and what to call them
+_FEW_ROWS = 5
 _EVER = Period((1, 1, 1), (9999, 12, 31))
 
 
@@ -115,6 +117,15 @@ def _leading(claim: Claim, series: Series) -> Iterator[Group]:
         yield series.filled[:size], f"the first {size} rows"  # a query puts first what was asked for, best or worst
         if series.sheet.is_cut:
             continue
+        # "The three physical stores" are some three. Among so few choices, a match is no accident.
+        if (
+            claim.sentence_says("group")
+            and not claim.owners
+            and not claim.sentence_says("top", "bottom")
+            and len(series.filled) <= _FEW_ROWS
+        ):
+            for rows in combinations(series.filled, size):
+                yield rows, listing([series.sheet.describe(row) for row in rows])
         if claim.sentence_says("top") or not is_low:
             yield series.ranked[:size], f"the largest {size}"
         if is_low:

@@ -9,6 +9,7 @@ from salesagent.checks.figures.groups import groups, wider_scopes
 from salesagent.checks.figures.quantities import Quantity, Traced, amount, cell, mean
 from salesagent.checks.figures.series import Scope, Series
 from salesagent.checks.figures.sheets import TIME, YEAR, Rows
+from salesagent.checks.figures.tokens import numerals_in
 from salesagent.spelling import singular
 
 # A model is shown about this many rows. Among thousands, some cell would match any short number.
@@ -87,8 +88,14 @@ def _is_flat_statement(claim: Claim) -> bool:
 def _bound_on_each(claim: Claim) -> int:
     """1 in "every region passed $5,000", -1 in "all are under $5,000", and otherwise 0."""
     is_of_each = any(token.has("every") and token.key in _EACH for token in claim.wording.before)
-    is_of_some = claim.sentence_says("rest", "top", "bottom") and not claim.excluded  # which rows, it does not say
+    is_of_some = claim.sentence_says("rest", "top", "bottom") and not (claim.excluded or _size_of_rest(claim))
     return claim.wording.bound * (is_of_each and not is_of_some)
+
+
+def _size_of_rest(claim: Claim) -> int:
+    """As in "the other four are under $5,000"."""
+    is_said = any(token.has("rest") for token in claim.wording.before) and claim.wording.bound < 0
+    return next((numeral.whole_number or 0 for numeral in numerals_in(claim.wording.before)), 0) * is_said
 
 
 def _names_another_table(claim: Claim, series: Series) -> bool:
@@ -106,6 +113,7 @@ def _cells(claim: Claim, series: Series, rows: Rows) -> Iterator[Quantity]:
         named = {row for mention in claim.sentence.mentions for row in series.sheet.rows_with(mention.names)}
         rows = tuple(row for row in rows if row in named)
     if side := _bound_on_each(claim):  # only the row that is nearest to it can back it
+        rows = series.ranked[-size:] if (size := _size_of_rest(claim)) and side < 0 else rows
         rows = () if claim.excluded else tuple(sorted(rows, key=lambda row: side * abs(series.at(row)))[:1])
     if len(rows) > _ROWS_SHOWN:
         rows = _shown_or_exact(claim, series, rows)
@@ -143,7 +151,7 @@ def _summaries(claim: Claim, series: Series, rows: Rows, which: str) -> Iterator
         yield total
     of_what = f"{series.name}{which and f' for {which}'}"
     parts = ((series, rows),)
-    if claim.says("average", "per"):
+    if claim.says("average") or (claim.says("per") and not _bound_on_each(claim)):
         yield mean(series, rows, which)
     if claim.says("median"):
         yield Quantity(statistics.median(map(series.at, rows)), "level", f"median of {of_what}", parts)

@@ -56,6 +56,9 @@ def _from_words(tokens: list[Token], index: int) -> tuple[Numeral, int] | None:
     numeral, index = (
         spelled(size + after.roles["cardinal"], 1, "plain", following) if has_units else spelled(size, 1, "plain")
     )
+    has_half = [token.key for token in tokens[index : index + 3]] == ["and", "a", "half"]
+    if has_half:
+        numeral, index = spelled(numeral.values[0].size + 0.5, 0.1, "plain", index + 2)
     index = take_suffixes(numeral, tokens, index, "")
     if numeral.unit == "times":
         numeral.values = [Value(size, min(size / 10, 0.5)) for size, _ in numeral.values]

@@ -5,7 +5,7 @@ With enough arithmetic any number can be matched, so each side must be named, st
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations, product, takewhile
 
 from salesagent.checks.figures.claims import Claim, by_axis, scopes_of, widenings
 from salesagent.checks.figures.groups import describe, may_total, named_groups, wider_scopes
@@ -14,6 +14,7 @@ from salesagent.checks.figures.periods import Period, whole_months
 from salesagent.checks.figures.quantities import Quantity, Traced, amount, cell, mean
 from salesagent.checks.figures.series import Scope, Series
 from salesagent.checks.figures.sheets import TIME, YEAR
+from salesagent.checks.figures.tokens import numerals_in
 
 _MOST_NAMES = 5
 
@@ -46,7 +47,10 @@ def named_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
 def implied_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
     """A period against the one before, or a row against its nearest rival, where the text names no other."""
     rival_axes = {mention.axis for mention in claim.rivals}
-    for scope in claim.topics:
+    scopes = claim.topics
+    if claim.wording.says_nearby("earlier", "bottom") and not claim.own.keys() & {TIME, YEAR}:  # "and 30% last year"
+        scopes = [*scopes, *(tuple(mention for mention in scope if not mention.period) for scope in scopes)]
+    for scope in dict.fromkeys(scopes):
         if series.sheet.times and rival_axes.isdisjoint((TIME, YEAR)) and not _names_both_ends(claim):
             yield from _over_time(claim, series, scope)
         if not rival_axes and not claim.wording.direction.is_move:
@@ -165,7 +169,12 @@ def _rival_mentions(claim: Claim) -> Iterator[tuple[str, Mention, Mention]]:
 
 def _names_both_ends(claim: Claim) -> bool:
     """As in "from March to April", but not "in both March and April"."""
-    return len(claim.owners.get(TIME, [])) > 1 and not claim.says("every")
+    since = list(takewhile(lambda token: token.key != "," and not token.has("and"), reversed(claim.wording.lead)))
+    follows_both = (
+        all(any(token.has(role) for token in since) for role in ("from", "to")) and len(numerals_in(since)) > 1
+    )
+    is_in_brackets = claim.wording.clause[0].key == "(" and claim.wording.is_bare
+    return (follows_both and is_in_brackets) or (len(claim.owners.get(TIME, [])) > 1 and not claim.says("every"))
 
 
 def _over_time(claim: Claim, series: Series, scope: Scope) -> Iterator[Pair]:
@@ -189,11 +198,18 @@ def _over_time(claim: Claim, series: Series, scope: Scope) -> Iterator[Pair]:
             pairs += [(during(period), now) for period in series.periods(names) if period > periods[-1]][:1]
     if len(periods) > 1 and not (when and when.axis == TIME and claim.sentence.is_row):
         pairs.append((during(periods[-1]), during(periods[0])))
-        if claim.says("earlier", "bottom"):
+        if claim.says("earlier", "bottom") or (claim.sentence_says("earlier") and claim.sentence_says("bottom")):
             pairs.append((during(periods[-1]), during(periods[-2])))
         if periods[0].year + 1 == periods[-1].year and claim.sentence_says("earlier", "change"):
             pairs.append((during(whole_months(periods[-1].year, 1, 12)), during(whole_months(periods[0].year, 1, 12))))
-    yield from ((Side(later), Side(base, is_reference=True)) for later, base in pairs if later and base)
+    if periods and claim.says("top", "bottom") and len(all_rows := series.rows(names)) == len(series.periods(names)):
+        extreme = (max if claim.says("top") else min)(all_rows, key=series.at)  # "38% below its peak"
+        pairs.append((during(periods[-1]), cell(series, extreme)))
+    yield from (
+        (Side(later), Side(base, is_reference=True))
+        for later, base in pairs
+        if later and base and later.parts != base.parts
+    )
 
 
 def _against_field(claim: Claim, series: Series, scope: Scope) -> Iterator[Pair]:

@@ -9,6 +9,7 @@ from salesagent.checks.figures.numerals import read_numerals
 from salesagent.checks.figures.periods import whole_months
 from salesagent.checks.figures.sheets import Sheet, words_of
 from salesagent.checks.figures.tokens import Numeral, Token, at, fold, overlay, split
+from salesagent.spelling import singular
 
 _NUMBERING = re.compile(r"^[ \t>#*]{0,12}\d{1,3}[.)](?=[ *])|(?<!\w)\(\d\)(?= [a-z])(?<=[:;,] ...)", re.MULTILINE)
 _LINK = re.compile(r"https?://\S+|\[\^?\d\]")
@@ -25,6 +26,13 @@ def read_tokens(text: str, sheets: list[Sheet], lexicon: Lexicon) -> list[Token]
     tokens = _complete_periods(read_numerals(lexicon.tag(tokens), text, lexicon.language))
     _offer_years(mentions_in(tokens), sheets)
     return mark_denials(mark_exclusions(tokens, sheets), sheets)
+
+
+def mark_things(tokens: list[Token], things: set[str]) -> None:
+    """Beside a column that counts them, "leads" and "lost" point in no direction."""
+    for token in tokens:
+        if token.has("more", "change", "fall") and singular(token.key) in things:
+            token.roles = {"thing": 0}
 
 
 def _offer_years(mentions: list[Mention], sheets: list[Sheet]) -> None:

@@ -41,7 +41,8 @@ class Series:
         self.unit = result.units.get(self.name, "")
         self.period = period_named(self.name)
         self._all_words = frozenset(words_of(self.name))
-        self.roles = {role for word in self._all_words for role in lexicon_of("en").roles(word)}
+        # In a column's name, a lead is a prospect.
+        self.roles = {role for word in self._all_words - {"lead"} for role in lexicon_of("en").roles(word)}
         self.is_key = self.name in self.sheet.keys
         self.is_earlier = "earlier" in self.roles or {"last", "year"} <= self._all_words
         self.is_yardstick = self.is_earlier or "premise" in self.roles
@@ -100,6 +101,11 @@ class Series:
         )
         is_named = "thing" in self.roles and len(self._all_words) == 1
         return bool(self.unit or is_counted or is_named or not self._all_words.isdisjoint(_COUNT_WORDS))
+
+    @property
+    def is_number_of_things(self) -> bool:
+        """Likely a count, even if neither its name nor the query says so."""
+        return self._is_whole and self.adds_up and not self.is_money and not self.is_rate
 
     @cached_property
     def is_money(self) -> bool:

@@ -148,7 +148,12 @@ class Wording:
         return type(token) is Token and singular(token.key) in self.measures
 
     def _is_idle(self, token: Token) -> bool:
-        return token.has("filler", "by", "of", *HEDGES) or isinstance(token, Mention) or self._is_measure(token)
+        return (
+            token.has("filler", "by", "of", *HEDGES)
+            or token.key == "rate"
+            or isinstance(token, Mention)
+            or self._is_measure(token)
+        )
 
     @property
     def _is_level(self) -> bool:
