@@ -3,6 +3,7 @@
 `check.py` holds the way through:
 
 1. The results become `evidence`: `sheets`, which know what names each row, and their columns of numbers, `series`.
+   `computed` adds the columns that a writer works out, such as an average order.
 2. `reading` turns the text into `tokens`, with `names`, `periods` (both are `mentions`), `numerals` and `digits`.
    The `lexicon` gives words their roles, so that the rest of the code is free of any one language.
 3. `sentences` and `clauses` group the tokens. `attributing` makes `claims` of the figures, each with its `wording`.

@@ -1,7 +1,6 @@
 """Shares, differences, changes and ratios of what a sentence is about."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain
 
 from salesagent.checks.figures.claims import Claim
@@ -9,7 +8,6 @@ from salesagent.checks.figures.comparing import compare
 from salesagent.checks.figures.evidence import Evidence
 from salesagent.checks.figures.groups import describe
 from salesagent.checks.figures.pairs import (
-    Pair,
     column_pairs,
     implied_pairs,
     named_pairs,
@@ -40,38 +38,18 @@ def derived(claim: Claim, evidence: Evidence, stated: Traced) -> Iterator[Quanti
             named_pairs(claim, series), column_pairs(claim, series), premise_pairs(claim, series, stated), implied
         ):
             yield from compare(claim, pair)
-            for each in _for_each_thing(pair) if is_comparing and claim.says("per", "average") else ():
-                yield from compare(claim, each)
         yield from _per_unit_of_time(claim, series)
-
-
-def _for_each_thing(pair: Pair) -> Iterator[Pair]:
-    """Both sides divided by what another column counts, as in "each student now pays 10% more"."""
-    series = pair[0].quantity.series
-    if not series or series is not pair[1].quantity.series or not series.adds_up:
-        return
-    for other in (other for other in series.peers if other.sheet is series.sheet and other.is_number_of_things):
-        one, two = (_divided(side.quantity, other) for side in pair)
-        if one and two:
-            yield replace(pair[0], quantity=one), replace(pair[1], quantity=two)
-
-
-def _divided(quantity: Quantity, counts: Series) -> Quantity | None:
-    count = amount(counts, quantity.parts[0][1])
-    return (
-        joined(quantity.value / count.value, "quotient", "({}) divided by {}", quantity, count)
-        if count and count.value
-        else None
-    )
 
 
 def _per_thing(claim: Claim, stated: Traced) -> Iterator[Quantity]:
     """A difference that was just given, such as a profit, for each of what another column counts."""
     said = {singular(token.key) for token in claim.wording.after}
     for gap in (quantity for quantity in stated.values() if quantity.kind == "difference" and quantity.parts):
-        series, _ = gap.parts[0]
+        series, rows = gap.parts[0]
         named = (other for other in series.peers if other.sheet is series.sheet and other.words <= said)
-        yield from filter(None, (_divided(gap, other) for other in named if other.is_number_of_things))
+        for count in (amount(other, rows) for other in named if other.is_number_of_things):
+            if count and count.value:
+                yield joined(gap.value / count.value, "quotient", "({}) divided by {}", gap, count)
 
 
 def _per_unit_of_time(claim: Claim, series: Series) -> Iterator[Quantity]:

@@ -1,5 +1,7 @@
 """Gives each figure of a text to the rows and periods that its sentence means."""
 
+from itertools import pairwise
+
 from salesagent.checks.figures.claims import MOST_SCOPES, Axes, Claim, by_axis
 from salesagent.checks.figures.clauses import Clause
 from salesagent.checks.figures.mentions import Mention, mentions_in
@@ -19,6 +21,7 @@ def read_claims(sentences: list[Sentence], measures: frozenset[str], nouns: froz
     for sentence in sentences:
         found = _claims_of(sentence, recalled[-MOST_SCOPES:], measures)
         _pair_with_list(found)
+        _pair_with_rivals(found)
         claims.append([claim for claim in found if _states_figure(claim, nouns)])
         if sentence.mentions:
             recalled = [*recalled, *sentence.mentions] if sentence.heading else sentence.mentions
@@ -116,9 +119,19 @@ def _pair_with_list(claims: list[Claim]) -> None:
             if len(run) == len(names) > 1 and _is_of_listed_names(claim, axis, paired) and _is_list_of_figures(run):
                 paired.update(run)
                 for listed, name in zip(run, names, strict=True):
-                    listed.own = listed.own | {axis: [name]}
-                    listed.owners = listed.owners | {axis: [name]}
+                    listed.give_to(name)
                 break
+
+
+def _pair_with_rivals(claims: list[Claim]) -> None:
+    """In "West beat South, $44k vs $37k", and under the heading "Q3 vs Q2", the figures keep the names' order."""
+    for first, second in pairwise(claims):
+        is_pair = [token.has("versus") for token in second.wording.before] == [True] and not first.wording.after
+        named = by_axis(mentions_in(first.sentence.heading)) | first.inherited
+        for axis, names in named.items() if is_pair and first.numeral.unit == second.numeral.unit else ():
+            if [name.is_reference for name in names] == [False, True] and axis not in first.own | second.own:
+                for claim, name in zip((first, second), names, strict=True):
+                    claim.give_to(name)
 
 
 def _is_of_listed_names(claim: Claim, axis: str, paired: set[Claim]) -> bool:

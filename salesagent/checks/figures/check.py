@@ -99,12 +99,14 @@ class _Tracer:
     def trace_sentence(self, claims: list[Claim]) -> None:
         # Levels come first, since the sentence's other figures may be derived from them.
         for claim in claims:
-            self._settle(claim, self._levels(claim))
+            self._settle(claim, self._levels(claim, self._evidence.series))
         quotable = [c for c in claims if c not in self._traced and not is_false_exception(c, self._evidence, claims)]
         quoted = {claim: self._quotes.source_of(claim) for claim in quotable}
         self._traced |= {claim: quantity for claim, quantity in quoted.items() if quantity}
         for claim in claims:
             self._settle(claim, self._counts(claim, claims))
+        for claim in claims:
+            self._settle(claim, self._levels(claim, self._evidence.computed_for(claim)))
         # A multiple comes last, since it may be one of two differences.
         for claim in sorted(claims, key=lambda claim: claim.numeral.unit == "times"):
             if claim not in self._traced and not self._hides_a_loss(claim):
@@ -119,10 +121,10 @@ class _Tracer:
             found = next((q for q in islice(candidates, _MOST_CANDIDATES) if states(claim, q)), None)
             self._traced |= {claim: found} if found else {}
 
-    def _levels(self, claim: Claim) -> Iterator[Quantity]:
+    def _levels(self, claim: Claim, columns: list[Series]) -> Iterator[Quantity]:
         if any(not sheet.size or None in sheet.result.rows[0] for sheet in self._evidence.sheets[:1]):
             yield Quantity(0, "quoted", "nothing was found")
-        for series in self._evidence.series:
+        for series in columns:
             if claim.numeral.unit != "percent" or series.percent_factors:  # or none of its cells could match
                 yield from levels(claim, series, self._traced)
 
@@ -146,7 +148,7 @@ class _Tracer:
         """A negative cell given as a gain must not pass as some difference of the same size."""
         if claim.says("change", *DIRECTIONS):
             return False
-        found = (level for s in self._evidence.series if s.has_losses for level in levels(claim, s, self._traced))
+        found = self._levels(claim, [series for series in self._evidence.series if series.has_losses])
         return any(level.value < 0 and has_size_of(claim, level) for level in found)
 
     def _end_of_move(self, claim: Claim, neighbours: list[Claim]) -> Series | None:
@@ -177,6 +179,7 @@ def _figure(written: str, start: int, quantity: Quantity) -> Figure:
         return Figure(written, start, f"{quantity.words}{', in an earlier answer' if sheet else ''}")
     by_series: dict[Series, dict[int, None]] = defaultdict(dict)
     for series, rows in quantity.parts:
-        by_series[series] |= dict.fromkeys(rows if series.sheet is sheet else ())
+        for source in series.sources:
+            by_series[source] |= dict.fromkeys(rows if series.sheet is sheet else ())
     cells = [pair for series, rows in by_series.items() for pair in map(series.cells.__getitem__, rows)]
     return Figure(written, start, quantity.words, sheet.index, cells)

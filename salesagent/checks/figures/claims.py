@@ -36,12 +36,16 @@ class Claim:
         """Of the words in its clause, and in those that lead up to it since the last figure."""
         lead = self.wording.lead
         start = max((place + 1 for place, token in enumerate(lead) if isinstance(token, Numeral)), default=0)
-        carried = {*_CARRIED, *(_CARRIED_TO_BARE if self.wording.is_bare else ())}
+        carried = {*_CARRIED, *(_CARRIED_TO_BARE if self.wording.is_bare else ["group"] * (not self.own))}
         hedge = at(self.wording.before, 0) if self.wording.bound else None  # "over 60%" compares nothing
         near = {role for token in (*lead[start:], *self.wording.clause) if token is not hedge for role in token.roles}
         if at(self.wording.after, 0).has("article") and at(self.wording.after, 1).key.isalpha():  # "$20 a head"
             near.add("per")
         return near | {role for token in (*self.sentence.heading, *lead) for role in token.roles if role in carried}
+
+    def give_to(self, name: Mention) -> None:
+        self.own = self.own | {name.axis: [name]}
+        self.owners = self.owners | {name.axis: [name]}
 
     def says(self, *roles: str) -> bool:
         return not self.roles.isdisjoint(roles)
@@ -56,12 +60,19 @@ class Claim:
 
     @property
     def speaks_of_share(self) -> bool:
-        return self.says("share") or at(self.wording.after, 0).has("of")
+        is_fraction = (
+            self.numeral.spelled and self.numeral.unit == "percent" and at(self.wording.after, 0).has("pronoun")
+        )
+        return is_fraction or self.says("share") or at(self.wording.after, 0).has("of")
 
     @property
     def names_a_row(self) -> bool:
         """Whether its own clause has a name other than a period's."""
         return bool(self.own.keys() - {TIME, YEAR})
+
+    @property
+    def lists_names(self) -> bool:
+        return any(len(named) > 1 for axis, named in self.owners.items() if axis not in (TIME, YEAR))
 
     @cached_property
     def excluded(self) -> list[Mention]:

@@ -16,7 +16,8 @@ def compare(claim: Claim, pair: Pair) -> Iterator[Quantity]:
         yield from _combine(claim, one, two)
         return
     is_rate = bool(one.series and one.series.is_rate)
-    if (claim.says("group", "total", "whole") or (claim.is_precise and _are_periods(one, two))) and not is_rate:
+    is_whole = claim.says("group", "total", "whole") or (claim.wording.marker.has("of") and are_columns(one, two))
+    if (is_whole or (claim.is_precise and _are_periods(one, two))) and not is_rate:
         yield joined(one.value + two.value, "level", "{} plus {}", one, two)
     is_change = claim.speaks_of_change
     for subject, base in _orders(claim, pair):

@@ -25,7 +25,7 @@ def levels(claim: Claim, series: Series, traced: Traced) -> Iterator[Quantity]:
     for scope in scopes:
         if _may_be_earlier_column(claim, series, scope, is_free):
             yield from _cells(claim, series, series.rows(scope))
-    if series.is_key:
+    if series.is_key or (_bound_on_each(claim) and not claim.says("average")):
         return
     yield from _given_total(claim, series)
     for rows, which in groups(claim, series, list(dict.fromkeys([*scopes, *claim.topics, *wider_scopes(claim)]))):
@@ -68,6 +68,9 @@ def _may_be_earlier_column(claim: Claim, series: Series, scope: Scope, is_free: 
 
 def _speaks_of_all_rows(claim: Claim, series: Series) -> bool:
     """As in "averaged $12k" or "overall, 54%", which no single row's cell can back."""
+    if series.pools:  # a quotient is that of the totals, unless a word points at some row
+        points = claim.sentence_says("top", "bottom", "from", "to", "versus", "between", "earlier")
+        return not (points or claim.recalled or claim.sentence.mentions)
     if series.adds_up:
         return claim.wording.marker.has("average") or _is_flat_statement(claim)
     return claim.says("whole") and not (claim.sentence_says("top", "bottom", "every", "per") or claim.sentence.mentions)
@@ -88,13 +91,14 @@ def _is_flat_statement(claim: Claim) -> bool:
 def _bound_on_each(claim: Claim) -> int:
     """1 in "every region passed $5,000", -1 in "all are under $5,000", and otherwise 0."""
     is_of_each = any(token.has("every") and token.key in _EACH for token in claim.wording.before)
-    is_of_some = claim.sentence_says("rest", "top", "bottom") and not (claim.excluded or _size_of_rest(claim))
+    is_of_some = claim.sentence_says("rest", "top", "bottom") and not (claim.excluded or _size_of_end(claim))
     return claim.wording.bound * (is_of_each and not is_of_some)
 
 
-def _size_of_rest(claim: Claim) -> int:
-    """As in "the other four are under $5,000"."""
-    is_said = any(token.has("rest") for token in claim.wording.before) and claim.wording.bound < 0
+def _size_of_end(claim: Claim) -> int:
+    """As in "the top three are each over $5,000" or "the other four are under $5,000"."""
+    ends = ("top",) if claim.wording.bound > 0 else ("bottom", "rest")
+    is_said = any(token.has(*ends) for token in claim.wording.before)
     return next((numeral.whole_number or 0 for numeral in numerals_in(claim.wording.before)), 0) * is_said
 
 
@@ -113,7 +117,7 @@ def _cells(claim: Claim, series: Series, rows: Rows) -> Iterator[Quantity]:
         named = {row for mention in claim.sentence.mentions for row in series.sheet.rows_with(mention.names)}
         rows = tuple(row for row in rows if row in named)
     if side := _bound_on_each(claim):  # only the row that is nearest to it can back it
-        rows = series.ranked[-size:] if (size := _size_of_rest(claim)) and side < 0 else rows
+        rows = series.ranked[::side][:size] if (size := _size_of_end(claim)) else rows
         rows = () if claim.excluded else tuple(sorted(rows, key=lambda row: side * abs(series.at(row)))[:1])
     if len(rows) > _ROWS_SHOWN:
         rows = _shown_or_exact(claim, series, rows)
@@ -151,7 +155,7 @@ def _summaries(claim: Claim, series: Series, rows: Rows, which: str) -> Iterator
         yield total
     of_what = f"{series.name}{which and f' for {which}'}"
     parts = ((series, rows),)
-    if claim.says("average") or (claim.says("per") and not _bound_on_each(claim)):
+    if claim.says("average", "per"):
         yield mean(series, rows, which)
     if claim.says("median"):
         yield Quantity(statistics.median(map(series.at, rows)), "level", f"median of {of_what}", parts)

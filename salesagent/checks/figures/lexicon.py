@@ -13,6 +13,7 @@ ordinals take their place in the list as their value, with `/` between forms and
 | about, over, under, nearly | how exact a number is |
 | from, to, by, versus, of, between | a number's part in a comparison |
 | total, whole, group, share, average, compound, median, per, top, bottom, rest, another, every, rank | a derivation |
+| size, rate | a column that the result lacks: an amount for each thing, or one count over another |
 | excluding; exception | that the name after it is left out; that what is said does not hold for it |
 | not, premise, open | that a number is not asserted; that a question suggests no answer |
 | and, pause, pronoun, filler | the shape of the sentence |

@@ -53,6 +53,8 @@ def implied_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
     for scope in dict.fromkeys(scopes):
         if series.sheet.times and rival_axes.isdisjoint((TIME, YEAR)) and not _names_both_ends(claim):
             yield from _over_time(claim, series, scope)
+        if series.sheet.times and not any(mention.period for mention in scope):
+            yield from _against_period(claim, series, scope)
         if not rival_axes and not claim.wording.direction.is_move:
             yield from _against_field(claim, series, scope)
 
@@ -75,7 +77,7 @@ def column_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
             are_unlike = are_periods and other.sheet.size != series.sheet.size
             if one and two and not are_unlike:
                 yield Side(one, series.is_yardstick), Side(two, other.is_yardstick)
-        if other.sheet is series.sheet and claim.says("group", "top", "bottom", "rest"):
+        if other.sheet is series.sheet and (claim.says("group", "top", "bottom", "rest") or claim.lists_names):
             for rows, which in named_groups(claim, series):
                 if (one := amount(series, rows, which)) and (two := amount(other, rows, which)):
                     yield Side(one, series.is_yardstick), Side(two, other.is_yardstick)
@@ -210,6 +212,16 @@ def _over_time(claim: Claim, series: Series, scope: Scope) -> Iterator[Pair]:
         for later, base in pairs
         if later and base and later.parts != base.parts
     )
+
+
+def _against_period(claim: Claim, series: Series, scope: Scope) -> Iterator[Pair]:
+    """Where only the base is named, as in "7% more than last June", the latest period is compared with it."""
+    is_open = all(mention.is_reference for mention in (*claim.sentence.mentions, *claim.recalled) if mention.period)
+    for latest in series.periods(scope)[-1:] if is_open else ():
+        now = _of(series, (*scope, period_mention(latest, key="the latest period")))
+        for reading in (reading for rival in claim.rivals if rival.period for reading in rival.readings):
+            if now and (base := _of(series, (*scope, reading))) and base.is_cell == now.is_cell:
+                yield Side(now), Side(base, is_reference=True)
 
 
 def _against_field(claim: Claim, series: Series, scope: Scope) -> Iterator[Pair]:

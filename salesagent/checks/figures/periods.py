@@ -176,7 +176,7 @@ def _patterns(language: str) -> list[re.Pattern[str]]:
         rf"(?:(?:fy ?)?(?P<lead>{_YEAR})[ -]?)?(?:[qt]|(?P<half>h))(?P<nth>[1-4])(?![a-z]){_ENDS}{_OF_YEAR}",
         rf"(?P<nth>{any_of('ordinal')}|[1-4]){_NTH}?[ -](?<!\d[ -])"
         rf"(?:{any_of('quarter')}|(?P<half>{any_of('semester')}))\b{_OF_YEAR}",
-        rf"(?:(?P<day>{_DAY}){_NTH}?(?: ?(?:-|to|bis|au|al|til) ?(?P<upto>{_DAY}){_NTH}?)? (?:de |of )?)?"
+        rf"(?:(?P<day>{_DAY}){_NTH}?(?: ?(?:-|to|and|bis|au|al|til) ?(?P<upto>{_DAY}){_NTH}?)? (?:de |of )?)?"
         rf"(?P<name>{names})\b(?:\.(?= \d))?"
         rf"{day_after if language == 'en' else ''}{_OF_YEAR}",
         rf"{_CLOCK}|\d\d? ?[ap]m\b|(?:week|kw|woche|semaine|semana|uke|w) ?\d\d?\b{_ENDS}",

@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 from typing import Literal
 
 from salesagent.checks.figures.claims import Claim
@@ -57,18 +58,27 @@ def cell(series: Series, row: int) -> Quantity:
 
 def mean(series: Series, rows: Rows, which: str = "") -> Quantity:
     words = f"average of {series.name}{which and f' for {which}'}"
-    return Quantity(series.total(rows) / len(rows), "level", words, ((series, rows),))
+    return Quantity(
+        fmean(map(series.at, rows)) if series.pools else series.total(rows) / len(rows),
+        "level",
+        words,
+        ((series, rows),),
+    )
 
 
 def amount(series: Series, rows: Rows, which: str = "", *, are_known: bool = False) -> Quantity | None:
     """The cell, or the sum of several. A cut result has no sums, unless the rows `are_known` to be all."""
     if len(rows) <= 1:
         return cell(series, rows[0]) if rows else None
-    if not series.adds_up or (series.sheet.is_cut and not are_known) or len(series.currency(rows)) > 1:
+    if (
+        not (series.adds_up or series.pools)
+        or (series.sheet.is_cut and not are_known)
+        or len(series.currency(rows)) > 1
+    ):
         return None
     if not which and len(rows) < len(series.filled):
         which = f"{len(rows):,} rows"
-    words = f"total of {series.name}{which and f' for {which}'}"
+    words = f"{'overall' if series.pools else 'total of'} {series.name}{which and f' for {which}'}"
     return Quantity(series.total(rows), "level", words, ((series, rows),))
 
 
@@ -162,7 +172,9 @@ def _is_of_named_measure(claim: Claim, quantity: Quantity) -> bool:
     own = [series for series, _ in quantity.parts]
     if any(named <= series.words or series.words <= named for series in own):
         return True
-    if own[0].is_rate and claim.numeral.unit == "percent":
+    if own[0].pools:
+        return False
+    if own[0].is_rate and claim.numeral.unit in ("percent", "points"):
         rivals = [series for series in own[0].peers if series.is_rate]
     elif own[0].is_change or not own[0].adds_up or claim.says("average", "per"):
         rivals = [series for series in own[0].peers if not series.adds_up and not series.is_rate]

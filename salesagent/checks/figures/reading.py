@@ -13,7 +13,7 @@ from salesagent.spelling import singular
 
 _NUMBERING = re.compile(r"^[ \t>#*]{0,12}\d{1,3}[.)](?=[ *])|(?<!\w)\(\d\)(?= [a-z])(?<=[:;,] ...)", re.MULTILINE)
 _LINK = re.compile(r"https?://\S+|\[\^?\d\]")
-_BULLET = re.compile(r"^[ \t]{0,12}[-+•](?= )", re.MULTILINE)
+_BULLET = re.compile(r"^[ \t]{0,12}[-+*•](?= )", re.MULTILINE)
 _HOUR = re.compile(r"(\d\d?)(?::00)? ?([ap]m)?")
 
 
@@ -36,14 +36,14 @@ def mark_things(tokens: list[Token], things: set[str]) -> None:
 
 
 def _offer_years(mentions: list[Mention], sheets: list[Sheet]) -> None:
-    """Where the rows have several third quarters, "Q3" is that of a year just named, or else the latest."""
+    """Where the rows have several third quarters, "Q3" is that of a year just named, or else of the last two."""
     years = {period.year for sheet in sheets for period in sheet.rows_by_period}
-    named = [max(years, default=0)]
+    named: list[int] = []
     for mention in mentions if len(years) > 1 else ():
         if mention.period and mention.period.year:
             named.append(mention.period.year)
         elif mention.period:
-            periods = map(mention.period.in_year, dict.fromkeys(named[1:][-2:] or named))
+            periods = map(mention.period.in_year, dict.fromkeys(named[-2:] or sorted(years)[-2:]))
             mention.dated = tuple(period_mention(period, key=mention.key) for period in periods)
 
 

@@ -4,7 +4,6 @@ import math
 import re
 from bisect import bisect_left
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 
 from salesagent.checks.figures.lexicon import currencies, lexicon_of
@@ -26,19 +25,15 @@ def _key(scope: Scope) -> object:
     return tuple(mention.meaning for mention in scope)
 
 
-@dataclass(eq=False)
 class Series:
-    sheet: Sheet
-    column: int
-    asked: list[Period]  # periods of the questions that no query's dates explain, such as a fiscal quarter
-
-    def __post_init__(self) -> None:
-        result = self.sheet.result
-        self.name = result.columns[self.column]
-        self.values = self.sheet.numbers[self.column]
+    def __init__(self, sheet: Sheet, name: str, values: list[float | None], unit: str, asked: list[Period]) -> None:
+        """`asked` are the periods of the questions that no query's dates explain, such as a fiscal quarter."""
+        self.sheet, self.name, self.values, self.unit, self.asked = sheet, name, values, unit, asked
+        self.column = -1  # in the result
+        self.sources = [self]  # the result's columns that it is worked out from
+        self.pools = False  # whether `total` gives one value for several rows that do not add up
         self.amounts = [value or 0.0 for value in self.values]
         self.at = self.amounts.__getitem__
-        self.unit = result.units.get(self.name, "")
         self.period = period_named(self.name)
         self._all_words = frozenset(words_of(self.name))
         # In a column's name, a lead is a prospect.
@@ -46,12 +41,19 @@ class Series:
         self.is_key = self.name in self.sheet.keys
         self.is_earlier = "earlier" in self.roles or {"last", "year"} <= self._all_words
         self.is_yardstick = self.is_earlier or "premise" in self.roles
-        self.given_total = number_in(result.totals.get(self.name))
+        self.given_total = number_in(sheet.result.totals.get(self.name))
         self.peers: list[Series] = []  # the other measures of all results, likeliest partners first
         self._totals: dict[Rows, float] = {}
         self._picked: dict[object, frozenset[int] | None] = {}
         self._periods: dict[object, list[Period]] = {}
         self._scopes: dict[object, Rows] = {}
+
+    @classmethod
+    def of_column(cls, sheet: Sheet, column: int, asked: list[Period]) -> "Series":
+        name = sheet.result.columns[column]
+        series = cls(sheet, name, sheet.numbers[column], sheet.result.units.get(name, ""), asked)
+        series.column = column
+        return series
 
     @cached_property
     def words(self) -> frozenset[str]:

@@ -29,6 +29,9 @@ def shares(claim: Claim, series: Series, stated: Traced) -> Iterator[Quantity]:
         others += [cell(series, row) for row in series.ranked[:1] * claim.says("top")]
         others += [cell(series, row) for row in series.ranked[-1:] * claim.says("bottom")]
         others += _farthest_share(claim, series) if claim.says("every") else []
+    if not (claim.sentence.mentions or claim.served) and claim.speaks_of_share and len(series.filled) <= _FEW_ROWS:
+        # The text has words of its own for the part, such as "discounted orders".
+        others += [amount(series, rows) for row in series.filled for rows in ((row,), series.without({row}))]
     yield from _shares_of_stated(claim, series, stated)
     for part, scope in [*parts, *((other, scope) for other in others for scope in claim.scopes[:2])]:
         for whole in wholes(claim, series, scope) if part else ():

@@ -7,6 +7,7 @@ from salesagent.checks.figures.comparing import in_time_order
 from salesagent.checks.figures.mentions import period_mention
 from salesagent.checks.figures.quantities import Quantity, Traced, amount, cell
 from salesagent.checks.figures.series import Scope
+from salesagent.checks.figures.sheets import TIME, YEAR
 from salesagent.checks.figures.wording import direction_of
 
 
@@ -32,7 +33,7 @@ def contradicts_trend(claim: Claim, neighbours: list[Claim], traced: Traced) -> 
 
 def _is_the_start(claim: Claim, level: Quantity) -> bool:
     """Nothing has moved "to" the earliest value that the rows hold, unless the sentence puts it at that time."""
-    if any(mention.period for mention in claim.scopes[0]):
+    if claim.own.keys() & {TIME, YEAR} or (claim.owners.keys() & {TIME, YEAR} and not claim.served):
         return False
     series, _ = level.parts[0]
     alike = (other for other in series.peers if other.sheet is series.sheet and other.measures_like(series))
