@@ -41,6 +41,8 @@ def _claims_of(sentence: Sentence, recalled: list[Mention], measures: frozenset[
             wording = Wording(numeral, clause, lead[-_LEAD:], measures, sequels.get(numeral, NOTHING))
             rivals = [m for m in mentions if m.is_reference or _is_multiplied(m, wording)]
             rivals = [m for m in rivals if not _is_ranked_by(m, wording)]
+            if not rivals and wording.is_bare and at(following, 1).has("more", "less") and not numerals_in(following):
+                rivals = [m for m in mentions_in(following) if m.is_reference]  # "$5k, or 20%, more than in May"
             own = [m for m in mentions if not (m in rivals and m in wording.after)]
             waits = not standing and _waits_for_subject(wording, following)
             if not own and (waits or _is_dated_after_brackets(wording, following)):

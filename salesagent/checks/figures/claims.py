@@ -35,7 +35,8 @@ class Claim:
     def roles(self) -> set[str]:
         """Of the words in its clause, and in those that lead up to it since the last figure."""
         lead = self.wording.lead
-        start = max((place + 1 for place, token in enumerate(lead) if isinstance(token, Numeral)), default=0)
+        figures = (place for place, token in enumerate(lead) if isinstance(token, Numeral) and token.unit != "rank")
+        start = max(figures, default=-1) + 1
         carried = {*_CARRIED, *(_CARRIED_TO_BARE if self.wording.is_bare else ["group"] * (not self.own))}
         hedge = at(self.wording.before, 0) if self.wording.bound else None  # "over 60%" compares nothing
         near = {role for token in (*lead[start:], *self.wording.clause) if token is not hedge for role in token.roles}
@@ -60,10 +61,7 @@ class Claim:
 
     @property
     def speaks_of_share(self) -> bool:
-        is_fraction = (
-            self.numeral.spelled and self.numeral.unit == "percent" and at(self.wording.after, 0).has("pronoun")
-        )
-        return is_fraction or self.says("share") or at(self.wording.after, 0).has("of")
+        return self.says("share") or at(self.wording.after, 0).has("of")
 
     @property
     def names_a_row(self) -> bool:

@@ -8,6 +8,7 @@ from salesagent.checks.figures.pairs import (
     Pair,
 )
 from salesagent.checks.figures.quantities import Quantity, joined
+from salesagent.checks.figures.tokens import at
 
 
 def compare(claim: Claim, pair: Pair) -> Iterator[Quantity]:
@@ -55,7 +56,8 @@ def _is_part_of_other(claim: Claim, pair: Pair) -> bool:
         isinstance(token, Mention) or token.has("pronoun", "group") or token.key == "that"
         for token in claim.wording.after
     )
-    return claim.speaks_of_share and (is_pointed_at or is_named)
+    is_half_its = claim.numeral.spelled and at(claim.wording.after, 0).has("pronoun")
+    return (claim.speaks_of_share or is_half_its) and (is_pointed_at or is_named)
 
 
 def _names_neither(claim: Claim, *columns: Quantity) -> bool:

@@ -36,6 +36,8 @@ class Evidence:
         ]
         self.series = self.series[:_MOST_SERIES]
         for series in self.series:
+            _name_measure(series, self.series)
+        for series in self.series:
             others = [other for other in self.series if other is not series and not other.is_key]
             series.peers = sorted(others, key=series.distance_to)[:_MOST_PEERS]
         filtered: dict[str, set[str]] = defaultdict(set)
@@ -64,7 +66,7 @@ class Evidence:
         wanted = {
             amounts_for_each: claim.sentence_says("per", "average", "size"),
             rates: claim.sentence_says("rate"),
-            shares_of_total: unit == "points",
+            shares_of_total: unit == "points" or (unit == "percent" and claim.wording.marker.has("from", "to")),
         }
         return [series for compute, is_wanted in wanted.items() if is_wanted for series in self._computed(compute)]
 
@@ -73,3 +75,11 @@ class Evidence:
             by_sheet = ([series for series in self.series if series.sheet is sheet] for sheet in self.sheets)
             self._made[compute] = list(islice(chain.from_iterable(map(compute, by_sheet)), _MOST_COMPUTED))
         return self._made[compute]
+
+
+def _name_measure(series: Series, columns: list[Series]) -> None:
+    """A column that is only called `last_year` measures what the one nearest to it in size does."""
+    if series.is_earlier and not series.words:
+        others = [other for other in columns if other.sheet is series.sheet and not (other.is_earlier or other.is_key)]
+        size = series.total(series.filled)
+        series.words = min(others, key=lambda other: abs(other.total(other.filled) - size), default=series).words

@@ -30,7 +30,7 @@ def groups(claim: Claim, series: Series, scopes: list[Scope]) -> Iterator[Group]
 
 def named_groups(claim: Claim, series: Series) -> Iterator[Group]:
     """Several rows that the sentence takes together: a list of names, a range, "the top three" or "the rest"."""
-    is_together = claim.says("group", "total", "whole", "rest", "average")
+    is_together = claim.says("group", "total", "whole", "rest") or (claim.says("average") and not claim.names_a_row)
     lists = [by_axis(claim.sentence.mentions), by_axis(claim.recalled)] if is_together else []
     found: list[Group] = []
     for axes in (claim.owners, claim.inherited, *lists):

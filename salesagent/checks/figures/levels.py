@@ -20,6 +20,8 @@ _EACH = {"each", "every", "all", "both"}
 
 
 def levels(claim: Claim, series: Series, traced: Traced) -> Iterator[Quantity]:
+    if claim.wording.bound and any(token.key in ("no", "none") for token in claim.wording.before[2:]):
+        return  # no one value can back "no region is under $5,000"
     is_free = _is_free_of_inherited(claim, series, traced)
     scopes = [*claim.scopes, *_freed_scopes(claim, series)] if is_free else claim.scopes
     for scope in scopes:
@@ -53,7 +55,7 @@ def _is_free_of_inherited(claim: Claim, series: Series, traced: Traced) -> bool:
 
 def _freed_scopes(claim: Claim, series: Series) -> list[Scope]:
     """Both ends of a move over time still belong to the name that moves."""
-    is_over_time = bool(series.period or series.sheet.times or series.is_earlier)
+    is_over_time = bool(series.period or series.sheet.times) or any(s.is_earlier for s in (series, *series.peers))
     is_end = is_over_time and (claim.wording.marker.has("from", "to") or bool(claim.own.keys() & {TIME, YEAR}))
     names = {axis: named for axis, named in claim.inherited.items() if is_end and axis not in (TIME, YEAR)}
     return scopes_of(names | claim.own)
@@ -91,7 +93,9 @@ def _is_flat_statement(claim: Claim) -> bool:
 def _bound_on_each(claim: Claim) -> int:
     """1 in "every region passed $5,000", -1 in "all are under $5,000", and otherwise 0."""
     is_of_each = any(token.has("every") and token.key in _EACH for token in claim.wording.before)
-    is_of_some = claim.sentence_says("rest", "top", "bottom") and not (claim.excluded or _size_of_end(claim))
+    is_of_some = (claim.sentence_says("rest") or claim.says("top", "bottom")) and not (
+        claim.excluded or _size_of_end(claim)
+    )
     return claim.wording.bound * (is_of_each and not is_of_some)
 
 

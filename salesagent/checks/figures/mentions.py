@@ -16,11 +16,11 @@ class Mention(Token):
     is_reference: bool = False  # what something else is compared with
     is_excluded: bool = False  # as after "excluding"
     is_denied: bool = False  # as in "not yet paid" or "unpaid"
-    dated: tuple["Mention", ...] = ()  # for a period without its year, the same in each year that may be meant
+    narrower: tuple["Mention", ...] = ()  # "Q3" in each year that may be meant, or each of its several names
 
     @property
     def readings(self) -> tuple["Mention", ...]:
-        return (self, *self.dated)
+        return (self, *self.narrower)
 
     @property
     def meaning(self) -> object:

@@ -13,6 +13,7 @@ from salesagent.spelling import singular
 
 _LONGEST_NAME = 24  # in words
 _MOST_NAMESAKES = 200  # a word that more names share, such as "Ltd", picks out none of them
+_FEW_NAMESAKES = 3
 _LIST_OF_KEYS = re.compile(r"\b([^\W\d]+s):? (?:\d+, )*\d+(?:,|,? and|,? or) $")
 _LONGEST_LIST = 400  # in characters
 _ENDING = re.compile(r"(?<=\w{4})(?:ations?|ions?|ments?|ing|ed|es?|s)$")
@@ -51,17 +52,28 @@ def mark_names(tokens: list[Token], text: str, sheets: list[Sheet], lexicon: Lex
         whole = [name for name in names if len(name.words) == length and _reads_as(name, run, text)]
         if whole and whole[0].is_key:
             whole = whole if _is_called_by_key(whole[0], at(words, index - 1), run[0], text) else []
-        is_model = len(run) > 1 and run[0].key.isdecimal() and run[0].touches(run[1])  # as in "the 40L"
+        is_model = len(run) > 1 and run[0].key.isdecimal() and _is_unit_of(run[0], run[1], lexicon)
         if not (whole or is_model or any(_is_proper(token, text, lexicon, headings) for token in run)):
             index += 1
             continue
         names = whole or names
         start, end = run[0].start, run[-1].end
         if not _STATEMENT.search(text, start, end):
-            named = frozenset(name.text for name in names)
-            found.append(Mention(fold(text[start:end]), start, end, axis=names[0].column, names=named))
+            found.append(_mention(names, fold(text[start:end]), start, end))
         index += length
     return overlay(tokens, found)
+
+
+def _mention(names: list[_Name], key: str, start: int, end: int) -> Mention:
+    mention = Mention(key, start, end, axis=names[0].column, names=frozenset(name.text for name in names))
+    if 1 < len(mention.names) <= _FEW_NAMESAKES:
+        mention.narrower = tuple(replace(mention, names=frozenset([name])) for name in sorted(mention.names))
+    return mention
+
+
+def _is_unit_of(number: Token, word: Token, lexicon: Lexicon) -> bool:
+    """As in "the 40L" or "60 days"."""
+    return number.touches(word) or "duration" in lexicon.roles(word.key)
 
 
 def mark_exclusions(tokens: list[Token], sheets: list[Sheet]) -> list[Token]:

@@ -96,7 +96,11 @@ def stated_pairs(claim: Claim, stated: Traced) -> Iterator[Pair]:
 
 def premise_pairs(claim: Claim, series: Series, stated: Traced) -> Iterator[Pair]:
     """A result against a number that the text repeats, such as a target from the question."""
-    for premise in (quantity for quantity in stated.values() if quantity.kind == "quoted" and not quantity.parts):
+    premises = [quantity for quantity in stated.values() if quantity.kind == "quoted" and not quantity.parts]
+    bounds = [
+        other.numeral for other in stated if other.wording.bound and claim.says("premise")
+    ]  # "short of that mark"
+    for premise in premises + [Quantity(bound.values[0].size, "quoted", "the stated mark") for bound in bounds]:
         for own in filter(None, (_of(series, scope) for scope in claim.scopes)):
             yield Side(own), Side(premise, is_reference=True)
 

@@ -4,7 +4,6 @@ import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean
 from typing import Literal
 
 from salesagent.checks.figures.claims import Claim
@@ -58,12 +57,7 @@ def cell(series: Series, row: int) -> Quantity:
 
 def mean(series: Series, rows: Rows, which: str = "") -> Quantity:
     words = f"average of {series.name}{which and f' for {which}'}"
-    return Quantity(
-        fmean(map(series.at, rows)) if series.pools else series.total(rows) / len(rows),
-        "level",
-        words,
-        ((series, rows),),
-    )
+    return Quantity(series.total(rows) / (1 if series.pools else len(rows)), "level", words, ((series, rows),))
 
 
 def amount(series: Series, rows: Rows, which: str = "", *, are_known: bool = False) -> Quantity | None:

@@ -44,7 +44,7 @@ def _offer_years(mentions: list[Mention], sheets: list[Sheet]) -> None:
             named.append(mention.period.year)
         elif mention.period:
             periods = map(mention.period.in_year, dict.fromkeys(named[-2:] or sorted(years)[-2:]))
-            mention.dated = tuple(period_mention(period, key=mention.key) for period in periods)
+            mention.narrower = tuple(period_mention(period, key=mention.key) for period in periods)
 
 
 def _mark_hours(tokens: list[Token], sheets: list[Sheet]) -> list[Token]:

@@ -164,7 +164,8 @@ class Wording:
         for place, token in enumerate(self.before):
             if token.has(*DIRECTIONS) and not (place == 0 and token.has(*HEDGES)):
                 is_direct = token.has("rise", "fall") and all(map(self._is_idle, self.before[:place]))
-                is_direct = is_direct and not self._is_particle(place)
+                is_label = self.numeral.unit != "percent" and at(self.before, 0).key == ":"  # "still growing: $4M"
+                is_direct = is_direct and not is_label and not self._is_particle(place)
                 return direction_of(token, is_size=not self._is_level and (is_direct or self.marker.key == "by"))
         return Direction()
 
