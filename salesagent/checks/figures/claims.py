@@ -40,6 +40,9 @@ class Claim:
         carried = {*_CARRIED, *(_CARRIED_TO_BARE if self.wording.is_bare else ["group"] * (not self.own))}
         hedge = at(self.wording.before, 0) if self.wording.bound else None  # "over 60%" compares nothing
         near = {role for token in (*lead[start:], *self.wording.clause) if token is not hedge for role in token.roles}
+        is_gap = hedge.has("change") if hedge else self.wording.marker.has("to") and self.sentence_says("change")
+        if is_gap:  # "within $5", "the gap went from $9 to $5"
+            near.add("change")
         if at(self.wording.after, 0).has("article") and at(self.wording.after, 1).key.isalpha():  # "$20 a head"
             near.add("per")
         return near | {role for token in (*self.sentence.heading, *lead) for role in token.roles if role in carried}

@@ -66,7 +66,9 @@ def _names_neither(claim: Claim, *columns: Quantity) -> bool:
 
 
 def _names_margin(claim: Claim) -> bool:
-    return claim.says("rest", "not") or any(token.key.startswith("marg") for token in claim.wording.clause)
+    return claim.says("rest", "not") or any(
+        token.key.startswith(("marg", "keep", "kept", "retain")) for token in claim.wording.clause
+    )
 
 
 def _combine(claim: Claim, one: Quantity, two: Quantity) -> Iterator[Quantity]:

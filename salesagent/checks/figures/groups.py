@@ -41,6 +41,9 @@ def named_groups(claim: Claim, series: Series) -> Iterator[Group]:
     yield from found
     if series.sheet.is_cut:
         return
+    if series.is_change and claim.says("rise", "fall", "loss") and not claim.names_a_row:
+        yield tuple(row for row in series.filled if series.at(row) > 0), "the rows that rose"
+        yield tuple(row for row in series.filled if series.at(row) < 0), "the rows that fell"
     if left_out := series.picked_by_any([*claim.excluded, *claim.denied]):
         yield series.without(left_out), "the other rows"
     if claim.says("rest"):

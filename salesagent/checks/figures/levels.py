@@ -27,7 +27,8 @@ def levels(claim: Claim, series: Series, traced: Traced) -> Iterator[Quantity]:
     for scope in scopes:
         if _may_be_earlier_column(claim, series, scope, is_free):
             yield from _cells(claim, series, series.rows(scope))
-    if series.is_key or (_bound_on_each(claim) and not claim.says("average")):
+    is_of_each = _bound_on_each(claim) and any(token.key in ("each", "every") for token in claim.wording.before)
+    if series.is_key or (is_of_each and not claim.says("average", "total", "whole")):
         return
     yield from _given_total(claim, series)
     for rows, which in groups(claim, series, list(dict.fromkeys([*scopes, *claim.topics, *wider_scopes(claim)]))):

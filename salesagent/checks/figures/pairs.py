@@ -31,6 +31,8 @@ Pair = tuple[Side, Side]
 
 def named_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
     """The same measure for two names or periods."""
+    if _is_only_yardstick(claim, series):
+        return
     alike = [series, *(other for other in series.peers if other.measures_like(series))]
     for axis, first, second in _rival_mentions(claim):
         rest = {name: named for name, named in claim.owners.items() if name != axis}
@@ -47,7 +49,7 @@ def named_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
 def implied_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
     """A period against the one before, or a row against its nearest rival, where the text names no other."""
     rival_axes = {mention.axis for mention in claim.rivals}
-    scopes = claim.topics
+    scopes = [] if _is_only_yardstick(claim, series) else claim.topics
     if claim.wording.says_nearby("earlier", "bottom") and not claim.own.keys() & {TIME, YEAR}:  # "and 30% last year"
         scopes = [*scopes, *(tuple(mention for mention in scope if not mention.period) for scope in scopes)]
     for scope in dict.fromkeys(scopes):
@@ -55,7 +57,7 @@ def implied_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
             yield from _over_time(claim, series, scope)
         if series.sheet.times and not any(mention.period for mention in scope):
             yield from _against_period(claim, series, scope)
-        if not rival_axes and not claim.wording.direction.is_move:
+        if not (rival_axes or claim.wording.direction.is_move or any(mention.is_reference for mention in scope)):
             yield from _against_field(claim, series, scope)
 
 
@@ -122,6 +124,11 @@ def wholes(claim: Claim, series: Series, scope: Scope) -> Iterator[Quantity]:
             yield from filter(None, (_of(other, whole) for whole in widenings(scope)))
 
 
+def _is_only_yardstick(claim: Claim, series: Series) -> bool:
+    """The sentence "Q2 and Q3 beat budget by 9%" does not compare two budgets."""
+    return "premise" in series.roles and not (claim.rivals or claim.wording.direction.is_move)
+
+
 def _of(series: Series, scope: Scope) -> Quantity | None:
     rows = series.rows(scope)
     return amount(series, rows, describe(scope) if len(rows) < len(series.filled) else "")
@@ -139,10 +146,17 @@ def _is_premise(claim: Claim, quantity: Quantity) -> bool:
 
 
 def _side(claim: Claim, quantity: Quantity, mention: Mention) -> Side:
+    is_whole = claim.speaks_of_share and mention in claim.wording.after  # "55% of August's"
     # In "West sold more than South, but its margin is lower", South is still what West is compared with.
-    is_kept = mention.is_reference and not claim.own and any(token.has("pronoun") for token in claim.wording.before)
+    is_kept = (
+        mention.is_reference
+        and not claim.own
+        and any(token.has("pronoun") or token.key == "with" for token in claim.wording.before)
+    )
     return Side(
-        quantity, mention in claim.rivals if claim.rivals else is_kept, mention in claim.own.get(mention.axis, [])
+        quantity,
+        mention in claim.rivals if claim.rivals else is_kept,
+        mention in claim.own.get(mention.axis, []) and not is_whole,
     )
 
 

@@ -13,11 +13,14 @@ from salesagent.checks.figures.pairs import (
 )
 from salesagent.checks.figures.quantities import Quantity, Traced, amount, cell, joined
 from salesagent.checks.figures.series import Series
+from salesagent.checks.figures.tokens import at
 
 _FEW_ROWS = 3
 
 
 def shares(claim: Claim, series: Series, stated: Traced) -> Iterator[Quantity]:
+    if at(claim.wording.after, 0).has("more", "less"):
+        return
     if series.is_rate:
         yield from _complements(claim, series)
     if series.is_rate or not series.adds_up or _is_share_of_another(claim, series, stated):

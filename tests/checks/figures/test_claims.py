@@ -131,3 +131,25 @@ def test_a_figure_against_its_target(missed):
     pace = Result("", columns, [("Q4 2026", 714296.25, 1079000.0, -364703.75, 0.661998)], units=units)
     text = "Europe's revenue in Q4 2026 was $714,296, and reached only {} of target."
     assert (missed(text.format("66.2%"), pace), missed(text.format("76.2%"), pace)) == ([], ["76.2%"])
+
+
+@pytest.mark.parametrize("question", ["How are sales?", "Did every region pass $30,000?", "Which passed $30,000?"])
+@pytest.mark.parametrize(
+    "template",
+    [
+        "Every region passed $30,000 except {}",
+        "Every region but {} passed $30,000.",
+        "All regions other than {} topped $30K.",
+        "With the exception of {}, every region made more than $30,000.",
+        "Every region except {} crossed $30,000.",
+    ],
+)
+def test_an_exception_must_be_one(missed, regions, template, question):
+    assert missed(template.format("East"), regions, question=question) == []
+    assert missed(template.format("North"), regions, question=question) != []
+
+
+def test_a_total_may_pass_a_bound_that_no_row_does(missed, regions):
+    assert missed("Across all regions, revenue was over $130,000.", regions) == []
+    assert missed("All four regions together made over $130,000.", regions) == []
+    assert missed("Each region made over $130,000.", regions) == ["$130,000"]
