@@ -8,7 +8,8 @@
    The `lexicon` gives words their roles, so that the rest of the code is free of any one language.
 3. `sentences` and `clauses` group the tokens. `attributing` makes `claims` of the figures, each with its `wording`.
 4. Each claim is tried against `quantities` that its words allow, the plainest first: `levels` (of `groups` of rows),
-   `quoting`, `counts`, `ranks`, `limits`, and `arithmetic` (`shares`, and `comparing` of `pairs`).
+   `quoting`, `counts`, `ranks`, `limits`, and `arithmetic` (`shares`, and `comparing` of `pairs`, named or
+   `implied`).
 5. `trends` stops a true figure under a false verb, and `reasons` words each miss.
 
 `reworking` stands apart: it turns a program's output into evidence.

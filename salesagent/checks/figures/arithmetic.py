@@ -7,13 +7,8 @@ from salesagent.checks.figures.claims import Claim
 from salesagent.checks.figures.comparing import compare
 from salesagent.checks.figures.evidence import Evidence
 from salesagent.checks.figures.groups import describe
-from salesagent.checks.figures.pairs import (
-    column_pairs,
-    implied_pairs,
-    named_pairs,
-    premise_pairs,
-    stated_pairs,
-)
+from salesagent.checks.figures.implied import implied_pairs
+from salesagent.checks.figures.pairs import column_pairs, named_pairs, premise_pairs, stated_pairs
 from salesagent.checks.figures.periods import length_in_days
 from salesagent.checks.figures.quantities import Quantity, Traced, amount, joined
 from salesagent.checks.figures.series import Series

@@ -5,16 +5,14 @@ With enough arithmetic any number can be matched, so each side must be named, st
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, product, takewhile
+from itertools import combinations, product
 
 from salesagent.checks.figures.claims import Claim, by_axis, scopes_of, widenings
 from salesagent.checks.figures.groups import describe, may_total, named_groups, wider_scopes
-from salesagent.checks.figures.mentions import Mention, period_mention
-from salesagent.checks.figures.periods import Period, whole_months
-from salesagent.checks.figures.quantities import Quantity, Traced, amount, cell, mean
+from salesagent.checks.figures.mentions import Mention
+from salesagent.checks.figures.quantities import Quantity, Traced, amount
 from salesagent.checks.figures.series import Scope, Series
 from salesagent.checks.figures.sheets import TIME, YEAR
-from salesagent.checks.figures.tokens import numerals_in
 
 _MOST_NAMES = 5
 
@@ -31,7 +29,7 @@ Pair = tuple[Side, Side]
 
 def named_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
     """The same measure for two names or periods."""
-    if _is_only_yardstick(claim, series):
+    if is_only_yardstick(claim, series):
         return
     alike = [series, *(other for other in series.peers if other.measures_like(series))]
     for axis, first, second in _rival_mentions(claim):
@@ -41,24 +39,9 @@ def named_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
             recalled, rest = rest, {name: named for name, named in rest.items() if name not in (TIME, YEAR)}
         for scope in dict.fromkeys([*scopes_of(rest)[:4], *scopes_of(recalled | rest)[:4]]):
             for other, subject, rival in product(alike, first.readings, second.readings):
-                one, two = _of(series, (*scope, subject)), _of(other, (*scope, rival))
+                one, two = amount_of(series, (*scope, subject)), amount_of(other, (*scope, rival))
                 if one and two and one.parts != two.parts:
                     yield _side(claim, one, first), _side(claim, two, second)
-
-
-def implied_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
-    """A period against the one before, or a row against its nearest rival, where the text names no other."""
-    rival_axes = {mention.axis for mention in claim.rivals}
-    scopes = [] if _is_only_yardstick(claim, series) else claim.topics
-    if claim.wording.says_nearby("earlier", "bottom") and not claim.own.keys() & {TIME, YEAR}:  # "and 30% last year"
-        scopes = [*scopes, *(tuple(mention for mention in scope if not mention.period) for scope in scopes)]
-    for scope in dict.fromkeys(scopes):
-        if series.sheet.times and rival_axes.isdisjoint((TIME, YEAR)) and not _names_both_ends(claim):
-            yield from _over_time(claim, series, scope)
-        if series.sheet.times and not any(mention.period for mention in scope):
-            yield from _against_period(claim, series, scope)
-        if not (rival_axes or claim.wording.direction.is_move or any(mention.is_reference for mention in scope)):
-            yield from _against_field(claim, series, scope)
 
 
 def column_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
@@ -75,7 +58,7 @@ def column_pairs(claim: Claim, series: Series) -> Iterator[Pair]:
                 scope = tuple(m for m in scope if not m.period or (series.sheet.times and not m.period.is_year))
                 rows = series.rows(scope)
             one = amount(series, rows, describe(scope))
-            two = amount(other, rows, describe(scope)) if other.sheet is series.sheet else _of(other, scope)
+            two = amount(other, rows, describe(scope)) if other.sheet is series.sheet else amount_of(other, scope)
             are_unlike = are_periods and other.sheet.size != series.sheet.size
             if one and two and not are_unlike:
                 yield Side(one, series.is_yardstick), Side(two, other.is_yardstick)
@@ -99,11 +82,10 @@ def stated_pairs(claim: Claim, stated: Traced) -> Iterator[Pair]:
 def premise_pairs(claim: Claim, series: Series, stated: Traced) -> Iterator[Pair]:
     """A result against a number that the text repeats, such as a target from the question."""
     premises = [quantity for quantity in stated.values() if quantity.kind == "quoted" and not quantity.parts]
-    bounds = [
-        other.numeral for other in stated if other.wording.bound and claim.says("premise")
-    ]  # "short of that mark"
+    # In "short of that mark", the mark is a bound that was just given.
+    bounds = [other.numeral for other in stated if other.wording.bound and claim.says("premise")]
     for premise in premises + [Quantity(bound.values[0].size, "quoted", "the stated mark") for bound in bounds]:
-        for own in filter(None, (_of(series, scope) for scope in claim.scopes)):
+        for own in filter(None, (amount_of(series, scope) for scope in claim.scopes)):
             yield Side(own), Side(premise, is_reference=True)
 
 
@@ -121,24 +103,26 @@ def wholes(claim: Claim, series: Series, scope: Scope) -> Iterator[Quantity]:
         is_alike = other.measures_like(series) or (other.sheet.size == 1 and other.is_count == series.is_count)
         is_other_column = other is not series and other.sheet is series.sheet
         if is_alike and not is_other_column and (names_these or not other.sheet.is_top):
-            yield from filter(None, (_of(other, whole) for whole in widenings(scope)))
+            yield from filter(None, (amount_of(other, whole) for whole in widenings(scope)))
 
 
-def _is_only_yardstick(claim: Claim, series: Series) -> bool:
+def is_only_yardstick(claim: Claim, series: Series) -> bool:
     """The sentence "Q2 and Q3 beat budget by 9%" does not compare two budgets."""
     return "premise" in series.roles and not (claim.rivals or claim.wording.direction.is_move)
 
 
-def _of(series: Series, scope: Scope) -> Quantity | None:
+def amount_of(series: Series, scope: Scope) -> Quantity | None:
     rows = series.rows(scope)
     return amount(series, rows, describe(scope) if len(rows) < len(series.filled) else "")
 
 
 def _covers(quantity: Quantity, scope: Scope) -> bool:
-    return all(
-        not set(rows[: 1 if rows == series.filled else _MOST_NAMES]).isdisjoint(series.rows(scope))
-        for series, rows in quantity.parts[:1]
-    )
+    """Whether it draws on rows of the scope. Its first few tell, and for a grand total the very first."""
+    if not quantity.parts:
+        return True
+    series, rows = quantity.parts[0]
+    telling = rows[:1] if rows == series.filled else rows[:_MOST_NAMES]
+    return not set(telling).isdisjoint(series.rows(scope))
 
 
 def _is_premise(claim: Claim, quantity: Quantity) -> bool:
@@ -147,17 +131,12 @@ def _is_premise(claim: Claim, quantity: Quantity) -> bool:
 
 def _side(claim: Claim, quantity: Quantity, mention: Mention) -> Side:
     is_whole = claim.speaks_of_share and mention in claim.wording.after  # "55% of August's"
+    is_subject = mention in claim.own.get(mention.axis, []) and not is_whole
+    if claim.rivals or claim.own:
+        return Side(quantity, mention in claim.rivals, is_subject)
     # In "West sold more than South, but its margin is lower", South is still what West is compared with.
-    is_kept = (
-        mention.is_reference
-        and not claim.own
-        and any(token.has("pronoun") or token.key == "with" for token in claim.wording.before)
-    )
-    return Side(
-        quantity,
-        mention in claim.rivals if claim.rivals else is_kept,
-        mention in claim.own.get(mention.axis, []) and not is_whole,
-    )
+    goes_on = any(token.has("pronoun") or token.key == "with" for token in claim.wording.before)
+    return Side(quantity, mention.is_reference and goes_on)
 
 
 def _with_part(claim: Claim, side: Side) -> Side:
@@ -181,85 +160,8 @@ def _rival_mentions(claim: Claim) -> Iterator[tuple[str, Mention, Mention]]:
             around = around + recalled.get(axis, [])
         around = sorted(around, key=lambda mention: abs(mention.start - claim.numeral.start))[:_MOST_NAMES]
         subjects = own or [m for m in claim.inherited.get(axis, []) if m not in claim.rivals]
-        subjects += around if all(mention.is_reference for mention in subjects) and not own else []
+        if not own and all(mention.is_reference for mention in subjects):
+            subjects += around
         others = rivals.get(axis) or (own if len(own) > 1 else around)
         pairs = ((one, two) for one in subjects[:_MOST_NAMES] for two in others[:_MOST_NAMES])
         yield from ((axis, one, two) for one, two in pairs if one.meaning != two.meaning)
-
-
-def _names_both_ends(claim: Claim) -> bool:
-    """As in "from March to April", but not "in both March and April"."""
-    since = list(takewhile(lambda token: token.key != "," and not token.has("and"), reversed(claim.wording.lead)))
-    follows_both = (
-        all(any(token.has(role) for token in since) for role in ("from", "to")) and len(numerals_in(since)) > 1
-    )
-    is_in_brackets = claim.wording.clause[0].key == "(" and claim.wording.is_bare
-    return (follows_both and is_in_brackets) or (len(claim.owners.get(TIME, [])) > 1 and not claim.says("every"))
-
-
-def _over_time(claim: Claim, series: Series, scope: Scope) -> Iterator[Pair]:
-    now = _of(series, scope)
-    when = next((mention for axis in (TIME, YEAR) for mention in scope if mention.axis == axis), None)
-    names = tuple(mention for mention in scope if not mention.period)
-
-    def during(period: Period) -> Quantity | None:
-        return _of(series, (*names, period_mention(period, key="that period")))
-
-    periods = series.periods(scope)
-    pairs: list[tuple[Quantity | None, Quantity | None]] = []
-    if now and when and when.period and periods:
-        current = when.period if when.period.year else when.period.in_year(periods[0].year)
-        before = [period for period in series.periods(names) if period < periods[0]][-1:]
-        earlier = before if len(periods) == 1 else [current.previous()]
-        if current.year and claim.sentence_says("earlier", "change"):
-            earlier.append(current.in_year(current.year - 1))
-        pairs += [(now, during(period)) for period in earlier]
-        if claim.says("another"):
-            pairs += [(during(period), now) for period in series.periods(names) if period > periods[-1]][:1]
-    if len(periods) > 1 and not (when and when.axis == TIME and claim.sentence.is_row):
-        pairs.append((during(periods[-1]), during(periods[0])))
-        if claim.says("earlier", "bottom") or (claim.sentence_says("earlier") and claim.sentence_says("bottom")):
-            pairs.append((during(periods[-1]), during(periods[-2])))
-        if periods[0].year + 1 == periods[-1].year and claim.sentence_says("earlier", "change"):
-            pairs.append((during(whole_months(periods[-1].year, 1, 12)), during(whole_months(periods[0].year, 1, 12))))
-    if periods and claim.says("top", "bottom") and len(all_rows := series.rows(names)) == len(series.periods(names)):
-        extreme = (max if claim.says("top") else min)(all_rows, key=series.at)  # "38% below its peak"
-        pairs.append((during(periods[-1]), cell(series, extreme)))
-    yield from (
-        (Side(later), Side(base, is_reference=True))
-        for later, base in pairs
-        if later and base and later.parts != base.parts
-    )
-
-
-def _against_period(claim: Claim, series: Series, scope: Scope) -> Iterator[Pair]:
-    """Where only the base is named, as in "7% more than last June", the latest period is compared with it."""
-    is_open = all(mention.is_reference for mention in (*claim.sentence.mentions, *claim.recalled) if mention.period)
-    for latest in series.periods(scope)[-1:] if is_open else ():
-        now = _of(series, (*scope, period_mention(latest, key="the latest period")))
-        for reading in (reading for rival in claim.rivals if rival.period for reading in rival.readings):
-            if now and (base := _of(series, (*scope, reading))) and base.is_cell == now.is_cell:
-                yield Side(now), Side(base, is_reference=True)
-
-
-def _against_field(claim: Claim, series: Series, scope: Scope) -> Iterator[Pair]:
-    rows, ranked = series.rows(scope), series.ranked
-    if len(ranked) < 2 or not rows:
-        return
-    if len(rows) > 1:  # no row is named: the lead, or the spread
-        if len(rows) == 2 or claim.sentence_says("top", "bottom", "another"):
-            among = ranked if len(rows) == len(ranked) else sorted(rows, key=series.at, reverse=True)
-            yield from ((Side(cell(series, among[0])), Side(cell(series, row))) for row in (among[1], among[-1]))
-        return
-    subject, place = Side(cell(series, rows[0]), is_subject=bool(claim.own)), ranked.index(rows[0])
-    rivals = [ranked[1 - place]] if len(ranked) == 2 else []
-    if claim.says("another", "rest", "change", "more", "less") and not claim.says("average", "premise"):
-        rivals += ranked[max(place - 1, 0) : place + 2] if claim.says("another") else ranked[1:2] * (place == 0)
-    rivals += ranked[:1] * claim.says("top") + ranked[-1:] * claim.says("bottom")
-    yield from ((subject, Side(cell(series, row), is_reference=True)) for row in rivals if row != rows[0])
-    if series.sheet.is_cut:
-        return
-    if claim.says("average"):
-        yield subject, Side(mean(series, ranked), is_reference=True)
-    if claim.says("rest") and (rest := amount(series, ranked[:place] + ranked[place + 1 :], "the other rows")):
-        yield subject, Side(rest, is_reference=True)

@@ -76,7 +76,7 @@ def as_aggregation(node: exp.Expr) -> exp.Select | None:
     source = node.args["from_"].this if node.args.get("from_") and not node.args.get("joins") else None
     if isinstance(node, exp.Pivot):
         pivot, source, spread, values = node, node.this, node.expressions, node.args.get("using")
-    elif source and len(source.args.get("pivots") or []) == 1 and not node.args.get("where"):
+    elif source and len(source.args.get("pivots") or []) == 1:
         pivot = source.args["pivots"][0]
         spread, values = pivot.args["fields"], pivot.expressions
     else:
@@ -92,6 +92,8 @@ def as_aggregation(node: exp.Expr) -> exp.Select | None:
         added = {column.name for value in values for column in value.find_all(exp.Column)}
         keys.append(exp.Star(except_=[exp.column(name) for name in added]))
     select = exp.select(*(item.copy() for item in (*keys, *values))).from_(source)
+    if where := node.args.get("where"):
+        select = select.where(where.this.copy())
     for item in spread:
         if (
             isinstance(item, exp.In)

@@ -7,6 +7,7 @@ LINES = f"{USD} o JOIN order_items i USING (order_id)"
 REPEATED = f"(SELECT o.status, o.channel, o.order_total FROM {LINES})"
 ONCE = f"(SELECT status, channel, order_total FROM {USD})"
 BY_STATUS = "ON status IN ('shipped', 'pending') USING sum(order_total)"
+SHIPPED = "sum(order_total) FOR status IN ('shipped')"
 RATES = "(SELECT DISTINCT CAST(ordered_at AS date) AS since, 2 AS factor FROM orders)"
 NEAREST = f"ASOF JOIN {RATES} r ON CAST(o.ordered_at AS date) >= r.since"
 
@@ -26,6 +27,7 @@ NEAREST = f"ASOF JOIN {RATES} r ON CAST(o.ordered_at AS date) >= r.since"
             "status IN ('shipped')",
             "mixed_currency",
         ),
+        (f"FROM orders PIVOT ({SHIPPED} GROUP BY currency) WHERE currency = '{{}}'", "USD", "usd", "unknown_value"),
         ("UNPIVOT (SELECT sum(order_total) AS a, 1 AS b FROM {}) ON a, b", ONCE, REPEATED, "join_fanout"),
         (f"SELECT sum(COLUMNS('{{}}')) FROM {LINES}", "^quant.*", "quantity|_total$", "join_fanout"),
         (f"SELECT sum(COLUMNS([{{}}])) FROM {LINES}", "'quantity'", "'order_total'", "join_fanout"),
