@@ -19,7 +19,7 @@ def question_back(layer: SemanticLayer, measured: Measurement, cancel: CancelTok
         if not any(doubt.assumption in definition for definition in measured.reading.definitions):
             continue
         outcomes = [measured, *(_under(layer, doubt, option, measured, cancel) for option in doubt.options[1:])]
-        if all(agree(measured.result.rows, other.result.rows) for other in outcomes if other):
+        if all(agree(measured.result.rows, o.result.rows) if o else not doubt.is_pressing for o in outcomes):
             continue
         lines = [
             f"{number}. {option.label}. {outcome.reading.headline if outcome else 'This cannot be answered then.'}"

@@ -152,6 +152,7 @@ class Doubt(Part):
     question: str
     assumption: str  # ends the description of each metric that depends on it, until it is settled
     options: list[Option]  # the first is assumed
+    is_pressing: bool = False  # the first is unlikely, so it is asked even where no other option gives an answer
 
 
 class Inferred(Semantics):

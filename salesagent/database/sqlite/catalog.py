@@ -1,16 +1,18 @@
 """Reads SQLite's catalog."""
 
+import re
 from itertools import groupby
 from sqlite3 import Connection, OperationalError
 
 from salesagent.database.catalog import Catalog, Column, ForeignKey, Kind, Table, kind_of
 from salesagent.database.dialect import ascii_lower
+from salesagent.spelling import name_words
 
 _KINDS: dict[Kind, str] = {
     "date": ".*(DATE|TIMESTAMP).*",
-    "boolean": ".*BOOL.*",
-    "number": ".*(INT|REAL|FLOA|DOUB|NUM|DEC|MONEY).*",
-    "text": ".*(CHAR|CLOB|TEXT|STRING).*|",
+    "boolean": ".*BOOL.*|YESNO|BIT",
+    "number": ".*(INT|REAL|FLOA|DOUB|NUM|DEC|MONEY).*|CURRENCY|COUNTER|LONG|SINGLE|BYTE",
+    "text": ".*(CHAR|CLOB|TEXT|STRING).*|MEMO|",
 }
 
 
@@ -29,6 +31,7 @@ def read_catalog(connection: Connection) -> Catalog:
             table.has_rowid = name in with_rowid
             if _read_columns(connection, table):
                 _read_indexes(connection, table)
+                _read_comments(sql or "", table)
                 tables.append(table)
     by_name = {ascii_lower(table.name): table for table in tables}
     for table in tables:
@@ -48,6 +51,17 @@ def _read_columns(connection: Connection, table: Table) -> bool:
         table.columns.append(Column(name, declared, kind, indexed=place_in_key == 1))
     table.primary_key = tuple(name for name, _, place in sorted(rows, key=lambda row: row[2]) if place)
     return True
+
+
+def _read_comments(statement: str, table: Table) -> None:
+    """SQLite keeps them in the statement. One is about the column that it opens with, or that is on its line."""
+    for code, comment in re.findall(
+        r"(?m)^([^'\n]*?(?:'[^'\n]*'[^'\n]*?)*)-- *(.*\S)", statement if table.kind == "table" else ""
+    ):
+        heading, on_line = name_words(comment.partition(":")[0]), re.findall(r"(?:^|[,(])\W*(\w+)", code)
+        named = [c for c in table.columns if name_words(c.name) == heading and not code.strip()]
+        for column in named or [c for c in table.columns if c.name in on_line][-1:]:
+            column.comment = comment
 
 
 def _read_indexes(connection: Connection, table: Table) -> None:

@@ -227,4 +227,6 @@ class SqliteEngine(Engine[_Connection]):
         return column
 
     def local_time_sql(self, moment: str, zone: str) -> str:
-        return f"datetime({moment})" if zone == "UTC" else f"timezone({self.dialect.literal(zone)}, {moment})"
+        if zone != "UTC":
+            return f"timezone({self.dialect.literal(zone)}, {moment})"
+        return f"coalesce(datetime({moment}), timezone('UTC', {moment}))"  # SQLite's own reads only +01:00 and Z

@@ -7,7 +7,7 @@ from salesagent.semantics.inference import dimensions, headers, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import find_date
 from salesagent.semantics.inference.dimensions import Candidate
-from salesagent.semantics.inference.flags import flag_dimensions
+from salesagent.semantics.inference.flags import flag_dimensions, property_dimensions
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.naming import concept_of
@@ -67,7 +67,7 @@ class _Assembly:
         for table in star.fact.survey.tables:
             self._add_further_fact(Place(star.fact.survey, table))
         found.dimensions = dimensions.name_them(self._candidates)
-        found.dimensions |= flag_dimensions(star, found.dimensions)
+        found.dimensions |= flag_dimensions(star, found.dimensions) | property_dimensions(star, found.dimensions)
         metrics.add_orders()
         for candidate in self._candidates:
             if candidate.is_thing:
@@ -82,7 +82,7 @@ class _Assembly:
     def _collect_dimensions(self) -> None:
         star = self._star
         looked_up: list[Candidate] = []
-        for place in (place for place in star.lookups if place.concept != "date"):
+        for place in (place for place in star.lookups if place.concept != "date" and not place.names_its_parent):
             for found in dimensions.of_lookup(
                 place, star.joined, star.master_of(place), is_product=place is star.product
             ):

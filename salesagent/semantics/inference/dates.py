@@ -17,7 +17,7 @@ _OF_THE_SALE = (
 _OF_SOMETHING_ELSE = (
     "ship shipped shipping delivery delivered due required updated modified birth procured cancelled canceled "
     "voided deleted return returned refunded expiry expires loaded load etl imported hire signup commit receipt "
-    "estimated approved fulfilled since joined"
+    "estimated approved fulfilled since joined batch synced edited"
 )
 _LAYOUTS = (
     "YYYY/MM/DD", "MM/DD/YYYY", "DD/MM/YYYY", "MM/DD/YY", "DD/MM/YY", "DD Mon YYYY", "DD Month YYYY",
@@ -43,7 +43,8 @@ def find_date(places: Sequence[Place], calendars: Sequence[Place] = (), own_even
             if item.column.kind == "date" or (item.has("date") and item not in calendar.key)
         ]
         options = [(_rank(calendar.via[0], own_event) + 1, item) for item in own[:1]] + options
-    options.sort(key=lambda option: -option[0])
+    # Of two that are named alike, the header's is the one that all of an order's lines share.
+    options.sort(key=lambda option: (-option[0], option[1].place is places[0] and option[1].place not in calendars))
     for rank, item in options:
         if rank < 0 and (parts := _from_parts([*places, *calendars])):
             return parts
@@ -70,7 +71,11 @@ def _rank(item: Field, own_event: str) -> int:
         return 1
     if item.has(_OF_THE_SALE):
         return 10 if item.has("order ordered sale sold transaction") else 8
-    return 6 if set(item.stem) <= {"date", "day", "time"} else 4 if item.has("created") else 2
+    if item.has("completed") and any(
+        "cart" in other.values for other in item.place.fields if other.has("state status")
+    ):
+        return 5  # a cart is created before it is an order
+    return 6 if set(item.stem) <= {"date", "day", "time"} else 4 if item.has("created added") else 2
 
 
 def _read(item: Field) -> Fact | None:

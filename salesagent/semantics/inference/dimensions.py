@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from salesagent.database.dialect import words as word_set
 from salesagent.database.sensitive import is_personal_value
-from salesagent.semantics.inference.labels import label_of
-from salesagent.semantics.inference.naming import THINGS, WARES, concept_of, plain_words
+from salesagent.semantics.inference.labels import is_only_a_code, label_of
+from salesagent.semantics.inference.naming import THINGS, WARES, concept_of, is_understood, plain_words
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 from salesagent.semantics.inference.verdicts import are_statuses
@@ -25,10 +25,12 @@ _STAND_ALONE = word_set("""
     source location industry sector occasion platform campaign venue department genre style collection format color
     colour office district division
 """)
-_ADDRESS_ROLES = word_set("ship shipping billing bill delivery")
+_ADDRESS_ROLES = word_set("ship shipping billing bill delivery destination postal")
+_ADDRESSED_AS = [(word,) for word in _ADDRESS_ROLES]
 _GRAINS = word_set("day week month quarter year")
 _NOT_DIMENSIONS = (
-    "comment note url slug permalink photo picture image path page website hash year month quarter week day date time"
+    "comment note url slug permalink photo picture image path page website hash year month quarter week day date time "
+    "edited modified updated etl meta qualified"
 )
 # In a table's name: the part of an application that it belongs to, and that it is a list.
 _MODULES = word_set("catalog catalogue checkout core app main api common base public inventory ecommerce webshop")
@@ -123,12 +125,20 @@ def borrow_names(looked_up: list[Candidate], own: list[Candidate]) -> None:
 
 def promote_wares(candidates: list[Candidate]) -> None:
     """Where nothing is called a product, the one column of courses, say, or of dishes, holds the products."""
-    wares = [c for c in candidates if not c.is_side and WARES & {c.base, c.base.removesuffix(" title")}]
-    wares = [c for c in wares if not any(item.is_key and item.sql == c.dimension.sql for item in c.place.fields)]
+    named = [c for c in candidates if not any(f.is_key and f.sql == c.dimension.sql for f in c.place.fields)]
+    bases = {candidate.base for candidate in candidates}
+    wares = [c for c in named if not c.is_side and WARES & {c.base, c.base.removesuffix(" title")}] or [
+        c  # the pizza of pizza_sales, or the one beside a pizza_category
+        for c in named
+        if not (c.is_side or is_understood(tuple(c.base.split())))
+        and ((c.base in c.place.words and not c.place.parent) or f"{c.base} category" in bases)
+    ]
     if len(wares) == 1 and not any(candidate.base == "product" for candidate in candidates):
         ware = wares[0]
         ware.base, ware.is_thing = ware.base.removesuffix(" title"), True
         ware.synonyms += ["product", f"{ware.base} title"]
+        for code in (c for c in candidates if c.base == ware.base and c is not ware):
+            code.base, code.is_side = f"{ware.base} code", True
 
 
 def _own_words(words: tuple[str, ...]) -> tuple[str, ...]:
@@ -158,7 +168,12 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
     if is_product and place.role == ("product",) and not concept_of(place.words):
         name = "product"
     free = [item for item in place.fields if item not in taken and item not in place.key]
-    label, owner = label_of(free, place.words) or (master and label_of(master.fields, master.words)), _owner(place)
+    label, owner = label_of(free, place.words), _owner(place)
+    if master and (is_only_a_code(label) or (is_product and place.words[-1] in ("price", "variant"))):
+        label = label_of(master.fields, master.words)
+        if is_product and not master.holds_translations:  # people ask about the product, and not about its variants
+            own = " ".join(word for word in _own_words(master.words) if word != "template")
+            name = own
     if not label and (named_by := [k for k in place.key if k.words == place.words and _is_category(k)]):
         label = named_by[0].sql, []  # a list whose key is the name itself
     if place.parent and place.parent.table is place.table:
@@ -168,10 +183,14 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
         sql, parts = label or (_identity(place) or place.key[0].sql, [])
         named = parts[0].place if parts else place
         key = _identity(named) if label and (concept in THINGS or all(item.variety > 0.9 for item in parts)) else None
-        is_role = place.role[-1:] == place.words[-1:] or concept_of(place.role)
+        is_role = (place.role[-1:] == place.words[-1:] or concept_of(place.role)) and not (
+            is_product and named is not place
+        )
         synonyms = [own, " ".join(place.role) if is_role else "", "product" if is_product else ""]
         synonyms += _also_called(place.table.name)
-        synonyms += [" ".join(place.words)] + ["company"] * (concept == "customer" and _are_companies(parts))
+        synonyms += [" ".join((named if is_product else place).words)] + ["company"] * (
+            concept == "customer" and _are_companies(parts)
+        )
         synonyms += [word for item in parts if is_product for word in item.words if word in WARES]
         base, whose = name, owner
         if len(place.words) > 1 and concept_of(place.words[:1]) in THINGS and place.words[-1] in _HEADS:
@@ -182,8 +201,7 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
             place.alias
             and concept in THINGS
             and place.parent
-            and place.parent.concept != "order"
-            and place.parent.parent
+            and ((place.parent.concept != "order" and place.parent.parent) or place.role[:1] in _ADDRESSED_AS)
         )
         is_side = bool(is_second) or _is_side(place.parent, own)
         yield Candidate(base, whose, Dimension(sql=sql, key=key), place, is_side, is_thing, synonyms)
@@ -201,6 +219,7 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
             is_detail = (_has_many_values(item) and not item.has("city sku")) or (
                 item.is_key and not item.has("country state")
             )
+            is_detail = is_detail or bool(label and item.has("iso abbr abbreviation display preferred"))
             is_detail = is_detail or (item.has("french spanish german") and any(f.has("english") for f in place.fields))
             is_side = is_year or is_detail or _is_side(place, base)
             base = "status" if base == "state" and _holds_statuses(item) else base
@@ -230,8 +249,11 @@ def name_them(candidates: list[Candidate]) -> dict[str, Dimension]:
             if name == base and bases[base] > 1 and not candidate.is_thing:
                 # Holding the short name, it would win over its rivals without a question being asked.
                 name = f"{' '.join(candidate.place.words) if candidate.place.words != (base,) else 'own'} {base}"
-            synonyms = [full, base, head if head in _HEADS and not bases[head] else ""]
+            synonyms = [full, base, head if head in _HEADS and not (bases[head] or "tax" in base.split()) else ""]
             synonyms += [word for word in candidate.short_names if word not in claimed | _GRAINS]
+        if name.replace(" ", "_") in named:  # the table that it hangs on tells two of one name apart
+            whose = candidate.place.parent if candidate.place.words[-1] in base.split() else candidate.place
+            name = " ".join(dict.fromkeys([*(whose.words if whose else ()), *name.split()]))
         candidate.name = unused_name(name.replace("sale ", "sales "), named.keys() | _GRAINS | {"order"})
         candidate.dimension.only_when_named = candidate.is_side
         candidate.dimension.synonyms = [
@@ -303,8 +325,12 @@ def _has_many_values(item: Field) -> bool:
 
 def _owner(place: Place) -> str:
     """Whose it is: the "ship" of ship_address_id, or the customer whose region it is."""
-    if place.role[:1] and place.role[0] in _ADDRESS_ROLES and place.words[-1] == "address":
-        return place.role[0]
+    for step in place.lineage():
+        if step.role[:1] in _ADDRESSED_AS and (step.words[-1] in _GEOGRAPHY | {"address"} or step is place):
+            whose = [above.concept or "" for above in list(step.lineage())[1:-1] if above.concept in THINGS]
+            return " ".join([*whose[:1], step.role[0]])
+        if step.concept in THINGS:
+            break
     if extra := [word for word in place.role if word not in place.words and concept_of((word,)) != place.concept]:
         return " ".join(extra) if set(place.words) <= set(place.role) else ""
     return next((step.concept or "" for step in list(place.lineage())[1:-1] if step.concept in THINGS), "")

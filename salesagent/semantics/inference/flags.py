@@ -1,7 +1,8 @@
 """Reads the columns that mark a row, with a yes or with a date, as cancelled or as no sale."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
+from salesagent.semantics.inference.naming import THINGS, concept_of
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.model import Dimension, StandingFilter
@@ -52,6 +53,20 @@ def flag_dimensions(star: Star, taken: Container[str]) -> dict[str, Dimension]:
             sql = f"CASE WHEN {flag.exclude} THEN '{marked}' ELSE 'Standing' END"
             return {unused_name(f"{marked.lower()} flag", taken): Dimension(sql=sql)}
     return {}
+
+
+def property_dimensions(star: Star, taken: Mapping[str, Dimension]) -> dict[str, Dimension]:
+    """Flags such as is_rush that are stored as numbers or booleans. Those in words are dimensions like any text."""
+    found: dict[str, Dimension] = {}
+    for place in (p for p in star.places if p in star.sale_tables or (p.concept in THINGS and not p.alias)):
+        for item in (item for item in place.fields if item.column.kind in ("number", "boolean") and not item.is_key):
+            name = "_".join(word for word in item.words if word not in ("is", "flag"))
+            is_named_so = item.column.kind == "boolean" or item.has("is flag")
+            is_a_state = item.has(f"{UNDOING} active current valid enabled paid won closed")
+            if name and is_named_so and not is_a_state and len(_spellings(item)) == 2 and is_yes_or_no(item):
+                if name not in taken and not concept_of(tuple(name.split("_"))) and "weekend" not in name:
+                    found.setdefault(name, Dimension(sql=item.sql, only_when_named=True))
+    return found
 
 
 def _spellings(item: Field) -> set[str]:

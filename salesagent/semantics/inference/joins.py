@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from salesagent.database.catalog import Table
 from salesagent.semantics.inference.naming import THINGS, concept_of
@@ -10,11 +10,13 @@ from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Surv
 from salesagent.semantics.model import Join
 from salesagent.spelling import unused_name
 
-_DEEPEST = 4
-_MOST_PLACES = 40
+_DEEPEST = 5
+_MOST_PLACES = 50
 _LEAST_MATCHED = 0.6  # the rest are orphans
 _ANY_ROW = {"entity", "row", "record", "rec", "object", "internal", "unique", "auto", "sys", "line", "value"}
-_MEASURE_WORDS = "total count number quantity amount price cost value average avg max min n nb"
+_BOOKKEEPING = "edited modified updated changed deleted picked packed"
+_BESIDE_A_PAIR = "position sort primary main created updated update modified"
+_MEASURE_WORDS = "sort display total count number quantity amount price cost value average avg max min n nb"
 
 
 @dataclass(frozen=True)
@@ -35,20 +37,35 @@ class Joins:
     def explore(self, fact: Place) -> list[Place]:
         """The fact and all that it leads to, nearest first. A table that is reached again gets an alias."""
         places = [fact]
-        for place in places:
+        waiting = [(fact, link) for link in self.links(fact.table)]
+        while waiting and len(places) < _MOST_PLACES:
+            place, link = step = min(waiting, key=self._detour)
+            waiting.remove(step)
             passed = [step.table for step in place.lineage()]
-            for link in self.links(place.table) if len(passed) <= _DEEPEST else []:
-                # An address leads back to its customer, who has been reached already.
-                is_return = place.words[-1] == "address" and any(
-                    other.table is link.table and other.concept == "customer" for other in places
-                )
-                is_parent = (
-                    place.words[-1] == "category" and link.table is place.table and passed.count(link.table) == 1
-                )
-                is_return |= place is fact and self._repeats_its_order(link, fact)
-                if (link.table not in passed or is_parent) and not is_return and len(places) < _MOST_PLACES:
-                    places.append(self._follow(place, link, places))
+            is_parent = link.table is place.table and passed.count(link.table) == 1 and place.words[-1] == "category"
+            if (link.table not in passed or is_parent) and not self._says_nothing_new(place, link, places):
+                places.append(reached := self._follow(place, link, places))
+                if len(passed) < _DEEPEST and not _is_second_thing(reached):
+                    waiting += [(reached, onward) for onward in self.links(reached.table)]
         return places
+
+    def _detour(self, step: tuple[Place, Link]) -> int:
+        """The store that stocked the goods is the sale's sooner than the rep's store, or than the customer's."""
+        place, link = step
+        if self._plain[link.table].concept != "store" or not place.parent:
+            return 0
+        return {"rep": 1, "customer": 2}.get(place.concept or "", 0)
+
+    def _says_nothing_new(self, place: Place, link: Link, places: list[Place]) -> bool:
+        via = place.all_named(link.columns)[-1]
+        reached = [other for other in places if other.table is link.table]
+        if via.has(_BOOKKEEPING) or not place.parent:
+            return via.has(_BOOKKEEPING) or self._repeats_its_order(link, place)
+        if place.words[-1] == "address" and any(other.concept == "customer" for other in reached):
+            return True
+        # The customer of the sale's subscription is the sale's customer. The rep of its store may be another.
+        is_go_between = place.concept not in THINGS and not (place.concept == "order" and place.parent is places[0])
+        return is_go_between and any(o.role == via.stem and o.parent in place.parent.lineage() for o in reached)
 
     def _repeats_its_order(self, link: Link, fact: Place) -> bool:
         """A line's copy of its order's customer."""
@@ -58,19 +75,23 @@ class Joins:
 
     def attach(self, other: Place, places: list[Place]) -> list[Place]:
         """Join a further fact to the places that it refers to, and return those."""
-        reached = []
+        reached, is_payment = [], other.words[-1] == "payment"
         for link in self.links(other.table):
             target = next((place for place in places if place.table is link.table and not place.alias), None)
             if target and target not in reached:
                 reached.append(target)
                 self._record(other, link, None)
-                if target.concept == "order" and other.words[-1] == "payment" and self._is_one_each(other, link):
+                if (
+                    target.concept == "order"
+                    and is_payment
+                    and self._is_one_each(other, other.all_named(link.columns)[0])
+                ):
                     self.found[-1].cardinality = "one_to_one"  # so the way it was paid describes the order
         return reached
 
-    def _is_one_each(self, place: Place, link: Link) -> bool:
-        key = place.all_named(link.columns)[0].sql
-        rows = self._survey.rows(f"SELECT count({key}), count(DISTINCT {key}) FROM {place.source}", scans=[place])
+    def _is_one_each(self, place: Place, key: Field) -> bool:
+        sql = f"SELECT count({key.sql}), count(DISTINCT {key.sql}) FROM {place.source}"
+        rows = self._survey.rows(sql, scans=[place])
         return bool(rows and rows[0][0] == rows[0][1] > 0)
 
     def _follow(self, place: Place, link: Link, places: list[Place]) -> Place:
@@ -108,21 +129,37 @@ class Joins:
                 confirmed = (other for other in self._candidates(item) if self._is_confirmed(item, other))
                 if found := next(confirmed, None):
                     links.append(Link((item.column.name,), found.place.table, (found.column.name,), is_declared=False))
-        links += [*self._to_its_one_category(place), *self._to_its_one_translation(place)]
-        # The sale's own date and party come before other roles of the same table.
-        return sorted(
-            links, key=lambda link: place.all_named(link.columns)[0].has("ship shipping due delivery referred")
-        )
+        links += [*self._to_its_one_pairing(place), *self._to_its_one_translation(place)]
 
-    def _to_its_one_category(self, place: Place) -> Iterator[Link]:
-        """A table that could give a product many categories, but gives each only one."""
-        for other in self._plain.values():
-            words = [word for word in other.words if word != "to"]
-            is_bridge = words in ([*place.words, "category"], ["category", *place.words]) and len(other.fields) <= 4
-            theirs = [f for f in other.fields if f.is_key and f.stem == place.words] if is_bridge else []
-            for own, key in zip(_own_keys(place), theirs, strict=False):
-                if self._is_confirmed(own, key):
+        def is_other_role(link: Link) -> bool:
+            """The sale's own date and party come before other roles of the same table."""
+            via, words = place.all_named(link.columns)[0], self._plain[link.table].words
+            has_plain_twin = via.stem != words and any(f.is_key and f.stem == words for f in place.fields)
+            return has_plain_twin or via.has("ship shipping due delivery referred contact")
+
+        return sorted(links, key=is_other_role)
+
+    def _to_its_one_pairing(self, place: Place) -> Iterator[Link]:
+        """A table that could give a product many categories, or a customer many addresses, but gives each only one."""
+        for other in self._pairings:
+            theirs = [f for f in other.fields if f.is_key and f.stem and f.stem == place.words[-len(f.stem) :]]
+            is_described = not any(
+                f.stem == rest.stem for f in place.fields for rest in _paired(other) if rest not in theirs
+            )
+            for own, key in zip(_own_keys(place), theirs if is_described else (), strict=False):
+                if other is not place and self._is_confirmed(own, key) and self._is_one_each(other, key):
                     yield Link((own.column.name,), other.table, (key.column.name,), is_declared=False)
+
+    @cached_property
+    def _pairings(self) -> list[Place]:
+        """Tables that hold two keys, and little else."""
+        return [
+            place
+            for place in self._plain.values()
+            if len(paired := _paired(place)) == 2
+            and not any(concept_of(item.stem) in ("order", "date") for item in paired)
+            and all(item.is_key or item.has(_BESIDE_A_PAIR) for item in place.fields)
+        ]
 
     def _to_its_one_translation(self, place: Place) -> Iterator[Link]:
         """A table that could name each row in many languages, but has only one."""
@@ -170,6 +207,15 @@ class Joins:
         rows = zip(*(item.sample for item in place.all_named(columns)), strict=False)
         keys = [key for key in rows if None not in key]
         return bool(keys) and len(set(keys)) == len(keys)
+
+
+def _is_second_thing(place: Place) -> bool:
+    """Such as the store where the rep is based, beside that of the sale. What lies beyond it describes no sale."""
+    return bool(place.alias) and place.concept in THINGS
+
+
+def _paired(place: Place) -> list[Field]:
+    return [item for item in place.fields if item.is_key and item.stem not in ((), place.words)]
 
 
 def _may_refer(item: Field) -> bool:

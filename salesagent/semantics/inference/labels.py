@@ -39,6 +39,10 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> tuple[str
     return (best.sql, [best]) if best else None
 
 
+def is_only_a_code(label: tuple[str, list[Field]] | None) -> bool:
+    return not label or any(item.is_key or item.has("sku") for item in label[1])
+
+
 def _is_slug(item: Field) -> bool:
     """Such as earl-grey."""
     return item.has("name") and all(re.fullmatch(r"[a-z\d-]+", str(value)) for value in item.values)

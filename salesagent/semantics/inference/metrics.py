@@ -3,7 +3,7 @@
 from typing import Any
 
 from salesagent.formatting import capitalized
-from salesagent.semantics.inference import headers, sales
+from salesagent.semantics.inference import headers, order_discounts, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dimensions import Candidate
 from salesagent.semantics.inference.flags import is_set
@@ -40,6 +40,11 @@ class Metrics:
         star, metrics = self._star, self._found.metrics
         if total := first_numbers(with_role(star.header, "amount")) if star.header else None:
             star.money.readings = headers.readings_that_add_up(star, total)
+        rebate = order_discounts.beyond_the_lines(star)
+        short_total = headers.total_short_of_the_lines(star) if total and not rebate else None
+        other_total = short_total or (headers.unexplained_total(star) if total and not rebate else None)
+        if rebate and order_discounts.share_out(star, rebate):
+            rebate = None
         own = star.money.readings
         readings = {
             f"revenue_{amount.name}" if len(own) > 1 else "line_revenue": (self._fact, amount) for amount in own
@@ -50,15 +55,13 @@ class Metrics:
             }
         self.add_sum("revenue", self._fact, own[0], synonyms=[] if rivals else _names_of_revenue(self._fact, own[0]))
         metrics["revenue"].synonyms += ["bookings"] * (star.sale_tables[-1].words[-1] in DEALS)
-        if headers.has_discounts_on_whole_orders(star):
+        if order_discounts.are_left_out(star):
             metrics["revenue"].description = f"{metrics['revenue'].description}, before discounts on a whole order"
             star.money.discounts = None
-        rebate = headers.discount_beyond_the_lines(star)
-        if star.header and total:
-            if not rebate and headers.is_another_reading(star, total):
-                readings["order_total_revenue"] = (star.header, Amount.of(total))
-            else:
-                self.add_sum("order_total", star.header, Amount.of(total))
+        if star.header and other_total:
+            readings["order_total_revenue"] = (star.header, Amount.of(other_total))
+        elif star.header and total:
+            self.add_sum("order_total", star.header, Amount.of(total))
         if len(readings) == 1 and not rebate:
             return
         names = [self.add_sum(name, place, amount) for name, (place, amount) in readings.items()]
@@ -74,7 +77,10 @@ class Metrics:
         options = [Option(label=capitalized(metrics[name].description or name), revenue=name) for name in names]
         question, assumption = "Revenue can be read in several ways here.", ", assumed to be the right one of several"
         metrics["revenue"].description = f"{metrics['revenue'].description}{assumption}"
-        self._found.doubts.append(Doubt(subject="revenue", question=question, assumption=assumption, options=options))
+        is_pressing = bool(short_total or rebate)
+        self._found.doubts.append(
+            Doubt(subject="revenue", question=question, assumption=assumption, options=options, is_pressing=is_pressing)
+        )
 
     def add_amounts(self, has_products: bool) -> None:
         fact, money, known = self._fact, self._star.money, self._found.metrics
@@ -196,7 +202,9 @@ class Metrics:
                 count="*",
                 description=f"rows of {fact.name}",
                 unsure="no order number was found",
-                synonyms=[plural(word) for word in fact.words[-1:] if word in _PIECES_OF_BUSINESS.split()],
+                synonyms=[
+                    plural(p.words[-1]) for p in self._star.places[:5] if p.words[-1] in _PIECES_OF_BUSINESS.split()
+                ],
             )
         if "orders" in found.metrics:
             self.add("average_order_value", formula="revenue / orders", unit="money")
@@ -226,7 +234,10 @@ class Metrics:
 def _is_stock(item: Field) -> bool:
     is_counted = item.has("quantity unit") and (item.has("available") or {"stock", "inventory"} & set(item.place.words))
     is_named_so = item.has("stock inventory hand") or is_counted
-    return bool(is_named_so) and not (item.is_key or item.has("reorder safety min max price cost value order reserved"))
+    is_something_else = item.is_key or item.has(
+        "reorder safety min max price cost value order reserved is track manage"
+    )
+    return bool(is_named_so) and not is_something_else
 
 
 def _is_one_of_them(place: Place, kind: str) -> str | None:
@@ -246,10 +257,24 @@ def _names_of_revenue(fact: Place, amount: Amount) -> list[str]:
     is_named = amount.name.count("_") == 1 and amount.name.endswith(("_revenue", "_sale"))
     is_a_series = fact.words[0] in ("daily", "weekly", "monthly", "quarterly", "yearly", "annual")
     is_a_kind = fact.words[1:][-1:] == ("sale",) and not is_a_series
-    return [spoken(amount.name)] * is_named + [" ".join(fact.words)] * is_a_kind
+    is_paid = fact.words == ("payment",)
+    return [spoken(amount.name)] * is_named + [" ".join(fact.words)] * (is_a_kind or is_paid)
 
 
 def _what_it_counts(quantity: Field) -> list[str]:
     """The "ticket" of ticket_qty."""
-    plain = {"quantity", "unit", "sold", "count", "number", "of", "total", "ordered", "line", "item", "product"}
+    plain = {
+        "quantity",
+        "unit",
+        "sold",
+        "count",
+        "number",
+        "of",
+        "total",
+        "ordered",
+        "shipped",
+        "line",
+        "item",
+        "product",
+    }
     return [word for word in quantity.words if word not in plain | {"order", "sale", "invoice"}][:1]

@@ -19,7 +19,7 @@ order: ord so bestellung bestellungen bestell auftrag auftrage auftraege auftrag
 order: ordenes bestelling bestellingen bestel encomenda ordre zamowienie zamowienia
 invoice: inv invc rechnung rechnungen rechnungs factura facture fatura fattura fatture factuur facturen faktura faktury
 transaction: txn trx trans tran tx
-line: ln position positionen linea ligne riga righe regel regels linha zeile pozycje
+line: ln lin position positionen linea ligne riga righe regel regels linha zeile pozycje
 detail: dtl det detalle dettaglio dettagli detalhe
 header: hdr head kopf cabecera entete testata
 customer: debtor cust cus kunde kunden cliente clienti klant klanten debitor debiteur kund kunder klient klienci
@@ -33,7 +33,7 @@ vendor: vend
 manufacturer: mfr mfg hersteller fabricante fabricant produttore fabrikant
 brand: marke marca marque merk
 store: str filiale filialen tienda magasin loja sucursal sucursale negozio negozi winkel filiaal butik
-category: cat categ kategorie kategorien categoria categorie categorieen kategori kategoria warengruppe warengruppen
+category: taxon cat categ kategorie kategorien categoria categorie categorieen kategori kategoria warengruppe warengruppen
 group: gruppe gruppen grupo groupe gruppo groep
 family: familia famille famiglia
 company: firma firmen unternehmen empresa entreprise societe azienda bedrijf bedrijfs
@@ -58,11 +58,12 @@ purchase: einkauf einkaufs inkoop achat acquisto
 number: no num nbr nr nummer numero
 name: nm nam nombre nom nome bezeichnung naam namn navn nazwa libelle
 description: desc descr descripcion dscription beschreibung descrizione descricao omschrijving designation
-status: stat sts estado statut stato etat estatus situacao
+status: stat sts stts estado statut stato etat estatus situacao
 type: typ tipo soort
 currency: curr ccy cur wahrung waehrung moneda devise valuta moeda
 code: cd cod codigo codice
-key: sk fk pk
+key: sk pk
+id: fk rowid
 sku: skus
 extended: ext extd
 value: val wert valeur valore waarde wartosc
@@ -101,6 +102,8 @@ _PIECES = _KNOWN | {word for word in _CANONICAL if len(word) > 3} | word_set(f"{
 _PHRASES = {
     "state province": "state",
     "sub total": "subtotal",
+    "country sub division": "state",
+    "pay method": "payment method",
     "sub category": "subcategory",
     "net paid": "net amount",
     "belegart": "document type",
@@ -156,7 +159,7 @@ PEOPLE = word_set("user member partner person contact party account company")
 # What a trade calls its products, where nothing is called a product.
 WARES = word_set("""
     course workshop wine beer dish meal drink book album game plan package tour trip treatment procedure lesson program
-    programme event show film movie vehicle equipment medicine drug flavor flavour menu policy excursion activity
+    programme event show film movie vehicle car equipment medicine drug flavor flavour menu policy excursion activity
 """)
 DEALS = word_set("deal opportunity")
 THINGS = ("customer", "rep", "product", "store", "supplier")
@@ -165,9 +168,10 @@ THINGS = ("customer", "rep", "product", "store", "supplier")
 @cache
 def plain_words(name: str) -> tuple[str, ...]:
     name = re.sub(r"(?<=[a-z]{4})\d(?=Id$)", "", name)  # Product2Id
+    name = re.sub(r"\d+(\.\d+)? ?%", " ", name)  # "Tax 5%" holds the tax, and not its rate
     name = name.replace("%", " percent ").replace("#", " number ")
     unaccented = "".join(simplify(letter).upper() if letter.isupper() else simplify(letter) for letter in name)
-    found = [_in_full(piece) for word in name_words(unaccented) for piece in _split(word) or [word]]
+    found = [_in_full(piece) for word in name_words(unaccented) for piece in _split(word) or _in_threes(word)]
     if "cst" in found:  # CST_NO is a customer's, and UNIT_CST a cost
         found[found.index("cst")] = "customer" if set(found) & (KEY_WORDS | {"name", "type"}) else "cost"
     text = " ".join(found).replace("sale person", "salesperson").replace("sale rep", "rep")
@@ -236,6 +240,16 @@ def _in_full(word: str) -> str:
         key=lambda full: (len(set(full) - set(word) - set("aeiough")), len(full), full),
         default=stem,
     )
+
+
+def _in_threes(word: str) -> list[str]:
+    """Old systems join abbreviations of three letters, as in INVHDR and UNTPRC."""
+    if not word.isalpha() or len(word) not in (5, 6, 8, 9) or _in_full(word) in _KNOWN:
+        return [word]
+    pieces = re.findall("...?", word)
+    known = [piece in _CANONICAL or piece in _TABLE_AFFIXES or piece in ("tax", "cst", "unt") for piece in pieces]
+    are_short = all(is_known or set(piece).isdisjoint("aeiouy") for piece, is_known in zip(pieces, known, strict=True))
+    return pieces if any(known) and are_short else [word]
 
 
 def _is_within(letters: str, word: str) -> bool:

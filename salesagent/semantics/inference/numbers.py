@@ -56,7 +56,15 @@ def read_numbers(item: Field) -> Numbers | None:
         numbers = second
     if item.column.type == "money":
         numbers = Numbers(item, f"CAST({item.sql} AS numeric)", numbers.sample, numbers.currency)
-    return numbers.divided(100) if item.has("cent pence") else numbers
+    return numbers.divided(100) if item.has("cent pence") or _is_in_cents(numbers) else numbers
+
+
+def _is_in_cents(numbers: Numbers) -> bool:
+    """Payment services keep amounts as whole cents, and are known by writing their currency as "usd"."""
+    item = numbers.field
+    codes = {str(code) for other in item.place.fields if other.words == ("currency",) for code in other.values}
+    is_money = item.has("amount total subtotal tax fee net") and "int" in item.column.type.lower()
+    return is_money and bool(codes) and codes <= CURRENCY_WORDS - {"jpy"}
 
 
 def first_numbers(items: list[Field], prefer: str = "", avoid: str = "") -> Numbers | None:

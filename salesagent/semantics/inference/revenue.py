@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field, replace
 from statistics import median
 
-from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.amounts import Amount, product
 from salesagent.semantics.inference.discounts import Discount, is_named_as_rate, read_discount, unnamed_rates
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.survey import Field, Place
-from salesagent.semantics.inference.taxes import less_tax, readings_beside_tax
+from salesagent.semantics.inference.taxes import less_tax, readings_beside_tax, tax_rate_of
 
 
 @dataclass
@@ -44,7 +44,7 @@ class MoneyFinder:
 
     def find(self) -> Money:
         columns = self._per_line(with_role(self._fact, "amount"))
-        columns = [column for column in columns if not self._is_after_fees(column, columns)]
+        columns = [c for c in columns if not (self._is_after_fees(c, columns) or self._is_far_from_the_price(c))]
         stored = list(map(Amount.of, columns))
         gross = self._gross(use_catalogue=not stored)
         if (
@@ -95,6 +95,14 @@ class MoneyFinder:
                 return True
         return False
 
+    def _is_far_from_the_price(self, column: Numbers) -> bool:
+        """An amount with a strange name, such as gross_income, is the sale's only if the price bears it out."""
+        if not self._price or amount_rank(column.field) > 1:
+            return False
+        pairs = zip(column.sample, self._extended(self._price).sample, strict=False)
+        shares = [own / priced for own, priced in pairs if own is not None and priced]
+        return bool(shares) and not 0.5 < abs(median(shares)) < 2
+
     def _unnamed_quantity(self) -> Numbers | None:
         """A price for each of something implies a count of it: the one column of small whole numbers."""
         if not (self._price and self._price.field.has("unit each per")):
@@ -119,11 +127,11 @@ class MoneyFinder:
 
     def _is_for_the_line(self, price: Numbers) -> bool:
         """Some exports put a whole line's amount under "price". For one product, it then grows with the quantity."""
-        product = next(filter(_tells_the_product, self._fact.fields), None)
-        if not (product and self._quantity) or price.field.has("unit each per"):
+        ware = next(filter(_tells_the_product, self._fact.fields), None)
+        if not (ware and self._quantity) or price.field.has("unit each per"):
             return False
         sold: dict[object, list[tuple[float, float]]] = {}
-        for name, paid, count in zip(product.sample, price.sample, self._quantity.sample, strict=True):
+        for name, paid, count in zip(ware.sample, price.sample, self._quantity.sample, strict=True):
             if paid and count:
                 sold.setdefault(name, []).append((paid, count))
         as_each = sum(_spread([paid for paid, _ in rows]) for rows in sold.values())
@@ -154,12 +162,26 @@ class MoneyFinder:
     def _without_tax(self, column: Numbers, net: Amount | None) -> Amount:
         """Tax is in an amount that says so, or that is the `net` amount plus the tax."""
         amount = Amount.of(column)
+        if net and self._is_charged_on_top(amount, net):
+            return net
         if not (tax := self._tax()):
             return amount
         untaxed = less_tax(amount, tax)
         says_so = column.field.has("incl inc including") and not is_tax_rate(tax)
         is_shown = net and untaxed.agrees_with(net, tax.sample) and not amount.agrees_with(net, tax.sample)
         return untaxed if says_so or is_shown else amount
+
+    def _is_charged_on_top(self, amount: Amount, net: Amount) -> bool:
+        """Whether it is the net amount with shipping as well as any tax, or with tax at the row's rate."""
+        extras = [f for f in with_role(self._fact, "extra") if not f.has("profit refund commission")]
+        charged = [column.sample for column in self._per_line(extras) if not is_tax_rate(column)]
+        if rate := tax_rate_of(self._fact):
+            charged += [product(net.sample, rate.sample)] * (not self._tax() or is_tax_rate(self._tax() or rate))
+        is_tax_alone = len(charged) == 1 and not rate and self._tax()
+        on_top = [sum(value or 0 for value in row) for row in zip(*charged, strict=False)]
+        whole = [None if own is None else own + more for own, more in zip(net.sample, on_top, strict=False)]
+        is_shown = amount.agrees_with(replace(net, sample=whole), on_top) and not amount.agrees_with(net, on_top)
+        return is_shown and not is_tax_alone
 
     def _tax(self) -> Numbers | None:
         taxes = [item for item in with_role(self._fact, "extra") if item.has("tax vat") and not item.has("rate")]
@@ -198,7 +220,7 @@ class MoneyFinder:
             is_per_unit = True
         elif cost:
             is_whole = cost.field.has("total line extended")
-            is_per_unit = cost.field.has("unit each price") or (not is_whole and self._is_per_unit(cost, revenue))
+            is_per_unit = cost.field.has("unit each price per") or (not is_whole and self._is_per_unit(cost, revenue))
         else:
             return None
         amount = Amount("cost", cost.sql, cost.field.reference)

@@ -11,11 +11,12 @@ Role = Literal["quantity", "price", "discount", "cost", "amount", "extra"]
 
 EXTRAS = "shipping freight postage tax vat fee commission tip refund profit"
 _OTHER_QUANTITIES = word_set("unit volume piece seat pax guest passenger traveller traveler ticket night license case")
-_NOT_WARES = word_set("dollar euro pound rupee peso cent price day week month year")
+_LEFT_THE_SHELF = (("sold",), ("shipped",), ("ordered",), ("purchased",), ("delivered",), ("booked",))
+_NOT_WARES = word_set("dollar euro pound rupee peso cent price day week month year order")
 _NOT_REVENUE = word_set(f"""
     {EXTRAS} discount ship cost refunded return returned margin quantity count number weight target budget quota
     forecast balance due outstanding credit limit point day year month channel person rep region team currency stock
-    deposit expected weighted estimated
+    deposit expected weighted estimated adjustment
 """)
 _ABOUT_TAX = "excl ex excluding bef before pre incl inc including with after"
 # How surely a word marks the amount of a sale.
@@ -33,15 +34,19 @@ def role_of(item: Field) -> Role | None:
         or (item.column.kind == "text" and item.has("band tier level group category class bracket range size"))
     ):
         return None
-    is_promotion = item.has("coupon promo promotion markdown") and item.has("amount value")
+    is_promotion = item.has("coupon promo promotion markdown voucher") and item.has("amount value total")
     if (item.has("discount rebate") or is_promotion) and not item.has("discounted after before"):
         return "discount"
+    if item.has("cost") and item.has("replacement promo promotion campaign"):
+        return None
     if item.has("cost") or (item.has("price") and item.has("buy purchase manufacturing wholesale")):
         return "extra" if item.has(f"{EXTRAS} ship delivery") else "cost"
     if item.has("quantity") or _is_other_quantity(item):
         return None if item.has("stock hand per return returned reorder available min max") else "quantity"
     is_whole = item.has("total extended line subtotal") and not item.has("unit each item per")
     is_price = item.has("price fare") or item.words == ("rate",) or (item.has("unit") and item.has("amount value rate"))
+    if _is_fee_for_the_ware(item):
+        return "price"
     if is_price and not is_whole:
         return "price" if not item.has(EXTRAS) or item.has(_ABOUT_TAX) else "extra"
     if item.has("percent rate ratio average avg per"):
@@ -51,9 +56,27 @@ def role_of(item: Field) -> Role | None:
     return "amount" if amount_rank(item) else None
 
 
+def _is_fee_for_the_ware(item: Field) -> bool:
+    """A fee is mostly an extra, but not a `fee_per_delegate`, nor a line's fee where nothing is called a price."""
+    if not item.has("fee charge rate") or item.has(f"{EXTRAS.replace('fee', '')} discount exchange"):
+        return False
+    is_unpriced = not any(other.has("price") for other in item.place.fields)
+    is_bare = set(item.words) - {"standard", "unit", "list", "hourly", "daily", "day", "nightly"} <= {
+        "fee",
+        "charge",
+        "rate",
+    }
+    has_count = any(other.has("quantity") for other in item.place.fields)
+    return is_unpriced and (item.has("per") or (is_bare and (has_count or len(item.words) > 1)))
+
+
 def _is_other_quantity(item: Field) -> bool:
-    """Such as `units_sold`, `kegs_sold` or `pax`."""
-    if item.words[1:] == ("sold",) and name_words(item.column.name)[0] == plural(item.words[0]):
+    """Such as `units_sold`, `boxes_shipped` or `pax`, or the `delegates` beside a `fee_per_delegate`."""
+    counted = tuple(word for word in item.words if word not in ("number", "of", "count"))
+    if len(counted) == 1 and counted[0] not in ("month", "year", "order", "customer") and item.column.kind == "number":
+        if any(f.words[-2:] == ("per", *counted) and f.has("price fee rate charge") for f in item.place.fields):
+            return not any(other.has("quantity") for other in item.place.fields)
+    if item.words[1:] in _LEFT_THE_SHELF and name_words(item.column.name)[0] == plural(item.words[0]):
         return item.words[0] not in _NOT_WARES and item.words[0] not in _AMOUNT_WORDS
     words = set(item.words) - {"sold", "sale", "count", "ordered", "booked", "total"}
     return (len(words) == 1 and words <= _OTHER_QUANTITIES) or item.words == ("item", "sold")

@@ -8,7 +8,8 @@ from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Surv
 
 _NOT_SALES = word_set("""
     supplier vendor procurement expense salary payroll cart wishlist quote quotation return refund target budget quota
-    forecast goal inventory stock price commission shipment po credit tax discount promotion demand
+    forecast goal inventory stock price commission shipment po credit tax discount promotion demand balance
+    estimate basket
 """)
 _COPIES = word_set("legacy archive old backup bak staging tmp temp copy summary agg test log")
 _LEAST_SCORE = 5
@@ -24,11 +25,18 @@ def candidates(survey: Survey, joins: Joins) -> list[tuple[int, Place]]:
     def standing(place: Place) -> int:
         """Lines come before their header, whose total says nothing about products."""
         if not (with_role(place, "quantity") or LINE_WORDS & set(place.words)):
-            return scores[place]
+            return scores[place] - 4 * _settles_an_order(place)
         referred = {link.table for link in joins.links(place.table)}
         return max([scores[place], *(scores[o] + 1 for o in likely if o.table in referred and o.concept == "order")])
 
     return [(scores[place], place) for place in sorted(likely, key=standing, reverse=True)]
+
+
+def _settles_an_order(place: Place) -> bool:
+    """As a table of receipts does, whose rows each say what was paid for an invoice."""
+    is_of_an_order = any(f.is_key and concept_of(f.stem) == "order" and f.stem != place.words for f in place.fields)
+    is_money_in = any(item.has("paid received") for item in with_role(place, "amount")[:1])
+    return is_of_an_order and (is_money_in or place.words[-1] in ("payment", "receipt"))
 
 
 def _score(place: Place) -> int:

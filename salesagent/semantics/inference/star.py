@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference import sales
 from salesagent.semantics.inference.joins import Joins
-from salesagent.semantics.inference.naming import DEALS, PEOPLE, THINGS
+from salesagent.semantics.inference.labels import label_of
+from salesagent.semantics.inference.naming import DEALS, PEOPLE, THINGS, WARES
 from salesagent.semantics.inference.revenue import MoneyFinder
 from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.survey import Field, Place
@@ -16,6 +17,7 @@ _NOT_THINGS = word_set("""
     shipper carrier warehouse location address geography source segment department group brand tax term reason mode
     office team
 """)
+_MOST_OWN_SITES = 40
 
 
 class Star:
@@ -29,6 +31,7 @@ class Star:
         self.sale_tables = [fact, *filter(None, [self.header])]
         self.lookups = [place for place in self.places if place not in self.sale_tables]
         self.joined = [item for place in self.places for item in place.via]
+        self.product: Place | None = None
         self._settle_rival_concepts()
         self.product = self._find_product()
         self._find_unnamed_customer()
@@ -47,11 +50,13 @@ class Star:
         return " ".join(clauses)
 
     def master_of(self, place: Place) -> Place | None:
-        """The table that this one is a variant or a role of."""
-        children = (other for other in self.lookups if other.parent is place)
+        """The table that this one is a variant or a role of, or that holds its names."""
+        children = [other for other in self.lookups if other.parent is place and label_of(other.fields, other.words)]
+        kin = {*place.words, *(PEOPLE | {"employee"} if place.concept in THINGS else ())}
+        if place is self.product:
+            kin = {*place.words, "template", "parent", "product", *WARES}
         is_thing = place.concept in THINGS or place is self.product
-        kin = {*place.words, *(("template", "parent", "product") if place is self.product else (*PEOPLE, "employee"))}
-        return next((child for child in children if is_thing and set(child.words) <= kin), None)
+        return next((c for c in children if (is_thing or c.holds_translations) and _is_kin(c, kin, place)), None)
 
     def currency_of(self, places: list[Place]) -> str | None:
         """The column that says which currency a row of these tables is in."""
@@ -75,15 +80,21 @@ class Star:
             best = min(rivals, key=lambda place: (place.words[-1] != concept, place.words[-1] == "user"), default=None)
             for place in rivals:
                 if best and place.table is not best.table:
-                    place.concept = "rep" if place.words[-1] == "user" and concept == "customer" else None
+                    is_staff = place.words[-1] == "user" and concept == "customer" and place is not self.master_of(best)
+                    place.concept = "rep" if is_staff else None
 
     def _find_unnamed_customer(self) -> None:
         """The one party to an order that is nothing else, such as a clinic or a school."""
         order = self.sale_tables[-1]
         named = [place for place in self.lookups if place.concept == "customer"]
-        if not (self.header or order.words[-1] in DEALS) or any(p.words[-1] != "user" for p in named):
+        if any(p.words[-1] != "user" for p in named):
             return
         parties = [p for p in self.lookups if p.parent is order and not p.concept and p.words[-1] not in _NOT_THINGS]
+        parties = [p for p in parties if p is not self.product]
+        if not (self.header or order.words[-1] in DEALS):  # there, a few restaurants would be the business's own
+            parties = [p for p in parties if len(p.fields[0].sample) > _MOST_OWN_SITES and not named]
+        if not (named or parties):  # a shop that is given credit is not the business's own
+            parties = [p for p in self.lookups if p.concept == "store" and any(f.has("credit") for f in p.fields)]
         addressed = [p for p in parties if p.words[-1] in PEOPLE or (_is_addressed(p) and not named)]
         if len(addressed) == 1:
             addressed[0].concept = "customer"
@@ -98,10 +109,18 @@ class Star:
         things = [place for place in unnamed if not place.alias and place.words[-1] not in _NOT_THINGS]
         named = [place for place in direct if place.concept == "product"]
         # A subscription is not what was sold, but its plan is.
+        further = [
+            p for p in self.lookups if p.concept in (None, "product") and set(list(p.lineage())[1:]) & set(things)
+        ]
         behind = [
-            p for p in self.lookups if p.parent in things and p.concept in (None, "product") and with_role(p, "price")
+            p for p in further if p.concept or p.words[-1] in WARES or (p.parent in things and with_role(p, "price"))
         ]
         return next(iter(named + priced + behind + (things if len(things) == 1 else [])), None)
+
+
+def _is_kin(child: Place, kin: set[str], place: Place) -> bool:
+    is_its_login = child.words[-1] == "user" and place.concept != "product" and not label_of(place.fields, place.words)
+    return set(child.words) <= kin or is_its_login
 
 
 def _is_addressed(place: Place) -> bool:

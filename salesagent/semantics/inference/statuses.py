@@ -1,5 +1,6 @@
 """Finds the rows that are no sales, and the columns that may mark such rows but cannot be read."""
 
+import re
 from collections.abc import Callable
 from datetime import date
 from typing import Any
@@ -14,10 +15,13 @@ from salesagent.semantics.model import Doubt, Option, StandingFilter
 from salesagent.spelling import name_words, phrase_key
 
 _MOST_DOUBTED = 8
+_LEGEND = re.compile(r"\b(\w{1,3})'? ?[=:-] ?([^\W\d][^,;.|/=\d]+)")  # in a comment: 1 = Pending; 3 = Rejected
 _DOCUMENTS = word_set("document record transaction invoice voucher move entry billing sop")
 _OF_THE_ROW = _DOCUMENTS | word_set(
-    "order sale line row item header current booking flag is name description label code id key"
+    "order sale line row item detail header current booking flag is name description label code id key"
 )
+_OF_THE_SALE = _DOCUMENTS | {"order", "sale", "line"}
+_LISTS = word_set("status state stage type kind code flag junk outcome result")
 # Flags that must be set for a row to be a sale, and those that may have to be.
 _REQUIRED = (("won",), ("is", "won"), ("valid",), ("is", "valid"))
 _CONFIRMING = word_set("completed complete confirmed posted approved finalized active")
@@ -32,6 +36,7 @@ class Exclusions:
         lookups = [p for p in star.lookups if p.parent in star.sale_tables and not p.concept and p is not star.product]
         # Of a table of statuses or types, the words say more than the codes.
         looked_up = [f for p in lookups for f in p.fields if f.column.kind == "text" and not f.is_key]
+        looked_up = list(filter(_describes_the_sale, looked_up))
         for item in filter(_is_status, own + looked_up):
             self._by_status(item)
         for item in own:
@@ -42,10 +47,14 @@ class Exclusions:
             ):
                 self._add(_unless_set(item), item)
         self._by_cancellation_tables()
+        if not any(map(_is_status, own + looked_up)):
+            self._by_status_history()
         if any(self._marks_cancellations(found, own) for found in self.filters):
             self.doubts = []  # what else the statuses tell apart are the stages of a sale
         elif not any(map(_is_status, own + looked_up)):
             self._doubt_flags(own)
+        for place in (place for place in lookups if place.words[-1] == "status" and len(place.via) == 1):
+            self._doubt_values(place.via[0], sorted(set(place.via[0].values) - set(place.key[0].values), key=str))
         for item in own + looked_up:
             if _is_about(item, "type kind"):
                 self._by_type(item)
@@ -57,8 +66,8 @@ class Exclusions:
         judged = _judged(item, verdicts.of_status)
         undone, unknown = judged("no sale"), judged("unknown")
         if undone and judged("sale", "unknown"):
-            unsettled = [value for value in judged("sale") if verdicts.UNSETTLED.search(phrase_key(value))]
-            guessed = [value for value in undone if len(value) < 4]
+            unsettled = [value for value in map(str, judged("sale")) if verdicts.UNSETTLED.search(phrase_key(value))]
+            guessed = [value for value in map(str, undone) if len(value) < 4 and not item.column.comment]
             found = _excluding(item, undone)
             found.description += f", but {listing(unsettled)} do" * bool(unsettled)
             found.unsure = f"{listing(guessed)} is taken as cancelled" if guessed else None
@@ -153,6 +162,27 @@ class Exclusions:
                     description = f"sales listed in {place.name} don't count"
                     self._add(StandingFilter(description=description, exclude=condition), own)
 
+    def _by_status_history(self) -> None:
+        """A table with a row for each status that an order has had."""
+        star = self._star
+        survey, sale_table = star.fact.survey, star.sale_tables[-1]
+        for place in (Place(survey, table) for table in survey.tables):
+            links = star.joins.links(place.table) if {"history", "status", "log", "event"} & set(place.words) else []
+            if not (to_sale := next((link for link in links if link.table is sale_table.table), None)):
+                continue
+            (theirs, *_), (own, *_) = place.all_named(to_sale.columns), sale_table.all_named(to_sale.target_columns)
+            sources = dict.fromkeys(place.fields, place.source)
+            for link in (link for link in links if link is not to_sale):
+                names = Place(survey, link.table)
+                on = f"{names.all_named(link.target_columns)[0].sql} = {place.all_named(link.columns)[0].sql}"
+                sources |= dict.fromkeys(names.fields, f"{place.source} JOIN {names.source} ON {on}")
+            for item in (item for item in sources if item.column.kind == "text" and _is_status(item)):
+                # A draft, or a failed payment, may have gone on to become a sale.
+                if undone := [v for v in _judged(item, verdicts.of_status)("no sale") if _is_plainly_undone(v)]:
+                    listed = f"SELECT {theirs.sql} FROM {sources[item]} WHERE {_excluding(item, undone).exclude}"
+                    description = f"sales that {place.name} shows as {listing(undone, 'or')} don't count"
+                    self._add(StandingFilter(description=description, exclude=f"{own.sql} IN ({listed})"), own)
+
     def _add(self, found: StandingFilter, item: Field) -> None:
         self.filters.append(self._on_the_sales(found, item))
 
@@ -162,6 +192,12 @@ class Exclusions:
         is_of_a_line = star.fact in (item.place, item.place.parent) and item.place is not star.header
         found.facts = [place.name for place in ([star.fact] if is_of_a_line else star.sale_tables)]
         return found
+
+
+def _describes_the_sale(item: Field) -> bool:
+    """A subscription that was cancelled, or a promotion that expired, leaves its sales standing."""
+    is_a_list = not set(item.place.words).isdisjoint(_LISTS)
+    return is_a_list or (item.has("status stage state type") and bool(_OF_THE_SALE.intersection(item.words)))
 
 
 def _is_about(item: Field, kinds: str) -> bool:
@@ -201,13 +237,18 @@ def _is_status(item: Field) -> bool:
         return False
     values = set(map(str, item.values))
     is_called_so = item.has("status stage") or "status" in item.place.words or _is_about(item, "state")
-    return is_called_so or (len(values) <= 30 and any(verdicts.PLAINLY_UNDONE.fullmatch(phrase_key(v)) for v in values))
+    return is_called_so or (len(values) <= 30 and any(map(_is_plainly_undone, values)))
+
+
+def _is_plainly_undone(value: str) -> bool:
+    return bool(verdicts.PLAINLY_UNDONE.fullmatch(phrase_key(value)))
 
 
 def _judged(item: Field, judge: Callable[[str, set[str]], Verdict]) -> Callable[..., list[Any]]:
     """Gives the column's values that have one of some verdicts."""
     values = sorted({*item.values, *item.where(f"{item.sql} IS NOT NULL", 200)}, key=str)
-    keys = {value: key for value in values if (key := phrase_key(" ".join(name_words(str(value)))))}
+    legend = dict(_LEGEND.findall(item.column.comment or ""))
+    keys = {v: key for v in values if (key := phrase_key(" ".join(name_words(legend.get(str(v), str(v))))))}
     found = {value: judge(key, set(keys.values())) for value, key in keys.items()}
     return lambda *wanted: [value for value, verdict in found.items() if verdict in wanted]
 

@@ -1,5 +1,6 @@
 """Tables and columns as the inference sees them: by their plain words, and by a sample of their values."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -35,6 +36,7 @@ _IN_A_SHOP_EXPORT: dict[tuple[str, ...], tuple[str, ...]] = {
     ("billing", "name"): ("customer", "name"),
 }
 _TRANSLATIONS = frozenset({"lang", "translation", "description", "locale"})
+_IN_A_SCHEMA = re.compile(r"[A-Z][A-Za-z]+_[A-Z][A-Za-z]+")
 _SAMPLE_ROWS = 1_000
 _HURRIED_SECONDS = 0.5
 _VIEW_SECONDS = 2
@@ -56,6 +58,15 @@ class Survey:
         firsts = Counter(word for table in self.tables for word in table_words(table.name)[:1])
         shared = (word for word, count in firsts.items() if count >= max(3, 0.6 * len(self.tables)))
         return next((word for word in shared if word in ("shop", "store") or not is_understood((word,))), None)
+
+    def without_schema(self, name: str) -> str:
+        """A database that was copied from one with schemas has them in its names, as in Sales_OrderLines."""
+        return name.partition("_")[2] if self._has_schemas_in_names and _IN_A_SCHEMA.fullmatch(name) else name
+
+    @cached_property
+    def _has_schemas_in_names(self) -> bool:
+        names = [table.name for table in self.tables if _IN_A_SCHEMA.fullmatch(table.name)]
+        return len(names) > 0.8 * len(self.tables) and any(re.search("_.*[a-z][A-Z]", name) for name in names)
 
     def rows(self, sql: str, seconds: float | None = None, scans: Iterable["Place"] = ()) -> list[Row] | None:
         """None if it fails or runs out of time, or if one of the places that it `scans` is too large for that.
@@ -107,11 +118,13 @@ class Place:
     @cached_property
     def words(self) -> tuple[str, ...]:
         """Those of its name or, if that is a code such as OITM, of its key."""
-        named = table_words(self.table.name) or ("table",)
+        named = table_words(self.survey.without_schema(self.table.name)) or ("table",)
         named = named[1:] if named[0] == self.survey.shared_prefix and named[1:] else named
         named = named[:-1] if named[1:] and self.holds_translations else named
         is_code = len(named[0]) <= 5 and self.table.name.isupper() and not is_understood(named)
         key = self.all_named(self.table.primary_key)
+        if named == ("sale",) and len(self.fields) <= 8 and any(item.words == ("sale", "name") for item in self.fields):
+            return ("salesperson",)
         return key[0].stem if is_code and len(key) == 1 and key[0].stem else named
 
     @cached_property
@@ -119,6 +132,10 @@ class Place:
         """As product_lang does, with a row for each product and language."""
         is_named_so = not _TRANSLATIONS.isdisjoint(table_words(self.table.name)[-1:])
         return is_named_so and any(item.has("lang language locale") for item in self.fields)
+
+    @property
+    def names_its_parent(self) -> bool:
+        return self.holds_translations and bool(self.parent and self.parent.words == self.words)
 
     @cached_property
     def concept(self) -> str | None:
@@ -140,8 +157,14 @@ class Place:
         names = [plain_words(column.name) for column in columns]
         if sum("country" in words for words in names) == 1:  # beside a country's name, it is the country's region
             names = [("country",) if words == ("country", "region") else words for words in names]
-        if any("city" in words for words in names):  # beside a city, an estado is a place
-            names = [("state",) if c.name.lower() == "estado" else w for c, w in zip(columns, names, strict=True)]
+        if any("city" in words for words in names):  # beside a city, these are places, and no statuses
+            names = [
+                ("state",) if c.name.lower() in ("estado", "st") else w for c, w in zip(columns, names, strict=True)
+            ]
+        names = [
+            (*words[:-1], "description") if column.kind == "text" and column.name.lower().endswith("dsc") else words
+            for column, words in zip(columns, names, strict=True)
+        ]
         if ("line", "item", "price") in names and ("name",) in names:
             names = [_IN_A_SHOP_EXPORT.get(words, words) for words in names]
         names = without_prefix(names, self.table.name)

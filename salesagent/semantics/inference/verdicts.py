@@ -65,7 +65,7 @@ _CREDIT = _any_of(
 _OTHER_DOCUMENT = _any_of(
     r"""
     accpay payable supplier vendor_ in_(invoice|refund|receipt) purchase_(order|invoice) expense journal
-    payout write_off delivery_note packing_slip eingangsrechnung einkauf lieferschein inkoop fournisseur proveedor
+    payout write_off sub_total delivery_note packing_slip eingangsrechnung einkauf lieferschein inkoop fournisseur proveedor
     albaran bon_de_livraison
     """,
     r"ap entry tax vat sales_tax subtotal test (\w+\s)?(transfer|adjustment)",

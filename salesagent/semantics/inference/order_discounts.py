@@ -1,0 +1,69 @@
+"""Money that is taken off a whole order, and each line's part of it."""
+
+from dataclasses import replace
+
+from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.discounts import is_named_as_rate
+from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
+from salesagent.semantics.inference.roles import with_role
+from salesagent.semantics.inference.sales import is_of_the_order
+from salesagent.semantics.inference.star import Star
+from salesagent.semantics.inference.totals import by_order, extras_beside, mostly_equal, subsets, totals_of
+
+
+def beyond_the_lines(star: Star) -> Numbers | None:
+    """What the header takes off, unless the lines have had it taken off already."""
+    if not star.header:
+        return None
+    column = first_numbers(with_role(star.header, "discount"), avoid="percent rate")
+    if not column or is_named_as_rate(column) or max(map(abs, column.values)) <= 1:
+        return None
+    if max(column.values) <= 0:
+        column = replace(column, sql=f"abs({column.sql})")
+    totals = [total.sql for total in totals_of(star.header)]
+    of_the_lines = [star.money.readings[0].sql, star.money.discounts.sql if star.money.discounts else "0"]
+    rows = [row for row in by_order(star, of_the_lines, [column.sql, *totals]) if row[2]]
+    sums_up_the_lines = mostly_equal((row[1], row[2]) for row in rows)
+    lines_are_net = any(mostly_equal((row[0] + row[2], row[3 + n]) for row in rows) for n in range(len(totals)))
+    return None if rows and (sums_up_the_lines or lines_are_net) else column
+
+
+def share_out(star: Star, discount: Numbers) -> bool:
+    """Take it off the lines in proportion to their amounts, if the header's total shows that it came off them."""
+    money = star.money
+    if len(money.readings) > 1 or not (whole := _sum_of_the_lines(star, discount)):
+        return False
+    before, name = money.readings[0], discount.field.reference
+    part = f"{before.sql} * coalesce({star.fact.survey.dialect.fraction(1)} * {discount.sql} / nullif({whole}, 0), 0)"
+    money.readings = [replace(before, sql=f"({before.sql} - {part})", words=f"{before.words}, less its part of {name}")]
+    own = money.discounts
+    money.discounts = (
+        Amount("discounts", f"{own.sql} + {part}", f"{own.words} and {name}")
+        if own
+        else Amount("discounts", part, name)
+    )
+    return True
+
+
+def _sum_of_the_lines(star: Star, discount: Numbers) -> str | None:
+    """As SQL over the header alone: its total, without tax and shipping, and before the discount."""
+    assert star.header
+    for total in totals_of(star.header)[:3]:
+        extras = extras_beside(total)
+        rows = by_order(star, [star.money.readings[0].sql], [discount.sql, total.sql, *extras])
+        if not (rows := [row for row in rows if row[1] > 0.1 + row[0] / 500]):
+            break
+        for chosen in subsets(range(3, len(rows[0]))):
+            if mostly_equal(((row[0], row[1] + row[2] - sum(row[n] for n in chosen)) for row in rows), share=1):
+                return f"{total.sql} + {discount.sql}" + "".join(f" - coalesce({extras[n - 3]}, 0)" for n in chosen)
+    return None
+
+
+def are_left_out(star: Star) -> bool:
+    """Whether there are some in a table with no header, where no line can be given its part of them."""
+    named = [] if star.header else with_role(star.fact, "discount")
+    columns = (read_numbers(item) for item in named if is_of_the_order(item, star.order) and item.has("amount"))
+    is_priced = not star.money.others and any(
+        f.sql in star.money.readings[0].sql for f in with_role(star.fact, "price")
+    )
+    return is_priced and any(c and any(c.values) and c.sql not in star.money.readings[0].sql for c in columns)
