@@ -20,6 +20,7 @@ NONE = "(none)"
 _OFFSET = re.compile(r":\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)$")
 _PLAIN_COLUMN = re.compile(r'(?:(?:\w+|"[^"]+")\.)+(?:\w+|"[^"]+")')
 _FALSE_FOR_NO_ROW = re.compile(rf"{_PLAIN_COLUMN.pattern} (= '[^']*'|IN \('[^']*'(, '[^']*')*\))")
+_SUBQUERY = re.compile(r"\(\s*SELECT\b", re.IGNORECASE)  # then the column is a key, and what is tested lies elsewhere
 _GLANCE_SECONDS = 0.25
 
 
@@ -92,7 +93,7 @@ class FactSql:
             for standing in self._semantics.filters
             if self._graph.reaches(self.node, self._graph.nodes_in(standing.exclude))
             and (not standing.facts or self.node in map(self._graph.node, standing.facts))
-            and asked.isdisjoint(self._graph.columns_in(standing.exclude))
+            and (asked.isdisjoint(self._graph.columns_in(standing.exclude)) or _SUBQUERY.search(standing.exclude))
         ]
 
     def dimension(self, name: str) -> str | None:

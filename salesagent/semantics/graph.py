@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 from sqlglot import exp
 
 from salesagent.database import Database
 from salesagent.database.catalog import Column, Table
+from salesagent.database.dialect import Dialect
 from salesagent.database.guard.lexing import tokenize
 from salesagent.database.guard.parsing import parse
 from salesagent.errors import Refused
@@ -35,6 +37,13 @@ class Edge:
     target_columns: tuple[str, ...]
 
 
+def union_sql(dialect: Dialect, table: Table, parts: Iterable[Table]) -> str:
+    """The rows of them all, under the first one's name."""
+    columns = ", ".join(dialect.quote(column.name) for column in table.visible_columns)
+    selects = (f"SELECT {columns} FROM {dialect.quote_table(part)}" for part in (table, *parts))
+    return f"({' UNION ALL '.join(selects)}) AS {dialect.quote_table(table)}"
+
+
 class JoinGraph:
     def __init__(self, database: Database, tables: Iterable[Table]) -> None:
         self._dialect = database.dialect
@@ -42,6 +51,7 @@ class JoinGraph:
         self._nodes = {table.full_name: Node(table) for table in tables}
         self._edges: dict[Node, list[Edge]] = {}
         self._declared: list[Edge] = []
+        self._parts: dict[Node, list[Table]] = {}
         self.routes = cache(self._routes)
         self._placed_columns = cache(self._place_columns)
 
@@ -60,6 +70,17 @@ class JoinGraph:
         if join.cardinality == "one_to_one":
             self._edges.setdefault(target, []).append(Edge(target, target_columns, source, columns))
         self.routes.cache_clear()
+
+    def add_parts(self, name: str, others: list[str]) -> None:
+        """Further tables whose rows belong to this one."""
+        node, parts = self.node(name), [self.node(other) for other in others]
+        for part, column in product(parts, node.table.visible_columns):
+            self._column(part, column.name)
+        if len({each.table for each in (node, *parts)}) <= len(parts):
+            raise Refused("A table is named twice, so its rows would be counted twice.")
+        if parts and (not node.table.on_path or any(e.target == node for edges in self._edges.values() for e in edges)):
+            raise Refused(f"A join leads to {name}, or it is in another schema. Combine the tables in a view instead.")
+        self._parts[node] = [part.table for part in parts]
 
     def tables(self) -> set[Table]:
         """Those that take part in a join."""
@@ -124,6 +145,8 @@ class JoinGraph:
         )
 
     def _declaration(self, node: Node) -> str:
+        if parts := self._parts.get(node):
+            return union_sql(self._dialect, node.table, parts)
         table = self._dialect.quote_table(node.table)
         return f"{table} AS {self.reference(node)}" if node.alias else table
 

@@ -62,6 +62,7 @@ class Fact(Part):
     date: str | None = None
     grain: Literal["day", "month", "year"] = "day"
     currency: str | None = None
+    also_in: Names = []  # further tables of the same columns
 
 
 class StandingFilter(Part):
@@ -142,7 +143,7 @@ class Semantics(Part):
 class Option(Part):
     label: str
     filter: StandingFilter | None = None  # that it adds
-    revenue: str | None = None  # the metric that it makes `revenue`
+    metrics: dict[str, str] = {}  # that it defines as other ones, such as revenue
 
 
 class Doubt(Part):

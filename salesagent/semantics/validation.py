@@ -41,7 +41,7 @@ def bind(file: SemanticFile, database: Database, catalog: Catalog) -> JoinGraph:
             graph.add(join)
     for name, fact in semantics.facts.items():
         with file.blaming("facts", name):
-            graph.node(name)
+            graph.add_parts(name, fact.also_in)
         check(fact.date, name, "facts", name, "date")
         check(fact.currency, name, "facts", name, "currency")
     for index, standing in enumerate(semantics.filters):

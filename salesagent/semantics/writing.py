@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from salesagent.formatting import listing
 from salesagent.semantics.model import FORMAT_VERSION, Doubt, Inferred, Part, Semantics
 
 _HEADER = """\
@@ -78,7 +79,8 @@ def _ways_to_settle(doubt: Doubt) -> Iterator[str]:
             yield f"{option.label}: add this under `filters`."
             yield from (indent(entry, "  ") for entry in entries([option.filter]))
         else:
-            yield f"{option.label}: define `revenue` as `formula: {option.revenue}`."
+            changes = listing([f"`{name}` as `formula: {other}`" for name, other in option.metrics.items()])
+            yield f"{option.label}: define {changes}."
     yield f'Then take "{doubt.assumption.lstrip(", ")}" out of the descriptions.'
 
 

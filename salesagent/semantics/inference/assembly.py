@@ -3,7 +3,7 @@
 from salesagent.cancel import CancelToken
 from salesagent.database import Database
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference import dimensions, headers, sales
+from salesagent.semantics.inference import dimensions, headers, readings, rivals, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import find_date
 from salesagent.semantics.inference.dimensions import Candidate
@@ -12,7 +12,6 @@ from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.numbers import first_numbers
-from salesagent.semantics.inference.revenue import MoneyFinder
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.statuses import Exclusions
 from salesagent.semantics.inference.survey import Place, Survey
@@ -39,7 +38,8 @@ def assemble(database: Database, cancel: CancelToken | None) -> Inferred:
     ranked = sales.candidates(survey, joins)
     for score, fact in ranked:
         joins.found = []
-        headers.find_price_by_totals(star := Star(fact, joins))
+        fact.parts = [part.table for part in rivals.parts_of(fact)]
+        headers.find_amount_by_totals(star := Star(fact, joins))
         if star.money.readings:
             return _Assembly(star).semantics([place for other, place in ranked if other >= score - 1])
     return Inferred(unsure="no table of sales was recognised")
@@ -59,19 +59,32 @@ class _Assembly:
             if tables:
                 found.facts[tables[0].name] = find_date(tables, [c for c in calendars if c.parent in tables])
                 found.facts[tables[0].name].currency = star.currency_of(tables)
+        found.facts[star.fact.name].also_in = [table.full_name for table in star.fact.parts]
         exclusions = Exclusions(star)
         found.filters, found.doubts = exclusions.filters, list(exclusions.doubts)
+        star.other_lines = [
+            f.exclude for f in found.filters if f.facts == [star.fact.name] and star.fact.sql in f.exclude
+        ]
         self._collect_dimensions()
-        metrics.add_revenue([rival for place in as_likely if (rival := self._as_rival(place))])
-        metrics.add_amounts(has_products=bool(star.product) or any(c.base == "product" for c in self._candidates))
+        readings.add_revenue(star, metrics, found)
+        others = {place: money for place in as_likely if (money := rivals.money_of_rival(star, place))}
+        for place in others:
+            self._attach(place, "")
+        metrics.add_amounts(
+            has_products=bool(star.product) or any("product" in (c.base, *c.synonyms) for c in self._candidates)
+        )
         for table in star.fact.survey.tables:
             self._add_further_fact(Place(star.fact.survey, table))
         found.dimensions = dimensions.name_them(self._candidates)
+        for name in (name for name in found.dimensions if "currency" in name and star.money.currency):
+            found.dimensions[name].only_when_named = True  # "in USD" then speaks of the amounts, which are all in one
         found.dimensions |= flag_dimensions(star, found.dimensions) | property_dimensions(star, found.dimensions)
         metrics.add_orders()
         for candidate in self._candidates:
             if candidate.is_thing:
                 metrics.add_count(candidate)
+        if others:
+            rivals.offer_each(star, others, metrics, found)
         for doubt in exclusions.doubts:
             facts = doubt.options[1].filter.facts if doubt.options[1].filter else []
             for metric in (metric for metric in found.metrics.values() if metric.fact in facts):
@@ -98,28 +111,17 @@ class _Assembly:
         if not star.product:
             dimensions.promote_wares(self._candidates)
 
-    def _as_rival(self, place: Place) -> tuple[Place, Amount] | None:
-        """Another table of sales, such as the shop's beside the web site's."""
-        star = self._star
-        own = {known.table for known in star.sale_tables}
-        if any(place.table is known.table for known in star.places):
-            return None
-        if any(link.table in own for link in star.joins.links(place.table)):
-            return None
-        if not (readings := MoneyFinder(place, order=sales.order_key(place)).find().readings):
-            return None
-        self._attach(place, "")
-        return place, readings[0]
-
     def _add_further_fact(self, place: Place) -> None:
         """Payments, returns, targets or stock."""
         star, metrics = self._star, self._metrics
-        known = {other.table for other in star.places}
+        known = {other.table for other in star.places} | set(star.fact.parts)
         kind = next((kind for kind, words in _FURTHER_FACTS.items() if set(words.split()) & set(place.words)), None)
         if not kind or kind in self._found.metrics or place.table in known or place.name in self._found.facts:
             return
         is_linked = place.table.kind != "view" and any(link.table in known for link in star.joins.links(place.table))
-        is_history = kind == "stock" and any(f.has("date month") and not f.has("updated last") for f in place.fields)
+        is_history = kind == "stock" and any(
+            f.has("date month time") and not f.has("updated last") for f in place.fields
+        )
         is_history |= kind == "open_demand" and bool({"forecast", "history", "plan"} & set(place.words))
         is_history |= kind == "open_demand" and any(f.has("date month week status") for f in place.fields)
         is_target = all(word in _ABOUT_TARGETS or word.isdigit() or concept_of((word,)) for word in place.words)
@@ -153,7 +155,8 @@ class _Assembly:
         star = self._star
         reached = star.joins.attach(place, star.places)
         sale_tables = [other for other in star.sale_tables if other in reached]
-        dated = find_date([place], [other for other in reached if other.concept == "date"], own_event)
+        its_order = [other for other in reached if other.concept == "order" and not own_event]
+        dated = find_date([place, *its_order], [other for other in reached if other.concept == "date"], own_event)
         if dated.date:
             dated.currency = star.currency_of([place, *sale_tables])
             self._found.facts[place.name] = dated

@@ -42,6 +42,7 @@ def find_date(places: Sequence[Place], calendars: Sequence[Place] = (), own_even
             for item in calendar.fields
             if item.column.kind == "date" or (item.has("date") and item not in calendar.key)
         ]
+        own.sort(key=lambda item: item.is_key and item.column.kind != "date")
         options = [(_rank(calendar.via[0], own_event) + 1, item) for item in own[:1]] + options
     # Of two that are named alike, the header's is the one that all of an order's lines share.
     options.sort(key=lambda option: (-option[0], option[1].place is places[0] and option[1].place not in calendars))

@@ -133,8 +133,10 @@ def promote_wares(candidates: list[Candidate]) -> None:
         if not (c.is_side or is_understood(tuple(c.base.split())))
         and ((c.base in c.place.words and not c.place.parent) or f"{c.base} category" in bases)
     ]
+    wares = wares or [c for c in named if c.base == "model" and not c.is_side]
     if len(wares) == 1 and not any(candidate.base == "product" for candidate in candidates):
         ware = wares[0]
+        ware.synonyms += [word for word in ware.place.words if word in WARES]
         ware.base, ware.is_thing = ware.base.removesuffix(" title"), True
         ware.synonyms += ["product", f"{ware.base} title"]
         for code in (c for c in candidates if c.base == ware.base and c is not ware):
@@ -293,7 +295,8 @@ def _identity(place: Place) -> str | None:
             return lasting[0].sql
     if unique := [item for item in place.fields if item.is_key and item.has("unique")]:
         return unique[0].sql
-    return place.key[0].sql if len(place.key) == 1 else None
+    keys = [item for item in place.key if item.is_key] or place.key
+    return keys[0].sql if len(keys) == 1 else None
 
 
 def _is_measure(item: Field) -> bool:

@@ -26,8 +26,9 @@ def settle(semantics: Semantics, doubt: Doubt, chosen: Sequence[Option]) -> None
         else metric
         for name, metric in semantics.metrics.items()
     }
-    for option in (option for option in chosen if option.revenue):
-        metrics["revenue"] = metrics[option.revenue or ""].model_copy()
+    for name, other in (pair for option in chosen for pair in option.metrics.items()):
+        kept = {"synonyms": metrics[name].synonyms, "counts": metrics[name].counts} if name != "revenue" else {}
+        metrics[name] = metrics[other].model_copy(update=kept)
     semantics.metrics = metrics
     semantics.filters = [*semantics.filters, *(option.filter for option in chosen if option.filter)]
     semantics.doubts = [other for other in semantics.doubts if other.subject != doubt.subject]

@@ -10,6 +10,7 @@ from salesagent.spelling import unused_name
 
 CANCELLING = "cancelled cancel cancellation void voided reversed"
 UNDOING = f"{CANCELLING} deleted test draft"
+_STATES = f"{UNDOING} active current valid enabled paid won closed weekend"
 _NO = ("", "0", "0.0", "false", "f", "n", "no", "nein", "non", "nee", "nej")
 _YES = {"1", "1.0", "-1", "true", "t", "y", "yes", "x", "j", "ja", "oui", "si"}
 
@@ -62,10 +63,9 @@ def property_dimensions(star: Star, taken: Mapping[str, Dimension]) -> dict[str,
         for item in (item for item in place.fields if item.column.kind in ("number", "boolean") and not item.is_key):
             name = "_".join(word for word in item.words if word not in ("is", "flag"))
             is_named_so = item.column.kind == "boolean" or item.has("is flag")
-            is_a_state = item.has(f"{UNDOING} active current valid enabled paid won closed")
-            if name and is_named_so and not is_a_state and len(_spellings(item)) == 2 and is_yes_or_no(item):
-                if name not in taken and not concept_of(tuple(name.split("_"))) and "weekend" not in name:
-                    found.setdefault(name, Dimension(sql=item.sql, only_when_named=True))
+            is_free = name and name not in taken and not concept_of(tuple(name.split("_")))
+            if is_free and is_named_so and not item.has(_STATES) and len(_spellings(item)) == 2 and is_yes_or_no(item):
+                found.setdefault(name, Dimension(sql=item.sql, only_when_named=True))
     return found
 
 

@@ -1,11 +1,13 @@
 """Holds an order's own total against the sums of its lines."""
 
 from dataclasses import replace
+from itertools import permutations
+from statistics import fmean
 
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.discounts import Discount
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
-from salesagent.semantics.inference.revenue import MoneyFinder
+from salesagent.semantics.inference.revenue import Money, MoneyFinder
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.star import Star
@@ -13,18 +15,27 @@ from salesagent.semantics.inference.taxes import tax_rate_of
 from salesagent.semantics.inference.totals import adds_up, by_order, extras_beside, mostly_equal, totals_of
 
 
-def find_price_by_totals(star: Star) -> None:
-    """Lines with no price or amount may have it under another name, such as "cost". The header's total shows it."""
-    fact, quantity = star.fact, star.money.quantity
-    if not (star.header and quantity) or with_role(fact, "price") or with_role(fact, "amount"):
+def find_amount_by_totals(star: Star) -> None:
+    """A line's price or quantity may go by any name, such as "cost" or "hours". The header's total shows which."""
+    fact, money = star.fact, star.money
+    totals = totals_of(star.header)[:2] if star.header and not with_role(fact, "amount") else []
+
+    def adds_up_to_one(found: Money) -> bool:
+        return any(_comes_to(star, amount, total) for amount in found.readings for total in totals)
+
+    if not totals or adds_up_to_one(money):
         return
-    totals = totals_of(star.header)[:2]
-    others = [f for f in fact.fields if f.column.kind == "number" and not f.is_key and role_of(f) in ("cost", None)]
-    for price in filter(None, map(read_numbers, others[:4])):
-        money = MoneyFinder(fact, star.product, star.header).priced_by(price)
-        if any(_comes_to(star, amount, total) for amount in money.readings for total in totals):
-            star.money = money
-            return
+    plain = [f for f in fact.fields if f.column.kind == "number" and not f.is_key and not f.has("line sequence date")]
+    unnamed = [numbers for numbers in map(read_numbers, plain) if numbers and role_of(numbers.field) != "discount"][:5]
+    for price, quantity in permutations(unnamed, 2):
+        if role_of(price.field) != "quantity" and role_of(quantity.field) in ("quantity", None):
+            is_price_first = (
+                role_of(price.field) or role_of(quantity.field) or fmean(price.values) > fmean(quantity.values)
+            )
+            found = MoneyFinder(fact, star.product, star.header).priced_by(price, quantity)
+            if is_price_first and adds_up_to_one(found):
+                star.money = found
+                return
 
 
 def _comes_to(star: Star, amount: Amount, total: Numbers) -> bool:
@@ -97,30 +108,31 @@ def readings_that_add_up(star: Star, total: Numbers) -> list[Amount]:
     return fitting if len(fitting) == 1 else money.readings
 
 
-def unexplained_total(star: Star) -> Numbers | None:
-    """A total of the header that is near the sum of its lines, but that tax, shipping and discounts do not explain."""
+def unexplained_total(star: Star) -> tuple[Numbers | None, bool]:
+    """A total that tax, shipping and discounts do not explain, and whether it speaks against the lines."""
     assert star.header
-    totals = totals_of(star.header)[:3]
-    money = star.money
+    totals, money = totals_of(star.header)[:3], star.money
+    if short := next((total for total in totals if _falls_short(star, total)), None):
+        return short, True
     gross = [replace(net, sql=f"{net.sql} + {money.discounts.sql}") for net in money.readings if money.discounts]
     if any(_comes_to(star, amount, total) for amount in [*money.readings, *gross] for total in totals):
-        return None
+        return None, False
     tax = first_numbers([item for item in with_role(star.fact, "extra") if item.has("tax vat")])
-    for total in totals[:1]:
-        of_the_lines = [money.readings[0].sql, tax.sql if tax and not is_tax_rate(tax) else "0"]
-        rows = [row for row in by_order(star, of_the_lines, [total.sql]) if row[2]]
-        has_their_tax = any(item.has("tax vat") for item in star.fact.fields)
-        if rows and not (has_their_tax and all(paid >= earned + taxed - 0.05 for earned, taxed, paid in rows)):
-            return total if 0.5 < sum(row[0] for row in rows) / (sum(row[2] for row in rows) or 1) < 2 else None
-    return None
+    of_the_lines = [money.readings[0].sql, tax.sql if tax and not is_tax_rate(tax) else "0"]
+    rows = [row for row in by_order(star, of_the_lines, [totals[0].sql]) if row[2]]
+    has_their_tax = any(item.has("tax vat") for item in star.fact.fields)
+    is_near = 0.5 < sum(row[0] for row in rows) / (sum(row[2] for row in rows) or 1) < 2
+    if not rows or (is_near and has_their_tax and all(paid >= earned + taxed - 0.05 for earned, taxed, paid in rows)):
+        return None, False
+    is_a_count = money.quantity and _comes_to(star, Amount.of(money.quantity), totals[0])
+    return totals[0] if is_near or (amount_rank(totals[0].field) > 1 and not is_a_count) else None, not is_near
 
 
-def total_short_of_the_lines(star: Star) -> Numbers | None:
-    """Less than the lines on some orders and not on others, it has had discounts that are recorded somewhere else."""
-    assert star.header
-    for total in totals_of(star.header)[:3] if len(star.money.readings) == 1 else ():
-        rows = [row for row in by_order(star, [star.money.readings[0].sql], [total.sql]) if min(row) > 0]
-        short = [row for row in rows if 0.5 * row[0] <= row[1] < 0.99 * row[0] - 0.05]
-        if amount_rank(total.field) > 1 and max(2, 0.1 * len(rows)) <= len(short) <= 0.7 * len(rows):
-            return total
-    return None
+def _falls_short(star: Star, total: Numbers) -> bool:
+    """Less than the lines on some orders and equal or more on the rest, it has had discounts that the lines lack."""
+    if len(star.money.readings) > 1 or amount_rank(total.field) < 2:
+        return False
+    rows = [row for row in by_order(star, [star.money.readings[0].sql], [total.sql]) if min(row) > 0]
+    short = [row for row in rows if 0.5 * row[0] <= row[1] < 0.99 * row[0] - 0.05]
+    is_noise = any(not 0.4 < row[1] / row[0] < 3 for row in rows)
+    return not is_noise and max(2, 0.1 * len(rows)) <= len(short) <= 0.7 * len(rows)

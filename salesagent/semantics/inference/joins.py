@@ -14,6 +14,7 @@ _DEEPEST = 5
 _MOST_PLACES = 50
 _LEAST_MATCHED = 0.6  # the rest are orphans
 _ANY_ROW = {"entity", "row", "record", "rec", "object", "internal", "unique", "auto", "sys", "line", "value"}
+_KINDS = ("category", "type", "status", "group", "class")
 _BOOKKEEPING = "edited modified updated changed deleted picked packed"
 _BESIDE_A_PAIR = "position sort primary main created updated update modified"
 _MEASURE_WORDS = "sort display total count number quantity amount price cost value average avg max min n nb"
@@ -65,7 +66,8 @@ class Joins:
             return True
         # The customer of the sale's subscription is the sale's customer. The rep of its store may be another.
         is_go_between = place.concept not in THINGS and not (place.concept == "order" and place.parent is places[0])
-        return is_go_between and any(o.role == via.stem and o.parent in place.parent.lineage() for o in reached)
+        earlier = set(place.parent.lineage())
+        return is_go_between and any(other.role == via.stem and other.parent in earlier for other in reached)
 
     def _repeats_its_order(self, link: Link, fact: Place) -> bool:
         """A line's copy of its order's customer."""
@@ -78,7 +80,7 @@ class Joins:
         reached, is_payment = [], other.words[-1] == "payment"
         for link in self.links(other.table):
             target = next((place for place in places if place.table is link.table and not place.alias), None)
-            if target and target not in reached:
+            if target and target not in reached and not target.parts:
                 reached.append(target)
                 self._record(other, link, None)
                 if (
@@ -238,6 +240,8 @@ def _matches(item: Field, other: Place) -> list[tuple[int, Field]]:
         other.table.kind == "view" and item.place.table.kind != "view"
     ):
         return []
+    if len(words) == 1 and words[0] in _KINDS and {"tax", "shipping", "payment", "price"} & set(stem[:-1]):
+        return []  # a tax category is none of the categories, though their numbers match
     names_it = (
         stem[-len(words) :] == words
         or (item.is_key and stem[: len(words)] == words)

@@ -27,7 +27,11 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> tuple[str
     whole = called(*_WHOLE_NAMES)
     if first and last and not (whole and len(whole.values) == len(whole.sample) and not whole.has("user")):
         return f"trim(coalesce({first.sql}, '') || ' ' || coalesce({last.sql}, ''))", [first, last]
-    whole = whole or called("")  # a column that is called like its table
+    like_table, described = called(""), called(*_LAST_RESORTS[:3])
+    if not (
+        like_table and described and 1.3 * like_table.variety < described.variety and not like_table.has("product")
+    ):
+        whole = whole or like_table  # but a part's "material" tells fewer apart than its description does
     make, model = called("make"), called("model")
     if not whole and make and model:
         return f"{make.sql} || ' ' || {model.sql}", []

@@ -2,21 +2,22 @@
 
 from typing import Any
 
-from salesagent.formatting import capitalized
-from salesagent.semantics.inference import headers, order_discounts, sales
+from salesagent.database.dialect import words as word_set
+from salesagent.semantics.inference import headers, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dimensions import Candidate
 from salesagent.semantics.inference.flags import is_set
-from salesagent.semantics.inference.naming import DEALS, THINGS
+from salesagent.semantics.inference.naming import THINGS
 from salesagent.semantics.inference.numbers import first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
-from salesagent.semantics.model import Dimension, Doubt, Inferred, Metric, Option, spoken
+from salesagent.semantics.model import Dimension, Inferred, Metric
 from salesagent.spelling import plural, unused_name
 
 _KINDS_OF_EXTRA = {"shipping": "shipping freight ship postage delivery", "tax": "tax vat", "profit": "profit"}
 _PIECES_OF_BUSINESS = "job rental hire project enrolment enrollment ride repair consultation session stay"
+_PLAIN_COUNT = word_set("quantity unit sold count number of total ordered shipped line item product order sale invoice")
 _ADDITIVE = "mile kilometre kilometer hour minute pallet tonne ton litre liter gallon"
 
 
@@ -34,53 +35,6 @@ class Metrics:
     def add_sum(self, name: str, place: Place, amount: Amount, **fields: Any) -> str:
         defaults = {"unit": "money", "description": f"sum of {amount.words} in {place.name}", "unsure": amount.unsure}
         return self.add(name, fact=place.name, sum=amount.sql, **defaults | fields)
-
-    def add_revenue(self, rivals: list[tuple[Place, Amount]]) -> None:
-        """Where it can be read in several ways, each is a metric, and the first is assumed until the user says."""
-        star, metrics = self._star, self._found.metrics
-        if total := first_numbers(with_role(star.header, "amount")) if star.header else None:
-            star.money.readings = headers.readings_that_add_up(star, total)
-        rebate = order_discounts.beyond_the_lines(star)
-        short_total = headers.total_short_of_the_lines(star) if total and not rebate else None
-        other_total = short_total or (headers.unexplained_total(star) if total and not rebate else None)
-        if rebate and order_discounts.share_out(star, rebate):
-            rebate = None
-        own = star.money.readings
-        readings = {
-            f"revenue_{amount.name}" if len(own) > 1 else "line_revenue": (self._fact, amount) for amount in own
-        }
-        if rivals:
-            readings = {
-                f"{'_'.join(place.words)}_revenue": (place, amount) for place, amount in [(self._fact, own[0]), *rivals]
-            }
-        self.add_sum("revenue", self._fact, own[0], synonyms=[] if rivals else _names_of_revenue(self._fact, own[0]))
-        metrics["revenue"].synonyms += ["bookings"] * (star.sale_tables[-1].words[-1] in DEALS)
-        if order_discounts.are_left_out(star):
-            metrics["revenue"].description = f"{metrics['revenue'].description}, before discounts on a whole order"
-            star.money.discounts = None
-        if star.header and other_total:
-            readings["order_total_revenue"] = (star.header, Amount.of(other_total))
-        elif star.header and total:
-            self.add_sum("order_total", star.header, Amount.of(total))
-        if len(readings) == 1 and not rebate:
-            return
-        names = [self.add_sum(name, place, amount) for name, (place, amount) in readings.items()]
-        if rivals and not any(place.concept == "order" for place in star.lookups):  # invoices repeat their orders
-            both = " + ".join(names)
-            names.append(self.add("combined_revenue", formula=both, unit="money", description=spoken(both)))
-        if rebate:  # no line bears it, so revenue can be given with it or without
-            synonyms = ["discounts"] * (not star.money.discounts)
-            taken_off = self.add_sum("order_discounts", rebate.field.place, Amount.of(rebate), synonyms=synonyms)
-            formula = f"{names[0]} - {taken_off}"
-            words = f"{metrics[names[0]].description}, less {rebate.field.reference}"
-            names.append(self.add("revenue_after_order_discounts", formula=formula, unit="money", description=words))
-        options = [Option(label=capitalized(metrics[name].description or name), revenue=name) for name in names]
-        question, assumption = "Revenue can be read in several ways here.", ", assumed to be the right one of several"
-        metrics["revenue"].description = f"{metrics['revenue'].description}{assumption}"
-        is_pressing = bool(short_total or rebate)
-        self._found.doubts.append(
-            Doubt(subject="revenue", question=question, assumption=assumption, options=options, is_pressing=is_pressing)
-        )
 
     def add_amounts(self, has_products: bool) -> None:
         fact, money, known = self._fact, self._star.money, self._found.metrics
@@ -119,6 +73,11 @@ class Metrics:
             is_additive = len(item.words) == 1 and item.has(_ADDITIVE) and not role_of(item)
             if is_additive and self._is_of_the_row(item) and (numbers := read_numbers(item)):
                 self.add_sum(plural(item.words[0]), fact, Amount.of(numbers), unit="number")
+        targets = [f for f in fact.fields if len(f.words) == 2 and f.has("target budget") and f.has("sale revenue")]
+        if self._found.facts[fact.name].grain != "day" and (
+            target := first_numbers(targets)
+        ):  # or rows would repeat it
+            self.add_sum("target", fact, Amount.of(target))
         if (product := self._star.product) and (stock := first_numbers(list(filter(_is_stock, product.fields)))):
             self.add_sum("stock", product, Amount.of(stock), unit="number")
 
@@ -252,29 +211,6 @@ def _is_one_of_them(place: Place, kind: str) -> str | None:
     return None
 
 
-def _names_of_revenue(fact: Place, amount: Amount) -> list[str]:
-    """Such as "room revenue", after its column, and "internet sales", after its table."""
-    is_named = amount.name.count("_") == 1 and amount.name.endswith(("_revenue", "_sale"))
-    is_a_series = fact.words[0] in ("daily", "weekly", "monthly", "quarterly", "yearly", "annual")
-    is_a_kind = fact.words[1:][-1:] == ("sale",) and not is_a_series
-    is_paid = fact.words == ("payment",)
-    return [spoken(amount.name)] * is_named + [" ".join(fact.words)] * (is_a_kind or is_paid)
-
-
 def _what_it_counts(quantity: Field) -> list[str]:
     """The "ticket" of ticket_qty."""
-    plain = {
-        "quantity",
-        "unit",
-        "sold",
-        "count",
-        "number",
-        "of",
-        "total",
-        "ordered",
-        "shipped",
-        "line",
-        "item",
-        "product",
-    }
-    return [word for word in quantity.words if word not in plain | {"order", "sale", "invoice"}][:1]
+    return [word for word in quantity.words if word not in _PLAIN_COUNT][:1]

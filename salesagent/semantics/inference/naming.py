@@ -7,8 +7,8 @@ from salesagent.database.dialect import words as word_set
 from salesagent.spelling import name_words, simplify, singular
 
 _ALSO_WRITTEN = """
-quantity: qty qt quant menge anzahl stueck stuck cantidad quantite qte quantidade qtd qtde quantita qta aantal antal
-quantity: ilosc unidade unites
+quantity: qty qt quan quant menge anzahl stueck stuck cantidad quantite qte quantidade qtd qtde quantita qta
+quantity: aantal antal ilosc unidade unites
 amount: amt betrag importe monto montant valor importo bedrag belopp belob kwota
 price: prc pr px preis precio prix preco prezzo prijs pris cena
 unit: unitario unitaire einzel stuks eenheids
@@ -24,7 +24,7 @@ detail: dtl det detalle dettaglio dettagli detalhe
 header: hdr head kopf cabecera entete testata
 customer: debtor cust cus kunde kunden cliente clienti klant klanten debitor debiteur kund kunder klient klienci
 product: prod prd produkt produkte artikel producto produit produto prodotto prodotti articulo articolo articoli artigo
-product: artikelen producten produkter produkty waren
+product: plu artikelen producten produkter produkty waren
 employee: emp empl mitarbeiter empleado employe dipendente dipendenti medewerker funcionario
 salesperson: slp verkaeufer verkaufer vendedor vendedore vendeur salesman salesmen salesrep slsp slsm slsmn
 salesperson: vertreter representant representante venditore venditori agente agenti verkoper vertegenwoordiger saljare
@@ -33,9 +33,11 @@ vendor: vend
 manufacturer: mfr mfg hersteller fabricante fabricant produttore fabrikant
 brand: marke marca marque merk
 store: str filiale filialen tienda magasin loja sucursal sucursale negozio negozi winkel filiaal butik
-category: taxon cat categ kategorie kategorien categoria categorie categorieen kategori kategoria warengruppe warengruppen
+category: taxon cat categ
+category: kategorie kategorien categoria categorie categorieen kategori kategoria warengruppe warengruppen
 group: gruppe gruppen grupo groupe gruppo groep
-family: familia famille famiglia
+address: addr
+family: fam familia famille famiglia
 company: firma firmen unternehmen empresa entreprise societe azienda bedrijf bedrijfs
 organization: org
 country: ctry cty pais pays paese nazione land kraj

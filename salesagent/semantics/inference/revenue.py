@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field, replace
 from statistics import median
 
-from salesagent.semantics.inference.amounts import Amount, product
+from salesagent.semantics.inference.amounts import Amount, Sample, product
 from salesagent.semantics.inference.discounts import Discount, is_named_as_rate, read_discount, unnamed_rates
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
-from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
+from salesagent.semantics.inference.quantities import find_quantity, time_charged
+from salesagent.semantics.inference.roles import amount_rank, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.taxes import less_tax, readings_beside_tax, tax_rate_of
@@ -35,15 +36,16 @@ class MoneyFinder:
         self._price = first_numbers(
             with_role(fact, "price"), prefer="sale selling sold actual net unit", avoid="list retail standard"
         )
-        self._quantity = first_numbers(with_role(fact, "quantity"), prefer="quantity") or self._unnamed_quantity()
+        self._quantity = find_quantity(fact, self._price)
 
-    def priced_by(self, price: Numbers) -> Money:
-        """For a column that is shown to be the price, whatever it is called."""
-        self._price = price
+    def priced_by(self, price: Numbers, quantity: Numbers) -> Money:
+        """For columns that may be the price and the quantity, whatever they are called."""
+        self._price, self._quantity = price, quantity
         return self.find()
 
     def find(self) -> Money:
-        columns = self._per_line(with_role(self._fact, "amount"))
+        counted = self._quantity and self._quantity.field
+        columns = self._per_line([item for item in with_role(self._fact, "amount") if item is not counted])
         columns = [c for c in columns if not (self._is_after_fees(c, columns) or self._is_far_from_the_price(c))]
         stored = list(map(Amount.of, columns))
         gross = self._gross(use_catalogue=not stored)
@@ -78,7 +80,7 @@ class MoneyFinder:
             money.discounts = None if money.discounts else rate.given_away(money.readings[0])
             money.readings = [replace(rate.taken_off(amount), name=amount.name) for amount in money.readings]
         money.cost = self._cost(money.readings[0])
-        money.currency = next((numbers.currency for numbers in [*columns[:1], self._price] if numbers), None)
+        money.currency = next((n.currency for n in [*columns[:1], self._price, self._listed_price()] if n), None)
         return money
 
     def _per_line(self, items: list[Field]) -> list[Numbers]:
@@ -103,26 +105,22 @@ class MoneyFinder:
         shares = [own / priced for own, priced in pairs if own is not None and priced]
         return bool(shares) and not 0.5 < abs(median(shares)) < 2
 
-    def _unnamed_quantity(self) -> Numbers | None:
-        """A price for each of something implies a count of it: the one column of small whole numbers."""
-        if not (self._price and self._price.field.has("unit each per")):
-            return None
-        plain = [f for f in self._fact.fields if f.column.kind == "number" and not f.is_key and not role_of(f)]
-        plain = [f for f in plain if not f.has("year month day date line sequence flag is status type rate percent")]
-        counts = [n for n in map(read_numbers, plain) if n and all(v % 1 == 0 and abs(v) < 10_000 for v in n.values)]
-        return counts[0] if len(counts) == 1 and max(counts[0].values) > 1 else None
-
     def _gross(self, *, use_catalogue: bool) -> Amount | None:
         if self._price:
             return self._extended(self._price)
-        listed = first_numbers(with_role(self._product, "price")) if self._product and use_catalogue else None
+        listed = self._listed_price() if use_catalogue else None
         if not (listed and self._quantity):
             return None
         unsure = "the sales hold no price, so the product's is used"
         return Amount("gross", listed.sql, f"today's {listed.field.reference}", unsure=unsure).times(self._quantity)
 
+    def _listed_price(self) -> Numbers | None:
+        return first_numbers(with_role(self._product, "price")) if self._product else None
+
     def _extended(self, price: Numbers) -> Amount:
-        amount = Amount.of(price)
+        amount, span = Amount.of(price), time_charged(self._fact, price)
+        if span and self._quantity and span.field is not self._quantity.field:  # two diggers for three days
+            amount = amount.times(span)
         return amount.times(self._quantity) if self._quantity and not self._is_for_the_line(price) else amount
 
     def _is_for_the_line(self, price: Numbers) -> bool:
@@ -174,7 +172,7 @@ class MoneyFinder:
     def _is_charged_on_top(self, amount: Amount, net: Amount) -> bool:
         """Whether it is the net amount with shipping as well as any tax, or with tax at the row's rate."""
         extras = [f for f in with_role(self._fact, "extra") if not f.has("profit refund commission")]
-        charged = [column.sample for column in self._per_line(extras) if not is_tax_rate(column)]
+        charged: list[Sample] = [column.sample for column in self._per_line(extras) if not is_tax_rate(column)]
         if rate := tax_rate_of(self._fact):
             charged += [product(net.sample, rate.sample)] * (not self._tax() or is_tax_rate(self._tax() or rate))
         is_tax_alone = len(charged) == 1 and not rate and self._tax()

@@ -73,9 +73,9 @@ def _is_fee_for_the_ware(item: Field) -> bool:
 def _is_other_quantity(item: Field) -> bool:
     """Such as `units_sold`, `boxes_shipped` or `pax`, or the `delegates` beside a `fee_per_delegate`."""
     counted = tuple(word for word in item.words if word not in ("number", "of", "count"))
-    if len(counted) == 1 and counted[0] not in ("month", "year", "order", "customer") and item.column.kind == "number":
-        if any(f.words[-2:] == ("per", *counted) and f.has("price fee rate charge") for f in item.place.fields):
-            return not any(other.has("quantity") for other in item.place.fields)
+    is_priced_per = any(f.words[-2:] == ("per", *counted) and f.has("price fee rate charge") for f in item.place.fields)
+    if is_priced_per and item.column.kind == "number" and counted[0] not in ("month", "year", "order", "customer"):
+        return not any(other.has("quantity") for other in item.place.fields)
     if item.words[1:] in _LEFT_THE_SHELF and name_words(item.column.name)[0] == plural(item.words[0]):
         return item.words[0] not in _NOT_WARES and item.words[0] not in _AMOUNT_WORDS
     words = set(item.words) - {"sold", "sale", "count", "ordered", "booked", "total"}

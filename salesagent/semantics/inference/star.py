@@ -30,7 +30,8 @@ class Star:
             self.header.concept = "order"
         self.sale_tables = [fact, *filter(None, [self.header])]
         self.lookups = [place for place in self.places if place not in self.sale_tables]
-        self.joined = [item for place in self.places for item in place.via]
+        self.joined = [item for place in self.places for item in place.via if item.is_key or not place.via[1:]]
+        self.other_lines: list[str] = []  # conditions for those that are no sales, once they are known
         self.product: Place | None = None
         self._settle_rival_concepts()
         self.product = self._find_product()

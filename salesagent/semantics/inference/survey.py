@@ -14,6 +14,7 @@ from salesagent.database.engine import HEAD_ROWS
 from salesagent.database.sensitive import is_personal_name
 from salesagent.errors import QueryError, QueryTimeout
 from salesagent.results import Row
+from salesagent.semantics.graph import union_sql
 from salesagent.semantics.inference.naming import (
     PEOPLE,
     THINGS,
@@ -57,7 +58,10 @@ class Survey:
         """A word that most tables begin with, such as the company's name."""
         firsts = Counter(word for table in self.tables for word in table_words(table.name)[:1])
         shared = (word for word, count in firsts.items() if count >= max(3, 0.6 * len(self.tables)))
-        return next((word for word in shared if word in ("shop", "store") or not is_understood((word,))), None)
+        tables = {table_words(table.name) for table in self.tables}
+        return next(
+            (w for w in shared if (w,) not in tables and (w in ("shop", "store") or not is_understood((w,)))), None
+        )
 
     def without_schema(self, name: str) -> str:
         """A database that was copied from one with schemas has them in its names, as in Sales_OrderLines."""
@@ -110,6 +114,7 @@ class Place:
     parent: "Place | None" = None
     via: list["Field"] = field(default_factory=list)  # the parent's columns
     key: list["Field"] = field(default_factory=list)  # and the ones of its own that they match
+    parts: list[Table] = field(default_factory=list)  # further tables that hold rows of it
 
     @property
     def name(self) -> str:
@@ -177,6 +182,8 @@ class Place:
 
     @property
     def source(self) -> str:
+        if self.parts:
+            return union_sql(self.survey.dialect, self.table, self.parts)
         return f"{self.survey.dialect.quote_table(self.table)} AS {self.sql}" if self.alias else self.sql
 
     def lineage(self) -> Iterator["Place"]:
@@ -212,7 +219,7 @@ class Field:
     @property
     def is_key(self) -> bool:
         table = self.place.table
-        declared = any(self.column.name in key.columns for key in table.foreign_keys)
+        declared = any(key.columns == (self.column.name,) for key in table.foreign_keys)
         return declared or names_a_key(self.words)
 
     @property

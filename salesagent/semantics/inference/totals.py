@@ -20,8 +20,9 @@ def by_order(star: Star, of_the_lines: list[str], of_the_header: list[str]) -> l
     key, survey = star.header.key[0], star.fact.survey
     keys = key.values[:: len(key.values) // _COMPARED_ORDERS + 1]
     listed = ", ".join(map(survey.dialect.literal, keys))
+    wanted = " AND ".join([f"{key.sql} IN ({listed})", *map(survey.dialect.not_true.format, star.other_lines)])
     selected = ", ".join([*(f"sum({sql})" for sql in of_the_lines), *(f"max({sql})" for sql in of_the_header)])
-    sql = f"SELECT {selected} {star.source_with()} WHERE {key.sql} IN ({listed}) GROUP BY {key.sql}"
+    sql = f"SELECT {selected} {star.source_with()} WHERE {wanted} GROUP BY {key.sql}"
     return [[float(value or 0) for value in row] for row in survey.rows(sql, scans=star.sale_tables) or []]
 
 

@@ -57,7 +57,7 @@ UNSETTLED = _any_of("refund return pending hold disput")
 _CREDIT = _any_of(
     r"""
     cred(it|\b) return refund gutschrift retour rechnungskorrektur avoir abono devoluc rectificativa reso\b nota_credito
-    kredit korekta hyvitys
+    discount_line kredit korekta hyvitys
     """,
     "cn cm crn cr rma ret rtn accreccredit",
 )
@@ -65,8 +65,8 @@ _CREDIT = _any_of(
 _OTHER_DOCUMENT = _any_of(
     r"""
     accpay payable supplier vendor_ in_(invoice|refund|receipt) purchase_(order|invoice) expense journal
-    payout write_off sub_total delivery_note packing_slip eingangsrechnung einkauf lieferschein inkoop fournisseur proveedor
-    albaran bon_de_livraison
+    payout write_off delivery_note packing_slip eingangsrechnung einkauf lieferschein inkoop fournisseur proveedor
+    sub_total albaran bon_de_livraison
     """,
     r"ap entry tax vat sales_tax subtotal test (\w+\s)?(transfer|adjustment)",
 )

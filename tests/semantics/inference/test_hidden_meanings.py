@@ -2,8 +2,6 @@
 
 import pytest
 
-from tests.semantics.inference.test_systems import rows_of  # noqa: F401
-
 BILLING = """
     CREATE TABLE products (id int, product_key text, cost numeric); INSERT INTO products VALUES (1, 'Logo Design', 50);
     CREATE TABLE invoices (id int, invoice_date date, tax_rate1 numeric, amount numeric);
@@ -59,7 +57,7 @@ def invoices(column, rows):
     ],
     ids=lambda value: value if isinstance(value, str) and "CREATE" not in value else "",
 )
-def test_figures(rows_of, script, question, rows):  # noqa: F811
+def test_figures(rows_of, script, question, rows):
     assert rows_of(script, question) == rows
 
 

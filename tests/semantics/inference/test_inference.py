@@ -37,6 +37,11 @@ def sales(columns, *rows):
         ("Shippers", "shipper"),
         ("disc_%", "discount percent"),
         ("Invoice #", "invoice number"),
+        ("UNTPRC", "unit price"),
+        ("qtyshp", "quantity ship"),
+        ("Tax 5%", "tax"),
+        ("valid", "valid"),
+        ("fk_product", "id product"),
     ],
 )
 def test_names_of_any_style(name, words):

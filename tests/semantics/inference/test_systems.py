@@ -5,16 +5,6 @@ import pytest
 from tests.semantics.inference.test_inference import sales
 
 
-@pytest.fixture
-def rows_of(create, analyst_on):
-    def asking(script, question):
-        answer = analyst_on(create(script)).ask(question)
-        assert answer.status == "answered", answer.text
-        return [tuple(v if isinstance(v, str) else round(float(v), 2) for v in row) for row in answer.results[-1].rows]
-
-    return asking
-
-
 @pytest.mark.parametrize(
     ("column", "sale", "others"),
     [

@@ -1,0 +1,69 @@
+"""Which column counts what a line sold."""
+
+from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.naming import is_understood
+from salesagent.semantics.inference.numbers import Numbers, read_numbers
+from salesagent.semantics.inference.roles import role_of, with_role
+from salesagent.semantics.inference.survey import Place
+
+_UNIT_OF_RATE = {"hourly": "hour", "daily": "day", "nightly": "night", "weekly": "week", "day": "day", "hour": "hour"}
+
+
+def find_quantity(fact: Place, price: Numbers | None) -> Numbers | None:
+    named = [numbers for numbers in map(read_numbers, with_role(fact, "quantity")) if numbers]
+    named.sort(key=lambda numbers: not numbers.field.has("quantity"))
+    if len(named) > 1:
+        return _borne_out(named, price) or _total_of(named, fact) or (None if _are_of_kinds(named) else named[0])
+    return named[0] if named else time_charged(fact, price) or _unnamed(fact, price)
+
+
+def time_charged(fact: Place, price: Numbers | None) -> Numbers | None:
+    """The hours beside an hourly rate, or the days beside a price per day."""
+    units = [_UNIT_OF_RATE[word] for word in (price.field.words if price else ()) if word in _UNIT_OF_RATE]
+    units = units or (["hour", "day"] if price and price.field.words[-1:] == ("rate",) else [])
+    spans = [
+        f for f in fact.fields if f.has(" ".join(units)) and f.column.kind == "number" and not f.has("rate price cost")
+    ]
+    return read_numbers(spans[0]) if len(spans) == 1 else None
+
+
+def _borne_out(named: list[Numbers], price: Numbers | None) -> Numbers | None:
+    """Of the quantities ordered and shipped, the one that the line's amount was charged for."""
+    amounts = [numbers for numbers in map(read_numbers, with_role(named[0].field.place, "amount")) if numbers]
+    if not (price and amounts):
+        return None
+
+    def misfits(quantity: Numbers) -> int:
+        """The rows on which the amount is neither price times quantity, nor a round share of that."""
+        pairs = zip(Amount.of(price).times(quantity).sample, amounts[0].sample, strict=True)
+        return sum(
+            bool(paid) and not (full and abs(round(200 * (paid or 0) / full) * full / 200 - (paid or 0)) <= 0.02)
+            for full, paid in pairs
+        )
+
+    first, second = sorted(named, key=misfits)[:2]
+    return first if 2 * misfits(first) < misfits(second) else None
+
+
+def _total_of(named: list[Numbers], fact: Place) -> Numbers | None:
+    """The column that adds up the quantities of several kinds of goods."""
+    for total in filter(None, (read_numbers(item) for item in fact.fields if item.has("total"))):
+        rows = zip(*(numbers.sample for numbers in named if numbers.field is not total.field), strict=True)
+        if total.sample == [sum(value or 0 for value in row) for row in rows]:
+            return total
+    return None
+
+
+def _are_of_kinds(named: list[Numbers]) -> bool:
+    """As gloss_qty and poster_qty are. None of them is the quantity."""
+    return sum(not all(is_understood((word,)) for word in numbers.field.words) for numbers in named) > 1
+
+
+def _unnamed(fact: Place, price: Numbers | None) -> Numbers | None:
+    """A price for each of something implies a count of it: the one column of small whole numbers."""
+    if not (price and price.field.has("unit each per")):
+        return None
+    plain = [f for f in fact.fields if f.column.kind == "number" and not f.is_key and not role_of(f)]
+    plain = [f for f in plain if not f.has("year month day date line sequence flag is status type rate percent")]
+    counts = [n for n in map(read_numbers, plain) if n and all(v % 1 == 0 and abs(v) < 10_000 for v in n.values)]
+    return counts[0] if len(counts) == 1 and max(counts[0].values) > 1 else None

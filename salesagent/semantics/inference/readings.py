@@ -1,0 +1,66 @@
+"""Defines revenue. Of several readings each is a metric, and the first is assumed until the user says."""
+
+from salesagent.formatting import capitalized
+from salesagent.semantics.inference import headers, order_discounts
+from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.metrics import Metrics
+from salesagent.semantics.inference.naming import DEALS
+from salesagent.semantics.inference.star import Star
+from salesagent.semantics.inference.survey import Place
+from salesagent.semantics.inference.totals import totals_of
+from salesagent.semantics.model import Doubt, Inferred, Option, spoken
+
+ASSUMPTION = ", assumed to be the right one of several"
+
+
+def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
+    total = next(iter(totals_of(star.header)), None) if star.header else None
+    if total:
+        star.money.readings = headers.readings_that_add_up(star, total)
+    rebate = order_discounts.beyond_the_lines(star)
+    unexplained, is_pressing = headers.unexplained_total(star) if total and not rebate else (None, False)
+    if rebate and order_discounts.share_out(star, rebate):
+        rebate = None
+    own = star.money.readings
+    is_of_deals = star.sale_tables[-1].words[-1] in DEALS
+    metrics.add_sum(
+        "revenue", star.fact, own[0], synonyms=_names_of_revenue(star.fact, own[0]) + ["bookings"] * is_of_deals
+    )
+    if order_discounts.are_left_out(star):
+        found.metrics[
+            "revenue"
+        ].description = f"{found.metrics['revenue'].description}, before discounts on a whole order"
+        star.money.discounts = None
+    if total and not unexplained:
+        metrics.add_sum("order_total", total.field.place, Amount.of(total))
+    if len(own) == 1 and not (rebate or unexplained):
+        return
+    names = [metrics.add_sum(f"revenue_{way.name}" if own[1:] else "line_revenue", star.fact, way) for way in own]
+    if unexplained:
+        names.append(metrics.add_sum("order_total_revenue", unexplained.field.place, Amount.of(unexplained)))
+    if rebate:  # no line bears it, so revenue can be given with it or without
+        synonyms = ["discounts"] * (not star.money.discounts)
+        taken_off = metrics.add_sum("order_discounts", rebate.field.place, Amount.of(rebate), synonyms=synonyms)
+        words = f"{found.metrics[names[0]].description}, less {rebate.field.reference}"
+        formula = f"{names[0]} - {taken_off}"
+        names.append(metrics.add("revenue_after_order_discounts", formula=formula, unit="money", description=words))
+    doubt_revenue(found, [{"revenue": name} for name in names], is_pressing=is_pressing or bool(rebate))
+
+
+def doubt_revenue(found: Inferred, ways: list[dict[str, str]], *, is_pressing: bool) -> None:
+    """Each way names the metrics that would stand for revenue, and for any others that go with it."""
+    options = [Option(label=capitalized(found.metrics[way["revenue"]].description or ""), metrics=way) for way in ways]
+    for name in ways[0]:
+        found.metrics[name].description = f"{found.metrics[name].description}".removesuffix(ASSUMPTION) + ASSUMPTION
+    question = "Revenue can be read in several ways here."
+    doubt = Doubt(subject="revenue", question=question, assumption=ASSUMPTION, options=options, is_pressing=is_pressing)
+    found.doubts = [*(other for other in found.doubts if other.subject != doubt.subject), doubt]
+
+
+def _names_of_revenue(fact: Place, amount: Amount) -> list[str]:
+    """Such as "room revenue", after its column, and "internet sales", after its table."""
+    is_named = amount.name.count("_") == 1 and amount.name.endswith(("_revenue", "_sale"))
+    is_a_series = fact.words[0] in ("daily", "weekly", "monthly", "quarterly", "yearly", "annual")
+    is_a_kind = fact.words[1:][-1:] == ("sale",) and not is_a_series
+    is_paid = fact.words == ("payment",)
+    return [spoken(amount.name)] * is_named + [" ".join(fact.words)] * (is_a_kind or is_paid)

@@ -1,0 +1,102 @@
+"""Other tables of sales: parts of the same one, such as a table for each year, or rivals, such as shop and web."""
+
+from collections.abc import Callable
+from itertools import combinations
+
+from salesagent.semantics.formulas import measures_in
+from salesagent.semantics.inference import sales
+from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.metrics import Metrics
+from salesagent.semantics.inference.readings import doubt_revenue
+from salesagent.semantics.inference.revenue import Money, MoneyFinder
+from salesagent.semantics.inference.star import Star
+from salesagent.semantics.inference.survey import Place
+from salesagent.semantics.model import Inferred, spoken
+from salesagent.semantics.periods import MONTH_NAMES
+from salesagent.spelling import name_words
+
+_OF_PERIODS = {"q", "h", "fy", "y", *(name.lower()[:size] for name in MONTH_NAMES for size in (3, 9))}
+_AMOUNTS: dict[str, Callable[[Money], Amount | None]] = {
+    "revenue": lambda money: money.readings[0],
+    "units": lambda money: Amount.of(money.quantity) if money.quantity else None,
+    "discounts": lambda money: money.discounts,
+    "cost": lambda money: money.cost,
+}
+
+
+def parts_of(fact: Place) -> list[Place]:
+    """Tables of the same columns that are named for other periods, or that one column, such as a region, sets apart."""
+    columns = [item.column.name for item in fact.fields]
+    others = (
+        Place(fact.survey, table) for table in fact.survey.tables if table is not fact.table and table.kind == "table"
+    )
+    alike = [place for place in others if [item.column.name for item in place.fields] == columns]
+    alike = [place for place in alike if place.fields[0].sample and _is_apart(fact, place)]
+    return alike if fact.table.on_path and all(_is_apart(*pair) for pair in combinations(alike, 2)) else []
+
+
+def _is_apart(one: Place, other: Place) -> bool:
+    rows = [set(zip(*(item.sample for item in place.fields if item.sample), strict=True)) for place in (one, other)]
+    differing = set(name_words(one.table.name)) ^ set(name_words(other.table.name))
+    is_by_period = all(word in _OF_PERIODS or word.lstrip("qhfy").isdigit() for word in differing)
+    constants = [
+        (set(a.values), set(b.values)) for a, b in zip(one.fields, other.fields, strict=True) if a.column.kind == "text"
+    ]
+    is_by_column = any(
+        len(a) == len(b) == 1 and a != b and {str(*a).lower(), str(*b).lower()} & differing for a, b in constants
+    )
+    return bool(differing) and rows[0].isdisjoint(rows[1]) and (is_by_period or is_by_column)
+
+
+def money_of_rival(star: Star, place: Place) -> Money | None:
+    own = {known.table for known in star.sale_tables}
+    if place.table in star.fact.parts or any(place.table is known.table for known in star.places):
+        return None
+    if any(link.table in own for link in star.joins.links(place.table)):
+        return None
+    money = MoneyFinder(place, order=sales.order_key(place)).find()
+    return money if money.readings else None
+
+
+def offer_each(star: Star, rivals: dict[Place, Money], metrics: Metrics, found: Inferred) -> None:
+    """Whatever is measured in only one of the tables would pass for the whole, so it is left out."""
+    tables = {star.fact: star.money, **rivals}
+    ways: list[dict[str, str]] = [{} for _ in tables]
+    for name, amount_of in _AMOUNTS.items():
+        amounts = [amount for amount in map(amount_of, tables.values()) if amount]
+        for way, place, amount in zip(ways, tables, amounts, strict=True) if len(amounts) == len(tables) else ():
+            way[name] = metrics.add_sum(f"{'_'.join(place.words)}_{name}", place, amount, unit=found.metrics[name].unit)
+    keys = [key for key in (star.order, *map(sales.order_key, rivals)) if key]
+    for way, key in zip(ways, keys, strict=True) if len(keys) == len(tables) and "orders" in found.metrics else ():
+        fields = {
+            "fact": key.place.name,
+            "count_distinct": key.sql,
+            "description": f"number of different {key.reference}",
+        }
+        way["orders"] = metrics.add(f"{'_'.join(key.place.words)}_orders", **fields)
+    if not any(place.concept == "order" for place in star.lookups):  # invoices repeat their orders
+        sums = {name: " + ".join(way[name] for way in ways) for name in ways[0]}
+        ways.append(
+            {
+                name: metrics.add(
+                    f"combined_{name}", formula=terms, unit=found.metrics[name].unit, description=spoken(terms)
+                )
+                for name, terms in sums.items()
+            }
+        )
+    found.metrics["revenue"].synonyms = []
+    doubt_revenue(found, ways, is_pressing=False)
+    _drop_partial(star, rivals, {*ways[0], *(name for way in ways for name in way.values())}, found)
+
+
+def _drop_partial(star: Star, rivals: dict[Place, Money], settled: set[str], found: Inferred) -> None:
+    shared = {link.table for place in rivals for link in star.joins.links(place.table)}
+    unshared = [f"{place.sql}." for place in star.lookups if place.table not in shared]  # such as one's own customers
+    partial = {
+        name
+        for name, metric in found.metrics.items()
+        if metric.fact in {place.name for place in star.sale_tables}
+        and name not in settled
+        and not (metric.counts and metric.aggregate[1].startswith(tuple(unshared)))
+    }
+    found.metrics = {n: m for n, m in found.metrics.items() if partial.isdisjoint(measures_in(n, found.metrics))}

@@ -1,0 +1,31 @@
+"""Which columns are the quantity and the price, and which amounts hold more than the two."""
+
+import pytest
+
+from tests.semantics.inference.test_inference import sales
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "expected"),
+    [
+        ("hours numeric, hourly_rate int", ["1.5, 100", "2, 80"], (310, 3.5)),
+        ("qty int, days int, daily_rate int", ["2, 3, 100", "1, 2, 80"], (760, 3)),
+        ("delegates int, fee_per_delegate int", ["3, 100", "2, 80"], (460, 5)),
+        ("boxes_shipped int, amount int", ["3, 100", "2, 80"], (180, 5)),
+        ("qty_ordered int, qty_shipped int, price int, amount int", ["7,3,101,303", "9,2,83,166", "1,1,5,5"], (474, 6)),
+        ("gloss_qty int, matt_qty int, total int, total_amt int", ["3, 1, 4, 100", "0, 2, 2, 80"], (180, 6)),
+        ("qty int, price int, adjustment_total int, gross_income int", ["3, 100, 7, 15", "2, 80, 4, 8"], (460, 5)),
+        ('qty int, price int, "Tax 5%" int, total int', ["3, 100, 15, 315", "2, 80, 8, 168"], (460, 5)),
+        ("qty int, price int, tax int, shipping int, total int", ["3,100,45,9,354", "2,80,24,4,188"], (460, 5)),
+        ("qty int, price int, vat_rate int, total int", ["3, 100, 20, 360", "2, 80, 10, 176"], (460, 5)),
+        ("qty int, amount int, currency text", ["3, 1250, 'usd'", "2, 800, 'usd'"], (20.5, 5)),
+        ("qty int, amount int, currency text", ["3, 1250, 'USD'", "2, 800, 'USD'"], (2050, 5)),
+    ],
+)
+def test_revenue_and_units(rows_of, columns, rows, expected):
+    assert rows_of(sales(columns, *rows), "revenue and units") == [expected]
+
+
+def test_one_kind_of_goods_is_not_taken_for_all_units(create, analyst_on):
+    analyst = analyst_on(create(sales("gloss_qty int, matt_qty int, amount int", "3, 1, 100")))
+    assert analyst.ask("total units").status == "declined"

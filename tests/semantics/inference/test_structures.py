@@ -1,0 +1,109 @@
+"""Tables round the sales: which to follow, what to call them, and which say that a sale does not count."""
+
+import pytest
+
+from tests.support.tables import table
+
+ORDERS = table("orders", "id int PRIMARY KEY, total int", "1, 100", "2, 20", "3, 3")
+
+
+def test_an_order_that_its_history_shows_as_cancelled_does_not_count(rows_of):
+    statuses = table("statuses", "id int PRIMARY KEY, name text", "1, 'Draft'", "2, 'Shipped'", "3, 'Cancelled'")
+    history = table("order_history", "order_id int, status_id int", "1, 1", "1, 2", "2, 1", "2, 3", "3, 2")
+    assert rows_of(ORDERS + statuses + history) == [(103,)]
+    assert rows_of(ORDERS + statuses + history, "how many orders over 10") == [(1,)]
+
+
+def test_a_cancelled_subscription_leaves_its_invoices_standing(rows_of):
+    subscriptions = table("subscriptions", "id int PRIMARY KEY, status text", "1, 'active'", "2, 'cancelled'")
+    assert rows_of(subscriptions + table("invoices", "subscription_id int, total int", "1, 100", "2, 20")) == [(120,)]
+
+
+def test_a_status_that_is_missing_from_its_table_is_asked_about(create, analyst_on):
+    statuses = table("order_status", "id int PRIMARY KEY, name text", "1, 'Shipped'", "2, 'Cancelled'")
+    orders = table("orders", "order_status_id int, total int", "1, 100", "1, 50", "2, 20", "0, 3")
+    assert analyst_on(create(statuses + orders)).ask("total revenue").status == "clarify"
+
+
+@pytest.mark.parametrize("engine", ["sqlite"])
+@pytest.mark.parametrize(
+    "layout", ["status int, -- 1 = Shipped, 3 = Rejected\n", "status int,\n-- Status: 1 = Paid; 3 = Void\n"]
+)
+def test_a_comment_explains_the_codes(rows_of, layout):
+    assert rows_of(table("orders", f"{layout} total int", "1, 100", "3, 20")) == [(100,)]
+
+
+@pytest.mark.parametrize("engine", ["sqlite"])
+def test_types_of_access_and_times_that_end_in_utc(rows_of):
+    script = table(
+        "sales", "sold_at text, amount CURRENCY", "'2026-01-01 00:30:00 UTC', 5", "'2025-12-31 23:30:00 UTC', 70"
+    )
+    assert rows_of(script, "revenue in 2026") == [(5,)]
+
+
+def test_terse_names_of_an_old_system(rows_of):
+    script = (
+        table("itmmst", "itmno text, itmdsc text, material text", "'A', 'Hex bolt', 'Steel'", "'B', 'Nut', 'Steel'")
+        + table("invhdr", "invno int, invdt int, invsts text", "1, 20260105, 'P'", "2, 20260106, 'V'")
+        + table(
+            "invdtl", "invno int, itmno text, qtyshp int, untprc int", "1, 'A', 2, 10", "1, 'B', 1, 3", "2, 'A', 9, 10"
+        )
+    )
+    assert rows_of(script, "revenue by product in 2026") == [("Hex bolt", 20), ("Nut", 3)]
+
+
+def test_variants_go_by_their_product_and_a_pairing_gives_its_category(rows_of):
+    script = (
+        table("plants", "id int PRIMARY KEY, name text", "1, 'Fern'", "2, 'Rose'")
+        + table(
+            "plant_variants",
+            "id int PRIMARY KEY, plant_id int, sku text, price int",
+            "1,1,'F1',9",
+            "2,1,'F2',9",
+            "3,2,'R1',9",
+        )
+        + table("categories", "id int PRIMARY KEY, name text", "1, 'Outdoor'", "2, 'Indoor'")
+        + table("plant_categories", "plant_id int, category_id int", "1, 2", "2, 1")
+        + table("sales", "plant_variant_id int, tax_category_id int, amount int", "1, 1, 5", "2, 1, 6", "3, 1, 8")
+    )
+    assert rows_of(script, "revenue by product") == [("Fern", 11), ("Rose", 8)]
+    assert rows_of(script, "revenue by category") == [("Indoor", 11), ("Outdoor", 8)]
+
+
+def test_a_member_goes_by_the_name_of_their_login(rows_of):
+    script = (
+        table("auth_user", "id int PRIMARY KEY, first_name text, last_name text", "7, 'Ann', 'Lee'")
+        + table("members", "id int PRIMARY KEY, user_id int, tier text", "1, 7, 'gold'")
+        + table("orders", "member_id int, total int", "1, 5")
+    )
+    assert rows_of(script, "revenue by customer") == [("Ann Lee", 5)]
+
+
+def test_receipts_for_bookings_are_not_the_sales(rows_of):
+    script = (
+        table("bookings", "id int PRIMARY KEY, booked_on date", "1, '2026-01-05'")
+        + table("booking_lines", "booking_id int, delegates int, fee_per_delegate int", "1, 3, 100")
+        + table("receipts", "booking_id int, received_on date, amount_received int", "1, '2026-02-05', 360")
+    )
+    assert rows_of(script) == [(300,)]
+
+
+def test_the_subject_of_a_flat_table_is_its_product(rows_of):
+    script = table(
+        "pizza_sales", "pizza_name text, pizza_size text, total int", "'Diavola', 'L', 9", "'Diavola', 'S', 5"
+    )
+    assert rows_of(script, "revenue by product") == [("Diavola", 14)]
+
+
+def test_prices_in_one_currency_are_added_whatever_was_paid_in(rows_of):
+    products = table("products", "id int PRIMARY KEY, name text, price_usd int", "1, 'Tent', 10")
+    assert rows_of(products + table("sales", "product_id int, qty int, currency text", "1,2,'EUR'", "1,1,'GBP'")) == [
+        (30,)
+    ]
+
+
+def test_a_sort_order_is_no_order(create, analyst_on):
+    script = ORDERS + table("brands", "id int PRIMARY KEY, name text, sort_order int", "1, 'Acme', 2")
+    script += table("order_lines", "order_id int, brand_id int, amount int", "1, 1, 100", "2, 1, 20", "3, 1, 3")
+    joins = analyst_on(create(script)).layer().semantics.joins
+    assert [join.from_ for join in joins] == [["order_lines.order_id"], ["order_lines.brand_id"]]
