@@ -41,7 +41,7 @@ class Counting(Rules):
                 *MEASURES, Kind.SHARE, Kind.OVER
             ):
                 continue
-            if word.value == "active" and {*sentence.fillers, *(item.word for item in sentence.items)} & _WINNING:
+            if word.value == "active" and sentence.says(_WINNING):
                 continue
             asking = sentence.before(word, Kind.HOW_MANY) or sentence.attached(noun, Kind.COUNT)
             most = sentence.before(word, Kind.TOP)
@@ -103,8 +103,7 @@ class Counting(Rules):
         )
         if not options or (draft.compare and compares_each and not vocabulary.is_a([name], "order", "product")):
             raise unplaced([noun])
-        is_won = {*sentence.fillers, *(item.word for item in sentence.items)} & _WINNING
-        if is_won and vocabulary.is_a([name], "customer"):
+        if sentence.says(_WINNING) and vocabulary.is_a([name], "customer"):
             raise unplaced([noun])  # new ones, or lost ones
         use(distinct)
         noun.kind, noun.value, noun.used = Kind.METRIC, options, False
@@ -145,15 +144,19 @@ class Counting(Rules):
         sentence, vocabulary = self.sentence, self.vocabulary
         counted, value = self._counted_by(asking), sentence.after(asking, Kind.VALUE)
         if not counted:
+            while value and (last := sentence.attached(value, Kind.VALUE)):  # "how many large lattes"
+                value = last
             if (
                 value
-                and sentence.has(*VERBS)
-                and any(map(vocabulary.is_about_products, value.value))
+                and self._is_about_selling()
+                and vocabulary.is_of_goods(value.value)
                 and vocabulary.metric("units")
             ):
                 asking.kind, asking.value = Kind.METRIC, vocabulary.metric("units")  # "how many Teslas"
             return
-        if counted.kind is Kind.METRIC and counted.word == "sales" and vocabulary.dimension("order"):
+        if counted.kind is Kind.NOUN and self._is_sold_as_units(counted):
+            counted.kind, counted.value = Kind.METRIC, vocabulary.metric("units")
+        elif counted.kind is Kind.METRIC and counted.word == "sales" and vocabulary.dimension("order"):
             counted.kind, counted.value = Kind.NOUN, vocabulary.dimension("order")
         elif counted.kind is Kind.METRIC and counted.word == "sales":
             counted.value = vocabulary.metric("orders")
@@ -172,9 +175,25 @@ class Counting(Rules):
         elif sentence.place(asking) < sentence.place(counted):
             counted.lead = asking.lead + counted.lead
 
+    def _is_about_selling(self) -> bool:
+        """As "how many oil changes did we do" is, and "how many tents do we have" is not."""
+        sentence = self.sentence
+        is_timed = self.draft.grain or (self.draft.period and self.draft.period.start)
+        is_held = sentence.has(Kind.ON_FILE) or sentence.says({"have", "had", "has", "got", "get", "receive", "need"})
+        is_done = any(item.kind is Kind.VALUE and item.lead[-1:] == ["we"] for item in sentence.items)  # "we shipped"
+        return sentence.has(*VERBS) or is_done or (bool(is_timed or sentence.says({"did"})) and not is_held)
+
+    def _is_sold_as_units(self, noun: Item) -> bool:
+        """Plants sold are units, though each plant has its variants."""
+        sentence, vocabulary = self.sentence, self.vocabulary
+        is_other = vocabulary.is_goods(noun.value) and not vocabulary.is_a(noun.value, "product")
+        return is_other and sentence.has(*VERBS) and not sentence.has(Kind.DISTINCT, Kind.OVER)
+
     def _counted_by(self, asking: Item) -> Item | None:
         sentence, countable = self.sentence, (Kind.NOUN, Kind.METRIC)
         counted = sentence.after(asking, *countable, skip=(Kind.DISTINCT, Kind.VALUE, Kind.PERIOD, Kind.BUY))
+        if counted and counted.used and counted.kind is Kind.NOUN:  # "how many low priority orders"
+            counted = sentence.after(counted, *countable, skip=(Kind.VALUE,))
         if counted and counted.lead and sentence.after(asking, Kind.VALUE):
             counted = None  # "how many Teslas to customers"
         if asking.kind is Kind.COUNT and not asking.lead:  # "order count"
@@ -239,11 +258,15 @@ class Counting(Rules):
         sentence, names = self.sentence, self.vocabulary.metric("average order value")
         for average in sentence.all(Kind.AVERAGE):
             noun = sentence.after(average, Kind.NOUN, skip=(Kind.VALUE, Kind.MONEY, Kind.PERIOD))
-            if names and noun and self.vocabulary.is_a(noun.value, "order") and not noun.is_plural:
+            if names and noun and self.vocabulary.is_a(noun.value, "order") and self._is_one_of_them(noun):
                 noun.kind, noun.value = Kind.METRIC, names
                 sentence.absorb(average, into=noun)
                 if (size := sentence.attached(noun, Kind.TRAILER)) and size.word == "size":
                     use(size)
+
+    def _is_one_of_them(self, noun: Item) -> bool:
+        """As in "the average value of orders", and not "average orders"."""
+        return not noun.is_plural or bool(self.sentence.before(noun, Kind.MONEY, skip=(Kind.VALUE, Kind.PERIOD)))
 
 
 def _says_product(noun: Item) -> bool:

@@ -6,10 +6,15 @@ from salesagent.formatting import listing
 from salesagent.reader.items import JOINERS, MARKERS, PICKERS, VERBS, Item, Kind, NotUnderstood, unplaced, use
 from salesagent.reader.names import Matches
 from salesagent.reader.rules import Context, Rules
+from salesagent.reader.vocabulary import COUPONS
 from salesagent.semantics.model import spoken
 from salesagent.semantics.query import Filter
 
 _LINKS = {"is", "are", "was", "were", "from", "come", "comes", "came", "went", "to", "does", "did", "do", "through"}
+
+# The words that a dimension's name may have, for "paid by" or "used" to be said of its values.
+_VIA = {"pay": ("pay", "tender"), "ship": ("ship", "delivery"), "bill": ("bill",), "use": (*COUPONS, "pay", "tender")}
+_DESTINATIONS = ("country", "state", "province", "city", "region")
 
 
 @dataclass(eq=False)
@@ -75,22 +80,33 @@ class Filtering(Rules):
         ):
             return True
         picks_groups = draft.count_groups or draft.thresholds or (draft.ranking and draft.groups)
+        asks_each = sentence.fillers & {"breakdown", "break", "split", "respectively", "side"}
+        is_combined = is_combined or ("total" in sentence.fillers and not asks_each)
         return not (is_combined or picks_groups or Kind.OR in joiners)
 
     def _read_via(self, word: Item) -> None:
         """ "Paid by card" and "shipped to France" name the value's dimension. With a period, also a date."""
-        value = self.sentence.after(word, Kind.VALUE)
-        fitting = [name for name in value.value if word.value in name] if value else []
-        if value and fitting and not (word.value == "ship" and self.draft.period):
+        sentence, vocabulary = self.sentence, self.vocabulary
+        after = sentence.after(word, Kind.VALUE, skip=(Kind.NOUN,))
+        if not (value := after or (sentence.before(word, Kind.VALUE) if word.value == "use" else None)):
+            return
+        fitting = [name for name in value.value if any(vocabulary.is_called(name, part) for part in _VIA[word.value])]
+        if word.word.endswith(" to") and word.value == "ship":
+            fitting = fitting or [name for name in value.value if name in _DESTINATIONS and len(value.value) == 1]
+        # The sales that went to France in May are May's sales. The orders may be those that left in May.
+        is_dated_otherwise = word.value == "ship" and self.draft.period and vocabulary.has_shipping_date
+        is_of_sales = any(item.value == vocabulary.metric("revenue") for item in sentence.all(Kind.METRIC))
+        if fitting and (is_of_sales or not is_dated_otherwise):
             value.value = {name: value.value[name] for name in fitting}
-            self.sentence.absorb(word, into=value)
+            value.lead = word.lead + value.lead if after else value.lead
+            sentence.items.remove(word)
 
     def _listed_together(self) -> list[list[Item]]:
         sentence = self.sentence
         runs: list[list[Item]] = []
         for item in sentence.all(Kind.VALUE):
             between = sentence.between(runs[-1][-1], item) if runs else []
-            if runs and all(other.kind in JOINERS or (other.kind is Kind.NOUN and other.used) for other in between):
+            if runs and all(other.kind in JOINERS or self._goes_with_a_value(other) for other in between):
                 if item.follows("to") and not between and runs[-1][-1].follows("from"):
                     raise unplaced([runs[-1][-1], item])  # "from Spain to France"
                 if any(all(name in other.value for other in runs[-1]) for name in item.value):
@@ -102,6 +118,14 @@ class Filtering(Rules):
                     raise unplaced([runs[-1][-1], *between, item])
             runs.append([item])
         return runs
+
+    def _goes_with_a_value(self, item: Item) -> bool:
+        """As the first "stores" of "mall stores vs outlet stores" does."""
+        sentence = self.sentence
+        is_repeated = any(o.value == item.value for o in sentence.items[sentence.place(item) + 1 :])
+        is_repeated = is_repeated or (item.kind is Kind.METRIC and bool(sentence.after(item, Kind.VERSUS)))
+        is_said_again = is_repeated and not item.lead and sentence.before(item, Kind.VALUE)
+        return item.kind in (Kind.NOUN, Kind.METRIC) and bool(item.used or is_said_again)
 
     def _read_run(self, items: list[Item]) -> None:
         sentence, vocabulary = self.sentence, self.vocabulary
@@ -131,8 +155,11 @@ class Filtering(Rules):
         sentence, matches = self.sentence, item.value
         left = None if item.follows(",") else sentence.before(item, Kind.NOUN, skip=(Kind.EXCEPT, Kind.ON_FILE))
         nouns = [noun for noun in (sentence.attached(item, Kind.NOUN), left) if noun]
+        is_size = all(name.endswith("size") for name in matches) and len(item.text) > 3
+        if is_size and nouns and not nouns[0].lead and self._is_sized_otherwise(nouns[0], matches):
+            raise unplaced([item, nouns[0]])  # "large orders" are not orders of a large pizza
         for noun in nouns:
-            if own := [name for name in matches if name in noun.value]:
+            if own := [name for name in matches if name in noun.value or self._also_goes_by(name, noun)]:
                 noun.used |= not self._is_group(noun)
                 return {name: matches[name] for name in own}
         usual = [name for name in matches if not self.vocabulary.semantics.dimensions[name].only_when_named]
@@ -140,6 +167,15 @@ class Filtering(Rules):
             where = listing([spoken(name) for name in matches], "or")
             raise NotUnderstood(f'The data has "{item.text}" only as a {where}. If that is what you mean, say so.')
         return {name: matches[name] for name in meant}
+
+    def _also_goes_by(self, name: str, noun: Item) -> bool:
+        """ "Fulfilled by Amazon" is about the fulfilment, whatever else is called that."""
+        is_attribute = not self.vocabulary.is_entity(noun.value[0]) and not self._is_group(noun)
+        return is_attribute and self.vocabulary.is_called(name, noun.word.split()[0])
+
+    def _is_sized_otherwise(self, noun: Item, matches: Matches) -> bool:
+        concept = next((name for name in ("order", "customer") if self.vocabulary.is_a(noun.value, name)), None)
+        return bool(concept) and not any(name.startswith(("customer", "company", "deal")) for name in matches)
 
     def _of_entity(self, noun: Item, dimensions: list[str], usual: list[str]) -> list[str]:
         vocabulary, entity = self.vocabulary, noun.value[0]

@@ -1,7 +1,7 @@
 """Which nouns of a question are groups to split by, and which are mere colour, as in "sold to customers"."""
 
 from salesagent.reader.counting import Counting
-from salesagent.reader.items import MARKERS, MEASURES, PICKERS, VERBS, Item, Kind, unplaced, use
+from salesagent.reader.items import MARKERS, MEASURES, PICKERS, VERBS, Item, Kind, stem, unplaced, use
 from salesagent.reader.rules import Context, Rules
 
 # What may stand between a marker and its noun: "top 5 selling jazz tracks".
@@ -67,8 +67,13 @@ class Grouping(Rules):
 
     def _is_marked(self, noun: Item) -> bool:
         sentence, groups = self.sentence, self.draft.groups
+        if groups and self.vocabulary.is_goods(noun.value) and not noun.is_plural:
+            most = sentence.before(noun, Kind.TOP, skip=(Kind.VALUE,))
+            is_amount = (most and most.word in ("most", "least")) or self._opening(noun).follows("of")
+            if is_amount and not _is_generic(noun):  # "which town buys the most coffee"
+                return False
         if sentence.before(noun, *MARKERS, skip=_MODIFIERS) or noun.lead[-1:] == ["what"]:
-            return not (groups and noun.lead)  # but not the customers of "top rep for customers"
+            return not (groups and self._opening(noun).lead)  # but not those of "top rep for French customers"
         if sentence.before(noun, Kind.AND) or noun.follows(","):  # "by region and channel"
             neighbour = sentence.before(noun, Kind.NOUN, Kind.GRAIN, skip=(Kind.AND,))
             if neighbour and (neighbour in groups or (neighbour.kind is Kind.GRAIN and sentence.has(Kind.BY))):
@@ -76,6 +81,31 @@ class Grouping(Rules):
         by = sentence.after(noun, Kind.BY, Kind.RANK)  # "customers ranked by revenue"
         is_sorted = by and sentence.after(by, Kind.METRIC, Kind.MONEY, Kind.BUY, skip=(Kind.BY,))
         return bool(is_sorted or sentence.before(noun, Kind.NUMBER))
+
+    def _opening(self, noun: Item) -> Item:
+        """The first of the values that stand before it, as in "Gold tier customers"; or else itself."""
+        while not noun.lead and (before := self.sentence.before(noun, Kind.VALUE, Kind.NOUN)):
+            if before.kind is Kind.NOUN and (not before.used or not self.sentence.before(before, Kind.VALUE)):
+                break
+            noun = before
+        return noun
+
+    def _is_colour(self, noun: Item) -> bool:
+        """Whether it only says what is sold, or who sells or buys it, and asks for no split."""
+        sentence, vocabulary = self.sentence, self.vocabulary
+        opening, name = self._opening(noun), noun.value[0]
+        if sentence.says({"their", "its"}) or sentence.has(Kind.EACH, Kind.THEY) or "list" in sentence.fillers:
+            return False
+        is_goods = vocabulary.is_goods(noun.value) and not _is_generic(noun)
+        if opening is not noun and (is_goods or vocabulary.is_entity(name)):  # "Alberta stores", "French wine"
+            values = [item for item in (opening, *sentence.between(opening, noun)) if item.kind is Kind.VALUE]
+            if is_goods or any(vocabulary.describes(own, name) for value in values for own in value.value):
+                return True
+        if is_goods and (not noun.is_plural or sentence.attached(noun, *MEASURES)):  # "book revenue"
+            return True
+        acts = sentence.after(noun, *VERBS, skip=(Kind.VALUE, Kind.PERIOD))  # "what did the shop turn over"
+        is_asked = sentence.has(Kind.HOW_MUCH) or (opening.follows("what") and opening.follows("did", "do", "does"))
+        return bool(acts and is_asked) and vocabulary.is_a(noun.value, "customer", "store", "rep")
 
     def _read_who(self, who: Item) -> None:
         sentence = self.sentence
@@ -100,7 +130,9 @@ class Grouping(Rules):
             raise unplaced([noun])  # "customers with a company"
         is_subject = not sentence.has_before(noun, *MEASURES)
         is_order, is_split = vocabulary.is_a(noun.value, "order"), bool(draft.groups or draft.grain or draft.week_split)
-        in_every_sale = is_order or vocabulary.is_a(noun.value, "customer", "product")
+        in_every_sale = (
+            is_order or vocabulary.is_a(noun.value, "customer", "product") or vocabulary.is_goods(noun.value)
+        )
         beside_value = sentence.before(noun, Kind.VALUE) or sentence.after(noun, Kind.VALUE, skip=(Kind.EXCEPT,))
         if is_subject and not draft.groups and sentence.has(Kind.OVER, Kind.TOP, Kind.THAT, Kind.WHO, Kind.RANK):
             draft.groups.append(noun)  # "customers who spent over 20k"
@@ -109,6 +141,10 @@ class Grouping(Rules):
                 self._counting.count(noun)  # "orders by month", "cars sold by make"
             elif not in_every_sale:
                 raise unplaced([noun])
+        elif noun.word.endswith("members") and not beside_value and not is_subject:
+            raise unplaced([noun])  # many a sale is to no member
+        elif self._is_colour(noun):
+            return
         elif in_every_sale:
             asks_amount = sentence.has(Kind.HOW_MUCH) or noun.lead[-2:] in (["what", "do"], ["what", "did"])
             if is_subject and not (is_order or is_split or beside_value or asks_amount):
@@ -123,7 +159,14 @@ class Grouping(Rules):
         value = sentence.after(noun, Kind.VALUE)
         picks = clause if clause and clause.word not in ("spend", "buy", "pay", "place") else None
         picks = picks or (value if value and value.follows("with") else None)
+        if clause and clause.word == "placed" and self.vocabulary.is_a(noun.value, "order"):
+            picks = None
         is_colour = noun not in self.draft.groups and not self.vocabulary.is_a(noun.value, "product")
         if picks and is_colour and (sentence.has_before(noun, *MEASURES) or picks.kind in (Kind.WHO, Kind.THAT)):
             raise unplaced([noun, picks])
         use(clause)
+
+
+def _is_generic(noun: Item) -> bool:
+    """ "Product revenue" is that of each product, and "book revenue" that of all books."""
+    return stem(noun.word).split()[-1] in ("product", "item", "sku", "article", "variant", "service", "title")

@@ -122,6 +122,7 @@ class Sentence:
             else:
                 item.lead, lead = lead, []
                 self.items.append(item)
+        self.closing = lead  # the filler words at the end
 
     def all(self, *kinds: Kind) -> list[Item]:
         """Those not yet accounted for."""
@@ -134,6 +135,11 @@ class Sentence:
 
     def has(self, *kinds: Kind) -> bool:
         return any(item.kind in kinds for item in self.items)
+
+    def says(self, words: set[str]) -> bool:
+        """Whether any of these comes after its opening, where "could I get" is mere politeness."""
+        said = {word for item in self.items[1:] for word in (*item.lead, item.word)}
+        return not words.isdisjoint(said | set(self.closing))
 
     def place(self, item: Item) -> int:
         return self.items.index(item)

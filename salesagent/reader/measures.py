@@ -5,6 +5,7 @@ from salesagent.reader.rules import Rules
 from salesagent.semantics.query import Threshold
 
 _PLAIN_UNITS = ("unit", "units", "quantity", "qty", "volume")
+_SHIPPING = ("ship", "dispatch", "despatch")
 _DOLLARS = (None, "USD", "CAD", "AUD", "NZD", "SGD", "HKD")
 # With one of these, a question that names no metric asks for revenue.
 _ASK_FOR_FIGURES = {"total", "totals", "figures", "numbers", "performance", "perform", "performed", "performing"}
@@ -29,6 +30,8 @@ class Measures(Rules):
         verbs, asks_amount = sentence.take(*VERBS), sentence.take(Kind.HOW_MUCH)
         if (hiring := [verb for verb in verbs if verb.word.startswith("hir")]) and self._is_about_reps():
             raise unplaced(hiring)  # customers hire equipment, but reps are hired
+        if (shipping := [verb for verb in verbs if verb.word.startswith(_SHIPPING)]) and self._ships_later():
+            raise unplaced(shipping)
         use(*(sentence.before(item, Kind.BY) for item in [*money, *verbs]))  # "by spend"
         sentence.take(Kind.ON_FILE)
         if draft.metrics or (self.earlier and not money):
@@ -55,6 +58,9 @@ class Measures(Rules):
         is_countable = sold and sold.is_plural and all(map(self.vocabulary.is_about_products, sold.value))
         return bool(is_countable) and not (self.sentence.has(Kind.TOP, *PICKERS) or "how" in self.sentence.fillers)
 
+    def _ships_later(self) -> bool:
+        return self.vocabulary.has_shipping_date or bool(self.names.exactly("shipped", "shipped"))
+
     def _is_about_reps(self) -> bool:
         counted = self.vocabulary.counted_by(self.draft.metrics)
         return self.vocabulary.is_a([*counted, *(name for noun in self.draft.dimensions for name in noun)], "rep")
@@ -77,6 +83,7 @@ class Measures(Rules):
         ranks = (
             ranks or (values > 1 and self.sentence.has(Kind.VERSUS)) or (values > 0 and self.sentence.has(Kind.SERIES))
         )
+        ranks = ranks or (self.sentence.has(Kind.SHARE) and (values > 0 or bool(self.draft.groups)))
         return bool(ranks or fillers & _ASK_FOR_FIGURES or (asks_how and has_when_or_where))
 
     def _read_threshold(self, over: Item) -> None:
@@ -182,7 +189,9 @@ class Measures(Rules):
     def _read_money(self, money: list[Item], metrics: list[Item]) -> None:
         draft, known = self.draft, self.vocabulary.semantics.currency
         for item in money:
-            fits = known in _DOLLARS if item.value == "$" else item.value in (None, known or "USD")
+            fits = known in _DOLLARS if item.value == "$" else item.value in (None, known or item.value)
+            if not known and item.value in ("GBP", "EUR"):
+                draft.notes.append("The data names no currency. The amounts are as it has them, and not converted.")
             if not fits:
                 raise NotUnderstood(f'I cannot convert currencies, and the amounts may not be in "{item.text}".')
         if not draft.metrics or any(self.vocabulary.is_money(options[0]) for options in draft.metrics):

@@ -1,19 +1,27 @@
 """Finds the values of the data that a question names: in full, by another name, in part, or with a slip."""
 
+import re
 from collections.abc import Iterable
 
 from salesagent.formatting import listing
 from salesagent.reader.items import NotUnderstood, stem
 from salesagent.reader.vocabulary import Vocabulary
+from salesagent.reader.words import THINGS
+from salesagent.semantics.aliases import SAME_THING, is_code, rewordings
 from salesagent.semantics.model import spoken
 from salesagent.semantics.places import SAME_PLACE, STATES, countries
 from salesagent.semantics.values import Values, as_typed
-from salesagent.spelling import nearest
+from salesagent.spelling import nearest, singular_key
 
 Matches = dict[str, list[str]]  # by dimension, the stored spellings
 
 _FEW_VALUES = 60
 _MOST_OFFERED = 6
+_MOST_OF_A_KIND = 60
+_YES, _NO = {"y", "yes", "1", "1 0", "true", "t"}, {"n", "no", "0", "0 0", "false", "f"}
+_OTHER_WAYS_ONLINE = {"app", "mobile", "mobile app", "amazon", "ebay", "etsy", "marketplace", "instagram", "social"}
+# What follows the thing itself in a product's name: "Helmet, Blue", "Dimmer 600W", "Jacket - Large".
+_DETAILS = re.compile(r"(?:,| - | ?\(| \d).*")
 
 
 class WhichName(NotUnderstood):
@@ -37,27 +45,49 @@ class Names:
     def is_shared(self, dimension: str, spellings: Iterable[str]) -> bool:
         return dimension in self._values and any(value in self._values[dimension].shared for value in spellings)
 
+    def yes(self, dimension: str) -> list[str]:
+        """How it spells yes, if it is a matter of yes or no."""
+        keys = self._values[dimension].by_key if dimension in self._values else {}
+        is_flag = len(keys) <= 2 and set(keys) <= _YES | _NO
+        return [value for key in keys if key in _YES for value in keys[key]] if is_flag else []
+
+    def other_than(self, dimension: str, spellings: list[str]) -> list[str]:
+        """The other value, if it has just two."""
+        others = [found for found in self._values[dimension].by_key.values() if not set(found) & set(spellings)]
+        return others[0] if len(others) == 1 else []
+
+    def is_in_some_kind(self, word: str) -> bool:
+        """Whether it is a word in the name of a product or a category."""
+        return any(not self._is_party(name) for name, _ in self._by_part(word))
+
     def exactly(self, key: str, typed: str) -> Matches:
-        found = {name: values.exactly(key) or self._by_other_name(key, name) for name, values in self._values.items()}
+        is_coded = is_code(key)
+        found = {
+            name: values.exactly(key) or (values.by_other_name(key, name) if is_coded else values.numbered(key))
+            for name, values in self._values.items()
+        }
         return {name: as_typed(spellings, typed) for name, spellings in found.items() if spellings}
 
-    def loosely(self, key: str, typed: str) -> Matches:
+    def loosely(self, key: str, typed: str, named: list[str]) -> Matches:
         """For words that are nothing else. A country that is not in the data is no part of some other name."""
-        if self._vocabulary.is_plain_english(key) and not typed.isupper() and key not in SAME_PLACE:
+        is_plain = self._vocabulary.is_plain_english(key) and key not in THINGS
+        if is_plain and not (typed.isupper() or key in SAME_PLACE or key in SAME_THING):
             return {}  # "no" is not Norway
-        if found := {n: v for n, values in self._values.items() if (v := values.by_other_name(key, n))}:
+        if found := {name: values for name in self._values if (values := self._by_other_name(key, name))}:
             return found
-        if self._vocabulary.is_plain_english(key) or key in SAME_PLACE or key in STATES or key in countries():
+        if is_plain or key in SAME_PLACE or key in STATES or key in countries():
             return {}
-        candidates = self._by_initials(typed) or self._by_part(key) or self._by_slip(key)
+        wordings = [key, *rewordings(key)]
+        parts = [pair for wording in wordings for pair in self._by_part(wording)]
+        candidates = self._by_initials(typed) or list(dict.fromkeys(parts)) or self._by_slip(key)
         if any(name in self.cut for name, _ in candidates):
             return {}  # the name that was meant may be past the limit
         # Of one customer and fifty songs with "Acme" in their names, the customer is meant.
-        for preferred in (self._is_primary, self._is_party_or_category):
+        for preferred in (named.__contains__, self._is_primary):
             candidates = [pair for pair in candidates if preferred(pair[0])] or candidates
-        if self._is_one_kind(key, candidates):
-            name = candidates[0][0]
-            return {name: [value for _, other in candidates for value in self._values[name].by_key[other]]}
+        if (key != stem(key) or typed.islower()) and (kind := self._one_kind(wordings, candidates)):
+            return kind
+        candidates = [pair for pair in candidates if self._is_party_or_category(pair[0])] or candidates
         if len({other for _, other in candidates}) > 1:
             offered = [f"{self._values[name].by_key[other][0]} ({spoken(name)})" for name, other in candidates]
             more = ", or another" if len(offered) > _MOST_OFFERED else ""
@@ -65,16 +95,19 @@ class Names:
             raise WhichName(question, typed, [self._values[name].by_key[key][0] for name, key in candidates])
         return {name: self._values[name].by_key[other] for name, other in candidates}
 
-    def _is_one_kind(self, key: str, candidates: list[tuple[str, str]]) -> bool:
-        """ "Tents" are the 2P Tent and the 4P Tent, unless there are also Tent Pegs."""
-        dimensions = {name for name, _ in candidates}
-        return (
-            key != stem(key)
-            and len(dimensions) == 1
-            and len(candidates) <= _MOST_OFFERED
-            and self._vocabulary.is_about_products(*dimensions)
-            and all(stem(other).endswith(f" {stem(key)}") for _, other in candidates)
+    def _one_kind(self, wordings: list[str], candidates: list[tuple[str, str]]) -> Matches:
+        """ "Tents" are the 2P Tent and the 4P Tent, unless there are also Tent Pegs. Categories come first."""
+        goods = [pair for pair in candidates if self._vocabulary.is_about_products(pair[0])]
+        goods = [pair for pair in goods if self._is_party_or_category(pair[0])] or goods
+        dimensions, endings = {name for name, _ in goods}, tuple(f" {stem(wording)}" for wording in wordings)
+        if len(dimensions) != 1 or not 1 < len(goods) <= _MOST_OF_A_KIND:
+            return {}
+        spellings = [value for name, key in goods for value in self._values[name].by_key[key]]
+        is_each = all(
+            any(f" {singular_key(text)}".endswith(endings) for text in (value, _DETAILS.sub("", value)))
+            for value in spellings
         )
+        return {dimensions.pop(): spellings} if is_each else {}
 
     def closest(self, key: str) -> str | None:
         """Only to suggest."""
@@ -84,8 +117,9 @@ class Names:
         return None
 
     def _by_other_name(self, key: str, dimension: str) -> list[str]:
-        known = key in SAME_PLACE or key in STATES
-        return self._values[dimension].by_other_name(key, dimension) if known else []
+        values = self._values[dimension]
+        is_wider = key in SAME_THING["online"] and any(map(values.exactly, _OTHER_WAYS_ONLINE))
+        return [] if is_wider else values.by_other_name(key, dimension)
 
     def _by_initials(self, typed: str) -> list[tuple[str, str]]:
         if not (typed.isupper() and 2 <= len(typed) <= 5):
@@ -95,7 +129,7 @@ class Names:
             for name, values in self._values.items()
             if self.is_small(name)
             for key in values.by_key
-            if "".join(word[0] for word in key.split() if word != "and") == typed.lower()
+            if "".join(word[0] for word in key.split() if word != "and") == typed.lower().replace("&", "")
         ]
 
     def _by_part(self, key: str) -> list[tuple[str, str]]:
@@ -106,7 +140,7 @@ class Names:
             for name, values in self._values.items()
             # Among thousands of titles almost any word occurs, so there it takes two.
             if " " in key or self._is_party_or_category(name) or (len(values.by_key) <= 200 and len(key) > 3)
-            for other in values.containing(key, _MOST_OFFERED + 1)
+            for other in values.containing(key, (_MOST_OFFERED if self._is_party(name) else _MOST_OF_A_KIND) + 1)
         ]
 
     def _by_slip(self, key: str) -> list[tuple[str, str]]:
@@ -117,4 +151,7 @@ class Names:
 
     def _is_party_or_category(self, name: str) -> bool:
         is_category = self.is_small(name) and not self._vocabulary.is_a([name], "product")
-        return is_category or self._vocabulary.is_a([name], "customer", "rep")
+        return is_category or self._is_party(name)
+
+    def _is_party(self, name: str) -> bool:
+        return self._vocabulary.is_a([name], "customer", "rep")

@@ -5,6 +5,8 @@ from salesagent.reader.rules import Rules
 from salesagent.semantics.period_phrases import parse_period
 from salesagent.spelling import plural, singular
 
+_IMPLIED = dict.fromkeys(("often", "frequently", "frequent", "used", "common"), "orders") | {"popular": "units"}
+
 
 class Phrases(Rules):
     def read(self) -> None:
@@ -13,6 +15,8 @@ class Phrases(Rules):
             self._join_owner(noun)
         for word in sentence.all(Kind.TRAILER):
             if self._adds_nothing(word):
+                if word.word == "members" and (value := sentence.before(word, Kind.VALUE)):
+                    value.text += " members"
                 sentence.items.remove(word)
         for word in sentence.all(Kind.WHICH):
             if sentence.before(word, Kind.NOUN) and not word.lead:  # "reps which had orders"
@@ -21,7 +25,7 @@ class Phrases(Rules):
             if word.word == "drop" and sentence.attached(word, Kind.VALUE):  # "by region, drop Asia"
                 word.kind = Kind.EXCEPT
         for word in sentence.all(Kind.HOW_OFTEN):  # "how many times has Acme ordered"
-            if sentence.has(Kind.BUY) and (orders := self.vocabulary.metric("orders")):
+            if sentence.has(Kind.BUY, Kind.VIA) and (orders := self.vocabulary.metric("orders")):
                 word.kind, word.value = Kind.METRIC, orders
         for word in sentence.all(Kind.OR_MORE):  # "20k or more" is "at least 20k"
             if number := sentence.before(word, Kind.NUMBER, skip=(Kind.MONEY, Kind.METRIC, Kind.NOUN)):
@@ -35,6 +39,12 @@ class Phrases(Rules):
             self._join_ratio(share)
         for metric in sentence.all(Kind.METRIC):
             self._join_left_out(metric)
+        for word in sentence.all(Kind.UNTAXED):  # out of the way, as in "average pre-tax invoice"
+            if sentence.attached(word, Kind.NOUN, Kind.METRIC) and not word.lead:
+                sentence.items.remove(word)
+                sentence.items.append(word)
+        if len(sentence.items) > 1 and (last := sentence.items[-1]).kind is Kind.HOW_MANY:  # "tents sold: how many?"
+            sentence.items = [last, *sentence.items[:-1]]
         for top in sentence.all(Kind.TOP):
             self._join_superlative(top)
         for noun in sentence.all(Kind.NOUN):
@@ -48,6 +58,9 @@ class Phrases(Rules):
             ):
                 word.kind = Kind.SHARE
         for over in sentence.all(Kind.OVER):
+            if over.word == "under" and sentence.after(over, Kind.VALUE) and not sentence.before(over, Kind.VALUE):
+                sentence.items.remove(over)  # "sold under the spring promotion"
+                continue
             self._read_than(over)
         for word in sentence.all(Kind.TOP, Kind.HOW_MANY):
             self._supply_noun(word)
@@ -102,11 +115,14 @@ class Phrases(Rules):
             return
         kind, concept = sentence.after(word, Kind.VALUE, skip=(Kind.NUMBER, Kind.SELL)), None
         kind = None if kind and kind.lead else kind
-        if kind and kind.is_plural and len(sentence.all(Kind.VALUE)) == 1:
-            if all(name.startswith(("customer_", "segment")) for name in kind.value):
-                concept = "customer"
-            elif word.kind is Kind.TOP and all(map(vocabulary.is_about_products, kind.value)):
-                concept = "product"
+        while (
+            kind and (last := sentence.after(kind, Kind.VALUE, skip=(Kind.OR,))) and not last.lead
+        ):  # "top 5 dog toys"
+            kind = last
+        is_seller = sentence.attached(word, Kind.SELL) or word.word.endswith(("selling", "popular"))
+        if kind and (kind.is_plural or is_seller):  # "the best-selling bed"
+            concept = self._kind_of(kind)
+            concept = None if concept == "product" and word.kind is not Kind.TOP else concept
         elif (
             word.kind is Kind.TOP
             and not kind
@@ -114,14 +130,32 @@ class Phrases(Rules):
         ):
             concept = "product" if verb.follows("what", "whats") else None
         if concept and (names := vocabulary.dimension(concept)):
-            noun = Item(Kind.NOUN, plural(concept) if kind else concept, names)
-            sentence.items.insert(sentence.place(kind) if kind else sentence.place(word) + 1, noun)
+            noun = Item(Kind.NOUN, plural(concept) if kind and kind.is_plural else concept, names)
+            sentence.items.insert(sentence.place(kind or word) + 1, noun)
+
+    def _kind_of(self, value: Item) -> str | None:
+        """What "pubs" are, if Pub is a type of customer or of outlet."""
+        vocabulary = self.vocabulary
+        for concept in () if vocabulary.is_a(list(value.value), "customer", "store", "rep") else ("customer", "store"):
+            if all(vocabulary.classifies(name, concept) for name in value.value):
+                return concept
+        if all(name.startswith("segment") for name in value.value):
+            return "customer"
+        is_group_of_goods = all(map(vocabulary.is_about_products, value.value))
+        return "product" if is_group_of_goods and not vocabulary.is_a(list(value.value), "product") else None
 
     def _adds_nothing(self, word: Item) -> bool:
         """ "Gold members", "the biggest single order", "what did discounts cost us", "dear team"."""
         if word.word.startswith("team"):  # but a rep's team is more than the rep
             value = self.sentence.before(word, Kind.VALUE)
             return not (value and self.vocabulary.is_a(list(value.value), "rep"))
+        if word.word.endswith("thing"):
+            return bool(self.sentence.before(word, *VERBS))
+        if word.word == "single" and self.sentence.attached(word, Kind.TOP):
+            self.sentence.items[self.sentence.place(word) + 1].lead = word.lead
+            return True
+        if word.word.startswith("cost") and (amount := self.sentence.after(word, Kind.METRIC)) and amount.follows("in"):
+            return bool(amount.value == self.vocabulary.metric("discounts"))
         if word.word == "size" and (metric := self.sentence.before(word, Kind.METRIC)):
             return bool(metric.value == self.vocabulary.metric("average order value")) and not word.lead
         after = Kind.TOP if word.word == "single" else Kind.METRIC if word.word.startswith("cost") else Kind.VALUE
@@ -156,11 +190,15 @@ class Phrases(Rules):
             if part:
                 sentence.absorb(part, into=whole)
 
+    def _is_chosen_per_order(self, noun: Item) -> bool:
+        """The most popular payment method is that of the most orders."""
+        return any(word in name for name in noun.value for word in ("pay", "tender", "ship", "method", "channel"))
+
     def _join_superlative(self, top: Item) -> None:
         sentence = self.sentence
-        implied = {"popular": "units", "often": "orders", "frequently": "orders", "frequent": "orders"}.get(
-            top.word.split()[-1]
-        )
+        implied = next((_IMPLIED[word] for word in top.word.split() if word in _IMPLIED), None)
+        if implied == "units" and any(self._is_chosen_per_order(noun) for noun in sentence.all(Kind.NOUN)):
+            implied = "orders"
         value = sentence.attached(top, Kind.VALUE)
         is_countable = value and (value.is_plural or self.vocabulary.is_a(list(value.value), "product"))
         if top.word in ("most", "fewest") and value and is_countable and sentence.before(top, *VERBS):

@@ -11,9 +11,11 @@ from salesagent.reader.calling import AnalysisCall, cued_tools, read_call, words
 from salesagent.reader.counting import Counting
 from salesagent.reader.draft import Draft
 from salesagent.reader.filtering import Filtering
+from salesagent.reader.flags import Flags
 from salesagent.reader.grouping import Grouping
 from salesagent.reader.items import Item, Kind, NotUnderstood, Sentence, unplaced, use
 from salesagent.reader.measures import Measures
+from salesagent.reader.mending import Mender
 from salesagent.reader.names import Names, WhichName
 from salesagent.reader.phrases import Phrases
 from salesagent.reader.ranking import Rankings
@@ -32,9 +34,10 @@ from salesagent.spelling import phrase_key
 _MOST_WORDS = 60
 _COMMAND = re.compile(
     r"\W*(?:please |can you |could you )*"
-    r"(?:delete|remove|drop|erase|update|change|set|raise|lower|increase|decrease|insert|add(?! up)|create|rename"
-    r"|reassign|assign|cancel|void|refund(?! amount| total|ed)|mark|truncate|alter|edit)\b"
-    r"(?! (?:in|of|from|by|me|vs)\b)",
+    r"(?:delete|remove|drop|erase|update|change|set(?=.*(?: to |=))|raise|lower|increase|decrease|insert"
+    r"|add(?! up| ons?\b)|create|rename"
+    r"|reassign|assign|cancel|void|refund(?! amount| total|ed)|mark(?=.* (?:as|paid|shipped)\b)|truncate|alter|edit)\b"
+    r"(?![-'\u2019]| (?:in|of|from|by|me|vs)\b)",
     re.IGNORECASE,
 )
 
@@ -76,7 +79,7 @@ class Reader:
             raise asking
         try:
             sentence, names, notes = self._tagged(question, {}, cancel)
-            return Understanding(self._interpret(sentence, names, earlier), notes)
+            return Understanding(self._interpret(sentence, names, earlier, notes), notes)
         except NotUnderstood as problem:
             # An analysis knows more of the words, so what it could not place is nearer the cause.
             is_nearer = problems and isinstance(problem, _Unknown) and cued_tools(question)
@@ -86,18 +89,21 @@ class Reader:
         """With a note of any liberties that were taken."""
         calendar = self.layer.calendar
         names = Names(self.layer.values.current(cancel), self._vocabulary)
-        tagger = Tagger(question, self._vocabulary, names, calendar, words)
-        items = tagger.strictly()
+        items = [item for item, _, _ in Tagger(question, self._vocabulary, names, calendar, words).tag({})]
+        notes = []
         if any(item.kind is Kind.UNKNOWN for item in items):
             names = Names(self.layer.values.current(cancel, thorough=True), self._vocabulary)
-            tagger = Tagger(question, self._vocabulary, names, calendar, words)
-            items = tagger.leniently()
+            mender = Mender(Tagger(question, self._vocabulary, names, calendar, words))
+            items = mender.items()
+            notes = [f"I read {listing(mender.liberties)}."] if mender.liberties else []
         if unknown := [item for item in items if item.is_unknown]:
             raise _not_in_the_data(unknown, names)
-        return Sentence(items), names, [f"I read {listing(tagger.liberties)}."] if tagger.liberties else []
+        return Sentence(items), names, notes
 
-    def _interpret(self, sentence: Sentence, names: Names, earlier: MetricQuery | None) -> list[MetricQuery]:
-        vocabulary, draft = self._vocabulary, Draft()
+    def _interpret(
+        self, sentence: Sentence, names: Names, earlier: MetricQuery | None, notes: list[str]
+    ) -> list[MetricQuery]:
+        vocabulary, draft = self._vocabulary, Draft(notes=notes)
         about_orders = any(vocabulary.is_a(noun.value, "order") for noun in sentence.all(Kind.NOUN))
         if not (earlier and follow_ups.is_follow_up(sentence, about_orders)):
             earlier = None
@@ -112,6 +118,7 @@ class Reader:
             Counting(context),
             Grouping(context),
         )
+        Flags(context).read()
         for rules in (Phrases(context), averages, Weekdays(context), Timing(context), filtering, counting, grouping):
             rules.read()
         Measures(context).read()

@@ -1,19 +1,15 @@
 """Gives each stretch of a question its meaning, preferring the longest stretch that has one."""
 
-from dataclasses import replace
 from itertools import takewhile
 
-from salesagent.formatting import listing
-from salesagent.reader.items import MARKERS, VERBS, Item, Kind, stem
-from salesagent.reader.names import Matches, Names, WhichName
-from salesagent.reader.tokens import Token, read_number, split
+from salesagent.reader.items import JOINERS, MARKERS, VERBS, Item, Kind, stem
+from salesagent.reader.names import Matches, Names
+from salesagent.reader.tokens import Token, key_of, read_number, split
 from salesagent.reader.vocabulary import Vocabulary
 from salesagent.reader.wording import tidy
-from salesagent.reader.words import CUE_WORDS, KEYWORDS, ORDINARY, Keywords
+from salesagent.reader.words import KEYWORDS, THINGS, Keywords
 from salesagent.semantics.period_phrases import PERIOD_WORDS, parse_period
 from salesagent.semantics.periods import Calendar
-from salesagent.semantics.values import is_other_form
-from salesagent.spelling import is_slip, phrase_key
 
 _LONGEST_PHRASE = 14
 _SOFT = (
@@ -30,8 +26,10 @@ _SOFT = (
     Kind.PLACE,
 )
 _BEFORE_A_NOUN = (*MARKERS, Kind.NUMBER, Kind.NOUN, Kind.AND, Kind.AVERAGE, Kind.HOW_MANY, Kind.DISTINCT, Kind.VALUE)
+_BEFORE_A_GROUP = (*MARKERS, Kind.NUMBER, Kind.AND, Kind.EXCEPT)
 _LEADS = ("the", "of", "for", "from")
 Found = tuple[int, Kind, object]  # how many tokens, and their meaning
+Tagged = tuple[Item, int, int]  # with its first token, and the one after its last
 
 
 class Tagger:
@@ -39,83 +37,43 @@ class Tagger:
         self, question: str, vocabulary: Vocabulary, names: Names, calendar: Calendar, further: Keywords
     ) -> None:
         self._keywords = KEYWORDS | further
-        self._text = tidy(question)
-        self._tokens = split(self._text)
-        self._vocabulary = vocabulary
-        self._names = names
+        self.text = tidy(question)
+        self.tokens = split(self.text)
+        self.vocabulary = vocabulary
+        self.names = names
         self._calendar = calendar
-        self.liberties: list[str] = []  # what was read otherwise than it was typed
 
-    def strictly(self) -> list[Item]:
-        return [item for item, _, _ in self._tag({})]
+    def is_filler(self, token: Token) -> bool:
+        return self._keywords.get(token.key, [None])[0] is Kind.FILLER and token.key not in THINGS
 
-    def leniently(self) -> list[Item]:
-        """Also with slips corrected, and with names that are given in part."""
-        loose: dict[int, Found] = {}
-        asking: WhichName | None = None
-        for item, start, end in self._tag({}):
-            if item.kind is Kind.UNKNOWN:
-                for index in range(start, end):
-                    if not any(at <= index < at + found[0] for at, found in loose.items()):
-                        try:
-                            self._mend(index, loose)
-                        except WhichName as question:
-                            asking, loose[index] = asking or question, (1, Kind.FILLER, None)
-        items = [item for item, _, _ in self._tag(loose)]
-        if asking and not any(item.is_unknown for item in items):  # or the reply would only lead to a decline
-            raise asking
-        return items
-
-    def _mend(self, index: int, loose: dict[int, Found]) -> None:
-        """Try the longest stretch round an unknown word as a name; then the word as a slip of a known one."""
-        tokens = self._tokens
-        spans = [
-            (a, b) for a in range(max(0, index - 3), index + 1) for b in range(index + 1, min(len(tokens), a + 5) + 1)
-        ]
-        for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
-            if end - start == 1 and (word := self._corrected(index)):
-                self.liberties.append(f'"{tokens[index].text}" as {word}')
-                tokens[index] = replace(tokens[index], key=word, text=word)
-                return
-            edges = (tokens[start], tokens[end - 1])
-            if all(edge.key and self._keywords.get(edge.key, [None])[0] is not Kind.FILLER for edge in edges):
-                typed = self._typed(start, end)
-                if matches := self._names.loosely(
-                    _key(tokens[start:end]), typed.lower() if self._text.isupper() else typed
-                ):
-                    meant = {phrase_key(value): value for value in next(iter(matches.values()))}
-                    self.liberties.append(f'"{typed}" as {listing(list(meant.values()))}')
-                    loose[start] = (end - start, Kind.VALUE, matches)
-                    return
-
-    def _corrected(self, index: int) -> str | None:
-        token = self._tokens[index]
-        if token.key in ORDINARY or token.key in CUE_WORDS or not token.key:  # "stopped" is no slip of "shopped"
-            return None
-        is_name = index and token.text.istitle() and not self._text.istitle()  # or a month
-        known = PERIOD_WORDS if is_name else self._vocabulary.spellings
-        close = [word for word in known if abs(len(word) - len(token.key)) <= 2 and _is_slip_of_word(token.key, word)]
-        # A dropped letter is the commonest slip: "monthy" is "monthly" sooner than "month".
-        if len(set(map(stem, close))) > 1:
-            close = [word for word in close if len(word) == len(token.key) + 1]
-        return min(close, key=lambda word: abs(len(word) - len(token.key))) if len(set(map(stem, close))) == 1 else None
-
-    def _tag(self, loose: dict[int, Found]) -> list[tuple[Item, int, int]]:
-        tagged: list[tuple[Item, int, int]] = []
+    def tag(self, mended: dict[int, Found]) -> list[Tagged]:
+        tagged: list[Tagged] = []
         index, previous = 0, None
-        while index < len(self._tokens):
-            length, kind, value = loose.get(index) or self._meaning(index, previous)
+        while index < len(self.tokens):
+            length, kind, value = mended.get(index) or self._meaning(index, previous)
             start, index = index, index + length
+            if kind in (Kind.UNKNOWN, Kind.TRAILER) and tagged and self._names_its_kind(start, index, tagged[-1][0]):
+                tagged[-1] = (tagged[-1][0], tagged[-1][1], index)
+                continue
             if kind is Kind.UNKNOWN and tagged and tagged[-1][0].kind is Kind.UNKNOWN:
                 start = tagged.pop()[1]
-            tokens = self._tokens[start:index]
-            text = self._typed(start, index) if kind in (Kind.UNKNOWN, Kind.VALUE) else _spoken(tokens, kind)
+            tokens = self.tokens[start:index]
+            text = self.typed(start, index) if kind in (Kind.UNKNOWN, Kind.VALUE) else _spoken(tokens, kind)
             tagged.append((Item(kind, text, value), start, index))
             previous = previous if kind is Kind.FILLER and text != "," else tagged[-1][0]
         return tagged
 
+    def _names_its_kind(self, start: int, end: int, before: Item) -> bool:
+        """As "shipments" does in "air shipments", where air is a ship mode. It settles which the value is."""
+        if before.kind is not Kind.VALUE or end - start > 1:
+            return False
+        word = self.tokens[start].key
+        own = {name: found for name, found in before.value.items() if self.vocabulary.is_called(name, word)}
+        before.value = own or before.value
+        return bool(own) and word not in self._keywords
+
     def _meaning(self, index: int, previous: Item | None) -> Found:
-        tokens = self._tokens[index : index + _LONGEST_PHRASE]
+        tokens = self.tokens[index : index + _LONGEST_PHRASE]
         after = previous.kind if previous else None
         if tokens[0].text in (",", "-"):
             return 1, Kind.FILLER, None
@@ -128,6 +86,8 @@ class Tagger:
             period = None  # "the 1968 Ford Mustang"
         if word and word[0] == 2 and word[1] is Kind.SHARE and self._asks_which(tokens):
             word = self._word(tokens[:1], after)
+        if word and word[0] > 1 and word[1] is Kind.FILLER and self._ends_in_a_value(index, word[0]):
+            word = self._word(tokens[:1], after)  # "the Business plan"
         known = max(
             filter(None, [period, word, number and (number[1], Kind.NUMBER, number[0])]),
             key=lambda found: found[0],
@@ -136,19 +96,39 @@ class Tagger:
         for length in range(len(tokens), max(known[0], 1) - 1, -1):
             if tokens[0].key and tokens[length - 1].key and (matches := self._value(index, length, known, previous)):
                 return length, Kind.VALUE, matches
+        if known[0] == 1 and known[1] is Kind.FILLER and self._may_be_part_of_a_name(index):
+            return 1, Kind.UNKNOWN, None
+        may_be_group = known[0] <= 1 and known[1] in (Kind.UNKNOWN, Kind.TRAILER) and after in _BEFORE_A_GROUP
+        if may_be_group and (nouns := self.vocabulary.shortened_to(tokens[0].key)):
+            return 1, Kind.NOUN, nouns
         return known if known[0] else (1, Kind.UNKNOWN, None)
 
+    def _ends_in_a_value(self, index: int, length: int) -> bool:
+        last, following = self.tokens[index + length - 1], self.tokens[index + length : index + length + 3]
+        matches = self.names.exactly(last.key, last.text) if self.tokens[index].key in _LEADS else {}
+        noun = self._word(following, Kind.VALUE) if matches and following else None
+        return bool(matches) and (last.text.istitle() or bool(noun and noun[1] in (Kind.NOUN, Kind.TRAILER)))
+
+    def _may_be_part_of_a_name(self, index: int) -> bool:
+        """As in "table sales", where there is a Side Table. It must not be lost, as in "a table of sales"."""
+        token, rest = self.tokens[index], self.tokens[index + 1 : index + 4]
+        if token.key not in THINGS or not self.names.is_in_some_kind(token.key):
+            return False
+        following = self._word(rest, None) if rest else None
+        is_modifier = following and following[1] in (Kind.METRIC, Kind.NOUN, *JOINERS)
+        return bool(is_modifier or (index and self.tokens[index - 1].key in ("for", "from", "of", "on", "many")))
+
     def _starts_a_name(self, index: int, least: int) -> bool:
-        ends = range(index + max(least, 2), min(len(self._tokens), index + _LONGEST_PHRASE) + 1)
+        ends = range(index + max(least, 2), min(len(self.tokens), index + _LONGEST_PHRASE) + 1)
         return any(
-            self._tokens[end - 1].key and self._names.exactly(_key(self._tokens[index:end]), self._typed(index, end))
+            self.tokens[end - 1].key and self.names.exactly(key_of(self.tokens[index:end]), self.typed(index, end))
             for end in ends
         )
 
     def _asks_which(self, tokens: list[Token]) -> bool:
         """As "what part group" does, and "what part of revenue" does not."""
         phrase = stem(" ".join(token.word for token in tokens[1:3]))
-        return tokens[0].word in ("what", "which") and phrase in self._vocabulary.dimensions
+        return tokens[0].word in ("what", "which") and phrase in self.vocabulary.dimensions
 
     def _is_quantity(self, number: float, previous: Item) -> bool:
         """Whether a number that could start a period is a count: "top 10 March", "over 2000 units"."""
@@ -168,7 +148,7 @@ class Tagger:
         return None
 
     def _word(self, tokens: list[Token], after: Kind | None) -> Found | None:
-        vocabulary = self._vocabulary
+        vocabulary = self.vocabulary
         for length in range(min(len(tokens), 6), 0, -1):
             phrase = " ".join(token.word for token in tokens[:length])
             metrics, nouns = vocabulary.metrics.get(stem(phrase)), vocabulary.dimensions.get(stem(phrase))
@@ -194,48 +174,46 @@ class Tagger:
 
     def _value(self, index: int, length: int, known: Found, previous: Item | None) -> Matches:
         """The values that this stretch names, unless it is more likely plain English."""
-        tokens, typed = self._tokens[index : index + length], self._typed(index, index + length)
-        key = _key(tokens)
-        if not (matches := self._names.exactly(key, typed)):
+        tokens, typed = self.tokens[index : index + length], self.typed(index, index + length)
+        key = key_of(tokens)
+        if not (matches := self.names.exactly(key, typed)):
             return {}
         named = previous.value if previous and previous.kind is Kind.NOUN else []
-        quoted = self._text[: tokens[0].start].endswith(('"', "'", "\u201c"))
-        if quoted or (key == "us" and index and self._tokens[index - 1].key == "the"):
+        quoted = self.text[: tokens[0].start].endswith(('"', "'", "\u201c"))
+        if quoted or (key == "us" and index and self.tokens[index - 1].key == "the"):
             return matches
         if key.replace(" ", "").isdigit():  # "store 12"
             is_code = len(key) > 4 and not (previous and previous.kind is Kind.OVER) and typed.isalnum()
             return {name: found for name, found in matches.items() if name in named or is_code}
-        if key not in KEYWORDS and not self._vocabulary.is_plain_english(key):
+        if key == "a" and typed == "A" and (own := {name: matches[name] for name in matches if name in named}):
+            return own  # "branch A"
+        if key not in KEYWORDS and not self.vocabulary.is_plain_english(key):
             return matches
         # Every word of it is one that questions use, like "Best Buy", "IN" or a status "Closed".
-        stands_out = (typed.isupper() and len(typed) > 1 and not self._text.isupper()) or (
-            length > known[0] and index and typed.istitle() and not self._text.istitle()
+        stands_out = (typed.isupper() and len(typed) > 1 and not self.text.isupper()) or (
+            length > known[0] and index and typed.istitle() and not self.text.istitle()
         )
         if length == known[0] > 1 and known[1] is Kind.EXCEPT and previous and previous.kind is Kind.HOW_MANY:
             return matches  # "how many take out orders"
-        if length == known[0] and known[1] not in _SOFT:
+        is_aside = known[1] is Kind.FILLER and self.text[tokens[-1].end :].startswith((":", "!", " -"))  # "Urgent:"
+        is_amount = known[1] is Kind.MONEY and previous and previous.kind in (Kind.HOW_MUCH, Kind.TOP)
+        if (is_aside and not index) or (is_amount and key == "business"):
+            return {}
+        # A kind of store that is called Outlet comes before the common use of "outlet" for any store.
+        is_marked = previous and previous.kind in (*_BEFORE_A_GROUP, Kind.HOW_MANY, Kind.DISTINCT, Kind.VALUE)
+        is_borrowed = known[1] is Kind.NOUN and not is_marked and self.vocabulary.is_borrowed(key)
+        if length == known[0] and known[1] not in _SOFT and not is_borrowed:
             return matches if stands_out and known[1] in (Kind.OR, Kind.AND) else {}
         return {
             name: found
             for name, found in matches.items()
             if stands_out
-            or (len(key) > 2 and self._names.is_small(name) and key not in ("all", "total", "make"))
-            or (length > 1 and self._vocabulary.is_a([name], "customer"))
+            or (len(key) > 2 and self.names.is_small(name) and key not in ("all", "total", "make"))
+            or (length > 1 and self.vocabulary.is_a([name], "customer"))
         }
 
-    def _typed(self, start: int, end: int) -> str:
-        return self._text[self._tokens[start].start : self._tokens[end - 1].end].removesuffix("'s")
-
-
-def _is_slip_of_word(typed: str, word: str) -> bool:
-    if is_other_form(typed, word):
-        return False
-    is_jumbled = len(word) == 4 and word[0] == typed[0] and sorted(word) == sorted(typed)
-    return is_jumbled or is_slip(typed, word)
-
-
-def _key(tokens: list[Token]) -> str:
-    return " ".join(token.key for token in tokens if token.key)
+    def typed(self, start: int, end: int) -> str:
+        return self.text[self.tokens[start].start : self.tokens[end - 1].end].removesuffix("'s")
 
 
 def _spoken(tokens: list[Token], kind: Kind) -> str:

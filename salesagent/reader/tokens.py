@@ -10,6 +10,7 @@ _TOKEN = re.compile(
     r"""
       [$€£]?\d+(?:[,.]\d+)*[kKmM]?(?![\w/]|-\w|[,.]\d)
     | (?<!\w)'\d\d\b
+    | \b[A-Z]&[A-Z]\b
     | \w+(?:'\w+)?(?: (?<=\d)[-/.]\w+ | [-/]\d\w* )*
     | [<>]=?
     | (?<!\w)-|-(?!\w)
@@ -35,6 +36,10 @@ class Token:
 
 def split(text: str) -> list[Token]:
     return [Token(match[0], match.start(), match.end(), phrase_key(match[0])) for match in _TOKEN.finditer(text)]
+
+
+def key_of(tokens: list[Token]) -> str:
+    return " ".join(token.key for token in tokens if token.key)
 
 
 def read_number(tokens: list[Token]) -> tuple[float, int] | None:

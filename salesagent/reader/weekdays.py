@@ -31,6 +31,7 @@ class Weekdays(Rules):
         days = {day for item in parts for day in _DAYS[item.value]}
         # "Weekends (Saturdays and Sundays)" says one thing twice, and "Mondays and Fridays only" narrows.
         is_one_set = any(set(_DAYS[item.value]) == days for item in parts) or "only" in sentence.fillers
+        is_one_set = is_one_set or (sentence.has(Kind.HOW_MUCH, Kind.HOW_MANY) and not sentence.has(Kind.EACH))
         is_set_apart = sentence.has(Kind.VERSUS, Kind.OR) or sentence.before(parts[0], Kind.BY, Kind.EACH)
         is_breakdown = sentence.fillers & {"breakdown", "breakout", "break", "split"}
         is_one_set = is_one_set and not (is_set_apart or is_breakdown) and len(days) < 7

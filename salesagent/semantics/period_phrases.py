@@ -120,8 +120,10 @@ def _range(text: str, calendar: Calendar) -> Period | None:
     if not match:
         return None
     opening, closing = filter(None, match.groups())
-    if re.fullmatch(r"\d\d?(st|nd|rd|th)?( \d{4})?", closing):  # March 1 to 15
+    if re.fullmatch(r"(the )?\d\d?(st|nd|rd|th)?( \d{4})?", closing):  # March 1 to 15
         closing = f"{opening.split()[0]} {closing}"
+    elif re.fullmatch(f"(?:the )?{_DAY}", opening) and (day := re.match(f"(?:the )?{_DAY}(?= )", closing)):
+        opening += closing[day.end() :]  # 1 to 15 March
     closing = "today" if closing in ("now", "date") else closing
     first, last = pair_of_periods(opening, closing, calendar)
     if first and last and first.start and last.start and first.start > last.start:  # November to February

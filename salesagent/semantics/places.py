@@ -10,7 +10,7 @@ united kingdom, uk, u k, great britain, britain, gb, gbr, british
 united arab emirates, uae, emirates; south korea, korea, korean; netherlands, the netherlands, holland, dutch
 czechia, czech republic, czech; ireland, eire, irish; germany, deutschland, german; france, french
 spain, spanish; italy, italian; canada, canadian; mexico, mexican; brazil, brasil, brazilian; japan, japanese
-china, chinese; india, indian; australia, australian; austria, austrian; sweden, swedish; norway, norwegian
+china, chinese; india, indian; australia, australian, aussie; austria, austrian; sweden, swedish; norway, norwegian
 denmark, danish; finland, finnish; switzerland, swiss; belgium, belgian; portugal, portuguese; poland, polish
 turkiye, turkey, turkish; argentina, argentinian; chile, chilean; europe, european; africa, african; asia, asian
 asia pacific, apac, asiapac; latin america, latam, latin american; north america, na, noram, north american
@@ -31,13 +31,13 @@ british columbia, bc; manitoba, mb; nova scotia, ns; ontario, on; quebec, qc; sa
 """
 
 
-def _groups(text: str) -> dict[str, list[str]]:
+def groups_in(text: str) -> dict[str, list[str]]:
     groups = [group.strip().split(", ") for line in text.strip().splitlines() for group in line.split(";")]
     return {name: group for group in groups for name in group}
 
 
-SAME_PLACE = _groups(_SAME_PLACE)
-STATES = _groups(_STATES)
+SAME_PLACE = groups_in(_SAME_PLACE)
+STATES = groups_in(_STATES)
 
 
 @cache
@@ -47,11 +47,3 @@ def countries() -> dict[str, list[str]]:
 
     pairs = [[phrase_key(name), code.lower()] for code, name in Locale("en").territories.items() if code.isalpha()]
     return {name: pair for pair in pairs for name in pair}
-
-
-def other_names(key: str, dimension: str) -> list[str]:
-    """What else a value may be stored as. CA is California in one column and Canada in another."""
-    names = SAME_PLACE.get(key, [key])
-    if "country" in dimension or "nation" in dimension:
-        return [*names, *(other for name in names for other in countries().get(name, []))]
-    return [*names, *STATES.get(key, [])] if "state" in dimension or "province" in dimension else names

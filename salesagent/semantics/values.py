@@ -12,9 +12,10 @@ from salesagent.database import Database
 from salesagent.database.cache import Cache
 from salesagent.database.engine import HEAD_ROWS
 from salesagent.errors import QueryTimeout
+from salesagent.semantics.aliases import other_names
 from salesagent.semantics.graph import JoinGraph
 from salesagent.semantics.model import Semantics, spoken
-from salesagent.semantics.places import SAME_PLACE, STATES, countries, other_names
+from salesagent.semantics.places import SAME_PLACE, STATES, countries
 from salesagent.spelling import is_slip, phrase_key, plural, simplify, singular
 
 MOST_VALUES = 500_000
@@ -41,12 +42,21 @@ class Values:
     def _keys(self) -> list[str]:
         return list(self.by_key)
 
+    @cached_property
+    def _numbered(self) -> dict[str, list[str]]:
+        ranks = [re.fullmatch(r"\d\d? (\D+)", key) for key in islice(self.by_key, 20)]
+        return {rank[1]: self.by_key[rank[0]] for rank in ranks if rank} if all(ranks) and len(ranks) < 20 else {}
+
+    def numbered(self, key: str) -> list[str]:
+        """Where every value has a number to sort by, "urgent" is 1-URGENT."""
+        return self._numbered.get(key, [])
+
     def exactly(self, key: str) -> list[str]:
         forms = (key, singular(key), plural(key)) if len(key) > 3 else (key,)  # "was" is no plural of WA
         return next(filter(None, map(self.by_key.get, forms)), [])
 
     def by_other_name(self, key: str, dimension: str) -> list[str]:
-        return list(dict.fromkeys(v for name in other_names(key, dimension) for v in self.by_key.get(name, [])))
+        return list(dict.fromkeys(v for name in other_names(key, dimension) for v in self.exactly(name)))
 
     def containing(self, key: str, most: int) -> list[str]:
         """The keys that hold this one as whole words."""

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from salesagent import Analyst
+from tests.support.readings import cases, read_as
 
 # Question, or several in one thread => what is measured | period | filters
 READINGS = """
@@ -242,10 +243,6 @@ def analyst():
         yield opened
 
 
-def cases(text):
-    return [line.split(" => ") for line in text.strip().splitlines()]
-
-
 def last_answer(analyst, questions):
     thread = analyst.thread()
     return [thread.ask(question) for question in questions.split(" >> ")][-1]
@@ -253,11 +250,7 @@ def last_answer(analyst, questions):
 
 @pytest.mark.parametrize(("question", "expected"), cases(READINGS))
 def test_it_is_read_as(analyst, question, expected):
-    answer = last_answer(analyst, question)
-    assert answer.status == "answered", answer.text
-    reading = answer.results[-1].reading
-    period = " against ".join(part.partition(" (")[0] for part in reading.period.split(" against "))
-    assert " | ".join([reading.subject, period, *(f for f in reading.filters if "don't count" not in f)]) == expected
+    assert " | ".join(read_as(last_answer(analyst, question))) == expected
 
 
 @pytest.mark.parametrize(("question", "named"), cases(DECLINED))

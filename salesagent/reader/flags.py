@@ -1,0 +1,39 @@
+"""Matters of yes or no: "rush jobs", "non-rush", "members vs non-members"."""
+
+from salesagent.reader.items import JOINERS, Item, Kind, unplaced
+from salesagent.reader.rules import Rules
+
+
+class Flags(Rules):
+    def read(self) -> None:
+        sentence = self.sentence
+        for noun in sentence.all(Kind.NOUN):
+            matches = {name: self.names.yes(name) for name in noun.value}
+            if all(matches.values()) and not self._is_split(noun):
+                noun.kind, noun.value = Kind.VALUE, matches
+        for word in sentence.all(Kind.EXCEPT):
+            if word.word in ("non", "not") and (joiner := sentence.before(word, *JOINERS)):
+                self._read_opposite(joiner, word)
+
+    def _is_split(self, noun: Item) -> bool:
+        """Or it has its answer beside it, as in "rush is N"."""
+        sentence = self.sentence
+        value = sentence.after(noun, Kind.VALUE) or sentence.before(noun, Kind.VALUE)
+        if sentence.after(noun, Kind.NUMBER) or (value and set(value.value) & set(noun.value)):
+            return True
+        if sentence.attached(noun, Kind.NOUN, Kind.METRIC):  # "by rush revenue"
+            return False
+        listed = sentence.before(noun, Kind.AND) and sentence.has_before(noun, Kind.BY)
+        return bool(listed or sentence.before(noun, Kind.BY, Kind.EACH, Kind.WHICH))
+
+    def _read_opposite(self, joiner: Item, word: Item) -> None:
+        """Beside "members", "non-members" are the other of two values."""
+        sentence = self.sentence
+        first = sentence.before(joiner, Kind.VALUE, skip=(Kind.NOUN, Kind.METRIC))
+        second = sentence.attached(word, Kind.VALUE)
+        if not (first and second and first.value == second.value):
+            return
+        second.value = {name: self.names.other_than(name, values) for name, values in first.value.items()}
+        if not all(second.value.values()):
+            raise unplaced([word, second])
+        sentence.absorb(word, into=second)

@@ -1,0 +1,108 @@
+"""A meaning for the words that have none as they stand: a part of a name, a slip, a trade's word for its units."""
+
+from dataclasses import replace
+
+from salesagent.formatting import listing
+from salesagent.reader.items import JOINERS, Item, Kind, stem
+from salesagent.reader.names import WhichName
+from salesagent.reader.tagging import Found, Tagged, Tagger
+from salesagent.reader.tokens import key_of
+from salesagent.reader.words import CONTAINERS, CUE_WORDS, ORDINARY
+from salesagent.semantics.period_phrases import PERIOD_WORDS
+from salesagent.semantics.values import is_other_form
+from salesagent.spelling import is_slip, phrase_key, singular
+
+_MOST_SHOWN = 6
+
+
+class Mender:
+    def __init__(self, tagger: Tagger) -> None:
+        self._tagger = tagger
+        self._tokens = tagger.tokens
+        self._vocabulary = tagger.vocabulary
+        self._mended: dict[int, Found] = {}  # by the first token
+        self.liberties: list[str] = []  # what was read otherwise than it was typed
+
+    def items(self) -> list[Item]:
+        asking: WhichName | None = None
+        tagged = self._tagger.tag({})
+        for place, (item, start, end) in enumerate(tagged):
+            for index in range(start, end) if item.kind is Kind.UNKNOWN else ():
+                if not any(at <= index < at + found[0] for at, found in self._mended.items()):
+                    try:
+                        self._mend(index, _named_beside(tagged, place))
+                    except WhichName as question:
+                        asking, self._mended[index] = asking or question, (1, Kind.FILLER, None)
+        items = [item for item, _, _ in self._tagger.tag(self._mended)]
+        if asking and not any(item.is_unknown for item in items):  # or the reply would only lead to a decline
+            raise asking
+        return items
+
+    def _mend(self, index: int, named: list[str]) -> None:
+        """Try the longest stretch round an unknown word as a name; then the word as a slip of a known one."""
+        tokens = self._tokens
+        spans = [
+            (a, b) for a in range(max(0, index - 3), index + 1) for b in range(index + 1, min(len(tokens), a + 5) + 1)
+        ]
+        for start, end in sorted(spans, key=lambda span: span[0] - span[1])[:-1]:
+            if self._as_name(start, end, named):
+                return
+        holds_goods = index + 1 < len(tokens) and tokens[index + 1].key == "of"  # "bags of compost"
+        if holds_goods and self._as_units(index):
+            return
+        if singular(tokens[index].key) not in CONTAINERS and self._as_slip(index):
+            return
+        if not self._as_name(index, index + 1, named) and self._vocabulary.is_sold_in(singular(tokens[index].key)):
+            self._as_units(index)
+
+    def _as_name(self, start: int, end: int, named: list[str]) -> bool:
+        tagger, tokens = self._tagger, self._tokens[start:end]
+        if not all(edge.key and not tagger.is_filler(edge) for edge in (tokens[0], tokens[-1])):
+            return False
+        typed = tagger.typed(start, end)
+        if matches := tagger.names.loosely(key_of(tokens), typed.lower() if tagger.text.isupper() else typed, named):
+            meant = list({phrase_key(value): value for value in next(iter(matches.values()))}.values())
+            if len(meant) > _MOST_SHOWN:
+                meant[_MOST_SHOWN - 1 :] = ["the others of that kind"]
+            self.liberties.append(f'"{typed}" as {listing(meant)}')
+            self._mended[start] = (end - start, Kind.VALUE, matches)
+        return bool(matches)
+
+    def _as_units(self, index: int) -> bool:
+        token, units = self._tokens[index], self._vocabulary.metric("units")
+        if not units or singular(token.key) not in CONTAINERS:
+            return False
+        self.liberties.append(f'"{token.text}" as units')
+        self._mended[index] = (1, Kind.METRIC, units)
+        return True
+
+    def _as_slip(self, index: int) -> bool:
+        token = self._tokens[index]
+        if token.key in ORDINARY or token.key in CUE_WORDS or not token.key:  # "stopped" is no slip of "shopped"
+            return False
+        is_name = index and token.text.istitle() and not self._tagger.text.istitle()  # or a month
+        known = PERIOD_WORDS if is_name else self._vocabulary.spellings
+        close = [word for word in known if abs(len(word) - len(token.key)) <= 2 and _is_slip_of_word(token.key, word)]
+        # A dropped letter is the commonest slip: "monthy" is "monthly" sooner than "month".
+        if len(set(map(stem, close))) > 1:
+            close = [word for word in close if len(word) == len(token.key) + 1]
+        if len(set(map(stem, close))) != 1 or singular(token.key) in map(singular, close):
+            return False
+        word = min(close, key=lambda word: abs(len(word) - len(token.key)))
+        self.liberties.append(f'"{token.text}" as {word}')
+        self._tokens[index] = replace(token, key=word, text=word)
+        return True
+
+
+def _named_beside(tagged: list[Tagged], place: int) -> list[str]:
+    """The dimensions that say what a name is, as in "the Tailspin and Wingtip buying groups"."""
+    following = (item for item, _, _ in tagged[place:] if item.kind not in (Kind.UNKNOWN, Kind.VALUE, *JOINERS))
+    beside = [next(following, None), tagged[place - 1][0] if place else None]
+    return [name for item in beside if item and item.kind is Kind.NOUN for name in item.value]
+
+
+def _is_slip_of_word(typed: str, word: str) -> bool:
+    if is_other_form(typed, word):
+        return False
+    is_jumbled = len(word) == 4 and word[0] == typed[0] and sorted(word) == sorted(typed)
+    return is_jumbled or is_slip(typed, word)
