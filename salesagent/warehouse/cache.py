@@ -1,7 +1,5 @@
 """The import behind `--db export.csv`. It is kept under SALESAGENT_HOME, and made again when the file changes."""
 
-import hashlib
-import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +8,7 @@ from pydantic import TypeAdapter
 
 from salesagent.cancel import CancelToken
 from salesagent.errors import DatabaseError
-from salesagent.files import locked, write_whole
+from salesagent.files import digest, locked, write_whole
 from salesagent.warehouse.choices import Choices
 from salesagent.warehouse.exports import stamp_of
 from salesagent.warehouse.scratch import OnProgress
@@ -35,7 +33,7 @@ class CachedImport:
     def __init__(self, source: Path, home: Path) -> None:
         self.source = source.absolute()
         self._folder = home / "imports"
-        self.database = self._folder / f"{hashlib.sha256(os.fsencode(source.resolve())).hexdigest()[:16]}.duckdb"
+        self.database = self._folder / f"{digest(source.resolve().as_uri(), 16)}.duckdb"
         self._record_file = self.database.with_suffix(".json")
         self._record: _Record | None = None
 

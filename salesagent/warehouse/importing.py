@@ -64,13 +64,13 @@ def run_import(
 
             source = files = Files(paths, tables[0] if tables else None, choices, writer.scratch)
             if mode == "append" and there and not tables:
-                files.aim_at(there.values())
+                files.match_tables(there.values())
                 if not there.keys() & map(str.lower, files.names):  # the rows would lie apart, and go uncounted
                     raise Refused(f"No one table in {target.label} has these columns. Name one with --table.")
         olds = _old_tables(there, source.names, mode, target)
         staged = [source.stage(name, olds[name] if mode == "append" else None, key) for name in source.names]
         stack.close()  # the source's snapshot is not held while the target is written
-        _place(writer, [(table, olds[table.name]) for table in staged], mode, key, choices)
+        _write(writer, [(table, olds[table.name]) for table in staged], mode, key, choices)
     return ImportSummary(target.label, [table.summary for table in staged], source.warnings)
 
 
@@ -100,7 +100,7 @@ def _old_tables(there: dict[str, Table], names: Sequence[str], mode: Mode, targe
     return olds
 
 
-def _place(
+def _write(
     writer: Writer,
     pairs: list[tuple[StagedTable, Table | None]],
     mode: Mode,

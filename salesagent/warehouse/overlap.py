@@ -1,7 +1,6 @@
 """Finds rows that would be counted twice, and merges by a key. The SQL runs on every engine."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from typing import Any
 
 from salesagent.errors import Refused, UsageError
@@ -9,7 +8,7 @@ from salesagent.formatting import count_of, listing, plain_text, shorten
 from salesagent.quoting import column_list, quoted
 from salesagent.spelling import did_you_mean
 from salesagent.warehouse import names
-from salesagent.warehouse.staged_table import StagedTable, kind_of
+from salesagent.warehouse.staged_table import PART, StagedTable, kind_of
 
 Execute = Callable[[str], list[tuple[Any, ...]]]
 
@@ -44,7 +43,7 @@ def with_key_in(key: Sequence[str], other: str) -> str:
 def overlap(execute: Execute, staged: StagedTable, new: str, old: str, declared: Sequence[str] = ()) -> str | None:
     """In words. A row that was edited between two exports still has its number and its day."""
     day = _dates(staged)[:1]
-    tests = [list(declared), *([number, *day] for number in _numbers(staged)[:1] if day), _contents(staged)]
+    tests = [list(declared), *([number, *day] for number in _document_numbers(staged)[:1] if day), _contents(staged)]
     for columns in filter(None, tests):
         known = " WHERE " + " AND ".join(f"{quoted(name)} IS NOT NULL" for name in columns)
         listed, known = column_list(columns), known * (columns is not tests[-1])
@@ -59,30 +58,23 @@ def overlap(execute: Execute, staged: StagedTable, new: str, old: str, declared:
     return None
 
 
-def settle_parts(staged: StagedTable, starts: Sequence[int], key: Sequence[str]) -> None:
+def merge_parts(staged: StagedTable, key: Sequence[str]) -> None:
     """Refuse files or sheets of one table that overlap. With a key, the later one's rows count."""
     execute, labels = staged.scratch.execute, staged.summary.sources
-    if "rowid" in map(str.lower, staged.columns):  # it hides DuckDB's own
-        name = next(name for name in staged.columns if name.lower() == "rowid")
-        staged.rename(name, " rowid")
-        settle_parts(staged, starts, [" rowid" if names.folded(given) == "rowid" else given for given in key])
-        staged.rename(" rowid", name)
-        return
-    spans = [f"rowid >= {start} AND rowid < {end}" for start, end in pairwise(starts)]
-    parts = [f"(FROM {staged.sql_name} WHERE {span}) AS part" for span in spans]
+    parts = [f"(FROM {staged.sql_name} WHERE {PART} = {number}) AS part" for number in range(len(labels))]
     if columns := key_columns(staged, key):
-        for part, label, start in zip(parts, labels, starts, strict=False):
+        for number, (part, label) in enumerate(zip(parts, labels, strict=True)):
             check_key(execute, part, columns, label)
-            older = f"rowid < {start} AND {with_key_in(columns, part)}"
+            older = f"{PART} < {number} AND {with_key_in(columns, part)}"
             if gone := execute(f"DELETE FROM {staged.sql_name} WHERE {older}")[0][0]:
                 staged.summary.notes.append(f"{label} has a newer version of {count_of(gone, 'row')}.")
         return
     # Rows with no number may be alike by chance: always if they have no date, and in different regions' sheets.
-    is_telling = _numbers(staged) or (_dates(staged) and not staged.sheet_column)
+    is_telling = _document_numbers(staged) or (_dates(staged) and not staged.sheet_column)
     days = [_days(staged, part) for part in parts]
     for second, part in enumerate(parts):
         rivals = [n for n in range(second) if days[n][0] <= days[second][1] and days[second][0] <= days[n][1]]
-        earlier = f"(FROM {staged.sql_name} WHERE rowid < {starts[second]}) AS earlier"
+        earlier = f"(FROM {staged.sql_name} WHERE {PART} < {second}) AS earlier"
         if len(rivals) > 1 and not overlap(execute, staged, part, earlier):
             continue  # one look at them all, in place of one at each
         for first in rivals:
@@ -113,7 +105,7 @@ def _dates(staged: StagedTable) -> list[str]:
     return sorted(dates, key=lambda name: staged.has(f"{quoted(name)} IS NULL"))
 
 
-def _numbers(staged: StagedTable) -> list[str]:
+def _document_numbers(staged: StagedTable) -> list[str]:
     return sorted(
         filter(names.is_document, staged.columns), key=lambda name: names.folded(name).startswith(("row", "line"))
     )

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
-from decimal import Decimal
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from salesagent.formatting import as_decimal
 from salesagent.quoting import quoted
-from salesagent.warehouse.names import is_summable
+from salesagent.warehouse.names import distinct, is_summable
 from salesagent.warehouse.scratch import Scratch
 from salesagent.warehouse.summary import ColumnSummary, TableSummary
 
@@ -31,6 +30,8 @@ _TYPES: dict[str, tuple[Kind, str]] = {
     "BLOB": ("other", "bytes"),
 }
 _MOST_PLACES_OF_MONEY = 6
+# While files are read, this column numbers each row's file or sheet. No column of a file starts with a space.
+PART = '" part"'
 
 
 def currency_in(comment: str | None) -> str:
@@ -67,21 +68,24 @@ class Reference:
     table_columns: tuple[str, ...]
 
 
-@dataclass
 class StagedTable:
-    scratch: Scratch
-    sql_name: str  # its name in the scratch database
-    columns: dict[str, str]  # with their types
-    summary: TableSummary
-    sheet_column: str | None = None  # if the import added one
-    currencies: dict[str, str] = field(default_factory=dict)  # of the columns whose cells name just one
-    primary_key: tuple[str, ...] = ()
-    unique_keys: list[tuple[str, ...]] = field(default_factory=list)
-    references: list[Reference] = field(default_factory=list)
+    def __init__(self, scratch: Scratch, summary: TableSummary) -> None:
+        self.scratch, self.summary = scratch, summary
+        self.name = summary.name  # in the target
+        self.sql_name = scratch.new_table()  # in the scratch database
+        self.columns: dict[str, str] = {}  # with their types
+        self.sheet_column: str | None = None  # if the import added one
+        self.currency_column: str | None = None  # likewise
+        self.currencies: dict[str, str] = {}  # of the columns whose cells name just one
+        self.primary_key: tuple[str, ...] = ()
+        self.unique_keys: list[tuple[str, ...]] = []
+        self.references: list[Reference] = []
 
-    @property
-    def name(self) -> str:
-        return self.summary.name
+    def name_text_column(self, wanted: str) -> str:
+        """Enter a column that the import adds, under a name that is free."""
+        name = distinct([*self.columns, wanted])[-1]
+        self.columns[name] = "VARCHAR"
+        return name
 
     def rename(self, old: str, new: str) -> None:
         if old != new:
@@ -90,14 +94,14 @@ class StagedTable:
             self.sheet_column = new if self.sheet_column == old else self.sheet_column
             self.currencies = {new if name == old else name: unit for name, unit in self.currencies.items()}
 
-    def retype(self, column: str, type_: str, using: str = "") -> None:
-        self.scratch.execute(f"ALTER TABLE {self.sql_name} ALTER {quoted(column)} TYPE {type_} {using}")
+    def retype(self, column: str, type_: str) -> None:
+        self.scratch.execute(f"ALTER TABLE {self.sql_name} ALTER {quoted(column)} TYPE {type_}")
         self.columns[column] = type_
 
     def has(self, condition: str) -> bool:
         return bool(self.scratch.execute(f"SELECT 1 FROM {self.sql_name} WHERE {condition} LIMIT 1"))
 
-    def narrow(self) -> None:
+    def narrow_types(self) -> None:
         """Money that has passed through floating point is made exact again, and midnights become dates."""
         for name, type_ in self.columns.items():
             column = quoted(name)
@@ -128,7 +132,7 @@ class StagedTable:
         self.summary.rows, self.summary.columns = rows, []
         for place, (name, type_) in enumerate(self.columns.items()):
             filled, total, first, last = found[4 * place : 4 * place + 4]
-            exact: Decimal | None = None if total is None else as_decimal(total)
+            exact = None if total is None else as_decimal(total)
             self.summary.columns.append(
                 ColumnSummary(name, _TYPES[family(type_)][1], rows - filled, exact, first, last)
             )

@@ -53,8 +53,7 @@ class Tables:
             declared = {column["name"]: column["type"] for column in inspector.get_columns(place.name, place.schema)}
             indexes = inspector.get_indexes(place.name, place.schema)
         renamed = dict(zip(map(str.lower, declared), names.distinct(declared), strict=False))
-        columns = dict.fromkeys(names.distinct(declared), "")
-        staged = StagedTable(self._scratch, self._scratch.new_table(), columns, TableSummary(name, [str(place)]))
+        staged = StagedTable(self._scratch, TableSummary(name, [str(place)]))
         source = sa.table(place.name, *map(sa.column, declared), schema=place.schema)
         copy_rows(self._connection, source, declared, staged)
         self._staged[place] = staged, renamed

@@ -12,6 +12,7 @@ from sqlalchemy.types import TypeEngine
 from salesagent.formatting import plain_text
 from salesagent.quoting import quoted
 from salesagent.warehouse.choices import BadInput
+from salesagent.warehouse.names import distinct
 from salesagent.warehouse.scratch import Scratch, path_pattern
 from salesagent.warehouse.staged_table import ZONED, StagedTable, decimal_type
 
@@ -39,7 +40,6 @@ def _plain_type(declared: TypeEngine[Any], is_loose: bool) -> str:
 def copy_rows(
     connection: Connection, source: sa.TableClause, declared: Mapping[str, TypeEngine[Any]], staged: StagedTable
 ) -> None:
-    """`staged` has the columns' new names, and gets their types."""
     scratch, is_sqlite = staged.scratch, connection.dialect.name == "sqlite"
     # Untyped, so that SQLAlchemy rounds nothing. PostgreSQL would give money as text with a currency sign.
     selected = [
@@ -50,7 +50,7 @@ def copy_rows(
     ]
     raw = _as_text(connection, sa.select(*selected).select_from(source), len(selected), scratch)
     values = []
-    for place, (name, type_) in enumerate(zip(staged.columns, declared.values(), strict=True)):
+    for place, (name, type_) in enumerate(zip(distinct(declared), declared.values(), strict=True)):
         text, plain = f"c{place}", _plain_type(type_, is_sqlite)
         if plain in ("DATE", "TIMESTAMP") and scratch.execute(f"FROM {raw} WHERE {text} LIKE '0000-00-00%' LIMIT 1"):
             text = f"CASE WHEN {text} NOT LIKE '0000-00-00%' THEN {text} END"
@@ -67,7 +67,7 @@ def copy_rows(
         values.append(f"{value} AS {quoted(name)}")
     scratch.execute(f"CREATE TABLE {staged.sql_name} AS SELECT {', '.join(values)} FROM {raw}; DROP TABLE {raw}")
     if is_sqlite:
-        staged.narrow()
+        staged.narrow_types()
 
 
 def _as_text(connection: Connection, select: sa.Select[Any], width: int, scratch: Scratch) -> str:

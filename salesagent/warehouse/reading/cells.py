@@ -34,7 +34,7 @@ def one_of(cell: str, texts: Iterable[str]) -> str:
 
 @dataclass(frozen=True)
 class ColumnRule:
-    """It is drawn from some of a column's cells, and must give NULL for any cell that they did not foresee."""
+    """How a column's cells become values. It is drawn from some of them, and gives NULL for any unforeseen one."""
 
     type: str
     sql: str  # of the value, from the cell

@@ -9,9 +9,9 @@ from salesagent.warehouse import names
 from salesagent.warehouse.choices import Choices, DecimalMark
 from salesagent.warehouse.reading.cells import Cells, ColumnRule, one_of, tidy
 from salesagent.warehouse.reading.date_spellings import spelled
-from salesagent.warehouse.reading.dates import Dates
+from salesagent.warehouse.reading.dates import DateColumn
 from salesagent.warehouse.reading.number_spellings import is_zero_dash, parse
-from salesagent.warehouse.reading.numbers import Numbers
+from salesagent.warehouse.reading.numbers import NumberColumn
 
 _NO_VALUE = set(
     """
@@ -29,7 +29,7 @@ def _is_blank(text: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Setting:
+class TableHints:
     """What is known about a table besides its cells."""
 
     names: list[str]
@@ -38,34 +38,34 @@ class Setting:
     typed_fractions: Collection[int]  # columns in which a spreadsheet has numbers, which it gives with a point
 
 
-def read_columns(setting: Setting, sample: Sequence[Cells], misfits: Sequence[Cells]) -> list[ColumnRule]:
-    """`sample` is typical of the table, and `misfits` are rows that earlier readings could not take."""
-    written = [[row[place] for row in (*sample, *misfits)] for place in range(len(setting.names))]
+def infer_rules(hints: TableHints, sample: Sequence[Cells], misfits: Sequence[Cells]) -> list[ColumnRule]:
+    """`sample` is typical of the table, and `misfits` are rows that earlier rules could not take."""
+    written = [[row[place] for row in (*sample, *misfits)] for place in range(len(hints.names))]
     columns = [[tidied[cell] for cell in cells] for cells in written if (tidied := {c: tidy(c) for c in {"", *cells}})]
-    kinds = [_kind(name, texts, len(sample), setting) for name, texts in zip(setting.names, columns, strict=True)]
-    months = {name: texts for name, texts in zip(setting.names, columns, strict=True) if names.is_month(name)}
-    readings = []
-    for place, (name, kind, texts) in enumerate(zip(setting.names, kinds, columns, strict=True)):
+    kinds = [_kind(name, texts, len(sample), hints) for name, texts in zip(hints.names, columns, strict=True)]
+    months = {name: texts for name, texts in zip(hints.names, columns, strict=True) if names.is_month(name)}
+    rules = []
+    for place, (name, kind, texts) in enumerate(zip(hints.names, kinds, columns, strict=True)):
         cell = f"c{place}"
-        if isinstance(kind, Dates):
+        if isinstance(kind, DateColumn):
             others = {other: found for other, found in months.items() if other != name}
-            dated = [other for other in kinds if isinstance(other, Dates)]
-            reading = kind.decide(cell, setting.choices.date_order, others, dated)
-        elif isinstance(kind, Numbers):
-            reading = _numbers(kind, place, [other for other in kinds if isinstance(other, Numbers)], setting)
+            dated = [other for other in kinds if isinstance(other, DateColumn)]
+            rule = kind.decide(cell, hints.choices.date_order, others, dated)
+        elif isinstance(kind, NumberColumn):
+            rule = _numbers(kind, place, [other for other in kinds if isinstance(other, NumberColumn)], hints)
         else:
-            readings.append(replace(_text(cell, texts, kind), needs_tidying=texts != written[place] or kind is None))
+            rules.append(replace(_text(cell, texts, kind), needs_tidying=texts != written[place] or kind is None))
             continue
         blanks = frozenset(filter(_is_blank, set(texts)))
         if blanks:
-            reading.warnings.append(f"In {name}, cells that say {listing(sorted(blanks), 'or')} were read as empty.")
-        readings.append(replace(reading, blanks=blanks, needs_tidying=texts != written[place]))
-    return readings
+            rule.warnings.append(f"In {name}, cells that say {listing(sorted(blanks), 'or')} were read as empty.")
+        rules.append(replace(rule, blanks=blanks, needs_tidying=texts != written[place]))
+    return rules
 
 
-def _kind(name: str, texts: list[str], typical: int, setting: Setting) -> Dates | Numbers | str | None:
+def _kind(name: str, texts: list[str], typical: int, hints: TableHints) -> DateColumn | NumberColumn | str | None:
     """For text, a note or an empty string. None while the column has shown nothing to go by."""
-    if names.is_label(name) or names.folded(name) in map(names.folded, setting.choices.text_columns):
+    if names.is_label(name) or names.folded(name) in map(names.folded, hints.choices.text_columns):
         return ""
     is_code, is_measure = names.is_code(name), names.is_measure(name)
     blanks = {text for text in set(texts) if not text or (_is_blank(text) and not (is_code and text == "NA"))}
@@ -80,12 +80,12 @@ def _kind(name: str, texts: list[str], typical: int, setting: Setting) -> Dates 
     ) < len(glance):
         return ""  # plainly text, which need not be parsed cell by cell
 
-    def share(kind: Dates | Numbers) -> float:
+    def share(kind: DateColumn | NumberColumn) -> float:
         return sum(text in kind for text in usual) / len(usual)
 
-    if not is_code and share(dates := Dates(name, texts)) >= (0.5 if names.is_date(name) else 0.75):
+    if not is_code and share(dates := DateColumn(name, texts)) >= (0.5 if names.is_date(name) else 0.75):
         return dates
-    numbers = Numbers(name, filled, is_measure=is_measure)
+    numbers = NumberColumn(name, filled, is_measure=is_measure)
     if share(numbers) < 0.5:
         return ""
     if is_measure:
@@ -108,26 +108,26 @@ def _are_codes(texts: list[str], is_code: bool) -> bool:
     return len(texts) > 2 and all(re.fullmatch(r"\d{3} \d{3} \d{3}", text) for text in texts)  # telephones
 
 
-def _numbers(column: Numbers, place: int, neighbours: list[Numbers], setting: Setting) -> ColumnRule:
+def _numbers(column: NumberColumn, place: int, neighbours: list[NumberColumn], hints: TableHints) -> ColumnRule:
     cell, is_code = f"c{place}", names.is_code(column.name)
-    if place in setting.typed_fractions:
+    if place in hints.typed_fractions:
         column.proven["point"] += len(column.found)
     if column.proven or not column.unclear:
-        return column.reading(cell, max(column.proven, key=column.proven.__getitem__, default="point"), is_code=is_code)
-    if setting.choices.decimal_mark:
-        return column.reading(cell, setting.choices.decimal_mark)
+        return column.rule(cell, max(column.proven, key=column.proven.__getitem__, default="point"), is_code=is_code)
+    if hints.choices.decimal_mark:
+        return column.rule(cell, hints.choices.decimal_mark)
     shown: set[DecimalMark] = {mark for other in neighbours for mark in other.proven}
-    hints = shown | {mark for other in neighbours if (mark := other.mark_by_padding())}
+    marks = shown | {mark for other in neighbours if (mark := other.mark_by_padding())}
     example = column.found[column.unclear[0]]
-    if not hints and setting.is_comma_separated and not (example.is_money and "." in example.body):
-        hints = {"point"}
-    if len(hints) != 1:
+    if not marks and hints.is_comma_separated and not (example.is_money and "." in example.body):
+        marks = {"point"}
+    if len(marks) != 1:
         return column.undecided(cell)
-    reading = column.reading(cell, mark := hints.pop())
+    rule = column.rule(cell, mark := marks.pop())
     if not shown:
         parted = "decimals" if ("." in example.body) == (mark == "point") else "thousands"
-        reading.warnings.append(f"In {column.name}, the mark in {column.unclear[0]} was taken to part {parted}.")
-    return reading
+        rule.warnings.append(f"In {column.name}, the mark in {column.unclear[0]} was taken to part {parted}.")
+    return rule
 
 
 def _text(cell: str, texts: list[str], note: str | None) -> ColumnRule:

@@ -19,7 +19,7 @@ _USUAL: tuple[DateOrder, ...] = ("day-first", "month-first")
 _ALL: tuple[DateOrder, ...] = (*_USUAL, "year-first")
 
 
-class Dates:
+class DateColumn:
     """What some of a column's cells show about how its dates are written."""
 
     def __init__(self, name: str, texts: Sequence[str]) -> None:
@@ -64,25 +64,29 @@ class Dates:
         return list(spans)
 
     def decide(
-        self, cell: str, chosen: DateOrder | None, months: Mapping[str, Sequence[str]], neighbours: Iterable["Dates"]
+        self,
+        cell: str,
+        chosen: DateOrder | None,
+        months: Mapping[str, Sequence[str]],
+        neighbours: Iterable["DateColumn"],
     ) -> ColumnRule:
         """`months` are the table's month columns, row by row as this column's cells."""
         if not self._open:
-            return self._reading(cell, "day-first")
+            return self._rule(cell, "day-first")
         example = next((text for text, found in self._open.items() if len({*map(int, found.numbers[:2])}) > 1), None)
         if chosen and (len(self.orders) != 1 or self._reads_all(chosen)):
-            return self._reading(cell, chosen, f"{self.name} is read {chosen}, as chosen.")
+            return self._rule(cell, chosen, f"{self.name} is read {chosen}, as chosen.")
         if not self.orders:
-            return replace(self._reading(cell, "day-first"), problem=self._conflict())
+            return replace(self._rule(cell, "day-first"), problem=self._conflict())
         if len(self.orders) == 1:
-            reading = self._reading(cell, self.orders[0], f"{self.name} is written {self.orders[0]}.")
-            reading.warnings.extend([f"{self.name} can only be read {self.orders[0]}."] * bool(chosen))
-            return replace(reading, problem=self._half_swapped())
+            rule = self._rule(cell, self.orders[0], f"{self.name} is written {self.orders[0]}.")
+            rule.warnings.extend([f"{self.name} can only be read {self.orders[0]}."] * bool(chosen))
+            return replace(rule, problem=self._half_swapped())
         if not example and "year-first" not in self.orders:
-            return replace(self._reading(cell, "day-first"), check=f"{_PLAUSIBLE} AND day($v) = month($v)")
+            return replace(self._rule(cell, "day-first"), check=f"{_PLAUSIBLE} AND day($v) = month($v)")
         for name, texts in months.items():
             if len(agreeing := [order for order in self.orders if self._agrees(order, texts)]) == 1:
-                return self._reading(cell, agreeing[0], f"{self.name} is written {agreeing[0]}, as {name} shows.")
+                return self._rule(cell, agreeing[0], f"{self.name} is written {agreeing[0]}, as {name} shows.")
         proven = {other.orders[0]: other.name for other in neighbours if len(other.orders) == 1}
         guess: tuple[DateOrder, str] | None = None
         if len(proven) == 1 and proven.keys() <= set(self.orders):
@@ -90,9 +94,9 @@ class Dates:
         elif self.orders == list(_USUAL) and all("{}." in found.template for found in self._open.values()):
             guess = ("day-first", "as dates with dots are")
         if guess:
-            reading = self._reading(cell, guess[0])
-            reading.warnings.append(f"{self.name} was read {guess[0]}, {guess[1]}.")
-            return reading
+            rule = self._rule(cell, guess[0])
+            rule.warnings.append(f"{self.name} was read {guess[0]}, {guess[1]}.")
+            return rule
         message = (
             f"The column {self.name} has dates such as {example or next(iter(self._open))}, "
             f"and nothing shows whether they are {' or '.join(self.orders)}."
@@ -100,7 +104,7 @@ class Dates:
         # Any day past the 12th further down will not fit this, and so settle it.
         check = _PLAUSIBLE + " AND day($v) <= 12" * (self.orders[:2] == list(_USUAL))
         problem = Undecided(message, self.name, "date_order", tuple(self.orders))
-        return replace(self._reading(cell, self.orders[0]), check=check, problem=problem)
+        return replace(self._rule(cell, self.orders[0]), check=check, problem=problem)
 
     def _reads_all(self, order: DateOrder) -> bool:
         return all(order in self._possible(found.numbers) and found.day(order) for found in self._open.values())
@@ -138,7 +142,7 @@ class Dates:
             "others are not. A spreadsheet has probably swapped day and month in those. Import the original export."
         )
 
-    def _reading(self, cell: str, order: DateOrder, note: str = "") -> ColumnRule:
+    def _rule(self, cell: str, order: DateOrder, note: str = "") -> ColumnRule:
         layouts = defaultdict(set)
         for found in self.found.values():
             if found.fields or order in self._possible(found.numbers):

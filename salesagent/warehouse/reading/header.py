@@ -19,6 +19,11 @@ class Header:
     rows: int  # that come before the data
     above: list[tuple[int, Cells]]  # titles and the like, with their row numbers
 
+    @property
+    def last_named(self) -> int:
+        """The number of columns up to the last that has a name."""
+        return max((place for place, name in enumerate(self.names, 1) if name), default=0)
+
 
 def is_value(text: str) -> bool:
     return any(map(str.isdigit, text)) and (is_number(text) or bool(spelled(text, named_month=True)))

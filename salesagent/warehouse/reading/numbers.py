@@ -40,7 +40,7 @@ class _Form(NamedTuple):
     end: str
 
 
-class Numbers:
+class NumberColumn:
     """What some of a column's cells show about how its numbers are written."""
 
     def __init__(self, name: str, texts: Sequence[str], *, is_measure: bool) -> None:
@@ -84,18 +84,18 @@ class Numbers:
 
     def undecided(self, cell: str) -> ColumnRule:
         """It takes the mark for grouping, so that any fraction further down will not fit, and settle it."""
-        reading = self.reading(cell, self._grouping(self.unclear[0]))
+        rule = self.rule(cell, self._grouping(self.unclear[0]))
         message = (
             f"The column {self.name} has numbers such as {self.unclear[0]}, "
             "and nothing shows whether that mark parts thousands or decimals."
         )
-        return replace(reading, problem=Undecided(message, self.name, "decimal_mark", tuple(MARKS)))
+        return replace(rule, problem=Undecided(message, self.name, "decimal_mark", tuple(MARKS)))
 
     def _grouping(self, text: str) -> DecimalMark:
         """The decimal mark, if the mark in this cell groups thousands."""
         return "point" if "," in self.found[text].body else "comma"
 
-    def reading(self, cell: str, mark: DecimalMark, *, is_code: bool = False) -> ColumnRule:
+    def rule(self, cell: str, mark: DecimalMark, *, is_code: bool = False) -> ColumnRule:
         # Typed numbers and text ones may use different marks, which is safe while no cell could be either.
         marks = sorted(self.proven) if len(self.proven) > 1 and not self.unclear else [mark]
         form = self._form(marks, is_code)
@@ -108,7 +108,7 @@ class Numbers:
             pattern = _matches(cell, rf"-?{form.whole}(?:\.{form.fraction})?{form.end}")
             checks.append(f"(CAST($v AS VARCHAR) = {cell} OR {pattern})")
         else:
-            sql = self._undressing_sql(cell, text, marks, form)
+            sql = self._formatted_sql(cell, text, marks, form)
         expected = "a number" + " with a decimal comma" * (marks == ["comma"])
         currencies = self._currencies()
         return ColumnRule(
@@ -139,7 +139,7 @@ class Numbers:
         type_ = decimal_type(digits, places + 2 * (self.unit == "%"))
         return _Form(type_, whole, rf"\d{{1,{places}}}" if places else "0", "")
 
-    def _undressing_sql(self, cell: str, text: str, marks: Sequence[DecimalMark], form: _Form) -> str:
+    def _formatted_sql(self, cell: str, text: str, marks: Sequence[DecimalMark], form: _Form) -> str:
         """It takes only the signs and units that were seen, in the places where they were."""
         frames = sorted(
             {(written.before, written.after, self._is_negative(written)) for written in self.found.values()}

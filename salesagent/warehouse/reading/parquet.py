@@ -10,10 +10,8 @@ import duckdb
 from salesagent.quoting import literal, quoted
 from salesagent.warehouse import names
 from salesagent.warehouse.choices import BadInput
-from salesagent.warehouse.reading.parts import check_width
 from salesagent.warehouse.scratch import Scratch, path_pattern
-from salesagent.warehouse.staged_table import ZONED, StagedTable, decimal_type
-from salesagent.warehouse.summary import TableSummary
+from salesagent.warehouse.staged_table import PART, ZONED, StagedTable, decimal_type
 
 _TYPES = {
     r"U?(TINYINT|SMALLINT|INTEGER)|BIGINT": "BIGINT",
@@ -23,22 +21,22 @@ _TYPES = {
     r"TIMESTAMP(TZ\w*| WITH TIME ZONE)": ZONED,
     **{name: name for name in ("DATE", "BOOLEAN", "BLOB")},
 }
+_NAN = "CAST('NaN' AS DOUBLE)"
 _ZONE = re.compile(rb"(?<=\0\0\0)(?:UTC|[A-Z]\w+/[\w/+-]+|[-+]\d\d:\d\d)(?=\0)")  # a whole string, after its length
 
 
 def columns_of(paths: Sequence[Path], scratch: Scratch) -> dict[str, str]:
     try:
-        described = scratch.execute(f"DESCRIBE FROM {_source(paths)}")
+        described = scratch.execute(f"DESCRIBE SELECT * EXCLUDE ({PART}) FROM {_source(paths)}")
     except duckdb.Error as error:
         raise _damaged(paths, error) from None
-    check_width(paths[0].name, len(described))
     return {name: type_ for name, type_, *_ in described}
 
 
-def stage_parquet(paths: Sequence[Path], summary: TableSummary, scratch: Scratch) -> tuple[StagedTable, list[int]]:
-    """Also return the number of rows in each file."""
+def stage_parquet(paths: Sequence[Path], staged: StagedTable) -> None:
+    scratch = staged.scratch
     found = columns_of(paths, scratch)
-    columns = dict(zip(names.distinct(name.strip() for name in found), map(_plain_type, found.values()), strict=True))
+    staged.columns = columns = dict(zip(names.distinct(found), map(_plain_type, found.values()), strict=True))
     values, zone = [], _zone_of(paths, scratch) if ZONED in columns.values() else None
     for (name, type_), (new_name, new_type) in zip(found.items(), columns.items(), strict=True):
         # Through text, a 32-bit 19.99 stays 19.99.
@@ -48,18 +46,13 @@ def stage_parquet(paths: Sequence[Path], summary: TableSummary, scratch: Scratch
             offset = f"timezone('UTC', {value}) + INTERVAL {literal(zone.lstrip('+'))}"
             value = offset if zone[0] in "+-" else f"timezone({literal(zone)}, {value})"
             columns[new_name] = "TIMESTAMP"
-            summary.notes.append(f"{new_name} keeps its times as they were in the time zone {zone}.")
+            staged.summary.notes.append(f"{new_name} keeps its times as they were in the time zone {zone}.")
         values.append(f"{f'nullif({value}, {_NAN})' if new_type == 'DOUBLE' else value} AS {quoted(new_name)}")
-    staged = StagedTable(scratch, scratch.new_table(), columns, summary)
     scratch.begin(f"Reading {paths[0].name}")
     try:
-        scratch.execute(f"CREATE TABLE {staged.sql_name} AS SELECT {', '.join(values)} FROM {_source(paths)}")
+        scratch.execute(f"CREATE TABLE {staged.sql_name} AS SELECT {', '.join(values)}, {PART} FROM {_source(paths)}")
     except (duckdb.InvalidInputException, duckdb.ConversionException) as error:
         raise _damaged(paths, error) from None
-    return staged, [scratch.one(f"SELECT count(*) FROM {_source([path])}")[0] for path in paths]
-
-
-_NAN = "CAST('NaN' AS DOUBLE)"
 
 
 def _zone_of(paths: Sequence[Path], scratch: Scratch) -> str | None:
@@ -73,7 +66,8 @@ def _zone_of(paths: Sequence[Path], scratch: Scratch) -> str | None:
 
 
 def _source(paths: Sequence[Path]) -> str:
-    return f"read_parquet([{', '.join(map(path_pattern, paths))}], union_by_name = true, hive_partitioning = false)"
+    files = (f"read_parquet({path_pattern(path)}, hive_partitioning = false)" for path in paths)
+    return f"({' UNION ALL BY NAME '.join(f'SELECT *, {n} AS {PART} FROM {file}' for n, file in enumerate(files))})"
 
 
 def _plain_type(type_: str) -> str:

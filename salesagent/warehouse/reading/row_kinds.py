@@ -3,32 +3,35 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from salesagent.formatting import count_of, shorten
 from salesagent.spelling import simplify
-from salesagent.warehouse import names
-from salesagent.warehouse.reading.cells import Cells, ColumnRule
+from salesagent.warehouse.reading.cells import Cells, tidy
 from salesagent.warehouse.reading.header import is_value
-from salesagent.warehouse.staged_table import kind_of
+from salesagent.warehouse.reading.roles import ColumnRoles
 
 EMPTY, TOTAL, NOTE, HEADER = "empty", "a total", "a note", "the header again"
 
 # For Python and for DuckDB, on text without case and accents.
-TOTAL_WORDS = (
+_TOTAL_WORDS = (
     "(?:sub|sous|zwischen|gesamt|end)?[- ]?(?:totals?|totale[sn]?|totaal|totalt|totaux|totais|summ[ae]|suma?|soma)"
     "|gesamt(?:ergebnis|betrag)?|insgesamt|ergebnis|somme|razem|celkem|yhteensa|toplam|osszesen|i alt|average"
     "|ubertrag|(?:balance )?(?:carried|brought) forward|(?:opening|closing) balance|a reporter|suma y sigue"
     "|итого|всего|合計|合计|総計|总计|小計|小计|합계|총계"
 )
-_HAS_TOTAL_WORD = re.compile(rf"(?<![^\W\d])(?:{TOTAL_WORDS})(?![^\W\d])")
-_ONLY_TOTAL_WORDS = re.compile(rf"\W*(?:(?:grand|genel|overall|report) )?(?:{TOTAL_WORDS})(?: ge(?:ne)?ral\w*)?\W*")
+_HAS_TOTAL_WORD = re.compile(rf"(?<![^\W\d])(?:{_TOTAL_WORDS})(?![^\W\d])")
+_ONLY_TOTAL_WORDS = re.compile(rf"\W*(?:(?:grand|genel|overall|report) )?(?:{_TOTAL_WORDS})(?: ge(?:ne)?ral\w*)?\W*")
 _ROW_COUNT = re.compile(r"\b(count|rows?|records?)\b")
 
 
 def has_total_word(text: str) -> bool:
     return len(text) < 80 and bool(_HAS_TOTAL_WORD.search(simplify(text)))
+
+
+def has_total_word_sql(text: str) -> str:
+    """True wherever `has_total_word` is, and inside other words too."""
+    return f"regexp_matches(lower(strip_accents({text})), '{_TOTAL_WORDS}')"
 
 
 def surely_records(rows: Sequence[Cells], header: Cells) -> list[Cells]:
@@ -54,60 +57,34 @@ def _repeats(cells: Cells, header: Cells) -> bool:
     return same > 0 and 4 * same >= 3 * sum(map(bool, header))
 
 
-class Roles:
-    """What each column is to a record: an amount, its date, or something else that describes it."""
+class SuspectRow:
+    """It leaves an expected column empty, has the wrong length, or has a cell that did not fit."""
 
-    def __init__(self, columns: Sequence[str], readings: Sequence[ColumnRule], sample: Sequence[Cells]) -> None:
-        self.columns, self.readings = columns, readings
-        kinds = [kind_of(reading.type) for reading in readings]
-        fill = [sum(bool(cells[place].strip()) for cells in sample) for place in range(len(columns))]
-        self.always_filled = {place for place, count in enumerate(fill) if count == len(sample)}
-        self.dates = [place for place, kind in enumerate(kinds) if kind == "date"]
-        self.amounts = [
-            place
-            for place, (name, kind) in enumerate(zip(columns, kinds, strict=True))
-            if kind == "number" and names.is_summable(name)
-        ]
-        self.descriptions = [place for place, count in enumerate(fill) if place not in self.amounts and count]
-        # A row that leaves one of these empty gets a closer look.
-        fullest = max(self.dates or self.descriptions or [0], key=fill.__getitem__)
-        self.anchors = sorted({fullest, *self.always_filled.intersection(self.descriptions)})
+    def __init__(self, id: int, written: tuple[str, ...], values: Sequence[Any], length: int | None) -> None:
+        self.id, self.written, self.values = id, written, values
+        self.cells = [tidy(cell) for cell in written]
+        self.length = length  # if it is wrong
 
 
-@dataclass
-class Odd:
-    """A row that lacks an anchor, has the wrong length, or has a cell that did not fit."""
-
-    id: int
-    cells: Cells
-    values: Sequence[Any]
-    length: int | None
-
-
-class Judge:
-    """Is shown the odd rows of one file or sheet, in order."""
+class RowClassifier:
+    """Is shown the suspect rows of one file or sheet, in order."""
 
     def __init__(
-        self, roles: Roles, header: Cells, first: int, foot: int, sums: Callable[[int, int], Sequence[Any]]
+        self, roles: ColumnRoles, header: Cells, first: int, foot: int, sums: Callable[[int, int], Sequence[Any]]
     ) -> None:
-        """After the row `foot`, all are odd. `sums` counts the rows between two ids, and adds their amounts."""
+        """After the row `foot`, all are suspects. `sums` counts the rows between two ids, and adds their amounts."""
         self._roles, self._header, self._first, self._foot, self._sums = roles, header, first, foot, sums
         self._next = first
         self._totals: list[int] = []  # that have not been added up to, as most never need to be
         self._overall = self._at_last_total = [0.0] * (len(roles.amounts) + 1)
-        self._is_after_total = self._is_below_table = self._has_undated_records = False
+        self._is_after_total = self._is_below_table = self.has_undated_records = False
         self._previous = first - 1
 
-    def misfits(self, row: Odd) -> list[int]:
-        return [
-            place
-            for place, (cell, value, reading) in enumerate(
-                zip(row.cells, row.values, self._roles.readings, strict=True)
-            )
-            if cell and value is None and cell not in reading.blanks
-        ]
+    def misfits(self, row: SuspectRow) -> list[int]:
+        cells = enumerate(zip(row.cells, row.values, self._roles.rules, strict=True))
+        return [place for place, (cell, value, rule) in cells if cell and value is None and cell not in rule.blanks]
 
-    def aside(self, row: Odd) -> str | None:
+    def non_record(self, row: SuspectRow) -> str | None:
         """What the row is, if it is no record."""
         self._is_after_total &= row.id == self._previous + 1
         self._previous = row.id
@@ -126,37 +103,37 @@ class Judge:
             self._is_below_table |= is_foot
             return NOTE
         self._is_after_total = False
-        self._has_undated_records |= not self._is_dated(row)
+        self.has_undated_records |= not self._is_dated(row)
         return None
 
-    def fault(self, row: Odd) -> str | None:
+    def fault(self, row: SuspectRow) -> str | None:
         """Why a record cannot be imported."""
         roles = self._roles
         if self.is_ragged(row):
             return f"it has {count_of(row.length or 0, 'cell')}, and the header has {len(self._header)}"
         for place in self.misfits(row):
-            expected = roles.readings[place].expected
-            return f"{roles.columns[place]} is {shorten(row.cells[place], 40)!r}, which is not {expected}"
+            expected = roles.rules[place].expected
+            return f"{roles.names[place]} is {shorten(row.cells[place], 40)!r}, which is not {expected}"
         return None
 
-    def is_ragged(self, row: Odd) -> bool:
+    def is_ragged(self, row: SuspectRow) -> bool:
         """A short row passes if it lacks only cells that other rows leave empty too."""
         missing = range(row.length or len(row.cells), len(row.cells))
         return self._is_long(row) or bool(self._roles.always_filled.intersection(missing))
 
-    def _is_long(self, row: Odd) -> bool:
+    def _is_long(self, row: SuspectRow) -> bool:
         return (row.length or 0) > len(self._header)
 
-    def _is_dated(self, row: Odd) -> bool:
+    def _is_dated(self, row: SuspectRow) -> bool:
         return any(row.values[place] is not None for place in self._roles.dates)
 
-    def _is_total(self, row: Odd, filled: list[int]) -> bool:
+    def _is_total(self, row: SuspectRow, filled: list[int]) -> bool:
         roles, is_foot = self._roles, row.id > self._foot
         described = [row.cells[p] for p in filled if p not in roles.amounts or not is_value(row.cells[p])]
         labels = [simplify(text) for text in described if has_total_word(text)]
         is_plain_label = any(map(_ONLY_TOTAL_WORDS.fullmatch, labels))
         has_amount = any(row.values[place] is not None for place in roles.amounts)
-        is_missing = sum(not row.cells[place] for place in roles.anchors) > 1
+        is_missing = sum(not row.cells[place] for place in roles.expected) > 1
         names_no_day = all(row.values[place].day == 1 for place in roles.dates if row.values[place])
         if self._is_below_table and has_amount and is_missing and len(described) <= 1 and names_no_day:
             return True  # a summary by customer or by month
@@ -172,10 +149,10 @@ class Judge:
             return True
         if labels or not described:
             return self._adds_up(row, 1)
-        stands_out = is_foot or (bool(roles.dates) and is_missing and not self._has_undated_records)
+        stands_out = is_foot or (bool(roles.dates) and is_missing and not self.has_undated_records)
         return stands_out and has_room and len(described) <= 2 and self._adds_up(row, 2, 0.5 if is_foot else 1)
 
-    def _adds_up(self, row: Odd, least_rows: int, share: float = 0.5) -> bool:
+    def _adds_up(self, row: SuspectRow, least_rows: int, share: float = 0.5) -> bool:
         """Whether this share of its amounts are the sums of all rows before it, or of those since the last total."""
         for total in self._totals:
             self._add_up_to(total)
@@ -196,7 +173,7 @@ class Judge:
             self._overall = [total + float(more or 0) for total, more in zip(self._overall, found, strict=True)]
             self._next = end
 
-    def _is_note(self, row: Odd, filled: list[int]) -> bool:
+    def _is_note(self, row: SuspectRow, filled: list[int]) -> bool:
         roles, texts = self._roles, [row.cells[place] for place in filled]
         if not texts or self._is_long(row):
             return False

@@ -9,14 +9,15 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import duckdb
+import chardet
+import clevercsv
 
 from salesagent.errors import Refused, UsageError
 from salesagent.warehouse.choices import BadInput
 from salesagent.warehouse.reading.cells import Cells
 from salesagent.warehouse.reading.header import HEAD_ROWS, find_header
-from salesagent.warehouse.reading.parts import MOST_FIELD_CHARACTERS, MOST_ROW_BYTES, Part
-from salesagent.warehouse.scratch import Scratch, path_pattern
+from salesagent.warehouse.reading.parts import MOST_FIELD_CHARACTERS, MOST_ROW_BYTES, TextPart
+from salesagent.warehouse.scratch import Scratch
 
 # What spreadsheets and databases save. With fewer to choose from, a few accents are enough to tell.
 _ENCODINGS = """
@@ -24,52 +25,40 @@ _ENCODINGS = """
     cp850 cp874 cp932 cp949 gb18030 big5 mac-roman
 """.split()
 _CHUNK_BYTES = 1 << 20
-_EVIDENCE_BYTES = 20_000
-_ACCENTED_CELL = re.compile(rb'(?<![^,;\t\r\n"])[^,;\t\r\n"\x80-\xff]*+[\x80-\xff][^,;\t\r\n"]*+')
-_HAS_VALUE = re.compile(r"(^|[,;\t|])\W{0,3}\d+([.,/-]\d|[,;\t|]|$)")
+_SNIFFED_LINES, _SNIFFED_CHARACTERS = 200, 100_000
 # Below this, Python reads the rows, which can say more about a wrong one. Above it, DuckDB tries first.
 DIRECT_BYTES = 2_000_000
 
 
-def read_text(path: Path, encoding: str | None, scratch: Scratch) -> Part:
+def read_text(path: Path, encoding: str | None, scratch: Scratch) -> TextPart:
     found = _encoding_of(path)
     encoding = found if found.startswith("utf") else encoding or found
     file = path if encoding in ("ascii", "utf-8", "utf-8-sig") else _in_utf8(path, encoding, scratch)
-    head = "".join(islice(_lines(file, path.name), HEAD_ROWS))
+    head = "".join(islice(_lines(file, path.name), HEAD_ROWS))[:_SNIFFED_CHARACTERS].replace("\0", "")
     if re.match(r"\s*(<[?!a-zA-Z]|\[\s*\{|\{\s*\"|%PDF)", head):
         raise BadInput(f"{path.name} is a web page or a document, not a table. Save it as CSV or .xlsx.")
-    separator = _separator_of(head, scratch)
+    dialect = clevercsv.Detector().detect(head, delimiters=",;\t|")
+    separator = (dialect and dialect.delimiter) or ","  # a single column has none
     rows = partial(_rows, file, path.name, separator)
     if not (header := find_header(list(islice(rows(), HEAD_ROWS)))):
         raise BadInput(f"{path.name} is empty. Export it again.")
-    part = Part(path.name, path.stem, header, rows, file, separator)
+    part = TextPart(path, path.name, header, rows)
+    part.file, part.separator = file, separator
     if not encoding.startswith(("ascii", "utf")):
-        part.warnings.append(f"{path.name} is not saved as UTF-8, and was read as {encoding}.")
-    if file.stat().st_size < DIRECT_BYTES or f'{separator} "' in head or len(header.names) == 1:
+        part.warnings.append(f"{path.name} was read as {encoding}. If its accents look wrong, give --encoding.")
+    if part.size < DIRECT_BYTES or f'{separator} "' in head or len(header.names) == 1:
         part.rewrite(scratch)
     return part
 
 
 def _encoding_of(path: Path) -> str:
-    """From the cells that have accents, wherever they are: among thousands of digits, a few would not tell."""
+    """chardet is shown the first line and the lines with accents, which may be few and far down."""
     with path.open("rb") as file:
-        start = file.read(_EVIDENCE_BYTES)
-        file.seek(0)
-        cells: dict[bytes, None] = {}
-        while sum(map(len, cells)) < _EVIDENCE_BYTES and len(cells) < 200 and (chunk := file.read(_CHUNK_BYTES)):
-            if not chunk.isascii():
-                lines = (line for line in (chunk + file.readline(_CHUNK_BYTES)).splitlines() if not line.isascii())
-                cells |= dict.fromkeys(_ACCENTED_CELL.findall(b"\n".join(islice(lines, 2_000))))
-                if cells:
-                    break
-    is_wide = 20 * start.count(0) > len(start)
-    if not cells and not is_wide:
-        return "ascii"
-    import chardet
-
-    evidence = start if is_wide else b" ".join(cells)
-    found = chardet.detect(evidence, prefer_superset=True, compat_names=False, include_encodings=_ENCODINGS)["encoding"]
-    if not found:
+        first = file.readline(_CHUNK_BYTES)
+        chunks = iter(lambda: file.read(_CHUNK_BYTES) + file.readline(_CHUNK_BYTES), b"")
+        lines = (line for chunk in chunks if not chunk.isascii() for line in chunk.splitlines(keepends=True))
+        sample = first + b"".join(islice((line for line in lines if not line.isascii()), _SNIFFED_LINES))
+    if not (found := chardet.detect(sample, compat_names=False, include_encodings=_ENCODINGS)["encoding"]):
         raise BadInput(f"{path.name} is not a CSV, Excel or Parquet file. Save it as one of those.")
     return codecs.lookup(found).name
 
@@ -99,20 +88,6 @@ def _lines(file: Path, label: str) -> Iterator[str]:
                 yield line
     except UnicodeError:
         raise _not_in(label, "utf-8") from None
-
-
-def _separator_of(head: str, scratch: Scratch) -> str:
-    if named := re.match(r'"?sep=(.)', head):  # a line that is meant for Excel
-        return named[1]
-    file = scratch.new_file()
-    # The header shows it best: below it, decimal commas and addresses may outnumber the separators.
-    wordy = "".join(line for line in head.splitlines(keepends=True) if not _HAS_VALUE.search(line))
-    file.write_text(wordy if re.search(r"[,;\t|]", wordy) else head, encoding="utf-8", newline="")
-    options = "null_padding = true, all_varchar = true, quote = '\"', escape = '\"'"
-    try:
-        return str(scratch.one(f"SELECT Delimiter FROM sniff_csv({path_pattern(file)}, {options})")[0])
-    except duckdb.InvalidInputException:  # reading the rows will name the fault
-        return max(",;\t|", key=head.count)
 
 
 def _rows(file: Path, label: str, separator: str) -> Iterator[Cells]:

@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
@@ -23,16 +24,16 @@ from salesagent.warehouse.choices import BadInput
 from salesagent.warehouse.names import is_summable
 from salesagent.warehouse.reading.cell_formats import CellFormats, Money
 from salesagent.warehouse.reading.cells import Cells
-from salesagent.warehouse.reading.header import HEAD_ROWS, find_header, is_value
-from salesagent.warehouse.reading.parts import Part
+from salesagent.warehouse.reading.header import HEAD_ROWS, Header, find_header, is_value
+from salesagent.warehouse.reading.parts import TextPart
 from salesagent.warehouse.scratch import Scratch
 
 MOST_UNPACKED_BYTES = 1_500_000_000  # a full sheet of a million rows and thirty columns is within it
 
 
-def read_workbook(path: Path, wanted: Sequence[str], scratch: Scratch, warnings: list[str]) -> list[Part]:
+def read_workbook(path: Path, wanted: Sequence[str], scratch: Scratch, warnings: list[str]) -> list[TextPart]:
     """The sheets that hold a table. `warnings` is told of the others."""
-    parts = []
+    parts: list[TextPart] = []
     try:
         has_merges = _check_size(path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book, CellFormats(path) as formats:
@@ -46,9 +47,13 @@ def read_workbook(path: Path, wanted: Sequence[str], scratch: Scratch, warnings:
                     continue
                 scratch.begin(f"Reading {path.name}, sheet {about.name}")
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
-                if part := _part(path, sheet, formats, has_merges, len(book.sheet_names) > 1 and not wanted):
-                    part.rewrite(scratch)
-                    parts.append(part)
+                is_one_of_many = len(book.sheet_names) > 1 and not wanted
+                if header := _header_of(sheet, is_one_of_many):
+                    if parts and not any(header.names) and len(header.names) == len(parts[-1].names):
+                        header = replace(header, names=parts[-1].header.names)  # the table runs on
+                    label = f"{path.name}, sheet {sheet.name}" if is_one_of_many else path.name
+                    parts.append(_part(path, label, sheet, header, formats, has_merges))
+                    parts[-1].rewrite(scratch)
                 elif sheet.height:
                     warnings.append(f"The sheet {about.name} of {path.name} holds no table, and was left out.")
     except PasswordError:
@@ -77,25 +82,28 @@ def _check_size(path: Path) -> bool:
         return "content.xml" not in archive.namelist()
 
 
-def _part(
-    path: Path, sheet: CalamineSheet, formats: CellFormats, has_merges: bool, is_one_of_many: bool
-) -> Part | None:
+def _header_of(sheet: CalamineSheet, is_one_of_many: bool) -> Header | None:
+    """None if the sheet holds no table."""
     if not sheet.start:
         return None
-    merges = sheet.merged_cell_ranges if has_merges else []
     head = list(islice(_rows(_values(sheet), 0, [], set()), sheet.start[0] + HEAD_ROWS))
     header = find_header(head)
     if not header or not any(map(any, head[header.rows :])):
         return None
     is_prose = not any(header.names) and not any(is_value(cell) for cells in head for cell in cells)
-    if is_one_of_many and (is_prose or max(sum(map(bool, cells)) for cells in head) < 2):
-        return None
-    fractions: set[int] = set()
+    return None if is_one_of_many and (is_prose or max(sum(map(bool, cells)) for cells in head) < 2) else header
+
+
+def _part(
+    path: Path, label: str, sheet: CalamineSheet, header: Header, formats: CellFormats, has_merges: bool
+) -> TextPart:
+    assert sheet.start
+    merges = sheet.merged_cell_ranges if has_merges else []
     below = [(start, end) for start, end in merges if header.rows <= start[0] < end[0]]
-    label = f"{path.name}, sheet {sheet.name}" if is_one_of_many else path.name
     left, amounts = sheet.start[1], {place for place, name in enumerate(header.names) if is_summable(name)}
-    rows = _rows(formats.shown(sheet.name, label, _values(sheet), left, amounts), left, below, fractions)
-    return Part(label, path.stem, header, lambda: rows, None, "", sheet.name, fractions)
+    shown = formats.shown(sheet.name, label, _values(sheet), left, amounts)
+    part: TextPart = TextPart(path, label, header, lambda: _rows(shown, left, below, part.typed_fractions), sheet.name)
+    return part
 
 
 def _values(sheet: CalamineSheet) -> Iterator[list[Any]]:

@@ -74,3 +74,23 @@ def test_parquet_keeps_the_local_clock_of_the_zone_that_it_names(read, tmp_path)
         connection.execute(f"""COPY (SELECT TIMESTAMPTZ '2024-01-31 15:00:00+00' AS sold)
             TO '{path}' (KV_METADATA {{'ARROW:schema': '{schema}'}})""")
     assert read(path).columns == {"sold": [date(2024, 2, 1)]}
+
+
+def test_two_files_may_each_have_an_order_of_one_name(read, save):
+    text = "Name,Status,Total,Item,Price\n#1,{0},30,a,10\n#1,,,{0} b,20\n"
+    paths = save(text.format("paid"), "s1.csv"), save(text.format("void"), "s2.csv")
+    assert read(*paths).columns["Status"] == ["paid", "paid", "void", "void"]
+
+
+def test_an_order_may_run_on_in_the_next_file(read, save):
+    header = "Name,Status,Total,Item,Price\n"
+    paths = save(f"{header}#1,paid,30,a,10\n", "s1.csv"), save(f"{header}#1,,,b,20\n#2,void,5,c,5\n", "s2.csv")
+    assert read(*paths).columns["Status"] == ["paid", "paid", "void"]
+
+
+def test_parquet_files_that_overlap_are_merged(read, tmp_path):
+    paths = [tmp_path / f"s{number}.parquet" for number in (1, 2)]
+    with duckdb.connect() as connection:
+        for amount, path in enumerate(paths, 1):
+            connection.execute(f"COPY (SELECT unnest([0, {amount}]) AS rowid, {amount} AS amount) TO '{path}'")
+    assert read(*paths, key=["rowid"]).columns == {"rowid": [1, 0, 2], "amount": [1, 2, 2]}

@@ -147,3 +147,20 @@ def test_an_invoice_s_further_lines_take_its_number_date_and_customer(read):
     ).columns
     assert (found["Invoice"], found["Customer"]) == ([1, 1, 2, 2, 2], ["Ann"] * 2 + ["Bob"] * 3)
     assert (None in found["Date"], found["Amount"]) == (False, [10, 20, 7, 1, 2])
+
+
+def test_totals_and_bad_rows_are_found_among_undated_lines(read):
+    orders = "".join(f"{n},2024-01-15,Ann,a,10\n,,,b,20\n" for n in range(3))
+    text = f"Invoice,Date,Customer,Item,Amount\n{orders},,,Subtotal,90\n,,,-,90\n,,,c,oops\n,,,Page 2,\n{orders}"
+    found = read(text, skip_bad_rows=True)
+    assert found.columns["Amount"] == [10, 20] * 6
+    assert [row for row, _ in found.left_out] == [8, 9, 10, 11]
+
+
+def test_a_column_may_have_any_name_that_the_import_uses_itself(read):
+    others = ["id", "heading", "first", "line", "day", "found", "length", "part", "suspect", "c0", "rowid"]
+    first, further = ",x" * len(others), "," * len(others)
+    orders = "".join(f"{n},2024-01-15,a,10{first}\n,,b,20{further}\n" for n in range(3))
+    found = read(f"Invoice,Date,Item,Amount,{','.join(others)}\nNorth\n{orders}Total for North,,,90\n").columns
+    assert list(found)[4:] == [*others, "Heading_2"]
+    assert (found["rowid"], found["Heading_2"]) == (["x"] * 6, ["North"] * 6)

@@ -121,3 +121,9 @@ def test_a_mark_that_could_be_either_is_settled_by_the_table_or_asked_about(read
 def test_several_currencies_stay_apart(read):
     found = read("Item,Amount\na,$5.00\nb,€7.50\nc,USD 1.00\n").columns
     assert (found["Amount"], found["Currency"]) == ([5, Decimal("7.5"), 1], ["USD", "EUR", "USD"])
+
+
+@pytest.mark.parametrize(("name", "cell"), [("Currency rate", "1.1"), ("Valuta", "2024-01-15"), ("Currency", "")])
+def test_a_column_that_only_sounds_like_the_currency_does_not_hide_a_mix(read, name, cell):
+    found = read(f"Item,{name},Amount\na,{cell},€5\nb,{cell},£6\n").columns
+    assert list(found.values())[-1] == ["EUR", "GBP"]

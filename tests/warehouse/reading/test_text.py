@@ -67,3 +67,27 @@ def test_the_encoding_can_be_given(read):
 def test_a_file_that_cannot_be_read_says_why(read, contents, error, message):
     with pytest.raises(error, match=message):
         read(contents)
+
+
+@pytest.mark.parametrize(
+    ("header", "amount"), [("Amount", "£{}.50"), ("Amount (£)", "{}.50"), ("Betrag in €", "{},50")]
+)
+def test_a_currency_sign_that_is_the_only_accent_stays_one(read, header, amount):
+    rows = "".join(f"{number};2024-01-15;Ann Lee;{amount.format(number)}\n" for number in (1, 2, 3))
+    assert read(f"Order;Date;Customer;{header}\n{rows}".encode("cp1252")).columns[header] == [1.5, 2.5, 3.5]
+
+
+@pytest.mark.parametrize("separator", ";\t|")
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("Name;Amount, EUR\nAnn;5,5\nBob;6,5\n", {"Name": ["Ann", "Bob"], "Amount, EUR": [5.5, 6.5]}),
+        (
+            "Sales, all regions\n\nProduct;2023;2024\nTent;5,5;6,5\nBoot;1,5;2,5\n",
+            {"Product": ["Tent", "Boot"], "2023": [5.5, 1.5], "2024": [6.5, 2.5]},
+        ),
+        ("sep=;\nName;Amount\nAnn;5,5\nBob;6,5\n", {"Name": ["Ann", "Bob"], "Amount": [5.5, 6.5]}),
+    ],
+)
+def test_decimal_commas_are_not_taken_for_separators(read, separator, text, columns):
+    assert read(text.replace(";", separator)).columns == columns
