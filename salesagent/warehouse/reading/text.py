@@ -25,7 +25,8 @@ _ENCODINGS = """
     cp850 cp874 cp932 cp949 gb18030 big5 mac-roman
 """.split()
 _CHUNK_BYTES = 1 << 20
-_SNIFFED_LINES, _SNIFFED_CHARACTERS = 200, 100_000
+_SNIFFED_SIZE, _SNIFFED_LINES = 100_000, 2_000
+_PHRASE = re.compile(rb"[^\t\r\n!-?]+")  # up to a digit or a punctuation mark
 # Below this, Python reads the rows, which can say more about a wrong one. Above it, DuckDB tries first.
 DIRECT_BYTES = 2_000_000
 
@@ -34,7 +35,7 @@ def read_text(path: Path, encoding: str | None, scratch: Scratch) -> TextPart:
     found = _encoding_of(path)
     encoding = found if found.startswith("utf") else encoding or found
     file = path if encoding in ("ascii", "utf-8", "utf-8-sig") else _in_utf8(path, encoding, scratch)
-    head = "".join(islice(_lines(file, path.name), HEAD_ROWS))[:_SNIFFED_CHARACTERS].replace("\0", "")
+    head = "".join(islice(_lines(file, path.name), HEAD_ROWS))[:_SNIFFED_SIZE].replace("\0", "")
     if re.match(r"\s*(<[?!a-zA-Z]|\[\s*\{|\{\s*\"|%PDF)", head):
         raise BadInput(f"{path.name} is a web page or a document, not a table. Save it as CSV or .xlsx.")
     dialect = clevercsv.Detector().detect(head, delimiters=",;\t|")
@@ -52,13 +53,19 @@ def read_text(path: Path, encoding: str | None, scratch: Scratch) -> TextPart:
 
 
 def _encoding_of(path: Path) -> str:
-    """chardet is shown the first line and the lines with accents, which may be few and far down."""
+    """chardet is shown the phrases that have accents, wherever they are: among many digits, a few would not tell."""
     with path.open("rb") as file:
-        first = file.readline(_CHUNK_BYTES)
+        start = file.read(_SNIFFED_SIZE)
+        file.seek(0)
         chunks = iter(lambda: file.read(_CHUNK_BYTES) + file.readline(_CHUNK_BYTES), b"")
-        lines = (line for chunk in chunks if not chunk.isascii() for line in chunk.splitlines(keepends=True))
-        sample = first + b"".join(islice((line for line in lines if not line.isascii()), _SNIFFED_LINES))
-    if not (found := chardet.detect(sample, compat_names=False, include_encodings=_ENCODINGS)["encoding"]):
+        lines = (line for chunk in chunks if not chunk.isascii() for line in chunk.splitlines() if not line.isascii())
+        phrases = dict.fromkeys(_PHRASE.findall(b"\n".join(islice(lines, _SNIFFED_LINES))))
+    is_utf16 = 20 * start.count(0) > len(start)
+    sample = start if is_utf16 else b" ".join(phrase for phrase in phrases if not phrase.isascii())
+    guesses = chardet.detect_all(sample, ignore_threshold=True, compat_names=False, include_encodings=_ENCODINGS)
+    # Western Europe's is by far the most common, and its £ is a letter in the others.
+    best = max(guesses, key=lambda guess: guess["confidence"] * (2 if guess["encoding"] == "cp1252" else 1))
+    if not (found := best["encoding"]):
         raise BadInput(f"{path.name} is not a CSV, Excel or Parquet file. Save it as one of those.")
     return codecs.lookup(found).name
 

@@ -11,7 +11,7 @@ CLEAN = 'Date,Customer,Amount\n2024-01-15,"Müller, Jörg",10.50\n2024-02-03,"tw
 @pytest.mark.parametrize(
     "contents",
     [
-        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")),
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r")),
         CLEAN.replace("\n", "\r\n", 2).rstrip(),
         *(CLEAN.replace(",", separator).replace(f"{separator} ", ", ") for separator in ";\t|"),
@@ -70,7 +70,8 @@ def test_a_file_that_cannot_be_read_says_why(read, contents, error, message):
 
 
 @pytest.mark.parametrize(
-    ("header", "amount"), [("Amount", "£{}.50"), ("Amount (£)", "{}.50"), ("Betrag in €", "{},50")]
+    ("header", "amount"),
+    [("Amount", "£{}.50"), ("Amount (£)", "{}.50"), ("Betrag in €", "{},50"), ("Montant", "{},50\u00a0€")],
 )
 def test_a_currency_sign_that_is_the_only_accent_stays_one(read, header, amount):
     rows = "".join(f"{number};2024-01-15;Ann Lee;{amount.format(number)}\n" for number in (1, 2, 3))
