@@ -43,13 +43,12 @@ class CachedImport:
         """`choices` are remembered for this file, until others are given."""
         # An upgrade may read the file differently.
         stamp = f"{stamp_of(self.source)} {Path(__file__).stat().st_mtime_ns}"
-        if (
-            record := self._current(self._record, stamp, choices) or self._current(self._load(), stamp, choices)
-        ) is None:
+        record = self._current(self._record, stamp, choices) or self._current(_read(self._record_file), stamp, choices)
+        if not record:
             try:
                 self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 with locked(self._record_file):
-                    earlier = self._load()
+                    earlier = _read(self._record_file)
                     record = self._current(earlier, stamp, choices) or self._import(
                         stamp, choices or (earlier.choices if earlier else Choices()), on_progress, cancel
                     )
@@ -67,9 +66,6 @@ class CachedImport:
     def _built(self) -> int | None:
         """So that a record never speaks for another import than its own, as after a kill between the two files."""
         return self.database.stat().st_mtime_ns if self.database.exists() else None
-
-    def _load(self) -> _Record | None:
-        return _read(self._record_file)
 
     def _import(
         self, stamp: str, choices: Choices, on_progress: OnProgress | None, cancel: CancelToken | None

@@ -51,26 +51,28 @@ def run_import(
         raise UsageError("Import either files or one database at a time.")
     paths = [] if url else _checked_paths(sources, tables, target)
     with target.writing(on_progress, cancel) as writer, ExitStack() as stack:
-        there = {table.name.lower(): table for table in writer.tables() if table.on_path}
-        if VERSION_TABLE in there:
+        existing = {table.name.lower(): table for table in writer.tables() if table.on_path}
+        if VERSION_TABLE in existing:
             raise Refused(f"{target.label} is the demo, whose answers are labelled as invented. Name another target.")
         source: _Source
         if url:
-            from salesagent.warehouse.copying import copying
+            from salesagent.warehouse.copying.snapshot import snapshot_of
+            from salesagent.warehouse.copying.tables import Tables
 
-            source = stack.enter_context(copying(url, tables, writer.scratch))
+            writer.scratch.begin("Connecting")
+            source = Tables(stack.enter_context(snapshot_of(url)), tables, writer.scratch)
         else:
             from salesagent.warehouse.reading.files import Files
 
             source = files = Files(paths, tables[0] if tables else None, choices, writer.scratch)
-            if mode == "append" and there and not tables:
-                files.match_tables(there.values())
-                if not there.keys() & map(str.lower, files.names):  # the rows would lie apart, and go uncounted
+            if mode == "append" and existing and not tables:
+                files.match_tables(existing.values())
+                if not existing.keys() & map(str.lower, files.names):  # the rows would lie apart, and go uncounted
                     raise Refused(f"No one table in {target.label} has these columns. Name one with --table.")
-        olds = _old_tables(there, source.names, mode, target)
-        staged = [source.stage(name, olds[name] if mode == "append" else None, key) for name in source.names]
+        old_tables = _old_tables(existing, source.names, mode, target)
+        staged = [source.stage(name, old_tables[name] if mode == "append" else None, key) for name in source.names]
         stack.close()  # the source's snapshot is not held while the target is written
-        _write(writer, [(table, olds[table.name]) for table in staged], mode, key, choices)
+        _write(writer, [(table, old_tables[table.name]) for table in staged], mode, key, choices)
     return ImportSummary(target.label, [table.summary for table in staged], source.warnings)
 
 
@@ -87,9 +89,11 @@ def _checked_paths(sources: Sequence[str | Path], tables: Sequence[str], target:
     return paths
 
 
-def _old_tables(there: dict[str, Table], names: Sequence[str], mode: Mode, target: Target) -> dict[str, Table | None]:
-    olds = {name: there.get(name.lower()) for name in names}
-    for old in filter(None, olds.values()):
+def _old_tables(
+    existing: dict[str, Table], names: Sequence[str], mode: Mode, target: Target
+) -> dict[str, Table | None]:
+    old_tables = {name: existing.get(name.lower()) for name in names}
+    for old in filter(None, old_tables.values()):
         if mode == "create":
             raise Refused(
                 f"{target.label} already has a table {old.name}, and is left as it is. Add --replace to replace it, "
@@ -97,7 +101,7 @@ def _old_tables(there: dict[str, Table], names: Sequence[str], mode: Mode, targe
             )
         if "view" in old.kind:
             raise Refused(f"{old.name} is a view in {target.label}. Give --table another name.")
-    return olds
+    return old_tables
 
 
 def _write(

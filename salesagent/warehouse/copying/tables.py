@@ -31,6 +31,7 @@ class _Place:
 
 class Tables:
     def __init__(self, connection: Connection, wanted: Sequence[str], scratch: Scratch) -> None:
+        """Without `wanted`, all of the default schema's."""
         self._connection, self._scratch = connection, scratch
         self._inspector = sa.inspect(connection)
         self.warnings: list[str] = []

@@ -57,9 +57,8 @@ class Files:
         with scratch.memory_capped(len(parts[0].names)):
             if text_parts := [part for part in parts if isinstance(part, TextPart)]:
                 texts = [column.name for column in old.columns if column.kind == "text"] if old else []
-                stage_text(
-                    text_parts, replace(self._choices, text_columns=(*self._choices.text_columns, *texts)), staged
-                )
+                choices = replace(self._choices, text_columns=(*self._choices.text_columns, *texts))
+                stage_text(text_parts, choices, staged)
             else:
                 stage_parquet([part.path for part in parts], staged)
         for path in {part.path for part in parts}:

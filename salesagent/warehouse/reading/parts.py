@@ -101,9 +101,7 @@ class TextPart(Part):
     def sample(self) -> list[Cells]:
         """Rows of the right length, from all through the file."""
         size, width = self.size, len(self.names)
-        separator, skipped, length = (
-            (",", 0, width + 1) if self.is_rewritten else (self.separator, self.header.rows, width)
-        )
+        separator, skipped = (",", 0) if self.is_rewritten else (self.separator, self.header.rows)
         found: list[Cells] = []
         with self.file.open("rb") as file:
             for start in range(0, size, size // _SAMPLE_RUNS) if size > _SMALL_BYTES else [0]:
@@ -114,7 +112,7 @@ class TextPart(Part):
                 with suppress(csv.Error):
                     run = list(islice(csv.reader(lines, delimiter=separator), first, last))
                     # A run may start inside a quoted cell, and then holds nothing true.
-                    if all(len(cells) in (0, length) for cells in run):
+                    if all(len(cells) in (0, width + self.is_rewritten) for cells in run):
                         found += [cells for cells in run if cells]
         # Some programs leave off the empty cells at a row's end.
         lengths = Counter(cells[width] for cells in found if any(cells[width:]) and int(cells[width]) < width)

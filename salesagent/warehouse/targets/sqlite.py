@@ -27,8 +27,8 @@ _AS_STORED = {
 
 
 class SqliteWriter(ConnectedWriter):
-    # REAL and not NUMERIC, which would store 10.00 as an integer and then divide it like one.
     has_comments = False
+    # REAL and not NUMERIC, which would store 10.00 as an integer and then divide it like one.
     types: ClassVar = {"BIGINT": "INTEGER", "DECIMAL": "REAL", "DOUBLE": "REAL", "VARCHAR": "TEXT", ZONED: "TIMESTAMP"}
 
     def tables(self) -> list[Table]:

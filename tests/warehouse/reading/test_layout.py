@@ -164,3 +164,10 @@ def test_a_column_may_have_any_name_that_the_import_uses_itself(read):
     found = read(f"Invoice,Date,Item,Amount,{','.join(others)}\nNorth\n{orders}Total for North,,,90\n").columns
     assert list(found)[4:] == [*others, "Heading_2"]
     assert (found["rowid"], found["Heading_2"]) == (["x"] * 6, ["North"] * 6)
+
+
+def test_the_widest_table_is_read(read):
+    more = range(996)
+    lines = [f"{start},a,5,{','.join(map(str, more))}\n" for start in ["1,2024-01-15", ",", "2,2024-01-16", ","]]
+    found = read(f"Invoice,Date,Item,Amount,{','.join(f'Store {n}' for n in more)}\n{''.join(lines)}").columns
+    assert (len(found), found["Invoice"], found["Store 995"]) == (1_000, [1, 1, 2, 2], [995] * 4)
