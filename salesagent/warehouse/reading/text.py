@@ -27,6 +27,8 @@ _ENCODINGS = """
 _CHUNK_BYTES = 1 << 20
 _SNIFFED_SIZE, _SNIFFED_LINES = 100_000, 2_000
 _PHRASE = re.compile(rb"[^\t\r\n!-?]+")  # up to a digit or a punctuation mark
+# CleverCSV refuses a NUL, and takes minutes over a long word.
+_HARD_TO_SNIFF = re.compile(r'\0|[^,;|"\s]{60,}')
 # Below this, Python reads the rows, which can say more about a wrong one. Above it, DuckDB tries first.
 DIRECT_BYTES = 2_000_000
 
@@ -35,10 +37,10 @@ def read_text(path: Path, encoding: str | None, scratch: Scratch) -> TextPart:
     found = _encoding_of(path)
     encoding = found if found.startswith("utf") else encoding or found
     file = path if encoding in ("ascii", "utf-8", "utf-8-sig") else _in_utf8(path, encoding, scratch)
-    head = "".join(islice(_lines(file, path.name), HEAD_ROWS))[:_SNIFFED_SIZE].replace("\0", "")
+    head = "".join(islice(_lines(file, path.name), HEAD_ROWS))[:_SNIFFED_SIZE]
     if re.match(r"\s*(<[?!a-zA-Z]|\[\s*\{|\{\s*\"|%PDF)", head):
         raise BadInput(f"{path.name} is a web page or a document, not a table. Save it as CSV or .xlsx.")
-    dialect = clevercsv.Detector().detect(head, delimiters=",;\t|")
+    dialect = clevercsv.Detector().detect(_HARD_TO_SNIFF.sub("", head), delimiters=",;\t|")
     separator = (dialect and dialect.delimiter) or ","  # a single column has none
     rows = partial(_rows, file, path.name, separator)
     if not (header := find_header(list(islice(rows(), HEAD_ROWS)))):

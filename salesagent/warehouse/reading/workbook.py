@@ -2,7 +2,6 @@
 
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice
@@ -14,7 +13,6 @@ from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
     CellError,
-    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -37,7 +35,7 @@ def read_workbook(path: Path, wanted: Sequence[str], scratch: Scratch, warnings:
     """The sheets that hold a table. `warnings` is told of the others."""
     parts: list[TextPart] = []
     try:
-        _check_size(path)
+        has_merges = _inspect(path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book, CellFormats(path) as formats:
             if missing := [name for name in wanted if name not in book.sheet_names]:
                 raise UsageError(f"{path.name} has no sheet {missing[0]}. It has {listing(book.sheet_names)}.")
@@ -48,13 +46,13 @@ def read_workbook(path: Path, wanted: Sequence[str], scratch: Scratch, warnings:
                     warnings.append(f"The sheet {about.name} of {path.name} is hidden, and was left out.")
                     continue
                 scratch.begin(f"Reading {path.name}, sheet {about.name}")
-                sheet = book.get_sheet_by_name(about.name)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
                 is_one_of_many = len(book.sheet_names) > 1 and not wanted
                 if header := _header_of(sheet, is_one_of_many):
                     if parts and not any(header.names) and len(header.names) == len(parts[-1].names):
                         header = replace(header, names=parts[-1].header.names)  # the table runs on
                     label = f"{path.name}, sheet {sheet.name}" if is_one_of_many else path.name
-                    parts.append(_part(path, label, sheet, header, formats))
+                    parts.append(_part(path, label, sheet, header, formats, has_merges))
                     parts[-1].rewrite(scratch)
                 elif sheet.height:
                     warnings.append(f"The sheet {about.name} of {path.name} holds no table, and was left out.")
@@ -71,14 +69,17 @@ def read_workbook(path: Path, wanted: Sequence[str], scratch: Scratch, warnings:
     return parts
 
 
-def _check_size(path: Path) -> None:
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            size = sum(entry.file_size for entry in archive.infolist())
-        if size > MOST_UNPACKED_BYTES:
+def _inspect(path: Path) -> bool:
+    """Refuse a workbook that is too large. Return whether its format tells of merged cells, as all but .ods do."""
+    with path.open("rb") as file:
+        if file.read(2) != b"PK":
+            return True
+    with zipfile.ZipFile(path) as archive:
+        if (size := sum(entry.file_size for entry in archive.infolist())) > MOST_UNPACKED_BYTES:
             raise Refused(
                 f"{path.name} unpacks to {size:,} bytes, and the limit is {MOST_UNPACKED_BYTES:,}. Save it as CSV."
             )
+        return "content.xml" not in archive.namelist()
 
 
 def _header_of(sheet: CalamineSheet, is_one_of_many: bool) -> Header | None:
@@ -93,11 +94,12 @@ def _header_of(sheet: CalamineSheet, is_one_of_many: bool) -> Header | None:
     return None if is_one_of_many and (is_prose or max(sum(map(bool, cells)) for cells in head) < 2) else header
 
 
-def _part(path: Path, label: str, sheet: CalamineSheet, header: Header, formats: CellFormats) -> TextPart:
+def _part(
+    path: Path, label: str, sheet: CalamineSheet, header: Header, formats: CellFormats, has_merges: bool
+) -> TextPart:
     assert sheet.start
-    below = []
-    with suppress(MergedCellsNotSupported):  # in OpenDocument
-        below = [(start, end) for start, end in sheet.merged_cell_ranges if header.rows <= start[0] < end[0]]
+    merges = sheet.merged_cell_ranges if has_merges else []
+    below = [(start, end) for start, end in merges if header.rows <= start[0] < end[0]]
     left, amounts = sheet.start[1], {place for place, name in enumerate(header.names) if is_summable(name)}
     shown = formats.shown(sheet.name, label, _values(sheet), left, amounts)
     part: TextPart = TextPart(path, label, header, lambda: _rows(shown, left, below, part.typed_fractions), sheet.name)
