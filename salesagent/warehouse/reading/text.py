@@ -10,7 +10,8 @@ from itertools import islice
 from pathlib import Path
 
 import chardet
-import clevercsv
+from clevercsv.consistency import ConsistencyDetector
+from clevercsv.dialect import SimpleDialect
 
 from salesagent.errors import Refused, UsageError
 from salesagent.warehouse.choices import BadInput
@@ -27,6 +28,7 @@ _ENCODINGS = """
 _CHUNK_BYTES = 1 << 20
 _SNIFFED_SIZE, _SNIFFED_LINES = 100_000, 2_000
 _PHRASE = re.compile(rb"[^\t\r\n!-?]+")  # up to a digit or a punctuation mark
+_DIALECTS = [SimpleDialect(separator, '"', "") for separator in ",;\t|"]
 # CleverCSV refuses a NUL, and takes minutes over a long word.
 _HARD_TO_SNIFF = re.compile(r'\0|[^,;|"\s]{60,}')
 # Below this, Python reads the rows, which can say more about a wrong one. Above it, DuckDB tries first.
@@ -40,8 +42,8 @@ def read_text(path: Path, encoding: str | None, scratch: Scratch) -> TextPart:
     head = "".join(islice(_lines(file, path.name), HEAD_ROWS))[:_SNIFFED_SIZE]
     if re.match(r"\s*(<[?!a-zA-Z]|\[\s*\{|\{\s*\"|%PDF)", head):
         raise BadInput(f"{path.name} is a web page or a document, not a table. Save it as CSV or .xlsx.")
-    dialect = clevercsv.Detector().detect(_HARD_TO_SNIFF.sub("", head), delimiters=",;\t|")
-    separator = (dialect and dialect.delimiter) or ","  # a single column has none
+    scores = ConsistencyDetector().compute_consistency_scores(_HARD_TO_SNIFF.sub("", head), _DIALECTS)
+    separator = max(_DIALECTS, key=lambda dialect: scores[dialect].Q or 0).delimiter or ","
     rows = partial(_rows, file, path.name, separator)
     if not (header := find_header(list(islice(rows(), HEAD_ROWS)))):
         raise BadInput(f"{path.name} is empty. Export it again.")

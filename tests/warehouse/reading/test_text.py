@@ -92,3 +92,8 @@ def test_a_currency_sign_that_is_the_only_accent_stays_one(read, header, amount)
 )
 def test_decimal_commas_are_not_taken_for_separators(read, separator, text, columns):
     assert read(text.replace(";", separator)).columns == columns
+
+
+@pytest.mark.parametrize("text", ["Ann Lee\n1 Rue A, Bat. 2\nParis, FR", "<p>Nice, very, nice</p>\n" * 30 + "End"])
+def test_commas_in_cells_of_many_lines_are_not_taken_for_separators(read, text):
+    assert read("Item;Price;Text\n" + f'Tent;5,5;"{text}"\n' * 47).columns["Text"] == [text] * 47
