@@ -130,12 +130,12 @@ class _Assembly:
         columns = [
             f
             for f in place.fields
-            if not f.is_key and not f.has("date time month year percent rate reorder min max fee")
+            if not f.is_key and not f.has("date time month year period percent rate reorder min max fee")
         ]
         units = first_numbers([f for f in columns if f.has("quantity unit hand available")])
         worded = f"amount total value revenue sale {_FURTHER_FACTS[kind]}"
         amounts = [f for f in columns if f.has(worded) and not f.has("quantity unit sequential sequence installment")]
-        amount = first_numbers(amounts, prefer="amount total value")
+        amount = first_numbers(amounts, prefer=f"amount total value {_FURTHER_FACTS[kind]}")
         main = (units or amount) if kind == "stock" else units if kind == "open_demand" else amount
         if not main and "return" not in place.words:
             return

@@ -188,7 +188,8 @@ def _from_parts(places: Sequence[Place]) -> Fact | None:
 
 def _parts(place: Place, unit: str, most: int) -> Iterator[Field]:
     for item in place.fields:
-        is_named = unit in item.words and not item.has("fiscal week model birth")
+        is_a_month = unit == "month" and item.has("period") and set(map(str, item.values)) >= {"1", "12"}
+        is_named = (unit in item.words or is_a_month) and not item.has("fiscal week model birth")
         if (
             is_named
             and item.values

@@ -30,7 +30,7 @@ _ADDRESSED_AS = [(word,) for word in _ADDRESS_ROLES]
 _GRAINS = word_set("day week month quarter year")
 _NOT_DIMENSIONS = (
     "comment note url slug permalink photo picture image path page website hash year month quarter week day date time "
-    "edited modified updated etl meta qualified"
+    "edited modified updated etl meta qualified guid rowguid"
 )
 # In a table's name: the part of an application that it belongs to, and that it is a list.
 _MODULES = word_set("catalog catalogue checkout core app main api common base public inventory ecommerce webshop")
@@ -56,7 +56,8 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
     free = [item for item in place.fields if item not in taken and not _is_measure(item) and not item.numbers_the_lines]
     for concept in THINGS:
         about = [item for item in free if _thing_in(item) == concept]
-        key = next((item for item in about if item.is_key and item.values), None)
+        keys = [item for item in about if item.is_key and item.values]
+        key = min(keys, key=lambda item: item.variety > 0.98, default=None)  # one for every row may be the line's
         namings = [("description",), *([("name",), ("title",)] if LINE_WORDS & set(place.words) else [])]
         descriptions = [item for item in free if item.words in namings and concept == "product"]
         descriptions = [item for item in descriptions if key or (LINE_WORDS & set(place.words) and item.variety < 0.5)]
@@ -66,11 +67,14 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
         if label or key:
             sql, parts = label or (key.sql if key else "", [])
             free = [item for item in free if item not in parts and item is not key]
-            dimension = Dimension(sql=sql, key=key.sql if key and parts and _keeps_its_name(key, parts[0]) else None)
+            dimension = Dimension(sql=sql, key=key.sql if key and parts and _identifies(key, parts[0]) else None)
             synonyms = [" ".join(_without_name(item)) for item in about[:1]]
             synonyms += ["company"] * (concept == "customer" and _are_companies(parts))
             yield Candidate(concept, "", dimension, place, is_thing=True, synonyms=synonyms)
-    for item in free:
+    named = {_without_name(item) for item in free if not item.is_key and _is_category(item)}
+    for item in (
+        item for item in free if not (item.is_key and item.stem in named)
+    ):  # a county's number, beside its name
         if (_is_category(item) and not item.has("cancelled void voided deleted")) or _is_bare_code(item):
             yield _of_sale_column(item, owner)
 
@@ -223,6 +227,7 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
             )
             is_detail = is_detail or bool(label and item.has("iso abbr abbreviation display preferred"))
             is_detail = is_detail or (item.has("french spanish german") and any(f.has("english") for f in place.fields))
+            is_detail = is_detail or item.words[-1] in ("fr", "de", "es", "it", "nl", "ja")
             is_side = is_year or is_detail or _is_side(place, base)
             base = "status" if base == "state" and _holds_statuses(item) else base
             synonyms = _also_called(item.column.name) + ["rep"] * (
@@ -285,6 +290,11 @@ def _is_name_beside(key: Field, item: Field) -> bool:
 def _keeps_its_name(key: Field, label: Field) -> bool:
     """If an id does not, grouping by both would split one customer in two."""
     return len(set(zip(key.sample, label.sample, strict=True))) <= 1.05 * len(set(key.sample))
+
+
+def _identifies(key: Field, label: Field) -> bool:
+    numbers_the_rows = key.variety == 1 and label.variety < 0.2 and concept_of(key.stem) == "product"
+    return _keeps_its_name(key, label) and not numbers_the_rows
 
 
 def _identity(place: Place) -> str | None:

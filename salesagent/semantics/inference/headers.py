@@ -21,7 +21,7 @@ def find_amount_by_totals(star: Star) -> None:
     totals = totals_of(star.header)[:2] if star.header and not with_role(fact, "amount") else []
 
     def adds_up_to_one(found: Money) -> bool:
-        return any(_comes_to(star, amount, total) for amount in found.readings for total in totals)
+        return any(_comes_to(star, amount, total) for amount in found.readings[:1] for total in totals)
 
     if not totals or adds_up_to_one(money):
         return
@@ -56,7 +56,9 @@ def _comes_to_when_taxed(star: Star, amount: Amount, total: Numbers) -> bool:
 def is_before_tax(star: Star) -> bool:
     """Whether some total is shown to be the revenue with the tax on top."""
     revenue, whole = star.money.readings[0], star.sale_tables[-1]
-    totals = totals_of(whole)
+    totals = totals_of(whole) + list(
+        filter(None, (read_numbers(f) for f in whole.fields if f.words == ("total", "due")))
+    )
     if star.header and any(_comes_to_when_taxed(star, revenue, total) for total in totals):
         return True
     taxes = [item for place in star.sale_tables for item in with_role(place, "extra") if item.has("tax vat")]
@@ -132,7 +134,10 @@ def _falls_short(star: Star, total: Numbers) -> bool:
     """Less than the lines on some orders and equal or more on the rest, it has had discounts that the lines lack."""
     if len(star.money.readings) > 1 or amount_rank(total.field) < 2:
         return False
-    rows = [row for row in by_order(star, [star.money.readings[0].sql], [total.sql]) if min(row) > 0]
+    tax = first_numbers([item for item in with_role(total.field.place, "extra") if item.has("tax vat")])
+    sums = by_order(star, [star.money.readings[0].sql], [total.sql, tax.sql if tax and not is_tax_rate(tax) else "0"])
+    is_taxed = any(taxed > 0.1 and abs(paid - taxed - earned) < 0.05 for earned, paid, taxed in sums)
+    rows = [(earned, paid - taxed * is_taxed) for earned, paid, taxed in sums if earned > 0 and paid > 0]
     short = [row for row in rows if 0.5 * row[0] <= row[1] < 0.99 * row[0] - 0.05]
     is_noise = any(not 0.4 < row[1] / row[0] < 3 for row in rows)
     return not is_noise and max(2, 0.1 * len(rows)) <= len(short) <= 0.7 * len(rows)

@@ -17,7 +17,9 @@ from salesagent.spelling import plural, unused_name
 
 _KINDS_OF_EXTRA = {"shipping": "shipping freight ship postage delivery", "tax": "tax vat", "profit": "profit"}
 _PIECES_OF_BUSINESS = "job rental hire project enrolment enrollment ride repair consultation session stay"
-_PLAIN_COUNT = word_set("quantity unit sold count number of total ordered shipped line item product order sale invoice")
+_PLAIN_COUNT = word_set(
+    "quantity unit sold count number of total ordered shipped line item product order sale invoice net"
+)
 _ADDITIVE = "mile kilometre kilometer hour minute pallet tonne ton litre liter gallon"
 
 

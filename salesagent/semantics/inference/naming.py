@@ -42,7 +42,7 @@ company: firma firmen unternehmen empresa entreprise societe azienda bedrijf bed
 organization: org
 country: ctry cty pais pays paese nazione land kraj
 state: bundesland
-province: provincia provincie
+province: prov provincia provincie
 city: stadt ciudad ville cidade ort citta stad plaats woonplaats miasto locality
 region: reg regionen regione regiao regio
 territory: terr
@@ -78,7 +78,7 @@ gross: brutto bruto ttc lordo
 first: fname vorname given forename prenom voornaam
 last: lname lst nachname surname apellido cognome achternaam sobrenome
 tax: mwst iva tva gst ust btw moms steuer impuesto imposto hst
-shipping: versand envio carriage spedizione frete verzend
+shipping: haulage versand envio carriage spedizione frete verzend
 rate: satz taux tasa aliquota
 document: doc beleg belege documento
 warehouse: wh whs whse lager almacen entrepot magazzino magazijn
@@ -98,7 +98,7 @@ _KNOWN = frozenset(_CANONICAL.values()) | word_set("""
     commission subtotal balance count sequence inc
 """)
 # For splitting names that are written as one word, such as QUANTITYORDERED.
-_SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ"
+_SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue"
 _NOT_COMPOUNDS = "support"  # not supp and ort
 _PIECES = _KNOWN | {word for word in _CANONICAL if len(word) > 3} | word_set(f"{_SHORT_PIECES} {_NOT_COMPOUNDS}")
 _PHRASES = {
@@ -130,9 +130,10 @@ _HEADINGS = {
     "region": "地域 地区 지역",
 }
 _PHRASES |= {written: meant for meant, headings in _HEADINGS.items() for written in headings.split()}
-_ENDINGS = ("description", "master", "name", "type", "code", "category", "group", "status")
+_ENDINGS = "description master name type code category group status country state price".split()
+_ENDS_IN_ID_ANYWAY = re.compile(r".*(aid|oid|uid|lid|pid|cid|brid|grid|chid|mid|vid)|.{0,2}id")
 _TABLE_AFFIXES = word_set(
-    "dim dimension fact fct tbl tb tab t d f stg raw dbo mst mstr master lookup lkp ref v vw data dataset table"
+    "dim dimension fact fct tbl tb tab t d f stg raw dbo mas mst mstr master lookup lkp ref v vw data dataset table"
 )
 
 CURRENCY_WORDS = word_set("usd eur gbp cad aud nzd chf jpy inr sek nok dkk")
@@ -177,6 +178,7 @@ def plain_words(name: str) -> tuple[str, ...]:
     if "cst" in found:  # CST_NO is a customer's, and UNIT_CST a cost
         found[found.index("cst")] = "customer" if set(found) & (KEY_WORDS | {"name", "type"}) else "cost"
     text = " ".join(found).replace("sale person", "salesperson").replace("sale rep", "rep")
+    text = re.sub(r"^(name|type|date) of (?:the )?(.+)", r"\2 \1", re.sub(r"(?<=.) (en|eng)$", "", text))
     text = {"f name": "first name", "l name": "last name"}.get(text, text)
     for written, meant in _PHRASES.items():
         text = f" {text} ".replace(f" {written} ", f" {meant} ")
@@ -269,4 +271,5 @@ def _split(word: str) -> list[str] | None:
     joined = [cut for cut in cuts if cut > 4 and word[cut] == "s" and word[:cut] in _CANONICAL]  # korting-s-bedrag
     ways += [[word[:cut], *rest] for cut in joined if (rest := _split(word[cut + 1 :]))]
     ending = next((end for end in _ENDINGS if word.endswith(end) and len(word) - len(end) >= 4), None)
+    ending = ending or ("id" if word.endswith("id") and not _ENDS_IN_ID_ANYWAY.fullmatch(word) else None)
     return min(ways, key=len, default=[word.removesuffix(ending), ending] if ending else None)

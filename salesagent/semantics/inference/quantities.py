@@ -1,20 +1,46 @@
 """Which column counts what a line sold."""
 
+from itertools import islice, permutations
+
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.naming import is_understood
-from salesagent.semantics.inference.numbers import Numbers, read_numbers
+from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.survey import Place
 
+_MAY_BE_EITHER = (None, "quantity", "amount")
+_MOST_TRIED = 12
+_MEASURES = "hour night weight kg lb tonne ton litre liter gallon metre meter"
 _UNIT_OF_RATE = {"hourly": "hour", "daily": "day", "nightly": "night", "weekly": "week", "day": "day", "hour": "hour"}
 
 
 def find_quantity(fact: Place, price: Numbers | None) -> Numbers | None:
     named = [numbers for numbers in map(read_numbers, with_role(fact, "quantity")) if numbers]
     named.sort(key=lambda numbers: not numbers.field.has("quantity"))
+    if price and (charged := charged_for(fact, price)) and not any(_multiplies(price, q, charged[1]) for q in named):
+        return charged[0]
     if len(named) > 1:
         return _borne_out(named, price) or _total_of(named, fact) or (None if _are_of_kinds(named) else named[0])
     return named[0] if named else time_charged(fact, price) or _unnamed(fact, price)
+
+
+def charged_for(fact: Place, price: Numbers) -> tuple[Numbers, Numbers] | None:
+    """A column that the price is multiplied by, and the one that holds the result, whatever they are called."""
+    items = [f for f in fact.fields if f.column.kind == "number" and not f.is_key and role_of(f) in _MAY_BE_EITHER]
+    pairs = permutations(filter(None, map(read_numbers, items[:_MOST_TRIED])), 2)
+    return next((pair for pair in pairs if _multiplies(price, *pair)), None)
+
+
+def _multiplies(price: Numbers, quantity: Numbers, amount: Numbers) -> bool:
+    """On most rows, since some may have a discount."""
+    rows = islice(zip(price.sample, quantity.sample, amount.sample, strict=True), 200)
+    fits = [abs(p * q - a) <= 0.011 for p, q, a in rows if p and q and a and 1 not in (p, q)]
+    return len(fits) >= 3 and sum(fits) > 0.5 * len(fits)
+
+
+def may_be_charged_for(fact: Place) -> Numbers | None:
+    """Where there is no quantity: a weight or a length of time, of which the price may be that of one unit."""
+    return first_numbers([f for f in fact.fields if f.has(_MEASURES) and f.column.kind == "number" and not role_of(f)])
 
 
 def time_charged(fact: Place, price: Numbers | None) -> Numbers | None:

@@ -5,9 +5,9 @@ from statistics import median
 
 from salesagent.semantics.inference.amounts import Amount, Sample, product
 from salesagent.semantics.inference.discounts import Discount, is_named_as_rate, read_discount, unnamed_rates
-from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
-from salesagent.semantics.inference.quantities import find_quantity, time_charged
+from salesagent.semantics.inference.prices import find_price, is_for_the_line, spread
+from salesagent.semantics.inference.quantities import charged_for, find_quantity, may_be_charged_for, time_charged
 from salesagent.semantics.inference.roles import amount_rank, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.survey import Field, Place
@@ -33,9 +33,7 @@ class MoneyFinder:
         self._product = product
         self._header = header
         self._order = order
-        self._price = first_numbers(
-            with_role(fact, "price"), prefer="sale selling sold actual net unit", avoid="list retail standard"
-        )
+        self._price = find_price(fact)
         self._quantity = find_quantity(fact, self._price)
 
     def priced_by(self, price: Numbers, quantity: Numbers) -> Money:
@@ -47,6 +45,8 @@ class MoneyFinder:
         counted = self._quantity and self._quantity.field
         columns = self._per_line([item for item in with_role(self._fact, "amount") if item is not counted])
         columns = [c for c in columns if not (self._is_after_fees(c, columns) or self._is_far_from_the_price(c))]
+        if self._price and (charged := charged_for(self._fact, self._price)) and not columns:
+            columns = [charged[1]]
         stored = list(map(Amount.of, columns))
         gross = self._gross(use_catalogue=not stored)
         if (
@@ -69,6 +69,8 @@ class MoneyFinder:
         elif gross:
             money.readings = [option.taken_off(gross) for option in discounts]
             money.readings = money.readings or [gross, *(rate.taken_off(gross) for rate in unnamed_rates(self._fact))]
+            if self._price and not self._quantity and (measure := may_be_charged_for(self._fact)):
+                money.readings += [replace(each.times(measure), name="by_measure") for each in money.readings[:1]]
         if not money.readings:
             return money
         if discount and (gross or not discount.is_rate):
@@ -121,19 +123,7 @@ class MoneyFinder:
         amount, span = Amount.of(price), time_charged(self._fact, price)
         if span and self._quantity and span.field is not self._quantity.field:  # two diggers for three days
             amount = amount.times(span)
-        return amount.times(self._quantity) if self._quantity and not self._is_for_the_line(price) else amount
-
-    def _is_for_the_line(self, price: Numbers) -> bool:
-        """Some exports put a whole line's amount under "price". For one product, it then grows with the quantity."""
-        ware = next(filter(_tells_the_product, self._fact.fields), None)
-        if not (ware and self._quantity) or price.field.has("unit each per"):
-            return False
-        sold: dict[object, list[tuple[float, float]]] = {}
-        for name, paid, count in zip(ware.sample, price.sample, self._quantity.sample, strict=True):
-            if paid and count:
-                sold.setdefault(name, []).append((paid, count))
-        as_each = sum(_spread([paid for paid, _ in rows]) for rows in sold.values())
-        return 2 * sum(_spread([paid / count for paid, count in rows]) for rows in sold.values()) < as_each
+        return amount.times(self._quantity) if self._quantity and not is_for_the_line(price, self._quantity) else amount
 
     def _discounts(self, gross: Amount | None, stored: list[Amount]) -> list[Discount]:
         named = with_role(self._fact, "discount")
@@ -218,7 +208,8 @@ class MoneyFinder:
             is_per_unit = True
         elif cost:
             is_whole = cost.field.has("total line extended")
-            is_per_unit = cost.field.has("unit each price per") or (not is_whole and self._is_per_unit(cost, revenue))
+            is_said_so = cost.field.has("unit each per") or (cost.field.has("price") and len(cost.values) < 50)
+            is_per_unit = is_said_so or (not is_whole and self._is_per_unit(cost, revenue))
         else:
             return None
         amount = Amount("cost", cost.sql, cost.field.reference)
@@ -228,14 +219,4 @@ class MoneyFinder:
         """Under the right reading, cost is a steadier share of revenue, whatever the quantity."""
         rows = zip(cost.sample, revenue.sample, self._quantity.sample if self._quantity else (), strict=False)
         shares = [(spent / earned, count) for spent, earned, count in rows if spent and count and earned and earned > 0]
-        return bool(shares) and _spread([share * count for share, count in shares]) < _spread([s for s, _ in shares])
-
-
-def _tells_the_product(item: Field) -> bool:
-    is_named_so = concept_of(tuple(word for word in item.stem if word not in ("name", "title"))) == "product"
-    return is_named_so and not item.numbers_the_lines and item.variety < 1
-
-
-def _spread(values: list[float]) -> float:
-    middle = median(values)
-    return sum(abs(value - middle) for value in values) / abs(middle) if middle else float("inf")
+        return bool(shares) and spread([share * count for share, count in shares]) < spread([s for s, _ in shares])

@@ -16,13 +16,13 @@ _NOT_WARES = word_set("dollar euro pound rupee peso cent price day week month ye
 _NOT_REVENUE = word_set(f"""
     {EXTRAS} discount ship cost refunded return returned margin quantity count number weight target budget quota
     forecast balance due outstanding credit limit point day year month channel person rep region team currency stock
-    deposit expected weighted estimated adjustment
+    deposit expected weighted estimated adjustment period tonne ton kg lb litre liter gallon hour
 """)
 _ABOUT_TAX = "excl ex excluding bef before pre incl inc including with after"
 # How surely a word marks the amount of a sale.
 _AMOUNT_WORDS = {"revenue": 5, "turnover": 5, "sale": 4, "amount": 3, "subtotal": 3, "total": 3, "extended": 3}
 _AMOUNT_WORDS |= dict.fromkeys(("value", "net", "gross", "spent"), 2)
-_NEUTRAL = CONCEPTS["order"] | CURRENCY_WORDS | word_set("line item price grand cent tax vat discount in of")
+_NEUTRAL = CONCEPTS["order"] | CURRENCY_WORDS | word_set("line item good price grand cent tax vat discount in of")
 
 
 def role_of(item: Field) -> Role | None:
@@ -79,6 +79,8 @@ def _is_other_quantity(item: Field) -> bool:
     if item.words[1:] in _LEFT_THE_SHELF and name_words(item.column.name)[0] == plural(item.words[0]):
         return item.words[0] not in _NOT_WARES and item.words[0] not in _AMOUNT_WORDS
     words = set(item.words) - {"sold", "sale", "count", "ordered", "booked", "total"}
+    if item.words[1:] == ("total",) and item.words[0] in item.place.words:
+        return False  # a ticket's total
     return (len(words) == 1 and words <= _OTHER_QUANTITIES) or item.words == ("item", "sold")
 
 

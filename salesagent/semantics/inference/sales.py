@@ -34,7 +34,9 @@ def candidates(survey: Survey, joins: Joins) -> list[tuple[int, Place]]:
 
 def _settles_an_order(place: Place) -> bool:
     """As a table of receipts does, whose rows each say what was paid for an invoice."""
-    is_of_an_order = any(f.is_key and concept_of(f.stem) == "order" and f.stem != place.words for f in place.fields)
+    is_of_an_order = any(
+        f.is_key and f.stem not in ((), place.words) and concept_of(f.stem) in ("order", None) for f in place.fields
+    )
     is_money_in = any(item.has("paid received") for item in with_role(place, "amount")[:1])
     return is_of_an_order and (is_money_in or place.words[-1] in ("payment", "receipt"))
 
@@ -45,6 +47,9 @@ def _score(place: Place) -> int:
     quantity, price = bool(with_role(place, "quantity")), bool(with_role(place, "price"))
     refers_to = {concept_of(item.stem) for item in place.fields if item.is_key and item.stem != place.words}
     is_line = bool(words & LINE_WORDS) and ("order" in refers_to or (quantity and len(words) > 1))
+    is_line |= (
+        place.words[-1] in LINE_WORDS - {"item"} and len(words) > 1 and bool(price or amounts) and bool(refers_to)
+    )
     is_line |= (quantity or price) and refers_to >= {"order", "product"}
     is_sale = is_line or bool(words & (CONCEPTS["order"] | {"revenue"}))
     if not (amounts or price or (quantity and is_sale)):
@@ -76,7 +81,12 @@ def header_of(fact: Place, places: list[Place]) -> Place | None:
     parents = [place for place in places if place.parent is fact]
     stem = tuple(word for word in fact.words if word not in LINE_WORDS)
     named = (place for place in parents if stem != fact.words and set(place.words) - {"header"} == set(stem))
-    return next(named, None) or next((place for place in parents if place.concept == "order"), None)
+    akin = (
+        place
+        for place in parents
+        if stem not in ((), fact.words) and place.words[: len(stem)] == stem and not place.concept
+    )
+    return next(named, None) or next((place for place in parents if place.concept == "order"), None) or next(akin, None)
 
 
 def order_key(fact: Place) -> Field | None:

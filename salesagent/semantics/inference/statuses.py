@@ -228,7 +228,7 @@ def _awaits_shipping(item: Field, value: Any) -> bool:
         since, first, last = (date.fromisoformat(str(day)[:10]) for day in (own[0], rest[0], rest[1]))
     except ValueError:
         return False
-    return own[2] >= 3 and not own[3] and (last - since).days <= 31 and (since - first).days >= 365
+    return own[2] + rest[2] // 200 >= 3 and not own[3] and (last - since).days <= 31 and (since - first).days >= 365
 
 
 def _is_status(item: Field) -> bool:

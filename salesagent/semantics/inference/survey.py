@@ -36,7 +36,7 @@ _IN_A_SHOP_EXPORT: dict[tuple[str, ...], tuple[str, ...]] = {
     ("line", "item", "discount"): ("line", "item", "discount", "amount"),
     ("billing", "name"): ("customer", "name"),
 }
-_TRANSLATIONS = frozenset({"lang", "translation", "description", "locale"})
+_TRANSLATIONS = frozenset({"lang", "translation", "description", "locale", "name"})
 _IN_A_SCHEMA = re.compile(r"[A-Z][A-Za-z]+_[A-Z][A-Za-z]+")
 _SAMPLE_ROWS = 1_000
 _HURRIED_SECONDS = 0.5
@@ -135,7 +135,7 @@ class Place:
     @cached_property
     def holds_translations(self) -> bool:
         """As product_lang does, with a row for each product and language."""
-        is_named_so = not _TRANSLATIONS.isdisjoint(table_words(self.table.name)[-1:])
+        is_named_so = not _TRANSLATIONS.isdisjoint(table_words(self.table.name)[1:][-1:])
         return is_named_so and any(item.has("lang language locale") for item in self.fields)
 
     @property

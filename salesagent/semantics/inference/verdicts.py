@@ -98,12 +98,14 @@ def of_status(key: str, keys: set[str]) -> Verdict:
 
 
 def of_type(key: str, keys: set[str]) -> Verdict:
+    if keys & {"cash", "debit", "card", "credit card", "paypal"}:  # it says how the sale was paid for
+        return "credit" if key in ("refund", "return") else "sale"
     has_invoices = any(map(_INVOICE.search, keys))
     is_no_sale = _OTHER_BESIDE_SALES.fullmatch(key) and (has_invoices or any(map(_SALE.search, keys)))
     is_invoiced_later = has_invoices and _ORDER.fullmatch(key)
     if is_no_sale or is_invoiced_later or _OTHER_DOCUMENT.search(key) or _UNDONE.search(key):
         return "no sale"
-    is_a_way_to_pay = re.search("card|credit sale|returning", key) or (key == "credit" and "cash" in keys)
+    is_a_way_to_pay = re.search("card|credit sale|returning", key)
     if _CREDIT.search(key) and not is_a_way_to_pay:
         return "credit"
     if _MAYBE.search(key):

@@ -18,12 +18,25 @@ from tests.semantics.inference.test_inference import sales
         ('qty int, price int, "Tax 5%" int, total int', ["3, 100, 15, 315", "2, 80, 8, 168"], (460, 5)),
         ("qty int, price int, tax int, shipping int, total int", ["3,100,45,9,354", "2,80,24,4,188"], (460, 5)),
         ("qty int, price int, vat_rate int, total int", ["3, 100, 20, 360", "2, 80, 10, 176"], (460, 5)),
+        ("qty int, unit_price int, unit_sale_price int", ["3, 100, 90", "2, 80, 80"], (430, 5)),
+        ("gross_t int, net_t int, price int, goods int", ["9, 3, 10, 30", "7, 2, 8, 16", "9, 4, 9, 36"], (82, 9)),
+        ("qty int, pricepaid int", [f"{n % 4 + 1}, {(n % 4 + 1) * (n % 5 + 10)}" for n in range(200)], (6000, 500)),
+        ("qty int, amount int, type text", ["3, 100, 'TRANSFER'", "2, 80, 'CASH'"], (180, 5)),
         ("qty int, amount int, currency text", ["3, 1250, 'usd'", "2, 800, 'usd'"], (20.5, 5)),
         ("qty int, amount int, currency text", ["3, 1250, 'USD'", "2, 800, 'USD'"], (2050, 5)),
     ],
 )
 def test_revenue_and_units(rows_of, columns, rows, expected):
     assert rows_of(sales(columns, *rows), "revenue and units") == [expected]
+
+
+def test_a_price_beside_a_weight_is_asked_about(create, analyst_on):
+    assert analyst_on(create(sales("weight_kg int, price int", "3, 10"))).ask("total revenue").status == "clarify"
+
+
+def test_a_cost_price_may_be_the_whole_lines(rows_of):
+    rows = [f"{n % 9 + 1}, {(n % 9 + 1) * 10}, {(n % 9 + 1) * 6}" for n in range(54)]
+    assert rows_of(sales("qty int, amount int, cost_price int", *rows), "margin") == [(0.4,)]
 
 
 def test_one_kind_of_goods_is_not_taken_for_all_units(create, analyst_on):

@@ -95,6 +95,21 @@ def test_the_subject_of_a_flat_table_is_its_product(rows_of):
     assert rows_of(script, "revenue by product") == [("Diavola", 14)]
 
 
+def test_a_line_number_and_a_county_number_split_nothing(rows_of):
+    columns = "invoice_item_number text, item_description text, county_number int, county text, amount int"
+    script = table("sales", columns, *(f"'I{n}', 'Gin', 7, 'Polk', 1" for n in range(30)))
+    assert rows_of(script, "revenue by product and county") == [("Gin", "Polk", 30)]
+
+
+def test_names_without_separators(rows_of):
+    script = (
+        table("venue", "venueid int, venuename text", "1, 'Globe'")
+        + table("users", "userid int, firstname text, lastname text", "1, 'Ann', 'Lee'", "2, 'Bo', 'Ray'")
+        + table("sales", "venueid int, buyerid int, sellerid int, amount int", "1, 1, 2, 5")
+    )
+    assert rows_of(script, "revenue by venue, buyer and seller") == [("Globe", "Ann Lee", "Bo Ray", 5)]
+
+
 def test_prices_in_one_currency_are_added_whatever_was_paid_in(rows_of):
     products = table("products", "id int PRIMARY KEY, name text, price_usd int", "1, 'Tent', 10")
     assert rows_of(products + table("sales", "product_id int, qty int, currency text", "1,2,'EUR'", "1,1,'GBP'")) == [

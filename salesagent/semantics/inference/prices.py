@@ -1,0 +1,53 @@
+"""Which column holds the price that was charged, and whether that is of one unit or of the whole line."""
+
+from statistics import median
+
+from salesagent.semantics.inference.naming import concept_of
+from salesagent.semantics.inference.numbers import Numbers, first_numbers
+from salesagent.semantics.inference.roles import with_role
+from salesagent.semantics.inference.survey import Field, Place
+
+_ENOUGH_ROWS = 200
+
+
+def find_price(fact: Place) -> Numbers | None:
+    def unlikelihood(item: Field) -> tuple[bool, ...]:
+        is_charged = item.has("sale selling sold actual net final discounted charged quoted")
+        return item.has("list retail standard original regular base msrp"), not is_charged, not item.has("unit")
+
+    return first_numbers(sorted(with_role(fact, "price"), key=unlikelihood))
+
+
+def is_for_the_line(price: Numbers, quantity: Numbers) -> bool:
+    """Some exports put a whole line's amount under "price". For one product, it then grows with the quantity."""
+    if price.field.has("unit each per"):
+        return False
+    ware = next(filter(_tells_the_product, price.field.place.fields), None)
+    sold: dict[object, list[tuple[float, float]]] = {}
+    for row, (paid, count) in enumerate(zip(price.sample, quantity.sample, strict=True)):
+        if paid and count:
+            sold.setdefault(ware.sample[row] if ware else None, []).append((paid, count))
+    if not ware:
+        return _grows_with_the_count(sold.get(None, []))
+    as_each = sum(spread([paid for paid, _ in rows]) for rows in sold.values())
+    return 2 * sum(spread([paid / count for paid, count in rows]) for rows in sold.values()) < as_each
+
+
+def spread(values: list[float]) -> float:
+    middle = median(values)
+    return sum(abs(value - middle) for value in values) / abs(middle) if middle else float("inf")
+
+
+def _grows_with_the_count(rows: list[tuple[float, float]]) -> bool:
+    """Over all products, the typical price of one does not rise with the number bought."""
+    rows = sorted((row for row in rows if min(row) > 0), key=lambda row: row[1])
+    if len(rows) < _ENOUGH_ROWS:
+        return False
+    third = len(rows) // 3
+    (low, few), (high, many) = (map(median, zip(*part, strict=True)) for part in (rows[:third], rows[-third:]))
+    return bool(many >= 2 * few and high / low > (many / few) ** 0.7)
+
+
+def _tells_the_product(item: Field) -> bool:
+    is_named_so = concept_of(tuple(word for word in item.stem if word not in ("name", "title"))) == "product"
+    return is_named_so and not item.numbers_the_lines and item.variety < 1
