@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from salesagent.database.dialect import words as word_set
 from salesagent.database.sensitive import is_personal_value
+from salesagent.semantics.inference.flags import is_yes_or_no
 from salesagent.semantics.inference.labels import is_only_a_code, label_of
 from salesagent.semantics.inference.naming import THINGS, WARES, concept_of, is_understood, plain_words
 from salesagent.semantics.inference.roles import role_of
@@ -64,17 +65,18 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
         label = label_of([item for item in about if not item.is_key] + descriptions)
         label = label or label_of([item for item in free if key and _is_name_beside(key, item)])
         label = label or next(((item.sql, [item]) for item in about if item.has("by manager executive team")), None)
+        label = label or next(((item.sql, [item]) for item in free if key and _is_other_name(key, item)), None)
         if label or key:
             sql, parts = label or (key.sql if key else "", [])
             free = [item for item in free if item not in parts and item is not key]
             dimension = Dimension(sql=sql, key=key.sql if key and parts and _identifies(key, parts[0]) else None)
             synonyms = [" ".join(_without_name(item)) for item in about[:1]]
             synonyms += ["company"] * (concept == "customer" and _are_companies(parts))
+            synonyms += [" ".join(item.words) for item in parts if key and _is_other_name(key, item)]
             yield Candidate(concept, "", dimension, place, is_thing=True, synonyms=synonyms)
     named = {_without_name(item) for item in free if not item.is_key and _is_category(item)}
-    for item in (
-        item for item in free if not (item.is_key and item.stem in named)
-    ):  # a county's number, beside its name
+    free = [item for item in free if not (item.is_key and item.stem in named)]  # a county's number, beside its name
+    for item in free:
         if (_is_category(item) and not item.has("cancelled void voided deleted")) or _is_bare_code(item):
             yield _of_sale_column(item, owner)
 
@@ -140,7 +142,7 @@ def promote_wares(candidates: list[Candidate]) -> None:
     wares = wares or [c for c in named if c.base == "model" and not c.is_side]
     if len(wares) == 1 and not any(candidate.base == "product" for candidate in candidates):
         ware = wares[0]
-        ware.synonyms += [word for word in ware.place.words if word in WARES]
+        ware.synonyms += [word for word in ware.place.words[:1] if word in WARES]
         ware.base, ware.is_thing = ware.base.removesuffix(" title"), True
         ware.synonyms += ["product", f"{ware.base} title"]
         for code in (c for c in candidates if c.base == ware.base and c is not ware):
@@ -231,7 +233,7 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
             is_side = is_year or is_detail or _is_side(place, base)
             base = "status" if base == "state" and _holds_statuses(item) else base
             synonyms = _also_called(item.column.name) + ["rep"] * (
-                concept == "customer" and concept_of(item.words) == "rep"
+                concept == "customer" and concept_of(item.words) == "rep" and not is_yes_or_no(item)
             )
             short = [] if is_side else _short_names(tuple(base.split()), place)
             yield Candidate(base, name, Dimension(sql=item.sql), place, is_side, synonyms=synonyms, short_names=short)
@@ -285,6 +287,12 @@ def _is_name_beside(key: Field, item: Field) -> bool:
     """A bare "name" right after an account's number is that account's."""
     is_next = (key, item) in pairwise(key.place.fields)
     return is_next and item.words == ("name",) and _keeps_its_name(key, item) and _keeps_its_name(item, key)
+
+
+def _is_other_name(key: Field, item: Field) -> bool:
+    """A store_location of which each store_id has its own."""
+    is_akin = item.words[:1] == key.words[:1] and _is_category(item) and not item.has("name")
+    return is_akin and len(set(key.values)) > 1 and _keeps_its_name(key, item) and _keeps_its_name(item, key)
 
 
 def _keeps_its_name(key: Field, label: Field) -> bool:

@@ -64,7 +64,10 @@ def read_discount(
 
 def unnamed_rates(fact: Place) -> Iterator[Discount]:
     """Columns whose names say nothing, and whose values look like discounts: often none, and otherwise round."""
-    unknown = (item for item in fact.fields if not (item.is_key or role_of(item) or is_understood(item.words)))
+    plain = (item for item in fact.fields if not (item.is_key or role_of(item)))
+    unknown = (
+        f for f in plain if not is_understood(tuple(word for word in f.words if word not in ("percent", "rate")))
+    )
     for column in filter(None, map(read_numbers, unknown)):
         sizes = set(column.values)
         percents = {round(size * 100, 6) for size in sizes} if max(sizes) < 1 else sizes

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from salesagent.database.catalog import Table
-from salesagent.semantics.inference.naming import THINGS, concept_of
+from salesagent.semantics.inference.naming import THINGS, concept_of, stem_of
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey
 from salesagent.semantics.model import Join
 from salesagent.spelling import unused_name
@@ -16,7 +16,7 @@ _LEAST_MATCHED = 0.6  # the rest are orphans
 _ANY_ROW = {"entity", "row", "record", "rec", "object", "internal", "unique", "auto", "sys", "line", "value"}
 _KINDS = ("category", "type", "status", "group", "class")
 _BOOKKEEPING = "edited modified updated changed deleted picked packed"
-_BESIDE_A_PAIR = "position sort primary main created updated update modified"
+_BESIDE_A_PAIR = "position sort display is primary main created updated update modified"
 _MEASURE_WORDS = "sort display total count number quantity amount price cost value average avg max min n nb"
 
 
@@ -229,12 +229,13 @@ def _may_refer(item: Field) -> bool:
 
 def _own_keys(place: Place) -> list[Field]:
     primary_key = place.table.primary_key
-    return [f for f in place.fields if primary_key == (f.column.name,) or (f.is_key and f.stem in ((), place.words))]
+    keys = [f for f in place.fields if primary_key == (f.column.name,) or (f.is_key and f.stem in ((), place.words))]
+    return keys or [f for f in place.fields[:1] if f.is_key and f.stem[-1:] == place.words[-1:]]
 
 
 def _matches(item: Field, other: Place) -> list[tuple[int, Field]]:
     """How surely the column's name says that it refers to the other table, and to which column."""
-    stem, words, primary_key = item.stem, other.words, other.table.primary_key
+    stem, words, primary_key = item.stem, stem_of(other.words) or other.words, other.table.primary_key
     own_key = item.place.table.primary_key or (item.place.fields[0].column.name,)
     if (stem == item.place.words and own_key == (item.column.name,)) or (
         other.table.kind == "view" and item.place.table.kind != "view"

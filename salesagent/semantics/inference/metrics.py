@@ -7,7 +7,7 @@ from salesagent.semantics.inference import headers, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dimensions import Candidate
 from salesagent.semantics.inference.flags import is_set
-from salesagent.semantics.inference.naming import THINGS
+from salesagent.semantics.inference.naming import THINGS, concept_of
 from salesagent.semantics.inference.numbers import first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.star import Star
@@ -215,4 +215,8 @@ def _is_one_of_them(place: Place, kind: str) -> str | None:
 
 def _what_it_counts(quantity: Field) -> list[str]:
     """The "ticket" of ticket_qty."""
-    return [word for word in quantity.words if word not in _PLAIN_COUNT][:1]
+    return [
+        word
+        for word in quantity.words
+        if word not in _PLAIN_COUNT and (word == "ticket" or concept_of((word,)) != "order")
+    ][:1]

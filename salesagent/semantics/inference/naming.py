@@ -95,7 +95,7 @@ _KNOWN = frozenset(_CANONICAL.values()) | word_set("""
     brand model rep person freight fee list standard sub stock paid method market profit margin due delivery internet
     reseller retail online full part nation client buy sold sku office comment mode priority created updated limit
     credit warehouse branch family department division district manager agent void deleted gross target return refund
-    commission subtotal balance count sequence inc
+    commission subtotal balance count sequence inc off
 """)
 # For splitting names that are written as one word, such as QUANTITYORDERED.
 _SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue"
@@ -105,6 +105,7 @@ _PHRASES = {
     "state province": "state",
     "sub total": "subtotal",
     "country sub division": "state",
+    "sell to": "",
     "pay method": "payment method",
     "sub category": "subcategory",
     "net paid": "net amount",
@@ -142,7 +143,7 @@ CONCEPTS = {
     "customer": word_set("""
         customer client buyer account purchaser shopper member user guest patron subscriber dealer reseller retailer
         partner stockist traveller traveler passenger patient student tenant company organisation organization
-        renter hirer
+        renter hirer household
     """),
     "rep": word_set(
         "rep salesperson employee staff agent representative seller owner cashier associate consultant "
@@ -186,7 +187,7 @@ def plain_words(name: str) -> tuple[str, ...]:
 
 
 def table_words(name: str) -> tuple[str, ...]:
-    found = plain_words(re.sub(r"(?<=[a-z]{4})\d$", "", name))  # Product2
+    found = plain_words(re.sub(r"^.+\$(?=.)|(?<=[a-z]{4})\d$", "", name))  # Acme Ltd$Item, and Product2
     own = tuple(dict.fromkeys(word for word in found if word not in _TABLE_AFFIXES)) or found
     # The crm_ of crm_teams names a module.
     has_prefix = len(own) > 1 and len(own[0]) <= 3 and own[0] not in _KNOWN | {"rep", "web", "pos", "car", "job", "po"}

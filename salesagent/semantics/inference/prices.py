@@ -13,7 +13,11 @@ _ENOUGH_ROWS = 200
 def find_price(fact: Place) -> Numbers | None:
     def unlikelihood(item: Field) -> tuple[bool, ...]:
         is_charged = item.has("sale selling sold actual net final discounted charged quoted")
-        return item.has("list retail standard original regular base msrp"), not is_charged, not item.has("unit")
+        return (
+            item.has("list retail standard original regular base msrp incl inc gross"),
+            not is_charged,
+            not item.has("unit"),
+        )
 
     return first_numbers(sorted(with_role(fact, "price"), key=unlikelihood))
 

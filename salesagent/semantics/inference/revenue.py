@@ -128,7 +128,7 @@ class MoneyFinder:
     def _discounts(self, gross: Amount | None, stored: list[Amount]) -> list[Discount]:
         named = with_role(self._fact, "discount")
         named = [item for item in named if item.words[:2] == ("line", "item")] or named
-        column = first_numbers(named, prefer="amount value total", avoid="percent rate")
+        column = first_numbers(named, prefer="amount value total", avoid="percent rate incl")
         if not column:
             return []
         rates = [item for item in with_role(self._fact, "discount") if item.has("percent rate")]

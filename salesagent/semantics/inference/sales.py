@@ -103,8 +103,19 @@ def order_key(fact: Place) -> Field | None:
     first = fact.fields[0]  # a trade's own word for an order, such as load_no or job_number
     if not named and first.has("number ref") and first.is_key and first.variety == 1 and len(first.stem) == 1:
         named = [] if concept_of(first.stem) or first.has("line row sequence serial s sr sl") else [first]
+    named = named or [item for item in fact.fields if _groups_the_rows_of_one_day(item)][:1]
     # In a table of sales that has an order number, sale_id is the line's.
     return min(named, key=lambda item: (not item.is_key, item.variety == 1, not item.has("order")), default=None)
+
+
+def _groups_the_rows_of_one_day(item: Field) -> bool:
+    """As a basket's number does, or a check's. A customer comes back on other days."""
+    days = [f for f in item.place.fields if f.column.kind == "date" or f.has("date day")]
+    if not (days and item.is_key and 0.1 < item.variety < 0.9 and len(item.values) >= 100):
+        return False
+    is_unnamed = not concept_of(item.stem) and not item.has("batch lot load etl shift session time week")
+    pairs = {(key, str(day)[:10]) for key, day in zip(item.sample, days[0].sample, strict=False)}
+    return is_unnamed and len(pairs) == len(set(item.sample)) > len({day for _, day in pairs})
 
 
 def is_of_the_order(item: Field, key: Field | None) -> bool:

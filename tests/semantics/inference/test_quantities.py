@@ -18,6 +18,8 @@ from tests.semantics.inference.test_inference import sales
         ('qty int, price int, "Tax 5%" int, total int', ["3, 100, 15, 315", "2, 80, 8, 168"], (460, 5)),
         ("qty int, price int, tax int, shipping int, total int", ["3,100,45,9,354", "2,80,24,4,188"], (460, 5)),
         ("qty int, price int, vat_rate int, total int", ["3, 100, 20, 360", "2, 80, 10, 176"], (460, 5)),
+        ("qty int, price int, percent_off int", ["3, 100, 10", "2, 80, 0"], (430, 5)),
+        ("qty int, unit_price_incl_tax int, unit_price_excl_tax int", ["3, 120, 100", "2, 96, 80"], (460, 5)),
         ("qty int, unit_price int, unit_sale_price int", ["3, 100, 90", "2, 80, 80"], (430, 5)),
         ("gross_t int, net_t int, price int, goods int", ["9, 3, 10, 30", "7, 2, 8, 16", "9, 4, 9, 36"], (82, 9)),
         ("qty int, pricepaid int", [f"{n % 4 + 1}, {(n % 4 + 1) * (n % 5 + 10)}" for n in range(200)], (6000, 500)),

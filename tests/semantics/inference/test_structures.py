@@ -110,6 +110,20 @@ def test_names_without_separators(rows_of):
     assert rows_of(script, "revenue by venue, buyer and seller") == [("Globe", "Ann Lee", "Bo Ray", 5)]
 
 
+def test_a_number_that_groups_the_rows_of_one_day_is_the_orders(rows_of):
+    rows = (f"{n // 3}, '2026-01-{n // 6 + 1:02}', {9 + n % 3}" for n in range(120))
+    assert rows_of(table("transactions", "check_id int, sold_on date, amount int", *rows), "average order value") == [
+        (30,)
+    ]
+
+
+def test_a_store_goes_by_what_each_has_one_of(rows_of):
+    script = table(
+        "sales", "store_id int, store_location text, amount int", "1, 'Soho', 5", "2, 'Kew', 3", "1, 'Soho', 5"
+    )
+    assert rows_of(script, "revenue by store") == [("Soho", 10), ("Kew", 3)]
+
+
 def test_prices_in_one_currency_are_added_whatever_was_paid_in(rows_of):
     products = table("products", "id int PRIMARY KEY, name text, price_usd int", "1, 'Tent', 10")
     assert rows_of(products + table("sales", "product_id int, qty int, currency text", "1,2,'EUR'", "1,1,'GBP'")) == [
