@@ -129,7 +129,8 @@ class Counting(Rules):
         if number := sentence.before(noun, Kind.NUMBER, skip=(Kind.DISTINCT,)):
             return bool(sentence.before(number, Kind.OVER))  # "more than 5 orders"
         if sentence.before(noun, Kind.BY):  # "top reps by orders"
-            return has_subject and self.vocabulary.is_a(noun.value, "order") and not sentence.attached(noun, *MEASURES)
+            is_tally = self.vocabulary.is_a(noun.value, "order") or sentence.attached(noun, Kind.SELL)  # "by cars sold"
+            return has_subject and bool(is_tally) and not sentence.attached(noun, *MEASURES)
         if sentence.before(noun, Kind.SHARE, skip=(Kind.VALUE, Kind.PERIOD)):  # "what share of orders"
             verb = sentence.attached(noun, Kind.BUY)
             return not (sentence.has(Kind.METRIC) or (verb and verb.word in ("spend", "spending")))
@@ -149,7 +150,7 @@ class Counting(Rules):
             if (
                 value
                 and self._is_about_selling()
-                and vocabulary.is_of_goods(value.value)
+                and (vocabulary.is_of_goods(value.value) or self._is_what_was_sold(value))
                 and vocabulary.metric("units")
             ):
                 asking.kind, asking.value = Kind.METRIC, vocabulary.metric("units")  # "how many Teslas"
@@ -183,6 +184,12 @@ class Counting(Rules):
         is_done = any(item.kind is Kind.VALUE and item.lead[-1:] == ["we"] for item in sentence.items)  # "we shipped"
         return sentence.has(*VERBS) or is_done or (bool(is_timed or sentence.says({"did"})) and not is_held)
 
+    def _is_what_was_sold(self, value: Item) -> bool:
+        """As in "how many kegs did we sell", but not "how many hotels did we sell to"."""
+        is_sold = any(verb.word in ("sell", "sold", "went out", "go out") for verb in self.sentence.all(Kind.SELL))
+        is_party = self.vocabulary.is_a(list(value.value), "customer", "rep", "store")
+        return is_sold and value.is_plural and not (is_party or self.sentence.says({"to"}))
+
     def _is_sold_as_units(self, noun: Item) -> bool:
         """Plants sold are units, though each plant has its variants."""
         sentence, vocabulary = self.sentence, self.vocabulary
@@ -212,6 +219,7 @@ class Counting(Rules):
         if self.vocabulary.counters(name, dated=True) or self.vocabulary.counters(name, dated=False):
             return False
         had_sales = any(item.word == "sales" and item.follows("had", "have") for item in sentence.all(Kind.METRIC))
+        had_sales = had_sales or bool(sentence.says({"see", "saw", "seen"}) and self.draft.period)
         return (had_sales or sentence.has(*VERBS)) and not sentence.has(Kind.BY, Kind.EACH, Kind.SERIES)
 
     def _read_ratio(self) -> None:
@@ -257,7 +265,7 @@ class Counting(Rules):
     def _read_average_order(self) -> None:
         sentence, names = self.sentence, self.vocabulary.metric("average order value")
         for average in sentence.all(Kind.AVERAGE):
-            noun = sentence.after(average, Kind.NOUN, skip=(Kind.VALUE, Kind.MONEY, Kind.PERIOD))
+            noun = sentence.after(average, Kind.NOUN, skip=(Kind.VALUE, Kind.MONEY, Kind.PERIOD, Kind.SELL))
             if names and noun and self.vocabulary.is_a(noun.value, "order") and self._is_one_of_them(noun):
                 noun.kind, noun.value = Kind.METRIC, names
                 sentence.absorb(average, into=noun)

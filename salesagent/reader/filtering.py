@@ -3,7 +3,18 @@
 from dataclasses import dataclass
 
 from salesagent.formatting import listing
-from salesagent.reader.items import JOINERS, MARKERS, PICKERS, VERBS, Item, Kind, NotUnderstood, unplaced, use
+from salesagent.reader.items import (
+    BREAKDOWNS,
+    JOINERS,
+    MARKERS,
+    PICKERS,
+    VERBS,
+    Item,
+    Kind,
+    NotUnderstood,
+    unplaced,
+    use,
+)
 from salesagent.reader.names import Matches
 from salesagent.reader.rules import Context, Rules
 from salesagent.reader.vocabulary import COUPONS
@@ -80,7 +91,7 @@ class Filtering(Rules):
         ):
             return True
         picks_groups = draft.count_groups or draft.thresholds or (draft.ranking and draft.groups)
-        asks_each = sentence.fillers & {"breakdown", "break", "split", "respectively", "side"}
+        asks_each = sentence.fillers & {*BREAKDOWNS, "side"}
         is_combined = is_combined or ("total" in sentence.fillers and not asks_each)
         return not (is_combined or picks_groups or Kind.OR in joiners)
 

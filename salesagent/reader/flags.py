@@ -3,6 +3,8 @@
 from salesagent.reader.items import JOINERS, Item, Kind, unplaced
 from salesagent.reader.rules import Rules
 
+_NO_MEMBER = ("none", "non member", "no tier", "guest", "walk in", "walk in customer", "unknown")
+
 
 class Flags(Rules):
     def read(self) -> None:
@@ -11,9 +13,15 @@ class Flags(Rules):
             matches = {name: self.names.yes(name) for name in noun.value}
             if all(matches.values()) and not self._is_split(noun):
                 noun.kind, noun.value = Kind.VALUE, matches
+            elif noun.word.startswith("loyalty") and self._has_other_customers(noun):
+                raise unplaced([noun])
         for word in sentence.all(Kind.EXCEPT):
             if word.word in ("non", "not") and (joiner := sentence.before(word, *JOINERS)):
                 self._read_opposite(joiner, word)
+
+    def _has_other_customers(self, noun: Item) -> bool:
+        """Loyalty members are the customers on file, unless some of those are said to be none."""
+        return self.vocabulary.is_a(noun.value, "customer") and any(self.names.exactly(no, no) for no in _NO_MEMBER)
 
     def _is_split(self, noun: Item) -> bool:
         """Or it has its answer beside it, as in "rush is N"."""

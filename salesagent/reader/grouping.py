@@ -1,7 +1,7 @@
 """Which nouns of a question are groups to split by, and which are mere colour, as in "sold to customers"."""
 
 from salesagent.reader.counting import Counting
-from salesagent.reader.items import MARKERS, MEASURES, PICKERS, VERBS, Item, Kind, stem, unplaced, use
+from salesagent.reader.items import BREAKDOWNS, MARKERS, MEASURES, PICKERS, VERBS, Item, Kind, stem, unplaced, use
 from salesagent.reader.rules import Context, Rules
 
 # What may stand between a marker and its noun: "top 5 selling jazz tracks".
@@ -96,6 +96,12 @@ class Grouping(Rules):
         opening, name = self._opening(noun), noun.value[0]
         if sentence.says({"their", "its"}) or sentence.has(Kind.EACH, Kind.THEY) or "list" in sentence.fillers:
             return False
+        is_total = not sentence.fillers & BREAKDOWNS and bool(sentence.fillers & {"total", "overall"})
+        if noun.follows("all") and (is_total or noun.follows("across") or sentence.has(Kind.COMBINED)):
+            return not sentence.fillers & BREAKDOWNS  # "all regions together"
+        is_one_figure = not noun.is_plural and sentence.attached(noun, *MEASURES) and noun.follows("was", "is", "were")
+        if is_one_figure and vocabulary.is_a(noun.value, "store", "product") and not sentence.fillers & BREAKDOWNS:
+            return stem(noun.word) != "service"  # "what was store revenue"
         is_goods = vocabulary.is_goods(noun.value) and not _is_generic(noun)
         if opening is not noun and (is_goods or vocabulary.is_entity(name)):  # "Alberta stores", "French wine"
             values = [item for item in (opening, *sentence.between(opening, noun)) if item.kind is Kind.VALUE]
@@ -141,7 +147,7 @@ class Grouping(Rules):
                 self._counting.count(noun)  # "orders by month", "cars sold by make"
             elif not in_every_sale:
                 raise unplaced([noun])
-        elif noun.word.endswith("members") and not beside_value and not is_subject:
+        elif _are_some_customers(noun) and not sentence.before(noun, Kind.VALUE, skip=(Kind.NOUN,)):
             raise unplaced([noun])  # many a sale is to no member
         elif self._is_colour(noun):
             return
@@ -159,12 +165,18 @@ class Grouping(Rules):
         value = sentence.after(noun, Kind.VALUE)
         picks = clause if clause and clause.word not in ("spend", "buy", "pay", "place") else None
         picks = picks or (value if value and value.follows("with") else None)
-        if clause and clause.word == "placed" and self.vocabulary.is_a(noun.value, "order"):
+        is_placed = clause and clause.word == "placed" and self.vocabulary.is_a(noun.value, "order")
+        is_main_verb = clause and clause.kind is Kind.BUY and self._opening(noun).lead[-1:] in (["have"], ["has"])
+        if is_placed or is_main_verb:  # "how much have UK customers spent"
             picks = None
         is_colour = noun not in self.draft.groups and not self.vocabulary.is_a(noun.value, "product")
         if picks and is_colour and (sentence.has_before(noun, *MEASURES) or picks.kind in (Kind.WHO, Kind.THAT)):
             raise unplaced([noun, picks])
         use(clause)
+
+
+def _are_some_customers(noun: Item) -> bool:
+    return noun.word.startswith("loyalty") or stem(noun.word) == "member"
 
 
 def _is_generic(noun: Item) -> bool:

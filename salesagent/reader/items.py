@@ -72,6 +72,7 @@ VERBS = (Kind.SELL, Kind.BUY)
 JOINERS = (Kind.AND, Kind.OR, Kind.VERSUS)
 PICKERS = (Kind.THAT, Kind.WHO, Kind.WHICH, Kind.HOW_MANY)  # words that single out some customers, say
 MARKERS = (Kind.BY, Kind.EACH, Kind.TOP, Kind.RANK, Kind.WHICH)  # words that make a noun a group
+BREAKDOWNS = {"breakout", "breakdown", "break", "broken", "split", "respectively"}  # fillers that ask for the parts
 
 
 @dataclass(eq=False)

@@ -6,6 +6,7 @@ from salesagent.semantics.query import Threshold
 
 _PLAIN_UNITS = ("unit", "units", "quantity", "qty", "volume")
 _SHIPPING = ("ship", "dispatch", "despatch")
+_AMOUNTS = (" sales", " fees", " income", " revenue")  # that end a name such as Direct Sales
 _DOLLARS = (None, "USD", "CAD", "AUD", "NZD", "SGD", "HKD")
 # With one of these, a question that names no metric asks for revenue.
 _ASK_FOR_FIGURES = {"total", "totals", "figures", "numbers", "performance", "perform", "performed", "performing"}
@@ -83,6 +84,7 @@ class Measures(Rules):
         ranks = (
             ranks or (values > 1 and self.sentence.has(Kind.VERSUS)) or (values > 0 and self.sentence.has(Kind.SERIES))
         )
+        ranks = ranks or any(i.word.endswith(_AMOUNTS) for i in self.sentence.items if i.kind is Kind.VALUE)
         ranks = ranks or (self.sentence.has(Kind.SHARE) and (values > 0 or bool(self.draft.groups)))
         return bool(ranks or fillers & _ASK_FOR_FIGURES or (asks_how and has_when_or_where))
 

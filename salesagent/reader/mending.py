@@ -7,7 +7,7 @@ from salesagent.reader.items import JOINERS, Item, Kind, stem
 from salesagent.reader.names import WhichName
 from salesagent.reader.tagging import Found, Tagged, Tagger
 from salesagent.reader.tokens import key_of
-from salesagent.reader.words import CONTAINERS, CUE_WORDS, ORDINARY
+from salesagent.reader.words import BUSINESSES, CONTAINERS, CUE_WORDS, ORDINARY
 from salesagent.semantics.period_phrases import PERIOD_WORDS
 from salesagent.semantics.values import is_other_form
 from salesagent.spelling import is_slip, phrase_key, singular
@@ -52,8 +52,16 @@ class Mender:
             return
         if singular(tokens[index].key) not in CONTAINERS and self._as_slip(index):
             return
-        if not self._as_name(index, index + 1, named) and self._vocabulary.is_sold_in(singular(tokens[index].key)):
+        if self._adds_nothing(index):
+            self._mended[index] = (1, Kind.FILLER, None)
+        elif not self._as_name(index, index + 1, named) and self._vocabulary.is_sold_in(singular(tokens[index].key)):
             self._as_units(index)
+
+    def _adds_nothing(self, index: int) -> bool:
+        """A title before a name, or the business itself in "what did the practice make"."""
+        word, before = self._tokens[index].key, [token.key for token in self._tokens[:index]][-2:]
+        is_subject = before[-1:] in (["the"], ["our"]) and before[0] in ("did", "does", "has")
+        return word in ("dr", "mr", "mrs", "ms") or (is_subject and word in BUSINESSES)
 
     def _as_name(self, start: int, end: int, named: list[str]) -> bool:
         tagger, tokens = self._tagger, self._tokens[start:end]
@@ -83,6 +91,7 @@ class Mender:
         is_name = index and token.text.istitle() and not self._tagger.text.istitle()  # or a month
         known = PERIOD_WORDS if is_name else self._vocabulary.spellings
         close = [word for word in known if abs(len(word) - len(token.key)) <= 2 and _is_slip_of_word(token.key, word)]
+        close = [word for word in close if word in self._vocabulary.nouns or not _swaps_a_consonant(token.key, word)]
         # A dropped letter is the commonest slip: "monthy" is "monthly" sooner than "month".
         if len(set(map(stem, close))) > 1:
             close = [word for word in close if len(word) == len(token.key) + 1]
@@ -99,6 +108,12 @@ def _named_beside(tagged: list[Tagged], place: int) -> list[str]:
     following = (item for item, _, _ in tagged[place:] if item.kind not in (Kind.UNKNOWN, Kind.VALUE, *JOINERS))
     beside = [next(following, None), tagged[place - 1][0] if place else None]
     return [name for item in beside if item and item.kind is Kind.NOUN for name in item.value]
+
+
+def _swaps_a_consonant(typed: str, word: str) -> bool:
+    """That mostly makes another word: "contract" is no slip of "contrast"."""
+    changed = [a + b for a, b in zip(typed, word, strict=False) if a != b]
+    return len(typed) == len(word) and len(changed) == 1 and not set(changed[0]) <= set("aeiou")
 
 
 def _is_slip_of_word(typed: str, word: str) -> bool:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import cast
 
 from salesagent.database.engine import Grain
-from salesagent.reader.items import JOINERS, Item, Kind, NotUnderstood, unplaced, use
+from salesagent.reader.items import JOINERS, MEASURES, Item, Kind, NotUnderstood, unplaced, use
 from salesagent.reader.rules import Rules
 from salesagent.semantics.period_phrases import NUMBER_WORDS, names_no_year, parse_period
 from salesagent.semantics.periods import DAY, Period, advance
@@ -34,7 +34,12 @@ class NamedPeriods(Rules):
                     f"{item.text} may be the year of the sale or of the product. For the sale's, put it last."
                 )
             by = sentence.before(item, Kind.BY)
-            if by and by.word == "by" and sentence.attached(item, Kind.METRIC) and sentence.has_before(by, Kind.NOUN):
+            if (
+                by
+                and by.word == "by"
+                and sentence.attached(item, *MEASURES, Kind.BUY)
+                and sentence.has_before(by, Kind.NOUN)
+            ):
                 use(by)  # "reps by 2025 revenue"
             elif sentence.before(item, Kind.BY, Kind.EXCEPT, Kind.INCLUDING):
                 raise unplaced([sentence.items[sentence.place(item) - 1], item])

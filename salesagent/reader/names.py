@@ -11,7 +11,7 @@ from salesagent.semantics.aliases import SAME_THING, is_code, rewordings
 from salesagent.semantics.model import spoken
 from salesagent.semantics.places import SAME_PLACE, STATES, countries
 from salesagent.semantics.values import Values, as_typed
-from salesagent.spelling import nearest, singular_key
+from salesagent.spelling import nearest, singular, singular_key
 
 Matches = dict[str, list[str]]  # by dimension, the stored spellings
 
@@ -63,7 +63,7 @@ class Names:
     def exactly(self, key: str, typed: str) -> Matches:
         is_coded = is_code(key)
         found = {
-            name: values.exactly(key) or (values.by_other_name(key, name) if is_coded else values.numbered(key))
+            name: values.exactly(key) or values.numbered(key) or (values.by_other_name(key, name) if is_coded else [])
             for name, values in self._values.items()
         }
         return {name: as_typed(spellings, typed) for name, spellings in found.items() if spellings}
@@ -79,11 +79,12 @@ class Names:
             return {}
         wordings = [key, *rewordings(key)]
         parts = [pair for wording in wordings for pair in self._by_part(wording)]
+        parts = [pair for pair in parts if not (typed.islower() and self._may_be_its_trade(key, *pair))]
         candidates = self._by_initials(typed) or list(dict.fromkeys(parts)) or self._by_slip(key)
         if any(name in self.cut for name, _ in candidates):
             return {}  # the name that was meant may be past the limit
         # Of one customer and fifty songs with "Acme" in their names, the customer is meant.
-        for preferred in (named.__contains__, self._is_primary):
+        for preferred in (named.__contains__, self.is_primary):
             candidates = [pair for pair in candidates if preferred(pair[0])] or candidates
         if (key != stem(key) or typed.islower()) and (kind := self._one_kind(wordings, candidates)):
             return kind
@@ -112,7 +113,7 @@ class Names:
     def closest(self, key: str) -> str | None:
         """Only to suggest."""
         for name, values in self._values.items():
-            if self._is_primary(name) and (match := nearest(key, values.by_key, cutoff=80)):
+            if self.is_primary(name) and (match := nearest(key, values.by_key, cutoff=80)):
                 return values.by_key[match][0]
         return None
 
@@ -143,10 +144,16 @@ class Names:
             for other in values.containing(key, (_MOST_OFFERED if self._is_party(name) else _MOST_OF_A_KIND) + 1)
         ]
 
+    def _may_be_its_trade(self, key: str, name: str, whole: str) -> bool:
+        """ "Paper" is not International Paper, though a person goes by a last name."""
+        sql = self._vocabulary.semantics.dimensions[name].sql.lower()
+        is_company = self._vocabulary.is_a([name], "customer") and "||" not in sql and "concat" not in sql
+        return is_company and " " not in key and singular(whole.removeprefix("the ").split()[0]) != singular(key)
+
     def _by_slip(self, key: str) -> list[tuple[str, str]]:
         return [(name, other) for name, values in self._values.items() for other in values.resembling(key)]
 
-    def _is_primary(self, name: str) -> bool:
+    def is_primary(self, name: str) -> bool:
         return not self._vocabulary.semantics.dimensions[name].only_when_named
 
     def _is_party_or_category(self, name: str) -> bool:

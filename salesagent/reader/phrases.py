@@ -1,6 +1,6 @@
 """Joins items that are one phrase, before any is interpreted."""
 
-from salesagent.reader.items import MEASURES, PICKERS, VERBS, Item, Kind
+from salesagent.reader.items import MEASURES, PICKERS, VERBS, Item, Kind, stem
 from salesagent.reader.rules import Rules
 from salesagent.semantics.period_phrases import parse_period
 from salesagent.spelling import plural, singular
@@ -14,9 +14,11 @@ class Phrases(Rules):
         for noun in sentence.all(Kind.NOUN, Kind.TRAILER):
             self._join_owner(noun)
         for word in sentence.all(Kind.TRAILER):
-            if self._adds_nothing(word):
-                if word.word == "members" and (value := sentence.before(word, Kind.VALUE)):
-                    value.text += " members"
+            if word.word == "members" and (customer := self.vocabulary.dimension("customer")):
+                word.kind, word.value = Kind.NOUN, customer
+            elif word.word.startswith("cost") and self._is_cost_of_sales(word):
+                word.kind, word.value = Kind.METRIC, self.vocabulary.metric("cost")
+            elif self._adds_nothing(word):
                 sentence.items.remove(word)
         for word in sentence.all(Kind.WHICH):
             if sentence.before(word, Kind.NOUN) and not word.lead:  # "reps which had orders"
@@ -38,6 +40,10 @@ class Phrases(Rules):
         for share in sentence.all(Kind.SHARE):
             self._join_ratio(share)
         for metric in sentence.all(Kind.METRIC):
+            buyers, verb = self.vocabulary.dimension(stem(metric.word)), sentence.attached(metric, Kind.BUY)
+            if self.vocabulary.is_a(buyers, "customer") and verb and verb.word.startswith("spen"):
+                # guests may be counted as units, but "guests spent" is of customers
+                metric.kind, metric.value = Kind.NOUN, buyers
             self._join_left_out(metric)
         for word in sentence.all(Kind.UNTAXED):  # out of the way, as in "average pre-tax invoice"
             if sentence.attached(word, Kind.NOUN, Kind.METRIC) and not word.lead:
@@ -62,7 +68,7 @@ class Phrases(Rules):
                 sentence.items.remove(over)  # "sold under the spring promotion"
                 continue
             self._read_than(over)
-        for word in sentence.all(Kind.TOP, Kind.HOW_MANY):
+        for word in sentence.all(Kind.WHICH, Kind.TOP, Kind.HOW_MANY):
             self._supply_noun(word)
 
     def _join_left_out(self, metric: Item) -> None:
@@ -120,9 +126,11 @@ class Phrases(Rules):
         ):  # "top 5 dog toys"
             kind = last
         is_seller = sentence.attached(word, Kind.SELL) or word.word.endswith(("selling", "popular"))
+        if word.kind is Kind.WHICH:  # "which pub spent the most", but not "which is bigger, pubs or hotels"
+            is_seller = sentence.has(Kind.TOP) and len(sentence.all(Kind.VALUE)) == 1
         if kind and (kind.is_plural or is_seller):  # "the best-selling bed"
             concept = self._kind_of(kind)
-            concept = None if concept == "product" and word.kind is not Kind.TOP else concept
+            concept = None if concept == "product" and word.kind is Kind.HOW_MANY else concept
         elif (
             word.kind is Kind.TOP
             and not kind
@@ -144,6 +152,11 @@ class Phrases(Rules):
         is_group_of_goods = all(map(vocabulary.is_about_products, value.value))
         return "product" if is_group_of_goods and not vocabulary.is_a(list(value.value), "product") else None
 
+    def _is_cost_of_sales(self, word: Item) -> bool:
+        """ "What did the goods that we sold cost us?" """
+        is_sold = any(verb.word == "sold" for verb in self.sentence.all(Kind.SELL))
+        return is_sold and not self.sentence.has(Kind.METRIC) and bool(self.vocabulary.metric("cost"))
+
     def _adds_nothing(self, word: Item) -> bool:
         """ "Gold members", "the biggest single order", "what did discounts cost us", "dear team"."""
         if word.word.startswith("team"):  # but a rep's team is more than the rep
@@ -159,7 +172,15 @@ class Phrases(Rules):
         if word.word == "size" and (metric := self.sentence.before(word, Kind.METRIC)):
             return bool(metric.value == self.vocabulary.metric("average order value")) and not word.lead
         after = Kind.TOP if word.word == "single" else Kind.METRIC if word.word.startswith("cost") else Kind.VALUE
-        return bool(self.sentence.before(word, after)) and not word.lead
+        named = self.sentence.before(word, Kind.VALUE)
+        if (
+            named
+            and not named.lead
+            and self.sentence.before(named, Kind.WHICH, Kind.TOP, skip=(Kind.NUMBER, Kind.SELL))
+        ):
+            return False  # "which clothing brand" asks for brands
+        skip = (Kind.NOUN,) * word.word.startswith("member")  # "Gold card members"
+        return bool(self.sentence.before(word, after, skip=skip)) and not word.lead
 
     def _join_owner(self, noun: Item) -> None:
         """ "Client country" and "the customer's state" are each one dimension."""

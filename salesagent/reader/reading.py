@@ -13,7 +13,7 @@ from salesagent.reader.draft import Draft
 from salesagent.reader.filtering import Filtering
 from salesagent.reader.flags import Flags
 from salesagent.reader.grouping import Grouping
-from salesagent.reader.items import Item, Kind, NotUnderstood, Sentence, unplaced, use
+from salesagent.reader.items import BREAKDOWNS, Item, Kind, NotUnderstood, Sentence, unplaced, use
 from salesagent.reader.measures import Measures
 from salesagent.reader.mending import Mender
 from salesagent.reader.names import Names, WhichName
@@ -146,7 +146,7 @@ class Reader:
                 if item.word == "compare" and sentence.has(Kind.NOUN, Kind.GRAIN, Kind.SERIES, Kind.AND)
             )
         )
-        is_breakdown = sentence.fillers & {"breakout", "breakdown", "break"} and not sentence.has(
+        is_breakdown = sentence.fillers & BREAKDOWNS and not sentence.has(
             Kind.NOUN, Kind.GRAIN, Kind.SERIES, Kind.AND, Kind.VERSUS
         )
         for by in sentence.all(Kind.BY):  # "by what percent", "sold by Acme", but not "break it down by Footwear"

@@ -1,5 +1,6 @@
 """Gives each stretch of a question its meaning, preferring the longest stretch that has one."""
 
+import re
 from itertools import takewhile
 
 from salesagent.reader.items import JOINERS, MARKERS, VERBS, Item, Kind, stem
@@ -27,6 +28,7 @@ _SOFT = (
 )
 _BEFORE_A_NOUN = (*MARKERS, Kind.NUMBER, Kind.NOUN, Kind.AND, Kind.AVERAGE, Kind.HOW_MANY, Kind.DISTINCT, Kind.VALUE)
 _BEFORE_A_GROUP = (*MARKERS, Kind.NUMBER, Kind.AND, Kind.EXCEPT)
+_AUXILIARY = re.compile(r"\b(?:did|do|does)\b", re.IGNORECASE)
 _LEADS = ("the", "of", "for", "from")
 Found = tuple[int, Kind, object]  # how many tokens, and their meaning
 Tagged = tuple[Item, int, int]  # with its first token, and the one after its last
@@ -52,7 +54,8 @@ class Tagger:
         while index < len(self.tokens):
             length, kind, value = mended.get(index) or self._meaning(index, previous)
             start, index = index, index + length
-            if kind in (Kind.UNKNOWN, Kind.TRAILER) and tagged and self._names_its_kind(start, index, tagged[-1][0]):
+            may_name_a_kind = kind in (Kind.UNKNOWN, Kind.TRAILER) and length == 1 and tagged
+            if may_name_a_kind and self._names_its_kind(self.tokens[start].key, tagged[-1][0]):
                 tagged[-1] = (tagged[-1][0], tagged[-1][1], index)
                 continue
             if kind is Kind.UNKNOWN and tagged and tagged[-1][0].kind is Kind.UNKNOWN:
@@ -60,16 +63,18 @@ class Tagger:
             tokens = self.tokens[start:index]
             text = self.typed(start, index) if kind in (Kind.UNKNOWN, Kind.VALUE) else _spoken(tokens, kind)
             tagged.append((Item(kind, text, value), start, index))
+            is_agent = len(tagged) > 2 and tagged[-2][0].word == "by" and tagged[-3][0].kind is Kind.UNKNOWN
+            if is_agent and self._names_its_kind(tagged[-3][0].word, tagged[-1][0]):  # "supplied by Acme"
+                tagged[-3][0].kind = Kind.FILLER
             previous = previous if kind is Kind.FILLER and text != "," else tagged[-1][0]
         return tagged
 
-    def _names_its_kind(self, start: int, end: int, before: Item) -> bool:
+    def _names_its_kind(self, word: str, value: Item) -> bool:
         """As "shipments" does in "air shipments", where air is a ship mode. It settles which the value is."""
-        if before.kind is not Kind.VALUE or end - start > 1:
+        if value.kind is not Kind.VALUE:
             return False
-        word = self.tokens[start].key
-        own = {name: found for name, found in before.value.items() if self.vocabulary.is_called(name, word)}
-        before.value = own or before.value
+        own = {name: found for name, found in value.value.items() if self.vocabulary.is_called(name, word)}
+        value.value = own or value.value
         return bool(own) and word not in self._keywords
 
     def _meaning(self, index: int, previous: Item | None) -> Found:
@@ -156,7 +161,8 @@ class Tagger:
             if stem(phrase) in vocabulary.other_tables and not (metrics or nouns or keyword):
                 return length, Kind.UNKNOWN, None  # "payments made", where only those received are a metric
             # A column may be called "make" or "month". After "by" it is the column, if it is no grain.
-            is_verb = keyword and keyword[0] in VERBS and after is Kind.NOUN and phrase != stem(phrase)  # "brand makes"
+            is_verb = keyword and keyword[0] in VERBS and after in (Kind.NOUN, Kind.VALUE)  # "did Acme make"
+            is_verb = is_verb and (phrase != stem(phrase) or bool(_AUXILIARY.search(self.text, 0, tokens[0].start)))
             is_column = nouns and after in _BEFORE_A_NOUN and not is_verb
             if keyword and not (nouns and keyword[0] is Kind.TRAILER) and not (is_column and keyword[0] in _SOFT):
                 return length, *keyword
@@ -195,6 +201,8 @@ class Tagger:
         )
         if length == known[0] > 1 and known[1] is Kind.EXCEPT and previous and previous.kind is Kind.HOW_MANY:
             return matches  # "how many take out orders"
+        if known[1] is Kind.MONEY and not named and not any(map(self.names.is_primary, matches)):
+            return {}  # "in USD"
         is_aside = known[1] is Kind.FILLER and self.text[tokens[-1].end :].startswith((":", "!", " -"))  # "Urgent:"
         is_amount = known[1] is Kind.MONEY and previous and previous.kind in (Kind.HOW_MUCH, Kind.TOP)
         if (is_aside and not index) or (is_amount and key == "business"):
@@ -203,7 +211,7 @@ class Tagger:
         is_marked = previous and previous.kind in (*_BEFORE_A_GROUP, Kind.HOW_MANY, Kind.DISTINCT, Kind.VALUE)
         is_borrowed = known[1] is Kind.NOUN and not is_marked and self.vocabulary.is_borrowed(key)
         if length == known[0] and known[1] not in _SOFT and not is_borrowed:
-            return matches if stands_out and known[1] in (Kind.OR, Kind.AND) else {}
+            return matches if stands_out and known[1] in (Kind.OR, Kind.AND, Kind.THAT) else {}
         return {
             name: found
             for name, found in matches.items()

@@ -6,7 +6,15 @@ from functools import cached_property
 
 from salesagent.analysis.concepts import Concepts
 from salesagent.reader.items import Kind, NotUnderstood, stem
-from salesagent.reader.words import DIMENSION_SYNONYMS, KEYWORDS, METRIC_SYNONYMS, ORDINARY, SOLD_IN, STAND_INS
+from salesagent.reader.words import (
+    BUSINESSES,
+    DIMENSION_SYNONYMS,
+    KEYWORDS,
+    METRIC_SYNONYMS,
+    ORDINARY,
+    SOLD_IN,
+    STAND_INS,
+)
 from salesagent.semantics.formulas import is_linear, measures_in, unit_of
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.model import Dimension, Metric, spoken
@@ -31,13 +39,25 @@ class Vocabulary:
         self._own_phrases = _phrases(self.semantics.dimensions, {}, {})
         self.metrics = _phrases(self.semantics.metrics, METRIC_SYNONYMS, {})
         self._tables = layer.graph.tables() | {layer.graph.node(name).table for name in self.semantics.facts}
-        if "item" not in self.dimensions and "unit" in self.metrics:
-            self.metrics.setdefault("item", self.metrics["unit"])
+        self._add_implied_words()
         others = set(layer.database.catalog().visible_tables) - layer.graph.tables()
         titles = (stem(" ".join(name_words(table.name))) for table in others if table.kind == "table")
         self.other_tables = {title for title in titles if " " in title and self._is_near_a_metric(title)}
-        phrases = [*(phrase for phrase in KEYWORDS if " " not in phrase), *self.metrics, *self.dimensions]
-        self.words = frozenset(word for phrase in phrases for word in phrase.split()) | PERIOD_WORDS
+        self.nouns = PERIOD_WORDS.union(*map(str.split, [*self.metrics, *self.dimensions]))
+        self.words = self.nouns | {phrase for phrase in KEYWORDS if " " not in phrase}
+
+    def _add_implied_words(self) -> None:
+        dimensions, products, customers = (
+            self.semantics.dimensions,
+            self.dimension("product"),
+            self.dimension("customer"),
+        )
+        if not products and "unit" in self.metrics:
+            self.metrics.setdefault("item", self.metrics["unit"])
+        if any("title" in dimensions[name].sql.lower() for name in products):
+            self.dimensions.setdefault("title", products)
+        if customers and any("loyalty" in name for name in dimensions):
+            self.dimensions = {"loyalty member": customers, "loyalty customer": customers} | self.dimensions
 
     def _is_near_a_metric(self, title: str) -> bool:
         """Whether a table's name would be misread as a metric and a verb."""
@@ -49,8 +69,7 @@ class Vocabulary:
         """What a mistyped word may be."""
         phrases = (phrase for phrase, (kind, _) in KEYWORDS.items() if kind is Kind.TOP)  # "most valuable"
         in_phrases = {word for phrase in phrases for word in phrase.split() if len(word) > 6}
-        nouns = {word for phrase in (*self.metrics, *self.dimensions) for word in phrase.split()}
-        return self.words | {plural(word) for word in nouns if len(word) > 3} | in_phrases | {"many", "much"}
+        return self.words | {plural(word) for word in self.nouns if len(word) > 3} | in_phrases | {"many", "much"}
 
     def metric(self, concept: str) -> list[str]:
         """The metrics that go by a name such as "revenue"."""
@@ -75,6 +94,8 @@ class Vocabulary:
             "product",
             "customer",
         }
+        if singular(word) in BUSINESSES and self.is_a([name], "store"):
+            return True
         return _root(word) in own or (singular(word) == "code" and not own.isdisjoint(COUPONS))
 
     def is_borrowed(self, phrase: str) -> bool:
@@ -97,7 +118,8 @@ class Vocabulary:
         products = [product for product in self.dimension("product") if self.semantics.dimensions[product].key]
         is_theirs = any(self.describes(name, product) and self.describes(product, name) for product in products)
         is_apart = not any(self.describes(order, product) for order in self.dimension("order") for product in products)
-        return self._is_about_products(name) or name in self.dimension("product") or (is_theirs and is_apart)
+        is_named_so = name in self.dimension("product") or name.startswith("menu")
+        return self._is_about_products(name) or is_named_so or (is_theirs and is_apart)
 
     def is_goods(self, names: list[str]) -> bool:
         """Whether it is the product, or what the product is a variant of."""
@@ -122,7 +144,7 @@ class Vocabulary:
 
     def is_plain_english(self, phrase: str) -> bool:
         """Whether each of its words is one that questions use."""
-        return all(word in ORDINARY or word in self.words or singular(word) in self.words for word in phrase.split())
+        return all(word in ORDINARY or word in self.words or singular(word) in self.nouns for word in phrase.split())
 
     def revenue(self) -> list[str]:
         """What is measured when a question names nothing else."""
@@ -188,7 +210,7 @@ class Vocabulary:
         return [bool(own.intersection(self._graph.columns_in(f.exclude))) for f in self.semantics.filters] == [True]
 
     def _phrases_for(self, name: str) -> list[str]:
-        return [spoken(name), *(phrase for phrase, names in self.dimensions.items() if name in names)]
+        return [spoken(name), *(phrase for phrase, names in self._own_phrases.items() if name in names)]
 
     def _facts(self, metric: str) -> list[str]:
         return [self.semantics.metrics[name].fact or "" for name in measures_in(metric, self.semantics.metrics)]
@@ -200,7 +222,7 @@ class Vocabulary:
 
 def _root(word: str) -> str:
     """What "shipping", "shipped" and "shipments" share."""
-    return re.sub(r"(?<=\w{3})(?:(?<=(\w))\1)?(?:ment|ing|ed)$", "", singular(word))
+    return re.sub(r"(?<=\w{3})(?:(?<=(\w))\1)?(?:ment|ing|ed|er)$", "", singular(word))
 
 
 def _phrases(

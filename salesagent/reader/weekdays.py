@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from salesagent.reader.items import JOINERS, PICKERS, Kind, unplaced, use
+from salesagent.reader.items import BREAKDOWNS, JOINERS, PICKERS, Kind, unplaced, use
 from salesagent.reader.rules import Rules
 from salesagent.semantics.query import Weekday
 from salesagent.semantics.weekdays import SPLITS
@@ -33,7 +33,7 @@ class Weekdays(Rules):
         is_one_set = any(set(_DAYS[item.value]) == days for item in parts) or "only" in sentence.fillers
         is_one_set = is_one_set or (sentence.has(Kind.HOW_MUCH, Kind.HOW_MANY) and not sentence.has(Kind.EACH))
         is_set_apart = sentence.has(Kind.VERSUS, Kind.OR) or sentence.before(parts[0], Kind.BY, Kind.EACH)
-        is_breakdown = sentence.fillers & {"breakdown", "breakout", "break", "split"}
+        is_breakdown = sentence.fillers & BREAKDOWNS
         is_one_set = is_one_set and not (is_set_apart or is_breakdown) and len(days) < 7
         is_opposed = len(parts) > 1 and not (is_one_set or sentence.has(Kind.COMBINED))
         broad = [item for item in parts if item.value.startswith("week")]

@@ -36,6 +36,7 @@ DIMENSION_SYNONYMS = _LISTS.lists("dimensions")
 STAND_INS = _LISTS.lists("stand-ins")
 ORDINARY = frozenset(_LISTS.lists("ordinary")["words"])
 THINGS = frozenset(_LISTS.lists("ordinary")["things"])
+BUSINESSES = frozenset(_LISTS.lists("ordinary")["businesses"])
 SOLD_IN = _LISTS.lists("containers")
 CONTAINERS = frozenset(SOLD_IN.pop("any"))
 ANALYSIS_WORDS = {tool: _ANALYSES.keywords(tool) for tool in _ANALYSES.sections()}

@@ -8,7 +8,15 @@ _SIZES = groups_in(
     "extra small, xs, x small; small, s, sm, sml; medium, m, med; large, l, lg, lrg; extra large, xl, x large"
 )
 # By a word of the dimension's name. M is male in one column and medium in another.
-_CODES = {"gender": _GENDERS, "sex": _GENDERS, "size": _SIZES, "state": STATES, "province": STATES}
+_CODES = {
+    "gender": _GENDERS,
+    "sex": _GENDERS,
+    "size": _SIZES,
+    "priority": groups_in("critical, c; high, h; medium, m; low, l"),
+    "marital": groups_in("married, m; single, s"),
+    "state": STATES,
+    "province": STATES,
+}
 SAME_THING = groups_in("""
 barbecue, bbq, barbeque; bicycle, bike; television, tv; beverage, drink; check, cheque; refrigerator, fridge
 tire, tyre; labor, labour; jewelry, jewellery; gray, grey; catalog, catalogue; sofa, couch; vegetarian, veggie
