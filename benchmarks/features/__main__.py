@@ -19,7 +19,7 @@ from pathlib import Path
 from benchmarks.features.data import ENGINES, TODAY, Databases
 from benchmarks.features.interfaces import FEATURES, INTERFACES
 
-_NUMBER = re.compile(r"(\d[\d,]*\.\d\d)\b")
+_NUMBER = re.compile(r"(\d+(?:,\d{3})*(?:\.\d+)?)")
 
 
 class Cells:
@@ -43,9 +43,10 @@ class Cells:
 
 
 def differences(expected: str, found: str) -> Iterator[str]:
-    """Engines add in different orders, so an amount may be a cent apart."""
+    """Engines add in different orders, so an amount may be a cent apart, and a forecast a little more."""
     for place, pair in enumerate(zip_longest(_NUMBER.split(expected), _NUMBER.split(found), fillvalue="0")):
-        is_close = place % 2 and math.isclose(*(float(part.replace(",", "")) for part in pair), abs_tol=0.011)
+        numbers = (float(part.replace(",", "")) for part in pair)
+        is_close = place % 2 and math.isclose(*numbers, rel_tol=1e-7, abs_tol=0.011)
         if pair[0] != pair[1] and not is_close:
             start = max(0, len(os.path.commonprefix(pair)) - 40)  # noqa: RUF071  they are no paths
             yield f"expected {pair[0][start : start + 120]!r}, found {pair[1][start : start + 120]!r}"

@@ -127,7 +127,7 @@ def _asking(ask: Callable[[str], dict]) -> Features:
     def answered(question: str) -> str:
         if (answer := ask(question))["status"] != "answered":
             raise RuntimeError(answer["text"])
-        return answer["text"]
+        return answer["text"].partition("\n\n")[0]  # the notes after it depend on what was said before
 
     return {name: partial(answered, question) for name, question in QUESTIONS.items()}
 

@@ -59,13 +59,14 @@ def rhythm_sql(
 {rows.timeline(metric, history, customer, lambda fact: fact.moment)}
 ), step_ages AS (
   SELECT dated, CASE substr(iso, 1, 7) {ages} END - CAST(substr(iso, 9, 2) AS integer) AS age
-  FROM (SELECT dated, {day} AS iso FROM (SELECT DISTINCT dated FROM step_sales) AS moments) AS days
+  FROM (SELECT dated, {day} AS iso FROM step_sales GROUP BY dated) AS moments
 ), step_days AS (
   SELECT entity, age, sum(amount) AS amount FROM step_sales JOIN step_ages ON step_ages.dated = step_sales.dated
   GROUP BY entity, age HAVING sum(amount) > 0
 ), step_paced AS (
-  SELECT entity, amount, age, min(age) OVER own AS silent, CAST(age - lag(age) OVER own AS double precision) AS pause
-  FROM step_days WINDOW own AS (PARTITION BY entity ORDER BY age ROWS UNBOUNDED PRECEDING)
+  SELECT entity, amount, age, min(age) OVER (PARTITION BY entity) AS silent,
+    CAST(lag(age) OVER (PARTITION BY entity ORDER BY age DESC) - age AS double precision) AS pause
+  FROM step_days
 ), step_habits AS (
   SELECT entity, min(age) AS silent, max(age) AS tenure, count(pause) AS gaps, avg(pause) AS gap,
     avg(pause * pause) AS gap_squares, max(pause) AS longest,

@@ -1,6 +1,6 @@
 """One query that splits a change by every dimension at once, and keeps the few values of each that moved most."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -80,17 +80,11 @@ class Survey:
     def _sql(self, parents: Sequence[Parts], taken: Sequence[Parts]) -> str:
         amounts, (before, now) = [*self._columns, "squares"], list(self._values)[:2]
         ctes = ", ".join(f"{title} AS (\n{self._cells(title)}\n)" for title in self._families)
-        union = "\nUNION ALL ".join(
-            f"SELECT parent, {self.dimensions.index(name)} AS place, CAST({key} AS varchar) AS entity, "
-            f"CAST({label} AS varchar) AS label, {_sums(amounts)} FROM {title} "
-            f"GROUP BY {', '.join(dict.fromkeys([key, label, 'parent']))}"
-            for title, labels in self._families.items()
-            for name, (key, label) in labels.columns.items()
-        )
+        union = "\nUNION ALL ".join(self._lists(title, amounts) for title in self._families)
         return f"""WITH step_chosen AS (
 {self._chosen(parents, taken)}
 ), {ctes}, step_totals AS (
-SELECT parent, place, {label_sql("entity")} AS entity, {label_sql("label")} AS label, {_sums(amounts)}
+SELECT parent, place, entity, label, {", ".join(f"sum({name}) AS {name}" for name in amounts)}
 FROM (\n{union}\n) AS lists GROUP BY 1, 2, 3, 4
 ), step_compared AS (
 SELECT step_totals.*, count(*) OVER own AS rivals, sum(moved) OVER own AS all_moved, sum(weight) OVER own AS all_weight,
@@ -115,7 +109,7 @@ FROM step_ranked WHERE standing <= {_KEPT} ORDER BY parent, place, entity"""
             return [f"{label_sql(tested[part.dimension])} = {literal(part.key)}" for part in parts]
 
         facts = rows.select(self._values, carried | {column: rows.key(name) for name, column in tested.items()})
-        numbered = " UNION ALL ".join(f"SELECT {n} AS parent" for n in range(len(parents)))
+        numbered = _numbers(range(len(parents)), "parent")
         conditions = [" OR ".join(" AND ".join([f"parent = {n}", *inside(parts)]) for n, parts in enumerate(parents))]
         conditions += [f"NOT ({' AND '.join(inside(parts))})" for parts in taken]
         return (
@@ -130,6 +124,17 @@ FROM step_ranked WHERE standing <= {_KEPT} ORDER BY parent, place, entity"""
         events = f"SELECT {keys}, {own} FROM step_chosen{f' GROUP BY order_key, {keys}' if by_order else ''}"
         return labels.summed(events, {name: name for name in self._columns} | {"squares": "moved * moved"}, ["parent"])
 
+    def _lists(self, title: str, amounts: list[str]) -> str:
+        """Each cell once for each dimension. It names the cells once, as Trino works them out again for each use."""
+        columns = {self.dimensions.index(name): pair for name, pair in self._families[title].columns.items()}
+        entity, label = (
+            " ".join(f"WHEN {place} THEN {label_sql(pair[side])}" for place, pair in columns.items()) for side in (0, 1)
+        )
+        return (
+            f"SELECT parent, place, CASE place {entity} END AS entity, CASE place {label} END AS label,\n"
+            f"{', '.join(amounts)} FROM {title} CROSS JOIN ({_numbers(columns, 'place')}) AS places"
+        )
 
-def _sums(names: list[str]) -> str:
-    return ", ".join(f"sum({name}) AS {name}" for name in names)
+
+def _numbers(numbers: Iterable[int], name: str) -> str:
+    return " UNION ALL ".join(f"SELECT {n} AS {name}" for n in numbers)

@@ -7,6 +7,7 @@ import pytest
 from salesagent import QueryError, Refused
 from salesagent.checks.queries import check_query
 from salesagent.evaluation import read_cases as read_questions
+from tests.analysis import conftest as firm
 from tests.support.databases import CASES, read_cases
 from tests.support.scoring import score
 
@@ -85,3 +86,14 @@ def test_suspect_queries_are_caught_and_sound_ones_raise_no_alarm(cluster, conne
         if labels.get(case["id"], case["expect"]) not in ([f.code for f in check_query(result, database)] or [None]):
             wrong[case["id"]] = sql
     assert (wrong, ran) == ({}, 92)
+
+
+def test_the_analyses_say_what_they_say_on_duckdb(cluster, create_on, analyst_on):
+    """With so many dimensions that a query for each would pass Trino's limit on stages."""
+    more = "".join(f"  letter_{n}: {{sql: 'substr(customers.name, 1, {n})'}}\n" for n in range(1, 21))
+    on_trino, on_duckdb = (
+        analyst_on(target, semantic=firm.SEMANTIC + more, today="2025-07-01", query_timeout=120)
+        for target in (cluster.create(firm.script()), create_on("duckdb", firm.script()))
+    )
+    for name in ("explain_change", "customers_to_call", "concentration", "retention", "stock_cover"):
+        assert getattr(on_trino, name)().text == getattr(on_duckdb, name)().text

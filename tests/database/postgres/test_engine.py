@@ -17,6 +17,12 @@ def test_any_postgres_url_works(shop, connect, scheme):
     assert connect(shop.url().replace("postgresql", scheme)).run("SELECT count(*) FROM orders").rows == [(7,)]
 
 
+@pytest.mark.parametrize(("options", "memory"), [("", "32MB"), ("?options=-c%20work_mem%3D1MB", "1MB")])
+def test_memory_for_sums_is_raised_only_where_nobody_has_chosen_it(shop, connect, options, memory):
+    with connect(shop.url() + options).engine.transaction() as connection:
+        assert connection.exec_driver_sql("SHOW work_mem").scalar() == memory
+
+
 def test_a_connection_that_died_while_idle_is_reopened(shop, connect):
     database = connect(shop)
     killed = shop.execute("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = 'reader'")
