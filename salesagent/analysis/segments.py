@@ -68,7 +68,7 @@ def _narrowed(survey: Survey, singles: list[Segment], taken: list[Parts], wholes
         return [s for parts, sums, _ in surveyed if (s := _judged(parts, sums, whole_for(parts)))]
 
     # A pair shows only faintly in each of its parts, so those with the most evidence are split, however little.
-    likeliest = sorted(singles, key=lambda segment: -segment.evidence)
+    likeliest = sorted(singles, key=lambda segment: -_rounded(segment.evidence))
     kinds = [segment.parts[0].dimension for segment in likeliest]
     parents = [segment for n, segment in enumerate(likeliest) if kinds[n] not in kinds[:n]]
     found = _ranked(singles + split(parents[: 2 if taken else _PARENTS]))
@@ -85,7 +85,7 @@ def _is_partly_left(segment: Segment) -> bool:
 def _with_its_kin(best: Segment, singles: list[Segment]) -> list[Segment]:
     """With the values of the same dimension that changed most."""
     kin = [s for s in singles if [s.parts[0].dimension] == [part.dimension for part in best.parts] and s is not best]
-    kin.sort(key=lambda segment: -abs(segment.sums["moved"]))
+    kin.sort(key=lambda segment: -_rounded(abs(segment.sums["moved"])))
     return [best, *(segment for segment in kin[: _MOST_CAUSES - 1] if segment.sums["moved"])]
 
 
@@ -116,7 +116,12 @@ def _ranked(segments: list[Segment]) -> list[Segment]:
     floor = _MATERIAL * max((abs(segment.excess) for segment in segments), default=0)
 
     def standing(segment: Segment) -> tuple[float, ...]:
-        rounded = (float(f"{value:.6g}") for value in (segment.merit, abs(segment.sums["moved"])))
+        rounded = map(_rounded, (segment.merit, abs(segment.sums["moved"])))
         return abs(segment.excess) >= floor, segment.is_sure, *rounded
 
     return sorted(segments, key=standing, reverse=True)
+
+
+def _rounded(value: float) -> float:
+    """So that the order in which an engine adds does not choose between equals."""
+    return float(f"{value:.6g}")

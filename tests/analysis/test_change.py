@@ -5,6 +5,8 @@ from random import Random
 import pytest
 
 from salesagent import Refused
+from salesagent.analysis.survey import Survey
+from salesagent.files import DATA
 from salesagent.semantics.query import Filter
 from tests.analysis.planted import CAUSES, COLUMNS, tools_on, with_a_cause
 
@@ -116,3 +118,20 @@ def test_any_cause_planted_in_steady_sales_comes_first(tmp_path, seed):
         row[-1] *= factor if row[1] >= "2025-06" and cause <= set(row) else 1
     with tools_on(tmp_path, rows) as tools:
         assert set(tools.explain_change().results[-1].rows[0][0].split(" / ")) == cause
+
+
+def test_the_order_of_adding_does_not_choose_between_twin_dimensions(analyst_on, monkeypatch):
+    def off_by(error):
+        def surveyed(survey, parents, taken):
+            found = run(survey, parents, taken)
+            for parts, sums, _ in found:
+                sums["squares"] *= 1 + error * any(part.dimension == "twin" for part in parts)
+            return found
+
+        monkeypatch.setattr(Survey, "run", surveyed)
+        return analyst.explain_change(period="2026-Q4").results[-1].rows[0][:2]
+
+    twin = "dimensions:\n  twin: {sql: regions.name}\n"
+    semantic = (DATA / "demo" / "semantic.yaml").read_text("utf-8").replace("\ndimensions:\n", f"\n{twin}")
+    analyst, run = analyst_on(today="2027-01-02", semantic=semantic), Survey.run
+    assert off_by(1e-13) == off_by(-1e-13)
