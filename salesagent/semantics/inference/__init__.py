@@ -1,4 +1,16 @@
-"""Works out what a sales database means from its names, its keys and its data."""
+"""Works out what a sales database means from its names, its keys and its data.
+
+`survey` gives each table and column its plain words (`naming`) and a sample. `sales` picks the table, `joins` follows
+its keys, and `star` gives each table its part. Then `assembly` asks in turn for:
+
+- the date (`dates`) and the rows that don't count (`statuses`, `flags`, `verdicts`);
+- the amount of a line (`revenue`, from `prices`, `quantities`, `discounts` and `taxes`), held against the order's own
+  total (`headers`, `order_discounts`) before `readings` defines revenue and `metrics` the rest;
+- the dimensions (`sale_columns`, `lookups`), which `candidates` names;
+- other tables of sales (`rivals`).
+
+What the data does not settle becomes a `Doubt`, and `doubts` keeps the user's reply.
+"""
 
 import time
 from dataclasses import dataclass

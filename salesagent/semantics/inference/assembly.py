@@ -3,10 +3,10 @@
 from salesagent.cancel import CancelToken
 from salesagent.database import Database
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference import dimensions, headers, readings, rivals, sales
+from salesagent.semantics.inference import headers, lookups, readings, rivals, sale_columns, sales
 from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.candidates import Candidate, name_them
 from salesagent.semantics.inference.dates import find_date
-from salesagent.semantics.inference.dimensions import Candidate
 from salesagent.semantics.inference.flags import flag_dimensions, property_dimensions
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.metrics import Metrics
@@ -75,7 +75,7 @@ class _Assembly:
         )
         for table in star.fact.survey.tables:
             self._add_further_fact(Place(star.fact.survey, table))
-        found.dimensions = dimensions.name_them(self._candidates)
+        found.dimensions = name_them(self._candidates)
         for name in (name for name in found.dimensions if "currency" in name and star.money.currency):
             found.dimensions[name].only_when_named = True  # "in USD" then speaks of the amounts, which are all in one
         found.dimensions |= flag_dimensions(star, found.dimensions) | property_dimensions(star, found.dimensions)
@@ -96,20 +96,20 @@ class _Assembly:
         star = self._star
         looked_up: list[Candidate] = []
         for place in (place for place in star.lookups if place.concept != "date" and not place.names_its_parent):
-            for found in dimensions.of_lookup(
-                place, star.joined, star.master_of(place), is_product=place is star.product
-            ):
+            for found in lookups.of_lookup(place, star.joined, star.master_of(place), is_product=place is star.product):
                 if all(found.dimension.sql != other.dimension.sql for other in looked_up):  # a master's own name
                     looked_up.append(found)
         things = {candidate.base for candidate in looked_up if candidate.is_thing} | (
             {"product"} if star.product else set()
         )
         taken = [*star.joined, *filter(None, [star.order])]
-        own = [candidate for place in star.sale_tables for candidate in dimensions.of_sale_table(place, taken, "order")]
-        dimensions.borrow_names(looked_up, own)
+        own = [
+            candidate for place in star.sale_tables for candidate in sale_columns.of_sale_table(place, taken, "order")
+        ]
+        lookups.borrow_names(looked_up, own)
         self._candidates = [c for c in own if not (c.is_thing and c.base in things)] + looked_up
         if not star.product:
-            dimensions.promote_wares(self._candidates)
+            sale_columns.promote_wares(self._candidates)
 
     def _add_further_fact(self, place: Place) -> None:
         """Payments, returns, targets or stock."""
@@ -162,7 +162,7 @@ class _Assembly:
             self._found.facts[place.name] = dated
         linked = {name for link in star.joins.links(place.table) for name in link.columns}
         joined = [item for item in place.fields if item.column.name in linked]
-        for candidate in dimensions.of_sale_table(
+        for candidate in sale_columns.of_sale_table(
             place, joined, "payment" if "payment" in place.words else place.words[0]
         ):
             twins = [other for other in self._candidates if other.base == candidate.base and not other.is_side]

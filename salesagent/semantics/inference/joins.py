@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from salesagent.database.catalog import Table
-from salesagent.semantics.inference.naming import THINGS, concept_of, stem_of
+from salesagent.semantics.inference.key_names import may_refer, named_targets, own_keys
+from salesagent.semantics.inference.naming import THINGS, concept_of
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey
 from salesagent.semantics.model import Join
 from salesagent.spelling import unused_name
@@ -13,11 +14,8 @@ from salesagent.spelling import unused_name
 _DEEPEST = 5
 _MOST_PLACES = 50
 _LEAST_MATCHED = 0.6  # the rest are orphans
-_ANY_ROW = {"entity", "row", "record", "rec", "object", "internal", "unique", "auto", "sys", "line", "value"}
-_KINDS = ("category", "type", "status", "group", "class")
 _BOOKKEEPING = "edited modified updated changed deleted picked packed"
 _BESIDE_A_PAIR = "position sort display is primary main created updated update modified"
-_MEASURE_WORDS = "sort display total count number quantity amount price cost value average avg max min n nb"
 
 
 @dataclass(frozen=True)
@@ -127,7 +125,7 @@ class Joins:
                 links.append(Link(key.columns, key.target, key.target_columns, is_declared=True))
         declared = {name for key in table.foreign_keys for name in key.columns}
         for item in place.fields:
-            if item.column.name not in declared and _may_refer(item):
+            if item.column.name not in declared and may_refer(item):
                 confirmed = (other for other in self._candidates(item) if self._is_confirmed(item, other))
                 if found := next(confirmed, None):
                     links.append(Link((item.column.name,), found.place.table, (found.column.name,), is_declared=False))
@@ -148,7 +146,7 @@ class Joins:
             is_described = not any(
                 f.stem == rest.stem for f in place.fields for rest in _paired(other) if rest not in theirs
             )
-            for own, key in zip(_own_keys(place), theirs if is_described else (), strict=False):
+            for own, key in zip(own_keys(place), theirs if is_described else (), strict=False):
                 if other is not place and self._is_confirmed(own, key) and self._is_one_each(other, key):
                     yield Link((own.column.name,), other.table, (key.column.name,), is_declared=False)
 
@@ -168,7 +166,7 @@ class Joins:
         for other in self._plain.values():
             if other.words == place.words and other.holds_translations and not place.holds_translations:
                 theirs = [f for f in other.fields if f.is_key and f.stem and f.stem == place.words[-len(f.stem) :]]
-                for own, key in zip(_own_keys(place), theirs, strict=False):
+                for own, key in zip(own_keys(place), theirs, strict=False):
                     if self._is_confirmed(own, key):
                         yield Link((own.column.name,), other.table, (key.column.name,), is_declared=False)
 
@@ -178,17 +176,19 @@ class Joins:
         if item.stem in (("parent",), ("parent", *own.words)):  # a row of the same table, or a line's header
             yield from (f for f in own.fields if f.is_key and f.stem in ((), own.words))
             headers = (other for other in others if other.words == own.words[:-1] and own.words[-1] in LINE_WORDS)
-            yield from (key for other in headers if not item.is_key for key in _own_keys(other) or other.fields[:1])
+            yield from (key for other in headers if not item.is_key for key in own_keys(other) or other.fields[:1])
             paid_for = (other for other in others if own.words == (*other.words, "payment"))
-            yield from (key for other in paid_for for key in _own_keys(other))
+            yield from (key for other in paid_for for key in own_keys(other))
             return
         others.sort(key=lambda other: other.holds_translations)  # the thing itself comes before its names
-        matches = sorted((match for other in others for match in _matches(item, other)), key=lambda match: -match[0])
+        matches = sorted(
+            (match for other in others for match in named_targets(item, other)), key=lambda match: -match[0]
+        )
         yield from (key for _, key in matches[:4])
         if item.is_key and item.stem in (("product",), ("customer",)) and item.stem != own.words:
             # A table of things of many kinds, whose type column says which are products.
             mixed = [(o, f) for o in others for f in o.fields if f.words in (("type",), (*o.words, "type"))][:5]
-            yield from (key for other, kind in mixed if item.stem[0] in kind.values for key in _own_keys(other))
+            yield from (key for other, kind in mixed if item.stem[0] in kind.values for key in own_keys(other))
 
     def _is_confirmed(self, item: Field, key: Field) -> bool:
         if item.column.kind != key.column.kind and not self._survey.dialect.loosely_typed:
@@ -218,50 +218,3 @@ def _is_second_thing(place: Place) -> bool:
 
 def _paired(place: Place) -> list[Field]:
     return [item for item in place.fields if item.is_key and item.stem not in ((), place.words)]
-
-
-def _may_refer(item: Field) -> bool:
-    """A measure such as total_products does not, though its small numbers match ids."""
-    is_measure = (item.words[:1] == ("number",) and item.has("of")) or (not item.is_key and item.has(_MEASURE_WORDS))
-    is_keyable = bool(item.stem) and item.column.kind in ("number", "text", "other")
-    return is_keyable and not is_measure and not item.numbers_the_lines
-
-
-def _own_keys(place: Place) -> list[Field]:
-    primary_key = place.table.primary_key
-    keys = [f for f in place.fields if primary_key == (f.column.name,) or (f.is_key and f.stem in ((), place.words))]
-    return keys or [f for f in place.fields[:1] if f.is_key and f.stem[-1:] == place.words[-1:]]
-
-
-def _matches(item: Field, other: Place) -> list[tuple[int, Field]]:
-    """How surely the column's name says that it refers to the other table, and to which column."""
-    stem, words, primary_key = item.stem, stem_of(other.words) or other.words, other.table.primary_key
-    own_key = item.place.table.primary_key or (item.place.fields[0].column.name,)
-    if (stem == item.place.words and own_key == (item.column.name,)) or (
-        other.table.kind == "view" and item.place.table.kind != "view"
-    ):
-        return []
-    if len(words) == 1 and words[0] in _KINDS and {"tax", "shipping", "payment", "price"} & set(stem[:-1]):
-        return []  # a tax category is none of the categories, though their numbers match
-    names_it = (
-        stem[-len(words) :] == words
-        or (item.is_key and stem[: len(words)] == words)
-        or (stem == ("ship", "via") and words[-1] in ("shipper", "carrier"))
-        or (stem == ("owner",) and words == ("user",))
-        or (words[-1] in ("header", "location") and stem == words[:-1])
-        or (item.is_key and words == item.place.words[:-1] and words[-len(stem) :] == stem)  # a line's header
-        or (item.is_key and item.column.kind == "text" and stem == words[:1] and concept_of(stem) in THINGS)
-    )
-    twin = next((f for f in other.fields if f.words == item.words), None)
-    twin = twin or next((f for f in other.fields if f.is_key and f.stem == stem), None)
-    if own_key == (item.column.name,) and set(stem) <= _ANY_ROW and not names_it:
-        return []  # tables that each number their own rows have numbers in common
-    if twin and primary_key == (twin.column.name,):
-        return [(3 + names_it, twin)]
-    is_alike = other.concept and concept_of(stem) == other.concept and (item.is_key or item.has("sku by"))
-    is_alike = is_alike or (item.is_key and words == ("user",) and concept_of(stem) == "rep")
-    if names_it or is_alike:
-        # An item_code refers to the item's code sooner than to its id.
-        keys = sorted(_own_keys(other), key=lambda key: key.words[-1:] != item.words[-1:])
-        return [(2 + names_it, key) for key in dict.fromkeys(filter(None, [twin, *keys[:2]]))]
-    return [(1, twin)] if twin and item.is_key and twin is other.fields[0] and not primary_key else []

@@ -5,12 +5,13 @@ import re
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.survey import Field
 
+Label = tuple[str, list[Field]]  # its SQL, and the columns that it is made of
+
 _WHOLE_NAMES = ("name", "full name", "display name", "english name", "business name", "trading name", "legal name")
 _LAST_RESORTS = ("title", "label", "description", "sku", "code", "key")
 
 
-def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> tuple[str, list[Field]] | None:
-    """Its SQL, and the columns that it is made of."""
+def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> Label | None:
     texts = [item for item in items if item.column.kind == "text" and (item.values or not item.sample)]
     if any(item.has("title") for item in texts):
         texts = [item for item in texts if not _is_slug(item)]
@@ -43,7 +44,7 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> tuple[str
     return (best.sql, [best]) if best else None
 
 
-def is_only_a_code(label: tuple[str, list[Field]] | None) -> bool:
+def is_only_a_code(label: Label | None) -> bool:
     return not label or any(item.is_key or item.has("sku") for item in label[1])
 
 

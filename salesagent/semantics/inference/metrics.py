@@ -5,7 +5,7 @@ from typing import Any
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference import headers, sales
 from salesagent.semantics.inference.amounts import Amount
-from salesagent.semantics.inference.dimensions import Candidate
+from salesagent.semantics.inference.candidates import Candidate
 from salesagent.semantics.inference.flags import is_set
 from salesagent.semantics.inference.naming import THINGS, concept_of
 from salesagent.semantics.inference.numbers import first_numbers, is_tax_rate, read_numbers

@@ -1,27 +1,25 @@
 """Finds the rows that are no sales, and the columns that may mark such rows but cannot be read."""
 
-import re
-from collections.abc import Callable
-from datetime import date
 from typing import Any
 
 from salesagent.database.dialect import words as word_set
 from salesagent.formatting import listing
 from salesagent.semantics.inference import flags, headers, verdicts
 from salesagent.semantics.inference.star import Star
+from salesagent.semantics.inference.status_columns import (
+    DOCUMENTS,
+    awaits_shipping,
+    by_verdict,
+    describes_the_sale,
+    is_about,
+    is_plainly_undone,
+    is_status,
+)
 from salesagent.semantics.inference.survey import Field, Place
-from salesagent.semantics.inference.verdicts import Verdict
 from salesagent.semantics.model import Doubt, Option, StandingFilter
-from salesagent.spelling import name_words, phrase_key
+from salesagent.spelling import phrase_key
 
 _MOST_DOUBTED = 8
-_LEGEND = re.compile(r"\b(\w{1,3})'? ?[=:-] ?([^\W\d][^,;.|/=\d]+)")  # in a comment: 1 = Pending; 3 = Rejected
-_DOCUMENTS = word_set("document record transaction invoice voucher move entry billing sop")
-_OF_THE_ROW = _DOCUMENTS | word_set(
-    "order sale line row item detail header current booking flag is name description label code id key"
-)
-_OF_THE_SALE = _DOCUMENTS | {"order", "sale", "line"}
-_LISTS = word_set("status state stage type kind code flag junk outcome result")
 # Flags that must be set for a row to be a sale, and those that may have to be.
 _REQUIRED = (("won",), ("is", "won"), ("valid",), ("is", "valid"))
 _CONFIRMING = word_set("completed complete confirmed posted approved finalized active")
@@ -36,8 +34,8 @@ class Exclusions:
         lookups = [p for p in star.lookups if p.parent in star.sale_tables and not p.concept and p is not star.product]
         # Of a table of statuses or types, the words say more than the codes.
         looked_up = [f for p in lookups for f in p.fields if f.column.kind == "text" and not f.is_key]
-        looked_up = list(filter(_describes_the_sale, looked_up))
-        for item in filter(_is_status, own + looked_up):
+        looked_up = list(filter(describes_the_sale, looked_up))
+        for item in filter(is_status, own + looked_up):
             self._by_status(item)
         for item in own:
             if item.has(flags.UNDOING) and (found := flags.by_flag(item)):
@@ -47,23 +45,23 @@ class Exclusions:
             ):
                 self._add(_unless_set(item), item)
         self._by_cancellation_tables()
-        if not any(map(_is_status, own + looked_up)):
+        if not any(map(is_status, own + looked_up)):
             self._by_status_history()
         if any(self._marks_cancellations(found, own) for found in self.filters):
             self.doubts = []  # what else the statuses tell apart are the stages of a sale
-        elif not any(map(_is_status, own + looked_up)):
+        elif not any(map(is_status, own + looked_up)):
             self._doubt_flags(own)
         for place in (place for place in lookups if place.words[-1] == "status" and len(place.via) == 1):
             self._doubt_values(place.via[0], sorted(set(place.via[0].values) - set(place.key[0].values), key=str))
         for item in own + looked_up:
-            if _is_about(item, "type kind"):
+            if is_about(item, "type kind"):
                 self._by_type(item)
             elif item.has("credit return refund") and item.words[0] == "is":
                 self._doubt_credits(item)
         self._parts_of_lines()
 
     def _by_status(self, item: Field) -> None:
-        judged = _judged(item, verdicts.of_status)
+        judged = by_verdict(item, verdicts.of_status)
         undone, unknown = judged("no sale"), judged("unknown")
         if undone and judged("sale", "unknown"):
             unsettled = [value for value in map(str, judged("sale")) if verdicts.UNSETTLED.search(phrase_key(value))]
@@ -79,23 +77,23 @@ class Exclusions:
                 twin.exclude += f" OR {found.exclude}"
             else:
                 self._add(found, item)
-        elif _is_about(item, "status stage state"):
+        elif is_about(item, "status stage state"):
             is_foreign = len(unknown) > len(judged("sale"))
             doubted = [v for v in unknown if is_foreign or verdicts.is_code(phrase_key(str(v)))]
             self._doubt_values(
-                item, [v for v in doubted if len(doubted) > _MOST_DOUBTED or not _awaits_shipping(item, v)]
+                item, [v for v in doubted if len(doubted) > _MOST_DOUBTED or not awaits_shipping(item, v)]
             )
 
     def _by_type(self, item: Field) -> None:
         """A credit note with a negative amount nets itself out. One with a positive amount would add to the sales."""
-        judged = _judged(item, verdicts.of_type)
+        judged = by_verdict(item, verdicts.of_type)
         credits = [value for value in judged("credit") if self._adds_to_sales(_excluding(item, [value]).exclude)]
         if (others := judged("no sale") + credits) and judged("sale", "unknown", "maybe"):
             found = _excluding(item, others)
             found.unsure = "to net credits off, give them a negative sign in the revenue metric" if credits else None
             self._add(found, item)
         words = set(item.words if item.stem not in (("type",), ("kind",)) else item.place.words)
-        codes = judged("unknown") if words & _DOCUMENTS and item.place in self._star.sale_tables else []
+        codes = judged("unknown") if words & DOCUMENTS and item.place in self._star.sale_tables else []
         doubted = judged("maybe") + codes
         if len(doubted) <= _MOST_DOUBTED:
             self._doubt_values(item, [v for v in doubted if self._adds_to_sales(_excluding(item, [v]).exclude)])
@@ -176,9 +174,9 @@ class Exclusions:
                 names = Place(survey, link.table)
                 on = f"{names.all_named(link.target_columns)[0].sql} = {place.all_named(link.columns)[0].sql}"
                 sources |= dict.fromkeys(names.fields, f"{place.source} JOIN {names.source} ON {on}")
-            for item in (item for item in sources if item.column.kind == "text" and _is_status(item)):
+            for item in (item for item in sources if item.column.kind == "text" and is_status(item)):
                 # A draft, or a failed payment, may have gone on to become a sale.
-                if undone := [v for v in _judged(item, verdicts.of_status)("no sale") if _is_plainly_undone(v)]:
+                if undone := [v for v in by_verdict(item, verdicts.of_status)("no sale") if is_plainly_undone(v)]:
                     listed = f"SELECT {theirs.sql} FROM {sources[item]} WHERE {_excluding(item, undone).exclude}"
                     description = f"sales that {place.name} shows as {listing(undone, 'or')} don't count"
                     self._add(StandingFilter(description=description, exclude=f"{own.sql} IN ({listed})"), own)
@@ -192,65 +190,6 @@ class Exclusions:
         is_of_a_line = star.fact in (item.place, item.place.parent) and item.place is not star.header
         found.facts = [place.name for place in ([star.fact] if is_of_a_line else star.sale_tables)]
         return found
-
-
-def _describes_the_sale(item: Field) -> bool:
-    """A subscription that was cancelled, or a promotion that expired, leaves its sales standing."""
-    is_a_list = not set(item.place.words).isdisjoint(_LISTS)
-    return is_a_list or (item.has("status stage state type") and bool(_OF_THE_SALE.intersection(item.words)))
-
-
-def _is_about(item: Field, kinds: str) -> bool:
-    """Whether it is the status, say, of the row itself, and not that of its payment or its customer."""
-    is_looked_up = item.place.parent and item.place.words[-1] in kinds.split()
-    words = {*item.words, *(item.place.words if is_looked_up else ())}
-    own = _OF_THE_ROW | set(kinds.split()) | set(item.place.words if item.place.concept == "order" else ())
-    is_of_a_lookup = item.place.parent and item.place.concept != "order" and not is_looked_up
-    is_a_place = item.has("state") and item.column.kind == "text" and not verdicts.are_statuses(item.values)
-    return bool(words & set(kinds.split())) and words <= own and not is_of_a_lookup and not is_a_place
-
-
-def _awaits_shipping(item: Field, value: Any) -> bool:
-    """Whether only the last month's unshipped orders have a status. Cancelled ones would be spread over the years."""
-    dates = [f for f in item.place.fields if f.has("date at on") or f.column.kind == "date"]
-    ordered = next((f for f in dates if f.has("order ordered placed")), None)
-    shipped = next((f for f in dates if f.has("ship shipped dispatched delivered")), None)
-    if not (ordered and shipped):
-        return False
-    sql = (
-        f"SELECT min({ordered.sql}), max({ordered.sql}), count(*), count({shipped.sql}) FROM {item.place.source} "
-        f"WHERE {item.sql} {{}} {item.place.survey.dialect.literal(value)}"
-    )
-    try:
-        (own,), (rest,) = (
-            item.place.survey.rows(sql.replace("{}", test), scans=[item.place]) or [] for test in ("=", "<>")
-        )
-        since, first, last = (date.fromisoformat(str(day)[:10]) for day in (own[0], rest[0], rest[1]))
-    except ValueError:
-        return False
-    return own[2] + rest[2] // 200 >= 3 and not own[3] and (last - since).days <= 31 and (since - first).days >= 365
-
-
-def _is_status(item: Field) -> bool:
-    """One that is called so, or any other of few values among which is "cancelled" or "void"."""
-    if item.has(f"date time {flags.UNDOING}") or item.column.kind not in ("text", "number"):
-        return False
-    values = set(map(str, item.values))
-    is_called_so = item.has("status stage") or "status" in item.place.words or _is_about(item, "state")
-    return is_called_so or (len(values) <= 30 and any(map(_is_plainly_undone, values)))
-
-
-def _is_plainly_undone(value: str) -> bool:
-    return bool(verdicts.PLAINLY_UNDONE.fullmatch(phrase_key(value)))
-
-
-def _judged(item: Field, judge: Callable[[str, set[str]], Verdict]) -> Callable[..., list[Any]]:
-    """Gives the column's values that have one of some verdicts."""
-    values = sorted({*item.values, *item.where(f"{item.sql} IS NOT NULL", 200)}, key=str)
-    legend = dict(_LEGEND.findall(item.column.comment or ""))
-    keys = {v: key for v in values if (key := phrase_key(" ".join(name_words(legend.get(str(v), str(v))))))}
-    found = {value: judge(key, set(keys.values())) for value, key in keys.items()}
-    return lambda *wanted: [value for value, verdict in found.items() if verdict in wanted]
 
 
 def _label(item: Field) -> str:

@@ -1,0 +1,118 @@
+"""What sales may be split by: which columns qualify, and which of them gets each short name."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from salesagent.database.dialect import words as word_set
+from salesagent.database.sensitive import is_personal_value
+from salesagent.semantics.inference.naming import concept_of, plain_words
+from salesagent.semantics.inference.survey import Field, Place
+from salesagent.semantics.inference.verdicts import are_statuses
+from salesagent.semantics.model import Dimension
+from salesagent.spelling import name_words, simplify, singular, unused_name
+
+GEOGRAPHY = word_set("country region state city territory province county nation continent zone")
+_VAGUE = word_set("type status title group class code description level kind size method mode line")
+# A name that ends in one of these also goes by it alone: "main category" is "category".
+HEADS = GEOGRAPHY | word_set("category subcategory channel segment brand method status currency mode tier")
+_MEASURED = word_set("discount tax price cost revenue profit margin unit quantity shipping payment stock target value")
+_STAND_ALONE = word_set("""
+    source location industry sector occasion platform campaign venue department genre style collection format color
+    colour office district division
+""")
+ADDRESS_ROLES = word_set("ship shipping billing bill delivery destination postal")
+_GRAINS = word_set("day week month quarter year")
+NOT_DIMENSIONS = (
+    "comment note url slug permalink photo picture image path page website hash year month quarter week day date time "
+    "edited modified updated etl meta qualified guid rowguid"
+)
+_LEGAL_FORM = re.compile(r"\b(ltd|limited|inc|llc|llp|plc|corp|co|gmbh|ag|bv|sa|srl|pty|group|partners)\b\.?$", re.I)
+
+
+@dataclass
+class Candidate:
+    base: str  # "country"
+    owner: str  # "customer"
+    dimension: Dimension
+    place: Place
+    is_side: bool = False  # of something that a sale is not usually described by, such as a supplier
+    is_thing: bool = False
+    synonyms: list[str] = field(default_factory=list)
+    short_names: list[str] = field(default_factory=list)  # synonyms, unless something else goes by them
+    name: str = ""
+
+
+def short_names(words: tuple[str, ...], place: Place) -> list[str]:
+    """A client_industry is an industry, and a course_title a course."""
+    is_owned = concept_of(words[:1]) in ("customer", "product", "store", "order") or words[0] in place.words
+    is_padded = words[-1] in ("title", "label", "description", "area", "used")
+    names = [words[1:]] * is_owned + [words[:-1]] * is_padded + [words[-1:]] * (words[-1] in _STAND_ALONE)
+    return [
+        " ".join(name) for name in names if name and " ".join(name) not in _VAGUE | _MEASURED and not concept_of(name)
+    ]
+
+
+def are_companies(label: list[Field]) -> bool:
+    if len(label) != 1:
+        return False
+    with_legal_form = sum(bool(_LEGAL_FORM.search(str(value))) for value in label[0].values)
+    return label[0].has("company organization organisation business firm") or 5 * with_legal_form > len(label[0].values)
+
+
+def also_called(name: str) -> list[str]:
+    """People also use the database's own word, such as Bundesland."""
+    words, written = plain_words(name), name_words(simplify(name))
+    is_translated = len(name_words(name)) == 1 and words != tuple(map(singular, written))
+    return written * is_translated + ["payment method"] * (words in (("payment",), ("tender",), ("tender", "type")))
+
+
+def holds_statuses(item: Field) -> bool:
+    return are_statuses(item.values) and not any(other.words == ("status",) for other in item.place.fields)
+
+
+def name_them(candidates: list[Candidate]) -> dict[str, Dimension]:
+    """The only country that describes a sale is "country". Two are each named for their owner, and share the word."""
+    usual = [candidate.base for candidate in candidates if not candidate.is_side]
+    bases = Counter(usual)
+    claimed = {
+        word for candidate in candidates if not candidate.is_side for word in (candidate.base, *candidate.synonyms)
+    }
+    named: dict[str, Dimension] = {}
+    for candidate in sorted(candidates, key=lambda candidate: candidate.is_side):
+        base, head = candidate.base, candidate.base.split()[-1]
+        full = " ".join(dict.fromkeys(f"{candidate.owner} {base}".split()))
+        if candidate.is_side:
+            name, synonyms = full, [base] * (candidate.is_thing and not bases[base])
+            candidate.synonyms = [word for word in candidate.synonyms if word not in claimed]
+        else:
+            name = base if bases[base] == 1 and base not in _VAGUE else full
+            if name == base and bases[base] > 1 and not candidate.is_thing:
+                # Holding the short name, it would win over its rivals without a question being asked.
+                name = f"{' '.join(candidate.place.words) if candidate.place.words != (base,) else 'own'} {base}"
+            synonyms = [full, base, head if head in HEADS and not (bases[head] or "tax" in base.split()) else ""]
+            synonyms += [word for word in candidate.short_names if word not in claimed | _GRAINS]
+        if name.replace(" ", "_") in named:  # the table that it hangs on tells two of one name apart
+            whose = candidate.place.parent if candidate.place.words[-1] in base.split() else candidate.place
+            name = " ".join(dict.fromkeys([*(whose.words if whose else ()), *name.split()]))
+        candidate.name = unused_name(name.replace("sale ", "sales "), named.keys() | _GRAINS | {"order"})
+        candidate.dimension.only_when_named = candidate.is_side
+        candidate.dimension.synonyms = [
+            s for s in dict.fromkeys(synonyms + candidate.synonyms) if s and s != name and "by" not in s.split()
+        ]
+        named[candidate.name] = candidate.dimension
+    return named
+
+
+def is_category(item: Field) -> bool:
+    is_id = item.is_key and not (item.has("code number") and item.variety < 0.5)
+    if item.column.kind != "text" or item.is_personal or item.has(NOT_DIMENSIONS) or is_id:
+        return False
+    texts = {value for value in item.values if isinstance(value, str)}
+    numbers = [text for text in texts if re.fullmatch(r"[\W\d]+|\d{4}-\d\d-\d\d.*", text)]
+    personal = list(filter(is_personal_value, texts))
+    return 2 * len(numbers) < len(texts) and 4 * len(personal) < len(texts) and max(map(len, texts)) <= 120
+
+
+def has_many_values(item: Field) -> bool:
+    return item.variety > 0.5 and len(item.values) > 200

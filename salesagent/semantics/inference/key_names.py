@@ -1,0 +1,55 @@
+"""Which table a column refers to, going by the names alone."""
+
+from salesagent.semantics.inference.naming import THINGS, concept_of, stem_of
+from salesagent.semantics.inference.survey import Field, Place
+
+_ANY_ROW = {"entity", "row", "record", "rec", "object", "internal", "unique", "auto", "sys", "line", "value"}
+_KINDS = ("category", "type", "status", "group", "class")
+_MEASURE_WORDS = "sort display total count number quantity amount price cost value average avg max min n nb"
+
+
+def may_refer(item: Field) -> bool:
+    """A measure such as total_products does not, though its small numbers match ids."""
+    is_measure = (item.words[:1] == ("number",) and item.has("of")) or (not item.is_key and item.has(_MEASURE_WORDS))
+    is_keyable = bool(item.stem) and item.column.kind in ("number", "text", "other")
+    return is_keyable and not is_measure and not item.numbers_the_lines
+
+
+def own_keys(place: Place) -> list[Field]:
+    primary_key = place.table.primary_key
+    keys = [f for f in place.fields if primary_key == (f.column.name,) or (f.is_key and f.stem in ((), place.words))]
+    return keys or [f for f in place.fields[:1] if f.is_key and f.stem[-1:] == place.words[-1:]]
+
+
+def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
+    """How surely the column's name says that it refers to the other table, and to which column."""
+    stem, words, primary_key = item.stem, stem_of(other.words) or other.words, other.table.primary_key
+    own_key = item.place.table.primary_key or (item.place.fields[0].column.name,)
+    if (stem == item.place.words and own_key == (item.column.name,)) or (
+        other.table.kind == "view" and item.place.table.kind != "view"
+    ):
+        return []
+    if len(words) == 1 and words[0] in _KINDS and {"tax", "shipping", "payment", "price"} & set(stem[:-1]):
+        return []  # a tax category is none of the categories, though their numbers match
+    names_it = (
+        stem[-len(words) :] == words
+        or (item.is_key and stem[: len(words)] == words)
+        or (stem == ("ship", "via") and words[-1] in ("shipper", "carrier"))
+        or (stem == ("owner",) and words == ("user",))
+        or (words[-1] in ("header", "location") and stem == words[:-1])
+        or (item.is_key and words == item.place.words[:-1] and words[-len(stem) :] == stem)  # a line's header
+        or (item.is_key and item.column.kind == "text" and stem == words[:1] and concept_of(stem) in THINGS)
+    )
+    twin = next((f for f in other.fields if f.words == item.words), None)
+    twin = twin or next((f for f in other.fields if f.is_key and f.stem == stem), None)
+    if own_key == (item.column.name,) and set(stem) <= _ANY_ROW and not names_it:
+        return []  # tables that each number their own rows have numbers in common
+    if twin and primary_key == (twin.column.name,):
+        return [(3 + names_it, twin)]
+    is_alike = other.concept and concept_of(stem) == other.concept and (item.is_key or item.has("sku by"))
+    is_alike = is_alike or (item.is_key and words == ("user",) and concept_of(stem) == "rep")
+    if names_it or is_alike:
+        # An item_code refers to the item's code sooner than to its id.
+        keys = sorted(own_keys(other), key=lambda key: key.words[-1:] != item.words[-1:])
+        return [(2 + names_it, key) for key in dict.fromkeys(filter(None, [twin, *keys[:2]]))]
+    return [(1, twin)] if twin and item.is_key and twin is other.fields[0] and not primary_key else []

@@ -1,0 +1,164 @@
+"""The dimensions of a table that the sales refer to."""
+
+from collections.abc import Iterator, Sequence
+
+from salesagent.database.dialect import words as word_set
+from salesagent.semantics.inference.candidates import (
+    ADDRESS_ROLES,
+    GEOGRAPHY,
+    HEADS,
+    Candidate,
+    also_called,
+    are_companies,
+    has_many_values,
+    holds_statuses,
+    is_category,
+    short_names,
+)
+from salesagent.semantics.inference.flags import is_yes_or_no
+from salesagent.semantics.inference.labels import Label, is_only_a_code, label_of
+from salesagent.semantics.inference.naming import THINGS, WARES, concept_of
+from salesagent.semantics.inference.survey import Field, Place
+from salesagent.semantics.model import Dimension
+
+_ADDRESSED_AS = [(word,) for word in ADDRESS_ROLES]
+# In a table's name: the part of an application that it belongs to, and that it is a list.
+_MODULES = word_set("catalog catalogue checkout core app main api common base public inventory ecommerce webshop")
+_LISTS = word_set("list info catalog catalogue directory register entity template record file detail")
+
+
+def borrow_names(looked_up: list[Candidate], own: list[Candidate]) -> None:
+    """A thing whose table has only ids and codes goes by the name that the sale carries."""
+
+    def is_code(candidate: Candidate) -> bool:
+        shown = (item for item in candidate.place.fields if item.sql == candidate.dimension.sql)
+        return any((item.is_key or item.has("sku")) and not any(" " in str(v) for v in item.values) for item in shown)
+
+    for thing in (candidate for candidate in looked_up if candidate.is_thing and is_code(candidate)):
+        named = [c for c in own if c.is_thing and c.base in (thing.base, *thing.synonyms) and not is_code(c)]
+        if named and not thing.place.alias:
+            thing.dimension = Dimension(sql=named[0].dimension.sql, key=thing.dimension.key or thing.dimension.sql)
+
+
+def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_product: bool) -> Iterator[Candidate]:
+    """A table that the sales refer to: itself, and each of its attributes.
+
+    `master` may hold its name, as a product's does for its variants, or a person's for a customer.
+    """
+    free = [item for item in place.fields if item not in taken and item not in place.key]
+    label = _label(place, free, master, is_product)
+    if place.parent and place.parent.table is place.table:
+        yield from [Candidate("parent category", "", Dimension(sql=label[0]), place)] if label else []
+        return
+    parts = label[1] if label else []
+    # People ask about the product, and not about its variants.
+    titled = parts[0].place if is_product and parts and not parts[0].place.holds_translations else place
+    own, concept = _own_name(titled), "product" if is_product else place.concept
+    name = concept if concept and concept in THINGS and not is_product else own
+    if is_product and titled.role == ("product",) and not concept_of(titled.words):
+        name = "product"
+    if label or concept in THINGS:
+        yield _itself(place, titled, label, name, concept)
+    if own in GEOGRAPHY | {"address", "location", "geography"}:  # the city of an address is the customer's
+        name = _owner(place) or name
+    elif place.alias:
+        name = f"{_owner(place)} {name}".strip()
+    for item in free:
+        is_year = is_product and item.words in (("year",), ("model", "year"))
+        if item not in parts and (is_category(item) or is_year):
+            yield _attribute(item, name, concept, is_detail=is_year or _is_detail(item, has_label=bool(label)))
+
+
+def _own_name(place: Place) -> str:
+    words = place.words[1:] if place.words[1:] and place.words[0] in _MODULES else place.words
+    words = words[:-1] if words[1:] and words[-1] in _LISTS else words
+    return " ".join(word for word in words if word != "location") or "location"
+
+
+def _label(place: Place, free: list[Field], master: Place | None, is_product: bool) -> Label | None:
+    label = label_of(free, place.words)
+    if master and (is_only_a_code(label) or (is_product and place.words[-1] in ("price", "variant"))):
+        return label_of(master.fields, master.words)
+    named_by = [key for key in place.key if key.words == place.words and is_category(key)]  # a list of bare names
+    return label or ((named_by[0].sql, []) if named_by else None)
+
+
+def _itself(place: Place, titled: Place, label: Label | None, name: str, concept: str | None) -> Candidate:
+    sql, parts = label or (_identity(place) or place.key[0].sql, [])
+    has_key = label and (concept in THINGS or all(item.variety > 0.9 for item in parts))
+    key = _identity(parts[0].place if parts else place) if has_key else None
+    is_role = titled is place and (place.role[-1:] == place.words[-1:] or concept_of(place.role))
+    synonyms = [_own_name(titled), " ".join(place.role) if is_role else "", *also_called(place.table.name)]
+    synonyms += [" ".join(titled.words)] + ["company"] * (concept == "customer" and are_companies(parts))
+    if concept == "product":
+        synonyms += ["product", *(word for item in parts for word in item.words if word in WARES)]
+    owner = _owner(place)
+    if len(place.words) > 1 and concept_of(place.words[:1]) in THINGS and place.words[-1] in HEADS:
+        name, owner = place.words[-1], place.words[0]  # product_category
+    is_side = _is_second(place, concept) or _is_side(place.parent, _own_name(titled))
+    return Candidate(name, owner, Dimension(sql=sql, key=key), place, is_side, concept in THINGS or bool(key), synonyms)
+
+
+def _is_second(place: Place, concept: str | None) -> bool:
+    """The sale has its own rep and customer. Those of its store, or the one that is billed, are others."""
+    is_further_off = place.parent and place.parent.concept != "order" and place.parent.parent
+    return bool(place.alias and concept in THINGS and (is_further_off or place.role[:1] in _ADDRESSED_AS))
+
+
+def _attribute(item: Field, owner: str, concept: str | None, *, is_detail: bool) -> Candidate:
+    place = item.place
+    base = " ".join([w for w in item.words if w not in ("name", "description", "1", place.words[-1])] or item.words)
+    is_side = is_detail or _is_side(place, base)
+    base = "status" if base == "state" and holds_statuses(item) else base
+    is_rep = concept == "customer" and concept_of(item.words) == "rep" and not is_yes_or_no(item)
+    synonyms = also_called(item.column.name) + ["rep"] * is_rep
+    short = [] if is_side else short_names(tuple(base.split()), place)
+    return Candidate(base, owner, Dimension(sql=item.sql), place, is_side, synonyms=synonyms, short_names=short)
+
+
+def _is_detail(item: Field, *, has_label: bool) -> bool:
+    """Whether it nearly tells each row apart, or is a code or a translation of another column."""
+    has_english = any(other.has("english") for other in item.place.fields)
+    return (
+        (has_many_values(item) and not item.has("city sku"))
+        or (item.is_key and not item.has("country state"))
+        or (has_label and item.has("iso abbr abbreviation display preferred"))
+        or (has_english and item.has("french spanish german"))
+        or item.words[-1] in ("fr", "de", "es", "it", "nl", "ja")
+    )
+
+
+def _identity(place: Place) -> str | None:
+    """What tells one from another. A table that keeps a row for each version has a second key for that."""
+    if any(item.has("current valid effective") for item in place.fields):
+        own = {place.words, (), (*place.words, "alternate"), ("natural",), ("business",), ("source",)}
+        if lasting := [item for item in place.fields if item.is_key and item not in place.key and item.stem in own]:
+            return lasting[0].sql
+    if unique := [item for item in place.fields if item.is_key and item.has("unique")]:
+        return unique[0].sql
+    keys = [item for item in place.key if item.is_key] or place.key
+    return keys[0].sql if len(keys) == 1 else None
+
+
+def _owner(place: Place) -> str:
+    """Whose it is: the "ship" of ship_address_id, or the customer whose region it is."""
+    for step in place.lineage():
+        if step.role[:1] in _ADDRESSED_AS and (step.words[-1] in GEOGRAPHY | {"address"} or step is place):
+            whose = [above.concept or "" for above in list(step.lineage())[1:-1] if above.concept in THINGS]
+            return " ".join([*whose[:1], step.role[0]])
+        if step.concept in THINGS:
+            break
+    if extra := [word for word in place.role if word not in place.words and concept_of((word,)) != place.concept]:
+        return " ".join(extra) if set(place.words) <= set(place.role) else ""
+    return next((step.concept or "" for step in list(place.lineage())[1:-1] if step.concept in THINGS), "")
+
+
+def _is_side(place: Place | None, base: str) -> bool:
+    """Whether this attribute of the place, or of one that hangs on it, describes a sale only at a stretch."""
+    for step in place.lineage() if place else ():
+        if step.concept == "supplier" or step.words[-1] in ("shipper", "carrier", "warehouse"):
+            return True
+        if step.concept == "rep":
+            has_home = any(item.has("address postal") and not item.has("email") for item in step.fields)
+            return (has_home and base == "region") or base.split()[-1] not in ("region", "territory", "team", "office")
+    return False

@@ -1,0 +1,136 @@
+"""The dimensions among a sale's own columns."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from salesagent.semantics.inference.candidates import (
+    ADDRESS_ROLES,
+    GEOGRAPHY,
+    NOT_DIMENSIONS,
+    Candidate,
+    also_called,
+    are_companies,
+    has_many_values,
+    holds_statuses,
+    is_category,
+    short_names,
+)
+from salesagent.semantics.inference.labels import label_of
+from salesagent.semantics.inference.naming import THINGS, WARES, concept_of, is_understood
+from salesagent.semantics.inference.roles import role_of
+from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
+from salesagent.semantics.model import Dimension
+
+
+def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[Candidate]:
+    """A fact's or header's own columns. In one flat table, customers and products are among them."""
+    free = [item for item in place.fields if item not in taken and not _is_measure(item) and not item.numbers_the_lines]
+    for concept in THINGS:
+        about = [item for item in free if _thing_in(item) == concept]
+        keys = [item for item in about if item.is_key and item.values]
+        key = min(keys, key=lambda item: item.variety > 0.98, default=None)  # one for every row may be the line's
+        namings = [("description",), *([("name",), ("title",)] if LINE_WORDS & set(place.words) else [])]
+        descriptions = [item for item in free if item.words in namings and concept == "product"]
+        descriptions = [item for item in descriptions if key or (LINE_WORDS & set(place.words) and item.variety < 0.5)]
+        label = label_of([item for item in about if not item.is_key] + descriptions)
+        label = label or label_of([item for item in free if key and _is_name_beside(key, item)])
+        label = label or next(((item.sql, [item]) for item in about if item.has("by manager executive team")), None)
+        label = label or next(((item.sql, [item]) for item in free if key and _is_other_name(key, item)), None)
+        if label or key:
+            sql, parts = label or (key.sql if key else "", [])
+            free = [item for item in free if item not in parts and item is not key]
+            dimension = Dimension(sql=sql, key=key.sql if key and parts and _identifies(key, parts[0]) else None)
+            synonyms = [" ".join(_without_name(item)) for item in about[:1]]
+            synonyms += ["company"] * (concept == "customer" and are_companies(parts))
+            synonyms += [" ".join(item.words) for item in parts if key and _is_other_name(key, item)]
+            yield Candidate(concept, "", dimension, place, is_thing=True, synonyms=synonyms)
+    named = {_without_name(item) for item in free if not item.is_key and is_category(item)}
+    free = [item for item in free if not (item.is_key and item.stem in named)]  # a county's number, beside its name
+    for item in free:
+        if (is_category(item) and not item.has("cancelled void voided deleted")) or _is_bare_code(item):
+            yield _of_sale_column(item, owner)
+
+
+def _of_sale_column(item: Field, owner: str) -> Candidate:
+    words = tuple(word for word in item.stem if word != "name") or item.words
+    has_owner = concept_of(words[:1]) in THINGS or words[0] in ADDRESS_ROLES
+    if has_owner and len(words) > 1 and words[-1] in GEOGRAPHY | {"segment", "category"}:
+        return Candidate(words[-1], words[0], Dimension(sql=item.sql), item.place)
+    words = ("status",) if words == ("state",) and holds_statuses(item) else words
+    is_side = (len(words) == 1 and words[0] in ADDRESS_ROLES) or has_many_values(item) or words == ("name",)
+    return Candidate(
+        " ".join(item.words if is_side else words),
+        owner,
+        Dimension(sql=item.sql),
+        item.place,
+        is_side,
+        synonyms=also_called(item.column.name),
+        short_names=[] if is_side else short_names(words, item.place),
+    )
+
+
+def promote_wares(candidates: list[Candidate]) -> None:
+    """Where nothing is called a product, the one column of courses, say, or of dishes, holds the products."""
+    named = [c for c in candidates if not any(f.is_key and f.sql == c.dimension.sql for f in c.place.fields)]
+    bases = {candidate.base for candidate in candidates}
+    wares = [c for c in named if not c.is_side and WARES & {c.base, c.base.removesuffix(" title")}] or [
+        c  # the pizza of pizza_sales, or the one beside a pizza_category
+        for c in named
+        if not (c.is_side or is_understood(tuple(c.base.split())))
+        and ((c.base in c.place.words and not c.place.parent) or f"{c.base} category" in bases)
+    ]
+    wares = wares or [c for c in named if c.base == "model" and not c.is_side]
+    if len(wares) == 1 and not any(candidate.base == "product" for candidate in candidates):
+        ware = wares[0]
+        ware.synonyms += [word for word in ware.place.words[:1] if word in WARES]
+        ware.base, ware.is_thing = ware.base.removesuffix(" title"), True
+        ware.synonyms += ["product", f"{ware.base} title"]
+        for code in (c for c in candidates if c.base == ware.base and c is not ware):
+            code.base, code.is_side = f"{ware.base} code", True
+
+
+def _without_name(item: Field) -> tuple[str, ...]:
+    return tuple(word for word in item.stem if word not in ("name", "first", "last", "full", "title", "description"))
+
+
+def _thing_in(item: Field) -> str | None:
+    """A first or last name that says no more is the customer's."""
+    if item.words == ("stock", "code"):
+        return "product"
+    return "customer" if item.words in (("first", "name"), ("last", "name")) else concept_of(_without_name(item))
+
+
+def _is_name_beside(key: Field, item: Field) -> bool:
+    """A bare "name" right after an account's number is that account's."""
+    is_next = (key, item) in pairwise(key.place.fields)
+    return is_next and item.words == ("name",) and _keeps_its_name(key, item) and _keeps_its_name(item, key)
+
+
+def _is_other_name(key: Field, item: Field) -> bool:
+    """A store_location of which each store_id has its own."""
+    is_akin = item.words[:1] == key.words[:1] and is_category(item) and not item.has("name")
+    return is_akin and len(set(key.values)) > 1 and _keeps_its_name(key, item) and _keeps_its_name(item, key)
+
+
+def _keeps_its_name(key: Field, label: Field) -> bool:
+    """If an id does not, grouping by both would split one customer in two."""
+    return len(set(zip(key.sample, label.sample, strict=True))) <= 1.05 * len(set(key.sample))
+
+
+def _identifies(key: Field, label: Field) -> bool:
+    numbers_the_rows = key.variety == 1 and label.variety < 0.2 and concept_of(key.stem) == "product"
+    return _keeps_its_name(key, label) and not numbers_the_rows
+
+
+def _is_measure(item: Field) -> bool:
+    """A "sales advisor" is named like an amount, but holds words."""
+    worded = [value for value in item.values if isinstance(value, str) and not re.search(r"\d", value)]
+    is_words = role_of(item) == "amount" and len(set(worded)) > 1 and len(worded) > 0.9 * len(item.values)
+    return bool(role_of(item)) and not is_words
+
+
+def _is_bare_code(item: Field) -> bool:
+    """An id with few values and no table behind it, such as a warehouse's."""
+    is_named = item.stem and not concept_of(item.stem) and not item.has(f"{NOT_DIMENSIONS} line")
+    return bool(item.is_key and is_named and len(set(item.values)) > 1 and item.variety < 0.05)
