@@ -1,5 +1,6 @@
 """One query that splits a change by every dimension at once, and keeps the few values of each that moved most."""
 
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from salesagent.analysis.study import Study, number
 from salesagent.semantics.choices import label_sql
 
 _MOST_DIMENSIONS = 24
+_SLOW = 1 / 3  # of a query's time limit
 _KEPT = 12  # of each dimension's values
 
 
@@ -36,13 +38,19 @@ class Survey:
         self._columns = {name: name for name in values} | dict(zip(("moved", "weight"), terms, strict=True))
         self._order = order if (order := study.concepts.dimension("order")) and rows.reach(order) else None
         self._rivals: dict[str, int] = {}  # as counted over all rows, which are surveyed first
+        self._is_slow = False
         self._standing = "moved" if by else "moved * all_weight - weight * all_moved"
         self.dimensions = [by] if by else self._usable_dimensions()
 
     def run(self, parents: Sequence[Parts], taken: Sequence[Parts]) -> list[tuple[Parts, Sums, Sums]]:
         """Each parent with one more part, its sums, and the parent's. The rows that are `taken` are left out."""
+        if self._is_slow and len(parents) > 1:  # together they may hold each row several times, and run out of time
+            return [found for parent in parents for found in self.run([parent], taken)]
+        started, limit = time.monotonic(), self._study.layer.database.settings.query_timeout
+        surveyed = self._study.run(self._sql(parents, taken))
+        self._is_slow |= time.monotonic() - started > _SLOW * limit
         found, names, known = [], [*self._columns, "squares"], self._study.layer.semantics.dimensions
-        for parent, place, key, label, rivals, lasting, *sums in self._study.run(self._sql(parents, taken)):
+        for parent, place, key, label, rivals, lasting, *sums in surveyed:
             name = self.dimensions[place]
             part = Part(name, key, label, self._rivals.setdefault(name, rivals), known[name].only_when_named)
             parts = tuple(sorted([*parents[parent], part], key=lambda part: self.dimensions.index(part.dimension)))

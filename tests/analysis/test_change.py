@@ -135,3 +135,11 @@ def test_the_order_of_adding_does_not_choose_between_twin_dimensions(analyst_on,
     semantic = (DATA / "demo" / "semantic.yaml").read_text("utf-8").replace("\ndimensions:\n", f"\n{twin}")
     analyst, run = analyst_on(today="2027-01-02", semantic=semantic), Survey.run
     assert off_by(1e-13) == off_by(-1e-13)
+
+
+def test_where_queries_are_slow_the_segments_are_split_one_by_one(demo, monkeypatch):
+    together = demo.explain_change(period="2026-Q4")
+    monkeypatch.setattr("salesagent.analysis.survey._SLOW", 0)
+    apart = demo.explain_change(period="2026-Q4")
+    assert apart.text == together.text
+    assert len(apart.queries) > len(together.queries)
