@@ -50,14 +50,15 @@ def read_discount(
     for option in (as_rate, as_amount, per_unit):  # a stored amount shows how it was taken off
         if gross and any(amount.agrees_with(option.taken_off(gross), where=sizes) for amount in netted):
             return [option]
+    is_per_unit = gross and 2 * _different_rates(per_unit, gross) < _different_rates(as_amount, gross)
     if column.field.has("amount value total cent"):
-        return [per_unit if column.field.has("unit") else as_amount]
+        return [per_unit if column.field.has("unit") or is_per_unit else as_amount]
     if is_named_as_rate(column) or scale == 1:
         return [as_rate]
     if not gross:
         return [as_amount]
     if max(sizes) > 100 or any(size % 0.5 for size in sizes):  # nobody gives 7.43 percent
-        return [per_unit if 2 * _different_rates(per_unit, gross) < _different_rates(as_amount, gross) else as_amount]
+        return [per_unit if is_per_unit else as_amount]
     exceeds_the_sale = any(full and 0 < full < size for full, size in zip(gross.sample, sizes, strict=False))
     return [as_rate] if exceeds_the_sale or "int" in column.field.column.type.lower() else [as_rate, as_amount]
 
@@ -77,6 +78,5 @@ def unnamed_rates(fact: Place) -> Iterator[Discount]:
 
 def _different_rates(discount: Discount, gross: Amount) -> int:
     """Read rightly, discounts come to a few round shares of the price."""
-    return len(
-        {round(off / full, 2) for off, full in zip(discount.value.sample, gross.sample, strict=False) if off and full}
-    )
+    pairs = zip(discount.value.sample, gross.sample, strict=False)
+    return len({round(off / full, 2) for off, full in pairs if off and full})

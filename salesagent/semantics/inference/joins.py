@@ -127,7 +127,8 @@ class Joins:
         for item in place.fields:
             if item.column.name not in declared and may_refer(item):
                 confirmed = (other for other in self._candidates(item) if self._is_confirmed(item, other))
-                if found := next(confirmed, None):
+                found = next(confirmed, None)
+                if found and not (item.words == ("sku",) and any(link.table is found.place.table for link in links)):
                     links.append(Link((item.column.name,), found.place.table, (found.column.name,), is_declared=False))
         links += [*self._to_its_one_pairing(place), *self._to_its_one_translation(place)]
 

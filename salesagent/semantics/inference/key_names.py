@@ -33,7 +33,7 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         return []  # a tax category is none of the categories, though their numbers match
     names_it = (
         stem[-len(words) :] == words
-        or (item.is_key and stem[: len(words)] == words)
+        or (item.is_key and stem[: len(words)] == words and stem[-1] not in (*_KINDS, "address"))
         or (stem == ("ship", "via") and words[-1] in ("shipper", "carrier"))
         or (stem == ("owner",) and words == ("user",))
         or (words[-1] in ("header", "location") and stem == words[:-1])

@@ -10,7 +10,7 @@ price: prc pr px preis precio prix preco prezzo prijs pris cena
 unit: unitario unitaire einzel stuks eenheids
 total: sum tot ttl gesamt summe totale totaal summa
 revenue: rev umsatz umsatze umsaetze erlos erloes ingreso receita omzet ricavo ricavi fatturato faturamento
-sale: sls verkauf verkaufe verkaeufe verkaufs venta vente venda vendita vendite verkoop verkopen sprzedaz
+sale: vk sls verkauf verkaufe verkaeufe verkaufs venta vente venda vendita vendite verkoop verkopen sprzedaz
 order: ord so bestellung bestellungen bestell auftrag auftrage auftraege auftrags pedido commande ordine ordini orden
 order: ordenes bestelling bestellingen bestel encomenda ordre zamowienie zamowienia
 invoice: inv invc rechnung rechnungen rechnungs factura facture fatura fattura fatture factuur facturen faktura faktury
@@ -43,7 +43,7 @@ city: stadt ciudad ville cidade ort citta stad plaats woonplaats miasto locality
 region: reg regionen regione regiao regio
 territory: terr
 segment: seg segmento
-channel: chan kanal canal canale kanaal
+channel: vertriebsweg chan kanal canal canale kanaal
 account: acct acc
 date: dt dte datum fecha dato
 time: ts timestamp datetime tstamp dttm
@@ -52,7 +52,7 @@ month: mth mon mo monat mes mois mese maand
 discount: reduction disc dsc rabatt descuento remise desconto sconto korting rabat nachlass dto
 percent: pct pc perc percentage prozent porcentaje pourcentage percentuale percentual procent
 cost: cog kosten costo coste cout custo
-purchase: einkauf einkaufs inkoop achat acquisto
+purchase: ek einkauf einkaufs inkoop achat acquisto
 number: no num nbr nr nummer numero
 name: nm nam nombre nom nome bezeichnung naam namn navn nazwa libelle
 description: desc descr descripcion dscription beschreibung descrizione descricao omschrijving designation
@@ -81,6 +81,9 @@ warehouse: wh whs whse lager almacen entrepot magazzino magazijn
 item: itm itens
 payment: pmt pymt
 market: mkt
+route: rte
+industry: branche
+material: mat matl
 executive: exec
 """
 CANONICAL = {
@@ -94,7 +97,7 @@ KNOWN = frozenset(CANONICAL.values()) | word_set("""
     commission subtotal balance count sequence inc off
 """)
 # For splitting names that are written as one word, such as QUANTITYORDERED.
-_SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue"
+_SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue goods charge tonne mst hdr dtl"
 _NOT_COMPOUNDS = "support"  # not supp and ort
 PIECES = KNOWN | {word for word in CANONICAL if len(word) > 3} | word_set(f"{_SHORT_PIECES} {_NOT_COMPOUNDS}")
 PHRASES = {

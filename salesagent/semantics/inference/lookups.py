@@ -17,7 +17,7 @@ from salesagent.semantics.inference.candidates import (
 )
 from salesagent.semantics.inference.flags import is_yes_or_no
 from salesagent.semantics.inference.labels import Label, is_only_a_code, label_of
-from salesagent.semantics.inference.naming import THINGS, WARES, concept_of
+from salesagent.semantics.inference.naming import THINGS, WARES, concept_of, is_understood
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import Dimension
 
@@ -76,7 +76,8 @@ def _own_name(place: Place) -> str:
 
 
 def _label(place: Place, free: list[Field], master: Place | None, is_product: bool) -> Label | None:
-    label = label_of(free, place.words)
+    short_for_it = [word for key in place.key for word in key.stem if not is_understood((word,))]  # the PL of PL_CD
+    label = label_of(free, place.words) or label_of(free, (*short_for_it, *place.words))
     if master and (is_only_a_code(label) or (is_product and place.words[-1] in ("price", "variant"))):
         return label_of(master.fields, master.words)
     named_by = [key for key in place.key if key.words == place.words and is_category(key)]  # a list of bare names

@@ -6,9 +6,10 @@ from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference import headers, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate
-from salesagent.semantics.inference.flags import is_set
+from salesagent.semantics.inference.flags import is_set, is_yes_or_no
 from salesagent.semantics.inference.naming import THINGS, concept_of
 from salesagent.semantics.inference.numbers import first_numbers, is_tax_rate, read_numbers
+from salesagent.semantics.inference.quantities import may_be_charged_for
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
@@ -48,7 +49,7 @@ class Metrics:
                 unit="number",
                 synonyms=_what_it_counts(money.quantity.field),
             )
-        elif has_products and self._found.facts[fact.name].grain == "day":
+        elif has_products and self._found.facts[fact.name].grain == "day" and not may_be_charged_for(fact):
             self.add("units", fact=fact.name, count="*", description=f"rows of {fact.name}, each taken as one unit")
         if "units" in known:
             self.add("average_price", formula="revenue / units", unit="money")
@@ -198,7 +199,7 @@ def _is_stock(item: Field) -> bool:
     is_something_else = item.is_key or item.has(
         "reorder safety min max price cost value order reserved is track manage"
     )
-    return bool(is_named_so) and not is_something_else
+    return bool(is_named_so) and not is_something_else and not (len(item.values) > 9 and is_yes_or_no(item))
 
 
 def _is_one_of_them(place: Place, kind: str) -> str | None:

@@ -74,7 +74,9 @@ def without_prefix(names: list[tuple[str, ...]], table: str) -> list[tuple[str, 
     is_everywhere = firsts.count(first) == len(names) and len(first) <= 3
     is_a_word = is_understood((first,)) or first in table_words(table)
     is_short_for_it = len(first) <= 4 and not is_a_word and _is_within(first, table.lower())
-    if firsts.count(first) > 2 and (is_everywhere or (is_short_for_it and 2 * firsts.count(first) >= len(names))):
+    is_a_namespace = first in ("property", "attribute", "field")  # as a sync tool writes the columns of a CRM
+    is_usual = (is_short_for_it or is_a_namespace) and 2 * firsts.count(first) >= len(names)
+    if firsts.count(first) > 2 and (is_everywhere or is_usual):
         return [words[1:] if words[1:] and words[0] == first else words for words in names]
     return names
 
@@ -144,6 +146,6 @@ def _split(word: str) -> list[str] | None:
     ways = [[word[:cut], *rest] for cut in reversed(cuts) if word[:cut] in PIECES and (rest := _split(word[cut:]))]
     joined = [cut for cut in cuts if cut > 4 and word[cut] == "s" and word[:cut] in CANONICAL]  # korting-s-bedrag
     ways += [[word[:cut], *rest] for cut in joined if (rest := _split(word[cut + 1 :]))]
-    ending = next((end for end in _ENDINGS if word.endswith(end) and len(word) - len(end) >= 4), None)
+    ending = next((end for end in _ENDINGS if word.endswith(end) and len(word) - len(end) >= 4 - (end == "name")), None)
     ending = ending or ("id" if word.endswith("id") and not _ENDS_IN_ID_ANYWAY.fullmatch(word) else None)
     return min(ways, key=len, default=[word.removesuffix(ending), ending] if ending else None)

@@ -15,7 +15,7 @@ def beyond_the_lines(star: Star) -> Numbers | None:
     """What the header takes off, unless the lines have had it taken off already."""
     if not star.header:
         return None
-    column = first_numbers(with_role(star.header, "discount"), avoid="percent rate")
+    column = first_numbers(sorted(with_role(star.header, "discount"), key=lambda f: -f.variety), avoid="percent rate")
     if not column or is_named_as_rate(column) or max(map(abs, column.values)) <= 1:
         return None
     if max(column.values) <= 0:

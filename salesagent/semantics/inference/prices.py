@@ -1,5 +1,6 @@
 """Which column holds the price that was charged, and whether that is of one unit or of the whole line."""
 
+from collections import defaultdict
 from statistics import median
 
 from salesagent.semantics.inference.naming import concept_of
@@ -26,13 +27,13 @@ def is_for_the_line(price: Numbers, quantity: Numbers) -> bool:
     """Some exports put a whole line's amount under "price". For one product, it then grows with the quantity."""
     if price.field.has("unit each per"):
         return False
-    ware = next(filter(_tells_the_product, price.field.place.fields), None)
-    sold: dict[object, list[tuple[float, float]]] = {}
-    for row, (paid, count) in enumerate(zip(price.sample, quantity.sample, strict=True)):
+    named = [item for item in price.field.place.fields if _tells_the_product(item)]
+    if not named:
+        return _grows_with_the_count([(p, q) for p, q in zip(price.sample, quantity.sample, strict=True) if p and q])
+    ware, sold = max(named, key=lambda item: item.variety), defaultdict(list)
+    for name, paid, count in zip(ware.sample, price.sample, quantity.sample, strict=True):
         if paid and count:
-            sold.setdefault(ware.sample[row] if ware else None, []).append((paid, count))
-    if not ware:
-        return _grows_with_the_count(sold.get(None, []))
+            sold[name].append((paid, count))
     as_each = sum(spread([paid for paid, _ in rows]) for rows in sold.values())
     return 2 * sum(spread([paid / count for paid, count in rows]) for rows in sold.values()) < as_each
 

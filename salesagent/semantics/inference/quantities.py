@@ -3,14 +3,15 @@
 from itertools import islice, permutations
 
 from salesagent.semantics.inference.amounts import Amount
-from salesagent.semantics.inference.naming import is_understood
+from salesagent.semantics.inference.naming import concept_of, is_understood
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
 from salesagent.semantics.inference.roles import role_of, with_role
-from salesagent.semantics.inference.survey import Place
+from salesagent.semantics.inference.survey import LINE_WORDS, Place
 
 _MAY_BE_EITHER = (None, "quantity", "amount")
 _MOST_TRIED = 12
 _MEASURES = "hour night weight kg lb tonne ton litre liter gallon metre meter"
+_NO_COUNTS = "year month day date time line sequence row index sort flag is status type rate percent age rating size"
 _UNIT_OF_RATE = {"hourly": "hour", "daily": "day", "nightly": "night", "weekly": "week", "day": "day", "hour": "hour"}
 
 
@@ -39,8 +40,14 @@ def _multiplies(price: Numbers, quantity: Numbers, amount: Numbers) -> bool:
 
 
 def may_be_charged_for(fact: Place) -> Numbers | None:
-    """Where there is no quantity: a weight or a length of time, of which the price may be that of one unit."""
-    return first_numbers([f for f in fact.fields if f.has(_MEASURES) and f.column.kind == "number" and not role_of(f)])
+    """Where there is no quantity: a weight, a length of time or an unexplained count, of which the price may be for one."""
+    plain = [f for f in fact.fields if f.column.kind == "number" and not role_of(f) and not f.is_key]
+    is_of_lines = bool(LINE_WORDS & set(fact.words)) or any(
+        f.is_key and concept_of(f.stem) == "order" and f.variety < 0.9 for f in fact.fields
+    )
+    return first_numbers([f for f in plain if f.has(_MEASURES)]) or next(
+        iter(_counts(fact) if is_of_lines else ()), None
+    )
 
 
 def time_charged(fact: Place, price: Numbers | None) -> Numbers | None:
@@ -89,7 +96,11 @@ def _unnamed(fact: Place, price: Numbers | None) -> Numbers | None:
     """A price for each of something implies a count of it: the one column of small whole numbers."""
     if not (price and price.field.has("unit each per")):
         return None
-    plain = [f for f in fact.fields if f.column.kind == "number" and not f.is_key and not role_of(f)]
-    plain = [f for f in plain if not f.has("year month day date line sequence flag is status type rate percent")]
-    counts = [n for n in map(read_numbers, plain) if n and all(v % 1 == 0 and abs(v) < 10_000 for v in n.values)]
-    return counts[0] if len(counts) == 1 and max(counts[0].values) > 1 else None
+    counts = _counts(fact)
+    return counts[0] if len(counts) == 1 else None
+
+
+def _counts(fact: Place) -> list[Numbers]:
+    plain = [f for f in fact.fields if f.column.kind == "number" and not (f.is_key or role_of(f) or f.has(_NO_COUNTS))]
+    whole = [n for n in map(read_numbers, plain) if n and all(v % 1 == 0 and abs(v) < 10_000 for v in n.values)]
+    return [numbers for numbers in whole if max(numbers.values) > 1]

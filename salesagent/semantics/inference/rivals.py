@@ -85,7 +85,7 @@ def offer_each(star: Star, rivals: dict[Place, Money], metrics: Metrics, found: 
             }
         )
     found.metrics["revenue"].synonyms = []
-    doubt_revenue(found, ways, is_pressing=False)
+    doubt_revenue(found, ways, is_pressing=True)
     _drop_partial(star, rivals, {*ways[0], *(name for way in ways for name in way.values())}, found)
 
 

@@ -79,6 +79,8 @@ def _is_other_quantity(item: Field) -> bool:
         return not any(other.has("quantity") for other in item.place.fields)
     if item.words[1:] in _LEFT_THE_SHELF and name_words(item.column.name)[0] == plural(item.words[0]):
         return item.words[0] not in _NOT_WARES and item.words[0] not in _AMOUNT_WORDS
+    if item.words[:1] in (("number",), ("count",)) and item.words[1:] in _LEFT_THE_SHELF:
+        return True
     words = set(item.words) - {"sold", "sale", "count", "ordered", "booked", "total"}
     if item.words[1:] == ("total",) and item.words[0] in item.place.words:
         return False  # a ticket's total

@@ -22,6 +22,8 @@ from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 from salesagent.semantics.model import Dimension
 
+_ALSO_KINDS = (("service",), ("material",), ("part",))
+
 
 def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[Candidate]:
     """A fact's or header's own columns. In one flat table, customers and products are among them."""
@@ -34,6 +36,9 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
         descriptions = [item for item in free if item.words in namings and concept == "product"]
         descriptions = [item for item in descriptions if key or (LINE_WORDS & set(place.words) and item.variety < 0.5)]
         label = label_of([item for item in about if not item.is_key] + descriptions)
+        if concept == "product" and label and len(label[1]) == 1 and label[1][0].words in _ALSO_KINDS:
+            finest = max((f for f in about if is_category(f)), key=lambda item: item.variety, default=label[1][0])
+            label = finest.sql, [finest]  # a menu item, and not the lunch service
         label = label or label_of([item for item in free if key and _is_name_beside(key, item)])
         label = label or next(((item.sql, [item]) for item in about if item.has("by manager executive team")), None)
         label = label or next(((item.sql, [item]) for item in free if key and _is_other_name(key, item)), None)
@@ -120,7 +125,8 @@ def _keeps_its_name(key: Field, label: Field) -> bool:
 
 def _identifies(key: Field, label: Field) -> bool:
     numbers_the_rows = key.variety == 1 and label.variety < 0.2 and concept_of(key.stem) == "product"
-    return _keeps_its_name(key, label) and not numbers_the_rows
+    is_of_variants = key.has("sku") and any(f.has("variation variant size color colour") for f in key.place.fields)
+    return _keeps_its_name(key, label) and not (numbers_the_rows or is_of_variants)
 
 
 def _is_measure(item: Field) -> bool:

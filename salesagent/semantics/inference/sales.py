@@ -1,5 +1,7 @@
 """Finds the table that records the sales, and the order that each of its rows belongs to."""
 
+from itertools import chain
+
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.naming import CONCEPTS, THINGS, concept_of, table_words
@@ -12,6 +14,7 @@ _NOT_SALES = word_set("""
     estimate basket
 """)
 _COPIES = word_set("legacy archive old backup bak staging tmp temp copy summary agg test log")
+_LASTING = word_set("subscription contract membership policy lease agreement plan card vehicle address")
 _LEAST_SCORE = 5
 
 
@@ -77,7 +80,7 @@ def _score(place: Place) -> int:
 
 
 def header_of(fact: Place, places: list[Place]) -> Place | None:
-    """By its name, or because the fact is named as its lines."""
+    """By its name, because the fact is named as its lines, or because the customer is known through it."""
     parents = [place for place in places if place.parent is fact]
     stem = tuple(word for word in fact.words if word not in LINE_WORDS)
     named = (place for place in parents if stem != fact.words and set(place.words) - {"header"} == set(stem))
@@ -86,7 +89,17 @@ def header_of(fact: Place, places: list[Place]) -> Place | None:
         for place in parents
         if stem not in ((), fact.words) and place.words[: len(stem)] == stem and not place.concept
     )
-    return next(named, None) or next((place for place in parents if place.concept == "order"), None) or next(akin, None)
+    is_line = fact.concept != "order" and not any(place.concept == "customer" for place in parents)
+    events = (place for place in parents if is_line and _is_a_customers_event(place, places))
+    return next(chain(named, (place for place in parents if place.concept == "order"), akin, events), None)
+
+
+def _is_a_customers_event(place: Place, places: list[Place]) -> bool:
+    """Such as a stay or a job, whose charges the fact holds. A subscription outlasts any one sale."""
+    is_dated = any(item.column.kind == "date" or item.has("date on at") for item in place.fields)
+    has_customer = any(other.parent is place and other.concept == "customer" for other in places)
+    is_named = any(item.has("name title") for item in place.fields)
+    return is_dated and has_customer and not (place.concept or is_named or place.words[-1] in _LASTING)
 
 
 def order_key(fact: Place) -> Field | None:

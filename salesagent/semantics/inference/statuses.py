@@ -5,6 +5,7 @@ from typing import Any
 from salesagent.database.dialect import words as word_set
 from salesagent.formatting import listing
 from salesagent.semantics.inference import flags, headers, verdicts
+from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.status_columns import (
     DOCUMENTS,
@@ -51,6 +52,8 @@ class Exclusions:
             self.doubts = []  # what else the statuses tell apart are the stages of a sale
         elif not any(map(is_status, own + looked_up)):
             self._doubt_flags(own)
+        if not (star.header or self.filters):
+            self._doubt_marks_on_a_header()
         for place in (place for place in lookups if place.words[-1] == "status" and len(place.via) == 1):
             self._doubt_values(place.via[0], sorted(set(place.via[0].values) - set(place.key[0].values), key=str))
         for item in own + looked_up:
@@ -180,6 +183,20 @@ class Exclusions:
                     listed = f"SELECT {theirs.sql} FROM {sources[item]} WHERE {_excluding(item, undone).exclude}"
                     description = f"sales that {place.name} shows as {listing(undone, 'or')} don't count"
                     self._add(StandingFilter(description=description, exclude=f"{own.sql} IN ({listed})"), own)
+
+    def _doubt_marks_on_a_header(self) -> None:
+        """A table that no join leads to, but that has the sale's number and customer, and marks some as void."""
+        star, order = self._star, self._star.order
+        joined = {place.table for place in star.places} | set(star.fact.parts)
+        for place in (Place(star.fact.survey, table) for table in star.fact.survey.tables if table not in joined):
+            theirs = order and place.named(order.column.name)
+            if not (order and theirs and any(concept_of(item.stem) == "customer" for item in place.fields)):
+                continue
+            for item in (item for item in place.fields if item.has(flags.CANCELLING) and len(set(item.values)) > 1):
+                if found := flags.by_flag(item):
+                    found.description = f"rows marked by {item.reference} don't count"
+                    found.exclude = f"{order.sql} IN (SELECT {theirs.sql} FROM {place.source} WHERE {found.exclude})"
+                    self._doubt(order, f"rows marked by {item.reference}", [found])
 
     def _add(self, found: StandingFilter, item: Field) -> None:
         self.filters.append(self._on_the_sales(found, item))

@@ -20,6 +20,13 @@ from tests.semantics.inference.test_inference import sales
         ("qty int, price int, vat_rate int, total int", ["3, 100, 20, 360", "2, 80, 10, 176"], (460, 5)),
         ("qty int, price int, percent_off int", ["3, 100, 10", "2, 80, 0"], (430, 5)),
         ("qty int, unit_price_incl_tax int, unit_price_excl_tax int", ["3, 120, 100", "2, 96, 80"], (460, 5)),
+        ("num_ordered int, quoted_price int", ["3, 100", "2, 80"], (460, 5)),
+        ("qty int, price int, discount_amount int", [f"{n}, {n}00, {n}0" for n in range(1, 6)], (4950, 15)),
+        (
+            "tonnes int, pricepertonne int, goodsvalue int, tickettotal int",
+            ["3, 10, 30, 45", "2, 8, 16, 25", "4,2,8,9"],
+            (54, 9),
+        ),
         ("qty int, unit_price int, unit_sale_price int", ["3, 100, 90", "2, 80, 80"], (430, 5)),
         ("gross_t int, net_t int, price int, goods int", ["9, 3, 10, 30", "7, 2, 8, 16", "9, 4, 9, 36"], (82, 9)),
         ("qty int, pricepaid int", [f"{n % 4 + 1}, {(n % 4 + 1) * (n % 5 + 10)}" for n in range(200)], (6000, 500)),
@@ -34,6 +41,11 @@ def test_revenue_and_units(rows_of, columns, rows, expected):
 
 def test_a_price_beside_a_weight_is_asked_about(create, analyst_on):
     assert analyst_on(create(sales("weight_kg int, price int", "3, 10"))).ask("total revenue").status == "clarify"
+
+
+def test_a_price_beside_an_unexplained_count_is_asked_about(create, analyst_on):
+    script = sales("order_id int, packs int, price int", "1, 3, 10", "1, 1, 7")
+    assert analyst_on(create(script)).ask("total revenue").status == "clarify"
 
 
 def test_a_cost_price_may_be_the_whole_lines(rows_of):

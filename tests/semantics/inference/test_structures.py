@@ -124,6 +124,33 @@ def test_a_store_goes_by_what_each_has_one_of(rows_of):
     assert rows_of(script, "revenue by store") == [("Soho", 10), ("Kew", 3)]
 
 
+def test_a_stay_is_the_order_of_its_charges(rows_of):
+    script = (
+        table("guests", "id int PRIMARY KEY, name text", "1, 'Ann'")
+        + table(
+            "stays",
+            "id int PRIMARY KEY, guest_id int, booked_on date, status text",
+            "1, 1, '2026-01-01', 'checked out'",
+            "2, 1, '2026-01-02', 'cancelled'",
+        )
+        + table("folio_sales_lines", "stay_id int, amount int", "1, 5", "1, 6", "2, 70")
+    )
+    assert rows_of(script, "revenue and orders") == [(11, 1)]
+
+
+def test_a_void_mark_in_a_table_that_cannot_be_joined_is_asked_about(create, analyst_on):
+    script = table(
+        "register",
+        "doc_type text, invoice_no int, customer_id int, voided int",
+        "'INV', 1, 1, 0",
+        "'INV', 2, 1, 1",
+        "'PMT', 1, 1, 0",
+    )
+    thread = analyst_on(create(script + table("sales", "invoice_no int, amount int", "1, 5", "2, 70"))).thread()
+    assert thread.ask("total revenue").status == "clarify"
+    assert thread.ask("2").results[-1].rows[0][-1] == 5
+
+
 def test_prices_in_one_currency_are_added_whatever_was_paid_in(rows_of):
     products = table("products", "id int PRIMARY KEY, name text, price_usd int", "1, 'Tent', 10")
     assert rows_of(products + table("sales", "product_id int, qty int, currency text", "1,2,'EUR'", "1,1,'GBP'")) == [
