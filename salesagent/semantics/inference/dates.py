@@ -12,7 +12,7 @@ from salesagent.semantics.periods import DAY, MONTH_NAMES
 
 _OF_THE_SALE = (
     "order ordered sale sold invoice invoiced transaction purchase purchased placed booked booking closed close "
-    "posting issue issued document appointment visit"
+    "posting posted billed charged issue issued document appointment visit"
 )
 _OF_SOMETHING_ELSE = (
     "ship shipped shipping delivery delivered due required updated modified birth procured cancelled canceled "
@@ -45,7 +45,8 @@ def find_date(places: Sequence[Place], calendars: Sequence[Place] = (), own_even
         own.sort(key=lambda item: item.is_key and item.column.kind != "date")
         options = [(_rank(calendar.via[0], own_event) + 1, item) for item in own[:1]] + options
     # Of two that are named alike, the header's is the one that all of an order's lines share.
-    options.sort(key=lambda option: (-option[0], option[1].place is places[0] and option[1].place not in calendars))
+    of_headers = {item.words for _, item in options if item.place in places[1:]}
+    options.sort(key=lambda option: (-option[0], option[1].place is places[0] and option[1].words in of_headers))
     for rank, item in options:
         if rank < 0 and (parts := _from_parts([*places, *calendars])):
             return parts
@@ -61,6 +62,13 @@ def find_date(places: Sequence[Place], calendars: Sequence[Place] = (), own_even
                 )
             return fact
     return _from_parts([*places, *calendars]) or Fact(unsure="no date was found")
+
+
+def date_among_several(places: Sequence[Place], fact: Fact) -> str | None:
+    """The column that was taken, where another is named as a date of the sale too."""
+    named = [f for place in places for f in place.fields if f.has("date on at") and _rank(f, "") >= 8]
+    taken = next((item for item in named if item.sql in (fact.date or "")), None)
+    return taken.column.name if taken and any(item.words != taken.words for item in named) else None
 
 
 def _rank(item: Field, own_event: str) -> int:

@@ -40,7 +40,7 @@ def _multiplies(price: Numbers, quantity: Numbers, amount: Numbers) -> bool:
 
 
 def may_be_charged_for(fact: Place) -> Numbers | None:
-    """Where there is no quantity: a weight, a length of time or an unexplained count, of which the price may be for one."""
+    """Where there is no quantity: a weight, a time or an unexplained count, of which the price may be for one."""
     plain = [f for f in fact.fields if f.column.kind == "number" and not role_of(f) and not f.is_key]
     is_of_lines = bool(LINE_WORDS & set(fact.words)) or any(
         f.is_key and concept_of(f.stem) == "order" and f.variety < 0.9 for f in fact.fields

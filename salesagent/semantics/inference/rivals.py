@@ -74,7 +74,8 @@ def offer_each(star: Star, rivals: dict[Place, Money], metrics: Metrics, found: 
             "description": f"number of different {key.reference}",
         }
         way["orders"] = metrics.add(f"{'_'.join(key.place.words)}_orders", **fields)
-    if not any(place.concept == "order" for place in star.lookups):  # invoices repeat their orders
+    are_the_same_sales = any(place.concept == "order" for place in star.lookups)  # invoices repeat their orders
+    if not are_the_same_sales:
         sums = {name: " + ".join(way[name] for way in ways) for name in ways[0]}
         ways.append(
             {
@@ -85,8 +86,9 @@ def offer_each(star: Star, rivals: dict[Place, Money], metrics: Metrics, found: 
             }
         )
     found.metrics["revenue"].synonyms = []
-    doubt_revenue(found, ways, is_pressing=True)
-    _drop_partial(star, rivals, {*ways[0], *(name for way in ways for name in way.values())}, found)
+    doubt_revenue(found, ways, is_pressing=not are_the_same_sales)
+    if not are_the_same_sales:
+        _drop_partial(star, rivals, {*ways[0], *(name for way in ways for name in way.values())}, found)
 
 
 def _drop_partial(star: Star, rivals: dict[Place, Money], settled: set[str], found: Inferred) -> None:

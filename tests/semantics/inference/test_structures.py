@@ -151,6 +151,11 @@ def test_a_void_mark_in_a_table_that_cannot_be_joined_is_asked_about(create, ana
     assert thread.ask("2").results[-1].rows[0][-1] == 5
 
 
+def test_the_answer_says_which_of_two_dates_it_took(create, analyst_on):
+    script = table("sales", "invoice_date date, order_date date, amount int", "'2026-01-02', '2025-12-30', 5")
+    assert "dated by order_date" in analyst_on(create(script)).ask("revenue in 2025").text
+
+
 def test_prices_in_one_currency_are_added_whatever_was_paid_in(rows_of):
     products = table("products", "id int PRIMARY KEY, name text, price_usd int", "1, 'Tent', 10")
     assert rows_of(products + table("sales", "product_id int, qty int, currency text", "1,2,'EUR'", "1,1,'GBP'")) == [
