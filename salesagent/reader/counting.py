@@ -1,6 +1,6 @@
 """Turns nouns into metrics: "how many customers", "the most orders", "average invoice", "cost per order"."""
 
-from salesagent.reader.items import MEASURES, VERBS, Item, Kind, unplaced, use
+from salesagent.reader.items import COMPARATIVES, MEASURES, VERBS, Item, Kind, unplaced, use
 from salesagent.reader.rules import Rules
 from salesagent.spelling import singular
 
@@ -16,7 +16,7 @@ class Counting(Rules):
         for asking in self.sentence.all(Kind.HOW_MANY, Kind.COUNT):
             self._read_count(asking)
         for noun in self.sentence.all(Kind.NOUN):
-            has_count = noun.is_plural or self.sentence.before(noun, Kind.NUMBER)  # "more than 1 order"
+            has_count = noun.is_plural or (self.sentence.before(noun, Kind.NUMBER) and not noun.lead)  # "over 1 order"
             if has_count and self.vocabulary.is_entity(noun.value[0]) and self._is_counted(noun):
                 self.count(noun)
 
@@ -101,6 +101,8 @@ class Counting(Rules):
             and sentence.before(noun, Kind.HOW_MANY)
             and "how many" in (item.word for item in sentence.items)
         )
+        if draft.compare and any(i.word in COMPARATIVES and sentence.attached(i, Kind.METRIC) for i in sentence.items):
+            raise unplaced([noun])  # "how many products had higher revenue"
         if not options or (draft.compare and compares_each and not vocabulary.is_a([name], "order", "product")):
             raise unplaced([noun])
         if sentence.says(_WINNING) and vocabulary.is_a([name], "customer"):
@@ -198,11 +200,12 @@ class Counting(Rules):
 
     def _counted_by(self, asking: Item) -> Item | None:
         sentence, countable = self.sentence, (Kind.NOUN, Kind.METRIC)
-        counted = sentence.after(asking, *countable, skip=(Kind.DISTINCT, Kind.VALUE, Kind.PERIOD, Kind.BUY))
+        joiners = (Kind.AND, Kind.OR) if sentence.after(asking, Kind.VALUE) else ()
+        counted = sentence.after(asking, *countable, skip=(Kind.DISTINCT, Kind.VALUE, Kind.PERIOD, Kind.BUY, *joiners))
         if counted and counted.used and counted.kind is Kind.NOUN:  # "how many low priority orders"
             counted = sentence.after(counted, *countable, skip=(Kind.VALUE,))
-        if counted and counted.lead and sentence.after(asking, Kind.VALUE):
-            counted = None  # "how many Teslas to customers"
+        if counted and any(item.lead for item in [*sentence.between(asking, counted), counted][1:]):
+            counted = None if sentence.after(asking, Kind.VALUE) else counted  # "how many Teslas did Ohio clients buy"
         if asking.kind is Kind.COUNT and not asking.lead:  # "order count"
             counted = sentence.before(asking, *countable) or counted
         if not counted and all(

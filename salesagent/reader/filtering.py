@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from salesagent.formatting import listing
 from salesagent.reader.items import (
-    BREAKDOWNS,
+    COMPARATIVES,
     JOINERS,
     MARKERS,
     PICKERS,
@@ -82,17 +82,18 @@ class Filtering(Rules):
         is_owned = first.follows("had", "have", "has") and sentence.has_before(first, Kind.NOUN, Kind.METRIC)
         is_contents = is_owned and all(map(self.vocabulary.is_about_products, first.value))
         is_bought = sentence.has(Kind.BUY) and sentence.has(*PICKERS)
+        is_bought = is_bought and not sentence.after(run.items[-1], Kind.BUY, skip=(Kind.NOUN, Kind.METRIC))
         if Kind.AND in joiners and (is_contents or is_bought or first.follows("both", "with")):
             raise unplaced(run.items)  # "who bought A and B" may mean both
         if (
             sentence.take(Kind.VERSUS, Kind.EACH)
             or Kind.VERSUS in joiners
+            or any(item.word in COMPARATIVES for item in sentence.items)  # "who had higher sales, Ida or Tom"
             or ("both" in sentence.fillers and not is_combined)
         ):
             return True
         picks_groups = draft.count_groups or draft.thresholds or (draft.ranking and draft.groups)
-        asks_each = sentence.fillers & {*BREAKDOWNS, "side"}
-        is_combined = is_combined or ("total" in sentence.fillers and not asks_each)
+        is_combined = is_combined or sentence.asks_for_a_total
         return not (is_combined or picks_groups or Kind.OR in joiners)
 
     def _read_via(self, word: Item) -> None:
@@ -173,7 +174,7 @@ class Filtering(Rules):
             if own := [name for name in matches if name in noun.value or self._also_goes_by(name, noun)]:
                 noun.used |= not self._is_group(noun)
                 return {name: matches[name] for name in own}
-        usual = [name for name in matches if not self.vocabulary.semantics.dimensions[name].only_when_named]
+        usual = [name for name in matches if self.names.is_primary(name) or self.names.yes(name)]
         if not (meant := self._of_entity(nouns[0], list(matches), usual) if nouns else usual):
             where = listing([spoken(name) for name in matches], "or")
             raise NotUnderstood(f'The data has "{item.text}" only as a {where}. If that is what you mean, say so.')
@@ -257,6 +258,8 @@ class Filtering(Rules):
         if sentence.place(value) < sentence.place(share):
             return not value.follows("in") and not share.follows(",")
         between = sentence.between(share, value)
+        if not between and (whose := sentence.after(value, Kind.VALUE)):  # "the share of toys in Europe's revenue"
+            return whose.follows("in")
         if not (whole := next((item for item in between if item.kind in (Kind.METRIC, Kind.NOUN, Kind.MONEY)), None)):
             return False
         after_whole = sentence.between(whole, value)

@@ -72,8 +72,11 @@ class Grouping(Rules):
             is_amount = (most and most.word in ("most", "least")) or self._opening(noun).follows("of")
             if is_amount and not _is_generic(noun):  # "which town buys the most coffee"
                 return False
+        by = sentence.before(opening, Kind.BY) if (opening := self._opening(noun)) is not noun else None
+        if by and by.word == "by" and sentence.before(by, *VERBS):  # "bought by Gold customers"
+            return False
         if sentence.before(noun, *MARKERS, skip=_MODIFIERS) or noun.lead[-1:] == ["what"]:
-            return not (groups and self._opening(noun).lead)  # but not those of "top rep for French customers"
+            return not (groups and opening.lead)  # but not those of "top rep for French customers"
         if sentence.before(noun, Kind.AND) or noun.follows(","):  # "by region and channel"
             neighbour = sentence.before(noun, Kind.NOUN, Kind.GRAIN, skip=(Kind.AND,))
             if neighbour and (neighbour in groups or (neighbour.kind is Kind.GRAIN and sentence.has(Kind.BY))):
@@ -96,9 +99,6 @@ class Grouping(Rules):
         opening, name = self._opening(noun), noun.value[0]
         if sentence.says({"their", "its"}) or sentence.has(Kind.EACH, Kind.THEY) or "list" in sentence.fillers:
             return False
-        is_total = not sentence.fillers & BREAKDOWNS and bool(sentence.fillers & {"total", "overall"})
-        if noun.follows("all") and (is_total or noun.follows("across") or sentence.has(Kind.COMBINED)):
-            return not sentence.fillers & BREAKDOWNS  # "all regions together"
         is_one_figure = not noun.is_plural and sentence.attached(noun, *MEASURES) and noun.follows("was", "is", "were")
         if is_one_figure and vocabulary.is_a(noun.value, "store", "product") and not sentence.fillers & BREAKDOWNS:
             return stem(noun.word) != "service"  # "what was store revenue"
@@ -140,6 +140,18 @@ class Grouping(Rules):
             is_order or vocabulary.is_a(noun.value, "customer", "product") or vocabulary.is_goods(noun.value)
         )
         beside_value = sentence.before(noun, Kind.VALUE) or sentence.after(noun, Kind.VALUE, skip=(Kind.EXCEPT,))
+        is_total = (
+            bool(sentence.fillers & {"total", "overall"}) or sentence.has(Kind.COMBINED) or noun.follows("across")
+        )
+        if (
+            noun.follows("all")
+            and is_total
+            and not sentence.fillers & BREAKDOWNS
+            and (sentence.has(*MEASURES) or draft.groups)
+        ):
+            return  # "all regions together"
+        if is_order and self._opening(noun).lead[-2:] in (["total", "of"], ["sum", "of"]):
+            return  # an amount, unlike "total orders"
         if is_subject and not draft.groups and sentence.has(Kind.OVER, Kind.TOP, Kind.THAT, Kind.WHO, Kind.RANK):
             draft.groups.append(noun)  # "customers who spent over 20k"
         elif vocabulary.is_entity(noun.value[0]) and (is_split or is_order) and not sentence.has(*MEASURES):

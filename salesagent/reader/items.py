@@ -72,6 +72,7 @@ VERBS = (Kind.SELL, Kind.BUY)
 JOINERS = (Kind.AND, Kind.OR, Kind.VERSUS)
 PICKERS = (Kind.THAT, Kind.WHO, Kind.WHICH, Kind.HOW_MANY)  # words that single out some customers, say
 MARKERS = (Kind.BY, Kind.EACH, Kind.TOP, Kind.RANK, Kind.WHICH)  # words that make a noun a group
+COMPARATIVES = ("more", "less", "better", "bigger", "higher", "larger", "lower", "smaller", "worse", "fewer")
 BREAKDOWNS = {"breakout", "breakdown", "break", "broken", "split", "respectively"}  # fillers that ask for the parts
 
 
@@ -136,6 +137,10 @@ class Sentence:
 
     def has(self, *kinds: Kind) -> bool:
         return any(item.kind in kinds for item in self.items)
+
+    @property
+    def asks_for_a_total(self) -> bool:
+        return "total" in self.fillers and not self.fillers & {*BREAKDOWNS, "side"}
 
     def says(self, words: set[str]) -> bool:
         """Whether any of these comes after its opening, where "could I get" is mere politeness."""

@@ -182,7 +182,8 @@ class Measures(Rules):
         """The "sales" of "sales tax", "profit on sales" or "sales in units", and the "ticket" of "ticket revenue"."""
         if item.word != "sales":
             amount = self.sentence.attached(item, Kind.METRIC)
-            is_what_is_sold = item.value == self.vocabulary.metric("units") and item.word not in _PLAIN_UNITS
+            is_what_is_sold = item.value in map(self.vocabulary.metric, ("units", "orders"))
+            is_what_is_sold = is_what_is_sold and item.word not in _PLAIN_UNITS
             return bool(is_what_is_sold and amount and amount.value == self.vocabulary.metric("revenue"))
         following = self.sentence.after(item, Kind.METRIC)
         is_object = self.sentence.before(item, Kind.METRIC) and item.follows("on", "from", "of")

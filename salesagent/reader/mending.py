@@ -1,5 +1,6 @@
 """A meaning for the words that have none as they stand: a part of a name, a slip, a trade's word for its units."""
 
+from collections import Counter
 from dataclasses import replace
 
 from salesagent.formatting import listing
@@ -50,11 +51,13 @@ class Mender:
         holds_goods = index + 1 < len(tokens) and tokens[index + 1].key == "of"  # "bags of compost"
         if holds_goods and self._as_units(index):
             return
-        if singular(tokens[index].key) not in CONTAINERS and self._as_slip(index):
-            return
+        word = singular(tokens[index].key)
+        may_be_slip = word not in CONTAINERS and not self._tagger.names.is_in_some_name(word)  # Marc is not March
         if self._adds_nothing(index):
             self._mended[index] = (1, Kind.FILLER, None)
-        elif not self._as_name(index, index + 1, named) and self._vocabulary.is_sold_in(singular(tokens[index].key)):
+        elif may_be_slip and self._as_slip(index):
+            return
+        elif not self._as_name(index, index + 1, named) and self._vocabulary.is_sold_in(word):
             self._as_units(index)
 
     def _adds_nothing(self, index: int) -> bool:
@@ -91,7 +94,7 @@ class Mender:
         is_name = index and token.text.istitle() and not self._tagger.text.istitle()  # or a month
         known = PERIOD_WORDS if is_name else self._vocabulary.spellings
         close = [word for word in known if abs(len(word) - len(token.key)) <= 2 and _is_slip_of_word(token.key, word)]
-        close = [word for word in close if word in self._vocabulary.nouns or not _swaps_a_consonant(token.key, word)]
+        close = [word for word in close if word in self._vocabulary.nouns or not _may_be_another_word(token.key, word)]
         # A dropped letter is the commonest slip: "monthy" is "monthly" sooner than "month".
         if len(set(map(stem, close))) > 1:
             close = [word for word in close if len(word) == len(token.key) + 1]
@@ -110,10 +113,10 @@ def _named_beside(tagged: list[Tagged], place: int) -> list[str]:
     return [name for item in beside if item and item.kind is Kind.NOUN for name in item.value]
 
 
-def _swaps_a_consonant(typed: str, word: str) -> bool:
-    """That mostly makes another word: "contract" is no slip of "contrast"."""
-    changed = [a + b for a, b in zip(typed, word, strict=False) if a != b]
-    return len(typed) == len(word) and len(changed) == 1 and not set(changed[0]) <= set("aeiou")
+def _may_be_another_word(typed: str, word: str) -> bool:
+    """Another consonant mostly makes one: "contract" is no slip of "contrast", nor "manager" of "manage"."""
+    added = Counter(typed) - Counter(word)
+    return any(letter not in "aeiou" and letter * 2 not in typed for letter in added)
 
 
 def _is_slip_of_word(typed: str, word: str) -> bool:

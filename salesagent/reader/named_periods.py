@@ -7,7 +7,7 @@ from typing import cast
 from salesagent.database.engine import Grain
 from salesagent.reader.items import JOINERS, MEASURES, Item, Kind, NotUnderstood, unplaced, use
 from salesagent.reader.rules import Rules
-from salesagent.semantics.period_phrases import NUMBER_WORDS, names_no_year, parse_period
+from salesagent.semantics.period_phrases import MONTHS, NUMBER_WORDS, names_no_year, parse_period
 from salesagent.semantics.periods import DAY, Period, advance
 
 _LAST_PART = re.compile(rf"(?:the )?last (?:(\d{{1,3}}|{'|'.join(NUMBER_WORDS)}) )?(day|week|month|quarter)s?")
@@ -33,6 +33,8 @@ class NamedPeriods(Rules):
                 raise NotUnderstood(
                     f"{item.text} may be the year of the sale or of the product. For the sale's, put it last."
                 )
+            if self._may_be_month_and_year(item):
+                raise NotUnderstood(f'"{item.text}" may be a day or a month. Write the year in full.')
             by = sentence.before(item, Kind.BY)
             if (
                 by
@@ -46,6 +48,7 @@ class NamedPeriods(Rules):
         joined = found[:1]
         for before, item in pairwise(found):
             is_apart = joined[-1] is not before or any(i.kind in JOINERS for i in sentence.between(before, item))
+            is_apart = is_apart or {before.word, item.word.split()[0]} <= set(MONTHS)
             if is_apart or not (self._join_end(before, item) or self._join_year(before, item)):
                 joined.append(item)
         return joined
@@ -65,6 +68,11 @@ class NamedPeriods(Rules):
             item.kind, item.used = Kind.EARLIER, False
             item.value = "last_year" if relative[2] == "year" else relative[2]
         return is_reference
+
+    def _may_be_month_and_year(self, item: Item) -> bool:
+        """As "Dec 25" is, early in 2026."""
+        match = re.fullmatch(r"[a-z]+ (\d\d)", item.word) if item.value.grain == "day" else None
+        return bool(match and not item.follows("on") and 0 <= self.calendar.today.year % 100 - int(match[1]) <= 2)
 
     def _may_be_model_year(self, item: Item) -> bool:
         """As in "2023 cars" or "2023 Ford"."""

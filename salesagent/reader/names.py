@@ -60,6 +60,9 @@ class Names:
         """Whether it is a word in the name of a product or a category."""
         return any(not self._is_party(name) for name, _ in self._by_part(word))
 
+    def is_in_some_name(self, word: str) -> bool:
+        return bool(self._by_part(word))
+
     def exactly(self, key: str, typed: str) -> Matches:
         is_coded = is_code(key)
         found = {
@@ -100,6 +103,7 @@ class Names:
         """ "Tents" are the 2P Tent and the 4P Tent, unless there are also Tent Pegs. Categories come first."""
         goods = [pair for pair in candidates if self._vocabulary.is_about_products(pair[0])]
         goods = [pair for pair in goods if self._is_party_or_category(pair[0])] or goods
+        goods = [pair for pair in goods if not self._vocabulary.is_a([pair[0]], "brand", "supplier")]
         dimensions, endings = {name for name, _ in goods}, tuple(f" {stem(wording)}" for wording in wordings)
         if len(dimensions) != 1 or not 1 < len(goods) <= _MOST_OF_A_KIND:
             return {}

@@ -5,7 +5,9 @@ from salesagent.reader.rules import Rules
 from salesagent.semantics.period_phrases import parse_period
 from salesagent.spelling import plural, singular
 
-_IMPLIED = dict.fromkeys(("often", "frequently", "frequent", "used", "common"), "orders") | {"popular": "units"}
+_IMPLIED = dict.fromkeys(("often", "frequently", "frequent", "used", "common"), "orders") | dict.fromkeys(
+    ("popular", "sold", "moving"), "units"
+)
 
 
 class Phrases(Rules):
@@ -33,9 +35,11 @@ class Phrases(Rules):
             if number := sentence.before(word, Kind.NUMBER, skip=(Kind.MONEY, Kind.METRIC, Kind.NOUN)):
                 sentence.items.remove(word)
                 sentence.items.insert(sentence.place(number), Item(Kind.OVER, word.text, word.value))
+        for metric in sentence.all(Kind.METRIC):
+            self._tell_margin_from_profit(metric)
         for share in sentence.all(Kind.SHARE):  # "margin %", "margin as a percentage"
-            metric = sentence.before(share, Kind.METRIC) or sentence.attached(share, Kind.METRIC)
-            if metric and self.vocabulary.is_percent(metric.value[0]) and not share.word.startswith("share"):
+            rate = sentence.before(share, Kind.METRIC) or sentence.attached(share, Kind.METRIC)
+            if rate and self.vocabulary.is_percent(rate.value[0]) and not share.word.startswith("share"):
                 sentence.items.remove(share)
         for share in sentence.all(Kind.SHARE):
             self._join_ratio(share)
@@ -70,6 +74,21 @@ class Phrases(Rules):
             self._read_than(over)
         for word in sentence.all(Kind.WHICH, Kind.TOP, Kind.HOW_MANY):
             self._supply_noun(word)
+
+    def _tell_margin_from_profit(self, item: Item) -> None:
+        """ "GP %" is the margin, and "margin in dollars" the profit."""
+        sentence, profit, margin = self.sentence, self.vocabulary.metric("profit"), self.vocabulary.metric("margin")
+        if item.value == profit and margin and (sign := sentence.attached(item, Kind.SHARE)):
+            rest = sentence.items[sentence.place(sign) + 1 :]
+            is_of_a_whole = (rest[0].lead if rest else sentence.closing)[:1] in (["of"], ["from"])
+            is_other = is_of_a_whole or sentence.has(Kind.GROWTH, Kind.STEPWISE)
+            item.value = margin if sign.word.startswith(("%", "pct", "per")) and not is_other else profit
+        elif item.value == margin and profit and not sentence.has(Kind.SHARE, Kind.OVER):
+            unit = sentence.after(item, Kind.MONEY) or (None if item.lead else sentence.before(item, Kind.MONEY))
+            if unit and (unit.value or unit.word == "amount"):
+                item.value = profit
+            elif sentence.before(item, Kind.HOW_MUCH) and not item.lead:
+                item.value = [*profit, *margin]
 
     def _join_left_out(self, metric: Item) -> None:
         """ "Revenue without freight" says what the amount holds. "Orders without freight" picks out orders."""
@@ -128,9 +147,12 @@ class Phrases(Rules):
         is_seller = sentence.attached(word, Kind.SELL) or word.word.endswith(("selling", "popular"))
         if word.kind is Kind.WHICH:  # "which pub spent the most", but not "which is bigger, pubs or hotels"
             is_seller = sentence.has(Kind.TOP) and len(sentence.all(Kind.VALUE)) == 1
-        if kind and (kind.is_plural or is_seller):  # "the best-selling bed"
+        if kind and (kind.is_plural or word.kind is Kind.TOP or is_seller):  # "the best-selling bed"
             concept = self._kind_of(kind)
-            concept = None if concept == "product" and word.kind is Kind.HOW_MANY else concept
+            if concept == "product" and (word.kind is Kind.HOW_MANY or not (kind.is_plural or is_seller)):
+                concept = None
+            if not kind.is_plural and sentence.attached(kind, *MEASURES, Kind.TRAILER):  # "the highest retail sales"
+                concept = None
         elif (
             word.kind is Kind.TOP
             and not kind

@@ -40,6 +40,9 @@ class Rankings(Rules):
         elif direction and sentence.has(Kind.WHICH, Kind.WHO, Kind.THAT):
             self._keep_those_that_moved(growth, direction)
         elif sorts:
+            values = sum(item.kind is Kind.VALUE for item in sentence.items)
+            if not (draft.groups or draft.grain or draft.week_split or draft.compare or self.earlier or values > 1):
+                raise unplaced(sorts)  # "where does Acme rank"
             draft.ranking = Ranking(None, any(item.value == "low" for item in sorts), self._basis(growth, sorts))
 
     def _keep_those_that_moved(self, growth: list[Item], direction: str) -> None:

@@ -9,7 +9,7 @@ from salesagent.reader.tokens import Token, key_of, read_number, split
 from salesagent.reader.vocabulary import Vocabulary
 from salesagent.reader.wording import tidy
 from salesagent.reader.words import KEYWORDS, THINGS, Keywords
-from salesagent.semantics.period_phrases import PERIOD_WORDS, parse_period
+from salesagent.semantics.period_phrases import MONTHS, PERIOD_WORDS, parse_period
 from salesagent.semantics.periods import Calendar
 
 _LONGEST_PHRASE = 14
@@ -145,6 +145,8 @@ class Tagger:
         run = list(
             takewhile(lambda t: t.word in PERIOD_WORDS or t.text == "," or any(map(str.isdigit, t.text)), tokens)
         )
+        if len(run) > 2 and run[1].text == "," and {run[0].key, run[2].key} <= set(MONTHS):
+            run = run[:1]  # "Jan, Feb and March" are no range
         for length in range(len(run), 0, -1):
             if run[length - 1].text != "," and (
                 period := parse_period(_spoken(run[:length], Kind.PERIOD), self._calendar)
@@ -203,6 +205,8 @@ class Tagger:
             return matches  # "how many take out orders"
         if known[1] is Kind.MONEY and not named and not any(map(self.names.is_primary, matches)):
             return {}  # "in USD"
+        if length == 1 and known[1] is Kind.TRAILER and typed.islower() and previous and previous.kind is Kind.BY:
+            return {}  # "by size"
         is_aside = known[1] is Kind.FILLER and self.text[tokens[-1].end :].startswith((":", "!", " -"))  # "Urgent:"
         is_amount = known[1] is Kind.MONEY and previous and previous.kind in (Kind.HOW_MUCH, Kind.TOP)
         if (is_aside and not index) or (is_amount and key == "business"):

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import cast
 
-from salesagent.reader.items import JOINERS, PICKERS, Item, Kind, NotUnderstood, unplaced, use
+from salesagent.reader.items import COMPARATIVES, JOINERS, PICKERS, Item, Kind, NotUnderstood, unplaced, use
 from salesagent.reader.named_periods import NamedPeriods
 from salesagent.reader.rules import Context, Rules
 from salesagent.semantics.period_phrases import names_no_year, pair_of_periods, parse_period
@@ -138,9 +138,10 @@ class Timing(Rules):
         if sentence.all(Kind.EARLIER):
             return
         relative = _RELATIVE.fullmatch(item.word.removeprefix("since "))
-        is_reference = sentence.before(item, Kind.VERSUS) or (
-            sentence.has(Kind.GROWTH) and ("from" in item.lead or item.word.startswith("since "))
-        )
+        versus = sentence.before(item, Kind.VERSUS)
+        if versus and versus.word in COMPARATIVES and sentence.has(Kind.OR):  # "did Ida or Tom sell more last year"
+            return
+        is_reference = versus or (sentence.has(Kind.GROWTH) and ("from" in item.lead or item.word.startswith("since ")))
         is_reference = is_reference or (item.lead[-1:] == ["on"] and bool(sentence.before(item, Kind.GROWTH)))  # up on
         if is_reference and relative:  # "revenue vs last year"
             now = self._earlier_period or parse_period(f"this {relative[2]}", self.calendar)
@@ -174,7 +175,9 @@ class Timing(Rules):
             return
         self.draft.period = Period(periods[0].start, periods[-1].end)
         use(*(item for item in self.sentence.between(items[0], last) if item.kind in (Kind.VERSUS, Kind.OR)))
-        if not self.sentence.take(Kind.COMBINED) and not self.sentence.has(Kind.TOP, Kind.OVER, Kind.OR):
+        if not (self.sentence.take(Kind.COMBINED) or self.sentence.asks_for_a_total) and not self.sentence.has(
+            Kind.TOP, Kind.OVER, Kind.OR
+        ):
             self.draft.grain = self.draft.grain or periods[0].grain
 
     def _read_relative_comparison(self) -> None:

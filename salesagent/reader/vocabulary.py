@@ -80,11 +80,13 @@ class Vocabulary:
 
     def shortened_to(self, word: str) -> list[str]:
         """The one dimension that a word is short for: "size" for pizza size, "manuf" for manufacturer."""
-        word, usual = singular(word), [n for n, d in self.semantics.dimensions.items() if not d.only_when_named]
-        found = [name for name in usual if singular(name).endswith(f"_{word}")]
+        word, dimensions = singular(word), self.semantics.dimensions
+        found = [name for name in dimensions if singular(name).endswith(f"_{word}")]
         if not found and len(word) > 3 and word not in ORDINARY:
-            found = [name for name in usual if name.startswith(word) and "_" not in name]
-        return found if len(found) == 1 else []
+            found = [name for name in dimensions if name.startswith(word) and "_" not in name]
+        found = [name for name in found if not dimensions[name].only_when_named] or found
+        # A tax category is not what is meant by a category, nor a shipment state by a state.
+        return found if len(found) == 1 and word not in DIMENSION_SYNONYMS else []
 
     def is_called(self, name: str, word: str) -> bool:
         """Whether the word, in some form, is in the dimension's name: "payments" in pay method."""

@@ -32,9 +32,9 @@ ORDINALS = (
     "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
 ).split()
 
-_MONTHS = {name.lower()[:size]: n for n, name in enumerate(MONTH_NAMES, 1) for size in (3, 9)} | {"sept": 9}
+MONTHS = {name.lower()[:size]: n for n, name in enumerate(MONTH_NAMES, 1) for size in (3, 9)} | {"sept": 9}
 _ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
-_MONTH = f"(?P<month>{'|'.join(_MONTHS)})"
+_MONTH = f"(?P<month>{'|'.join(MONTHS)})"
 _UNIT = "(?P<unit>day|week|month|quarter|year)"
 _COUNT = rf"(?P<count>\d{{1,4}}|{'|'.join(NUMBER_WORDS)})"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
@@ -55,7 +55,7 @@ _OTHER_WORDS = [
     (r"\bthis past (?=week|month|quarter|year)", "last "),
     (r"\bprior to\b", "before"),
     (r"(?<=year )of (?=\d{4}$)", ""),
-    (rf"(?:{'|'.join(f'(?<={month})' for month in _MONTHS)}) month\b(?! to| so)", ""),
+    (rf"(?:{'|'.join(f'(?<={month})' for month in MONTHS)}) month\b(?! to| so)", ""),
     (r"^(?:the )?(?:prior|previous|last) ytd$|^[lp]ytd$", "last year to date"),
     (r"^[lt](\d+)m$", r"last \1 months"),
     (r"^[lt](\d+)d$", r"last \1 days"),
@@ -73,7 +73,7 @@ _OTHER_WORDS = [
 
 # The words that a period can hold, so that a reader need not try every span of a question.
 PERIOD_WORDS = frozenset(
-    {*_MONTHS, *_ORDINALS, *NUMBER_WORDS, *_SHORT, *WEEKDAY_NAMES}
+    {*MONTHS, *_ORDINALS, *NUMBER_WORDS, *_SHORT, *WEEKDAY_NAMES}
     | set(
         "day days week weeks month months quarter quarters year years half today yesterday this current last "
         "previous prior preceding past trailing rolling next ago to date so far ytd qtd mtd wtd ttm ltm fytd fiscal "
@@ -115,7 +115,7 @@ def _range(text: str, calendar: Calendar) -> Period | None:
         re.fullmatch("between (.+) and (.+)", text)
         or re.fullmatch(f"(?:from )?(.+?) {_TO} (.+)", text)
         or re.fullmatch(r"(\d{4})-(\d{4})|(q\d)-(q\d.*)", text)
-        or re.fullmatch(f"({'|'.join(_MONTHS)}) ((?:{'|'.join(_MONTHS)}).*)", text)  # jan-mar, its hyphen gone
+        or re.fullmatch(f"({'|'.join(MONTHS)}) ((?:{'|'.join(MONTHS)}).*)", text)  # jan-mar, its hyphen gone
     )
     if not match:
         return None
@@ -296,7 +296,7 @@ def _part_of_year(match: re.Match[str], calendar: Calendar, year: int | None) ->
     rf"(?P<year>\d{{4}}|(?:this|last) year) {_MONTH}",
 )
 def _month_or_day(match: re.Match[str], calendar: Calendar, year: int | None) -> Period:
-    month, day = _MONTHS.get(match["month"]) or int(match["month"]), match.groupdict().get("day")
+    month, day = MONTHS.get(match["month"]) or int(match["month"]), match.groupdict().get("day")
     in_fiscal_year = (match["year"] or "").startswith("fy") and 1 < calendar.fiscal_year_start <= month
     return _in_year(
         match,
@@ -308,7 +308,7 @@ def _month_or_day(match: re.Match[str], calendar: Calendar, year: int | None) ->
 
 @_rule(rf"(?P<which>this|last|this past|past) {_MONTH}")
 def _relative_month(match: re.Match[str], calendar: Calendar, _: int | None) -> Period:
-    month = _MONTHS[match["month"]]
+    month = MONTHS[match["month"]]
     back = match["which"] != "this" and month >= calendar.today.month
     return calendar.containing(date(calendar.today.year - back, month, 1), "month")
 
