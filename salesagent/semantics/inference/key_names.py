@@ -11,7 +11,11 @@ _MEASURE_WORDS = "sort display total count number quantity amount price cost val
 def may_refer(item: Field) -> bool:
     """A measure such as total_products does not, though its small numbers match ids."""
     is_measure = (item.words[:1] == ("number",) and item.has("of")) or (not item.is_key and item.has(_MEASURE_WORDS))
-    is_keyable = bool(item.stem) and item.column.kind in ("number", "text", "other")
+    is_keyable = bool(item.stem or (item.words == ("code",) and item.variety < 0.5)) and item.column.kind in (
+        "number",
+        "text",
+        "other",
+    )
     return is_keyable and not is_measure and not item.numbers_the_lines
 
 
@@ -40,7 +44,7 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         or (item.is_key and words == item.place.words[:-1] and words[-len(stem) :] == stem)  # a line's header
         or (item.is_key and item.column.kind == "text" and stem == words[:1] and concept_of(stem) in THINGS)
     )
-    twin = next((f for f in other.fields if f.words == item.words), None)
+    twin = next((f for f in other.fields if f.words == item.words), None) or other.named(item.column.name)
     twin = twin or next((f for f in other.fields if f.is_key and f.stem == stem), None)
     if own_key == (item.column.name,) and set(stem) <= _ANY_ROW and not names_it:
         return []  # tables that each number their own rows have numbers in common

@@ -23,6 +23,7 @@ product: prod prd produkt produkte artikel producto produit produto prodotto pro
 product: plu artikelen producten produkter produkty waren
 employee: emp empl mitarbeiter empleado employe dipendente dipendenti medewerker funcionario
 salesperson: slp verkaeufer verkaufer vendedor vendedore vendeur salesman salesmen salesrep slsp slsm slsmn
+salesperson: comercial comerciales commerciaux
 salesperson: vertreter representant representante venditore venditori agente agenti verkoper vertegenwoordiger saljare
 supplier: supp sup lieferant lieferanten proveedor proveedore fournisseur fornitore fornitori fornecedor leverancier
 vendor: vend
@@ -72,7 +73,7 @@ deleted: geloescht geloscht eliminado supprime verwijderd
 net: netto neto ht untaxed imponibile imponible liquido
 gross: brutto bruto ttc lordo
 first: fname vorname given forename prenom voornaam
-last: lname lst nachname surname apellido cognome achternaam sobrenome
+last: apellidos lname lst nachname surname apellido cognome achternaam sobrenome
 tax: mwst iva tva gst ust btw moms steuer impuesto imposto hst
 shipping: haulage versand envio carriage spedizione frete verzend
 rate: satz taux tasa aliquota
@@ -82,6 +83,7 @@ item: itm itens
 payment: pmt pymt
 market: mkt
 route: rte
+pos: pos
 industry: branche
 material: mat matl
 executive: exec
@@ -105,6 +107,9 @@ PHRASES = {
     "sub total": "subtotal",
     "country sub division": "state",
     "sell to": "",
+    "forma pago": "payment method",
+    "state county": "state",
+    "town city": "city",
     "pay method": "payment method",
     "sub category": "subcategory",
     "net paid": "net amount",

@@ -1,5 +1,6 @@
 """The dimensions of a table that the sales refer to."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from salesagent.database.dialect import words as word_set
@@ -108,7 +109,10 @@ def _is_second(place: Place, concept: str | None) -> bool:
 
 def _attribute(item: Field, owner: str, concept: str | None, *, is_detail: bool) -> Candidate:
     place = item.place
-    base = " ".join([w for w in item.words if w not in ("name", "description", "1", place.words[-1])] or item.words)
+    base = " ".join(
+        [w for w in item.words if w not in ("name", "description", "1", "english", place.words[-1])] or item.words
+    )
+    base = base.removesuffix(" code") if _is_in_words(item) else base
     is_side = is_detail or _is_side(place, base)
     base = "status" if base == "state" and holds_statuses(item) else base
     is_rep = concept == "customer" and concept_of(item.words) == "rep" and not is_yes_or_no(item)
@@ -117,12 +121,17 @@ def _attribute(item: Field, owner: str, concept: str | None, *, is_detail: bool)
     return Candidate(base, owner, Dimension(sql=item.sql), place, is_side, synonyms=synonyms, short_names=short)
 
 
+def _is_in_words(item: Field) -> bool:
+    """A "code" such as Hardware or Bank Transfer."""
+    return all(re.fullmatch(r"[A-Z][a-z]{2,}[ A-Za-z]*", str(value)) for value in item.values)
+
+
 def _is_detail(item: Field, *, has_label: bool) -> bool:
     """Whether it nearly tells each row apart, or is a code or a translation of another column."""
     has_english = any(other.has("english") for other in item.place.fields)
     return (
         (has_many_values(item) and not item.has("city sku"))
-        or (item.is_key and not item.has("country state"))
+        or (item.is_key and not item.has("country state") and not _is_in_words(item))
         or (has_label and item.has("iso abbr abbreviation display preferred"))
         or (has_english and item.has("french spanish german"))
         or item.words[-1] in ("fr", "de", "es", "it", "nl", "ja")

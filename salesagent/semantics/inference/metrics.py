@@ -7,9 +7,9 @@ from salesagent.semantics.inference import headers, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate
 from salesagent.semantics.inference.flags import is_set, is_yes_or_no
-from salesagent.semantics.inference.naming import THINGS, concept_of
+from salesagent.semantics.inference.naming import PIECES_OF_BUSINESS, THINGS, concept_of
 from salesagent.semantics.inference.numbers import first_numbers, is_tax_rate, read_numbers
-from salesagent.semantics.inference.quantities import may_be_charged_for
+from salesagent.semantics.inference.quantities import may_count_units
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
@@ -17,7 +17,6 @@ from salesagent.semantics.model import Dimension, Inferred, Metric
 from salesagent.spelling import plural, unused_name
 
 _KINDS_OF_EXTRA = {"shipping": "shipping freight ship postage delivery", "tax": "tax vat", "profit": "profit"}
-_PIECES_OF_BUSINESS = "job rental hire project enrolment enrollment ride repair consultation session stay"
 _PLAIN_COUNT = word_set(
     "quantity unit sold count number of total ordered shipped line item product order sale invoice net"
 )
@@ -49,7 +48,7 @@ class Metrics:
                 unit="number",
                 synonyms=_what_it_counts(money.quantity.field),
             )
-        elif has_products and self._found.facts[fact.name].grain == "day" and not may_be_charged_for(fact):
+        elif has_products and self._found.facts[fact.name].grain == "day" and not may_count_units(fact):
             self.add("units", fact=fact.name, count="*", description=f"rows of {fact.name}, each taken as one unit")
         if "units" in known:
             self.add("average_price", formula="revenue / units", unit="money")
@@ -164,9 +163,7 @@ class Metrics:
                 count="*",
                 description=f"rows of {fact.name}",
                 unsure="no order number was found",
-                synonyms=[
-                    plural(p.words[-1]) for p in self._star.places[:5] if p.words[-1] in _PIECES_OF_BUSINESS.split()
-                ],
+                synonyms=[plural(p.words[-1]) for p in self._star.places[:5] if p.words[-1] in PIECES_OF_BUSINESS],
             )
         if "orders" in found.metrics:
             self.add("average_order_value", formula="revenue / orders", unit="money")

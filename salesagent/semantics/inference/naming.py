@@ -38,6 +38,7 @@ WARES = word_set("""
     course workshop wine beer dish meal drink book album game plan package tour trip treatment procedure lesson program
     programme event show film movie vehicle car equipment medicine drug flavor flavour menu policy excursion activity
 """)
+PIECES_OF_BUSINESS = word_set("job rental hire project enrolment enrollment ride repair consultation session stay")
 DEALS = word_set("deal opportunity")
 THINGS = ("customer", "rep", "product", "store", "supplier")
 

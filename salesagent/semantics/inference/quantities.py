@@ -20,7 +20,7 @@ def find_quantity(fact: Place, price: Numbers | None) -> Numbers | None:
     named.sort(key=lambda numbers: not numbers.field.has("quantity"))
     if price and (charged := charged_for(fact, price)) and not any(_multiplies(price, q, charged[1]) for q in named):
         return charged[0]
-    if len(named) > 1:
+    if any(numbers.sample != named[0].sample for numbers in named):
         return _borne_out(named, price) or _total_of(named, fact) or (None if _are_of_kinds(named) else named[0])
     return named[0] if named else time_charged(fact, price) or _unnamed(fact, price)
 
@@ -48,6 +48,11 @@ def may_be_charged_for(fact: Place) -> Numbers | None:
     return first_numbers([f for f in plain if f.has(_MEASURES)]) or next(
         iter(_counts(fact) if is_of_lines else ()), None
     )
+
+
+def may_count_units(fact: Place) -> bool:
+    """Whether a row might stand for more than one unit."""
+    return bool(with_role(fact, "quantity") or may_be_charged_for(fact))
 
 
 def time_charged(fact: Place, price: Numbers | None) -> Numbers | None:

@@ -3,6 +3,7 @@
 from salesagent.formatting import capitalized
 from salesagent.semantics.inference import headers, order_discounts
 from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.dates import date_among_several
 from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.naming import DEALS
 from salesagent.semantics.inference.star import Star
@@ -26,10 +27,11 @@ def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
     metrics.add_sum(
         "revenue", star.fact, own[0], synonyms=_names_of_revenue(star.fact, own[0]) + ["bookings"] * is_of_deals
     )
+    revenue = found.metrics["revenue"]
+    if dated_by := date_among_several(star.sale_tables, found.facts[star.fact.name]):
+        revenue.description = f"{revenue.description}, dated by {dated_by}"
     if order_discounts.are_left_out(star):
-        found.metrics[
-            "revenue"
-        ].description = f"{found.metrics['revenue'].description}, before discounts on a whole order"
+        revenue.description = f"{revenue.description}, before discounts on a whole order"
         star.money.discounts = None
     if total and not unexplained:
         metrics.add_sum("order_total", total.field.place, Amount.of(total))

@@ -1,5 +1,6 @@
 """Works out a sale's amount, and its discount and cost, from the columns and from how their values agree."""
 
+from copy import copy
 from dataclasses import dataclass, field, replace
 from statistics import median
 
@@ -7,7 +8,13 @@ from salesagent.semantics.inference.amounts import Amount, Sample, product
 from salesagent.semantics.inference.discounts import Discount, is_named_as_rate, read_discount, unnamed_rates
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.prices import find_price, is_for_the_line, spread
-from salesagent.semantics.inference.quantities import charged_for, find_quantity, may_be_charged_for, time_charged
+from salesagent.semantics.inference.quantities import (
+    charged_for,
+    find_quantity,
+    may_be_charged_for,
+    may_count_units,
+    time_charged,
+)
 from salesagent.semantics.inference.roles import amount_rank, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.survey import Field, Place
@@ -70,7 +77,8 @@ class MoneyFinder:
             money.readings = [option.taken_off(gross) for option in discounts]
             money.readings = money.readings or [gross, *(rate.taken_off(gross) for rate in unnamed_rates(self._fact))]
             if self._price and not self._quantity and (measure := may_be_charged_for(self._fact)):
-                money.readings += [replace(each.times(measure), name="by_measure") for each in money.readings[:1]]
+                measured = copy(self).priced_by(self._price, measure).readings
+                money.readings += [replace(each, name="by_measure") for each in measured[:1]]
         if not money.readings:
             return money
         if discount and (gross or not discount.is_rate):
@@ -111,10 +119,11 @@ class MoneyFinder:
         if self._price:
             return self._extended(self._price)
         listed = self._listed_price() if use_catalogue else None
-        if not (listed and self._quantity):
+        if not listed or not (self._quantity or (self._header and not may_count_units(self._fact))):
             return None
         unsure = "the sales hold no price, so the product's is used"
-        return Amount("gross", listed.sql, f"today's {listed.field.reference}", unsure=unsure).times(self._quantity)
+        each = Amount("gross", listed.sql, f"today's {listed.field.reference}", unsure=unsure)
+        return each.times(self._quantity) if self._quantity else each
 
     def _listed_price(self) -> Numbers | None:
         return first_numbers(with_role(self._product, "price")) if self._product else None

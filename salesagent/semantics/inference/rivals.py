@@ -52,7 +52,7 @@ def money_of_rival(star: Star, place: Place) -> Money | None:
     own = {known.table for known in star.sale_tables}
     if place.table in star.fact.parts or any(place.table is known.table for known in star.places):
         return None
-    if any(link.table in own for link in star.joins.links(place.table)):
+    if any(link.table in own for link in star.joins.links(place.table)) or sales.settles_an_order(place):
         return None
     money = MoneyFinder(place, order=sales.order_key(place)).find()
     return money if money.readings else None

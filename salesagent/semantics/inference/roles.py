@@ -11,6 +11,7 @@ Role = Literal["quantity", "price", "discount", "cost", "amount", "extra"]
 
 EXTRAS = "shipping freight postage tax vat fee commission tip refund profit"
 _OTHER_QUANTITIES = word_set("unit volume piece seat pax guest passenger traveller traveler ticket night license case")
+_PACKAGES = word_set("pair bottle box carton bag keg dozen copy roll crate tray")
 _LEFT_THE_SHELF = (("sold",), ("shipped",), ("ordered",), ("purchased",), ("delivered",), ("booked",))
 _NOT_WARES = word_set("dollar euro pound rupee peso cent price day week month year order")
 _NOT_REVENUE = word_set(f"""
@@ -40,7 +41,9 @@ def role_of(item: Field) -> Role | None:
         return "discount"
     if item.has("cost") and item.has("replacement promo promotion campaign"):
         return None
-    if item.has("cost") or (item.has("price") and item.has("buy purchase manufacturing wholesale")):
+    if item.has("cost") or (
+        item.has("price") and item.has("buy purchase manufacturing wholesale") and not _is_paid_by_the_customer(item)
+    ):
         return "extra" if item.has(f"{EXTRAS} ship delivery") else "cost"
     if item.has("quantity") or _is_other_quantity(item):
         return None if item.has("stock hand per return returned reorder available min max") else "quantity"
@@ -55,6 +58,13 @@ def role_of(item: Field) -> Role | None:
     if item.has(EXTRAS) and not item.has(_ABOUT_TAX):
         return "extra"
     return "amount" if amount_rank(item) else None
+
+
+def _is_paid_by_the_customer(price: Field) -> bool:
+    """A purchase price is ours to pay, unless it is the only amount of a customer's purchase."""
+    fields = price.place.fields
+    is_alone = not any(other.has("price amount total revenue") for other in fields if other is not price)
+    return is_alone and any(other.is_key and other.stem == ("customer",) for other in fields)
 
 
 def _is_fee_for_the_ware(item: Field) -> bool:
@@ -79,6 +89,8 @@ def _is_other_quantity(item: Field) -> bool:
         return not any(other.has("quantity") for other in item.place.fields)
     if item.words[1:] in _LEFT_THE_SHELF and name_words(item.column.name)[0] == plural(item.words[0]):
         return item.words[0] not in _NOT_WARES and item.words[0] not in _AMOUNT_WORDS
+    if len(item.words) == 1 and item.words[0] in _PACKAGES and item.column.name.lower() == plural(item.words[0]):
+        return not any(other.has("quantity") for other in item.place.fields)
     if item.words[:1] in (("number",), ("count",)) and item.words[1:] in _LEFT_THE_SHELF:
         return True
     words = set(item.words) - {"sold", "sale", "count", "ordered", "booked", "total"}

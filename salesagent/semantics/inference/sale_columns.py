@@ -42,7 +42,7 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
         label = label or label_of([item for item in free if key and _is_name_beside(key, item)])
         label = label or next(((item.sql, [item]) for item in about if item.has("by manager executive team")), None)
         label = label or next(((item.sql, [item]) for item in free if key and _is_other_name(key, item)), None)
-        if label or key:
+        if label or (key and not (place.table.primary_key == (key.column.name,) and LINE_WORDS & set(place.words))):
             sql, parts = label or (key.sql if key else "", [])
             free = [item for item in free if item not in parts and item is not key]
             dimension = Dimension(sql=sql, key=key.sql if key and parts and _identifies(key, parts[0]) else None)

@@ -4,7 +4,7 @@ from itertools import chain
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.joins import Joins
-from salesagent.semantics.inference.naming import CONCEPTS, THINGS, concept_of, table_words
+from salesagent.semantics.inference.naming import CONCEPTS, PIECES_OF_BUSINESS, THINGS, concept_of, table_words
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey
 
@@ -28,14 +28,14 @@ def candidates(survey: Survey, joins: Joins) -> list[tuple[int, Place]]:
     def standing(place: Place) -> int:
         """Lines come before their header, whose total says nothing about products."""
         if not (with_role(place, "quantity") or LINE_WORDS & set(place.words)):
-            return scores[place] - 4 * _settles_an_order(place)
+            return scores[place] - 4 * settles_an_order(place)
         referred = {link.table for link in joins.links(place.table)}
         return max([scores[place], *(scores[o] + 1 for o in likely if o.table in referred and o.concept == "order")])
 
     return [(scores[place], place) for place in sorted(likely, key=standing, reverse=True)]
 
 
-def _settles_an_order(place: Place) -> bool:
+def settles_an_order(place: Place) -> bool:
     """As a table of receipts does, whose rows each say what was paid for an invoice."""
     is_of_an_order = any(
         f.is_key and f.stem not in ((), place.words) and concept_of(f.stem) in ("order", None) for f in place.fields
@@ -54,11 +54,15 @@ def _score(place: Place) -> int:
         place.words[-1] in LINE_WORDS - {"item"} and len(words) > 1 and bool(price or amounts) and bool(refers_to)
     )
     is_line |= (quantity or price) and refers_to >= {"order", "product"}
-    is_sale = is_line or bool(words & (CONCEPTS["order"] | {"revenue"}))
-    if not (amounts or price or (quantity and is_sale)):
+    is_sale = is_line or bool(words & (CONCEPTS["order"] | {"revenue", "pos"}))
+    is_sale |= place.words[-1] in PIECES_OF_BUSINESS and "customer" in refers_to
+    if not (amounts or price or (quantity and is_sale) or (is_line and refers_to >= {"order", "product"})):
         return 0
     is_dated = any(item.column.kind == "date" or item.has("date month year time") for item in place.fields)
     is_buying = {"purchase", "order"} <= words or ("supplier" in refers_to and "purchase" in words)
+    is_buying |= (
+        "purchase" in words and "customer" not in refers_to and any("sale" in table_words(t.name) for t in tables)
+    )
     is_thing = place.concept in THINGS and not is_sale and "order" not in refers_to
     named = {concept_of(tuple(word for word in item.words if word != "name")) for item in place.fields}
     is_ledger = bool(named & {"customer", "product"}) and any(item.column.kind == "date" for item in place.fields)

@@ -90,6 +90,10 @@ class Star:
         named = [place for place in self.lookups if place.concept == "customer"]
         if any(p.words[-1] != "user" for p in named):
             return
+        for owner in (p for p in self.lookups if p.words == ("owner",) and p.parent and not p.parent.concept):
+            if owner.parent not in self.sale_tables:  # of the pet or the boat, and not of the deal
+                owner.concept = "customer"
+                return
         parties = [p for p in self.lookups if p.parent is order and not p.concept and p.words[-1] not in _NOT_THINGS]
         parties = [p for p in parties if p is not self.product]
         if not (self.header or order.words[-1] in DEALS):  # there, a few restaurants would be the business's own

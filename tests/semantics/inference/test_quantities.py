@@ -20,6 +20,9 @@ from tests.semantics.inference.test_inference import sales
         ("qty int, price int, vat_rate int, total int", ["3, 100, 20, 360", "2, 80, 10, 176"], (460, 5)),
         ("qty int, price int, percent_off int", ["3, 100, 10", "2, 80, 0"], (430, 5)),
         ("qty int, unit_price_incl_tax int, unit_price_excl_tax int", ["3, 120, 100", "2, 96, 80"], (460, 5)),
+        ("pairs int, price int", ["3, 100", "2, 80"], (460, 5)),
+        ("r_qty int, m_qty int, amount int", ["3, 3, 100", "2, 2, 80"], (180, 5)),
+        ("customer_id int, qty int, purchase_price int", ["1, 3, 100", "1, 2, 80"], (460, 5)),
         ("num_ordered int, quoted_price int", ["3, 100", "2, 80"], (460, 5)),
         ("qty int, price int, discount_amount int", [f"{n}, {n}00, {n}0" for n in range(1, 6)], (4950, 15)),
         (

@@ -156,6 +156,25 @@ def test_the_answer_says_which_of_two_dates_it_took(create, analyst_on):
     assert "dated by order_date" in analyst_on(create(script)).ask("revenue in 2025").text
 
 
+def test_lines_that_only_name_a_product_are_one_of_it_each(rows_of):
+    script = table("products", "id int PRIMARY KEY, name text, price int", "1, 'Tent', 10") + table(
+        "orders", "id int PRIMARY KEY", "1"
+    )
+    assert rows_of(script + table("order_items", "order_id int, product_id int", "1, 1", "1, 1")) == [(20,)]
+
+
+@pytest.mark.parametrize("name", ["pos_journal", "jobs"])
+def test_other_names_for_a_table_of_sales(rows_of, name):
+    assert rows_of(
+        table(name, "client_id int, net_amount int", "1, 5") + table("clients", "id int, name text", "1, 'Ann'")
+    ) == [(5,)]
+
+
+def test_what_we_purchase_is_no_sale(rows_of):
+    script = table("fact_purchase", "purchase_order_id int, qty int, amount int", "1, 9, 70")
+    assert rows_of(script + table("fact_sale", "sale_key int, amount int", "1, 5")) == [(5,)]
+
+
 def test_prices_in_one_currency_are_added_whatever_was_paid_in(rows_of):
     products = table("products", "id int PRIMARY KEY, name text, price_usd int", "1, 'Tent', 10")
     assert rows_of(products + table("sales", "product_id int, qty int, currency text", "1,2,'EUR'", "1,1,'GBP'")) == [
