@@ -16,7 +16,8 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> Label | N
     if any(item.has("title") for item in texts):
         texts = [item for item in texts if not _is_slug(item)]
     by_words: dict[str, Field] = {}
-    for item in sorted(texts, key=lambda item: item.has("contact")):  # a contact is not the customer
+    # A contact is not the customer, and a "name" that is the table's key is a code.
+    for item in sorted(texts, key=lambda f: (f.has("contact"), f.column.name in f.place.table.primary_key)):
         words = [word for word in item.words if word not in table_words and not _says_what_it_is(word, table_words)]
         is_sku = not words and item.has("sku")  # a code, though it is a word for a product
         by_words.setdefault("sku" if is_sku else " ".join(words), item)
@@ -26,6 +27,8 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> Label | N
 
     first, last = called("first name", "first"), called("last name", "last", "family name")
     whole = called(*_WHOLE_NAMES)
+    if last and whole and not first and not any(" " in str(value) for value in whole.values[:3]):
+        first, whole = whole, None  # a name beside a surname
     if first and last and not (whole and len(whole.values) == len(whole.sample) and not whole.has("user")):
         return f"trim(coalesce({first.sql}, '') || ' ' || coalesce({last.sql}, ''))", [first, last]
     like_table, described = called(""), called(*_LAST_RESORTS[:3])

@@ -96,7 +96,7 @@ KNOWN = frozenset(CANONICAL.values()) | word_set("""
     brand model rep person freight fee list standard sub stock paid method market profit margin due delivery internet
     reseller retail online full part nation client buy sold sku office comment mode priority created updated limit
     credit warehouse branch family department division district manager agent void deleted gross target return refund
-    commission subtotal balance count sequence inc off
+    commission subtotal balance count sequence inc off post
 """)
 # For splitting names that are written as one word, such as QUANTITYORDERED.
 _SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue goods charge tonne mst hdr dtl"

@@ -30,7 +30,16 @@ def candidates(survey: Survey, joins: Joins) -> list[tuple[int, Place]]:
         if not (with_role(place, "quantity") or LINE_WORDS & set(place.words)):
             return scores[place] - 4 * settles_an_order(place)
         referred = {link.table for link in joins.links(place.table)}
-        return max([scores[place], *(scores[o] + 1 for o in likely if o.table in referred and o.concept == "order")])
+        return max(
+            [
+                scores[place],
+                *(
+                    scores[o] + 1
+                    for o in likely
+                    if o.table in referred and (o.concept == "order" or LINE_WORDS & set(place.words))
+                ),
+            ]
+        )
 
     return [(scores[place], place) for place in sorted(likely, key=standing, reverse=True)]
 

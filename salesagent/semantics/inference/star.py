@@ -112,6 +112,9 @@ class Star:
         priced = [place for place in unnamed if with_role(place, "price") or with_role(place, "cost")]
         # The one other table of things that a sale refers to is what was sold.
         things = [place for place in unnamed if not place.alias and place.words[-1] not in _NOT_THINGS]
+        things = [
+            place for place in things if not any(f.has("first last full") and f.has("name") for f in place.fields)
+        ]
         named = [place for place in direct if place.concept == "product"]
         # A subscription is not what was sold, but its plan is.
         further = [

@@ -175,6 +175,15 @@ def test_what_we_purchase_is_no_sale(rows_of):
     assert rows_of(script + table("fact_sale", "sale_key int, amount int", "1, 5")) == [(5,)]
 
 
+def test_the_lines_of_a_job_come_before_it_and_a_name_goes_with_its_surname(rows_of):
+    script = (
+        table("clients", "id int PRIMARY KEY, name text, surname text", "1, 'Ann', 'Lee'")
+        + table("job", "id int PRIMARY KEY, client_id int, job_date date, total int", "1, 1, '2026-01-01', 20")
+        + table("job_line", "job_id int, qty int, price int", "1, 2, 10")
+    )
+    assert rows_of(script, "revenue and units by client") == [("Ann Lee", 20, 2)]
+
+
 def test_prices_in_one_currency_are_added_whatever_was_paid_in(rows_of):
     products = table("products", "id int PRIMARY KEY, name text, price_usd int", "1, 'Tent', 10")
     assert rows_of(products + table("sales", "product_id int, qty int, currency text", "1,2,'EUR'", "1,1,'GBP'")) == [
