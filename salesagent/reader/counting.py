@@ -4,6 +4,7 @@ from salesagent.reader.items import COMPARATIVES, MEASURES, VERBS, Item, Kind, u
 from salesagent.reader.rules import Rules
 from salesagent.spelling import singular
 
+_HOLDING = {"have", "had", "has", "got", "get", "receive", "received", "need", "are", "is", "offer", "list"}
 _WINNING = {"get", "got", "gotten", "gain", "gained", "win", "won", "land", "landed", "lose", "lost"}
 
 
@@ -65,6 +66,9 @@ class Counting(Rules):
         sentence, vocabulary = self.sentence, self.vocabulary
         for average in sentence.all(Kind.AVERAGE):
             item, orders = sentence.attached(average, Kind.METRIC), vocabulary.metric("orders")
+            if item and item.value == vocabulary.metric("margin") and not sentence.before(average, Kind.OVER):
+                sentence.absorb(average, into=item)  # that of all the sales together
+                continue
             if not (item and orders and vocabulary.is_money(item.value[0])):
                 continue
             if item.value == vocabulary.metric("discounts") and not sentence.has(Kind.MONEY):
@@ -141,7 +145,11 @@ class Counting(Rules):
         if joiner := sentence.after(noun, Kind.AND):  # "orders and revenue"
             other = sentence.after(joiner, Kind.METRIC)
             return not sentence.place(noun) and bool(other and not other.follows("their"))
-        return bool(sentence.before(noun, Kind.DISTINCT))
+        distinct = sentence.before(noun, Kind.DISTINCT)
+        if distinct and distinct.follows("the") and sentence.has_before(distinct, *MEASURES):
+            sentence.absorb(distinct, into=noun)  # "sales for the different branches"
+            return False
+        return bool(distinct)
 
     def _read_count(self, asking: Item) -> None:
         sentence, vocabulary = self.sentence, self.vocabulary
@@ -181,10 +189,9 @@ class Counting(Rules):
     def _is_about_selling(self) -> bool:
         """As "how many oil changes did we do" is, and "how many tents do we have" is not."""
         sentence = self.sentence
-        is_timed = self.draft.grain or (self.draft.period and self.draft.period.start)
-        is_held = sentence.has(Kind.ON_FILE) or sentence.says({"have", "had", "has", "got", "get", "receive", "need"})
+        is_held = sentence.has(Kind.ON_FILE) or sentence.says(_HOLDING)
         is_done = any(item.kind is Kind.VALUE and item.lead[-1:] == ["we"] for item in sentence.items)  # "we shipped"
-        return sentence.has(*VERBS) or is_done or (bool(is_timed or sentence.says({"did"})) and not is_held)
+        return sentence.has(*VERBS) or is_done or not is_held
 
     def _is_what_was_sold(self, value: Item) -> bool:
         """As in "how many kegs did we sell", but not "how many hotels did we sell to"."""
@@ -263,7 +270,9 @@ class Counting(Rules):
         if not vocabulary.is_a(item.value, "order"):
             return []
         # "Orders per customer" counts them, but "the average sale per invoice" is an amount.
-        return vocabulary.metric("revenue") if item.word == "sale" else vocabulary.counters(item.value[0], dated=True)
+        if item.word == "sale":
+            return vocabulary.metric("revenue")
+        return vocabulary.counters(item.value[0], dated=True) if item.is_plural else []
 
     def _read_average_order(self) -> None:
         sentence, names = self.sentence, self.vocabulary.metric("average order value")

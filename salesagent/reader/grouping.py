@@ -119,9 +119,14 @@ class Grouping(Rules):
         is_among_named = sentence.has(Kind.VERSUS) and sum(item.kind is Kind.VALUE for item in sentence.items) > 1
         if self.draft.groups or is_among_named or sentence.after(who, Kind.NOUN):
             return
-        party = "customer" if sentence.has(Kind.BUY) or "to" in sentence.fillers else "rep"
-        who.value = self.vocabulary.dimension(party)
-        if not (who.value and sentence.has(*VERBS)):
+        metrics = sentence.all(Kind.METRIC)
+        has_discounts = any(item.value == self.vocabulary.metric("discounts") for item in metrics)
+        buys = (
+            sentence.has(Kind.BUY) or "to" in sentence.fillers or (has_discounts and sentence.says({"got", "received"}))
+        )
+        sells = any(item.word == "sales" for item in metrics) or (has_discounts and sentence.says({"gave", "gives"}))
+        who.value = self.vocabulary.dimension("customer" if buys else "rep")
+        if not (who.value and (sentence.has(*VERBS) or sells or (buys and has_discounts))):
             raise unplaced([who])
         self.draft.groups.append(who)
 

@@ -48,7 +48,8 @@ class Measures(Rules):
             draft.metrics = [self.vocabulary.metric("units") or draft.metrics[0]]
         if any(verb.word.startswith("pa") for verb in verbs) and not draft.thresholds:
             draft.metrics[0] = draft.metrics[0] + self.vocabulary.metric("payments")
-        asks_what = not (money or asks_amount or draft.groups) and any(v.word in ("buy", "bought") for v in verbs)
+        asks_what = not (money or asks_amount or draft.groups or sentence.has(Kind.WHICH))
+        asks_what = asks_what and any(v.word in ("buy", "bought") for v in verbs)
         if asks_what and (products := self.vocabulary.dimension("product")):  # "What did Acme buy?"
             sentence.items.append(Item(Kind.NOUN, "products", products, used=True))
             draft.groups.append(sentence.items[-1])
@@ -78,13 +79,14 @@ class Measures(Rules):
             or self.draft.week_split == "part_of_week"
             or self.sentence.has(Kind.TOP, Kind.RANK, Kind.GROWTH, Kind.OVER)
         )
-        ranks = ranks or any(self.sentence.before(vs, Kind.VALUE) for vs in self.sentence.all(Kind.VERSUS))
+        ranks = ranks or any(self.sentence.before(vs, Kind.VALUE, Kind.NOUN) for vs in self.sentence.all(Kind.VERSUS))
         asks_how = asks_how and ("how" in fillers or not self.draft.groups)
         values = sum(item.kind is Kind.VALUE for item in self.sentence.items)
         ranks = (
             ranks or (values > 1 and self.sentence.has(Kind.VERSUS)) or (values > 0 and self.sentence.has(Kind.SERIES))
         )
         ranks = ranks or any(i.word.endswith(_AMOUNTS) for i in self.sentence.items if i.kind is Kind.VALUE)
+        ranks = ranks or bool(self.draft.period and self.sentence.has(Kind.BY) and self.draft.groups)  # "Q4 by branch"
         ranks = ranks or (self.sentence.has(Kind.SHARE) and (values > 0 or bool(self.draft.groups)))
         return bool(ranks or fillers & _ASK_FOR_FIGURES or (asks_how and has_when_or_where))
 

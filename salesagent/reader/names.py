@@ -144,7 +144,7 @@ class Names:
             (name, other)
             for name, values in self._values.items()
             # Among thousands of titles almost any word occurs, so there it takes two.
-            if " " in key or self._is_party_or_category(name) or (len(values.by_key) <= 200 and len(key) > 3)
+            if " " in key or self._is_party_or_category(name) or len(values.by_key) <= 200
             for other in values.containing(key, (_MOST_OFFERED if self._is_party(name) else _MOST_OF_A_KIND) + 1)
         ]
 

@@ -1,6 +1,6 @@
 """Joins items that are one phrase, before any is interpreted."""
 
-from salesagent.reader.items import MEASURES, PICKERS, VERBS, Item, Kind, stem
+from salesagent.reader.items import JOINERS, MEASURES, PICKERS, VERBS, Item, Kind, stem
 from salesagent.reader.rules import Rules
 from salesagent.semantics.period_phrases import parse_period
 from salesagent.spelling import plural, singular
@@ -146,19 +146,16 @@ class Phrases(Rules):
             kind = last
         is_seller = sentence.attached(word, Kind.SELL) or word.word.endswith(("selling", "popular"))
         if word.kind is Kind.WHICH:  # "which pub spent the most", but not "which is bigger, pubs or hotels"
-            is_seller = sentence.has(Kind.TOP) and len(sentence.all(Kind.VALUE)) == 1
+            is_seller = bool(kind and sentence.has(Kind.TOP) and not sentence.after(kind, *JOINERS))
         if kind and (kind.is_plural or word.kind is Kind.TOP or is_seller):  # "the best-selling bed"
             concept = self._kind_of(kind)
             if concept == "product" and (word.kind is Kind.HOW_MANY or not (kind.is_plural or is_seller)):
                 concept = None
             if not kind.is_plural and sentence.attached(kind, *MEASURES, Kind.TRAILER):  # "the highest retail sales"
                 concept = None
-        elif (
-            word.kind is Kind.TOP
-            and not kind
-            and (verb := sentence.items[0]).word in ("sold", "sells", "selling", "sell")
-        ):
-            concept = "product" if verb.follows("what", "whats") else None
+        elif word.kind is Kind.TOP and not kind and (verb := sentence.before(word, Kind.SELL, skip=(Kind.PERIOD,))):
+            asks_what = sentence.items[0].follows("what", "whats") and not sentence.has_before(verb, *MEASURES)
+            concept = "product" if asks_what and verb.word in ("sold", "sells", "selling", "sell") else None
         if concept and (names := vocabulary.dimension(concept)):
             noun = Item(Kind.NOUN, plural(concept) if kind and kind.is_plural else concept, names)
             sentence.items.insert(sentence.place(kind or word) + 1, noun)

@@ -141,6 +141,8 @@ class Timing(Rules):
         versus = sentence.before(item, Kind.VERSUS)
         if versus and versus.word in COMPARATIVES and sentence.has(Kind.OR):  # "did Ida or Tom sell more last year"
             return
+        if versus and versus.word == "compare" and item.follows("in", "for", "during"):  # "how do reps compare in May"
+            return
         is_reference = versus or (sentence.has(Kind.GROWTH) and ("from" in item.lead or item.word.startswith("since ")))
         is_reference = is_reference or (item.lead[-1:] == ["on"] and bool(sentence.before(item, Kind.GROWTH)))  # up on
         if is_reference and relative:  # "revenue vs last year"
