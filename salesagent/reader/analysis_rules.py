@@ -26,7 +26,6 @@ class AnalysisRules(Rules):
 
     def __init__(self, context: Context, agree: Agree) -> None:
         super().__init__(context)
-        self.context = context
         self.cues = self.sentence.take(Kind.CUE)
         self.tags = {cue.value for cue in self.cues}
         self.basis: MetricQuery | None = None  # what a follow-up can build on

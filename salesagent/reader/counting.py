@@ -1,6 +1,7 @@
-"""Turns nouns into metrics: "how many customers", "the most orders", "average invoice", "cost per order"."""
+"""Turns nouns into metrics: "how many customers", "the most orders"."""
 
 from salesagent.reader.items import COMPARATIVES, MEASURES, VERBS, Item, Kind, unplaced, use
+from salesagent.reader.ratios import Ratios
 from salesagent.reader.rules import Rules
 from salesagent.spelling import singular
 
@@ -10,9 +11,7 @@ _WINNING = {"get", "got", "gotten", "gain", "gained", "win", "won", "land", "lan
 
 class Counting(Rules):
     def read(self) -> None:
-        self._read_ratio()
-        self._read_average_order()
-        self._read_average_charge()
+        Ratios(self.context).read()
         self._read_standing()
         for asking in self.sentence.all(Kind.HOW_MANY, Kind.COUNT):
             self._read_count(asking)
@@ -61,24 +60,6 @@ class Counting(Rules):
                 use(asking, *(item for item in sentence.all(Kind.GROWTH) if item.word.startswith("gain")))
                 sentence.absorb(word, into=noun)
 
-    def _read_average_charge(self) -> None:
-        """Average freight is that of an order. An average discount may be that too, or a rate."""
-        sentence, vocabulary = self.sentence, self.vocabulary
-        for average in sentence.all(Kind.AVERAGE):
-            item, orders = sentence.attached(average, Kind.METRIC), vocabulary.metric("orders")
-            if item and item.value == vocabulary.metric("margin") and not sentence.before(average, Kind.OVER):
-                sentence.absorb(average, into=item)  # that of all the sales together
-                continue
-            if not (item and orders and vocabulary.is_money(item.value[0])):
-                continue
-            if item.value == vocabulary.metric("discounts") and not sentence.has(Kind.MONEY):
-                item.value = [f"{item.value[0]} / {whole}" for whole in (orders[0], vocabulary.revenue()[0])]
-            elif item.value in map(vocabulary.metric, ("shipping", "tax")):
-                item.value = [f"{name} / {orders[0]}" for name in item.value]
-            else:
-                continue
-            sentence.absorb(average, into=item)
-
     def count(self, noun: Item) -> None:
         """Make the noun the metric that counts it."""
         sentence, vocabulary, draft, name = self.sentence, self.vocabulary, self.draft, noun.value[0]
@@ -91,7 +72,7 @@ class Counting(Rules):
         on_file = [] if is_about_sales else [metric for metric in on_file if self._serves_the_question(metric, noun)]
         if is_about_sales and not distinct and vocabulary.is_a([name], "product") and vocabulary.metric("units"):
             # Cars sold are units. Products sold may be that too, or different products.
-            options = vocabulary.metric("units") + (in_sales if _says_product(noun) else [])
+            options = vocabulary.metric("units") + (in_sales if noun.says_product else [])
         else:
             options = on_file if on_file and sentence.has(Kind.ON_FILE) else on_file + in_sales
         if singular(noun.word) == "item" and sentence.before(noun, Kind.NUMBER):
@@ -231,63 +212,3 @@ class Counting(Rules):
         had_sales = any(item.word == "sales" and item.follows("had", "have") for item in sentence.all(Kind.METRIC))
         had_sales = had_sales or bool(sentence.says({"see", "saw", "seen"}) and self.draft.period)
         return (had_sales or sentence.has(*VERBS)) and not sentence.has(Kind.BY, Kind.EACH, Kind.SERIES)
-
-    def _read_ratio(self) -> None:
-        """ "Revenue per order" is one figure. "Revenue per rep" is one for each, unless an average is asked."""
-        sentence, vocabulary = self.sentence, self.vocabulary
-        average = next(iter(sentence.all(Kind.AVERAGE)), None)
-        for per in (item for item in sentence.all(Kind.BY) if item.word == "per"):
-            under = sentence.after(per, Kind.NOUN, Kind.METRIC)
-            over = sentence.before(per, Kind.METRIC, Kind.MONEY, Kind.BUY, Kind.NOUN, skip=(Kind.SELL, Kind.AVERAGE))
-            if not under or not over:
-                continue
-            if under.kind is Kind.METRIC:
-                divisors = [name for name in under.value if not vocabulary.is_money(name)]
-            else:
-                is_ratio = average or vocabulary.is_a(under.value, "order")
-                divisors = vocabulary.counters(under.value[0], dated=True) if is_ratio else []
-            if not (divisors and (dividends := self._as_dividends(over))):
-                if over.kind is Kind.NOUN and under.kind is Kind.NOUN and vocabulary.is_a(under.value, "order"):
-                    raise unplaced([over, per, under])
-                continue
-            if dividends[0] == divisors[0] or (over.word == "sale" and divisors != vocabulary.metric("orders")):
-                raise unplaced([over, per, under])
-            if not vocabulary.is_ratio(dividends[0]):
-                dividends = [f"{name} / {divisors[0]}" for name in dividends]
-            elif not (vocabulary.semantics.metrics[dividends[0]].formula or "").endswith(f"/ {divisors[0]}"):
-                raise unplaced([over, per, under])  # but "average price per unit" only says it twice
-            over.kind, over.value = Kind.METRIC, dividends
-            sentence.items = [item for item in sentence.items if item not in (per, under)]
-            use(average, sentence.before(over, Kind.HOW_MANY))
-            return
-
-    def _as_dividends(self, item: Item) -> list[str]:
-        vocabulary = self.vocabulary
-        if item.kind is not Kind.NOUN:
-            return list(item.value) if item.kind is Kind.METRIC else vocabulary.metric("revenue")
-        if vocabulary.is_a(item.value, "product"):
-            return [] if _says_product(item) else vocabulary.metric("units")
-        if not vocabulary.is_a(item.value, "order"):
-            return []
-        # "Orders per customer" counts them, but "the average sale per invoice" is an amount.
-        if item.word == "sale":
-            return vocabulary.metric("revenue")
-        return vocabulary.counters(item.value[0], dated=True) if item.is_plural else []
-
-    def _read_average_order(self) -> None:
-        sentence, names = self.sentence, self.vocabulary.metric("average order value")
-        for average in sentence.all(Kind.AVERAGE):
-            noun = sentence.after(average, Kind.NOUN, skip=(Kind.VALUE, Kind.MONEY, Kind.PERIOD, Kind.SELL))
-            if names and noun and self.vocabulary.is_a(noun.value, "order") and self._is_one_of_them(noun):
-                noun.kind, noun.value = Kind.METRIC, names
-                sentence.absorb(average, into=noun)
-                if (size := sentence.attached(noun, Kind.TRAILER)) and size.word == "size":
-                    use(size)
-
-    def _is_one_of_them(self, noun: Item) -> bool:
-        """As in "the average value of orders", and not "average orders"."""
-        return not noun.is_plural or bool(self.sentence.before(noun, Kind.MONEY, skip=(Kind.VALUE, Kind.PERIOD)))
-
-
-def _says_product(noun: Item) -> bool:
-    return singular(noun.word) in ("product", "sku")

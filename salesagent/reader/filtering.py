@@ -1,39 +1,19 @@
-"""The values that a question names: which rows count, which are left out, and which are the part of a share."""
+"""The values that a question names: which rows count, and which are left out."""
 
-from dataclasses import dataclass
-
-from salesagent.formatting import listing
+from salesagent.reader.belonging import Belonging
 from salesagent.reader.items import (
     COMPARATIVES,
     JOINERS,
-    MARKERS,
     PICKERS,
     VERBS,
     Item,
     Kind,
-    NotUnderstood,
     unplaced,
     use,
 )
-from salesagent.reader.names import Matches
 from salesagent.reader.rules import Context, Rules
-from salesagent.reader.vocabulary import COUPONS
-from salesagent.semantics.model import spoken
+from salesagent.reader.shares import Run, Shares
 from salesagent.semantics.query import Filter
-
-_LINKS = {"is", "are", "was", "were", "from", "come", "comes", "came", "went", "to", "does", "did", "do", "through"}
-
-# The words that a dimension's name may have, for "paid by" or "used" to be said of its values.
-_VIA = {"pay": ("pay", "tender"), "ship": ("ship", "delivery"), "bill": ("bill",), "use": (*COUPONS, "pay", "tender")}
-_DESTINATIONS = ("country", "state", "province", "city", "region")
-
-
-@dataclass(eq=False)
-class Run:
-    """Values that are listed together, as in "France, Spain and Italy"."""
-
-    items: list[Item]
-    options: list[Filter]  # one for each dimension that has them all
 
 
 class Filtering(Rules):
@@ -42,10 +22,7 @@ class Filtering(Rules):
         self._runs: list[Run] = []
 
     def read(self) -> None:
-        for word in self.sentence.all(Kind.VIA):
-            self._read_via(word)
-        for item in self.sentence.all(Kind.VALUE):
-            item.value = self._as_its_noun_says(item)
+        Belonging(self.context).read()
         for items in self._listed_together():
             self._read_run(items)
         included = [run.options[0].dimension for run in self._runs if not run.options[0].exclude]
@@ -57,7 +34,7 @@ class Filtering(Rules):
     def finish(self) -> None:
         """Once the groups are known."""
         sentence, draft = self.sentence, self.draft
-        parts, is_combined = self._read_share(), bool(sentence.take(Kind.COMBINED))
+        parts, is_combined = Shares(self.context).read(self._runs), bool(sentence.take(Kind.COMBINED))
         for run in self._runs:
             (draft.parts if run in parts else draft.filters).append(run.options)
             joiners = [item for item in sentence.between(run.items[0], run.items[-1]) if item.kind in JOINERS]
@@ -95,23 +72,6 @@ class Filtering(Rules):
         picks_groups = draft.count_groups or draft.thresholds or (draft.ranking and draft.groups)
         is_combined = is_combined or sentence.asks_for_a_total
         return not (is_combined or picks_groups or Kind.OR in joiners)
-
-    def _read_via(self, word: Item) -> None:
-        """ "Paid by card" and "shipped to France" name the value's dimension. With a period, also a date."""
-        sentence, vocabulary = self.sentence, self.vocabulary
-        after = sentence.after(word, Kind.VALUE, skip=(Kind.NOUN,))
-        if not (value := after or (sentence.before(word, Kind.VALUE) if word.value == "use" else None)):
-            return
-        fitting = [name for name in value.value if any(vocabulary.is_called(name, part) for part in _VIA[word.value])]
-        if word.word.endswith(" to") and word.value == "ship":
-            fitting = fitting or [name for name in value.value if name in _DESTINATIONS and len(value.value) == 1]
-        # The sales that went to France in May are May's sales. The orders may be those that left in May.
-        is_dated_otherwise = word.value == "ship" and self.draft.period and vocabulary.has_shipping_date
-        is_of_sales = any(item.value == vocabulary.metric("revenue") for item in sentence.all(Kind.METRIC))
-        if fitting and (is_of_sales or not is_dated_otherwise):
-            value.value = {name: value.value[name] for name in fitting}
-            value.lead = word.lead + value.lead if after else value.lead
-            sentence.items.remove(word)
 
     def _listed_together(self) -> list[list[Item]]:
         sentence = self.sentence
@@ -162,51 +122,6 @@ class Filtering(Rules):
         values = {name: tuple(value for item in items for value in item.value[name]) for name in dimensions}
         self._runs.append(Run(items, [Filter(name, values[name], bool(marker)) for name in dimensions]))
 
-    def _as_its_noun_says(self, item: Item) -> Matches:
-        """Settle a value's dimension by the noun beside it: "category Toys", "Texas buyers"."""
-        sentence, matches = self.sentence, item.value
-        left = None if item.follows(",") else sentence.before(item, Kind.NOUN, skip=(Kind.EXCEPT, Kind.ON_FILE))
-        nouns = [noun for noun in (sentence.attached(item, Kind.NOUN), left) if noun]
-        is_size = all(name.endswith("size") for name in matches) and len(item.text) > 3
-        if is_size and nouns and not nouns[0].lead and self._is_sized_otherwise(nouns[0], matches):
-            raise unplaced([item, nouns[0]])  # "large orders" are not orders of a large pizza
-        for noun in nouns:
-            if own := [name for name in matches if name in noun.value or self._also_goes_by(name, noun)]:
-                noun.used |= not self._is_group(noun)
-                return {name: matches[name] for name in own}
-        usual = [name for name in matches if self.names.is_primary(name) or self.names.yes(name)]
-        if not (meant := self._of_entity(nouns[0], list(matches), usual) if nouns else usual):
-            where = listing([spoken(name) for name in matches], "or")
-            raise NotUnderstood(f'The data has "{item.text}" only as a {where}. If that is what you mean, say so.')
-        return {name: matches[name] for name in meant}
-
-    def _also_goes_by(self, name: str, noun: Item) -> bool:
-        """ "Fulfilled by Amazon" is about the fulfilment, whatever else is called that."""
-        is_attribute = not self.vocabulary.is_entity(noun.value[0]) and not self._is_group(noun)
-        return is_attribute and self.vocabulary.is_called(name, noun.word.split()[0])
-
-    def _is_sized_otherwise(self, noun: Item, matches: Matches) -> bool:
-        concept = next((name for name in ("order", "customer") if self.vocabulary.is_a(noun.value, name)), None)
-        return bool(concept) and not any(name.startswith(("customer", "company", "deal")) for name in matches)
-
-    def _of_entity(self, noun: Item, dimensions: list[str], usual: list[str]) -> list[str]:
-        vocabulary, entity = self.vocabulary, noun.value[0]
-        if not vocabulary.is_entity(entity) or vocabulary.is_a([entity], "order"):
-            return usual
-        related = [name for name in dimensions if vocabulary.describes(name, entity)]
-        named_for_it = [name for name in related if name.startswith(entity)]
-        is_adjective = not noun.lead and noun.is_plural and self.sentence.before(noun, Kind.VALUE)
-        if is_adjective and vocabulary.is_a([entity], "product") and not set(related) & set(usual):
-            return list(dict.fromkeys(related + usual))  # "German products": made there, or sold there?
-        if vocabulary.is_a([entity], "customer", "product"):
-            return named_for_it or [name for name in related if name in usual] or usual or related
-        if self._is_group(noun):  # "top reps in France": who sold there, or who live there?
-            return list(dict.fromkeys(usual + related))
-        return named_for_it or related or usual
-
-    def _is_group(self, noun: Item) -> bool:
-        return bool(self.sentence.before(noun, *MARKERS, skip=(Kind.NUMBER,)))
-
     def _broadest(self, names: list[str]) -> list[str]:
         """A country and not a song of the same name; a band and not its album or a composer."""
         names = [name for name in names if self.names.is_small(name)] or names
@@ -222,48 +137,3 @@ class Filtering(Rules):
                 if name not in things and not self.names.is_small(name) and self.vocabulary.is_about_products(name)
             }
         return [name for name in names if name not in narrower]
-
-    # Shares
-
-    def _read_share(self) -> list[Run]:
-        """Return the runs whose share is asked for. Without any, it is each group's share."""
-        sentence, draft = self.sentence, self.draft
-        if not (shares := sentence.take(Kind.SHARE)):
-            return []
-        if draft.compare:  # a percent change
-            if not all(item.word.startswith(("%", "p")) and "portion" not in item.word for item in shares):
-                raise unplaced(shares)  # a change of share is something else
-            return []
-        share = shares[0]
-        parts = [run for run in self._runs if self._is_part(run.items[0], share)]
-        if not (parts or draft.groups or draft.week_split) and len(self._runs) == 1:
-            parts = self._runs
-        wants_each = any(len(run.items) > 1 for run in parts) and sentence.has(Kind.EACH, Kind.VERSUS)
-        is_split = draft.groups or draft.week_split or (self.earlier and len(self.earlier.dimensions) == 1)
-        has_nothing_to_share = not (parts or is_split or (draft.grain and not self._runs))
-        # "What share comes from the top 10" wants one figure, and not a list.
-        is_of_a_ranking = not parts and any(
-            sentence.has_before(i, Kind.SHARE) for i in sentence.items if i.kind is Kind.TOP
-        )
-        has_unclear_whole = len(draft.groups) + bool(draft.week_split) > 1 and not parts  # of all, or of each region?
-        if wants_each or has_nothing_to_share or has_unclear_whole or is_of_a_ranking:
-            raise unplaced(shares)
-        use(*(sentence.before(run.items[0], Kind.THAT) for run in parts))  # "% of units that were toys"
-        draft.share = not parts
-        return parts
-
-    def _is_part(self, value: Item, share: Item) -> bool:
-        """ "Toys' share of revenue" and "share of revenue from toys", as against "share of revenue in Europe"."""
-        sentence = self.sentence
-        if sentence.place(value) < sentence.place(share):
-            return not value.follows("in") and not share.follows(",")
-        between = sentence.between(share, value)
-        if not between and (whose := sentence.after(value, Kind.VALUE)):  # "the share of toys in Europe's revenue"
-            return whose.follows("in")
-        if not (whole := next((item for item in between if item.kind in (Kind.METRIC, Kind.NOUN, Kind.MONEY)), None)):
-            return False
-        after_whole = sentence.between(whole, value)
-        if any(item.kind is Kind.VALUE for item in after_whole):
-            after_whole = []
-        is_linked = any(item.follows(*_LINKS) for item in [*after_whole, value])
-        return is_linked or not value.follows("in", "for", "within", "among", "at", "on", "of", "across", ",")

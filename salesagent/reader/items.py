@@ -96,6 +96,11 @@ class Item:
     def is_unknown(self) -> bool:
         return self.kind is Kind.UNKNOWN or (self.kind is Kind.NOUN and not self.value)
 
+    @property
+    def says_product(self) -> bool:
+        """Which may be a kind of thing that is sold, where a car or an item is one unit."""
+        return singular(self.word) in ("product", "sku")
+
     def follows(self, *words: str) -> bool:
         """Whether any of these is among the fillers just before it."""
         return not set(words).isdisjoint(self.lead)

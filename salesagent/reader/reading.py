@@ -11,7 +11,6 @@ from salesagent.reader.calling import AnalysisCall, cued_tools, read_call, words
 from salesagent.reader.counting import Counting
 from salesagent.reader.draft import Draft
 from salesagent.reader.filtering import Filtering
-from salesagent.reader.flags import Flags
 from salesagent.reader.grouping import Grouping
 from salesagent.reader.items import BREAKDOWNS, Item, Kind, NotUnderstood, Sentence, unplaced, use
 from salesagent.reader.measures import Measures
@@ -118,7 +117,6 @@ class Reader:
             Counting(context),
             Grouping(context),
         )
-        Flags(context).read()
         for rules in (Phrases(context), averages, Weekdays(context), Timing(context), filtering, counting, grouping):
             rules.read()
         Measures(context).read()

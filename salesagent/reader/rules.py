@@ -24,6 +24,7 @@ class Rules:
     """They move what they can place from the sentence to the draft, and raise `NotUnderstood` on a trap."""
 
     def __init__(self, context: Context) -> None:
+        self.context = context
         self.sentence = context.sentence
         self.draft = context.draft
         self.vocabulary = context.vocabulary

@@ -43,7 +43,7 @@ FILE = """
       state: {sql: buyers.state}
       buying_group: {sql: buyers.chain}
       location: {sql: sales.location}
-      store_2: {sql: sales.mode, only_when_named: true}
+      location_2: {sql: sales.mode, only_when_named: true}
       tech: {sql: sales.tech}
       rush: {sql: sales.rush}
       priority: {sql: sales.priority}
@@ -73,7 +73,7 @@ revenue for the Business style => revenue | style is Business
 how much business did we do => revenue
 table sales => revenue | wine is Captain Table
 a table of sales by tech => revenue by tech
-store 2 revenue => revenue | location is 2
+location 2 revenue => revenue | location is 2
 branch A sales => revenue | location is A
 what was revenue => revenue
 how many rush orders => orders | rush is Y
@@ -100,6 +100,13 @@ sales shipped to Ohio in 2026 => revenue | state is OH
 how many pubs bought something in 2026 => customers | customer type is Pub
 could I get the number of purchasing customers => customers
 average pre-tax invoice amount => average order value
+which pub bought the most Red => revenue by customer, top 1 | customer type is Pub | style is Red
+the best-selling red => revenue by wine, top 1 | style is Red
+what did the winery make => revenue
+Dr Eva's sales => revenue | tech is Eva
+who got the most discounts => discounts by customer, top 1
+average invoice per tech => average order value by tech
+February by tech => revenue by tech
 our single biggest day => revenue by day, top 1
 how much did we take on Saturdays and Sundays => revenue | on weekends
 """

@@ -1,0 +1,90 @@
+"""What a question leaves unsaid: the units of "most popular", the customers of "top 5 dealers"."""
+
+from salesagent.reader.items import JOINERS, MEASURES, VERBS, Item, Kind
+from salesagent.reader.rules import Rules
+from salesagent.spelling import plural
+
+_IMPLIED = {
+    **dict.fromkeys(("often", "frequently", "frequent", "used", "common"), "orders"),
+    **dict.fromkeys(("popular", "sold", "moving"), "units"),
+}
+
+
+class Implied(Rules):
+    def read(self) -> None:
+        sentence = self.sentence
+        for top in sentence.all(Kind.TOP):
+            self._supply_metric(top)
+        for word in sentence.all(Kind.WHICH, Kind.TOP, Kind.HOW_MANY):
+            if not (self.earlier or sentence.has(Kind.NOUN, Kind.GRAIN, Kind.SERIES, Kind.WHO, Kind.WEEKDAY)):
+                self._supply_noun(word)
+
+    def _supply_metric(self, top: Item) -> None:
+        sentence = self.sentence
+        implied = next((_IMPLIED[word] for word in top.word.split() if word in _IMPLIED), None)
+        if implied == "units" and any(self._is_chosen_per_order(noun) for noun in sentence.all(Kind.NOUN)):
+            implied = "orders"
+        value = sentence.attached(top, Kind.VALUE)
+        is_countable = value and (value.is_plural or self.vocabulary.is_a(list(value.value), "product"))
+        if top.word in ("most", "fewest") and value and is_countable and sentence.before(top, *VERBS):
+            implied = "units" if all(map(self.vocabulary.is_about_products, value.value)) else None  # "the most tents"
+        if implied and not sentence.has(Kind.METRIC, Kind.MONEY):
+            top.kind = Kind.TOP if self.vocabulary.metric(implied) else Kind.UNKNOWN
+            sentence.items += [
+                Item(Kind.METRIC, implied, names) for names in [self.vocabulary.metric(implied)] if names
+            ]
+        elif top.word.endswith(("seller", "sellers")) and not sentence.after(top, Kind.NOUN):
+            # "Our best seller" is a product, unless the question asks who.
+            concept = "rep" if sentence.has(Kind.WHO) else "product"
+            noun = Item(Kind.NOUN, top.word.split()[-1], self.vocabulary.dimension(concept))
+            is_group_named = any(sentence.before(other, Kind.WHICH) for other in sentence.all(Kind.NOUN))
+            if noun.value and not is_group_named:
+                sentence.items.insert(sentence.place(top) + 1, noun)
+
+    def _is_chosen_per_order(self, noun: Item) -> bool:
+        """The most popular payment method is that of the most orders."""
+        return any(word in name for name in noun.value for word in ("pay", "tender", "ship", "method", "channel"))
+
+    def _supply_noun(self, word: Item) -> None:
+        """ "Top 5 dealers" are customers, and "top 3 accessories" and "what sold best" are products."""
+        sentence, value = self.sentence, self._value_after(word)
+        if value:
+            concept = self._asked_for(word, value)
+        else:
+            verb = sentence.before(word, Kind.SELL, skip=(Kind.PERIOD,)) if word.kind is Kind.TOP else None
+            asks_what = verb and sentence.items[0].follows("what", "whats") and not sentence.has_before(verb, *MEASURES)
+            concept = "product" if verb and asks_what and verb.word in ("sold", "sells", "selling", "sell") else None
+        if concept and (names := self.vocabulary.dimension(concept)):
+            noun = Item(Kind.NOUN, plural(concept) if value and value.is_plural else concept, names)
+            sentence.items.insert(sentence.place(value or word) + 1, noun)
+
+    def _value_after(self, word: Item) -> Item | None:
+        """The "toys" of "top 5 dog toys"."""
+        value, following = None, self.sentence.after(word, Kind.VALUE, skip=(Kind.NUMBER, Kind.SELL))
+        while following and not following.lead:
+            value, following = following, self.sentence.after(following, Kind.VALUE, skip=(Kind.OR,))
+        return value
+
+    def _asked_for(self, word: Item, value: Item) -> str | None:
+        sentence, concept = self.sentence, self._kind_of(value)
+        if word.kind is Kind.HOW_MANY:  # of goods it asks for units
+            return concept if value.is_plural and concept != "product" else None
+        if value.is_plural:
+            return concept
+        if sentence.attached(value, *MEASURES, Kind.TRAILER):  # "the highest retail sales"
+            return None
+        if word.kind is Kind.WHICH:  # "which pub spent the most", but not "which pub or hotel"
+            return concept if sentence.has(Kind.TOP) and not sentence.after(value, *JOINERS) else None
+        is_seller = sentence.attached(word, Kind.SELL) or word.word.endswith(("selling", "popular"))
+        return concept if is_seller or concept != "product" else None  # "the best-selling bed", but not "top Footwear"
+
+    def _kind_of(self, value: Item) -> str | None:
+        """What "pubs" are, if Pub is a type of customer or of outlet."""
+        vocabulary = self.vocabulary
+        for concept in () if vocabulary.is_a(list(value.value), "customer", "store", "rep") else ("customer", "store"):
+            if all(vocabulary.classifies(name, concept) for name in value.value):
+                return concept
+        if all(name.startswith("segment") for name in value.value):
+            return "customer"
+        is_group_of_goods = all(map(vocabulary.is_about_products, value.value))
+        return "product" if is_group_of_goods and not vocabulary.is_a(list(value.value), "product") else None

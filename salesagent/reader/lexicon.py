@@ -1,0 +1,141 @@
+"""What one database's metrics and dimensions are called."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+
+from salesagent.reader.items import Kind, stem
+from salesagent.reader.words import (
+    BUSINESSES,
+    DIMENSION_SYNONYMS,
+    KEYWORDS,
+    METRIC_SYNONYMS,
+    ORDINARY,
+    SOLD_IN,
+    STAND_INS,
+)
+from salesagent.semantics.layer import SemanticLayer
+from salesagent.semantics.model import Dimension, Metric, spoken
+from salesagent.semantics.period_phrases import PERIOD_WORDS
+from salesagent.spelling import name_words, phrase_key, plural, singular
+
+COUPONS = ("coupon", "voucher", "promo", "promotion", "discount")
+_READ_IN_PARTS = ("revenue before tax", "revenue before shipping")
+_OWNERS = {"order", "sale", "product", "customer"}  # a word that many dimensions' names begin with tells nothing
+
+
+class Lexicon:
+    def __init__(self, layer: SemanticLayer) -> None:
+        self.semantics = layer.semantics
+        self._tables = layer.graph.tables() | {layer.graph.node(name).table for name in self.semantics.facts}
+        self._own_phrases = _phrases(self.semantics.dimensions, {}, {})
+        self.dimensions = _phrases(self.semantics.dimensions, DIMENSION_SYNONYMS, STAND_INS)
+        self.metrics = _phrases(self.semantics.metrics, METRIC_SYNONYMS, {})
+        self._add_implied_words()
+        others = set(layer.database.catalog().visible_tables) - layer.graph.tables()
+        titles = (stem(" ".join(name_words(table.name))) for table in others if table.kind == "table")
+        self.other_tables = {title for title in titles if " " in title and self._is_near_a_metric(title)}
+        self.nouns = PERIOD_WORDS.union(*map(str.split, [*self.metrics, *self.dimensions]))
+        self.words = self.nouns | {phrase for phrase in KEYWORDS if " " not in phrase}
+
+    def _add_implied_words(self) -> None:
+        dimensions, products = self.semantics.dimensions, self.dimension("product")
+        if not products and "unit" in self.metrics:
+            self.metrics.setdefault("item", self.metrics["unit"])
+        if any("title" in dimensions[name].sql.lower() for name in products):
+            self.dimensions.setdefault("title", products)
+        if (customers := self.dimension("customer")) and any("loyalty" in name for name in dimensions):
+            self.dimensions = {"loyalty member": customers, "loyalty customer": customers} | self.dimensions
+
+    def _is_near_a_metric(self, title: str) -> bool:
+        """Whether a table's name would be misread as a metric and a verb."""
+        first, _, rest = title.partition(" ")
+        return first in self.metrics and rest in KEYWORDS
+
+    @cached_property
+    def spellings(self) -> frozenset[str]:
+        """What a mistyped word may be."""
+        phrases = (phrase for phrase, (kind, _) in KEYWORDS.items() if kind is Kind.TOP)  # "most valuable"
+        in_phrases = {word for phrase in phrases for word in phrase.split() if len(word) > 6}
+        return self.words | {plural(word) for word in self.nouns if len(word) > 3} | in_phrases | {"many", "much"}
+
+    def metric(self, concept: str) -> list[str]:
+        """The metrics that go by a name such as "revenue"."""
+        return self.metrics.get(stem(concept), [])
+
+    def dimension(self, concept: str) -> list[str]:
+        return self.dimensions.get(concept, [])
+
+    def is_a(self, names: list[str], *concepts: str) -> bool:
+        return any(name in self.dimension(concept) for concept in concepts for name in names)
+
+    def is_plain_english(self, phrase: str) -> bool:
+        """Whether each of its words is one that questions use."""
+        return all(word in ORDINARY or word in self.words or singular(word) in self.nouns for word in phrase.split())
+
+    def shortened_to(self, word: str) -> list[str]:
+        """The one dimension that a word is short for: "size" for pizza size, "manuf" for manufacturer."""
+        word, dimensions = singular(word), self.semantics.dimensions
+        found = [name for name in dimensions if singular(name).endswith(f"_{word}")]
+        if not found and len(word) > 3 and word not in ORDINARY:
+            found = [name for name in dimensions if name.startswith(word) and "_" not in name]
+        found = [name for name in found if not dimensions[name].only_when_named] or found
+        # A tax category is not what is meant by a category, nor a shipment state by a state.
+        return found if len(found) == 1 and word not in DIMENSION_SYNONYMS else []
+
+    def is_called(self, name: str, word: str) -> bool:
+        """Whether the word, in some form, is in the dimension's name: "payments" in pay method."""
+        own = {_root(part) for phrase in self._phrases_for(name) for part in phrase.split() if part not in _OWNERS}
+        is_a_place_of_business = singular(word) in BUSINESSES and self.is_a([name], "store")
+        is_a_code = singular(word) == "code" and not own.isdisjoint(COUPONS)
+        return _root(word) in own or is_a_place_of_business or is_a_code
+
+    def is_borrowed(self, phrase: str) -> bool:
+        """Whether only common usage makes it a dimension's name."""
+        return stem(phrase) not in self._own_phrases
+
+    def is_sold_in(self, container: str) -> bool:
+        names = " ".join([*self.semantics.dimensions, *(table.name.lower() for table in self._tables)])
+        return any(goods in names for goods in SOLD_IN.get(container, []))
+
+    def classifies(self, name: str, concept: str) -> bool:
+        """Whether it goes by a name such as "account type", where an account is a customer."""
+        words = {word for phrase in self._phrases_for(name) for word in phrase.split()[:-1]}
+        return any(self.is_a(self.dimension(word), concept) for word in words)
+
+    def _phrases_for(self, name: str) -> list[str]:
+        return [spoken(name), *(phrase for phrase, names in self._own_phrases.items() if name in names)]
+
+
+def _root(word: str) -> str:
+    """What "shipping", "shipped" and "shipments" share."""
+    return re.sub(r"(?<=\w{3})(?:(?<=(\w))\1)?(?:ment|ing|ed|er)$", "", singular(word))
+
+
+def _phrases(
+    parts: Mapping[str, Metric | Dimension], common: dict[str, list[str]], stand_ins: dict[str, list[str]]
+) -> dict[str, list[str]]:
+    """A phrase means what has it as its name; failing that, as a synonym; failing that, by common usage."""
+    named: dict[str, list[str]] = {}
+    declared: dict[str, list[str]] = {}
+    for name, part in parts.items():
+        numbered = re.fullmatch(r"(.+)_\d+s?", name)
+        if not (numbered and numbered[1] in parts):  # "store 2" is a store, and not the second dimension of that name
+            for spelling in {phrase_key(name), " ".join(name_words(name))}:
+                named.setdefault(stem(phrase_key(spelling)), []).append(name)
+        synonyms = (synonym for synonym in part.synonyms if synonym not in _READ_IN_PARTS)
+        for synonym in dict.fromkeys(stem(phrase_key(synonym)) for synonym in synonyms):
+            declared.setdefault(synonym, []).append(name)
+    phrases = declared | named
+    for head, others in stand_ins.items():
+        if meant := next(filter(None, map(phrases.get, [head, *others])), None):
+            phrases[head] = meant
+    for head, others in common.items():
+        if meant := phrases.get(stem(head)):
+            phrases = dict.fromkeys(map(stem, others), meant) | phrases
+            # A customer type is also a client type.
+            longer = {
+                phrase.removeprefix(head): names for phrase, names in phrases.items() if phrase.startswith(f"{head} ")
+            }
+            phrases = {stem(other) + rest: names for rest, names in longer.items() for other in others} | phrases
+    return phrases

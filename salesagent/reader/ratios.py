@@ -1,0 +1,85 @@
+"""One metric over another: "cost per order", "average invoice", "average freight"."""
+
+from salesagent.reader.items import Item, Kind, unplaced, use
+from salesagent.reader.rules import Rules
+
+
+class Ratios(Rules):
+    def read(self) -> None:
+        self._read_ratio()
+        self._read_average_order()
+        self._read_average_charge()
+
+    def _read_ratio(self) -> None:
+        """ "Revenue per order" is one figure. "Revenue per rep" is one for each, unless an average is asked."""
+        sentence, vocabulary = self.sentence, self.vocabulary
+        average = next(iter(sentence.all(Kind.AVERAGE)), None)
+        for per in (item for item in sentence.all(Kind.BY) if item.word == "per"):
+            under = sentence.after(per, Kind.NOUN, Kind.METRIC)
+            over = sentence.before(per, Kind.METRIC, Kind.MONEY, Kind.BUY, Kind.NOUN, skip=(Kind.SELL, Kind.AVERAGE))
+            if not under or not over:
+                continue
+            if under.kind is Kind.METRIC:
+                divisors = [name for name in under.value if not vocabulary.is_money(name)]
+            else:
+                is_ratio = average or vocabulary.is_a(under.value, "order")
+                divisors = vocabulary.counters(under.value[0], dated=True) if is_ratio else []
+            if not (divisors and (dividends := self._as_dividends(over))):
+                if over.kind is Kind.NOUN and under.kind is Kind.NOUN and vocabulary.is_a(under.value, "order"):
+                    raise unplaced([over, per, under])
+                continue
+            if dividends[0] == divisors[0] or (over.word == "sale" and divisors != vocabulary.metric("orders")):
+                raise unplaced([over, per, under])
+            if not vocabulary.is_ratio(dividends[0]):
+                dividends = [f"{name} / {divisors[0]}" for name in dividends]
+            elif not (vocabulary.semantics.metrics[dividends[0]].formula or "").endswith(f"/ {divisors[0]}"):
+                raise unplaced([over, per, under])  # but "average price per unit" only says it twice
+            over.kind, over.value = Kind.METRIC, dividends
+            sentence.items = [item for item in sentence.items if item not in (per, under)]
+            use(average, sentence.before(over, Kind.HOW_MANY))
+            return
+
+    def _as_dividends(self, item: Item) -> list[str]:
+        vocabulary = self.vocabulary
+        if item.kind is not Kind.NOUN:
+            return list(item.value) if item.kind is Kind.METRIC else vocabulary.metric("revenue")
+        if vocabulary.is_a(item.value, "product"):
+            return [] if item.says_product else vocabulary.metric("units")
+        if not vocabulary.is_a(item.value, "order"):
+            return []
+        # "Orders per customer" counts them, but "the average sale per invoice" is an amount.
+        if item.word == "sale":
+            return vocabulary.metric("revenue")
+        return vocabulary.counters(item.value[0], dated=True) if item.is_plural else []
+
+    def _read_average_order(self) -> None:
+        sentence, names = self.sentence, self.vocabulary.metric("average order value")
+        for average in sentence.all(Kind.AVERAGE):
+            noun = sentence.after(average, Kind.NOUN, skip=(Kind.VALUE, Kind.MONEY, Kind.PERIOD, Kind.SELL))
+            if names and noun and self.vocabulary.is_a(noun.value, "order") and self._is_one_of_them(noun):
+                noun.kind, noun.value = Kind.METRIC, names
+                sentence.absorb(average, into=noun)
+                if (size := sentence.attached(noun, Kind.TRAILER)) and size.word == "size":
+                    use(size)
+
+    def _is_one_of_them(self, noun: Item) -> bool:
+        """As in "the average value of orders", and not "average orders"."""
+        return not noun.is_plural or bool(self.sentence.before(noun, Kind.MONEY, skip=(Kind.VALUE, Kind.PERIOD)))
+
+    def _read_average_charge(self) -> None:
+        """Average freight is that of an order. An average discount may be that too, or a rate."""
+        sentence, vocabulary = self.sentence, self.vocabulary
+        for average in sentence.all(Kind.AVERAGE):
+            item, orders = sentence.attached(average, Kind.METRIC), vocabulary.metric("orders")
+            if item and item.value == vocabulary.metric("margin") and not sentence.before(average, Kind.OVER):
+                sentence.absorb(average, into=item)  # that of all the sales together
+                continue
+            if not (item and orders and vocabulary.is_money(item.value[0])):
+                continue
+            if item.value == vocabulary.metric("discounts") and not sentence.has(Kind.MONEY):
+                item.value = [f"{item.value[0]} / {whole}" for whole in (orders[0], vocabulary.revenue()[0])]
+            elif item.value in map(vocabulary.metric, ("shipping", "tax")):
+                item.value = [f"{name} / {orders[0]}" for name in item.value]
+            else:
+                continue
+            sentence.absorb(average, into=item)

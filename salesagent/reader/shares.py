@@ -1,0 +1,67 @@
+"""Shares: which values of a question are the part, and which narrow the whole."""
+
+from dataclasses import dataclass
+
+from salesagent.reader.items import (
+    Item,
+    Kind,
+    unplaced,
+    use,
+)
+from salesagent.reader.rules import Rules
+from salesagent.semantics.query import Filter
+
+_LINKS = {"is", "are", "was", "were", "from", "come", "comes", "came", "went", "to", "does", "did", "do", "through"}
+
+
+@dataclass(eq=False)
+class Run:
+    """Values that are listed together, as in "France, Spain and Italy"."""
+
+    items: list[Item]
+    options: list[Filter]  # one for each dimension that has them all
+
+
+class Shares(Rules):
+    def read(self, runs: list[Run]) -> list[Run]:
+        """Return the runs whose share is asked for. Without any, it is each group's share."""
+        sentence, draft = self.sentence, self.draft
+        if not (shares := sentence.take(Kind.SHARE)):
+            return []
+        if draft.compare:  # a percent change
+            if not all(item.word.startswith(("%", "p")) and "portion" not in item.word for item in shares):
+                raise unplaced(shares)  # a change of share is something else
+            return []
+        share = shares[0]
+        parts = [run for run in runs if self._is_part(run.items[0], share)]
+        if not (parts or draft.groups or draft.week_split) and len(runs) == 1:
+            parts = runs
+        wants_each = any(len(run.items) > 1 for run in parts) and sentence.has(Kind.EACH, Kind.VERSUS)
+        is_split = draft.groups or draft.week_split or (self.earlier and len(self.earlier.dimensions) == 1)
+        has_nothing_to_share = not (parts or is_split or (draft.grain and not runs))
+        # "What share comes from the top 10" wants one figure, and not a list.
+        is_of_a_ranking = not parts and any(
+            sentence.has_before(i, Kind.SHARE) for i in sentence.items if i.kind is Kind.TOP
+        )
+        has_unclear_whole = len(draft.groups) + bool(draft.week_split) > 1 and not parts  # of all, or of each region?
+        if wants_each or has_nothing_to_share or has_unclear_whole or is_of_a_ranking:
+            raise unplaced(shares)
+        use(*(sentence.before(run.items[0], Kind.THAT) for run in parts))  # "% of units that were toys"
+        draft.share = not parts
+        return parts
+
+    def _is_part(self, value: Item, share: Item) -> bool:
+        """ "Toys' share of revenue" and "share of revenue from toys", as against "share of revenue in Europe"."""
+        sentence = self.sentence
+        if sentence.place(value) < sentence.place(share):
+            return not value.follows("in") and not share.follows(",")
+        between = sentence.between(share, value)
+        if not between and (whose := sentence.after(value, Kind.VALUE)):  # "the share of toys in Europe's revenue"
+            return whose.follows("in")
+        if not (whole := next((item for item in between if item.kind in (Kind.METRIC, Kind.NOUN, Kind.MONEY)), None)):
+            return False
+        after_whole = sentence.between(whole, value)
+        if any(item.kind is Kind.VALUE for item in after_whole):
+            after_whole = []
+        is_linked = any(item.follows(*_LINKS) for item in [*after_whole, value])
+        return is_linked or not value.follows("in", "for", "within", "among", "at", "on", "of", "across", ",")

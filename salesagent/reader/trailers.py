@@ -1,0 +1,61 @@
+"""Words that lean on their neighbour: "client country", "the Acme brand", "bought something"."""
+
+from salesagent.reader.items import VERBS, Item, Kind, stem
+from salesagent.reader.rules import Rules
+from salesagent.spelling import singular
+
+
+class Trailers(Rules):
+    def read(self) -> None:
+        sentence = self.sentence
+        for noun in sentence.all(Kind.NOUN, Kind.TRAILER):
+            self._join_owner(noun)
+        for word in sentence.all(Kind.TRAILER):
+            if stem(word.word) == "member" and (customer := self.vocabulary.dimension("customer")):
+                word.kind, word.value = Kind.NOUN, customer
+            elif word.word.startswith("cost") and self._is_cost_of_sales(word):
+                word.kind, word.value = Kind.METRIC, self.vocabulary.metric("cost")
+            elif self._adds_nothing(word):
+                sentence.items.remove(word)
+
+    def _join_owner(self, noun: Item) -> None:
+        """ "Client country" and "the customer's state" are each one dimension."""
+        owner = self.sentence.before(noun, Kind.NOUN)
+        if not owner or noun.lead or not self.vocabulary.is_entity(entity := owner.value[0]):
+            return
+        itself = noun.value or []
+        suffix = "_" + singular(noun.word).replace(" ", "_")
+        alike = [name for name in self.vocabulary.semantics.dimensions if name in itself or name.endswith(suffix)]
+        owned = [name for name in alike if name != entity and self.vocabulary.describes(name, entity)]
+        if meant := [name for name in owned if name.startswith(entity)] or [
+            n for n in owned if n in itself or not itself
+        ]:
+            noun.kind, noun.value = Kind.NOUN, meant
+            self.sentence.absorb(owner, into=noun)
+
+    def _is_cost_of_sales(self, word: Item) -> bool:
+        """ "What did the goods that we sold cost us?" """
+        is_sold = any(verb.word == "sold" for verb in self.sentence.all(Kind.SELL))
+        return is_sold and not self.sentence.has(Kind.METRIC) and bool(self.vocabulary.metric("cost"))
+
+    def _adds_nothing(self, word: Item) -> bool:
+        sentence, vocabulary = self.sentence, self.vocabulary
+        value, metric = sentence.before(word, Kind.VALUE), sentence.before(word, Kind.METRIC)
+        if word.word.startswith("team"):  # "dear team", but a rep's team is more than the rep
+            return not (value and vocabulary.is_a(list(value.value), "rep"))
+        if word.word.endswith("thing"):
+            return bool(sentence.before(word, *VERBS))
+        if word.word == "single":  # "our single biggest day", "the biggest single order"
+            if top := sentence.attached(word, Kind.TOP):
+                top.lead = word.lead
+            return bool(top or (sentence.before(word, Kind.TOP) and not word.lead))
+        if word.word.startswith("cost"):  # "what did discounts cost us", "what did it cost us in discounts"
+            amount = sentence.after(word, Kind.METRIC)
+            is_given_away = amount and amount.follows("in") and amount.value == vocabulary.metric("discounts")
+            return bool(is_given_away or (metric and not word.lead))
+        if word.word == "size" and metric:
+            return bool(metric.value == vocabulary.metric("average order value")) and not word.lead
+        if not value or word.lead:
+            return False
+        is_asked_for = sentence.before(value, Kind.WHICH, Kind.TOP, skip=(Kind.NUMBER, Kind.SELL))
+        return bool(value.lead or not is_asked_for)  # "the Acme brand", but not "which clothing brand"
