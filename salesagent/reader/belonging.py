@@ -20,6 +20,10 @@ _DESTINATIONS = ("country", "state", "province", "city", "region")
 
 class Belonging(Rules):
     def read(self) -> None:
+        for verb in self.sentence.all(Kind.SELL):  # "orders shipped same day"
+            value = self.sentence.attached(verb, Kind.VALUE) if verb.word == "shipped" else None
+            if value and any("ship" in name for name in value.value):
+                verb.kind, verb.value = Kind.VIA, "ship"
         for word in self.sentence.all(Kind.VIA):
             self._read_via(word)
         for item in self.sentence.all(Kind.VALUE):
@@ -35,7 +39,10 @@ class Belonging(Rules):
             raise unplaced([item, nouns[0]])  # "large orders" are not orders of a large pizza
         for noun in nouns:
             if own := [name for name in matches if name in noun.value or self._also_goes_by(name, noun)]:
-                noun.used |= not self._is_group(noun)
+                is_ranked = item.is_several and sentence.before(
+                    item, Kind.TOP, Kind.WHICH, skip=(Kind.NUMBER, Kind.SELL)
+                )
+                noun.used |= not (is_ranked or self._is_group(noun))  # "top 3 helmet products"
                 return {name: matches[name] for name in own}
         usual = [name for name in matches if self.names.is_primary(name) or self.names.yes(name)]
         if not (meant := self._of_entity(nouns[0], list(matches), usual) if nouns else usual):

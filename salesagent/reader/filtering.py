@@ -45,8 +45,16 @@ class Filtering(Rules):
             if run in parts or first.exclude:
                 continue
             is_several = len(run.items) > 1 and self._stays_apart(run, {item.kind for item in joiners}, is_combined)
+            is_several = is_several or self._is_split_by_its_kind(run.items[0])
             if is_several or self.names.is_shared(first.dimension, first.values):
                 draft.split_filters.append(run.options)
+
+    def _is_split_by_its_kind(self, value: Item) -> bool:
+        """As in "revenue by plan", where some products are plans."""
+        marker = self.sentence.before(value, Kind.BY, Kind.EACH)
+        is_split = bool(marker and value.is_several and all(map(self.vocabulary.is_about_products, value.value)))
+        use(marker if is_split else None)
+        return is_split
 
     def _counts_buyers(self, wanted: Filter) -> bool:
         """Whether it counts orders or customers that may have rows on both sides of the filter."""

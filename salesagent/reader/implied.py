@@ -5,8 +5,8 @@ from salesagent.reader.rules import Rules
 from salesagent.spelling import plural
 
 _IMPLIED = {
-    **dict.fromkeys(("often", "frequently", "frequent", "used", "common"), "orders"),
-    **dict.fromkeys(("popular", "sold", "moving"), "units"),
+    **dict.fromkeys(("often", "frequently", "frequent", "used", "common", "booked"), "orders"),
+    **dict.fromkeys(("popular", "sold", "moving", "ordered", "bought", "purchased", "rented"), "units"),
 }
 
 
@@ -87,4 +87,5 @@ class Implied(Rules):
         if all(name.startswith("segment") for name in value.value):
             return "customer"
         is_group_of_goods = all(map(vocabulary.is_about_products, value.value))
-        return "product" if is_group_of_goods and not vocabulary.is_a(list(value.value), "product") else None
+        is_one_product = vocabulary.is_a(list(value.value), "product") and not value.is_several
+        return "product" if is_group_of_goods and not is_one_product else None

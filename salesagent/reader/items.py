@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Any
 
 from salesagent.formatting import listing, shorten
-from salesagent.spelling import singular
+from salesagent.spelling import phrase_key, singular
 
 
 def stem(phrase: str) -> str:
@@ -100,6 +100,11 @@ class Item:
     def says_product(self) -> bool:
         """Which may be a kind of thing that is sold, where a car or an item is one unit."""
         return singular(self.word) in ("product", "sku")
+
+    @property
+    def is_several(self) -> bool:
+        """Whether a value stands for several names, as "tents" may."""
+        return any(len(set(map(phrase_key, spellings))) > 1 for spellings in self.value.values())
 
     def follows(self, *words: str) -> bool:
         """Whether any of these is among the fillers just before it."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from salesagent.formatting import listing
 from salesagent.reader.items import JOINERS, Item, Kind, stem
-from salesagent.reader.names import WhichName
+from salesagent.reader.names import Matches, WhichName
 from salesagent.reader.tagging import Found, Tagged, Tagger
 from salesagent.reader.tokens import key_of
 from salesagent.reader.words import BUSINESSES, CONTAINERS, CUE_WORDS, ORDINARY
@@ -31,7 +31,7 @@ class Mender:
             for index in range(start, end) if item.kind is Kind.UNKNOWN else ():
                 if not any(at <= index < at + found[0] for at, found in self._mended.items()):
                     try:
-                        self._mend(index, _named_beside(tagged, place))
+                        self._mend(index, end, _named_beside(tagged, place))
                     except WhichName as question:
                         asking, self._mended[index] = asking or question, (1, Kind.FILLER, None)
         items = [item for item, _, _ in self._tagger.tag(self._mended)]
@@ -39,7 +39,7 @@ class Mender:
             raise asking
         return items
 
-    def _mend(self, index: int, named: list[str]) -> None:
+    def _mend(self, index: int, unknown_end: int, named: list[str]) -> None:
         """Try the longest stretch round an unknown word as a name; then the word as a slip of a known one."""
         tokens = self._tokens
         spans = [
@@ -48,6 +48,10 @@ class Mender:
         for start, end in sorted(spans, key=lambda span: span[0] - span[1])[:-1]:
             if self._as_name(start, end, named):
                 return
+        unknown = tokens[index:unknown_end]
+        if len(unknown) > 1 and (matches := self._tagger.names.with_each(key_of(unknown))):
+            self._take(index, unknown_end, matches)
+            return
         holds_goods = index + 1 < len(tokens) and tokens[index + 1].key == "of"  # "bags of compost"
         if holds_goods and self._as_units(index):
             return
@@ -72,12 +76,15 @@ class Mender:
             return False
         typed = tagger.typed(start, end)
         if matches := tagger.names.loosely(key_of(tokens), typed.lower() if tagger.text.isupper() else typed, named):
-            meant = list({phrase_key(value): value for value in next(iter(matches.values()))}.values())
-            if len(meant) > _MOST_SHOWN:
-                meant[_MOST_SHOWN - 1 :] = ["the others of that kind"]
-            self.liberties.append(f'"{typed}" as {listing(meant)}')
-            self._mended[start] = (end - start, Kind.VALUE, matches)
+            self._take(start, end, matches)
         return bool(matches)
+
+    def _take(self, start: int, end: int, matches: Matches) -> None:
+        meant = list({phrase_key(value): value for value in next(iter(matches.values()))}.values())
+        if len(meant) > _MOST_SHOWN:
+            meant[_MOST_SHOWN - 1 :] = ["the others of that kind"]
+        self.liberties.append(f'"{self._tagger.typed(start, end)}" as {listing(meant)}')
+        self._mended[start] = (end - start, Kind.VALUE, matches)
 
     def _as_units(self, index: int) -> bool:
         token, units = self._tokens[index], self._vocabulary.metric("units")

@@ -18,6 +18,7 @@ Matches = dict[str, list[str]]  # by dimension, the stored spellings
 _FEW_VALUES = 60
 _MOST_OFFERED = 6
 _MOST_OF_A_KIND = 60
+_MOST_SEARCHED = 2_000
 _YES, _NO = {"y", "yes", "1", "1 0", "true", "t"}, {"n", "no", "0", "0 0", "false", "f"}
 _OTHER_WAYS_ONLINE = {"app", "mobile", "mobile app", "amazon", "ebay", "etsy", "marketplace", "instagram", "social"}
 # What follows the thing itself in a product's name: "Helmet, Blue", "Dimmer 600W", "Jacket - Large".
@@ -98,6 +99,20 @@ class Names:
             question = f'Which do you mean by "{typed}": {listing(offered[:_MOST_OFFERED], "or")}{more}?'
             raise WhichName(question, typed, [self._values[name].by_key[key][0] for name, key in candidates])
         return {name: self._values[name].by_key[other] for name, other in candidates}
+
+    def with_each(self, key: str) -> Matches:
+        """The products that hold all its words, in any order: "blue helmets" and Sport Helmet, Blue."""
+        words, products = set(stem(key).split()), self._vocabulary.dimension("product")
+        found = [
+            (name, other)
+            for name in products
+            if name in self._values and len(self._values[name].by_key) <= _MOST_SEARCHED
+            for other in self._values[name].by_key
+            if words <= set(stem(other).split())
+        ]
+        if len(found) == 1:
+            return {name: self._values[name].by_key[other] for name, other in found}
+        return self._one_kind(key.split()[-1:], found)
 
     def _one_kind(self, wordings: list[str], candidates: list[tuple[str, str]]) -> Matches:
         """ "Tents" are the 2P Tent and the 4P Tent, unless there are also Tent Pegs. Categories come first."""

@@ -29,6 +29,8 @@ _SOFT = (
 _BEFORE_A_NOUN = (*MARKERS, Kind.NUMBER, Kind.NOUN, Kind.AND, Kind.AVERAGE, Kind.HOW_MANY, Kind.DISTINCT, Kind.VALUE)
 _BEFORE_A_GROUP = (*MARKERS, Kind.NUMBER, Kind.AND, Kind.EXCEPT)
 _AUXILIARY = re.compile(r"\b(?:did|do|does)\b", re.IGNORECASE)
+_OPEN = (Kind.UNKNOWN, Kind.TRAILER)  # words that take their meaning from the data
+_KINDS_OF_SALE = ("channel", "source", "method", "type", "kind")
 _LEADS = ("the", "of", "for", "from")
 Found = tuple[int, Kind, object]  # how many tokens, and their meaning
 Tagged = tuple[Item, int, int]  # with its first token, and the one after its last
@@ -54,8 +56,8 @@ class Tagger:
         while index < len(self.tokens):
             length, kind, value = mended.get(index) or self._meaning(index, previous)
             start, index = index, index + length
-            may_name_a_kind = kind in (Kind.UNKNOWN, Kind.TRAILER) and length == 1 and tagged
-            if may_name_a_kind and self._names_its_kind(self.tokens[start].key, tagged[-1][0]):
+            may_name_a_kind = kind in _OPEN and length == 1 and tagged
+            if may_name_a_kind and self._names_its_kind(self.tokens[start].key, tagged[-1][0]) and kind is Kind.UNKNOWN:
                 tagged[-1] = (tagged[-1][0], tagged[-1][1], index)
                 continue
             if kind is Kind.UNKNOWN and tagged and tagged[-1][0].kind is Kind.UNKNOWN:
@@ -63,9 +65,9 @@ class Tagger:
             tokens = self.tokens[start:index]
             text = self.typed(start, index) if kind in (Kind.UNKNOWN, Kind.VALUE) else _spoken(tokens, kind)
             tagged.append((Item(kind, text, value), start, index))
-            is_agent = len(tagged) > 2 and tagged[-2][0].word == "by" and tagged[-3][0].kind is Kind.UNKNOWN
-            if is_agent and self._names_its_kind(tagged[-3][0].word, tagged[-1][0]):  # "supplied by Acme"
-                tagged[-3][0].kind = Kind.FILLER
+            before = [item for item, _, _ in tagged[-3:-1] if item.word != "by"][-1:]
+            if before and before[0].kind in _OPEN and self._names_its_kind(before[0].word, tagged[-1][0]):
+                before[0].kind = Kind.FILLER  # "supplied by Acme", "size L"
             previous = previous if kind is Kind.FILLER and text != "," else tagged[-1][0]
         return tagged
 
@@ -75,7 +77,7 @@ class Tagger:
             return False
         own = {name: found for name, found in value.value.items() if self.vocabulary.is_called(name, word)}
         value.value = own or value.value
-        return bool(own) and word not in self._keywords
+        return bool(own)
 
     def _meaning(self, index: int, previous: Item | None) -> Found:
         tokens = self.tokens[index : index + _LONGEST_PHRASE]
@@ -103,7 +105,7 @@ class Tagger:
                 return length, Kind.VALUE, matches
         if known[0] == 1 and known[1] is Kind.FILLER and self._may_be_part_of_a_name(index):
             return 1, Kind.UNKNOWN, None
-        may_be_group = known[0] <= 1 and known[1] in (Kind.UNKNOWN, Kind.TRAILER) and after in _BEFORE_A_GROUP
+        may_be_group = known[0] <= 1 and known[1] in _OPEN and after in _BEFORE_A_GROUP
         if may_be_group and (nouns := self.vocabulary.shortened_to(tokens[0].key)):
             return 1, Kind.NOUN, nouns
         return known if known[0] else (1, Kind.UNKNOWN, None)
@@ -213,7 +215,13 @@ class Tagger:
             return {}
         # A kind of store that is called Outlet comes before the common use of "outlet" for any store.
         is_marked = previous and previous.kind in (*_BEFORE_A_GROUP, Kind.HOW_MANY, Kind.DISTINCT, Kind.VALUE)
-        is_borrowed = known[1] is Kind.NOUN and not is_marked and self.vocabulary.is_borrowed(key)
+        is_borrowed = known[1] is Kind.NOUN and not is_marked
+        if is_borrowed and length == known[0] and not self.vocabulary.is_borrowed(key):  # "store sales", a channel
+            following = self.tokens[index + length : index + length + 3]
+            meaning = self._word(following, Kind.VALUE) if following else None
+            is_modifier = meaning and (meaning[1] in (Kind.METRIC, Kind.VERSUS) or meaning[2] == list(matches)[:1])
+            matches = {name: found for name, found in matches.items() if name.endswith(_KINDS_OF_SALE)}
+            return matches if is_modifier or (previous and previous.kind is Kind.VERSUS) else {}
         if length == known[0] and known[1] not in _SOFT and not is_borrowed:
             return matches if stands_out and known[1] in (Kind.OR, Kind.AND, Kind.THAT) else {}
         return {

@@ -40,7 +40,8 @@ def is_code(key: str) -> bool:
 
 def other_names(key: str, dimension: str) -> list[str]:
     """CA is California in one column and Canada in another."""
-    names = SAME_PLACE.get(key) or SAME_THING.get(singular(key), [key])
+    is_state = (key in STATES and len(key) > 2) or "state" in dimension  # New York is not its city
+    names = SAME_PLACE.get(key) or ([key] if is_state else SAME_THING.get(singular(key), [key]))
     if "country" in dimension or "nation" in dimension:
         return [*names, *(other for name in names for other in countries().get(name, []))]
     codes = next((codes for word, codes in _CODES.items() if word in dimension), {})

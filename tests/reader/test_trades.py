@@ -107,6 +107,11 @@ Dr Eva's sales => revenue | tech is Eva
 who got the most discounts => discounts by customer, top 1
 average invoice per tech => average order value by tech
 February by tech => revenue by tech
+revenue by rioja => revenue by wine | wine is Dock Rioja, 2019 or Hill Rioja 75cl
+which rioja sold best => revenue by wine, top 1 | wine is Dock Rioja, 2019 or Hill Rioja 75cl
+75cl riojas sold => units | wine is Hill Rioja 75cl
+revenue from size L => revenue | bottle size is L
+the most ordered wine => units by wine, top 1
 our single biggest day => revenue by day, top 1
 how much did we take on Saturdays and Sundays => revenue | on weekends
 """
