@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from salesagent.errors import Refused
@@ -14,10 +15,30 @@ from salesagent.warehouse.staged_table import StagedTable, currency_in, fineness
 from salesagent.warehouse.targets import Writer
 
 if TYPE_CHECKING:
-    from salesagent.database.catalog import Table
+    from salesagent.database.catalog import Column, Table
 
 _AFRESH = "Import all of the files together, with --replace."
 _PLAIN_TYPES = {"number": "BIGINT", "date": "DATE", "boolean": "BOOLEAN", "text": "VARCHAR"}
+_UNDECIDED = "undecided"
+
+
+def with_undecided_columns(writer: Writer, old: Table) -> Table:
+    """A column that has had no value, or only such as `n/a`, is text for want of better. New rows may tell."""
+    from salesagent.warehouse.reading.cells import one_of
+    from salesagent.warehouse.reading.columns import NO_VALUE
+
+    def has(condition: str) -> bool:
+        return bool(writer.execute(f"SELECT 1 FROM {quoted(old.name)} WHERE {condition} LIMIT 1"))
+
+    def decided(column: Column) -> Column:
+        is_blank = one_of(f"lower(CAST({quoted(column.name)} AS VARCHAR))", NO_VALUE)
+        return (
+            column
+            if column.kind != "text" or has(f"NOT {is_blank}")
+            else replace(column, kind="other", type=_UNDECIDED)
+        )
+
+    return replace(old, columns=list(map(decided, old.columns))) if has("true") else old
 
 
 def append(writer: Writer, staged: StagedTable, old: Table, key: Sequence[str], keep_duplicates: bool) -> None:
@@ -51,6 +72,9 @@ def _fit(writer: Writer, staged: StagedTable, old: Table) -> None:
         staged.rename(ours[folded], name := column.name)
         if (before := currency_in(column.comment)) and (now := staged.currencies.get(name, before)) != before:
             raise Refused(f"{name} is in {before} in {old.name}, but in {now} in the new rows. {_AFRESH}")
+        if column.type == _UNDECIDED:
+            _decide(writer, staged, old.name, name)
+            continue
         kind = kind_of(staged.columns[name])
         if kind != column.kind and column.kind in _PLAIN_TYPES:
             if column.kind != "text" and staged.has(f"{quoted(name)} IS NOT NULL"):
@@ -62,3 +86,16 @@ def _fit(writer: Writer, staged: StagedTable, old: Table) -> None:
             writer.widen(old.name, name, staged.columns[name])
         elif staged.columns[name] == "DATE" and fineness(column.type):
             staged.retype(name, "TIMESTAMP")
+
+
+def _decide(writer: Writer, staged: StagedTable, table: str, name: str) -> None:
+    filled = f"{quoted(name)} IS NOT NULL"
+    if kind_of(staged.columns[name]) == "text" or not staged.has(filled):
+        staged.retype(name, "VARCHAR")
+        return
+    if blanks := sorted(
+        text for (text,) in writer.execute(f"SELECT DISTINCT {quoted(name)} FROM {quoted(table)} WHERE {filled}")
+    ):
+        staged.summary.warnings.append(f"In {name}, earlier cells that said {listing(blanks, 'or')} are now empty.")
+    writer.start_column_afresh(table, name, staged.columns[name])
+    writer.note_currencies(table, {name: staged.currencies[name]} if name in staged.currencies else {})

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, Protocol
 
 from salesagent.cancel import CancelToken
 from salesagent.errors import Refused, UsageError
-from salesagent.warehouse.appending import append
+from salesagent.warehouse.appending import append, with_undecided_columns
 from salesagent.warehouse.choices import Choices
 from salesagent.warehouse.demo import VERSION_TABLE
 from salesagent.warehouse.exports import stamp_of
@@ -70,6 +70,8 @@ def run_import(
                 if not existing.keys() & map(str.lower, files.names):  # the rows would lie apart, and go uncounted
                     raise Refused(f"No one table in {target.label} has these columns. Name one with --table.")
         old_tables = _old_tables(existing, source.names, mode, target)
+        if mode == "append":
+            old_tables = {name: old and with_undecided_columns(writer, old) for name, old in old_tables.items()}
         staged = [source.stage(name, old_tables[name] if mode == "append" else None, key) for name in source.names]
         stack.close()  # the source's snapshot is not held while the target is written
         _write(writer, [(table, old_tables[table.name]) for table in staged], mode, key, choices)

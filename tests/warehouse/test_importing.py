@@ -71,6 +71,21 @@ def test_an_append_loses_no_cent_hour_or_zero(warehouse):
     ] == [("2026-01-31 23:30:00", "12")]
 
 
+@pytest.mark.parametrize("blank", ["", "N/A"])
+def test_a_column_with_no_value_yet_takes_the_type_of_the_first(warehouse, blank):
+    header = "Order No,Refund,Paid On,Zip,Amount\n"
+    warehouse.load(header + f"1,{blank},,,10\n", mode="replace")
+    warehouse.load(header + "2,,,,20\n", mode="append")
+    summary = warehouse.load(header + '3,"€1,200.50",31/01/2026,01234,30\n', mode="append").tables[0]
+    warehouse.load(header + "4,€9.0625,2026-02-01,99999,40\n", key=["Order No"], mode="append")
+    assert summary.warnings == ["In Refund, earlier cells that said N/A are now empty."] * bool(blank)
+    ((count, most, total, day, zip_code),) = warehouse.execute(
+        'SELECT count("Refund"), max("Refund"), sum("Refund"), min("Paid On"), min("Zip") FROM sales'
+    )
+    assert (count, most, total, str(day), zip_code) == (2, 1200.5, 1209.5625, "2026-01-31", "01234")
+    assert warehouse.amounts() == [10, 20, 30, 40]
+
+
 def test_an_overlap_is_refused_unless_there_is_a_key(warehouse):
     before, later = checksum(warehouse), HEADER + "2,2026-01-31,008,25\n3,2026-02-01,007,5\n"
     for text, options, message in [

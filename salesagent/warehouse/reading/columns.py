@@ -13,7 +13,7 @@ from salesagent.warehouse.reading.dates import DateColumn
 from salesagent.warehouse.reading.number_spellings import is_zero_dash, parse
 from salesagent.warehouse.reading.numbers import NumberColumn
 
-_NO_VALUE = set(
+NO_VALUE = set(
     """
     - -- --- ? . \u2013 \u2014 na n/a n.a. nan nat <na> null none nil \\n (blank) (null) k.a. tbd tba unknown pending
     0000-00-00 0001-01-01 00.00.0000 00/00/0000 00000000
@@ -25,7 +25,7 @@ _GLANCE = 40
 
 
 def _is_blank(text: str) -> bool:
-    return text.lower().removesuffix(" 00:00:00") in _NO_VALUE or bool(_SPREADSHEET_ERROR.fullmatch(text))
+    return text.lower().removesuffix(" 00:00:00") in NO_VALUE or bool(_SPREADSHEET_ERROR.fullmatch(text))
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ from salesagent.warehouse.reading.cell_formats import CellFormats, Money
 from salesagent.warehouse.reading.cells import Cells
 from salesagent.warehouse.reading.header import HEAD_ROWS, Header, find_header, is_value
 from salesagent.warehouse.reading.parts import TextPart
+from salesagent.warehouse.reading.stray_cells import check_read, check_unread
 from salesagent.warehouse.scratch import Scratch
 
 MOST_UNPACKED_BYTES = 1_500_000_000  # a full sheet of a million rows and thirty columns is within it
@@ -35,7 +36,7 @@ def read_workbook(path: Path, wanted: Sequence[str], scratch: Scratch, warnings:
     """The sheets that hold a table. `warnings` is told of the others."""
     parts: list[TextPart] = []
     try:
-        has_merges = _inspect(path)
+        size, has_merges = _inspect(path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book, CellFormats(path) as formats:
             if missing := [name for name in wanted if name not in book.sheet_names]:
                 raise UsageError(f"{path.name} has no sheet {missing[0]}. It has {listing(book.sheet_names)}.")
@@ -46,7 +47,9 @@ def read_workbook(path: Path, wanted: Sequence[str], scratch: Scratch, warnings:
                     warnings.append(f"The sheet {about.name} of {path.name} is hidden, and was left out.")
                     continue
                 scratch.begin(f"Reading {path.name}, sheet {about.name}")
+                check_unread(path, about.name)
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
+                check_read(path, sheet, size)
                 is_one_of_many = len(book.sheet_names) > 1 and not wanted
                 if header := _header_of(sheet, is_one_of_many):
                     if parts and not any(header.names) and len(header.names) == len(parts[-1].names):
@@ -69,17 +72,17 @@ def read_workbook(path: Path, wanted: Sequence[str], scratch: Scratch, warnings:
     return parts
 
 
-def _inspect(path: Path) -> bool:
-    """Refuse a workbook that is too large. Return whether its format tells of merged cells, as all but .ods do."""
+def _inspect(path: Path) -> tuple[int, bool]:
+    """Refuse a workbook that is too large. Return its size, and whether it tells of merged cells, as .ods does not."""
     with path.open("rb") as file:
         if file.read(2) != b"PK":
-            return True
+            return path.stat().st_size, True
     with zipfile.ZipFile(path) as archive:
         if (size := sum(entry.file_size for entry in archive.infolist())) > MOST_UNPACKED_BYTES:
             raise Refused(
                 f"{path.name} unpacks to {size:,} bytes, and the limit is {MOST_UNPACKED_BYTES:,}. Save it as CSV."
             )
-        return "content.xml" not in archive.namelist()
+        return size, "content.xml" not in archive.namelist()
 
 
 def _header_of(sheet: CalamineSheet, is_one_of_many: bool) -> Header | None:

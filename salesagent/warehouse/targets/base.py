@@ -57,9 +57,9 @@ class Writer(ABC):
         ]
         self.execute(f"CREATE TABLE {quoted(staged.name)} ({', '.join(parts)})")
         self._load(quoted(staged.name), staged)
-        self._note_currencies(staged.name, staged.currencies)
+        self.note_currencies(staged.name, staged.currencies)
 
-    def _note_currencies(self, table: str, currencies: Mapping[str, str]) -> None:
+    def note_currencies(self, table: str, currencies: Mapping[str, str]) -> None:
         """An empty one takes the column's note away."""
         for name, currency in currencies.items() if self.has_comments else ():
             comment = literal(CURRENCY_COMMENT + currency) if currency else "NULL"
@@ -83,6 +83,10 @@ class Writer(ABC):
 
     def widen(self, table: str, column: str, type_: str) -> None:
         self.execute(f"ALTER TABLE {quoted(table)} ALTER {quoted(column)} TYPE {self._type(type_)}")
+
+    def start_column_afresh(self, table: str, column: str, type_: str) -> None:
+        """Empty it, and give it this type."""
+        self.execute(f"ALTER TABLE {quoted(table)} ALTER {quoted(column)} TYPE {self._type(type_)} USING NULL")
 
     def _columns(self, staged: StagedTable) -> list[str]:
         return [f"{quoted(name)} {self._type(type_)}" for name, type_ in staged.columns.items()]

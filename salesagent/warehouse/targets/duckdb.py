@@ -65,7 +65,7 @@ class DuckdbWriter(Writer):
             super().create(staged)
         else:
             self.execute(f"ALTER TABLE {staged.sql_name} RENAME TO {quoted(staged.name)}")
-            self._note_currencies(staged.name, staged.currencies)
+            self.note_currencies(staged.name, staged.currencies)
 
     @contextmanager
     def receiving(self, staged: StagedTable) -> Iterator[str]:

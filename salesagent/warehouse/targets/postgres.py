@@ -66,7 +66,7 @@ class PostgresWriter(ConnectedWriter):
             if old and staged.name in kept:
                 self._load(quoted(staged.name), staged, frozen=False)
                 stale = {column.name: "" for column in old.columns if currency_in(column.comment)}
-                self._note_currencies(staged.name, stale | staged.currencies)
+                self.note_currencies(staged.name, stale | staged.currencies)
             else:
                 self.create(staged)
         for grant in grants:

@@ -40,6 +40,11 @@ class SqliteWriter(ConnectedWriter):
     def widen(self, table: str, column: str, type_: str) -> None:
         """A column of any declared type holds finer values too."""
 
+    def start_column_afresh(self, table: str, column: str, type_: str) -> None:
+        """SQLite cannot change a column's type, and one of text would turn numbers into text."""
+        self.execute(f"ALTER TABLE {quoted(table)} DROP COLUMN {quoted(column)}")
+        self.execute(f"ALTER TABLE {quoted(table)} ADD COLUMN {quoted(column)} {self._type(type_)}")
+
     def _load(self, table: str, staged: StagedTable) -> None:
         values = [_AS_STORED.get(family(type_), "{}").format(quoted(name)) for name, type_ in staged.columns.items()]
         for (name, type_), value in zip(staged.columns.items(), values, strict=True):

@@ -83,11 +83,38 @@ def test_a_workbook_past_the_limits_is_refused(read, save, monkeypatch):
     book = openpyxl.load_workbook(path)
     book["S"]["XFD1048576"] = 1
     book.save(path)
-    with pytest.raises(Refused, match="100,000,000 cells"):
+    with pytest.raises(Refused, match="a cell at XFD1048576"):
         read(path)
     monkeypatch.setattr(workbook, "MOST_UNPACKED_BYTES", 1_000)
     with pytest.raises(Refused, match="unpacks to"):
         read(path)
+
+
+def with_cell(path, title, cell, value):
+    book = openpyxl.load_workbook(path)
+    book[title][cell] = value
+    book[title][cell].number_format = "0.00"
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize(("cell", "value"), [("CU1000000", 1), ("A1048576", " "), ("XFD7", "x")])
+def test_a_stray_cell_is_named_before_the_sheet_is_loaded(read, save, monkeypatch, cell, value):
+    path = with_cell(save({"Jan": [HEADER, *JANUARY], "R&D": [HEADER, *FEBRUARY * 100]}), "R&D", cell, value)
+    assert read(path, sheets=("Jan",)).columns["Amount"] == AMOUNTS[:2]
+    monkeypatch.setattr(workbook, "check_read", lambda *_: pytest.fail("It was loaded."))
+    with pytest.raises(Refused, match=f"sheet R&D of sales.xlsx has a cell at {cell}, .* Clear stray cells"):
+        read(path, sheets=("R&D",))
+
+
+def test_a_stray_cell_is_found_in_a_workbook_that_cannot_be_searched(read, save, monkeypatch):
+    monkeypatch.setattr(workbook, "check_unread", lambda *_: None)
+    with pytest.raises(Refused, match=r"sheet S of sales\.xlsx reaches row 400,000 and column 3"):
+        read(with_cell(save({"S": [HEADER, *JANUARY]}), "S", "A400000", 1))
+
+
+def test_a_far_cell_with_only_a_format_is_no_stray(read, save):
+    assert read(with_cell(save({"S": [HEADER, *JANUARY]}), "S", "CU1048576", None)).columns["Amount"] == AMOUNTS[:2]
 
 
 def formatted(save, formats, rows=300):
