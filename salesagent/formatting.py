@@ -1,7 +1,7 @@
 """Values as people read them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 
@@ -9,6 +9,7 @@ Number = int | float | Decimal
 ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "INR": "₹"}
+_MOST_PLACES = 8
 _UNLIMITED = Context(prec=200_000, rounding=ROUND_HALF_UP)
 
 
@@ -46,6 +47,18 @@ def rounded(number: Number, places: int) -> str:
     if value.is_finite():
         value = _UNLIMITED.plus(_UNLIMITED.quantize(value, Decimal(1).scaleb(-places)))
     return f"{value:,f}"
+
+
+def decimal_places(numbers: Iterable[Number], *, exact: bool = False) -> int:
+    """For a column, so that its digits line up: cents, or three digits of its smallest value. `exact` keeps all."""
+    values = [(without_noise(n) if isinstance(n, float) else Decimal(n), isinstance(n, float)) for n in numbers]
+    finite = [value if exact else value.normalize(_UNLIMITED) for value, _ in values if value.is_finite()]
+    places = max([0, *(-int(value.as_tuple().exponent) for value in finite)])
+    if not exact and places > 2:
+        smallest = min((value.adjusted() for value in finite if value and value.adjusted() >= -_MOST_PLACES), default=0)
+        return min(places, max(2, 2 - smallest), _MOST_PLACES)
+    is_stored_so = exact and not any(is_float for _, is_float in values)
+    return 2 if places == 1 and not is_stored_so else places  # most likely money
 
 
 def with_unit(number: Number, unit: str) -> str:

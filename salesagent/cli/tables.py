@@ -1,12 +1,11 @@
 """A result as aligned text. Rich's tables take seconds at 10,000 rows, and cut numbers to fit."""
 
 from collections.abc import Callable
-from decimal import Decimal
 from typing import Any
 
 from rich.cells import cell_len
 
-from salesagent.formatting import is_number, plain_text, rounded, shorten, with_unit, without_noise
+from salesagent.formatting import as_decimal, decimal_places, is_number, plain_text, rounded, shorten, with_unit
 from salesagent.printing import one_line
 from salesagent.results import Result
 from salesagent.spelling import name_words
@@ -55,13 +54,7 @@ def _number_writer(name: str, numbers: list[Any], unit: str | None, exact: bool)
             _LABELS.intersection(name_words(name)[-1:]) or all(1900 <= value <= 2100 for value in numbers)
         )
         return str if is_label else "{:,}".format
-    tidied = (without_noise(value) if isinstance(value, float) else Decimal(value) for value in numbers)
-    finite = [value for value in tidied if value.is_finite()]
-    places = max((-int(value.as_tuple().exponent) for value in finite), default=0)
-    if not exact and places > 2:  # three digits of the smallest value, and cents otherwise
-        places = min(places, max(2, 2 - min((value.adjusted() for value in finite if value), default=0)), 8)
-    elif places == 1 and any(isinstance(value, float) for value in numbers):
-        places = 2  # most likely money
-    if places > 20 or any(value.adjusted() > 40 for value in finite):
+    places = decimal_places(numbers, exact=exact)
+    if places > 20 or any(as_decimal(value).adjusted() > 40 for value in numbers):
         return plain_text
-    return lambda value: rounded(value, max(places, 0))
+    return lambda value: rounded(value, places)

@@ -8,7 +8,7 @@ from typing import Any
 from salesagent.charts.columns import Column, columns_of
 from salesagent.charts.sums import is_selection
 from salesagent.charts.text import heading, symbol_of
-from salesagent.formatting import as_decimal, count_of, is_number, rounded, shorten, with_unit
+from salesagent.formatting import as_decimal, count_of, decimal_places, is_number, rounded, shorten, with_unit
 from salesagent.printing import one_line
 from salesagent.results import Result
 
@@ -84,11 +84,7 @@ def warnings_of(result: Result) -> list[str]:
 
 
 def places_of(column: Column) -> int:
-    """The same for a whole column, so that its digits line up."""
-    sizes = [abs(number) for number in column.numbers if number]
-    if all(value == int(value) for value, number in zip(column.values, column.numbers, strict=True) if number):
-        return 0
-    return min(8, max(2, 2 - as_decimal(max(sizes)).adjusted()))
+    return decimal_places(filter(is_number, column.values))
 
 
 def _writer(column: Column, may_be_whole: bool) -> Callable[[Any], Cell]:
