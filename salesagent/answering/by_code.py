@@ -102,7 +102,9 @@ def _verified(asked: Asked, verified: Verified) -> Events:
 def _analysed(asked: Asked, call: AnalysisCall, understanding: Understanding) -> Events:
     queries = understanding.queries
     if queries and open_doubts(asked.layer.semantics):
-        overall = asked.layer.measure(MetricQuery(queries[0].metrics), asked.cancel)
+        with asked.toolbox.audit.recording("reader", "query_metrics") as logged:
+            overall = asked.layer.measure(MetricQuery(queries[0].metrics), asked.cancel)
+            logged.returned(overall.result)
         if outcome := _about_a_doubt(asked, overall):
             return outcome
     yield Step("Analysing", call.tool)
@@ -114,7 +116,7 @@ def _analysed(asked: Asked, call: AnalysisCall, understanding: Understanding) ->
 
 
 def _about_a_doubt(asked: Asked, measurement: Measurement) -> Outcome | None:
-    if not (found := question_back(asked.layer, measurement, asked.cancel)):
+    if not (found := question_back(asked.toolbox, measurement)):
         return None
     doubt, text = found
     return asked.unanswered(Answer("clarify", text), {option.label: asked.question for option in doubt.options})

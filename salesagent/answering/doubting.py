@@ -4,21 +4,21 @@ import re
 from collections.abc import Iterable
 
 from salesagent.answering.readings import agree, chosen_option
-from salesagent.cancel import CancelToken
 from salesagent.errors import Refused
 from salesagent.semantics.inference.doubts import open_doubts, settle
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.measuring import Measurement
 from salesagent.semantics.model import Doubt, Option
 from salesagent.spelling import phrase_key
+from salesagent.tools.toolbox import Toolbox
 
 
-def question_back(layer: SemanticLayer, measured: Measurement, cancel: CancelToken) -> tuple[Doubt, str] | None:
+def question_back(toolbox: Toolbox, measured: Measurement) -> tuple[Doubt, str] | None:
     """The first doubt that matters here, and words that give each option with the answer that it leads to."""
-    for doubt in open_doubts(layer.semantics):
+    for doubt in open_doubts(toolbox.layer.semantics):
         if not any(doubt.assumption in definition for definition in measured.reading.definitions):
             continue
-        outcomes = [measured, *(_under(layer, doubt, option, measured, cancel) for option in doubt.options[1:])]
+        outcomes = [measured, *(_under(toolbox, doubt, option, measured) for option in doubt.options[1:])]
         if all(agree(measured.result.rows, o.result.rows) if o else not doubt.is_pressing for o in outcomes):
             continue
         lines = [
@@ -50,12 +50,14 @@ def picked(doubt: Doubt, reply: str) -> list[Option]:
     return [option for option in doubt.options if are_filters and option in several]
 
 
-def _under(
-    layer: SemanticLayer, doubt: Doubt, option: Option, measured: Measurement, cancel: CancelToken
-) -> Measurement | None:
+def _under(toolbox: Toolbox, doubt: Doubt, option: Option, measured: Measurement) -> Measurement | None:
+    layer = toolbox.layer
     semantics = layer.semantics.model_copy()
     settle(semantics, doubt, [option])
     try:
-        return SemanticLayer(layer.database, semantics, layer.graph).measure(measured.query, cancel)
+        with toolbox.audit.recording("reader", "query_metrics") as call:
+            tried = SemanticLayer(layer.database, semantics, layer.graph).measure(measured.query, toolbox.cancel)
+            call.returned(tried.result)
     except Refused:
         return None
+    return tried
