@@ -19,6 +19,7 @@ from salesagent.checks.figures.quoting import Quotes
 from salesagent.checks.figures.reading import mark_things, read_tokens
 from salesagent.checks.figures.sentences import mark_strangers, read_sentences
 from salesagent.checks.figures.series import Series
+from salesagent.checks.figures.subjects import is_anothers
 from salesagent.checks.figures.tokens import numerals_in
 from salesagent.checks.figures.trends import contradicts_trend
 from salesagent.checks.figures.wording import DIRECTIONS
@@ -118,7 +119,8 @@ class _Tracer:
 
     def _settle(self, claim: Claim, candidates: Iterator[Quantity]) -> None:
         if claim not in self._traced:
-            found = next((q for q in islice(candidates, _MOST_CANDIDATES) if states(claim, q)), None)
+            stated = (q for q in islice(candidates, _MOST_CANDIDATES) if states(claim, q))
+            found = next((q for q in stated if not is_anothers(claim, q, self._evidence.sheets)), None)
             self._traced |= {claim: found} if found else {}
 
     def _levels(self, claim: Claim, columns: list[Series]) -> Iterator[Quantity]:

@@ -18,7 +18,7 @@ def compare(claim: Claim, pair: Pair) -> Iterator[Quantity]:
         return
     is_rate = bool(one.series and one.series.is_rate)
     is_whole = claim.says("group", "total", "whole") or (claim.wording.marker.has("of") and are_columns(one, two))
-    if (is_whole or (claim.is_precise and _are_periods(one, two))) and not is_rate:
+    if (is_whole or (claim.is_precise and _are_periods(one, two) and _may_span(claim, one, two))) and not is_rate:
         yield joined(one.value + two.value, "level", "{} plus {}", one, two)
     is_change = claim.speaks_of_change
     for subject, base in _orders(claim, pair):
@@ -105,6 +105,12 @@ def _are_comparable(one: Quantity, two: Quantity) -> bool:
 def _are_periods(one: Quantity, two: Quantity) -> bool:
     """Whether they are one measure in two columns or results."""
     return one.series is not two.series and not are_columns(one, two) and bool(one.series and two.series)
+
+
+def _may_span(claim: Claim, *parts: Quantity) -> bool:
+    """Unless the sentence names the period of one alone: December's figure is not that of two Decembers."""
+    named = [mention.period for mention in claim.sentence.mentions if mention.period]
+    return len({not part.period or any(map(part.period.overlaps, named)) for part in parts}) == 1
 
 
 def are_columns(one: Quantity, two: Quantity) -> bool:

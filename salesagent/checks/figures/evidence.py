@@ -38,8 +38,8 @@ class Evidence:
         for series in self.series:
             _name_measure(series, self.series)
         for series in self.series:
-            others = [other for other in self.series if other is not series and not other.is_key]
-            series.peers = sorted(others, key=series.distance_to)[:_MOST_PEERS]
+            series.others = [other for other in self.series if other is not series and not other.is_key]
+            series.peers = sorted(series.others, key=series.distance_to)[:_MOST_PEERS]
         filtered: dict[str, set[str]] = defaultdict(set)
         for sheet in self.sheets:
             for column, value in sheet.filters.items():

@@ -111,7 +111,7 @@ def _names_another_table(claim: Claim, series: Series) -> bool:
     """A region's figure is not a rep's, unless its query was about that rep."""
     sheet = series.sheet
     owners = [mention.names for mentions in claim.owners.values() for mention in mentions if not mention.period]
-    is_about_one = any(sheet.rows_with(names) or any(name in sheet.result.sql for name in names) for names in owners)
+    is_about_one = any(sheet.rows_with(names) or any(map(sheet.speaks_of, names)) for names in owners)
     return bool(owners and not is_about_one and sheet.size > 1 and sheet.names.keys() - {TIME, *sheet.filters})
 
 

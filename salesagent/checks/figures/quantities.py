@@ -169,11 +169,11 @@ def _is_of_named_measure(claim: Claim, quantity: Quantity) -> bool:
     if own[0].pools:
         return False
     if own[0].is_rate and claim.numeral.unit in ("percent", "points"):
-        rivals = [series for series in own[0].peers if series.is_rate]
+        rivals = [series for series in own[0].others if series.is_rate]
     elif own[0].is_change or not own[0].adds_up or claim.says("average", "per"):
-        rivals = [series for series in own[0].peers if not series.adds_up and not series.is_rate]
+        rivals = [series for series in own[0].others if not series.adds_up and not series.is_rate]
     else:
-        rivals = [series for series in own[0].peers if not (series.is_count and claim.numeral.unit == "money")]
+        rivals = [series for series in own[0].others if not (series.is_count and claim.numeral.unit == "money")]
     # "Wins" is not the win rate, so a rate must be named in full to claim a share.
     return not any(named == s.words if s.is_rate and quantity.kind == "share" else named <= s.words for s in rivals)
 

@@ -43,6 +43,7 @@ class Series:
         self.is_yardstick = self.is_earlier or "premise" in self.roles
         self.given_total = number_in(sheet.result.totals.get(self.name))
         self.peers: list[Series] = []  # the other measures of all results, likeliest partners first
+        self.others: list[Series] = []  # all of them, of which `peers` are the first few
         self._totals: dict[Rows, float] = {}
         self._picked: dict[object, frozenset[int] | None] = {}
         self._periods: dict[object, list[Period]] = {}

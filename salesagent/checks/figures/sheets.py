@@ -10,7 +10,7 @@ from functools import cached_property
 from salesagent.checks.figures.lexicon import WEEKDAYS
 from salesagent.checks.figures.periods import Period, as_date, period_named, period_of_cell, span, whole_months
 from salesagent.results import Result
-from salesagent.spelling import name_words, singular
+from salesagent.spelling import name_words, phrase_key, singular
 
 Rows = tuple[int, ...]
 
@@ -22,9 +22,15 @@ _SAMPLE = 20
 _MOST_NAMED_DAYS = 62
 _LONGEST_NAME = 120
 _NUMBER_AS_TEXT = re.compile(r"\s*(\(|-)?[$€£]?\s?(-)?(\d[\d,]{0,30}(?:\.\d{1,30})?)\s?[%€]?\)?\s*")
-_FILTER = re.compile(r"(\w{1,60})[\"`\])]?\s*=\s*'([^']{1,80})'")
+_FILTER = re.compile(r"(\w{1,60})[\"`\])]?\s*=\s*'((?:[^']|''){1,80})'")
 _DATE_LITERAL = re.compile(r"(<\s*(?:date\s*|timestamp\s*)?)?'(\d{4}(?:-\d\d){0,2})[ T']", re.IGNORECASE)
 _LIMIT = re.compile(r"\b(?:limit|fetch first|top)\s+(\d{1,9})\b", re.IGNORECASE)
+_TEXT_LITERAL = re.compile(r"'((?:[^']|'')*)'")
+# A condition on a key or a rank, or an inner query for the first few.
+_PICK = re.compile(
+    r"\b(\w{0,60}(?:id|key|no|code|sku|rank|rnk|rn))\W?\s*(?:<?=|in)\s*\(?\s*('[^']{1,80}'|\d+|select\b)"
+    r"|(limit) (\d+)\s*\)"
+)
 _KEY_WORDS = frozenset("id no nr key code sku zip hour".split())
 _MONTHS_IN = {"year": 12, "yr": 12, "quarter": 3, "qtr": 3, "month": 1, "mo": 1}
 
@@ -103,6 +109,27 @@ class Sheet:
                     rows[period].append(row)
         return rows
 
+    @cached_property
+    def picks(self) -> set[tuple[str, ...]]:
+        """The conditions by which its query may pick something without naming it."""
+        return set(_PICK.findall(self.result.sql.lower()))
+
+    def speaks_of(self, name: str) -> bool:
+        """Whether its query or title has the name, or a part of it as in `LIKE '%Duarte%'`."""
+        key = f" {phrase_key(name)} "
+        return key in self._described_as or any(part in key for part in self._literals)
+
+    @cached_property
+    def _described_as(self) -> str:
+        result = self.result
+        filters = result.reading.filters if result.reading else []
+        return f" {phrase_key(' '.join([result.sql, result.title or '', *result.columns, *filters]))} "
+
+    @cached_property
+    def _literals(self) -> set[str]:
+        keys = {text: phrase_key(text.replace("''", "'")) for text in _TEXT_LITERAL.findall(self.result.sql)}
+        return {key if "%" in text else f" {key} " for text, key in keys.items() if len(key) > 2}
+
     def rows_with(self, names: frozenset[str]) -> frozenset[int]:
         return frozenset(row for named in self.names.values() for name in names for row in named.get(name, ()))
 
@@ -163,6 +190,7 @@ class Sheet:
         """Columns that the query holds to one value, which then names every row."""
         _, _, conditions = re.sub(r"(?i)\bwhere\b", "\0", self.result.sql).rpartition("\0")
         found = _FILTER.findall(conditions) if conditions != self.result.sql else []
+        found = [(name, value.replace("''", "'")) for name, value in found]
         names = [name for name, _ in found]
         return {name: value for name, value in found if names.count(name) == 1 and not number_in(value[:4])}
 
