@@ -13,7 +13,7 @@ from salesagent.database.sensitive import without_secrets
 from salesagent.errors import ModelError
 from salesagent.formatting import capitalized
 from salesagent.reports.document import Block, Document, Section, Text
-from salesagent.reports.naming import misplaced
+from salesagent.reports.markup import without_markup
 from salesagent.reports.work import Work
 from salesagent.results import Result
 from salesagent.tools.views import result_view
@@ -32,17 +32,17 @@ def with_narrative(document: Document, work: Work, model: Model) -> Document:
     heading = f"{document.title}, {document.subtitle}"
     prose = ProseCheck([heading])
     # The check takes the last for the one that answers. Of an analysis only the cells count: not the constants in its
-    # SQL, nor the sum of its rows, which would pass under any name.
-    results = [replace(t, sql="", truncated=True) if t.title and t.sql else t for t in reversed(tables)]
+    # SQL, nor the sum of its rows. The heading then says whose they are, as a report may be one rep's.
+    results = [replace(t, sql="", title=heading, truncated=True) if t.title and t.sql else t for t in reversed(tables)]
 
     def objection(reply: Reply) -> str | None:
         if not reply.text or reply.calls or reply.is_sql:
             raise ModelError("It gave none.")
-        return prose.objection(reply.text, results) or misplaced(reply.text, prose.figures, results, heading)
+        return prose.objection(reply.text, results)
 
     try:
         if text := until_accepted(model, work.toolbox, prompt("narrative"), "\n".join([heading, *views]), objection):
-            return _opened_with(document, [Text(text), Text(_CREDIT, "note")])
+            return _opened_with(document, [Text(without_markup(text)), Text(_CREDIT, "note")])
         problem = "The data did not back its figures."
     except (ModelError, ModelDeclined) as error:
         problem = str(error)

@@ -13,6 +13,7 @@ from salesagent.reader import NotUnderstood
 from salesagent.reports.checking import filters_of
 from salesagent.reports.document import Block, Plot, Section, Table, Text
 from salesagent.reports.file import Entry
+from salesagent.reports.markup import words_of
 from salesagent.reports.parameters import Parameters
 from salesagent.reports.questions import ask_the_model, read_question
 from salesagent.reports.review.parts import without_cents
@@ -88,7 +89,7 @@ class SectionRun:
             answer = ask_the_model(question, parameters, work, self.answering)
             for result in answer.results:
                 work.basis.add(result, parameters.in_text(question))
-            return [Text(answer.text), *(block for result in answer.results[-1:] for block in self._shown(result))]
+            return [Text(words_of(answer)), *(block for result in answer.results[-1:] for block in self._shown(result))]
         if isinstance(reading, str):
             return self._sql(reading)
         if call := reading.analysis:

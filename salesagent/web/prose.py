@@ -6,17 +6,16 @@ from collections.abc import Iterable, Iterator
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from salesagent.reports.markup import MARKDOWN, NO_EMPHASIS
 from salesagent.results import Answer
 
 # Text, `{"figure": index}`, `{"open": tag}` with an ordered list's `start`, or None to close the last open tag.
 Piece = str | dict[str, object] | None
 
 _PARAGRAPHS = MarkdownIt("zero")
-# With no links or pictures, by which a name in the data could lead a reader elsewhere.
-_MARKDOWN = MarkdownIt("zero").enable(["emphasis", "backticks", "escape", "list", "heading", "table", "fence"])
 _MARK = "\ue000"
 _HELD = re.compile(f"{_MARK}(\\d+){_MARK}")
-_NO_EMPHASIS = re.compile(rf"(?<=\w)\*(?=\w)|\*{{4,}}|{_MARK}")  # as in 2*3, or a masked number
+_NO_EMPHASIS = re.compile(f"{NO_EMPHASIS}|{_MARK}")
 
 
 def prose(answer: Answer) -> list[Piece]:
@@ -35,7 +34,7 @@ def prose(answer: Answer) -> list[Piece]:
         if figure.start >= done:
             text += plain(done, figure.start) + hold({"figure": index})
             done = figure.start + len(figure.text)
-    parser = _MARKDOWN if answer.usage.requests else _PARAGRAPHS
+    parser = MARKDOWN if answer.usage.requests else _PARAGRAPHS
     return list(_pieces(parser.parse(text + plain(done)), held))
 
 

@@ -131,3 +131,9 @@ def test_a_description_is_told_what_the_review_covers(with_model, model, tmp_pat
     model.script(GOOD_FILE)
     with_model.reporting().describe("the top 3 in the North", tmp_path / "north.yaml")
     assert "segments part covers: region, rep, customer, channel" in model.sent
+
+
+def test_a_models_markdown_is_not_printed(with_model, model, report_file):
+    model.script(sql("SELECT count(*) AS reps FROM reps"), "There are **3** reps.", "All is *steady*.")
+    text = everything(with_model.report(report_file("sections: [{question: Is the team big?}]")))
+    assert ("There are 3 reps." in text, "All is steady." in text) == (True, True)

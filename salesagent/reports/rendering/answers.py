@@ -13,6 +13,7 @@ from salesagent.files import write_whole
 from salesagent.formatting import capitalized, count_of, shorten
 from salesagent.printing import one_line
 from salesagent.reports.document import Block, Document, Headline, Headlines, Pair, Plot, Section, Sql, Table, Text
+from salesagent.reports.markup import words_of
 from salesagent.reports.rendering.formats import FORMATS, format_among, write
 from salesagent.results import Answer, Result
 
@@ -25,7 +26,7 @@ def answer_document(question: str, answer: Answer, made: date | None = None) -> 
     """The answer, its chart and rows, and how it was worked out."""
     question = capitalized(" ".join((asked_kind(question)[0] or question).split()))
     blocks: list[Block] = [Text(question)] if len(question) > _LONGEST_TITLE else []
-    lead, _, rest = answer.without_advice().text.partition("\n\n")
+    lead, _, rest = words_of(answer).partition("\n\n")
     blocks += [Text(lead, "lead"), Text(rest), *(Text(notice, "note") for notice in answer.notices)]
     if answer.status == "answered":  # what no answer was reached from is no answer
         blocks += [block for result in reversed(answer.results) for block in _shown(result)]
