@@ -34,7 +34,7 @@ def overview(source: Source, cancel: CancelToken) -> dict[str, Any]:
         "is_demo": analyst.database.is_demo,
         "model": _model(analyst),
         "keeps_history": analyst.settings.history,
-        "caveats": account.caveats() if (account := analyst.imported) else [],
+        "caveats": summary.caveats() if (summary := analyst.imported) else [],
         "examples": analyst.examples(),
         "metrics": list(semantics.metrics),
         "dimensions": list(semantics.dimensions),
@@ -60,10 +60,10 @@ def data(source: Source, cancel: CancelToken) -> dict[str, Any]:
     layer = analyst.layer(cancel)
     semantics, browser = layer.semantics, SchemaBrowser(layer, cancel)
     profiles = browser.profiles(tables := browser.named([]), _PROFILING_SECONDS)
-    account, quoted = analyst.imported, layer.database.dialect.quote_table
+    summary, quoted = analyst.imported, layer.database.dialect.quote_table
     return {
         "source": analyst.database.label,
-        "account": account and shown_account(account),
+        "import_summary": summary and shown_import_summary(summary),
         "tables": [{**as_data(table, profiles.get(table)), "sql": quoted(table)} for table in tables],
         "metrics": [
             {"name": name, "description": metric.description, "definition": _definition(metric)}
@@ -83,9 +83,9 @@ def data(source: Source, cancel: CancelToken) -> dict[str, Any]:
     }
 
 
-def shown_account(account: ImportSummary) -> dict[str, Any]:
+def shown_import_summary(summary: ImportSummary) -> dict[str, Any]:
     """Totals are text, for a person to hold against the file's own, digit for digit."""
-    shown = asdict(account)
+    shown = asdict(summary)
     del shown["target"]
     for column in (column for table in shown["tables"] for column in table["columns"]):
         column["total"] = None if column["total"] is None else f"{column['total']:,f}"

@@ -51,10 +51,10 @@ class Workspace:
         self, upload: Upload, choices: Choices, on_progress: Callable[[str, float | None], object], cancel: CancelToken
     ) -> ImportSummary:
         settings = self.settings.model_copy(update={"home": upload.home})
-        account = import_file(upload.file, settings, choices, on_progress, cancel)
+        summary = import_file(upload.file, settings, choices, on_progress, cancel)
         cancel.check()
         upload.keep()
-        return account
+        return summary
 
     def delete(self, name: str) -> None:
         with self._lock:

@@ -12,7 +12,7 @@ from tests.web.serving import EXPORT, rows, turn_path
 def test_an_upload_is_a_source_of_its_own_that_outlives_the_server(serve):
     first = serve()
     imported = first.upload().json()
-    table = imported["account"]["tables"][0]
+    table = imported["import_summary"]["tables"][0]
     assert (table["rows"], table["columns"][-1]["total"]) == (3, "60.75")
     thread = first.ask("Revenue by region", source=imported["id"])["thread"]
     assert (rows(first.ask("Revenue in 2025")), first.get(f"/api/threads/{thread}").status_code) == ([[3030]], 404)

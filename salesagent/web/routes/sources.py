@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect
 from salesagent.errors import Cancelled, SalesAgentError, UsageError
 from salesagent.sources import Choices, Undecided
 from salesagent.web import limits
-from salesagent.web.describing import shown_account
+from salesagent.web.describing import shown_import_summary
 from salesagent.web.jobs import Job, JobResponse
 from salesagent.web.replies import Unsettled
 from salesagent.web.routes.parts import Body, TheServer, streamed
@@ -27,7 +27,7 @@ _FILE = {"required": True, "content": {"application/octet-stream": {"schema": {"
 class Imported:
     id: str  # to give any other route as `source`
     name: str
-    account: dict[str, Any]  # its tables, with their columns, totals, and the rows left out
+    import_summary: dict[str, Any]  # its tables, with their columns, totals, and the rows left out
 
 
 class Importing(Body):
@@ -82,8 +82,8 @@ async def import_source(given: Annotated[Importing, Query()], request: Request, 
 
         try:
             choices = Choices(**given.model_dump(exclude={"name"}))
-            account = server.workspace.add(upload, choices, on_progress, job.cancel)
-            return Imported(upload.id, upload.file.name, shown_account(account))
+            summary = server.workspace.add(upload, choices, on_progress, job.cancel)
+            return Imported(upload.id, upload.file.name, shown_import_summary(summary))
         except BaseException as error:
             upload.discard()
             if isinstance(error, Undecided):

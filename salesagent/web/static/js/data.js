@@ -1,6 +1,6 @@
 // The data page: tables, definitions, and what is sent to a model.
 
-import { importPanel } from "./account.js";
+import { importPanel } from "./import-summary.js";
 import { call, currentSource } from "./api.js";
 import {
   button,
@@ -35,7 +35,7 @@ export function dataPage(signal) {
       Tables: tables,
       Definitions: definitions,
       "Sent to a model": sentToModel,
-      ...(data.account && { Import: importPanel }),
+      ...(data.import_summary && { Import: importPanel }),
     };
     return [
       h("header", h("h1", "Data"), h("p", `Source: ${data.source}. It can be read, and never changed.`)),

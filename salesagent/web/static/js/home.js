@@ -1,6 +1,6 @@
 // The first page: what the data is, how the business stands, and what can be asked.
 
-import { warningsView } from "./account.js";
+import { warningsView } from "./import-summary.js";
 import { once } from "./api.js";
 import { composer } from "./composer.js";
 import { button, h, notice, questionList } from "./dom.js";

@@ -1,6 +1,6 @@
-// Importing a file that is dropped or chosen: its progress, its questions, and its account.
+// Importing a file that is dropped or chosen: its progress, its questions, and its summary.
 
-import { accountView } from "./account.js";
+import { importSummaryView } from "./import-summary.js";
 import { forget, once, stream, wasStopped } from "./api.js";
 import { openDialog, toast } from "./dialogs.js";
 import { button, field, fill, h, notice, working } from "./dom.js";
@@ -70,7 +70,7 @@ function importFile(file) {
       imported = await stream("sources", { body: file, query, on: { step }, signal: closing.signal });
       forget();
       const next = button("Ask about this data", close, { kind: "primary" });
-      fill(body, accountView(imported.account), h("footer", next));
+      fill(body, importSummaryView(imported.import_summary), h("footer", next));
       next.focus({ preventScroll: true });
     } catch (error) {
       if (!wasStopped(error))

@@ -1,11 +1,11 @@
-// The account of an import: what was read, how, and what was left out.
+// The summary of an import: what was read, how, and what was left out.
 
 import { call, currentSource, forget } from "./api.js";
 import { formDialog, toast } from "./dialogs.js";
 import { button, countOf, folded, h, notice, plainTable } from "./dom.js";
 import { go } from "./navigation.js";
 
-export const accountView = ({ tables, warnings }) => [warningsView(warnings), tables.map(tableAccount)];
+export const importSummaryView = ({ tables, warnings }) => [warningsView(warnings), tables.map(tableSummaryView)];
 
 export const warningsView = (lines, title) =>
   lines.length > 0 &&
@@ -15,7 +15,7 @@ export const warningsView = (lines, title) =>
     lines.map((line) => h("p", line.replace("give --encoding", "save it as UTF-8 and import it again"))),
   );
 
-function tableAccount({ name, rows, columns, notes, warnings, rows_left_out: leftOutCount, left_out: leftOut }) {
+function tableSummaryView({ name, rows, columns, notes, warnings, rows_left_out: leftOutCount, left_out: leftOut }) {
   const line = ({ name, type, empty, total, first, last }) => [
     name,
     total ?? (first && [h("time", first), " to ", h("time", last)]),
@@ -50,7 +50,7 @@ function tableAccount({ name, rows, columns, notes, warnings, rows_left_out: lef
   );
 }
 
-export function importPanel({ account, source }) {
+export function importPanel({ import_summary: summary, source }) {
   async function submit() {
     await call(`sources/${currentSource()}`, { method: "DELETE" });
     forget();
@@ -63,7 +63,7 @@ export function importPanel({ account, source }) {
   );
   const remove = () => formDialog({ title: "Delete this data?", fields, action: "Delete", danger: true, submit });
   return [
-    accountView(account),
+    importSummaryView(summary),
     currentSource() !== "main" && h("div.row", button("Delete this data", remove, { symbol: "trash" })),
   ];
 }
