@@ -53,7 +53,8 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
         return
     parts = label[1] if label else []
     # People ask about the product, and not about its variants.
-    titled = parts[0].place if is_product and parts and not parts[0].place.holds_translations else place
+    is_variant = is_product and parts and parts[0].place.words[: len(place.words)] != place.words
+    titled = parts[0].place if is_variant else place
     own, concept = _own_name(titled), "product" if is_product else place.concept
     name = concept if concept and concept in THINGS and not is_product else own
     if is_product and titled.role == ("product",) and not concept_of(titled.words):
@@ -82,6 +83,8 @@ def _label(place: Place, free: list[Field], master: Place | None, is_product: bo
     if master and (is_only_a_code(label) or (is_product and place.words[-1] in ("price", "variant"))):
         return label_of(master.fields, master.words)
     named_by = [key for key in place.key if key.words == place.words and is_category(key)]  # a list of bare names
+    if not label and len(place.fields) == 2 and free and is_category(free[0]) and free[0].variety == 1:
+        return free[0].sql, free
     return label or ((named_by[0].sql, []) if named_by else None)
 
 

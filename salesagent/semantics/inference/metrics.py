@@ -46,7 +46,7 @@ class Metrics:
                 fact,
                 Amount.of(money.quantity),
                 unit="number",
-                synonyms=_what_it_counts(money.quantity.field),
+                synonyms=_what_it_counts(money.quantity.field) or ["ticket"] * self._sells_tickets(),
             )
         elif has_products and self._found.facts[fact.name].grain == "day" and not may_count_units(fact):
             self.add("units", fact=fact.name, count="*", description=f"rows of {fact.name}, each taken as one unit")
@@ -82,6 +82,11 @@ class Metrics:
             self.add_sum("target", fact, Amount.of(target))
         if (product := self._star.product) and (stock := first_numbers(list(filter(_is_stock, product.fields)))):
             self.add_sum("stock", product, Amount.of(stock), unit="number")
+
+    def _sells_tickets(self) -> bool:
+        """Elsewhere a ticket is a receipt."""
+        fields = [item for place in self._star.places for item in place.fields if item.has("ticket")]
+        return bool(fields) and not any(item.is_key or "ticket" in item.place.words for item in fields)
 
     def _note_what_revenue_leaves_out(self) -> None:
         star, known = self._star, self._found.metrics

@@ -151,6 +151,8 @@ class Place:
             and not self.parent
         ):
             return None  # order_items holds lines, not products
+        if len(self.key) > 1 and len({concept_of((word,)) for word in self.words} & set(THINGS)) > 1:
+            return None  # part_supplier pairs them, and is neither
         is_of_two_kinds = self.words[:1] == self.role and concept_of(self.words) in THINGS  # salesperson_purchaser
         if (self.words[-1] in PEOPLE or is_of_two_kinds) and concept_of(self.role) in THINGS:
             return concept_of(self.role)

@@ -184,6 +184,17 @@ def test_the_lines_of_a_job_come_before_it_and_a_name_goes_with_its_surname(rows
     assert rows_of(script, "revenue and units by client") == [("Ann Lee", 20, 2)]
 
 
+def test_the_sizes_of_a_pizza_go_by_its_name(rows_of):
+    script = (
+        table("pizza_types", "pizza_type_id text PRIMARY KEY, name text", "'hw', 'Hawaiian'")
+        + table(
+            "pizzas", "pizza_id text PRIMARY KEY, pizza_type_id text, price int", "'hw_s', 'hw', 8", "'hw_l', 'hw', 12"
+        )
+        + table("order_details", "order_id int, pizza_id text, quantity int", "1, 'hw_s', 1", "1, 'hw_l', 2")
+    )
+    assert rows_of(script, "revenue by pizza") == [("Hawaiian", 32)]
+
+
 def test_prices_in_one_currency_are_added_whatever_was_paid_in(rows_of):
     products = table("products", "id int PRIMARY KEY, name text, price_usd int", "1, 'Tent', 10")
     assert rows_of(products + table("sales", "product_id int, qty int, currency text", "1,2,'EUR'", "1,1,'GBP'")) == [
