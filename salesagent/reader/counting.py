@@ -5,7 +5,7 @@ from salesagent.reader.ratios import Ratios
 from salesagent.reader.rules import Rules
 from salesagent.spelling import singular
 
-_HOLDING = {"have", "had", "has", "got", "get", "receive", "received", "need", "are", "is", "offer", "list"}
+_NO_SELLING = set("are away can get got had has have is list need offer receive received should would".split())
 _WINNING = {"get", "got", "gotten", "gain", "gained", "win", "won", "land", "landed", "lose", "lost"}
 
 
@@ -126,6 +126,8 @@ class Counting(Rules):
         if joiner := sentence.after(noun, Kind.AND):  # "orders and revenue"
             other = sentence.after(joiner, Kind.METRIC)
             return not sentence.place(noun) and bool(other and not other.follows("their"))
+        if noun.lead[-1:] == ["total"] and not sentence.has(*MEASURES):  # "total customers"
+            return True
         distinct = sentence.before(noun, Kind.DISTINCT)
         if distinct and distinct.follows("the") and sentence.has_before(distinct, *MEASURES):
             sentence.absorb(distinct, into=noun)  # "sales for the different branches"
@@ -170,7 +172,7 @@ class Counting(Rules):
     def _is_about_selling(self) -> bool:
         """As "how many oil changes did we do" is, and "how many tents do we have" is not."""
         sentence = self.sentence
-        is_held = sentence.has(Kind.ON_FILE) or sentence.says(_HOLDING)
+        is_held = sentence.has(Kind.ON_FILE) or sentence.says(_NO_SELLING)
         is_done = any(item.kind is Kind.VALUE and item.lead[-1:] == ["we"] for item in sentence.items)  # "we shipped"
         return sentence.has(*VERBS) or is_done or not is_held
 

@@ -1,6 +1,6 @@
 """What a question leaves unsaid: the units of "most popular", the customers of "top 5 dealers"."""
 
-from salesagent.reader.items import JOINERS, MEASURES, VERBS, Item, Kind
+from salesagent.reader.items import JOINERS, MEASURES, VERBS, Item, Kind, unplaced
 from salesagent.reader.rules import Rules
 from salesagent.spelling import plural
 
@@ -28,6 +28,8 @@ class Implied(Rules):
         is_countable = value and (value.is_plural or self.vocabulary.is_a(list(value.value), "product"))
         if top.word in ("most", "fewest") and value and is_countable and sentence.before(top, *VERBS):
             implied = "units" if all(map(self.vocabulary.is_about_products, value.value)) else None  # "the most tents"
+        if implied and value and (per := sentence.after(value, Kind.BY)) and per.word == "per":
+            raise unplaced([per])  # "the most tents per customer"
         if implied and not sentence.has(Kind.METRIC, Kind.MONEY):
             top.kind = Kind.TOP if self.vocabulary.metric(implied) else Kind.UNKNOWN
             sentence.items += [

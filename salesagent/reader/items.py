@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import pairwise
 from typing import Any
 
 from salesagent.formatting import listing, shorten
@@ -73,7 +74,15 @@ JOINERS = (Kind.AND, Kind.OR, Kind.VERSUS)
 PICKERS = (Kind.THAT, Kind.WHO, Kind.WHICH, Kind.HOW_MANY)  # words that single out some customers, say
 MARKERS = (Kind.BY, Kind.EACH, Kind.TOP, Kind.RANK, Kind.WHICH)  # words that make a noun a group
 COMPARATIVES = ("more", "less", "better", "bigger", "higher", "larger", "lower", "smaller", "worse", "fewer")
-BREAKDOWNS = {"breakout", "breakdown", "break", "broken", "split", "respectively"}  # fillers that ask for the parts
+BREAKDOWNS = {
+    "breakout",
+    "breakdown",
+    "break",
+    "breaking",
+    "broken",
+    "split",
+    "respectively",
+}  # fillers that ask for the parts
 
 
 @dataclass(eq=False)
@@ -150,7 +159,9 @@ class Sentence:
 
     @property
     def asks_for_a_total(self) -> bool:
-        return "total" in self.fillers and not self.fillers & {*BREAKDOWNS, "side"}
+        """Of several things together, unlike "the total for May and for June"."""
+        is_repeated = any(a.kind is Kind.AND and b.follows("in", "for") for a, b in pairwise(self.items))
+        return "total" in self.fillers and not (is_repeated or self.fillers & {*BREAKDOWNS, "side"})
 
     def says(self, words: set[str]) -> bool:
         """Whether any of these comes after its opening, where "could I get" is mere politeness."""

@@ -5,7 +5,6 @@ from salesagent.reader.rules import Rules
 from salesagent.semantics.query import Threshold
 
 _PLAIN_UNITS = ("unit", "units", "quantity", "qty", "volume")
-_SHIPPING = ("ship", "dispatch", "despatch")
 _AMOUNTS = (" sales", " fees", " income", " revenue")  # that end a name such as Direct Sales
 _DOLLARS = (None, "USD", "CAD", "AUD", "NZD", "SGD", "HKD")
 # With one of these, a question that names no metric asks for revenue.
@@ -29,16 +28,10 @@ class Measures(Rules):
         money = sentence.take(Kind.MONEY)
         self._read_money(money, metrics)
         verbs, asks_amount = sentence.take(*VERBS), sentence.take(Kind.HOW_MUCH)
-        if (hiring := [verb for verb in verbs if verb.word.startswith("hir")]) and self._is_about_reps():
-            raise unplaced(hiring)  # customers hire equipment, but reps are hired
-        if (shipping := [verb for verb in verbs if verb.word.startswith(_SHIPPING)]) and self._ships_later():
-            raise unplaced(shipping)
         use(*(sentence.before(item, Kind.BY) for item in [*money, *verbs]))  # "by spend"
         sentence.take(Kind.ON_FILE)
         if draft.metrics or (self.earlier and not money):
             return
-        if we_buy := [verb for verb in verbs if verb.kind is Kind.BUY and {"we", "i"} & set(verb.lead[-2:])]:
-            raise unplaced(we_buy)  # what we spend is not revenue
         if paid := sentence.fillers & {"receive", "received", "collect", "collected"}:
             raise NotUnderstood(f'I could not tell what to measure: "{min(paid)}" may mean sales or payments.')
         if not (money or asks_amount or verbs or self._implies_revenue()):
@@ -59,13 +52,6 @@ class Measures(Rules):
         sold = self.sentence.before(verb, Kind.VALUE) if verb.word == "sold" and not verb.lead else None
         is_countable = sold and sold.is_plural and all(map(self.vocabulary.is_about_products, sold.value))
         return bool(is_countable) and not (self.sentence.has(Kind.TOP, *PICKERS) or "how" in self.sentence.fillers)
-
-    def _ships_later(self) -> bool:
-        return self.vocabulary.has_shipping_date or bool(self.names.exactly("shipped", "shipped"))
-
-    def _is_about_reps(self) -> bool:
-        counted = self.vocabulary.counted_by(self.draft.metrics)
-        return self.vocabulary.is_a([*counted, *(name for noun in self.draft.dimensions for name in noun)], "rep")
 
     def _implies_revenue(self) -> bool:
         fillers = self.sentence.fillers
@@ -143,6 +129,8 @@ class Measures(Rules):
             is_opposed = joiner and not joiner.used and joiner.word in ("vs", "versus", "against")
             if is_opposed and not (draft.metrics or self.earlier or item.value == self.vocabulary.metric("target")):
                 raise unplaced([joiner or item, item])  # against what?
+            if joiner and joiner.word == "less" and sentence.before(joiner, Kind.METRIC) and not joiner.lead:
+                raise unplaced([joiner, item])  # "revenue less cost"
             self._check_is_no_condition(item)
             use(by, joiner)
             item.value = self._with_net_reading(item)

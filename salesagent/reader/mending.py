@@ -31,13 +31,22 @@ class Mender:
             for index in range(start, end) if item.kind is Kind.UNKNOWN else ():
                 if not any(at <= index < at + found[0] for at, found in self._mended.items()):
                     try:
-                        self._mend(index, end, _named_beside(tagged, place))
+                        self._mend(index, end, _named_beside(tagged, place) or self._seller_at(tagged, place))
                     except WhichName as question:
                         asking, self._mended[index] = asking or question, (1, Kind.FILLER, None)
         items = [item for item, _, _ in self._tagger.tag(self._mended)]
         if asking and not any(item.is_unknown for item in items):  # or the reply would only lead to a decline
             raise asking
         return items
+
+    def _seller_at(self, tagged: list[Tagged], place: int) -> list[str]:
+        """The Liam of "what did Liam sell" and "Liam's sales" is a rep, whatever the customers are called."""
+        _, start, end = tagged[place]
+        kinds = [item.kind for item, _, _ in tagged]
+        is_owner = self._tokens[end - 1].text.endswith("'s") and Kind.BUY not in kinds
+        is_subject = Kind.SELL in kinds[place + 1 : place + 2]
+        is_agent = start > 1 and self._tokens[start - 1].key == "by" and kinds[place - 2] is Kind.SELL
+        return self._vocabulary.dimension("rep") if is_owner or is_subject or is_agent else []
 
     def _mend(self, index: int, unknown_end: int, named: list[str]) -> None:
         """Try the longest stretch round an unknown word as a name; then the word as a slip of a known one."""
@@ -97,6 +106,8 @@ class Mender:
     def _as_slip(self, index: int) -> bool:
         token = self._tokens[index]
         if token.key in ORDINARY or token.key in CUE_WORDS or not token.key:  # "stopped" is no slip of "shopped"
+            return False
+        if token.key in self._vocabulary.words:  # a part of a phrase that is known to mean something else
             return False
         is_name = index and token.text.istitle() and not self._tagger.text.istitle()  # or a month
         known = PERIOD_WORDS if is_name else self._vocabulary.spellings

@@ -10,8 +10,8 @@ from salesagent.reader.words import THINGS
 from salesagent.semantics.aliases import SAME_THING, is_code, rewordings
 from salesagent.semantics.model import spoken
 from salesagent.semantics.places import SAME_PLACE, STATES, countries
-from salesagent.semantics.values import Values, as_typed
-from salesagent.spelling import nearest, singular, singular_key
+from salesagent.semantics.values import Values, as_typed, is_other_form
+from salesagent.spelling import is_slip, nearest, singular, singular_key
 
 Matches = dict[str, list[str]]  # by dimension, the stored spellings
 
@@ -84,7 +84,7 @@ class Names:
         wordings = [key, *rewordings(key)]
         parts = [pair for wording in wordings for pair in self._by_part(wording)]
         parts = [pair for pair in parts if not (typed.islower() and self._may_be_its_trade(key, *pair))]
-        candidates = self._by_initials(typed) or list(dict.fromkeys(parts)) or self._by_slip(key)
+        candidates = self._by_initials(typed) or self._with_compounds(key, parts) or self._by_slip(key)
         if any(name in self.cut for name, _ in candidates):
             return {}  # the name that was meant may be past the limit
         # Of one customer and fifty songs with "Acme" in their names, the customer is meant.
@@ -163,6 +163,14 @@ class Names:
             for other in values.containing(key, (_MOST_OFFERED if self._is_party(name) else _MOST_OF_A_KIND) + 1)
         ]
 
+    def _with_compounds(self, key: str, parts: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        """ "Plants" are not just Outdoor Plants, if there are also Houseplants."""
+        names = [name for name in dict(parts) if self.is_small(name) and not self._is_party(name)]
+        longer = [
+            (name, other) for name in names for other in self._values[name].by_key if stem(other).endswith(stem(key))
+        ]
+        return list(dict.fromkeys(parts + longer))
+
     def _may_be_its_trade(self, key: str, name: str, whole: str) -> bool:
         """ "Paper" is not International Paper, though a person goes by a last name."""
         sql = self._vocabulary.semantics.dimensions[name].sql.lower()
@@ -170,7 +178,12 @@ class Names:
         return is_company and " " not in key and singular(whole.removeprefix("the ").split()[0]) != singular(key)
 
     def _by_slip(self, key: str) -> list[tuple[str, str]]:
-        return [(name, other) for name, values in self._values.items() for other in values.resembling(key)]
+        whole = [(name, other) for name, values in self._values.items() for other in values.resembling(key)]
+        if whole or " " in key or len(key) < 7:
+            return whole
+        kinds = (name for name in self._values if self.is_small(name) and not self._is_party(name))
+        words = ((name, other, word) for name in kinds for other in self._values[name].by_key for word in other.split())
+        return [(name, other) for name, other, word in words if is_slip(key, word) and not is_other_form(key, word)]
 
     def is_primary(self, name: str) -> bool:
         return not self._vocabulary.semantics.dimensions[name].only_when_named

@@ -23,8 +23,13 @@ class Phrases(Rules):
         for word in sentence.all(Kind.GROWTH):
             if word.word == "drop" and sentence.attached(word, Kind.VALUE):  # "by region, drop Asia"
                 word.kind = Kind.EXCEPT
+        for word in sentence.all(Kind.AGAIN):
+            every = sentence.before(word, Kind.NOUN) if word.word == "but" else None
+            if every and every.follows("all") and sentence.after(word, Kind.VALUE):  # "all branches but Kent"
+                word.kind = Kind.EXCEPT
         for word in sentence.all(Kind.HOW_OFTEN):  # "how many times has Acme ordered"
-            if sentence.has(Kind.BUY, Kind.VIA) and (orders := self.vocabulary.metric("orders")):
+            is_of_some = sentence.has(Kind.VALUE, Kind.EACH)  # and not how often customers buy, as a rate
+            if is_of_some and sentence.has(Kind.BUY, Kind.VIA) and (orders := self.vocabulary.metric("orders")):
                 word.kind, word.value = Kind.METRIC, orders
         for word in sentence.all(Kind.OR_MORE):  # "20k or more" is "at least 20k"
             if number := sentence.before(word, Kind.NUMBER, skip=(Kind.MONEY, Kind.METRIC, Kind.NOUN)):

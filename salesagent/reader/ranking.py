@@ -24,6 +24,8 @@ class Rankings(Rules):
             ascending = (tops[0].value == "low") != (direction == "fall")
             if tops[0].word in _EXTREMES and not sentence.has_before(tops[0], Kind.WHICH, Kind.WHO):
                 raise unplaced(tops)  # "maximum sales by region" may be each region's largest sale
+            if tops[0].word == "fastest" and not (growth or sentence.attached(tops[0], Kind.SELL)):
+                raise unplaced(tops)
             length = self._length()
             if place and length > 1:
                 raise unplaced([place])

@@ -13,6 +13,7 @@ from salesagent.reader.draft import Draft
 from salesagent.reader.filtering import Filtering
 from salesagent.reader.grouping import Grouping
 from salesagent.reader.items import BREAKDOWNS, Item, Kind, NotUnderstood, Sentence, unplaced, use
+from salesagent.reader.lookalikes import Lookalikes
 from salesagent.reader.measures import Measures
 from salesagent.reader.mending import Mender
 from salesagent.reader.names import Names, WhichName
@@ -108,7 +109,7 @@ class Reader:
             earlier = None
         if earlier:
             follow_ups.take_references(sentence, earlier)
-        elif sentence.items and sentence.items[0].kind is Kind.AND:
+        elif sentence.items and sentence.items[0].kind is Kind.AND and len(sentence.items[0].lead) < 3:
             raise NotUnderstood("That follows on from a question that I do not have. Ask it in full.")
         context = Context(sentence, draft, vocabulary, names, self.layer.calendar, earlier)
         averages, filtering, counting, grouping = (
@@ -120,6 +121,7 @@ class Reader:
         for rules in (Phrases(context), averages, Weekdays(context), Timing(context), filtering, counting, grouping):
             rules.read()
         Measures(context).read()
+        Lookalikes(context).check()
         Targets(context).read()
         averages.finish()
         Rankings(context).read()

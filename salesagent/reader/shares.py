@@ -59,7 +59,7 @@ class Shares(Rules):
         if not between and (whose := sentence.after(value, Kind.VALUE)):  # "the share of toys in Europe's revenue"
             return whose.follows("in")
         if not (whole := next((item for item in between if item.kind in (Kind.METRIC, Kind.NOUN, Kind.MONEY)), None)):
-            return False
+            return share.follows(",") and value.follows(*_LINKS)  # "of Europe's sales, what share was toys"
         after_whole = sentence.between(whole, value)
         if any(item.kind is Kind.VALUE for item in after_whole):
             after_whole = []

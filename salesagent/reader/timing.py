@@ -157,6 +157,8 @@ class Timing(Rules):
                 self._compare_two(Item(Kind.PERIOD, ends[1]), Item(Kind.PERIOD, ends[2]))
             elif is_reference:
                 raise unplaced([item])
+            elif any(word.word.startswith("differ") for word in sentence.all(Kind.GROWTH)) and sentence.has(Kind.VALUE):
+                raise unplaced(sentence.all(Kind.GROWTH))  # "the difference between Kent and Surrey in May"
             elif sentence.has(Kind.GROWTH) and not sentence.has(Kind.STEPWISE):
                 draft.compare = "previous_period"
 

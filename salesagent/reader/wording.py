@@ -20,6 +20,7 @@ _NOT_SINGLED_OUT = "".join(
     f"(?<!{word} )" for word in ("by", "per", "each", "every", "which", "what", "top", "st", "and")
 )
 _WEEKDAY = "|".join(WEEKDAY_NAMES)
+_FIGURE = "revenue|sales|orders|takings"
 _MEETING_DAY = f"(?:{_WEEKDAY}|today|tomorrow|(?:this|next) (?:week|morning|afternoon))"
 
 
@@ -34,8 +35,10 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(top|bottom)-?(?=\d)", r"\1 "),
     (r"(?<![\w.])\.(?=\d)", "0."),
     (r"\bw/o\b", "without"),
+    (r"\bw/c\b", "week commencing"),
+    (r"\bw/e\b", "week ending"),
     (r"\b([ymq]) ?/ ?\1\b", r"\1o\1"),
-    (rf"(?<=[a-z]) ?/ ?(?=(?:order|invoice|unit|customer|rep|{_UNIT})\b)", " per "),
+    (rf"(?<=[a-z]) ?/ ?(?=(?:order|invoice|unit|customer|rep|store|branch|{_UNIT})\b)", " per "),
     (r"(?<=, )no (?=[^\W\d])", "excluding "),
     (r"(?<=\w)'(?:ve|re|d|ll|m)\b", ""),
     (r"(?<=\s)(\d\d?)-(\d\d?)(?![\d-])", r"\1 - \2"),  # March 1-15
@@ -66,7 +69,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     ),
     (r"\bthe (?=company (?:with|that|which|who)\b)", ""),
     (
-        rf"(?<!last )(?<!this )\b({_WEEKDAY})(?= (?:revenue|sales|orders|takings)\b.* (?:in|for) \d{{4}}\b)",
+        rf"(?<!last )(?<!this )\b({_WEEKDAY})(?= (?:{_FIGURE})\b.* (?:in|for) (?:\d{{4}}|{_MONTH})\b)",
         r"\1s",
     ),
     (r"(?<=number of )items\b(.*?),? counting quantit(?:y|ies)\W*$", r"units\1"),
@@ -87,6 +90,10 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
         rf"\b((?:last|past) (\w+ (?:{_UNIT})s) .*?)(?:the )?(?:(?:previous|prior|preceding) \2|\2 before(?: that)?)",
         r"\1previous period",
     ),
+    (r"^\W*out (?=of .*, (?:what|which|how) )", ""),
+    (r"\bthrough the tills\b", ""),
+    (r"\bputting (an? \w+) together\b", r"preparing \1"),
+    (r"(\bhow did .+ )get on\b", r"\1do"),
     (r"\(net\)", "before tax"),
     (r"\b(order|purchase) (?:anything|something)\b", "buy"),
     (r"\b(we|i) invoice\b", r"\1 bill"),

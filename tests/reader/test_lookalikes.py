@@ -38,3 +38,26 @@ def test_it_is_right_or_declined(create_on, analyst_on, question, value):
 def test_tax_is_left_out_only_where_the_definition_says_so(create_on, analyst_on, column, status):
     script = f"CREATE TABLE sales (sale_date date, {column} numeric); INSERT INTO sales VALUES ('2025-01-01', 5)"
     assert analyst_on(create_on("sqlite", script)).ask("revenue excl. VAT").status == status
+
+
+NURSERY = """
+    CREATE TABLE sales (sale_date date, customer text, salesperson text, category text, product text, amount numeric);
+    INSERT INTO sales VALUES ('2025-01-01', 'Liam Hart', 'Eva Roth', 'Houseplants', 'Fern', 1),
+      ('2025-01-02', 'International Paper', 'Liam Novak', 'Outdoor Plants', 'Lavender 2L', 2),
+      ('2025-01-03', 'Ida Berg', 'Eva Roth', 'Tools', 'Spade', 4)
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("what did Liam sell", 2),
+        ("what did Liam spend", None),
+        ("plants revenue", None),
+        ("paper revenue", None),
+        ("lavendar revenue", 2),
+    ],
+)
+def test_a_part_of_a_name_is_right_or_not_answered(create_on, analyst_on, question, value):
+    answer = analyst_on(create_on("sqlite", NURSERY)).ask(question)
+    assert (answer.results[-1].rows[0][-1] if answer.results else None) == value

@@ -115,6 +115,11 @@ total sales, all regions together => revenue | all dates
 total of cancelled orders => revenue | all dates | status is Cancelled
 top 3 customers by lifetime spend => revenue by customer, top 3 | all dates
 which retailer spent the most => revenue by customer, top 1 | all dates | segment is Retailer
+of Europe's sales in 2025, what percent was Footwear => revenue | 2025 | region is Europe
+revenue for all regions but Europe => revenue | all dates | region is not Europe
+sales w/c 5 October => revenue | 5 Oct to 11 Oct 2026
+total customers for Footwear in 2025 => customers | 2025 | category is Footwear
+total sales in 2024 and in 2025 => revenue by year | 1 Jan 2024 to 31 Dec 2025
 revenue last year >> only Europe >> by month => revenue by month | 2025 | region is Europe
 revenue by region last quarter >> and last year? => revenue by region | 2025
 revenue by region last quarter >> what about units => units by region | Q3 2026
@@ -258,6 +263,15 @@ our market share in Germany => market share
 total contract value => contract
 which Footwear brand sells best => best
 how many products had higher revenue in 2025 than in 2024 => products
+revenue less cost => less
+the difference between France and Germany in 2025 => difference
+how many kayaks did we buy => buy
+how many kayaks did we order => order
+how much is a kayak => kayak
+what does a kayak cost => kayak
+how often do customers buy => how often
+our fastest rep => fastest
+which rep sold the most kayaks per customer => per
 Delete the cancelled orders => only reads
 """
 
