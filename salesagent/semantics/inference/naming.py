@@ -145,7 +145,7 @@ def _split(word: str) -> list[str] | None:
         return [word]
     cuts = range(2, len(word) - 1) if len(word) <= 40 else ()
     ways = [[word[:cut], *rest] for cut in reversed(cuts) if word[:cut] in PIECES and (rest := _split(word[cut:]))]
-    ways = [way for way in ways if way[-1] != "per"]  # a shipper
+    ways = [way for way in ways if singular(way[-1]) != "per"]  # a shipper
     joined = [cut for cut in cuts if cut > 4 and word[cut] == "s" and word[:cut] in CANONICAL]  # korting-s-bedrag
     ways += [[word[:cut], *rest] for cut in joined if (rest := _split(word[cut + 1 :]))]
     ending = next((end for end in _ENDINGS if word.endswith(end) and len(word) - len(end) >= 4 - (end == "name")), None)
