@@ -75,7 +75,7 @@ class Counting(Rules):
             options = vocabulary.metric("units") + (in_sales if noun.says_product else [])
         else:
             options = on_file if on_file and sentence.has(Kind.ON_FILE) else on_file + in_sales
-        if singular(noun.word) == "item" and sentence.before(noun, Kind.NUMBER):
+        if vocabulary.is_a([name], "product") and sentence.before(noun, Kind.NUMBER) and not noun.says_product:
             options = list(dict.fromkeys(vocabulary.metric("units") + in_sales))
         # "How many customers spent less than last year" counts some of them. It does not compare two counts.
         compares_each = any(

@@ -90,6 +90,12 @@ class Filtering(Rules):
                 if item.follows("to") and not between and runs[-1][-1].follows("from"):
                     raise unplaced([runs[-1][-1], item])  # "from Spain to France"
                 if any(all(name in other.value for other in runs[-1]) for name in item.value):
+                    if (
+                        not between
+                        and item.follows("had", "have", "has", "with", "also")
+                        and not sentence.has(Kind.VERSUS)
+                    ):
+                        raise unplaced([runs[-1][-1], item])  # "orders with a coffee that also had a pastry"
                     runs[-1].append(item)
                     continue
                 # Two kinds of value side by side narrow each other. "A or B" and "except A B" do not.

@@ -109,6 +109,9 @@ class Grouping(Rules):
                 return True
         if is_goods and (not noun.is_plural or sentence.attached(noun, *MEASURES)):  # "book revenue"
             return True
+        is_our_sale = (sold := sentence.after(noun, Kind.SELL)) and sold.word == "sold" and sold.follows("we")
+        if is_our_sale and noun.follows("the") and sentence.has(Kind.METRIC) and not sentence.has(Kind.TOP, Kind.RANK):
+            return vocabulary.is_a(noun.value, "product")  # "what did the parts that we sold cost"
         acts = sentence.after(noun, *VERBS, skip=(Kind.VALUE, Kind.PERIOD))  # "what did the shop turn over"
         is_asked = sentence.has(Kind.HOW_MUCH) or (opening.follows("what") and opening.follows("did", "do", "does"))
         return bool(acts and is_asked) and vocabulary.is_a(noun.value, "customer", "store", "rep")

@@ -71,7 +71,10 @@ class Lexicon:
 
     def is_plain_english(self, phrase: str) -> bool:
         """Whether each of its words is one that questions use."""
-        return all(word in ORDINARY or word in self.words or singular(word) in self.nouns for word in phrase.split())
+        return all(
+            word in self.words or singular(word) in self.nouns or singular(word) in ORDINARY or word in ORDINARY
+            for word in phrase.split()
+        )
 
     def shortened_to(self, word: str) -> list[str]:
         """The one dimension that a word is short for: "size" for pizza size, "manuf" for manufacturer."""

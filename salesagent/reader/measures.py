@@ -49,8 +49,9 @@ class Measures(Rules):
 
     def _counts_what_was_sold(self, verb: Item) -> bool:
         """ "Helmets sold since May" asks how many."""
-        sold = self.sentence.before(verb, Kind.VALUE) if verb.word == "sold" and not verb.lead else None
-        is_countable = sold and sold.is_plural and all(map(self.vocabulary.is_about_products, sold.value))
+        sold = self.sentence.before(verb, Kind.VALUE, Kind.NOUN) if verb.word == "sold" and not verb.lead else None
+        is_goods = sold and sold not in self.draft.groups and all(map(self.vocabulary.is_about_products, sold.value))
+        is_countable = sold and sold.is_plural and is_goods
         return bool(is_countable) and not (self.sentence.has(Kind.TOP, *PICKERS) or "how" in self.sentence.fillers)
 
     def _implies_revenue(self) -> bool:

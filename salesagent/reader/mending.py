@@ -84,9 +84,15 @@ class Mender:
         if not all(edge.key and not tagger.is_filler(edge) for edge in (tokens[0], tokens[-1])):
             return False
         typed = tagger.typed(start, end)
-        if matches := tagger.names.loosely(key_of(tokens), typed.lower() if tagger.text.isupper() else typed, named):
-            self._take(start, end, matches)
-        return bool(matches)
+        matches = tagger.names.loosely(key_of(tokens), typed.lower() if tagger.text.isupper() else typed, named)
+        if not matches or (typed.islower() and self._asks_for_a_split(start) and _is_part_of_one(typed, matches)):
+            return False  # "sales by barista" are not those of the Barista Espresso
+        self._take(start, end, matches)
+        return True
+
+    def _asks_for_a_split(self, index: int) -> bool:
+        before = [token.key for token in self._tokens[:index]][-2:]
+        return before[-1:] in (["by"], ["per"]) and not before[0].endswith(("ed", "sold", "bought"))
 
     def _take(self, start: int, end: int, matches: Matches) -> None:
         meant = list({phrase_key(value): value for value in next(iter(matches.values()))}.values())
@@ -122,6 +128,11 @@ class Mender:
         self.liberties.append(f'"{token.text}" as {word}')
         self._tokens[index] = replace(token, key=word, text=word)
         return True
+
+
+def _is_part_of_one(typed: str, matches: Matches) -> bool:
+    meant = {phrase_key(value) for values in matches.values() for value in values}
+    return len(meant) == 1 and meant.pop().count(" ") > typed.count(" ")
 
 
 def _named_beside(tagged: list[Tagged], place: int) -> list[str]:

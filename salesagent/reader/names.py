@@ -84,6 +84,7 @@ class Names:
         wordings = [key, *rewordings(key)]
         parts = [pair for wording in wordings for pair in self._by_part(wording)]
         parts = [pair for pair in parts if not (typed.islower() and self._may_be_its_trade(key, *pair))]
+        parts = [pair for pair in parts if not (typed.islower() and self._is_chance_likeness(key, *pair))]
         candidates = self._by_initials(typed) or self._with_compounds(key, parts) or self._by_slip(key)
         if any(name in self.cut for name, _ in candidates):
             return {}  # the name that was meant may be past the limit
@@ -176,6 +177,13 @@ class Names:
         sql = self._vocabulary.semantics.dimensions[name].sql.lower()
         is_company = self._vocabulary.is_a([name], "customer") and "||" not in sql and "concat" not in sql
         return is_company and " " not in key and singular(whole.removeprefix("the ").split()[0]) != singular(key)
+
+    def _is_chance_likeness(self, key: str, name: str, whole: str) -> bool:
+        """ "Calls" are not Will Call, "root beers" not the Bulldog Root Beer Co, and a toy is in many a description."""
+        is_a_kind = self._vocabulary.is_about_products(name) and f" {stem(whole)}".endswith(f" {stem(key)}")
+        is_made_plural = key != stem(key) and f" {key} " not in f" {whole} "
+        is_inside = not (is_a_kind or stem(whole).startswith(stem(key)) or self._vocabulary.is_a([name], "product"))
+        return name.endswith("description") or (is_made_plural and is_inside)
 
     def _by_slip(self, key: str) -> list[tuple[str, str]]:
         whole = [(name, other) for name, values in self._values.items() for other in values.resembling(key)]

@@ -11,6 +11,7 @@ from salesagent.reader.wording import tidy
 from salesagent.reader.words import KEYWORDS, THINGS, Keywords
 from salesagent.semantics.period_phrases import MONTHS, PERIOD_WORDS, parse_period
 from salesagent.semantics.periods import Calendar
+from salesagent.spelling import phrase_key
 
 _LONGEST_PHRASE = 14
 _SOFT = (
@@ -105,6 +106,8 @@ class Tagger:
                 return length, Kind.VALUE, matches
         if known[0] == 1 and known[1] is Kind.FILLER and self._may_be_part_of_a_name(index):
             return 1, Kind.UNKNOWN, None
+        if known[0] == 1 and self._is_no_plain_word(index, known[1]):
+            return 1, Kind.UNKNOWN, None
         may_be_group = known[0] <= 1 and known[1] in _OPEN and after in _BEFORE_A_GROUP
         if may_be_group and (nouns := self.vocabulary.shortened_to(tokens[0].key)):
             return 1, Kind.NOUN, nouns
@@ -124,6 +127,21 @@ class Tagger:
         following = self._word(rest, None) if rest else None
         is_modifier = following and following[1] in (Kind.METRIC, Kind.NOUN, *JOINERS)
         return bool(is_modifier or (index and self.tokens[index - 1].key in ("for", "from", "of", "on", "many")))
+
+    def _is_no_plain_word(self, index: int, kind: Kind) -> bool:
+        """Two fillers with a hyphen, as in "sit-stand desks"; "pounds of ice"; and the "Business plan"."""
+        token, rest = self.tokens[index], self.tokens[index + 2 :]
+        after = next(iter(self.tokens[index + 1 :]), None)
+        if kind is Kind.FILLER:
+            return bool(
+                after
+                and self.text[token.end : after.start] == "-"
+                and self.is_filler(after)
+                and after.key not in ("wise", "up", "to", "out")
+            )
+        is_weight = token.key == "pounds" and after and after.key == "of" and rest and not self._word(rest, None)
+        is_a_name = index and token.key == "business" and token.text.istitle() and not self.text.istitle()
+        return kind is Kind.MONEY and bool(is_weight or is_a_name)
 
     def _starts_a_name(self, index: int, least: int) -> bool:
         ends = range(index + max(least, 2), min(len(self.tokens), index + _LONGEST_PHRASE) + 1)
@@ -199,6 +217,8 @@ class Tagger:
             return own  # "branch A"
         if key not in KEYWORDS and not self.vocabulary.is_plain_english(key):
             return matches
+        if known[1] is Kind.FILLER and all(phrase_key(v) == f"{key}s" for found in matches.values() for v in found):
+            return {}  # "show me" is not about Shows
         # Every word of it is one that questions use, like "Best Buy", "IN" or a status "Closed".
         stands_out = (typed.isupper() and len(typed) > 1 and not self.text.isupper()) or (
             length > known[0] and index and typed.istitle() and not self.text.istitle()

@@ -5,7 +5,7 @@ from typing import cast
 from salesagent.reader.items import BREAKDOWNS, JOINERS, PICKERS, Kind, unplaced, use
 from salesagent.reader.rules import Rules
 from salesagent.semantics.query import Weekday
-from salesagent.semantics.weekdays import SPLITS
+from salesagent.semantics.weekdays import SPLITS, WEEKEND
 
 _DAYS = {label.lower(): days for labels in SPLITS.values() for label, days in labels.items()}
 
@@ -30,9 +30,9 @@ class Weekdays(Rules):
         )
         days = {day for item in parts for day in _DAYS[item.value]}
         # "Weekends (Saturdays and Sundays)" says one thing twice, and "Mondays and Fridays only" narrows.
-        is_one_set = any(set(_DAYS[item.value]) == days for item in parts) or "only" in sentence.fillers
+        is_one_set = days in (set(WEEKEND), *(set(_DAYS[item.value]) for item in parts)) or "only" in sentence.fillers
         is_one_set = is_one_set or (sentence.has(Kind.HOW_MUCH, Kind.HOW_MANY) and not sentence.has(Kind.EACH))
-        is_set_apart = sentence.has(Kind.VERSUS, Kind.OR) or sentence.before(parts[0], Kind.BY, Kind.EACH)
+        is_set_apart = sentence.has(Kind.VERSUS, Kind.OR, Kind.EACH) or sentence.before(parts[0], Kind.BY, Kind.EACH)
         is_breakdown = sentence.fillers & BREAKDOWNS
         is_one_set = is_one_set and not (is_set_apart or is_breakdown) and len(days) < 7
         is_opposed = len(parts) > 1 and not (is_one_set or sentence.has(Kind.COMBINED))

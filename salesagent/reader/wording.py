@@ -55,6 +55,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"\bwhen (?=(?:was|is|did we have) (?:our|the|my) (?:\w+est|worst|peak|top) (?:sales )?(?:{_UNIT})\b)", "what "),
     (rf"\bthe months of (?=(?:{_MONTH})\b)", ""),
     (r"\b(?:till|until|up ?to) date\b", "to date"),
+    (r"\b(by|per|each|which|what) (?:kind|sort|type) of (\w+)", r"\1 \2 type"),
     (r"\bupto\b", "up to"),
     (rf"\b(?:present|ongoing|running) (?=(?:{_UNIT})\b(?! (?:by|on|over|to|wise)))", "current "),
     (

@@ -112,6 +112,9 @@ which rioja sold best => revenue by wine, top 1 | wine is Dock Rioja, 2019 or Hi
 75cl riojas sold => units | wine is Hill Rioja 75cl
 revenue from size L => revenue | bottle size is L
 the most ordered wine => units by wine, top 1
+revenue by kind of customer => revenue by customer type
+large wines sold in 2026 => units | bottle size is L
+revenue on Saturdays and Sundays => revenue | on weekends
 our single biggest day => revenue by day, top 1
 how much did we take on Saturdays and Sundays => revenue | on weekends
 """
@@ -120,6 +123,10 @@ how many large orders => large
 how many cases of Barbecue Blend => cases
 how many boxes did we sell => boxes
 used Red revenue => used
+revenue by captain => captain
+how many sit-stand reds did we sell => sit
+total pounds of Barbecue Blend sold => pounds
+what share of orders with a Red also had a Business => Red
 how many reds do we have => what to measure
 revenue after discounts => after discounts
 """

@@ -56,7 +56,7 @@ class Star:
         kin = {*place.words, *(PEOPLE | {"employee"} if place.concept in THINGS else ())}
         if place is self.product:
             kin = {*place.words, "template", "parent", "product", *WARES}
-            kin |= set() if label_of(place.fields, place.words) else {"type"}  # each size of a pizza_type
+            kin |= {"type"} if any(item.has("size") for item in place.fields) else set()  # each size of a pizza_type
         is_thing = place.concept in THINGS or place is self.product
         return next((c for c in children if (is_thing or c.holds_translations) and _is_kin(c, kin, place)), None)
 

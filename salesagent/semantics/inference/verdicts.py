@@ -34,6 +34,7 @@ _UNDONE = _any_of(
 _UNDONE_AS_A_STATUS = word_set(
     "x v cx cxl cxld ca cn can cand cnc cncl cnl cnld ccl canc vd del unavailable cart basket concept test offer"
 )
+_STEPS_OF_A_CHECKOUT = word_set("address delivery payment confirm")
 _NOT_YET_UNDONE = _any_of(r"(not|un)_(cancel|void|delet) requested")
 PLAINLY_UNDONE = re.compile(
     r"(\w+ )?(cancel|cancell?ed|void|voided|storniert|storno|cancelad[ao]|anulad[ao]|annulee?|annullat[ao]|geannuleerd"
@@ -91,7 +92,7 @@ def of_status(key: str, keys: set[str]) -> Verdict:
     """`keys` are all the values of the column."""
     if any("won" in other.split() for other in keys):
         return "sale" if "won" in key.split() else "no sale"
-    is_offer = key == "sent" and "sale" in keys
+    is_offer = (key == "sent" and "sale" in keys) or (key in _STEPS_OF_A_CHECKOUT and "cart" in keys)
     if is_offer or key in _UNDONE_AS_A_STATUS or (_UNDONE.search(key) and not _NOT_YET_UNDONE.search(key)):
         return "no sale"
     return "sale" if _DONE.search(key) or (key == "c" and keys <= {"o", "c"}) else "unknown"

@@ -188,7 +188,10 @@ def test_the_sizes_of_a_pizza_go_by_its_name(rows_of):
     script = (
         table("pizza_types", "pizza_type_id text PRIMARY KEY, name text", "'hw', 'Hawaiian'")
         + table(
-            "pizzas", "pizza_id text PRIMARY KEY, pizza_type_id text, price int", "'hw_s', 'hw', 8", "'hw_l', 'hw', 12"
+            "pizzas",
+            "pizza_id text PRIMARY KEY, pizza_type_id text, size text, price int",
+            "'hw_s', 'hw', 'S', 8",
+            "'hw_l', 'hw', 'L', 12",
         )
         + table("order_details", "order_id int, pizza_id text, quantity int", "1, 'hw_s', 1", "1, 'hw_l', 2")
     )
