@@ -97,6 +97,10 @@ class Caveats:
         query, notes = self._query, []
         if self._plan.apart:
             notes.append("The amounts are in several currencies, which are shown apart and never added.")
+        kept = {standing.description for filters in self._plan.standing.values() for standing in filters}
+        usual = {standing.description for fact in self._plan.standing for standing in fact.standing_filters([])}
+        if query.dimensions and not query.ignore_standing_filters and (lifted := sorted(usual - kept)):
+            notes.append(f"This includes what is otherwise left out ({'; '.join(lifted)}).")
         if unit := query.average_per:
             period, length = self._plan.periods["current"], self._plan.averaged_over["current"]
             notes.append(

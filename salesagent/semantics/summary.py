@@ -6,6 +6,7 @@ from typing import Any
 
 from salesagent.formatting import capitalized, count_of, listing, with_unit
 from salesagent.results import Figure, Result
+from salesagent.semantics.facts import NONE
 from salesagent.semantics.model import spoken
 from salesagent.semantics.period_phrases import ORDINALS
 from salesagent.semantics.periods import DAY, Calendar, Period
@@ -122,10 +123,13 @@ class Summary:
         if self._result.truncated:
             return f"{self._subject}{self._scope} has more than {count_of(len(rows), 'row')}."
         values = {n: value for n in range(len(rows)) if (value := self._cell(n, lead).value) is not None}
+        if len(rows) == 1 and values and any(tuple(rows[0][: self._labels]) == f.values for f in self._query.filters):
+            return self._about(lead.metric, self._scope)
         if len(values) < 2:
             return f"{self._metric}{self._scope} is recorded for {self._entry(next(iter(values), 0))}."
         finished = {n: value for n, value in values.items() if not self._is_unfinished(n)}
         by = f"finished {self._by}" if finished != values else self._by
+        finished = {n: value for n, value in finished.items() if NONE not in rows[n][: self._labels]}
         total = self._total(lead) if lead.kind == "value" else None
         if total:
             is_compared = self._query.compare and not self._query.grain

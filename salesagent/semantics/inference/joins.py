@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from salesagent.database.catalog import Table
 from salesagent.semantics.inference.key_names import may_refer, named_targets, own_keys
 from salesagent.semantics.inference.naming import THINGS, concept_of
-from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey
+from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey, has_same_columns
 from salesagent.semantics.model import Join
 from salesagent.spelling import unused_name
 
@@ -173,7 +173,11 @@ class Joins:
 
     def _candidates(self, item: Field) -> Iterator[Field]:
         own = item.place
-        others = [other for other in self._plain.values() if other is not own]
+        others = [
+            other
+            for other in self._plain.values()
+            if other is not own and not (own.fields[2:] and has_same_columns(other, own))
+        ]
         if item.stem in (("parent",), ("parent", *own.words)):  # a row of the same table, or a line's header
             yield from (f for f in own.fields if f.is_key and f.stem in ((), own.words))
             headers = (other for other in others if other.words == own.words[:-1] and own.words[-1] in LINE_WORDS)

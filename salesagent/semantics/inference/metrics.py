@@ -35,7 +35,7 @@ class Metrics:
         return name
 
     def add_sum(self, name: str, place: Place, amount: Amount, **fields: Any) -> str:
-        defaults = {"unit": "money", "description": f"sum of {amount.words} in {place.name}", "unsure": amount.unsure}
+        defaults = {"unit": "money", "description": f"sum of {amount.words} in {place.title}", "unsure": amount.unsure}
         return self.add(name, fact=place.name, sum=amount.sql, **defaults | fields)
 
     def add_amounts(self, has_products: bool) -> None:
@@ -49,7 +49,7 @@ class Metrics:
                 synonyms=_what_it_counts(money.quantity.field) or ["ticket"] * self._sells_tickets(),
             )
         elif has_products and self._found.facts[fact.name].grain == "day" and not may_count_units(fact):
-            self.add("units", fact=fact.name, count="*", description=f"rows of {fact.name}, each taken as one unit")
+            self.add("units", fact=fact.name, count="*", description=f"rows of {fact.title}, each taken as one unit")
         if "units" in known:
             self.add("average_price", formula="revenue / units", unit="money")
         if money.discounts:
@@ -57,7 +57,7 @@ class Metrics:
                 "discounts",
                 fact,
                 money.discounts,
-                description=f"money given away by {money.discounts.words} in {fact.name}",
+                description=f"money given away by {money.discounts.words} in {fact.title}",
             )
         for item in (item for place in self._star.sale_tables for item in place.fields):
             self._add_extra(item)
@@ -133,6 +133,10 @@ class Metrics:
                 item for item in place.fields if item.words == ("id",) and item.variety == 1
             ]
             order = key[0] if len(key) == 1 else None
+        if order and place is fact and _starts_anew_in_each_part(order):
+            if order.variety < 1:
+                return
+            order = None
         if counted := first_numbers(counts):
             self.add_sum("orders", fact, Amount.of(counted), unit="number")
         elif order:
@@ -166,7 +170,7 @@ class Metrics:
                 "orders",
                 fact=fact.name,
                 count="*",
-                description=f"rows of {fact.name}",
+                description=f"rows of {fact.title}",
                 unsure="no order number was found",
                 synonyms=[plural(p.words[-1]) for p in self._star.places[:5] if p.words[-1] in PIECES_OF_BUSINESS],
             )
@@ -187,12 +191,18 @@ class Metrics:
             fact=through.name,
             count_distinct=key,
             counts=thing.name,
-            description=f"different {name} in {through.name}",
+            description=f"different {name} in {through.title}",
         )
         if place is not through and not place.alias:
             description = f"all {name} in {place.name}, with or without sales"
             fields = {"counts": thing.name, "where": _is_one_of_them(place, thing.base), "description": description}
             self.add(f"{name}_on_file", fact=place.name, count_distinct=key, **fields)
+
+
+def _starts_anew_in_each_part(order: Field) -> bool:
+    """Then one number stands for several orders."""
+    samples = [order.place.survey.sample(table)[order.column.name] for table in (order.place.table, *order.place.parts)]
+    return sum(len(set(sample)) for sample in samples) > len({number for sample in samples for number in sample})
 
 
 def _is_stock(item: Field) -> bool:

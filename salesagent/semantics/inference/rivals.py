@@ -10,7 +10,7 @@ from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.readings import doubt_revenue
 from salesagent.semantics.inference.revenue import Money, MoneyFinder
 from salesagent.semantics.inference.star import Star
-from salesagent.semantics.inference.survey import Place
+from salesagent.semantics.inference.survey import Place, has_same_columns
 from salesagent.semantics.model import Inferred, spoken
 from salesagent.semantics.periods import MONTH_NAMES
 from salesagent.spelling import name_words
@@ -26,11 +26,10 @@ _AMOUNTS: dict[str, Callable[[Money], Amount | None]] = {
 
 def parts_of(fact: Place) -> list[Place]:
     """Tables of the same columns that are named for other periods, or that one column, such as a region, sets apart."""
-    columns = [item.column.name for item in fact.fields]
     others = (
         Place(fact.survey, table) for table in fact.survey.tables if table is not fact.table and table.kind == "table"
     )
-    alike = [place for place in others if [item.column.name for item in place.fields] == columns]
+    alike = [place for place in others if has_same_columns(fact, place)]
     alike = [place for place in alike if place.fields[0].sample and _is_apart(fact, place)]
     return alike if fact.table.on_path and all(_is_apart(*pair) for pair in combinations(alike, 2)) else []
 

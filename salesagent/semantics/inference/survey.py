@@ -13,6 +13,7 @@ from salesagent.database.catalog import Column, Table
 from salesagent.database.engine import HEAD_ROWS
 from salesagent.database.sensitive import is_personal_name
 from salesagent.errors import QueryError, QueryTimeout
+from salesagent.formatting import listing
 from salesagent.results import Row
 from salesagent.semantics.graph import union_sql
 from salesagent.semantics.inference.naming import (
@@ -120,6 +121,10 @@ class Place:
     def name(self) -> str:
         return self.alias or self.table.full_name
 
+    @property
+    def title(self) -> str:
+        return listing([self.name, *(table.full_name for table in self.parts)])
+
     @cached_property
     def words(self) -> tuple[str, ...]:
         """Those of its name or, if that is a code such as OITM, of its key."""
@@ -198,6 +203,11 @@ class Place:
 
     def named(self, column: str) -> "Field | None":
         return next((item for item in self.fields if item.column.name == column), None)
+
+
+def has_same_columns(one: Place, other: Place) -> bool:
+    """Such tables hold more of the same, and none refers to another, though each may number its rows from 1."""
+    return [item.column.name for item in one.fields] == [item.column.name for item in other.fields]
 
 
 @dataclass(eq=False)

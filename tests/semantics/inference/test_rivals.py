@@ -16,6 +16,28 @@ def test_tables_for_each_period_or_region_are_one(rows_of, names):
     assert rows_of(script, "revenue and units by region") == [("East", 100, 2), ("West", 70, 3)]
 
 
+def test_parts_that_each_number_their_rows_from_one_are_not_joined(rows_of):
+    script = table("sales_2025", f"sale_id int, {COLUMNS}", f"1, {OLD}", f"2, {OLD}") + table(
+        "sales_2026", f"sale_id int, {COLUMNS}", f"1, {NEW}"
+    )
+    assert rows_of(script, "units and orders by year") == [("2025", 4, 2), ("2026", 3, 1)]
+    assert rows_of(script, "how many orders") == [(3,)]
+
+
+def test_a_summary_names_all_parts_and_what_it_lets_in(create, analyst_on):
+    old, new = (
+        ("'2025-03-04', NULL, 'paid', 1", "'2025-03-04', 'East', 'void', 20"),
+        "'2026-03-04', 'West', 'paid', 300",
+    )
+    columns = "sold_on date, region text, status text, amount int"
+    thread = analyst_on(create(table("sales_2025", columns, *old) + table("sales_2026", columns, new))).thread()
+    assert "otherwise left out (rows with status void don't count)" in thread.ask("revenue by status").text
+    text = thread.ask("total revenue by region").text
+    assert "in sales_2025 and sales_2026" in text
+    assert "(none)" not in text
+    assert thread.ask("only West").text.startswith("Revenue for West came to 300.00.")
+
+
 def test_a_copy_is_not_added(create, analyst_on):
     answer = analyst_on(create(table("sales_2025", COLUMNS, OLD) + table("sales_2026", COLUMNS, OLD, NEW))).ask(
         "revenue"
