@@ -158,7 +158,9 @@ class Grouping(Rules):
             and (sentence.has(*MEASURES) or draft.groups)
         ):
             return  # "all regions together"
-        if is_order and self._opening(noun).lead[-2:] in (["total", "of"], ["sum", "of"]):
+        is_summed = self._opening(noun).lead[-2:] in (["total", "of"], ["sum", "of"])
+        is_summed = is_summed or sentence.fillers_after(noun)[:1] in (["total"], ["totals"])
+        if is_order and is_summed and not sentence.has(Kind.OVER, Kind.TOP, Kind.RANK):
             return  # an amount, unlike "total orders"
         if is_subject and not draft.groups and sentence.has(Kind.OVER, Kind.TOP, Kind.THAT, Kind.WHO, Kind.RANK):
             draft.groups.append(noun)  # "customers who spent over 20k"

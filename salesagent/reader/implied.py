@@ -5,7 +5,7 @@ from salesagent.reader.rules import Rules
 from salesagent.spelling import plural
 
 _IMPLIED = {
-    **dict.fromkeys(("often", "frequently", "frequent", "used", "common", "booked"), "orders"),
+    **dict.fromkeys(("often", "frequently", "frequent", "used", "common", "booked", "times"), "orders"),
     **dict.fromkeys(("popular", "sold", "moving", "ordered", "bought", "purchased", "rented"), "units"),
 }
 
@@ -62,7 +62,7 @@ class Implied(Rules):
 
     def _value_after(self, word: Item) -> Item | None:
         """The "toys" of "top 5 dog toys"."""
-        value, following = None, self.sentence.after(word, Kind.VALUE, skip=(Kind.NUMBER, Kind.SELL))
+        value, following = None, self.sentence.after(word, Kind.VALUE, skip=(Kind.NUMBER, *VERBS))
         while following and not following.lead:
             value, following = following, self.sentence.after(following, Kind.VALUE, skip=(Kind.OR,))
         return value

@@ -168,6 +168,10 @@ class Sentence:
         said = {word for item in self.items[1:] for word in (*item.lead, item.word)}
         return not words.isdisjoint(said | set(self.closing))
 
+    def fillers_after(self, item: Item) -> list[str]:
+        rest = self.items[self.place(item) + 1 :]
+        return rest[0].lead if rest else self.closing
+
     def place(self, item: Item) -> int:
         return self.items.index(item)
 

@@ -73,7 +73,8 @@ class Measures(Rules):
             ranks or (values > 1 and self.sentence.has(Kind.VERSUS)) or (values > 0 and self.sentence.has(Kind.SERIES))
         )
         ranks = ranks or any(i.word.endswith(_AMOUNTS) for i in self.sentence.items if i.kind is Kind.VALUE)
-        ranks = ranks or bool(self.draft.period and self.sentence.has(Kind.BY) and self.draft.groups)  # "Q4 by branch"
+        is_split = self.sentence.has(Kind.SERIES) or (self.sentence.has(Kind.BY) and self.draft.groups)
+        ranks = ranks or bool(self.draft.period and is_split)  # "Q4 by branch"
         ranks = ranks or (self.sentence.has(Kind.SHARE) and (values > 0 or bool(self.draft.groups)))
         return bool(ranks or fillers & _ASK_FOR_FIGURES or (asks_how and has_when_or_where))
 

@@ -38,7 +38,7 @@ class NamedPeriods(Rules):
             by = sentence.before(item, Kind.BY)
             if (
                 by
-                and by.word == "by"
+                and by.word != "per"
                 and sentence.attached(item, *MEASURES, Kind.BUY)
                 and sentence.has_before(by, Kind.NOUN)
             ):

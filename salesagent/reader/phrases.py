@@ -55,12 +55,9 @@ class Phrases(Rules):
         for noun in sentence.all(Kind.NOUN):
             self._settle_part_of_speech(noun)
         for word in sentence.all(Kind.HOW_MUCH):  # "how much of our revenue is from Europe"
-            whole = sentence.after(word, Kind.METRIC, skip=(Kind.PERIOD,))
-            if (
-                whole
-                and sentence.items[sentence.place(word) + 1].follows("of")
-                and sentence.after(whole, Kind.VALUE, skip=(Kind.PERIOD,))
-            ):
+            lead = sentence.fillers_after(word)
+            whole = word if "business" in lead else sentence.after(word, Kind.METRIC, Kind.MONEY, skip=(Kind.PERIOD,))
+            if whole and "of" in lead and sentence.after(whole, Kind.VALUE, skip=(Kind.PERIOD,)):
                 word.kind = Kind.SHARE
         for over in sentence.all(Kind.OVER):
             if over.word == "under" and sentence.after(over, Kind.VALUE) and not sentence.before(over, Kind.VALUE):
@@ -72,8 +69,7 @@ class Phrases(Rules):
         """ "GP %" is the margin, and "margin in dollars" the profit."""
         sentence, profit, margin = self.sentence, self.vocabulary.metric("profit"), self.vocabulary.metric("margin")
         if item.value == profit and margin and (sign := sentence.attached(item, Kind.SHARE)):
-            rest = sentence.items[sentence.place(sign) + 1 :]
-            is_of_a_whole = (rest[0].lead if rest else sentence.closing)[:1] in (["of"], ["from"])
+            is_of_a_whole = sentence.fillers_after(sign)[:1] in (["of"], ["from"])
             is_other = is_of_a_whole or sentence.has(Kind.GROWTH, Kind.STEPWISE)
             item.value = margin if sign.word.startswith(("%", "pct", "per")) and not is_other else profit
         elif item.value == margin and profit and not sentence.has(Kind.SHARE, Kind.OVER):

@@ -105,7 +105,8 @@ class Rankings(Rules):
             is_count = number.value == int(number.value) >= 1 and number.text[0].isalnum()
             if is_placed and is_count and not sentence.attached(number, Kind.SHARE):
                 use(number)
-                return int(number.value)
+                is_the_field = number.lead[-2:-1] == ["of"] and sentence.before(number, Kind.WHICH, Kind.WHO)
+                return 1 if is_the_field else int(number.value)  # "which of the four brands"
         if not ranked and self.earlier and self.earlier.ranking and self.earlier.ranking.limit:
             return self.earlier.ranking.limit
         is_among = ranked and (ranked.follows("among", "amongst") or ranked.lead[-2:-1] == ["of"])

@@ -114,18 +114,16 @@ class Tagger:
         return known if known[0] else (1, Kind.UNKNOWN, None)
 
     def _ends_in_a_value(self, index: int, length: int) -> bool:
-        last, following = self.tokens[index + length - 1], self.tokens[index + length : index + length + 3]
+        last = self.tokens[index + length - 1]
         matches = self.names.exactly(last.key, last.text) if self.tokens[index].key in _LEADS else {}
-        noun = self._word(following, Kind.VALUE) if matches and following else None
-        return bool(matches) and (last.text.istitle() or bool(noun and noun[1] in (Kind.NOUN, Kind.TRAILER)))
+        return bool(matches) and (last.text.istitle() or self._word_at(index + length)[1] in (Kind.NOUN, Kind.TRAILER))
 
     def _may_be_part_of_a_name(self, index: int) -> bool:
         """As in "table sales", where there is a Side Table. It must not be lost, as in "a table of sales"."""
-        token, rest = self.tokens[index], self.tokens[index + 1 : index + 4]
+        token = self.tokens[index]
         if token.key not in THINGS or not self.names.is_in_some_kind(token.key):
             return False
-        following = self._word(rest, None) if rest else None
-        is_modifier = following and following[1] in (Kind.METRIC, Kind.NOUN, *JOINERS)
+        is_modifier = self._word_at(index + 1)[1] in (Kind.METRIC, Kind.NOUN, *JOINERS)
         return bool(is_modifier or (index and self.tokens[index - 1].key in ("for", "from", "of", "on", "many")))
 
     def _is_no_plain_word(self, index: int, kind: Kind) -> bool:
@@ -173,6 +171,10 @@ class Tagger:
             ):
                 return length, Kind.PERIOD, period
         return None
+
+    def _word_at(self, index: int) -> Found:
+        """A look ahead, past what may be a value."""
+        return self._word(self.tokens[index : index + 3], Kind.VALUE) or (0, Kind.UNKNOWN, None)
 
     def _word(self, tokens: list[Token], after: Kind | None) -> Found | None:
         vocabulary = self.vocabulary
@@ -230,16 +232,14 @@ class Tagger:
         if length == 1 and known[1] is Kind.TRAILER and typed.islower() and previous and previous.kind is Kind.BY:
             return {}  # "by size"
         is_aside = known[1] is Kind.FILLER and self.text[tokens[-1].end :].startswith((":", "!", " -"))  # "Urgent:"
-        is_amount = known[1] is Kind.MONEY and previous and previous.kind in (Kind.HOW_MUCH, Kind.TOP)
-        if (is_aside and not index) or (is_amount and key == "business"):
+        if (is_aside and not index) or (typed in ("business", "team") and self._is_our_own(index)):
             return {}
         # A kind of store that is called Outlet comes before the common use of "outlet" for any store.
         is_marked = previous and previous.kind in (*_BEFORE_A_GROUP, Kind.HOW_MANY, Kind.DISTINCT, Kind.VALUE)
         is_borrowed = known[1] is Kind.NOUN and not is_marked
         if is_borrowed and length == known[0] and not self.vocabulary.is_borrowed(key):  # "store sales", a channel
-            following = self.tokens[index + length : index + length + 3]
-            meaning = self._word(following, Kind.VALUE) if following else None
-            is_modifier = meaning and (meaning[1] in (Kind.METRIC, Kind.VERSUS) or meaning[2] == list(matches)[:1])
+            _, following, names = self._word_at(index + length)
+            is_modifier = following in (Kind.METRIC, Kind.VERSUS) or names == list(matches)[:1]
             matches = {name: found for name, found in matches.items() if name.endswith(_KINDS_OF_SALE)}
             return matches if is_modifier or (previous and previous.kind is Kind.VERSUS) else {}
         if length == known[0] and known[1] not in _SOFT and not is_borrowed:
@@ -251,6 +251,11 @@ class Tagger:
             or (len(key) > 2 and self.names.is_small(name) and key not in ("all", "total", "make"))
             or (length > 1 and self.vocabulary.is_a([name], "customer"))
         }
+
+    def _is_our_own(self, index: int) -> bool:
+        """As in "our business" and "the sales team", but not "our business plan"."""
+        is_ours = index and self.tokens[index - 1].key in ("our", "the", "sales", "much", "most", "least", "new")
+        return bool(is_ours) and self._word_at(index + 1)[1] not in (Kind.NOUN, Kind.TRAILER)
 
     def typed(self, start: int, end: int) -> str:
         return self.text[self.tokens[start].start : self.tokens[end - 1].end].removesuffix("'s")

@@ -15,6 +15,8 @@ class Trailers(Rules):
                 word.kind, word.value = Kind.NOUN, customer
             elif word.word.startswith("cost") and self._is_cost_of_sales(word):
                 word.kind, word.value = Kind.METRIC, self.vocabulary.metric("cost")
+                if sales := sentence.before(word, Kind.METRIC):
+                    sentence.absorb(sales, into=word)
             elif self._adds_nothing(word):
                 sentence.items.remove(word)
 
@@ -36,7 +38,9 @@ class Trailers(Rules):
     def _is_cost_of_sales(self, word: Item) -> bool:
         """ "What did the goods that we sold cost us?" """
         is_sold = any(verb.word == "sold" for verb in self.sentence.all(Kind.SELL))
-        return is_sold and not self.sentence.has(Kind.METRIC) and bool(self.vocabulary.metric("cost"))
+        metrics = [item.value for item in self.sentence.all(Kind.METRIC)]
+        is_of_sales = metrics == [self.vocabulary.metric("revenue")] and self.sentence.before(word, Kind.METRIC)
+        return bool(is_of_sales or (is_sold and not metrics)) and bool(self.vocabulary.metric("cost"))
 
     def _adds_nothing(self, word: Item) -> bool:
         sentence, vocabulary = self.sentence, self.vocabulary
@@ -52,7 +56,7 @@ class Trailers(Rules):
         if word.word.startswith("cost"):  # "what did discounts cost us", "what did it cost us in discounts"
             amount = sentence.after(word, Kind.METRIC)
             is_given_away = amount and amount.follows("in") and amount.value == vocabulary.metric("discounts")
-            return bool(is_given_away or (metric and not word.lead))
+            return bool(is_given_away or (metric and not word.lead and metric.value != vocabulary.metric("revenue")))
         if word.word == "size" and metric:
             return bool(metric.value == vocabulary.metric("average order value")) and not word.lead
         if not value or word.lead:

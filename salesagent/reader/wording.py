@@ -21,6 +21,7 @@ _NOT_SINGLED_OUT = "".join(
 )
 _WEEKDAY = "|".join(WEEKDAY_NAMES)
 _FIGURE = "revenue|sales|orders|takings"
+_SEASON = "(?:spring|summer|autumn|fall|winter)"
 _MEETING_DAY = f"(?:{_WEEKDAY}|today|tomorrow|(?:this|next) (?:week|morning|afternoon))"
 
 
@@ -95,6 +96,9 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\bthrough the tills\b", ""),
     (r"\bputting (an? \w+) together\b", r"preparing \1"),
     (r"(\bhow did .+ )get on\b", r"\1do"),
+    (r"\b((?:which|what) \w+|who) orders (?=(?:the )?(?:most|least)\b)", r"\1 buys "),
+    (r"^\W*whose (?=sales\b)", "who "),
+    (r"\b(?:all |the )(?:twelve|12) months of\b", ""),
     (r"\(net\)", "before tax"),
     (r"\b(order|purchase) (?:anything|something)\b", "buy"),
     (r"\b(we|i) invoice\b", r"\1 bill"),
@@ -113,8 +117,8 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
         rf"(?:of |in |from )?(?:{_YEAR_EARLIER})\b",
         "same period last year",
     ),
-    (rf"\bthe (?:spring|summer|autumn|fall|winter),? (?=(?:from )?(?:{_MONTH}) (?:to|through|thru|-) )", ""),
-    (rf"\blast (?:spring|summer|autumn|fall|winter),? (?=(?:{_MONTH}) (?:to|through|thru|-) (?:{_MONTH}) \d{{4}})", ""),
+    (rf"\bthe {_SEASON}(?: months)?,? (?=(?:from )?(?:{_MONTH}) (?:to|through|thru|-) )", ""),
+    (rf"\blast {_SEASON},? (?=(?:{_MONTH}) (?:to|through|thru|-) (?:{_MONTH}) \d{{4}})", ""),
     (rf"\b(?:each|every one) of (?=the (?:last|past) \w+ ({_UNIT})s\b)", r"each \1 in "),
     (r"\b(?:los(?:e|es|t|ing) (?:us )?money|(?:are|were) unprofitable)\b", "made profit below 0"),
 ]

@@ -115,6 +115,8 @@ the most ordered wine => units by wine, top 1
 revenue by kind of customer => revenue by customer type
 large wines sold in 2026 => units | bottle size is L
 revenue on Saturdays and Sundays => revenue | on weekends
+how is our business doing in Ohio => revenue | state is OH
+invoice totals by tech => revenue by tech
 our single biggest day => revenue by day, top 1
 how much did we take on Saturdays and Sundays => revenue | on weekends
 """
