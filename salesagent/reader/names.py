@@ -82,9 +82,14 @@ class Names:
         if is_plain or key in SAME_PLACE or key in STATES or key in countries():
             return {}
         wordings = [key, *rewordings(key)]
-        parts = [pair for wording in wordings for pair in self._by_part(wording)]
-        parts = [pair for pair in parts if not (typed.islower() and self._may_be_its_trade(key, *pair))]
-        parts = [pair for pair in parts if not (typed.islower() and self._is_chance_likeness(key, *pair))]
+        parts = [
+            pair
+            for wording in wordings
+            for pair in self._by_part(wording)
+            if not (
+                typed.islower() and (self._may_be_its_trade(key, *pair) or self._is_chance_likeness(wording, *pair))
+            )
+        ]
         candidates = self._by_initials(typed) or self._with_compounds(key, parts) or self._by_slip(key)
         if any(name in self.cut for name, _ in candidates):
             return {}  # the name that was meant may be past the limit

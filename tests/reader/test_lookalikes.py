@@ -61,3 +61,11 @@ NURSERY = """
 def test_a_part_of_a_name_is_right_or_not_answered(create_on, analyst_on, question, value):
     answer = analyst_on(create_on("sqlite", NURSERY)).ask(question)
     assert (answer.results[-1].rows[0][-1] if answer.results else None) == value
+
+
+def test_a_kind_takes_in_its_other_name(create_on, analyst_on):
+    script = """
+        CREATE TABLE sales (sale_date date, category text, amount numeric);
+        INSERT INTO sales VALUES ('2025-01-01', 'Road Bikes', 1), ('2025-01-02', 'Comfort Bicycles', 2), ('2025-01-03', 'Locks', 4)
+    """
+    assert analyst_on(create_on("sqlite", script)).ask("revenue from bikes").results[-1].rows == [(3,)]
