@@ -31,9 +31,11 @@ def phrase_key(text: str) -> str:
 
 def singular(word: str) -> str:
     """Right for the regular nouns that name tables and products, and harmless for the rest."""
+    if word in ("species", "series"):
+        return word
     if word.endswith("people"):
         return f"{word[:-6]}person"
-    if len(word) > 4 and word.endswith("ies") and word not in ("movies", "cookies", "series"):
+    if len(word) > 4 and word.endswith("ies") and word not in ("movies", "cookies"):
         return f"{word[:-3]}y"
     if word in ("skus", "menus"):
         return word[:-1]

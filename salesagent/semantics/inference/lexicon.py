@@ -136,5 +136,5 @@ _HEADINGS = {
 }
 PHRASES |= {written: meant for meant, headings in _HEADINGS.items() for written in headings.split()}
 TABLE_AFFIXES = word_set(
-    "dim dimension fact fct tbl tb tab t d f stg raw dbo mas mst mstr master lookup lkp ref v vw data dataset table"
+    "dim dimension fact fct tbl tb tab t d f stg raw dbo mas mst mstr master lookup lkp tlkp ref v vw data dataset table"
 )

@@ -46,6 +46,9 @@ THINGS = ("customer", "rep", "product", "store", "supplier")
 @cache
 def plain_words(name: str) -> tuple[str, ...]:
     name = re.sub(r"(?<=[a-z]{4})\d(?=Id$)", "", name)  # Product2Id
+    name = re.sub(
+        r"^(str|txt|cur|dbl|sng|lng|int|dtm|dat|bln|byt)(?=[A-Z][A-Za-z])", "", name
+    )  # as Access users mark types
     name = re.sub(r"\d+(\.\d+)? ?%", " ", name)  # "Tax 5%" holds the tax, and not its rate
     name = name.replace("%", " percent ").replace("#", " number ")
     unaccented = "".join(simplify(letter).upper() if letter.isupper() else simplify(letter) for letter in name)

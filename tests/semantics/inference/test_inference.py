@@ -41,6 +41,7 @@ def sales(columns, *rows):
         ("qtyshp", "quantity ship"),
         ("Tax 5%", "tax"),
         ("valid", "valid"),
+        ("curHourlyRate", "hourly rate"),
         ("fk_product", "id product"),
     ],
 )
