@@ -33,7 +33,6 @@ class Draft:
     weekdays: tuple[Weekday, ...] = ()
     week_split: WeekSplit | None = None
     new_only: bool = False
-    notes: list[str] = field(default_factory=list)
 
     @property
     def dimensions(self) -> list[list[str]]:

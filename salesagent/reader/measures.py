@@ -184,9 +184,7 @@ class Measures(Rules):
     def _read_money(self, money: list[Item], metrics: list[Item]) -> None:
         draft, known = self.draft, self.vocabulary.semantics.currency
         for item in money:
-            fits = known in _DOLLARS if item.value == "$" else item.value in (None, known or item.value)
-            if not known and item.value in ("GBP", "EUR"):
-                draft.notes.append("The data names no currency. The amounts are as it has them, and not converted.")
+            fits = known in _DOLLARS if item.value == "$" else item.value in (None, known or "USD")
             if not fits:
                 raise NotUnderstood(f'I cannot convert currencies, and the amounts may not be in "{item.text}".')
         if not draft.metrics or any(self.vocabulary.is_money(options[0]) for options in draft.metrics):

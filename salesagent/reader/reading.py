@@ -79,7 +79,7 @@ class Reader:
             raise asking
         try:
             sentence, names, notes = self._tagged(question, {}, cancel)
-            return Understanding(self._interpret(sentence, names, earlier, notes), notes)
+            return Understanding(self._interpret(sentence, names, earlier), notes)
         except NotUnderstood as problem:
             # An analysis knows more of the words, so what it could not place is nearer the cause.
             is_nearer = problems and isinstance(problem, _Unknown) and cued_tools(question)
@@ -100,10 +100,8 @@ class Reader:
             raise _not_in_the_data(unknown, names)
         return Sentence(items), names, notes
 
-    def _interpret(
-        self, sentence: Sentence, names: Names, earlier: MetricQuery | None, notes: list[str]
-    ) -> list[MetricQuery]:
-        vocabulary, draft = self._vocabulary, Draft(notes=notes)
+    def _interpret(self, sentence: Sentence, names: Names, earlier: MetricQuery | None) -> list[MetricQuery]:
+        vocabulary, draft = self._vocabulary, Draft()
         about_orders = any(vocabulary.is_a(noun.value, "order") for noun in sentence.all(Kind.NOUN))
         if not (earlier and follow_ups.is_follow_up(sentence, about_orders)):
             earlier = None

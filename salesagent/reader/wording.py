@@ -40,6 +40,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\bw/e\b", "week ending"),
     (r"\b([ymq]) ?/ ?\1\b", r"\1o\1"),
     (rf"(?<=[a-z]) ?/ ?(?=(?:order|invoice|unit|customer|rep|store|branch|{_UNIT})\b)", " per "),
+    (r"(?:^|[,.?!;-] *)no rush(?= *(?:$|[,.!:-]))", ""),
     (r"(?<=, )no (?=[^\W\d])", "excluding "),
     (r"(?<=\w)'(?:ve|re|d|ll|m)\b", ""),
     (r"(?<=\s)(\d\d?)-(\d\d?)(?![\d-])", r"\1 - \2"),  # March 1-15

@@ -125,6 +125,7 @@ how many large orders => large
 how many cases of Barbecue Blend => cases
 how many boxes did we sell => boxes
 used Red revenue => used
+revenue with no rush => no
 revenue by captain => captain
 how many sit-stand reds did we sell => sit
 total pounds of Barbecue Blend sold => pounds
@@ -164,4 +165,4 @@ def test_its_figure(analyst, question, figure):
 
 
 def test_a_currency_that_the_data_does_not_name_is_not_converted(analyst):
-    assert "not converted" in analyst.ask("revenue in pounds").text
+    assert "cannot convert" in analyst.ask("revenue in pounds").text

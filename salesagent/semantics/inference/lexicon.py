@@ -135,6 +135,6 @@ _HEADINGS = {
     "region": "地域 地区 지역",
 }
 PHRASES |= {written: meant for meant, headings in _HEADINGS.items() for written in headings.split()}
-TABLE_AFFIXES = word_set(
-    "dim dimension fact fct tbl tb tab t d f stg raw dbo mas mst mstr master lookup lkp tlkp ref v vw data dataset table"
-)
+TABLE_AFFIXES = word_set("""
+    dim dimension fact fct tbl tb tab t d f stg raw dbo mas mst mstr master lookup lkp tlkp ref v vw data dataset table
+""")

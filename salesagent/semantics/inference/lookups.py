@@ -83,7 +83,7 @@ def _label(place: Place, free: list[Field], master: Place | None, is_product: bo
     if master and (is_only_a_code(label) or (is_product and place.words[-1] in ("price", "variant"))):
         return label_of(master.fields, master.words)
     named_by = [key for key in place.key if key.words == place.words and is_category(key)]  # a list of bare names
-    if not label and len(place.fields) == 2 and free and is_category(free[0]) and free[0].variety == 1:
+    if not (label or named_by) and len(place.fields) == 2 and free and is_category(free[0]) and free[0].variety == 1:
         return free[0].sql, free
     return label or ((named_by[0].sql, []) if named_by else None)
 
