@@ -102,6 +102,9 @@ class Phrases(Rules):
         buyer = sentence.before(noun, Kind.VALUE)
         if noun.word in ("order", "purchase") and buyer and buyer.follows("did", "does") and not noun.lead:
             noun.kind, noun.text = Kind.BUY, "buy"
+        is_shared_out = sentence.before(noun, Kind.SHARE) and noun.lead == ["of"]
+        if noun.word == "order" and is_shared_out and not sentence.attached(noun, *MEASURES):
+            noun.text = "orders"  # a share is of several
         is_bare = not (
             noun.follows("a", "one")
             or sentence.has(

@@ -83,15 +83,19 @@ class Rankings(Rules):
         days = [item for item in sentence.items if item.kind is Kind.WEEKDAY and not item.value]
         candidates = [*self.draft.groups, *grains, *days]
         unmarked = [item for item in candidates if not sentence.before(item, Kind.BY, Kind.EACH)]
-        # In "products most ordered by customers", the customers only do the ordering.
-        agents = [noun for noun in candidates if noun.is_plural and sentence.before(noun, Kind.BY) and unmarked]
-        if agents and sentence.has(*VERBS):
+        if unmarked and (agents := list(filter(self._only_acts, candidates))):
             raise unplaced(agents)
         if len(unmarked) > 1 or not (candidates or self.earlier):
             raise unplaced(unmarked or tops)
         if grains and self.draft.week_split and (unmarked or candidates)[0] in grains:
             raise unplaced(grains)
         return next(iter(unmarked or candidates), None)
+
+    def _only_acts(self, noun: Item) -> bool:
+        """In "products most ordered by customers", the customers only do the ordering."""
+        by = self.sentence.before(noun, Kind.BY)
+        has_verb = by and (by.word == "ordered by" or self.sentence.has(*VERBS))
+        return bool(has_verb) and (noun.is_plural or noun.follows("a", "an"))
 
     def _basis(self, growth: list[Item], words: list[Item]) -> Literal["value", "change", "change_percent"]:
         is_rate = any(item.word in ("fastest", "slowest", "growth rate") for item in words + growth)

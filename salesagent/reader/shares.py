@@ -53,6 +53,8 @@ class Shares(Rules):
     def _is_part(self, value: Item, share: Item) -> bool:
         """ "Toys' share of revenue" and "share of revenue from toys", as against "share of revenue in Europe"."""
         sentence = self.sentence
+        if (noun := sentence.before(value, Kind.NOUN)) and noun.lead and not (value.lead or noun.is_plural):
+            value = noun  # "in region Europe" is as "in Europe"
         if sentence.place(value) < sentence.place(share):
             return not value.follows("in") and not share.follows(",")
         between = sentence.between(share, value)

@@ -224,6 +224,9 @@ reps above the average for Europe => average
 reps above last year's average => average
 regions with above average margin => average
 revenue from above average customers => average
+the most common product ordered by a customer from Europe => customer
+the top product ordered by customers => customers
+the top product bought by a customer => customer
 sales this weekend => weekend
 share of revenue on weekends => weekends
 what percent of revenue was made on Saturdays and Sundays => saturdays
@@ -335,8 +338,20 @@ def test_a_standing_filter_gives_way_to_a_question_about_it(analyst):
 
 def test_the_part_and_the_whole_of_a_share(analyst):
     europe = dict(analyst.metrics("revenue", by="category", where={"region": "Europe"}).rows)
-    for question in ("what percent of Europe's revenue is Footwear", "Footwear's share of revenue in Europe"):
+    for question in (
+        "what percent of Europe's revenue is Footwear",
+        "Footwear's share of revenue in Europe",
+        "Footwear's share of revenue in region Europe",
+        "share of revenue from Footwear in region Europe",
+        'percentage of revenue from category Footwear for the region "Europe"',
+    ):
         assert analyst.ask(question).results[-1].rows[0][-1] == pytest.approx(europe["Footwear"] / sum(europe.values()))
+
+
+def test_a_share_of_order_counts_orders(analyst):
+    orders = dict(analyst.metrics("orders", by="region").rows)
+    share = analyst.ask("percentage of order from Europe").results[-1].rows[0][-1]
+    assert share == pytest.approx(orders["Europe"] / sum(orders.values()))
 
 
 def test_a_share_of_customers_counts_customers(analyst):
