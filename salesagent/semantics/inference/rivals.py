@@ -31,7 +31,20 @@ def parts_of(fact: Place) -> list[Place]:
     )
     alike = [place for place in others if has_same_columns(fact, place)]
     alike = [place for place in alike if place.fields[0].sample and _is_apart(fact, place)]
-    return alike if fact.table.on_path and all(_is_apart(*pair) for pair in combinations(alike, 2)) else []
+    are_apart = alike and fact.table.on_path and all(_is_apart(*pair) for pair in combinations(alike, 2))
+    return alike if are_apart and _share_no_row([fact, *alike]) else []
+
+
+def _share_no_row(places: list[Place]) -> bool:
+    """Samples can miss that one is a copy of a part of another, which would then be counted twice."""
+    survey = places[0].survey
+    columns = ", ".join(survey.dialect.quote(item.column.name) for item in places[0].fields if item.sample)
+    stacked = " UNION ALL ".join(
+        f"SELECT {columns}, {number} AS which_table FROM {survey.dialect.quote_table(place.table)}"
+        for number, place in enumerate(places)
+    )
+    shared = f"SELECT 1 FROM ({stacked}) AS stacked GROUP BY {columns} HAVING min(which_table) < max(which_table)"
+    return survey.rows(f"{shared} LIMIT 1", scans=places) == []
 
 
 def _is_apart(one: Place, other: Place) -> bool:

@@ -4,6 +4,7 @@ import pytest
 
 from salesagent.errors import UsageError
 from salesagent.semantics.writing import to_yaml
+from tests.support.databases import counting_to
 from tests.support.tables import table
 
 COLUMNS = "sold_on date, region text, qty int, amount int"
@@ -43,6 +44,15 @@ def test_a_copy_is_not_added(create, analyst_on):
         "revenue"
     )
     assert answer.status == "clarify"
+
+
+def test_a_copy_of_rows_that_no_sample_meets_is_not_added(create, analyst_on):
+    script = (
+        table("sales", COLUMNS, OLD)
+        + f"INSERT INTO sales SELECT '2026-03-04', 'West', 3, i FROM {counting_to(60_000)};"
+        + table("sales_2026", COLUMNS, "'2026-03-04', 'West', 3, 31234")
+    )
+    assert analyst_on(create(script)).ask("revenue").status == "clarify"
 
 
 def test_the_choice_between_rivals_holds_for_units_and_orders_too(create, analyst_on):
