@@ -16,6 +16,7 @@ from salesagent.semantics.periods import MONTH_NAMES
 from salesagent.spelling import name_words
 
 _OF_PERIODS = {"q", "h", "fy", "y", *(name.lower()[:size] for name in MONTH_NAMES for size in (3, 9))}
+_OF_THE_COPY = "load loaded import imported exported extracted updated modified synced copied archived snapshot etl"
 _AMOUNTS: dict[str, Callable[[Money], Amount | None]] = {
     "revenue": lambda money: money.readings[0],
     "units": lambda money: Amount.of(money.quantity) if money.quantity else None,
@@ -38,7 +39,8 @@ def parts_of(fact: Place) -> list[Place]:
 def _share_no_row(places: list[Place]) -> bool:
     """Samples can miss that one is a copy of a part of another, which would then be counted twice."""
     survey = places[0].survey
-    columns = ", ".join(survey.dialect.quote(item.column.name) for item in places[0].fields if item.sample)
+    compared = (item for item in places[0].fields if item.sample and not item.has(_OF_THE_COPY))
+    columns = ", ".join(survey.dialect.quote(item.column.name) for item in compared)
     stacked = " UNION ALL ".join(
         f"SELECT {columns}, {number} AS which_table FROM {survey.dialect.quote_table(place.table)}"
         for number, place in enumerate(places)

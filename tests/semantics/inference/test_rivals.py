@@ -55,6 +55,14 @@ def test_a_copy_of_rows_that_no_sample_meets_is_not_added(create, analyst_on):
     assert analyst_on(create(script)).ask("revenue").status == "clarify"
 
 
+@pytest.mark.parametrize("stamp", ["loaded_at", "last_modified", "archived_on"])
+def test_a_copy_with_its_own_stamp_is_not_added(create, analyst_on, stamp):
+    columns = f"{COLUMNS}, {stamp} date"
+    script = table("sales", columns, f"{OLD}, '2026-05-01'", f"{NEW}, '2026-05-01'")
+    script += table("sales_2025", columns, f"{OLD}, '2026-01-02'")
+    assert analyst_on(create(script)).ask("revenue").status == "clarify"
+
+
 def test_the_choice_between_rivals_holds_for_units_and_orders_too(create, analyst_on):
     columns = "order_id int, qty int, amount int"
     script = table("shop_sales", f"{columns}, tax int", "7, 2, 100, 0") + table(
