@@ -98,7 +98,7 @@ def open_source(settings: Settings, on_progress: OnProgress | None = None) -> So
     """`on_progress` is called only if an export has to be imported first, and never after this returns."""
     if settings.db is not None and not settings.db.strip():
         raise UsageError("--db is empty. Name a database, or leave it out to use the demo.")
-    if settings.db and "://" not in settings.db and is_export(path := Path(settings.db).expanduser()):
+    if (path := settings.data_file) and is_export(path):
         database: Database = _ExportDatabase(path, settings, on_progress)
     else:
         database = open_database(settings.db or str(demo_file(settings)), settings)

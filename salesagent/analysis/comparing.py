@@ -10,7 +10,7 @@ from salesagent.analysis.study import Study
 from salesagent.analysis.wording import during
 from salesagent.errors import Refused
 from salesagent.semantics.model import spoken
-from salesagent.semantics.periods import DAY, Period, add_months
+from salesagent.semantics.periods import DAY, Period, add_months, months_between
 
 Direction = Literal["rise", "fall"]
 _SEASONAL_DAYS = 28  # a shorter period would meet other weekdays a year earlier
@@ -82,5 +82,5 @@ def _earlier_periods(study: Study, period: Period, compare_to: str | None, stand
 def _moved_to(period: Period, day: date) -> Period:
     start = period.ends[0]
     if start.day == 1 == day.day:
-        return period.earlier("month", (start.year - day.year) * 12 + start.month - day.month)
+        return period.earlier("month", months_between(day, start))
     return period.earlier("day", (start - day).days)

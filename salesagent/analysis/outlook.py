@@ -11,7 +11,7 @@ from salesagent.analysis.study import Study, number
 from salesagent.database.engine import Grain
 from salesagent.errors import Refused
 from salesagent.formatting import count_of
-from salesagent.semantics.periods import DAYS_IN, MONTHS_IN, Period, advance
+from salesagent.semantics.periods import DAYS_IN, MONTHS_IN, Period, advance, months_between
 
 if TYPE_CHECKING:
     from salesagent.analysis.methods import Prediction
@@ -69,7 +69,7 @@ def look_ahead(series: Series, end: date, to_come: float | None) -> Outlook:
 
 def steps_between(start: date, end: date, grain: Grain) -> int:
     if grain in MONTHS_IN:
-        return ((end.year - start.year) * 12 + end.month - start.month) // MONTHS_IN[grain]
+        return months_between(start, end) // MONTHS_IN[grain]
     return (end - start).days // DAYS_IN[grain]
 
 

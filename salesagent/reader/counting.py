@@ -6,6 +6,7 @@ from salesagent.reader.rules import Rules
 from salesagent.spelling import singular
 
 _NO_SELLING = set("are away can get got had has have is list need offer receive received should would".split())
+_LISTING = {"list", "name", "names"}
 _WINNING = {"get", "got", "gotten", "gain", "gained", "win", "won", "land", "landed", "lose", "lost"}
 
 
@@ -45,14 +46,9 @@ class Counting(Rules):
                 continue
             asking = sentence.before(word, Kind.HOW_MANY) or sentence.attached(noun, Kind.COUNT)
             most = sentence.before(word, Kind.TOP)
-            is_listed = sentence.has(Kind.WHO, Kind.WHICH, Kind.TOP, Kind.RANK) or sentence.fillers & {
-                "list",
-                "name",
-                "names",
-            }
-            if (asking or not is_listed or (most and most.word in ("most", "fewest") and word.value == "new")) and len(
-                sentence.all(Kind.STANDING)
-            ) == 1:
+            is_listed = sentence.has(Kind.WHO, Kind.WHICH, Kind.TOP, Kind.RANK) or sentence.fillers & _LISTING
+            is_counted = asking or not is_listed or (most and most.word in ("most", "fewest") and word.value == "new")
+            if is_counted and len(sentence.all(Kind.STANDING)) == 1:
                 if not (counters := self.vocabulary.counters(noun.value[0], dated=True)):
                     continue
                 noun.kind, noun.value, noun.text = Kind.METRIC, counters, f"{word.text} {noun.text}"

@@ -119,7 +119,7 @@ class Grouping(Rules):
     def _read_who(self, who: Item) -> None:
         sentence = self.sentence
         use(who)
-        is_among_named = sentence.has(Kind.VERSUS) and sum(item.kind is Kind.VALUE for item in sentence.items) > 1
+        is_among_named = sentence.has(Kind.VERSUS) and sentence.count(Kind.VALUE) > 1
         if self.draft.groups or is_among_named or sentence.after(who, Kind.NOUN):
             return
         metrics = sentence.all(Kind.METRIC)

@@ -157,6 +157,9 @@ class Sentence:
     def has(self, *kinds: Kind) -> bool:
         return any(item.kind in kinds for item in self.items)
 
+    def count(self, kind: Kind) -> int:
+        return sum(item.kind is kind for item in self.items)
+
     @property
     def asks_for_a_total(self) -> bool:
         """Of several things together, unlike "the total for May and for June"."""

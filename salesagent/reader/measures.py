@@ -68,7 +68,7 @@ class Measures(Rules):
         )
         ranks = ranks or any(self.sentence.before(vs, Kind.VALUE, Kind.NOUN) for vs in self.sentence.all(Kind.VERSUS))
         asks_how = asks_how and ("how" in fillers or not self.draft.groups)
-        values = sum(item.kind is Kind.VALUE for item in self.sentence.items)
+        values = self.sentence.count(Kind.VALUE)
         ranks = (
             ranks or (values > 1 and self.sentence.has(Kind.VERSUS)) or (values > 0 and self.sentence.has(Kind.SERIES))
         )

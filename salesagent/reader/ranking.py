@@ -42,7 +42,7 @@ class Rankings(Rules):
         elif direction and sentence.has(Kind.WHICH, Kind.WHO, Kind.THAT):
             self._keep_those_that_moved(growth, direction)
         elif sorts:
-            values = sum(item.kind is Kind.VALUE for item in sentence.items)
+            values = sentence.count(Kind.VALUE)
             if not (draft.groups or draft.grain or draft.week_split or draft.compare or self.earlier or values > 1):
                 raise unplaced(sorts)  # "where does Acme rank"
             draft.ranking = Ranking(None, any(item.value == "low" for item in sorts), self._basis(growth, sorts))
@@ -114,9 +114,7 @@ class Rankings(Rules):
         if not ranked and self.earlier and self.earlier.ranking and self.earlier.ranking.limit:
             return self.earlier.ranking.limit
         is_among = ranked and (ranked.follows("among", "amongst") or ranked.lead[-2:-1] == ["of"])
-        is_among = (
-            is_among and (sentence.has(Kind.WHO) or sentence.has(Kind.WHICH)) and not sentence.says({"are", "were"})
-        )
+        is_among = is_among and sentence.has(Kind.WHO, Kind.WHICH) and not sentence.says({"are", "were"})
         if is_among:  # "who sold the most among the reps", "which of our stores sold the most"
             return 1
         return _DEFAULT_LENGTH if not ranked or ranked.is_plural else 1

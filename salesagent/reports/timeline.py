@@ -9,7 +9,7 @@ from salesagent.analysis.standpoint import Standpoint, end_of, start_of
 from salesagent.database.engine import Grain
 from salesagent.formatting import ISO_DAY
 from salesagent.semantics.facts import NONE
-from salesagent.semantics.periods import DAY, MONTHS_IN, Calendar, Period, day_text
+from salesagent.semantics.periods import DAY, MONTHS_IN, Calendar, Period, day_text, months_between
 
 _LONGEST_SILENCE = 10 * DAY  # at a month's end: where sales are rare, a longer one may still be the end of the data
 
@@ -83,7 +83,7 @@ def timeline_of(standpoint: Standpoint, last: date, labels: list[str], stored: G
 
 def _rhythm(starts: list[date]) -> Grain:
     """Quarterly and yearly totals are often stored under one day of their period."""
-    apart = [(later.year - start.year) * 12 + later.month - start.month for start, later in pairwise(starts)]
+    apart = [months_between(start, later) for start, later in pairwise(starts)]
     if len(apart) < 2 or math.gcd(*apart) != min(apart):
         return "month"
     return "year" if min(apart) == 12 else "quarter" if min(apart) == 3 else "month"

@@ -6,7 +6,7 @@ from salesagent.analysis.standpoint import end_of
 from salesagent.errors import Refused
 from salesagent.formatting import listing
 from salesagent.reports.timeline import Timeline
-from salesagent.semantics.periods import DAY, Period, day_text
+from salesagent.semantics.periods import DAY, Period, day_text, months_between
 
 _NOTICEABLE = 4 * DAY
 
@@ -92,7 +92,7 @@ def _compared(window: Window, timeline: Timeline) -> Window:
     assert end
     assert before
     if before.day == start.day == 1 and period.grain not in ("day", "week"):
-        previous = period.earlier("month", (start.year - before.year) * 12 + start.month - before.month)
+        previous = period.earlier("month", months_between(before, start))
     else:
         previous = period.earlier("day", (start - before).days)
     year_ago = period.earlier("year")

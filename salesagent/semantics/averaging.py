@@ -4,7 +4,7 @@ from datetime import date
 
 from salesagent.database.engine import Grain
 from salesagent.errors import Refused
-from salesagent.semantics.periods import DAY, DAYS_IN, MONTHS_IN, Calendar, Period
+from salesagent.semantics.periods import DAY, DAYS_IN, MONTHS_IN, Calendar, Period, months_between
 
 
 def averaged_period(period: Period, unit: Grain, covered: tuple[date, date], calendar: Calendar) -> Period:
@@ -23,9 +23,7 @@ def averaged_period(period: Period, unit: Grain, covered: tuple[date, date], cal
 
 
 def length_in(period: Period, unit: Grain) -> float:
-    start, end = period.start, period.end
-    assert start
-    assert end
+    start, end = period.ends
     if unit in DAYS_IN:
         return (end - start).days / DAYS_IN[unit]
-    return ((end.year - start.year) * 12 + end.month - start.month) / MONTHS_IN[unit]
+    return months_between(start, end) / MONTHS_IN[unit]

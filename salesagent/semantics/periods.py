@@ -22,6 +22,11 @@ def add_months(day: date, months: int) -> date:
     return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
 
 
+def months_between(start: date, end: date) -> int:
+    """Whatever their days."""
+    return (end.year - start.year) * 12 + end.month - start.month
+
+
 def advance(day: date, grain: str, count: int) -> date:
     return add_months(day, MONTHS_IN[grain] * count) if grain in MONTHS_IN else day + DAY * DAYS_IN[grain] * count
 
@@ -52,7 +57,7 @@ class Period:
         if self.grain:
             return self.earlier(self.grain)
         if self.start.day == self.end.day == 1:
-            return self.earlier("month", (self.end.year - self.start.year) * 12 + self.end.month - self.start.month)
+            return self.earlier("month", months_between(self.start, self.end))
         return self.earlier("day", (self.end - self.start).days)
 
     @property

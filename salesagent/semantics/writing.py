@@ -7,7 +7,8 @@ from typing import Any
 import yaml
 
 from salesagent.formatting import listing
-from salesagent.semantics.model import FORMAT_VERSION, Doubt, Inferred, Part, Semantics
+from salesagent.semantics.inference.doubts import open_doubts
+from salesagent.semantics.model import FORMAT_VERSION, Doubt, Part, Semantics
 
 _HEADER = """\
 # What this business means by its words. Lines marked CHECK are guesses: confirm or correct them.
@@ -50,7 +51,7 @@ def to_yaml(semantics: Semantics) -> str:
     for name, (example, remark) in _SETTINGS.items():
         line = _dump({name: given[name]}) if name in given else f"# {name}: {example}"
         lines.append(f"{line}  # {remark}" if remark else line)
-    for doubt in semantics.doubts if isinstance(semantics, Inferred) else ():
+    for doubt in open_doubts(semantics):
         lines += ["", *(f"# {line}" for text in _ways_to_settle(doubt) for line in text.splitlines())]
     for name, (purpose, example) in _SECTIONS.items():
         lines += ["", f"# {purpose}"]

@@ -11,6 +11,7 @@ from salesagent.semantics.inference.revenue import Money, MoneyFinder
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.star import Star
+from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.taxes import tax_rate_of
 from salesagent.semantics.inference.totals import adds_up, by_order, extras_beside, mostly_equal, totals_of
 
@@ -53,6 +54,10 @@ def _comes_to_when_taxed(star: Star, amount: Amount, total: Numbers) -> bool:
     return False
 
 
+def _taxes_in(place: Place) -> list[Field]:
+    return [item for item in with_role(place, "extra") if item.has("tax vat")]
+
+
 def is_before_tax(star: Star) -> bool:
     """Whether some total is shown to be the revenue with the tax on top."""
     revenue, whole = star.money.readings[0], star.sale_tables[-1]
@@ -61,7 +66,7 @@ def is_before_tax(star: Star) -> bool:
     )
     if star.header and any(_comes_to_when_taxed(star, revenue, total) for total in totals):
         return True
-    taxes = [item for place in star.sale_tables for item in with_role(place, "extra") if item.has("tax vat")]
+    taxes = [item for place in star.sale_tables for item in _taxes_in(place)]
     if not (tax := first_numbers(taxes, prefer="amount total")):
         return False
     is_of_the_line = tax.field.place is star.fact and not is_of_the_order(
@@ -119,7 +124,7 @@ def unexplained_total(star: Star) -> tuple[Numbers | None, bool]:
     gross = [replace(net, sql=f"{net.sql} + {money.discounts.sql}") for net in money.readings if money.discounts]
     if any(_comes_to(star, amount, total) for amount in [*money.readings, *gross] for total in totals):
         return None, False
-    tax = first_numbers([item for item in with_role(star.fact, "extra") if item.has("tax vat")])
+    tax = first_numbers(_taxes_in(star.fact))
     of_the_lines = [money.readings[0].sql, tax.sql if tax and not is_tax_rate(tax) else "0"]
     rows = [row for row in by_order(star, of_the_lines, [totals[0].sql]) if row[2]]
     has_their_tax = any(item.has("tax vat") for item in star.fact.fields)
@@ -134,7 +139,7 @@ def _falls_short(star: Star, total: Numbers) -> bool:
     """Less than the lines on some orders and equal or more on the rest, it has had discounts that the lines lack."""
     if len(star.money.readings) > 1 or amount_rank(total.field) < 2:
         return False
-    tax = first_numbers([item for item in with_role(total.field.place, "extra") if item.has("tax vat")])
+    tax = first_numbers(_taxes_in(total.field.place))
     sums = by_order(star, [star.money.readings[0].sql], [total.sql, tax.sql if tax and not is_tax_rate(tax) else "0"])
     is_taxed = any(taxed > 0.1 and abs(paid - taxed - earned) < 0.05 for earned, paid, taxed in sums)
     rows = [(earned, paid - taxed * is_taxed) for earned, paid, taxed in sums if earned > 0 and paid > 0]

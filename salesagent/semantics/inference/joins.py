@@ -143,7 +143,7 @@ class Joins:
     def _to_its_one_pairing(self, place: Place) -> Iterator[Link]:
         """A table that could give a product many categories, or a customer many addresses, but gives each only one."""
         for other in self._pairings:
-            theirs = [f for f in other.fields if f.is_key and f.stem and f.stem == place.words[-len(f.stem) :]]
+            theirs = _keys_named_for(place, other)
             is_described = not any(
                 f.stem == rest.stem for f in place.fields for rest in _paired(other) if rest not in theirs
             )
@@ -166,7 +166,7 @@ class Joins:
         """A table that could name each row in many languages, but has only one."""
         for other in self._plain.values():
             if other.words == place.words and other.holds_translations and not place.holds_translations:
-                theirs = [f for f in other.fields if f.is_key and f.stem and f.stem == place.words[-len(f.stem) :]]
+                theirs = _keys_named_for(place, other)
                 for own, key in zip(own_keys(place), theirs, strict=False):
                     if self._is_confirmed(own, key):
                         yield Link((own.column.name,), other.table, (key.column.name,), is_declared=False)
@@ -219,6 +219,10 @@ class Joins:
 def _is_second_thing(place: Place) -> bool:
     """Such as the store where the rep is based, beside that of the sale. What lies beyond it describes no sale."""
     return bool(place.alias) and place.concept in THINGS
+
+
+def _keys_named_for(place: Place, other: Place) -> list[Field]:
+    return [f for f in other.fields if f.is_key and f.stem and f.stem == place.words[-len(f.stem) :]]
 
 
 def _paired(place: Place) -> list[Field]:

@@ -36,7 +36,8 @@ class Exclusions:
         # Of a table of statuses or types, the words say more than the codes.
         looked_up = [f for p in lookups for f in p.fields if f.column.kind == "text" and not f.is_key]
         looked_up = list(filter(describes_the_sale, looked_up))
-        for item in filter(is_status, own + looked_up):
+        statuses = list(filter(is_status, own + looked_up))
+        for item in statuses:
             self._by_status(item)
         for item in own:
             if item.has(flags.UNDOING) and (found := flags.by_flag(item)):
@@ -46,11 +47,11 @@ class Exclusions:
             ):
                 self._add(_unless_set(item), item)
         self._by_cancellation_tables()
-        if not any(map(is_status, own + looked_up)):
+        if not statuses:
             self._by_status_history()
         if any(self._marks_cancellations(found, own) for found in self.filters):
             self.doubts = []  # what else the statuses tell apart are the stages of a sale
-        elif not any(map(is_status, own + looked_up)):
+        elif not statuses:
             self._doubt_flags(own)
         if not (star.header or self.filters):
             self._doubt_marks_on_a_header()
