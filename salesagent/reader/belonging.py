@@ -2,6 +2,7 @@
 
 from salesagent.formatting import listing
 from salesagent.reader.items import (
+    JOINERS,
     MARKERS,
     Item,
     Kind,
@@ -26,8 +27,16 @@ class Belonging(Rules):
                 verb.kind, verb.value = Kind.VIA, "ship"
         for word in self.sentence.all(Kind.VIA):
             self._read_via(word)
+        self._settle_lists()
         for item in self.sentence.all(Kind.VALUE):
             item.value = self._as_its_noun_says(item)
+
+    def _settle_lists(self) -> None:
+        """The "district" of "East vs West district" is said of both."""
+        for item in reversed(self.sentence.all(Kind.VALUE)):
+            other = self.sentence.after(item, Kind.VALUE, skip=JOINERS)
+            if other and other.is_settled and (shared := other.value.keys() & item.value.keys()):
+                item.value, item.is_settled = {name: item.value[name] for name in item.value if name in shared}, True
 
     def _as_its_noun_says(self, item: Item) -> Matches:
         """Settle a value's dimension by the noun beside it: "category Toys", "Texas buyers"."""
@@ -44,7 +53,7 @@ class Belonging(Rules):
                 )
                 noun.used |= not (is_ranked or self._is_group(noun))  # "top 3 helmet products"
                 return {name: matches[name] for name in own}
-        usual = [name for name in matches if self.names.is_primary(name) or self.names.yes(name)]
+        usual = [name for name in matches if self.names.is_primary(name) or self.names.yes(name) or item.is_settled]
         if not (meant := self._of_entity(nouns[0], list(matches), usual) if nouns else usual):
             where = listing([spoken(name) for name in matches], "or")
             raise NotUnderstood(f'The data has "{item.text}" only as a {where}. If that is what you mean, say so.')
@@ -81,6 +90,11 @@ class Belonging(Rules):
         """ "Paid by card" and "shipped to France" name the value's dimension. With a period, also a date."""
         sentence, vocabulary = self.sentence, self.vocabulary
         after = sentence.after(word, Kind.VALUE, skip=(Kind.NOUN,))
+        if not after and (noun := sentence.attached(word, Kind.NOUN)) and word.word in ("ship to", "billed to"):
+            if own := [name for name in noun.value if name.startswith(_VIA[word.value])]:  # "by ship-to country"
+                noun.value = own
+                sentence.absorb(word, into=noun)
+            return
         if not (value := after or (sentence.before(word, Kind.VALUE) if word.value == "use" else None)):
             return
         fitting = [name for name in value.value if any(vocabulary.is_called(name, part) for part in _VIA[word.value])]

@@ -1,6 +1,6 @@
 """Turns nouns into metrics: "how many customers", "the most orders"."""
 
-from salesagent.reader.items import COMPARATIVES, MEASURES, VERBS, Item, Kind, unplaced, use
+from salesagent.reader.items import COMPARATIVES, MEASURES, PICKERS, VERBS, Item, Kind, unplaced, use
 from salesagent.reader.ratios import Ratios
 from salesagent.reader.rules import Rules
 from salesagent.spelling import singular
@@ -117,6 +117,8 @@ class Counting(Rules):
         if sentence.before(noun, Kind.SHARE, skip=(Kind.VALUE, Kind.PERIOD)):  # "what share of orders"
             verb = sentence.attached(noun, Kind.BUY)
             return not (sentence.has(Kind.METRIC) or (verb and verb.word in ("spend", "spending")))
+        if (sold := sentence.attached(noun, Kind.SELL)) and sold.word == "sold" and self._is_sold_as_such(noun):
+            return True
         if sentence.before(noun, Kind.AND) or noun.follows(","):  # "revenue and orders"
             return bool(sentence.before(noun, Kind.METRIC, skip=(Kind.AND,))) and not sentence.has(Kind.TOP)
         if joiner := sentence.after(noun, Kind.AND):  # "orders and revenue"
@@ -129,6 +131,16 @@ class Counting(Rules):
             sentence.absorb(distinct, into=noun)  # "sales for the different branches"
             return False
         return bool(distinct)
+
+    def _is_sold_as_such(self, noun: Item) -> bool:
+        """ "Pizzas sold in May" asks how many."""
+        sentence = self.sentence
+        is_goods = self.vocabulary.is_a(noun.value, "product") and not noun.says_product
+        is_other = sentence.has(*MEASURES, *PICKERS, Kind.TOP, Kind.RANK, Kind.OVER) or sentence.fillers & {
+            "what",
+            *_LISTING,
+        }
+        return is_goods and not (is_other or sentence.before(noun, Kind.EACH))
 
     def _read_count(self, asking: Item) -> None:
         sentence, vocabulary = self.sentence, self.vocabulary
@@ -175,8 +187,11 @@ class Counting(Rules):
     def _is_what_was_sold(self, value: Item) -> bool:
         """As in "how many kegs did we sell", but not "how many hotels did we sell to"."""
         is_sold = any(verb.word in ("sell", "sold", "went out", "go out") for verb in self.sentence.all(Kind.SELL))
-        is_party = self.vocabulary.is_a(list(value.value), "customer", "rep", "store")
-        return is_sold and value.is_plural and not (is_party or self.sentence.says({"to"}))
+        sentence, vocabulary = self.sentence, self.vocabulary
+        buyers = [item for item in sentence.items if item.kind in (Kind.VALUE, Kind.NOUN) and item.follows("to")]
+        is_sold = is_sold or any(buyer.follows("went", "go") for buyer in buyers)
+        is_party = vocabulary.is_a(list(value.value), "customer", "rep", "store")
+        return is_sold and value.is_plural and not (is_party or (sentence.says({"to"}) and not buyers))
 
     def _is_sold_as_units(self, noun: Item) -> bool:
         """Plants sold are units, though each plant has its variants."""
@@ -195,7 +210,7 @@ class Counting(Rules):
         if asking.kind is Kind.COUNT and not asking.lead:  # "order count"
             counted = sentence.before(asking, *countable) or counted
         if not counted and all(
-            item.kind is Kind.EACH for item in sentence.items[sentence.place(asking) + 1 :]
+            item.kind in (Kind.EACH, Kind.PERIOD) for item in sentence.items[sentence.place(asking) + 1 :]
         ):  # "orders by type, just the count"
             counted = next((noun for noun in sentence.all(Kind.NOUN) if noun.is_plural), None)
         return counted if counted and not counted.used else None

@@ -33,6 +33,7 @@ class Draft:
     weekdays: tuple[Weekday, ...] = ()
     week_split: WeekSplit | None = None
     new_only: bool = False
+    notes: list[str] = field(default_factory=list)  # for the user, on how it was read
 
     @property
     def dimensions(self) -> list[list[str]]:

@@ -46,7 +46,8 @@ class Filtering(Rules):
                 continue
             is_several = len(run.items) > 1 and self._stays_apart(run, {item.kind for item in joiners}, is_combined)
             is_several = is_several or self._is_split_by_its_kind(run.items[0])
-            if is_several or self.names.is_shared(first.dimension, first.values):
+            is_shared = self.names.is_shared(first.dimension, first.values)
+            if is_several or (is_shared and not self.vocabulary.has_variants(first.dimension)):
                 draft.split_filters.append(run.options)
 
     def _is_split_by_its_kind(self, value: Item) -> bool:
@@ -59,6 +60,8 @@ class Filtering(Rules):
     def _counts_buyers(self, wanted: Filter) -> bool:
         """Whether it counts orders or customers that may have rows on both sides of the filter."""
         counted = self.vocabulary.counted_by(self.draft.metrics)
+        if [wanted.dimension] in self.draft.dimensions:  # then it only leaves out a row
+            return False
         return not all(self.vocabulary.is_fixed_for(wanted.dimension, name) for name in counted)
 
     def _stays_apart(self, run: Run, joiners: set[Kind], is_combined: bool) -> bool:

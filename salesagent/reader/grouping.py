@@ -37,6 +37,14 @@ class Grouping(Rules):
             self._read_clause(noun)
         use(*(that for that in sentence.all(Kind.THAT) if self._is_counted(sentence.before(that, Kind.METRIC))))
         self._check_for_all_or_only()
+        if sentence.has(Kind.BUY) and sentence.count(Kind.VALUE) == 1:  # "Acme: what did they buy?"
+            use(
+                *(
+                    item
+                    for item in sentence.all(Kind.THEY)
+                    if item.word == "they" and sentence.has_before(item, Kind.VALUE)
+                )
+            )
         if groups:  # "... and how much did they spend?"
             use(*(item for item in sentence.all(Kind.THEY) if sentence.place(item) > sentence.place(groups[0])))
             use(
@@ -103,6 +111,8 @@ class Grouping(Rules):
         if is_one_figure and vocabulary.is_a(noun.value, "store", "product") and not sentence.fillers & BREAKDOWNS:
             return stem(noun.word) != "service"  # "what was store revenue"
         is_goods = vocabulary.is_goods(noun.value) and not _is_generic(noun)
+        is_apart = any(item.kind is Kind.UNTAXED and item.value == "shipping" for item in sentence.items)
+        is_goods = is_goods or (is_apart and noun.word == "product")  # "product revenue, without freight"
         if opening is not noun and (is_goods or vocabulary.is_entity(name)):  # "Alberta stores", "French wine"
             values = [item for item in (opening, *sentence.between(opening, noun)) if item.kind is Kind.VALUE]
             if is_goods or any(vocabulary.describes(own, name) for value in values for own in value.value):

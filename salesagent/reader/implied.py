@@ -6,7 +6,9 @@ from salesagent.spelling import plural
 
 _IMPLIED = {
     **dict.fromkeys(("often", "frequently", "frequent", "used", "common", "booked", "times"), "orders"),
-    **dict.fromkeys(("popular", "sold", "moving", "ordered", "bought", "purchased", "rented"), "units"),
+    **dict.fromkeys(
+        ("popular", "sold", "moving", "mover", "movers", "ordered", "bought", "purchased", "rented"), "units"
+    ),
 }
 
 
@@ -35,7 +37,7 @@ class Implied(Rules):
             sentence.items += [
                 Item(Kind.METRIC, implied, names) for names in [self.vocabulary.metric(implied)] if names
             ]
-        elif top.word.endswith(("seller", "sellers")) and not sentence.after(top, Kind.NOUN):
+        if top.word.endswith(("seller", "sellers", "mover", "movers")) and not sentence.after(top, Kind.NOUN):
             # "Our best seller" is a product, unless the question asks who.
             concept = "rep" if sentence.has(Kind.WHO) else "product"
             noun = Item(Kind.NOUN, top.word.split()[-1], self.vocabulary.dimension(concept))

@@ -92,6 +92,7 @@ class Item:
     value: Any = None
     lead: list[str] = field(default_factory=list)  # the filler words, and any comma, just before it
     used: bool = False
+    is_settled: bool = False  # of a value: a word beside it has said which dimension's it is
 
     @property
     def word(self) -> str:

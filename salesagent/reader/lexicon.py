@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 
+from salesagent.database.dialect import words as word_set
 from salesagent.reader.items import Kind, stem
 from salesagent.reader.words import (
     BUSINESSES,
@@ -14,6 +15,7 @@ from salesagent.reader.words import (
     SOLD_IN,
     STAND_INS,
 )
+from salesagent.semantics.graph import JoinGraph
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.model import Dimension, Metric, spoken
 from salesagent.semantics.period_phrases import PERIOD_WORDS
@@ -21,6 +23,11 @@ from salesagent.spelling import name_words, phrase_key, plural, singular
 
 COUPONS = ("coupon", "voucher", "promo", "promotion", "discount")
 _READ_IN_PARTS = ("revenue before tax", "revenue before shipping")
+_PADDING = word_set("amount amt total value net ex excl vat tax cent usd eur gbp")
+_PER_UNIT = word_set("unit each per average avg list price rate percent pct gross")
+_SHORT_FOR = {"discounts": ("disc",), "cost": ("cst", "cogs")}
+_TITLES = ("pm", "am", "bu", "bdm")  # project manager, and so on
+_ATTRIBUTES = word_set("city color country lang state category subcategory industry gender channel region")
 _OWNERS = {"order", "sale", "product", "customer"}  # a word that many dimensions' names begin with tells nothing
 
 
@@ -31,7 +38,9 @@ class Lexicon:
         self._own_phrases = _phrases(self.semantics.dimensions, {}, {})
         self.dimensions = _phrases(self.semantics.dimensions, DIMENSION_SYNONYMS, STAND_INS)
         self.metrics = _phrases(self.semantics.metrics, METRIC_SYNONYMS, {})
+        self._columns = {name: _columns_of(metric, layer.graph) for name, metric in self.semantics.metrics.items()}
         self._add_implied_words()
+        self._add_the_schemas_words(layer.graph)
         others = set(layer.database.catalog().visible_tables) - layer.graph.tables()
         titles = (stem(" ".join(name_words(table.name))) for table in others if table.kind == "table")
         self.other_tables = {title for title in titles if " " in title and self._is_near_a_metric(title)}
@@ -46,6 +55,47 @@ class Lexicon:
             self.dimensions.setdefault("title", products)
         if (customers := self.dimension("customer")) and any("loyalty" in name for name in dimensions):
             self.dimensions = {"loyalty member": customers, "loyalty customer": customers} | self.dimensions
+
+    def _add_the_schemas_words(self, graph: JoinGraph) -> None:
+        """People use the words of their own columns: "haulage" for the shipping that is read from one of that name."""
+        for name, columns in self._columns.items():
+            if len(columns) == 1 and len(own := columns[0] - _PADDING) == 1 and not self._is_taken(word := min(own)):
+                self.metrics[word] = [name]
+        for head, others in METRIC_SYNONYMS.items():
+            self.metrics = (
+                dict.fromkeys(map(stem, others) if self.metric(head) else (), self.metric(head)) | self.metrics
+            )
+        columns = [set(name_words(column.name)) for table in self._tables for column in table.columns]
+        if self.metric("hours") and not any({"fee", "fees"} & words for words in columns):
+            self.metrics.setdefault("fee", self.metric("revenue"))
+        for phrase, names in list(self.dimensions.items()):
+            owner, _, attribute = phrase.rpartition(" ")
+            if owner and not self._is_taken(turned := f"{attribute} of {owner}") and owner not in ("order", "sale"):
+                self.dimensions[turned] = names  # "country of origin"
+        for name, dimension in self.semantics.dimensions.items():
+            tables = [stem(" ".join(name_words(node.table.name))) for node in graph.nodes_in(dimension.sql)]
+            for title in (title for title in tables if dimension.key and title == f"{spoken(name)} type"):
+                self.dimensions.setdefault(title, [name])
+
+    def _is_taken(self, phrase: str) -> bool:
+        is_a_keyword = phrase in KEYWORDS or plural(phrase) in KEYWORDS or phrase in PERIOD_WORDS
+        return (
+            is_a_keyword or phrase in self.metrics or phrase in self.dimensions or phrase in ORDINARY or len(phrase) < 3
+        )
+
+    def is_qualified_by(self, metric: str, word: str) -> bool:
+        """Whether the word only says which column it is, as "supplier" does where cost is read from supplier_cost."""
+        columns, heads = self._columns.get(metric, []), {singular(metric), *_SHORT_FOR.get(metric, ())}
+        own = columns if len(columns) == 1 else [words for words in columns if words & heads]
+        return bool(own) and singular(word) not in _PER_UNIT and all(singular(word) in words for words in own)
+
+    def qualifiers(self) -> set[str]:
+        return {
+            word
+            for name, columns in self._columns.items()
+            for word in set().union(*columns)
+            if self.is_qualified_by(name, word)
+        }
 
     def _is_near_a_metric(self, title: str) -> bool:
         """Whether a table's name would be misread as a metric and a verb."""
@@ -82,6 +132,9 @@ class Lexicon:
         found = [name for name in dimensions if singular(name).endswith(f"_{word}")]
         if not found and len(word) > 3 and word not in ORDINARY:
             found = [name for name in dimensions if name.startswith(word) and "_" not in name]
+        found = found or [
+            n for n in dimensions if n.count("_") and "".join(w[0] for w in n.split("_")) == word in _TITLES
+        ]
         found = [name for name in found if not dimensions[name].only_when_named] or found
         # A tax category is not what is meant by a category, nor a shipment state by a state.
         return found if len(found) == 1 and word not in DIMENSION_SYNONYMS else []
@@ -91,7 +144,7 @@ class Lexicon:
         own = {_root(part) for phrase in self._phrases_for(name) for part in phrase.split() if part not in _OWNERS}
         is_a_place_of_business = singular(word) in BUSINESSES and self.is_a([name], "store")
         is_a_code = singular(word) == "code" and not own.isdisjoint(COUPONS)
-        return _root(word) in own or is_a_place_of_business or is_a_code
+        return _root("age" if word == "aged" else word) in own or is_a_place_of_business or is_a_code
 
     def is_borrowed(self, phrase: str) -> bool:
         """Whether only common usage makes it a dimension's name."""
@@ -108,6 +161,12 @@ class Lexicon:
 
     def _phrases_for(self, name: str) -> list[str]:
         return [spoken(name), *(phrase for phrase, names in self._own_phrases.items() if name in names)]
+
+
+def _columns_of(metric: Metric, graph: JoinGraph) -> list[set[str]]:
+    """The words of each column that it sums."""
+    columns = dict.fromkeys(column.name for _, column in graph.columns_in(metric.sum)) if metric.sum else ()
+    return [set(map(singular, name_words(name))) for name in columns]
 
 
 def _root(word: str) -> str:
@@ -141,4 +200,8 @@ def _phrases(
                 phrase.removeprefix(head): names for phrase, names in phrases.items() if phrase.startswith(f"{head} ")
             }
             phrases = {stem(other) + rest: names for rest, names in longer.items() for other in others} | phrases
+    for phrase, names in list(phrases.items()):  # and a billing city a billing town
+        owner, _, head = phrase.rpartition(" ")
+        for other in common.get(head, []) if owner and head in _ATTRIBUTES else ():
+            phrases.setdefault(f"{owner} {stem(other)}", names)
     return phrases

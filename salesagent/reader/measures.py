@@ -17,8 +17,20 @@ class Measures(Rules):
         self._read_measures()
         measured = [name for options in self.draft.metrics for name in options]
         for item in self.sentence.all(Kind.UNTAXED):
-            if measured and all(self.vocabulary.leaves_out(name, item.value) for name in measured):
+            if item.value == "gross":
+                self._add_discounts_back(item)
+            elif measured and all(self.vocabulary.leaves_out(name, item.value) for name in measured):
                 use(item)
+
+    def _add_discounts_back(self, word: Item) -> None:
+        draft, vocabulary = self.draft, self.vocabulary
+        revenue, discounts, gross = map(vocabulary.metric, ("revenue", "discounts", "gross revenue"))
+        if gross and draft.metrics in ([gross], [revenue]) and not draft.thresholds:
+            draft.metrics = [gross]
+            use(word)
+        elif discounts and draft.metrics == [revenue] and vocabulary.leaves_out(revenue[0], "discounts"):
+            draft.metrics = [[f"{revenue[0]} + {discounts[0]}"]]
+            use(None if draft.thresholds else word)
 
     def _read_measures(self) -> None:
         sentence, draft = self.sentence, self.draft
@@ -164,14 +176,21 @@ class Measures(Rules):
         vocabulary, options = self.vocabulary, list(item.value)
         refunds = vocabulary.metric("refunds")
         if item.word.startswith("net ") and refunds and options == vocabulary.metric("revenue"):
-            is_settled = any(
-                word.lower().startswith("net") for word in vocabulary.semantics.metrics[options[0]].synonyms
-            )
+            synonyms = vocabulary.semantics.metrics[options[0]].synonyms
+            is_settled = any(word.lower().startswith("net") for word in synonyms)
+            is_settled = is_settled or vocabulary.is_qualified_by(options[0], "net")
             options += [] if is_settled else [f"{options[0]} - {refunds[0]}"]
         return options
 
+    def _is_paid_for(self, item: Item) -> bool:
+        """As the tickets of "what did they spend on tickets" are."""
+        verbs = (verb for verb in self.sentence.items[: self.sentence.place(item)] if verb.kind is Kind.BUY)
+        return any(verb.word.startswith(("spen", "pa")) for verb in verbs) and not self.sentence.has(Kind.AND, Kind.BY)
+
     def _is_adjective(self, item: Item) -> bool:
         """The "sales" of "sales tax", "profit on sales" or "sales in units", and the "ticket" of "ticket revenue"."""
+        if item.value == self.vocabulary.metric("units") and item.word not in _PLAIN_UNITS and self._is_paid_for(item):
+            return True
         if item.word != "sales":
             amount = self.sentence.attached(item, Kind.METRIC)
             is_what_is_sold = item.value in map(self.vocabulary.metric, ("units", "orders"))
@@ -185,7 +204,9 @@ class Measures(Rules):
         draft, known = self.draft, self.vocabulary.semantics.currency
         for item in money:
             fits = known in _DOLLARS if item.value == "$" else item.value in (None, known or "USD")
-            if not fits:
+            if not (fits or known) and draft.metrics == [self.vocabulary.metric("discounts")]:
+                draft.notes.append(f'I read "{item.text}" as an amount, and not a rate. The data names no currency.')
+            elif not fits:
                 raise NotUnderstood(f'I cannot convert currencies, and the amounts may not be in "{item.text}".')
         if not draft.metrics or any(self.vocabulary.is_money(options[0]) for options in draft.metrics):
             return

@@ -74,8 +74,12 @@ class Mender:
             self._as_units(index)
 
     def _adds_nothing(self, index: int) -> bool:
-        """A title before a name, or the business itself in "what did the practice make"."""
+        """A title before a name, the "supplier" of "supplier cost", or the business in "what did the practice make"."""
         word, before = self._tokens[index].key, [token.key for token in self._tokens[:index]][-2:]
+        following = self._vocabulary.metric(key_of(self._tokens[index + 1 : index + 2]))
+        spellings = [word, *(known for known in self._vocabulary.qualifiers() if is_slip(word, known))]
+        if any(self._vocabulary.is_qualified_by(name, known) for name in following for known in spellings):
+            return True
         is_subject = before[-1:] in (["the"], ["our"]) and before[0] in ("did", "does", "has")
         return word in ("dr", "mr", "mrs", "ms") or (is_subject and word in BUSINESSES)
 
@@ -85,10 +89,19 @@ class Mender:
             return False
         typed = tagger.typed(start, end)
         matches = tagger.names.loosely(key_of(tokens), typed.lower() if tagger.text.isupper() else typed, named)
+        if self._runs_on_from_a_part(start, matches):
+            return False
         if not matches or (typed.islower() and self._asks_for_a_split(start) and _is_part_of_one(typed, matches)):
             return False  # "sales by barista" are not those of the Barista Espresso
         self._take(start, end, matches)
         return True
+
+    def _runs_on_from_a_part(self, start: int, matches: Matches) -> bool:
+        """ "Helium cylinders" are one thing, and not Helium 50L together with the Cylinder Trolley."""
+        earlier = (
+            value for at, (length, kind, value) in self._mended.items() if at + length == start and kind is Kind.VALUE
+        )
+        return any(isinstance(value, dict) and value.keys() & matches.keys() and value != matches for value in earlier)
 
     def _asks_for_a_split(self, index: int) -> bool:
         before = [token.key for token in self._tokens[:index]][-2:]

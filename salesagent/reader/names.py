@@ -75,7 +75,7 @@ class Names:
     def loosely(self, key: str, typed: str, named: list[str]) -> Matches:
         """For words that are nothing else. A country that is not in the data is no part of some other name."""
         is_plain = self._vocabulary.is_plain_english(key) and key not in THINGS
-        if is_plain and not (typed.isupper() or key in SAME_PLACE or key in SAME_THING):
+        if is_plain and not (typed.isupper() or key in SAME_PLACE or singular(key) in SAME_THING):
             return {}  # "no" is not Norway
         if found := {name: values for name in self._values if (values := self._by_other_name(key, name))}:
             return found

@@ -50,8 +50,14 @@ class Phrases(Rules):
             if sentence.attached(word, Kind.NOUN, Kind.METRIC) and not word.lead:
                 sentence.items.remove(word)
                 sentence.items.append(word)
-        if len(sentence.items) > 1 and (last := sentence.items[-1]).kind is Kind.HOW_MANY:  # "tents sold: how many?"
-            sentence.items = [last, *sentence.items[:-1]]
+        for word in sentence.all(Kind.HOW_MANY):  # "tents sold: how many?", "A vs B: how many of each sold in May"
+            rest = sentence.items[sentence.place(word) + 1 :]
+            if all(i.kind in (Kind.PERIOD, Kind.EACH, *VERBS) for i in rest) and not (rest and sentence.has(Kind.NOUN)):
+                sentence.items.remove(word)
+                sentence.items.insert(0, word)
+        for again in sentence.all(Kind.AVERAGE)[1:]:  # "a typical order, on average"
+            if again.word in ("on average", "mean") and not sentence.has(Kind.GRAIN, Kind.SERIES):
+                sentence.items.remove(again)
         for noun in sentence.all(Kind.NOUN):
             self._settle_part_of_speech(noun)
         for word in sentence.all(Kind.HOW_MUCH):  # "how much of our revenue is from Europe"
@@ -60,7 +66,9 @@ class Phrases(Rules):
             if whole and "of" in lead and sentence.after(whole, Kind.VALUE, skip=(Kind.PERIOD,)):
                 word.kind = Kind.SHARE
         for over in sentence.all(Kind.OVER):
-            if over.word == "under" and sentence.after(over, Kind.VALUE) and not sentence.before(over, Kind.VALUE):
+            is_a_preposition = over.word == "under" or (over.word == "over" and sentence.before(over, Kind.SELL))
+            is_of_a_name = sentence.after(over, Kind.VALUE, Kind.EACH, skip=(Kind.NOUN,))
+            if is_a_preposition and is_of_a_name and not sentence.before(over, Kind.VALUE):
                 sentence.items.remove(over)  # "sold under the spring promotion"
                 continue
             self._read_than(over)
@@ -90,7 +98,7 @@ class Phrases(Rules):
         sentence = self.sentence
         extra = next((name for name in ("shipping", "tax") if metric.value == self.vocabulary.metric(name)), None)
         word = sentence.before(metric, Kind.EXCEPT, Kind.AND, Kind.OR)
-        if not (extra and word) or sentence.before(word, Kind.NOUN):
+        if not (extra and word) or (sentence.before(word, Kind.NOUN) and not sentence.has(Kind.AVERAGE)):
             return
         if word.kind is Kind.EXCEPT or sentence.before(word, Kind.UNTAXED):
             metric.kind, metric.value = Kind.UNTAXED, extra
@@ -102,6 +110,8 @@ class Phrases(Rules):
         buyer = sentence.before(noun, Kind.VALUE)
         if noun.word in ("order", "purchase") and buyer and buyer.follows("did", "does") and not noun.lead:
             noun.kind, noun.text = Kind.BUY, "buy"
+        if noun.word == "purchases" and sentence.before(noun, Kind.BY) and sentence.has(Kind.MONEY):
+            noun.kind, noun.value = Kind.METRIC, self.vocabulary.revenue()
         is_shared_out = sentence.before(noun, Kind.SHARE) and noun.lead == ["of"]
         if noun.word == "order" and is_shared_out and not sentence.attached(noun, *MEASURES):
             noun.text = "orders"  # a share is of several

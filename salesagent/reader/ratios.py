@@ -6,6 +6,9 @@ from salesagent.reader.rules import Rules
 
 class Ratios(Rules):
     def read(self) -> None:
+        pers = [self.sentence.after(per, Kind.NOUN) for per in self.sentence.all(Kind.BY) if per.word == "per"]
+        if not any(self.vocabulary.is_a(noun.value, "order") for noun in pers if noun):
+            self._read_average_order()  # "average invoice value per rep" is not the average of the reps' revenue
         self._read_ratio()
         self._read_average_order()
         self._read_average_charge()
@@ -71,6 +74,11 @@ class Ratios(Rules):
         sentence, vocabulary = self.sentence, self.vocabulary
         for average in sentence.all(Kind.AVERAGE):
             item, orders = sentence.attached(average, Kind.METRIC), vocabulary.metric("orders")
+            if item and item.word in ("payment", "fee") and item.value == vocabulary.metric("revenue"):
+                item.value = vocabulary.metric("average order value") or item.value
+                if item.value != vocabulary.metric("revenue"):
+                    sentence.absorb(average, into=item)
+                continue
             if item and item.value == vocabulary.metric("margin") and not sentence.before(average, Kind.OVER):
                 sentence.absorb(average, into=item)  # that of all the sales together
                 continue

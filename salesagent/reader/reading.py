@@ -34,7 +34,8 @@ from salesagent.spelling import phrase_key
 _MOST_WORDS = 60
 _COMMAND = re.compile(
     r"\W*(?:please |can you |could you )*"
-    r"(?:delete|remove|drop|erase|update|change|set(?=.*(?: to |=))|raise|lower|increase|decrease|insert"
+    r"(?:delete|remove|drop|erase|update|change|set(?=.*(?: to |=))|raise|"
+    r"lower(?-i:(?! [A-Z][a-z]))|increase|decrease|insert"
     r"|add(?! up| ons?\b)|create|rename"
     r"|reassign|assign|cancel|void|refund(?! amount| total|ed)|mark(?=.* (?:as|paid|shipped)\b)|truncate|alter|edit)\b"
     r"(?![-'\u2019]| (?:in|of|from|by|me|vs)\b)",
@@ -79,7 +80,7 @@ class Reader:
             raise asking
         try:
             sentence, names, notes = self._tagged(question, {}, cancel)
-            return Understanding(self._interpret(sentence, names, earlier), notes)
+            return self._interpret(sentence, names, earlier, notes)
         except NotUnderstood as problem:
             # An analysis knows more of the words, so what it could not place is nearer the cause.
             is_nearer = problems and isinstance(problem, _Unknown) and cued_tools(question)
@@ -100,8 +101,10 @@ class Reader:
             raise _not_in_the_data(unknown, names)
         return Sentence(items), names, notes
 
-    def _interpret(self, sentence: Sentence, names: Names, earlier: MetricQuery | None) -> list[MetricQuery]:
-        vocabulary, draft = self._vocabulary, Draft()
+    def _interpret(
+        self, sentence: Sentence, names: Names, earlier: MetricQuery | None, notes: list[str]
+    ) -> Understanding:
+        vocabulary, draft = self._vocabulary, Draft(notes=notes)
         about_orders = any(vocabulary.is_a(noun.value, "order") for noun in sentence.all(Kind.NOUN))
         if not (earlier and follow_ups.is_follow_up(sentence, about_orders)):
             earlier = None
@@ -130,7 +133,8 @@ class Reader:
         if left_over := [item for item in sentence.items if not item.used]:
             raise unplaced(left_over)
         queries = draft.queries()
-        return [follow_ups.merge(earlier, query, draft, sentence) for query in queries] if earlier else queries
+        merged = [follow_ups.merge(earlier, query, draft, sentence) for query in queries] if earlier else queries
+        return Understanding(merged, draft.notes)
 
     @staticmethod
     def _use_connectives(sentence: Sentence) -> None:

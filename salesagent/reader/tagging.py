@@ -32,6 +32,10 @@ _BEFORE_A_GROUP = (*MARKERS, Kind.NUMBER, Kind.AND, Kind.EXCEPT)
 _AUXILIARY = re.compile(r"\b(?:did|do|does)\b", re.IGNORECASE)
 _OPEN = (Kind.UNKNOWN, Kind.TRAILER)  # words that take their meaning from the data
 _KINDS_OF_SALE = ("channel", "source", "method", "type", "kind")
+_PEOPLE = ("customers", "clients", "shoppers", "buyers", "guests")
+_COUNTING = re.compile(
+    r"how many (?!items|units)|number of|count|average|avg|\bper\b|\btop\b|which|share|%|percent", re.I
+)
 _LEADS = ("the", "of", "for", "from")
 Found = tuple[int, Kind, object]  # how many tokens, and their meaning
 Tagged = tuple[Item, int, int]  # with its first token, and the one after its last
@@ -77,7 +81,10 @@ class Tagger:
         if value.kind is not Kind.VALUE:
             return False
         own = {name: found for name, found in value.value.items() if self.vocabulary.is_called(name, word)}
+        if not (own or self.vocabulary.dimension("customer")) and word in _PEOPLE and not _COUNTING.search(self.text):
+            return True  # "female shoppers", where sales have a gender and no customer
         value.value = own or value.value
+        value.is_settled |= bool(own)
         return bool(own)
 
     def _meaning(self, index: int, previous: Item | None) -> Found:
@@ -104,6 +111,8 @@ class Tagger:
         for length in range(len(tokens), max(known[0], 1) - 1, -1):
             if tokens[0].key and tokens[length - 1].key and (matches := self._value(index, length, known, previous)):
                 return length, Kind.VALUE, matches
+        if dated := self._names_the_date(tokens):
+            return dated, Kind.FILLER, None
         if known[0] == 1 and known[1] is Kind.FILLER and self._may_be_part_of_a_name(index):
             return 1, Kind.UNKNOWN, None
         if known[0] == 1 and self._is_no_plain_word(index, known[1]):
@@ -112,6 +121,18 @@ class Tagger:
         if may_be_group and (nouns := self.vocabulary.shortened_to(tokens[0].key)):
             return 1, Kind.NOUN, nouns
         return known if known[0] else (1, Kind.UNKNOWN, None)
+
+    def _names_the_date(self, tokens: list[Token]) -> int:
+        """The length of "by order date", where that is the date which is used and the question is about some period."""
+        words = [token.key for token in tokens[:5]]
+        if "date" not in words[2:] or not re.search(r"\d|month|year|quarter|week", self.text):
+            return 0
+        *lead, event = words[: words.index("date", 2)]
+        is_led = " ".join(word for word in lead if word != "the") in ("by", "based on", "going by", "using", "on")
+        is_a_split = lead == ["by"] and not re.search(
+            r"(?:month|year|quarter|week)ly|(?:per|by|each) [myqw]", self.text
+        )
+        return len(lead) + 2 if is_led and not is_a_split and self.vocabulary.is_dated_by(event) else 0
 
     def _ends_in_a_value(self, index: int, length: int) -> bool:
         last = self.tokens[index + length - 1]
@@ -137,6 +158,8 @@ class Tagger:
                 and self.is_filler(after)
                 and after.key not in ("wise", "up", "to", "out")
             )
+        if kind is Kind.TRAILER and after and after.text.isdigit() and len(after.text) < 3:
+            return self.names.is_in_some_name(f"{token.key} {after.key}")  # "Type 1"
         is_weight = token.key == "pounds" and after and after.key == "of" and rest and not self._word(rest, None)
         is_a_name = index and token.key == "business" and token.text.istitle() and not self.text.istitle()
         return kind is Kind.MONEY and bool(is_weight or is_a_name)
@@ -213,6 +236,8 @@ class Tagger:
         if quoted or (key == "us" and index and self.tokens[index - 1].key == "the"):
             return matches
         if key.replace(" ", "").isdigit():  # "store 12"
+            if re.fullmatch(r"\d+ ?(- ?\d+|\+)", typed) and known[1] is not Kind.PERIOD:
+                return {name: found for name, found in matches.items() if re.search("[-+]", found[0])}  # ages 18-24
             is_code = len(key) > 4 and not (previous and previous.kind is Kind.OVER) and typed.isalnum()
             return {name: found for name, found in matches.items() if name in named or is_code}
         if key == "a" and typed == "A" and (own := {name: matches[name] for name in matches if name in named}):

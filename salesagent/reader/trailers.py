@@ -49,6 +49,8 @@ class Trailers(Rules):
             return not (value and vocabulary.is_a(list(value.value), "rep"))
         if word.word.endswith("thing"):
             return bool(sentence.before(word, *VERBS))
+        if (amount := sentence.attached(word, Kind.METRIC)) and word.word == "line":
+            return all(vocabulary.is_qualified_by(name, "line") or name == "discounts" for name in amount.value)
         if word.word == "single":  # "our single biggest day", "the biggest single order"
             if top := sentence.attached(word, Kind.TOP):
                 top.lead = word.lead

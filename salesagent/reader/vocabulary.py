@@ -31,6 +31,12 @@ class Vocabulary(Lexicon):
         names = (" ".join(name_words(column.name)) for table in self._tables for column in table.columns)
         return not any(word.startswith("ship") for word in used) and any(map(_SHIPPING_DATE.search, names))
 
+    def is_dated_by(self, event: str) -> bool:
+        """Whether sales go by their order date, say."""
+        fact = self.semantics.facts.get(self._facts(self.revenue()[0])[0])
+        columns = self._graph.columns_in(fact.date) if fact and fact.date else []
+        return any(word[:3] == event[:3] for _, column in columns for word in name_words(column.name))
+
     def is_about_products(self, name: str) -> bool:
         """Also where they go by another name, such as wine."""
         products = [product for product in self.dimension("product") if self.semantics.dimensions[product].key]
@@ -43,6 +49,11 @@ class Vocabulary(Lexicon):
         """Whether it is the product, or what the product is a variant of."""
         words = {word for product in self.dimension("product") for word in (product, *product.split("_"))}
         return not words.isdisjoint(names) and not self.is_a(names, "order", "customer", "store", "rep", "supplier")
+
+    def has_variants(self, name: str) -> bool:
+        """Products of one name that have no table of their own are the sizes of one product."""
+        nodes = {node.name for node in self._graph.nodes_in(self.semantics.dimensions[name].sql)}
+        return self.is_a([name], "product") and nodes <= self.semantics.facts.keys()
 
     def is_of_goods(self, names: Iterable[str]) -> bool:
         return any(self.is_about_products(name) or self.is_goods([name]) or name.endswith("size") for name in names)

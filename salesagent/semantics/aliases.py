@@ -25,6 +25,12 @@ online, internet, web, website, webshop, web shop, webstore, web store, online s
 in store, instore; pickup, pick up; takeaway, takeout; bank transfer, wire transfer
 chevrolet, chevy; volkswagen, vw; philadelphia, philly; los angeles, la; new york, new york city, nyc
 las vegas, vegas; new orleans, nola; san francisco, san fran; bengaluru, bangalore; mumbai, bombay
+government, govt, gov; technology, tech; laboratory, lab; education, edu; manufacturing, mfg; corporate, corp
+international, intl; pharmaceutical, pharma; automotive, auto; telecommunication, telecom, telco; vegetable, veg
+chocolate, choc; maintenance, maint; vitamin, vit; electric bike, e bike, ebike; american express, amex
+small business, smb; nonprofit, non profit, not for profit; cosmetic, makeup; residential, resi; university, uni
+mobile phone, cell phone, smartphone; air conditioning, aircon; direct debit, dd; cash on delivery, cod
+phone, telephone; email, e mail; subscription, sub; miscellaneous, misc; professional, pro; equipment, equip
 """)
 
 

@@ -162,7 +162,9 @@ class Inferred(Semantics):
 
 def spoken(name: str) -> str:
     """A metric, a dimension or a formula, as it is said."""
-    numerator, _, denominator = name.replace("_", " ").replace(" - ", " less ").partition(" / ")
+    numerator, _, denominator = (
+        name.replace("_", " ").replace(" - ", " less ").replace(" + ", " plus ").partition(" / ")
+    )
     if denominator in ("target", "revenue"):
         return f"{numerator} as a share of {denominator}"
     return f"{numerator} per {singular(denominator)}" if denominator else numerator

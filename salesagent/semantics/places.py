@@ -28,12 +28,18 @@ new mexico, nm; new york, ny; north carolina, nc; north dakota, nd; ohio, oh; ok
 pennsylvania, pa; rhode island, ri; south carolina, sc; south dakota, sd; tennessee, tn; texas, tx; utah, ut
 vermont, vt; virginia, va; washington, wa; west virginia, wv; wisconsin, wi; wyoming, wy; alberta, ab
 british columbia, bc; manitoba, mb; nova scotia, ns; ontario, on; quebec, qc; saskatchewan, sk
+new brunswick, nb; newfoundland, nl; prince edward island, pe; new south wales, nsw; queensland, qld; victoria, vic
+western australia, wa; south australia, sa; tasmania, tas; northern territory, nt; australian capital territory, act
 """
 
 
 def groups_in(text: str) -> dict[str, list[str]]:
     groups = [group.strip().split(", ") for line in text.strip().splitlines() for group in line.split(";")]
-    return {name: group for group in groups for name in group}
+    named: dict[str, list[str]] = {}
+    for group in groups:
+        for name in group:  # WA is in two countries
+            named[name] = named.get(name, []) + group
+    return named
 
 
 SAME_PLACE = groups_in(_SAME_PLACE)

@@ -12,7 +12,7 @@ from salesagent.database import Database
 from salesagent.database.cache import Cache
 from salesagent.database.engine import HEAD_ROWS
 from salesagent.errors import QueryTimeout
-from salesagent.semantics.aliases import other_names
+from salesagent.semantics.aliases import SAME_THING, other_names
 from salesagent.semantics.graph import JoinGraph
 from salesagent.semantics.model import Semantics, spoken
 from salesagent.semantics.places import SAME_PLACE, STATES, countries
@@ -52,7 +52,8 @@ class Values:
         return self._numbered.get(key, [])
 
     def exactly(self, key: str) -> list[str]:
-        forms = (key, singular(key), plural(key)) if len(key) > 3 else (key,)  # "was" is no plural of WA
+        is_a_noun = len(key) > 3 or singular(key) in SAME_THING  # "was" is no plural of WA
+        forms = (key, singular(key), plural(key)) if is_a_noun else (key,)
         return next(filter(None, map(self.by_key.get, forms)), [])
 
     def by_other_name(self, key: str, dimension: str) -> list[str]:
@@ -74,7 +75,8 @@ class Values:
         from rapidfuzz import distance, process
 
         close = process.extract(key, self._keys, scorer=distance.OSA.distance, score_cutoff=2, limit=5)
-        found = [other for other, _, _ in close if is_slip(key, other) and not is_other_form(key, other)]
+        found = [other for other, _, _ in close if is_slip(key, other) or is_slip(singular(key), singular(other))]
+        found = [other for other in found if not is_other_form(key, other)]
         return [] if found and (key in SAME_PLACE or key in STATES or key in countries()) else found
 
 

@@ -27,6 +27,7 @@ NOT_DIMENSIONS = (
     "comment note url slug permalink photo picture image path page website hash year month quarter week day date time "
     "edited modified updated etl meta qualified guid rowguid"
 )
+_RANGE = re.compile(r"\d\d? ?- ?\d\d?\d?|\d+\+|< ?\d+")  # as of ages
 _LEGAL_FORM = re.compile(r"\b(ltd|limited|inc|llc|llp|plc|corp|co|gmbh|ag|bv|sa|srl|pty|group|partners)\b\.?$", re.I)
 
 
@@ -97,11 +98,24 @@ def name_them(candidates: list[Candidate]) -> dict[str, Dimension]:
             name = " ".join(dict.fromkeys([*(whose.words if whose else ()), *name.split()]))
         candidate.name = unused_name(name.replace("sale ", "sales "), named.keys() | _GRAINS | {"order"})
         candidate.dimension.only_when_named = candidate.is_side
+        if any(_is_the_sales_own(other, candidate) for other in candidates):
+            synonyms, candidate.synonyms, candidate.dimension.only_when_named = [], [], True
         candidate.dimension.synonyms = [
             s for s in dict.fromkeys(synonyms + candidate.synonyms) if s and s != name and "by" not in s.split()
         ]
         named[candidate.name] = candidate.dimension
     return named
+
+
+def _is_the_sales_own(one: Candidate, other: Candidate) -> bool:
+    """A sale that has a territory is meant by that one, and not by its customer's or its rep's."""
+    parent, their_parent = one.place.parent, other.place.parent
+    is_direct = parent and (parent.concept == "order" or not parent.parent)
+    is_indirect = their_parent and their_parent.concept in ("customer", "rep") and other.place.alias
+    is_plain = set(one.place.role) <= set(one.place.words)
+    return bool(
+        one.place.table is other.place.table and one.base == other.base and is_direct and is_indirect and is_plain
+    )
 
 
 def is_category(item: Field) -> bool:
@@ -110,6 +124,7 @@ def is_category(item: Field) -> bool:
         return False
     texts = {value for value in item.values if isinstance(value, str)}
     numbers = [text for text in texts if re.fullmatch(r"[\W\d]+|\d{4}-\d\d-\d\d.*", text)]
+    numbers = [text for text in numbers if not _RANGE.fullmatch(text)]
     personal = list(filter(is_personal_value, texts))
     return 2 * len(numbers) < len(texts) and 4 * len(personal) < len(texts) and max(map(len, texts)) <= 120
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Container, Mapping
 
-from salesagent.semantics.inference.naming import THINGS, concept_of
+from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood
+from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.model import Dimension, StandingFilter
@@ -61,12 +62,17 @@ def property_dimensions(star: Star, taken: Mapping[str, Dimension]) -> dict[str,
     found: dict[str, Dimension] = {}
     for place in (p for p in star.places if p in star.sale_tables or (p.concept in THINGS and not p.alias)):
         for item in (item for item in place.fields if item.column.kind in ("number", "boolean") and not item.is_key):
-            name = "_".join(word for word in item.words if word not in ("is", "flag"))
-            is_named_so = item.column.kind == "boolean" or item.has("is flag")
+            name = "_".join(word for word in item.words if word not in ("is", "flag", "order"))
+            is_named_so = item.column.kind == "boolean" or item.has("is flag") or _is_a_bare_flag(item)
             is_free = name and name not in taken and not concept_of(tuple(name.split("_")))
             if is_free and is_named_so and not item.has(_STATES) and len(_spellings(item)) == 2 and is_yes_or_no(item):
                 found.setdefault(name, Dimension(sql=item.sql, only_when_named=True))
     return found
+
+
+def _is_a_bare_flag(item: Field) -> bool:
+    """A column such as Rush, which holds only 0 and 1 and is no measure."""
+    return len(item.values) >= 50 and not role_of(item) and not is_understood(item.words) and not item.has("gender sex")
 
 
 def _spellings(item: Field) -> set[str]:

@@ -12,7 +12,7 @@ from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field, Place
-from salesagent.semantics.inference.taxes import tax_rate_of
+from salesagent.semantics.inference.taxes import is_taxed, tax_rate_of
 from salesagent.semantics.inference.totals import adds_up, by_order, extras_beside, mostly_equal, totals_of
 
 
@@ -59,7 +59,7 @@ def _taxes_in(place: Place) -> list[Field]:
 
 
 def is_before_tax(star: Star) -> bool:
-    """Whether some total is shown to be the revenue with the tax on top."""
+    """Whether the tax is shown to be a rate of the revenue, or some total to be the revenue with the tax on top."""
     revenue, whole = star.money.readings[0], star.sale_tables[-1]
     totals = totals_of(whole) + list(
         filter(None, (read_numbers(f) for f in whole.fields if f.words == ("total", "due")))
@@ -72,6 +72,8 @@ def is_before_tax(star: Star) -> bool:
     is_of_the_line = tax.field.place is star.fact and not is_of_the_order(
         tax.field, None if star.header else star.order
     )
+    if is_of_the_line and revenue.sample and not is_tax_rate(tax) and is_taxed(revenue, tax, tax_rate_of(star.fact)):
+        return True
     for total in totals:
         if star.header:
             others = [sql for sql in extras_beside(total) if sql not in {item.sql for item in taxes}]

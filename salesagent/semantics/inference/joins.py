@@ -1,5 +1,6 @@
 """Finds what a table refers to: by its declared keys, or by names that the data confirms."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -12,6 +13,7 @@ from salesagent.semantics.model import Join
 from salesagent.spelling import unused_name
 
 _DEEPEST = 5
+_MOST_SEARCHED_BY_VALUE = 30  # tables, each of which has to be sampled
 _MOST_PLACES = 50
 _LEAST_MATCHED = 0.6  # the rest are orphans
 _BOOKKEEPING = "edited modified updated changed deleted picked packed"
@@ -190,6 +192,8 @@ class Joins:
             (match for other in others for match in named_targets(item, other)), key=lambda match: -match[0]
         )
         yield from (key for _, key in matches[:4])
+        if not matches and len(others) <= _MOST_SEARCHED_BY_VALUE:
+            yield from (key for other in others for key in other.fields[:1] if _holds_its_texts(key, item))
         if item.is_key and item.stem in (("product",), ("customer",)) and item.stem != own.words:
             # A table of things of many kinds, whose type column says which are products.
             mixed = [(o, f) for o in others for f in o.fields if f.words in (("type",), (*o.words, "type"))][:5]
@@ -214,6 +218,15 @@ class Joins:
         rows = zip(*(item.sample for item in place.all_named(columns)), strict=False)
         keys = [key for key in rows if None not in key]
         return bool(keys) and len(set(keys)) == len(keys)
+
+
+def _holds_its_texts(key: Field, item: Field) -> bool:
+    """Numbers match by chance, but ids such as tm_1 do not, nor do the names by which sheets refer to each other."""
+    texts = {value for value in item.values if isinstance(value, str) and re.search(r"[^\W\d].", value)}
+    if len(texts) < 3 or item.variety > 0.9 or key.place.table.kind != "table":
+        return False
+    is_named_so = (item.is_key and key.is_key) or (item.words == key.words and concept_of(item.stem) in THINGS)
+    return is_named_so and len(texts & set(key.values)) >= 0.9 * len(texts)
 
 
 def _is_second_thing(place: Place) -> bool:

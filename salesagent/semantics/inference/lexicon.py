@@ -81,6 +81,8 @@ document: doc beleg belege documento
 warehouse: wh whs whse lager almacen entrepot magazzino magazijn
 item: itm itens
 payment: pmt pymt
+destination: dest
+master: mast
 market: mkt
 route: rte
 pos: pos
@@ -100,6 +102,7 @@ KNOWN = frozenset(CANONICAL.values()) | word_set("""
 """)
 # For splitting names that are written as one word, such as QUANTITYORDERED.
 _SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue goods charge tonne mst hdr dtl"
+_SHORT_PIECES += " menu pay sls"
 _NOT_COMPOUNDS = "support"  # not supp and ort
 PIECES = KNOWN | {word for word in CANONICAL if len(word) > 3} | word_set(f"{_SHORT_PIECES} {_NOT_COMPOUNDS}")
 PHRASES = {
@@ -111,6 +114,7 @@ PHRASES = {
     "state county": "state",
     "town city": "city",
     "pay method": "payment method",
+    "pay type": "payment type",
     "sub category": "subcategory",
     "net paid": "net amount",
     "belegart": "document type",

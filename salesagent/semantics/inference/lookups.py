@@ -22,6 +22,7 @@ from salesagent.semantics.inference.naming import THINGS, WARES, concept_of, is_
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import Dimension
 
+_PARTS_OF_A_SALES_FORCE = word_set("region territory team office district area zone division")
 _ADDRESSED_AS = [(word,) for word in ADDRESS_ROLES]
 # In a table's name: the part of an application that it belongs to, and that it is a list.
 _MODULES = word_set("catalog catalogue checkout core app main api common base public inventory ecommerce webshop")
@@ -92,7 +93,7 @@ def _itself(place: Place, titled: Place, label: Label | None, name: str, concept
     sql, parts = label or (_identity(place) or place.key[0].sql, [])
     has_key = label and (concept in THINGS or all(item.variety > 0.9 for item in parts))
     key = _identity(parts[0].place if parts else place) if has_key else None
-    is_role = titled is place and (place.role[-1:] == place.words[-1:] or concept_of(place.role))
+    is_role = titled is place and (place.role[-1:] == place.words[-1:] or concept_of(place.role) or concept == "rep")
     synonyms = [_own_name(titled), " ".join(place.role) if is_role else "", *also_called(place.table.name)]
     synonyms += [" ".join(titled.words)] + ["company"] * (concept == "customer" and are_companies(parts))
     if concept == "product":
@@ -173,5 +174,5 @@ def _is_side(place: Place | None, base: str) -> bool:
             return True
         if step.concept == "rep":
             has_home = any(item.has("address postal") and not item.has("email") for item in step.fields)
-            return (has_home and base == "region") or base.split()[-1] not in ("region", "territory", "team", "office")
+            return (has_home and base == "region") or base.split()[-1] not in _PARTS_OF_A_SALES_FORCE
     return False

@@ -94,7 +94,8 @@ class Metrics:
             return
         revenue = known["revenue"]
         is_priced = any(item.sql in (revenue.sum or "") for item in with_role(star.fact, "price"))
-        if "shipping" in known and (known["shipping"].fact != revenue.fact or is_priced):
+        is_of_goods = any(f.sql == revenue.sum and f.has("good merchandise product item") for f in star.fact.fields)
+        if "shipping" in known and (known["shipping"].fact != revenue.fact or is_priced or is_of_goods):
             revenue.synonyms.append("revenue before shipping")
         if headers.is_before_tax(star):
             revenue.synonyms.append("revenue before tax")

@@ -115,6 +115,8 @@ def _in_full(word: str) -> str:
         return known
     if stem in KNOWN or len(word) < 3 or word in TABLE_AFFIXES or word == "cst":
         return stem
+    if len(stem) > 5 and len(cut_short := [full for full in KNOWN if full.startswith(stem)]) == 1:
+        return stem if cut_short[0].endswith(("ed", "er", "ing")) else cut_short[0]  # DESCRIPT, but not "deliver"
     # FRT, GRP and TYP: a known word with letters left out. With a vowel inside, it may be a word itself.
     has_vowels = bool(set(word[1:]) & set("aeiou"))
     fitting = [] if has_vowels else [full for full in KNOWN if full[0] == word[0] and _is_within(word, full)]

@@ -1,12 +1,13 @@
 """Which column counts what a line sold."""
 
+import re
 from itertools import islice, permutations
 
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.naming import concept_of, is_understood
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
 from salesagent.semantics.inference.roles import role_of, with_role
-from salesagent.semantics.inference.survey import LINE_WORDS, Place
+from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 
 _MAY_BE_EITHER = (None, "quantity", "amount")
 _MOST_TRIED = 12
@@ -22,14 +23,18 @@ def find_quantity(fact: Place, price: Numbers | None) -> Numbers | None:
         return charged[0]
     if any(numbers.sample != named[0].sample for numbers in named):
         return _borne_out(named, price) or _total_of(named, fact) or (None if _are_of_kinds(named) else named[0])
-    return named[0] if named else time_charged(fact, price) or _unnamed(fact, price)
+    return named[0] if named else time_charged(fact, price) or _unnamed(fact, price) or _factor_of_the_amount(fact)
 
 
 def charged_for(fact: Place, price: Numbers) -> tuple[Numbers, Numbers] | None:
     """A column that the price is multiplied by, and the one that holds the result, whatever they are called."""
-    items = [f for f in fact.fields if f.column.kind == "number" and not f.is_key and role_of(f) in _MAY_BE_EITHER]
+    items = [f for f in fact.fields if _looks_numeric(f) and not f.is_key and role_of(f) in _MAY_BE_EITHER]
     pairs = permutations(filter(None, map(read_numbers, items[:_MOST_TRIED])), 2)
     return next((pair for pair in pairs if _multiplies(price, *pair)), None)
+
+
+def _looks_numeric(item: Field) -> bool:
+    return item.column.kind == "number" or all(re.fullmatch(r"\W*\d[\d,. ]*\W*", str(v)) for v in item.values[:5])
 
 
 def _multiplies(price: Numbers, quantity: Numbers, amount: Numbers) -> bool:
@@ -103,6 +108,16 @@ def _unnamed(fact: Place, price: Numbers | None) -> Numbers | None:
         return None
     counts = _counts(fact)
     return counts[0] if len(counts) == 1 else None
+
+
+def _factor_of_the_amount(fact: Place) -> Numbers | None:
+    """The whole number that, times some other column, gives the line's amount."""
+    items = [f for f in fact.fields if f.column.kind == "number" and not f.is_key][:_MOST_TRIED]
+    columns = list(filter(None, map(read_numbers, items)))
+    amounts = [numbers for numbers in columns if role_of(numbers.field) == "amount"]
+    counts = [n for n in columns if not role_of(n.field) and all(value % 1 == 0 for value in n.values)]
+    factors = [n for n in counts if any(_multiplies(each, n, amount) for each in columns for amount in amounts)]
+    return factors[0] if len(factors) == 1 else None
 
 
 def _counts(fact: Place) -> list[Numbers]:

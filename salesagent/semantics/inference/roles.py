@@ -27,11 +27,12 @@ _NEUTRAL = CONCEPTS["order"] | CURRENCY_WORDS | word_set("line item good price g
 
 
 def role_of(item: Field) -> Role | None:
+    is_priced = item.words[-1:] in (("cost",), ("price",))
     if (
         item.is_key
         or item.column.kind not in ("number", "text")
         or item.has("date time name type status reason method flag")
-        or (item.column.kind == "text" and item.has("country state city region address mode carrier"))
+        or (item.column.kind == "text" and item.has("country state city region address mode carrier") and not is_priced)
         or (item.column.kind == "text" and item.has("band tier level group category class bracket range size"))
     ):
         return None
@@ -55,7 +56,8 @@ def role_of(item: Field) -> Role | None:
         return "price" if not item.has(EXTRAS) or item.has(_ABOUT_TAX) else "extra"
     if item.has("percent rate ratio average avg per"):
         return None
-    if item.has(EXTRAS) and not item.has(_ABOUT_TAX):
+    is_carriage = item.words[:1] in (("ship",), ("delivery",)) and item.words[1:] in (("amount",), ("charge",))
+    if is_carriage or (item.has(EXTRAS) and not item.has(_ABOUT_TAX)):
         return "extra"
     return "amount" if amount_rank(item) else None
 
@@ -93,7 +95,7 @@ def _is_other_quantity(item: Field) -> bool:
         return not any(other.has("quantity") for other in item.place.fields)
     if item.words[:1] in (("number",), ("count",)) and item.words[1:] in _LEFT_THE_SHELF:
         return True
-    words = set(item.words) - {"sold", "sale", "count", "ordered", "booked", "total"}
+    words = set(item.words) - {"sold", "sale", "count", "ordered", "booked", "total", "line"}
     if item.words[1:] == ("total",) and item.words[0] in item.place.words:
         return False  # a ticket's total
     return (len(words) == 1 and words <= _OTHER_QUANTITIES) or item.words == ("item", "sold")

@@ -63,7 +63,8 @@ def _of_sale_column(item: Field, owner: str) -> Candidate:
     if has_owner and len(words) > 1 and words[-1] in GEOGRAPHY | {"segment", "category"}:
         return Candidate(words[-1], words[0], Dimension(sql=item.sql), item.place)
     words = ("status",) if words == ("state",) and holds_statuses(item) else words
-    is_side = (len(words) == 1 and words[0] in ADDRESS_ROLES) or has_many_values(item) or words == ("name",)
+    is_addressee = len(words) == 1 and words[0] in ADDRESS_ROLES and item.words != ("destination",)
+    is_side = is_addressee or has_many_values(item) or words == ("name",)
     return Candidate(
         " ".join(item.words if is_side else words),
         owner,

@@ -15,7 +15,7 @@ def tax_rate_of(place: Place) -> Numbers | None:
     named = [f for f in place.fields if f.has("tax vat") and not f.is_key and not f.has("amount total value exempt is")]
     for column in filter(None, map(read_numbers, named)):
         most = max(column.values, default=0)
-        if 0 < most <= 30 and (column.field.has("rate percent") or (is_tax_rate(column) and most != 1)):
+        if 0 < most <= 30 and (column.field.has("rate percent") or most < 0.3 or (is_tax_rate(column) and most != 1)):
             return column.divided(100) if most >= 1 else column
     return None
 
@@ -33,7 +33,7 @@ def readings_beside_tax(column: Numbers, tax: Numbers | None) -> list[Amount]:
         return [amount]
     if tax and any(tax.values) and not is_tax_rate(tax):
         untaxed = less_tax(amount, tax)
-        fitting = [option for option in (amount, untaxed) if _is_taxed(option, tax, rate)]
+        fitting = [option for option in (amount, untaxed) if is_taxed(option, tax, rate)]
         if len(fitting) == 1:
             return fitting
     elif rate:
@@ -46,7 +46,7 @@ def readings_beside_tax(column: Numbers, tax: Numbers | None) -> list[Amount]:
     return [amount, replace(untaxed, name="less_tax")]
 
 
-def _is_taxed(base: Amount, tax: Numbers, rate: Numbers | None) -> bool:
+def is_taxed(base: Amount, tax: Numbers, rate: Numbers | None) -> bool:
     """Whether the tax is this amount times the stated rate or, if none is stated, times a round one."""
     rates = rate.sample if rate else [None] * len(tax.sample)
     rows = [(a, t, r) for a, t, r in zip(base.sample, tax.sample, rates, strict=True) if a and t and abs(a) >= 20]
