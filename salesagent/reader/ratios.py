@@ -7,7 +7,8 @@ from salesagent.reader.rules import Rules
 class Ratios(Rules):
     def read(self) -> None:
         pers = [self.sentence.after(per, Kind.NOUN) for per in self.sentence.all(Kind.BY) if per.word == "per"]
-        if not any(self.vocabulary.is_a(noun.value, "order") for noun in pers if noun):
+        is_vague = any(noun.word == "sale" for noun in self.sentence.all(Kind.NOUN))  # "average sale per customer"
+        if not (is_vague or any(self.vocabulary.is_a(noun.value, "order") for noun in pers if noun)):
             self._read_average_order()  # "average invoice value per rep" is not the average of the reps' revenue
         self._read_ratio()
         self._read_average_order()

@@ -60,7 +60,6 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(by|per|each|which|what) (?:kind|sort|type) of (\w+)", r"\1 \2 type"),
     (r"\b(came|come|comes|went|go|goes) out of\b", lambda m: f"{m[1]}{' out' * (m[1][0] in 'wg')} from"),
     (r"\bhow many (?=(?:dollars|bucks|euros)\b|pounds (?!of))", "how much "),
-    (r"\b(?:paying|buying|purchasing|ordering) (?=(?:customer|client|account)s\b)", "active "),
     (r"\b(?:give|show|express) (?:it|that) (?=as\b)", ""),
     (r"\bpaid in total\b", "spent in total"),
     (r"\bacross the group\b", ""),

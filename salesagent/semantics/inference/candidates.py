@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from salesagent.database.dialect import words as word_set
 from salesagent.database.sensitive import is_personal_value
-from salesagent.semantics.inference.naming import concept_of, plain_words
+from salesagent.semantics.inference.naming import THINGS, concept_of, plain_words
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.verdicts import are_statuses
 from salesagent.semantics.model import Dimension
@@ -112,7 +112,7 @@ def _is_the_sales_own(one: Candidate, other: Candidate) -> bool:
     parent, their_parent = one.place.parent, other.place.parent
     is_direct = parent and (parent.concept == "order" or not parent.parent)
     is_indirect = their_parent and their_parent.concept in ("customer", "rep") and other.place.alias
-    is_plain = set(one.place.role) <= set(one.place.words)
+    is_plain = set(one.place.role) <= set(one.place.words) and one.place.concept not in THINGS
     return bool(
         one.place.table is other.place.table and one.base == other.base and is_direct and is_indirect and is_plain
     )
