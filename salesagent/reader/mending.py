@@ -116,7 +116,7 @@ class Mender:
 
     def _as_units(self, index: int) -> bool:
         token, units = self._tokens[index], self._vocabulary.metric("units")
-        if not units or singular(token.key) not in CONTAINERS:
+        if not units or not (singular(token.key) in CONTAINERS or self._tagger.names.is_the_unit(singular(token.key))):
             return False
         self.liberties.append(f'"{token.text}" as units')
         self._mended[index] = (1, Kind.METRIC, units)

@@ -21,6 +21,7 @@ _MOST_OF_A_KIND = 60
 _MOST_SEARCHED = 2_000
 _YES, _NO = {"y", "yes", "1", "1 0", "true", "t"}, {"n", "no", "0", "0 0", "false", "f"}
 _OTHER_WAYS_ONLINE = {"app", "mobile", "mobile app", "amazon", "ebay", "etsy", "marketplace", "instagram", "social"}
+_UNIT_CODES = {"case": ("cs", "ca"), "pallet": ("plt", "pal"), "carton": ("ctn",), "kilo": ("kg",), "pound": ("lb",)}
 # What follows the thing itself in a product's name: "Helmet, Blue", "Dimmer 600W", "Jacket - Large".
 _DETAILS = re.compile(r"(?:,| - | ?\(| \d).*")
 
@@ -60,6 +61,12 @@ class Names:
     def is_in_some_kind(self, word: str) -> bool:
         """Whether it is a word in the name of a product or a category."""
         return any(not self._is_party(name) for name, _ in self._by_part(word))
+
+    def is_the_unit(self, word: str) -> bool:
+        """Whether the data gives it as the unit of measure of all goods."""
+        spellings = {word, *_UNIT_CODES.get(word, ())}
+        units = (values.by_key for name, values in self._values.items() if name.endswith(("uom", "unit_of_measure")))
+        return any(keys and set(map(singular, keys)) <= spellings for keys in units)
 
     def is_in_some_name(self, word: str) -> bool:
         return bool(self._by_part(word))

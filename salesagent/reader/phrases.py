@@ -89,6 +89,10 @@ class Phrases(Rules):
 
     def _settle_who_spends(self, metric: Item) -> None:
         """Guests may be counted as units, but those of "what guests spent" are customers."""
+        products = self.vocabulary.dimension("product")
+        is_picked = self.sentence.before(metric, Kind.WHICH, skip=(Kind.NUMBER,))
+        if products and is_picked and metric.value == self.vocabulary.metric("units"):  # "which three pieces"
+            metric.kind, metric.value = Kind.NOUN, products
         buyers, verb = self.vocabulary.dimension(stem(metric.word)), self.sentence.attached(metric, Kind.BUY)
         if self.vocabulary.is_a(buyers, "customer") and verb and verb.word.startswith("spen"):
             metric.kind, metric.value = Kind.NOUN, buyers

@@ -111,6 +111,8 @@ class Tagger:
         for length in range(len(tokens), max(known[0], 1) - 1, -1):
             if tokens[0].key and tokens[length - 1].key and (matches := self._value(index, length, known, previous)):
                 return length, Kind.VALUE, matches
+        if self._is_after_costs(tokens):
+            return 3, Kind.UNTAXED, "cost"
         if dated := self._names_the_date(tokens):
             return dated, Kind.FILLER, None
         if known[0] == 1 and known[1] is Kind.FILLER and self._may_be_part_of_a_name(index):
@@ -121,6 +123,12 @@ class Tagger:
         if may_be_group and (nouns := self.vocabulary.shortened_to(tokens[0].key)):
             return 1, Kind.NOUN, nouns
         return known if known[0] else (1, Kind.UNKNOWN, None)
+
+    def _is_after_costs(self, tokens: list[Token]) -> bool:
+        """ "After freelancer costs", where those are the only costs."""
+        words = [stem(token.key) for token in tokens[:3]]
+        costs = self.vocabulary.metric("cost") if words[::2] == ["after", "cost"] else []
+        return any(self.vocabulary.is_qualified_by(name, words[1]) for name in costs)
 
     def _names_the_date(self, tokens: list[Token]) -> int:
         """The length of "by order date", where that is the date which is used and the question is about some period."""

@@ -13,6 +13,9 @@ class Trailers(Rules):
         for word in sentence.all(Kind.TRAILER):
             if stem(word.word) == "member" and (customer := self.vocabulary.dimension("customer")):
                 word.kind, word.value = Kind.NOUN, customer
+            elif word.word.startswith("cost") and (paid := self._those_paid(word)):
+                word.kind, word.value = Kind.METRIC, self.vocabulary.metric("cost")
+                sentence.absorb(paid, into=word)
             elif word.word.startswith("cost") and self._is_cost_of_sales(word):
                 word.kind, word.value = Kind.METRIC, self.vocabulary.metric("cost")
                 if sales := sentence.before(word, Kind.METRIC):
@@ -34,6 +37,12 @@ class Trailers(Rules):
         ]:
             noun.kind, noun.value = Kind.NOUN, meant
             self.sentence.absorb(owner, into=noun)
+
+    def _those_paid(self, word: Item) -> Item | None:
+        """ "What did freelancers cost us", where cost is the freelancer_cost."""
+        noun = self.sentence.before(word, Kind.NOUN)
+        costs = self.vocabulary.metric("cost")
+        return noun if noun and any(self.vocabulary.is_qualified_by(name, noun.word) for name in costs) else None
 
     def _is_cost_of_sales(self, word: Item) -> bool:
         """ "What did the goods that we sold cost us?" """

@@ -83,6 +83,8 @@ class Vocabulary(Lexicon):
         """Whether each amount in it is revenue that is defined, by its own words, to leave tax or shipping out."""
         metrics, revenue = self.semantics.metrics, self.metric("revenue")
         amounts = [name for name in measures_in(metric, metrics) if self.is_money(name)]
+        if extra == "cost":
+            return [metric] in (self.metric("profit"), self.metric("margin"))
         if extra == "discounts":
             is_net = all(re.search("disc|net|markdown", str(metrics[name]).lower()) for name in amounts)
             return bool(amounts) and set(amounts) <= set(revenue) and (is_net or not self.metric("discounts"))

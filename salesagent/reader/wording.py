@@ -63,6 +63,9 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(?:give|show|express) (?:it|that) (?=as\b)", ""),
     (r"\bpaid in total\b", "spent in total"),
     (r"\bacross the group\b", ""),
+    (r"\b(we|i) service\b", r"\1 serve"),
+    (r"\b(dollars|amount|total) discounted\b", r"\1 discounts"),
+    (r"(\bhow much [\w ]+) discounted\b", r"\1 gave discounts"),
     (r"\bupto\b", "up to"),
     (rf"\b(?:present|ongoing|running) (?=(?:{_UNIT})\b(?! (?:by|on|over|to|wise)))", "current "),
     (

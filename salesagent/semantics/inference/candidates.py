@@ -10,6 +10,7 @@ from salesagent.semantics.inference.naming import THINGS, concept_of, plain_word
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.verdicts import are_statuses
 from salesagent.semantics.model import Dimension
+from salesagent.semantics.places import STATES
 from salesagent.spelling import name_words, simplify, singular, unused_name
 
 GEOGRAPHY = word_set("country region state city territory province county nation continent zone")
@@ -66,6 +67,12 @@ def also_called(name: str) -> list[str]:
     words, written = plain_words(name), name_words(simplify(name))
     is_translated = len(name_words(name)) == 1 and words != tuple(map(singular, written))
     return written * is_translated + ["payment method"] * (words in (("payment",), ("tender",), ("tender", "type")))
+
+
+def holds_states(item: Field) -> bool:
+    """Such as OH and TX, under a name like ST."""
+    values = {str(value).lower() for value in item.values}
+    return item.words == ("st",) and values <= STATES.keys()
 
 
 def holds_statuses(item: Field) -> bool:

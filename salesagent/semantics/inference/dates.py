@@ -74,12 +74,15 @@ def date_among_several(places: Sequence[Place], fact: Fact) -> str | None:
 def _rank(item: Field, own_event: str) -> int:
     if own_event and item.has(own_event):
         return 12
-    if item.has(_OF_SOMETHING_ELSE):
+    is_its_own = item.place.words[-1] in item.words and item.has("date on at")  # a hire_date, in a table of hires
+    if item.has(_OF_SOMETHING_ELSE) and not is_its_own:
         return -10
     if item.has("month period") and not item.has("date"):
         return 1
     if item.has(_OF_THE_SALE):
         return 10 if item.has("order ordered sale sold transaction") else 8
+    if is_its_own or item.has("service treatment enrolled"):
+        return 7
     if item.has("completed") and any(
         "cart" in other.values for other in item.place.fields if other.has("state status")
     ):

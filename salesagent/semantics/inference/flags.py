@@ -60,7 +60,9 @@ def flag_dimensions(star: Star, taken: Container[str]) -> dict[str, Dimension]:
 def property_dimensions(star: Star, taken: Mapping[str, Dimension]) -> dict[str, Dimension]:
     """Flags such as is_rush that are stored as numbers or booleans. Those in words are dimensions like any text."""
     found: dict[str, Dimension] = {}
-    for place in (p for p in star.places if p in star.sale_tables or (p.concept in THINGS and not p.alias)):
+    for place in (
+        p for p in star.places if p in star.sale_tables or ((p.concept in THINGS or p is star.product) and not p.alias)
+    ):
         for item in (item for item in place.fields if item.column.kind in ("number", "boolean") and not item.is_key):
             name = "_".join(word for word in item.words if word not in ("is", "flag", "order"))
             is_named_so = item.column.kind == "boolean" or item.has("is flag") or _is_a_bare_flag(item)

@@ -223,10 +223,10 @@ class Joins:
 def _holds_its_texts(key: Field, item: Field) -> bool:
     """Numbers match by chance, but ids such as tm_1 do not, nor do the names by which sheets refer to each other."""
     texts = {value for value in item.values if isinstance(value, str) and re.search(r"[^\W\d].", value)}
-    if len(texts) < 3 or item.variety > 0.9 or key.place.table.kind != "table":
+    if len(texts) < 3 or item.variety > 0.9 or key.place.table.kind != "table" or item.column.kind != "text":
         return False
-    is_named_so = (item.is_key and key.is_key) or (item.words == key.words and concept_of(item.stem) in THINGS)
-    return is_named_so and len(texts & set(key.values)) >= 0.9 * len(texts)
+    is_a_list = len(key.sample) < len(item.sample) and not item.has("status date") and key.place.concept != "date"
+    return is_a_list and len(texts & set(key.values)) >= 0.9 * len(texts)
 
 
 def _is_second_thing(place: Place) -> bool:

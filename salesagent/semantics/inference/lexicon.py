@@ -62,7 +62,7 @@ type: typ tipo soort
 currency: curr ccy cur wahrung waehrung moneda devise valuta moeda
 code: cd cod codigo codice
 key: sk pk
-id: fk rowid
+id: fk rowid uid
 sku: skus
 extended: ext extd
 value: val wert valeur valore waarde wartosc
@@ -83,6 +83,11 @@ item: itm itens
 payment: pmt pymt
 destination: dest
 master: mast
+piece: pcs
+each: ea
+source: src
+vehicle: veh
+stock: stk
 market: mkt
 route: rte
 pos: pos
@@ -110,6 +115,9 @@ PHRASES = {
     "sub total": "subtotal",
     "country sub division": "state",
     "sell to": "",
+    "realname": "full name",
+    "sell each": "unit price",
+    "buy each": "unit cost",
     "forma pago": "payment method",
     "state county": "state",
     "town city": "city",

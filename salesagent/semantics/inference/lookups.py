@@ -12,6 +12,7 @@ from salesagent.semantics.inference.candidates import (
     also_called,
     are_companies,
     has_many_values,
+    holds_states,
     holds_statuses,
     is_category,
     short_names,
@@ -91,11 +92,16 @@ def _label(place: Place, free: list[Field], master: Place | None, is_product: bo
 
 def _itself(place: Place, titled: Place, label: Label | None, name: str, concept: str | None) -> Candidate:
     sql, parts = label or (_identity(place) or place.key[0].sql, [])
+    if parts == place.key[:1] == place.key and not set(place.via[0].values) <= set(place.key[0].values):
+        sql, label = place.via[0].sql, None  # a list that is kept by hand lacks some of the names
     has_key = label and (concept in THINGS or all(item.variety > 0.9 for item in parts))
     key = _identity(parts[0].place if parts else place) if has_key else None
     is_role = titled is place and (place.role[-1:] == place.words[-1:] or concept_of(place.role) or concept == "rep")
     synonyms = [_own_name(titled), " ".join(place.role) if is_role else "", *also_called(place.table.name)]
     synonyms += [" ".join(titled.words)] + ["company"] * (concept == "customer" and are_companies(parts))
+    synonyms += [
+        " ".join(item.words[:-1]) for item in parts if item.words[1:] == ("name",) and not concept
+    ]  # a van's route
     if concept == "product":
         synonyms += ["product", *(word for item in parts for word in item.words if word in WARES)]
     owner = _owner(place)
@@ -119,6 +125,7 @@ def _attribute(item: Field, owner: str, concept: str | None, *, is_detail: bool)
     base = base.removesuffix(" code") if _is_in_words(item) else base
     is_side = is_detail or _is_side(place, base)
     base = "status" if base == "state" and holds_statuses(item) else base
+    base = "state" if holds_states(item) else base
     is_rep = concept == "customer" and concept_of(item.words) == "rep" and not is_yes_or_no(item)
     synonyms = also_called(item.column.name) + ["rep"] * is_rep
     short = [] if is_side else short_names(tuple(base.split()), place)

@@ -100,7 +100,11 @@ def is_understood(words: tuple[str, ...]) -> bool:
 
 def concept_of(words: tuple[str, ...]) -> str | None:
     """What kind of thing these words name. The last one decides: a customer type is no customer."""
-    if words[-2:] in (("sale", "team"), ("account", "manager"), ("account", "executive"), ("sold", "by")):
+    if words[-2:] in (("sale", "team"), ("account", "manager"), ("account", "executive")):
+        return "rep"
+    if words in (("sold", "to"), ("billed", "to"), ("invoiced", "to")):
+        return "customer"
+    if words[-1:] == ("by",) and words[-2:-1] in (("sold",), ("taken",), ("served",), ("handled",)):
         return "rep"
     last = next(
         (word for word in reversed(words) if word not in ("header", "info", "list", "location", "person")), None

@@ -2,6 +2,7 @@
 
 import re
 from itertools import islice, permutations
+from statistics import StatisticsError, correlation
 
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.naming import concept_of, is_understood
@@ -12,6 +13,7 @@ from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 _MAY_BE_EITHER = (None, "quantity", "amount")
 _MOST_TRIED = 12
 _MEASURES = "hour night weight kg lb tonne ton litre liter gallon metre meter"
+_TIMES = "year month date time quarter"
 _NO_COUNTS = "year month day date time line sequence row index sort flag is status type rate percent age rating size"
 _UNIT_OF_RATE = {"hourly": "hour", "daily": "day", "nightly": "night", "weekly": "week", "day": "day", "hour": "hour"}
 
@@ -57,7 +59,9 @@ def may_be_charged_for(fact: Place) -> Numbers | None:
 
 def may_count_units(fact: Place) -> bool:
     """Whether a row might stand for more than one unit."""
-    return bool(with_role(fact, "quantity") or may_be_charged_for(fact))
+    amounts = list(filter(None, map(read_numbers, with_role(fact, "amount")[:1])))
+    is_scaled = any(_grows_with_the_amount(count, amount) for amount in amounts for count in _counts(fact))
+    return bool(with_role(fact, "quantity") or may_be_charged_for(fact) or is_scaled)
 
 
 def time_charged(fact: Place, price: Numbers | None) -> Numbers | None:
@@ -112,12 +116,31 @@ def _unnamed(fact: Place, price: Numbers | None) -> Numbers | None:
 
 def _factor_of_the_amount(fact: Place) -> Numbers | None:
     """The whole number that, times some other column, gives the line's amount."""
-    items = [f for f in fact.fields if f.column.kind == "number" and not f.is_key][:_MOST_TRIED]
+    items = [f for f in fact.fields if _looks_numeric(f) and not f.is_key and not f.has(_TIMES)][:_MOST_TRIED]
     columns = list(filter(None, map(read_numbers, items)))
     amounts = [numbers for numbers in columns if role_of(numbers.field) == "amount"]
     counts = [n for n in columns if not role_of(n.field) and all(value % 1 == 0 for value in n.values)]
     factors = [n for n in counts if any(_multiplies(each, n, amount) for each in columns for amount in amounts)]
+    factors = factors or [
+        n for n in columns if not role_of(n.field) and any(_leaves_few_prices(amount, n) for amount in amounts)
+    ]
     return factors[0] if len(factors) == 1 else None
+
+
+def _leaves_few_prices(amount: Numbers, count: Numbers) -> bool:
+    """Amounts are many, but divided by the quantity they come to the few prices that there are."""
+    rows = [(a, n) for a, n in zip(amount.sample, count.sample, strict=True) if a and n]
+    prices = {round(a / n, 2) for a, n in rows}
+    is_money = sum(n % 1 > 0 for _, n in rows) > len(rows) / 2 and not count.field.has(_MEASURES)
+    return len(rows) >= 100 and not is_money and 2 < len(prices) < 0.5 * len({a for a, _ in rows})
+
+
+def _grows_with_the_amount(count: Numbers, amount: Numbers) -> bool:
+    rows = [(n, a) for n, a in zip(count.sample, amount.sample, strict=True) if n and a]
+    try:
+        return len(rows) >= 30 and correlation(*zip(*rows, strict=True)) > 0.15
+    except StatisticsError:  # one of them is constant
+        return False
 
 
 def _counts(fact: Place) -> list[Numbers]:

@@ -12,6 +12,7 @@ from salesagent.semantics.inference.candidates import (
     also_called,
     are_companies,
     has_many_values,
+    holds_states,
     holds_statuses,
     is_category,
     short_names,
@@ -63,6 +64,7 @@ def _of_sale_column(item: Field, owner: str) -> Candidate:
     if has_owner and len(words) > 1 and words[-1] in GEOGRAPHY | {"segment", "category"}:
         return Candidate(words[-1], words[0], Dimension(sql=item.sql), item.place)
     words = ("status",) if words == ("state",) and holds_statuses(item) else words
+    words = ("state",) if holds_states(item) else words
     is_addressee = len(words) == 1 and words[0] in ADDRESS_ROLES and item.words != ("destination",)
     is_side = is_addressee or has_many_values(item) or words == ("name",)
     return Candidate(
@@ -86,10 +88,11 @@ def promote_wares(candidates: list[Candidate]) -> None:
         if not (c.is_side or is_understood(tuple(c.base.split())))
         and ((c.base in c.place.words and not c.place.parent) or f"{c.base} category" in bases)
     ]
-    wares = wares or [c for c in named if c.base == "model" and not c.is_side]
+    wares = wares or [c for c in named if c.base.split()[-1] == "model" and not c.is_side]
     if len(wares) == 1 and not any(candidate.base == "product" for candidate in candidates):
         ware = wares[0]
         ware.synonyms += [word for word in ware.place.words[:1] if word in WARES]
+        ware.synonyms += [ware.base.removesuffix(" model")] * ware.base.endswith(" model")
         ware.base, ware.is_thing = ware.base.removesuffix(" title"), True
         ware.synonyms += ["product", f"{ware.base} title"]
         for code in (c for c in candidates if c.base == ware.base and c is not ware):

@@ -3,6 +3,7 @@
 from itertools import chain
 
 from salesagent.database.dialect import words as word_set
+from salesagent.semantics.inference.dates import find_date
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.naming import CONCEPTS, PIECES_OF_BUSINESS, THINGS, concept_of, table_words
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
@@ -25,6 +26,9 @@ def candidates(survey: Survey, joins: Joins) -> list[tuple[int, Place]]:
         place for place in sorted(scores, key=scores.__getitem__, reverse=True)[:8] if scores[place] >= _LEAST_SCORE
     ]
 
+    unnamed = [place for place, score in scores.items() if 0 < score < _LEAST_SCORE and _looks_like_sales(place)]
+    likely += sorted(unnamed, key=lambda place: -len(place.fields[0].sample))[:2] if not likely else []
+
     def standing(place: Place) -> int:
         """Lines come before their header, whose total says nothing about products."""
         if not (with_role(place, "quantity") or LINE_WORDS & set(place.words)):
@@ -36,12 +40,27 @@ def candidates(survey: Survey, joins: Joins) -> list[tuple[int, Place]]:
                 *(
                     scores[o] + 1
                     for o in likely
-                    if o.table in referred and (o.concept == "order" or LINE_WORDS & set(place.words))
+                    if o.table in referred
+                    and (o.concept == "order" or LINE_WORDS & set(place.words) or _is_part_of(place, o))
                 ),
             ]
         )
 
     return [(scores[place], place) for place in sorted(likely, key=standing, reverse=True)]
+
+
+def _looks_like_sales(place: Place) -> bool:
+    """Under any name, such as Day Book: dated amounts, with a buyer, a discount, or a price for each of something."""
+    has_money = with_role(place, "amount") or (with_role(place, "price") and with_role(place, "quantity"))
+    has_buyer = any(concept_of(tuple(w for w in item.stem if w != "name")) == "customer" for item in place.fields)
+    is_sold = has_buyer or with_role(place, "discount") or (with_role(place, "price") and with_role(place, "quantity"))
+    is_bought = not has_buyer and any(item.has("supplier vendor payee employee") for item in place.fields)
+    return bool(has_money and is_sold and not is_bought and place.concept not in THINGS and find_date([place]).date)
+
+
+def _is_part_of(place: Place, other: Place) -> bool:
+    """As job_charges are of jobs."""
+    return place.words[:-1] == other.words
 
 
 def settles_an_order(place: Place) -> bool:
@@ -63,6 +82,7 @@ def _score(place: Place) -> int:
         place.words[-1] in LINE_WORDS - {"item"} and len(words) > 1 and bool(price or amounts) and bool(refers_to)
     )
     is_line |= (quantity or price) and refers_to >= {"order", "product"}
+    is_line |= quantity and price and any(item.is_key and item.stem == place.words[:-1] != () for item in place.fields)
     is_sale = is_line or bool(words & (CONCEPTS["order"] | {"revenue", "pos"}))
     is_sale |= place.words[-1] in PIECES_OF_BUSINESS and "customer" in refers_to
     if not (amounts or price or (quantity and is_sale) or (is_line and refers_to >= {"order", "product"})):
@@ -96,6 +116,8 @@ def header_of(fact: Place, places: list[Place]) -> Place | None:
     """By its name, because the fact is named as its lines, or because the customer is known through it."""
     parents = [place for place in places if place.parent is fact]
     stem = tuple(word for word in fact.words if word not in LINE_WORDS)
+    if stem == fact.words and any(_is_part_of(fact, place) and place.concept not in THINGS for place in parents):
+        stem = stem[:-1]
     named = (place for place in parents if stem != fact.words and set(place.words) - {"header"} == set(stem))
     akin = (
         place

@@ -15,7 +15,7 @@ from salesagent.semantics.inference.survey import Field, Place
 _NOT_THINGS = word_set("""
     status type category channel region country state city territory currency promotion campaign coupon method payment
     shipper carrier warehouse location address geography source segment department group brand tax term reason mode
-    office team
+    office team depot centre center yard campus clinic salon studio plant showroom route van
 """)
 _MOST_OWN_SITES = 40
 

@@ -17,6 +17,7 @@ from salesagent.formatting import listing
 from salesagent.results import Row
 from salesagent.semantics.graph import union_sql
 from salesagent.semantics.inference.naming import (
+    CURRENCY_WORDS,
     PEOPLE,
     THINGS,
     concept_of,
@@ -39,6 +40,7 @@ _IN_A_SHOP_EXPORT: dict[tuple[str, ...], tuple[str, ...]] = {
 }
 _TRANSLATIONS = frozenset({"lang", "translation", "description", "locale", "name"})
 _IN_A_SCHEMA = re.compile(r"[A-Z][A-Za-z]+_[A-Z][A-Za-z]+")
+_MONEY = frozenset({"amount", "price", "total", "subtotal", "revenue", "value", "rate"})
 _SAMPLE_ROWS = 1_000
 _HURRIED_SECONDS = 0.5
 _VIEW_SECONDS = 2
@@ -179,6 +181,8 @@ class Place:
         ]
         if ("line", "item", "price") in names and ("name",) in names:
             names = [_IN_A_SHOP_EXPORT.get(words, words) for words in names]
+        if not any(_MONEY.intersection(words) for words in names):
+            names = [_fee_as_amount(words, has_quantity=("quantity",) in names) for words in names]
         names = without_prefix(names, self.table.name)
         return [Field(self, column, words) for column, words in zip(columns, names, strict=True)]
 
@@ -203,6 +207,12 @@ class Place:
 
     def named(self, column: str) -> "Field | None":
         return next((item for item in self.fields if item.column.name == column), None)
+
+
+def _fee_as_amount(words: tuple[str, ...], *, has_quantity: bool) -> tuple[str, ...]:
+    """Where there is no other money, a fee is no extra."""
+    is_plain = set(words) - {"fee", "charge"} <= CURRENCY_WORDS | {"net", "gross", "list", "charged", "ex", "vat"}
+    return tuple("amount" if w in ("fee", "charge") and is_plain and not has_quantity else w for w in words)
 
 
 def has_same_columns(one: Place, other: Place) -> bool:
