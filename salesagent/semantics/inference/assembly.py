@@ -12,6 +12,7 @@ from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.numbers import first_numbers
+from salesagent.semantics.inference.partners import is_a_pairing
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.statuses import Exclusions
 from salesagent.semantics.inference.survey import Place, Survey
@@ -57,7 +58,10 @@ class _Assembly:
         calendars = [place for place in star.lookups if place.concept == "date"]
         for tables in (star.sale_tables, star.sale_tables[1:]):  # the lines with their header, and the header alone
             if tables:
-                found.facts[tables[0].name] = find_date(tables, [c for c in calendars if c.parent in tables])
+                dated = find_date(tables, [c for c in calendars if c.parent in tables])
+                found.facts[tables[0].name] = (
+                    dated if dated.date or not star.extensions else find_date([*tables, *star.extensions])
+                )
                 found.facts[tables[0].name].currency = star.currency_of(tables)
         found.facts[star.fact.name].also_in = [table.full_name for table in star.fact.parts]
         exclusions = Exclusions(star)
@@ -95,7 +99,8 @@ class _Assembly:
     def _collect_dimensions(self) -> None:
         star = self._star
         looked_up: list[Candidate] = []
-        for place in (place for place in star.lookups if place.concept != "date" and not place.names_its_parent):
+        described = (place for place in star.lookups if not (place.names_its_parent or is_a_pairing(place)))
+        for place in (place for place in described if place.concept != "date"):
             for found in lookups.of_lookup(place, star.joined, star.master_of(place), is_product=place is star.product):
                 if all(found.dimension.sql != other.dimension.sql for other in looked_up):  # a master's own name
                     looked_up.append(found)

@@ -25,8 +25,8 @@ _STAND_ALONE = word_set("""
 ADDRESS_ROLES = word_set("ship shipping billing bill delivery destination postal")
 _GRAINS = word_set("day week month quarter year")
 NOT_DIMENSIONS = (
-    "comment note url slug permalink photo picture image path page website hash year month quarter week day date time "
-    "edited modified updated etl meta qualified guid rowguid"
+    "comment note info remark url slug permalink photo picture image path page website hash year month quarter week "
+    "day date time edited modified updated etl meta qualified guid rowguid"
 )
 _RANGE = re.compile(r"\d\d? ?- ?\d\d?\d?|\d+\+|< ?\d+")  # as of ages
 _LEGAL_FORM = re.compile(r"\b(ltd|limited|inc|llc|llp|plc|corp|co|gmbh|ag|bv|sa|srl|pty|group|partners)\b\.?$", re.I)
@@ -48,6 +48,7 @@ class Candidate:
 def short_names(words: tuple[str, ...], place: Place) -> list[str]:
     """A client_industry is an industry, and a course_title a course."""
     is_owned = concept_of(words[:1]) in ("customer", "product", "store", "order") or words[0] in place.words
+    is_owned |= words[:2] == ("credit", "card") and len(words) > 2
     is_padded = words[-1] in ("title", "label", "description", "area", "used")
     names = [words[1:]] * is_owned + [words[:-1]] * is_padded + [words[-1:]] * (words[-1] in _STAND_ALONE)
     return [
@@ -65,8 +66,9 @@ def are_companies(label: list[Field]) -> bool:
 def also_called(name: str) -> list[str]:
     """People also use the database's own word, such as Bundesland."""
     words, written = plain_words(name), name_words(simplify(name))
-    is_translated = len(name_words(name)) == 1 and words != tuple(map(singular, written))
-    return written * is_translated + ["payment method"] * (words in (("payment",), ("tender",), ("tender", "type")))
+    is_translated = name.isalpha() and len(name_words(name)) == 1 and words != tuple(map(singular, written))
+    written = ["city"] if words == ("town",) else written * is_translated
+    return written + ["payment method"] * (words in (("payment",), ("tender",), ("tender", "type")))
 
 
 def holds_states(item: Field) -> bool:

@@ -79,6 +79,8 @@ def _rank(item: Field, own_event: str) -> int:
         return -10
     if item.has("month period") and not item.has("date"):
         return 1
+    if item.has("order") and "invoice" in item.place.words and any(f.has("posting") for f in item.place.fields):
+        return 7  # a posted invoice only repeats the date of its order
     if item.has(_OF_THE_SALE):
         return 10 if item.has("order ordered sale sold transaction") else 8
     if is_its_own or item.has("service treatment enrolled"):

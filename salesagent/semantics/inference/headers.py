@@ -61,6 +61,9 @@ def _taxes_in(place: Place) -> list[Field]:
 def is_before_tax(star: Star) -> bool:
     """Whether the tax is shown to be a rate of the revenue, or some total to be the revenue with the tax on top."""
     revenue, whole = star.money.readings[0], star.sale_tables[-1]
+    with_tax = [other for other in star.money.others if other.name.endswith(("including_vat", "including_tax"))]
+    if revenue.sample and any(sum(filter(None, revenue.sample)) < sum(filter(None, a.sample)) for a in with_tax):
+        return True
     totals = totals_of(whole) + list(
         filter(None, (read_numbers(f) for f in whole.fields if f.words == ("total", "due")))
     )
@@ -102,11 +105,39 @@ def has_total_lines(star: Star) -> bool:
     return bool(rows) and mostly_equal((row[0], row[1]) for row in rows)
 
 
+def settle_discounts(star: Star) -> None:
+    """Totals show that discounts in a table of their own came off the lines, or that the prices are net already."""
+    money, listed = star.money, star.listed_discounts
+    totals = totals_of(star.header)[:4] if star.header and len(money.readings) == 1 else []
+
+    def borne_out_by(amount: Amount, discounts: Amount) -> list[Numbers]:
+        sums = (by_order(star, [discounts.sql, amount.sql], [t.sql, *extras_beside(t)]) for t in totals)
+        discounted = ([row[1:] for row in rows if row[0] > 0.1 + row[1] / 500] for rows in sums)
+        return [total for total, rows in zip(totals, discounted, strict=True) if rows and adds_up(rows)]
+
+    if (
+        listed
+        and not money.discounts
+        and (column := first_numbers([f for f in listed.fields if f.words == ("amount",)]))
+    ):
+        for scaled in (column, column.divided(100)):  # such a table does not say that it holds cents
+            given = Amount("discounts", f"coalesce({scaled.sql}, 0)", column.field.reference)
+            if borne_out_by(net := Discount(given).taken_off(money.readings[0]), given):
+                money.readings, money.discounts = [net], given
+                return
+    if money.priced and money.discounts and totals[1:] and not borne_out_by(money.readings[0], money.discounts):
+        charged = [total.field for total in borne_out_by(money.priced, money.discounts)]
+        if {item.has("subtotal") for item in charged} == {True, False} and not all(
+            f.has("subtotal gross") for f in charged
+        ):
+            money.readings = [replace(money.priced, words=f"{money.priced.words}, which is after discounts,")]
+
+
 def readings_that_add_up(star: Star, total: Numbers) -> list[Amount]:
     """The one reading of the lines that comes to the header's total, where readings differ. Failing that, all."""
     money = star.money
     options = list(money.readings)
-    if money.discounts and money.discounts.sql not in options[0].sql and len(options) == 1:
+    if money.discounts and money.discounts.sql not in options[0].sql and len(options) == 1 and not money.priced:
         options.append(Discount(money.discounts).taken_off(options[0]))  # the stored amount may be before it
     if len(options) == 1:
         return options
@@ -123,6 +154,7 @@ def unexplained_total(star: Star) -> tuple[Numbers | None, bool]:
     totals, money = totals_of(star.header)[:3], star.money
     if short := next((total for total in totals if _falls_short(star, total)), None):
         return short, True
+    totals += [total for place in star.extensions for total in totals_of(place)[:1]]
     gross = [replace(net, sql=f"{net.sql} + {money.discounts.sql}") for net in money.readings if money.discounts]
     if any(_comes_to(star, amount, total) for amount in [*money.readings, *gross] for total in totals):
         return None, False

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from salesagent.database.catalog import Table
-from salesagent.semantics.inference.key_names import may_refer, named_targets, own_keys
+from salesagent.semantics.inference import partners
+from salesagent.semantics.inference.key_names import composite_key, may_refer, named_targets, numbers_a_ware, own_keys
 from salesagent.semantics.inference.naming import THINGS, concept_of
+from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey, has_same_columns
 from salesagent.semantics.model import Join
 from salesagent.spelling import unused_name
@@ -16,8 +18,9 @@ _DEEPEST = 5
 _MOST_SEARCHED_BY_VALUE = 30  # tables, each of which has to be sampled
 _MOST_PLACES = 50
 _LEAST_MATCHED = 0.6  # the rest are orphans
+_NEARLY_ALL = 0.99
+_ROWS_MATCHED = 1_000
 _BOOKKEEPING = "edited modified updated changed deleted picked packed"
-_BESIDE_A_PAIR = "position sort display is primary main created updated update modified"
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,8 @@ class Joins:
     def _follow(self, place: Place, link: Link, places: list[Place]) -> Place:
         via = place.all_named(link.columns)
         target = Place(self._survey, link.table, role=via[-1].stem, parent=place, via=via)
+        if via[1:] and not link.is_declared:
+            target.role = ()
         if earlier := [other for other in places if other.table is link.table]:
             # The region of the rep, beside that of the customer, is "rep_region".
             is_alike = any(other.role == target.role for other in earlier)
@@ -132,7 +137,10 @@ class Joins:
                 found = next(confirmed, None)
                 if found and not (item.words == ("sku",) and any(link.table is found.place.table for link in links)):
                     links.append(Link((item.column.name,), found.place.table, (found.column.name,), is_declared=False))
-        links += [*self._to_its_one_pairing(place), *self._to_its_one_translation(place)]
+        for link in self._by_composite_key(place):
+            if not any(known.table is link.table and known.is_declared for known in links):
+                links = [known for known in links if known.table is not link.table] + [link]
+        links += [*self._to_its_one_partner(place), *self._to_its_one_translation(place)]
 
         def is_other_role(link: Link) -> bool:
             """The sale's own date and party come before other roles of the same table."""
@@ -142,33 +150,50 @@ class Joins:
 
         return sorted(links, key=is_other_role)
 
-    def _to_its_one_pairing(self, place: Place) -> Iterator[Link]:
-        """A table that could give a product many categories, or a customer many addresses, but gives each only one."""
-        for other in self._pairings:
-            theirs = _keys_named_for(place, other)
-            is_described = not any(
-                f.stem == rest.stem for f in place.fields for rest in _paired(other) if rest not in theirs
-            )
-            for own, key in zip(own_keys(place), theirs if is_described else (), strict=False):
-                if other is not place and self._is_confirmed(own, key) and self._is_one_each(other, key):
+    def _by_composite_key(self, place: Place) -> Iterator[Link]:
+        for other in self._plain.values() if with_role(place, "quantity") else ():
+            if other is not place and (pairs := composite_key(place, other)):
+                own, theirs = (tuple(item.column.name for item in side) for side in zip(*pairs, strict=True))
+                on = " AND ".join(f"{item.sql} = {key.sql}" for item, key in pairs)
+                head = f"(SELECT {', '.join(item.sql for item, _ in pairs)} FROM {place.source} LIMIT {_ROWS_MATCHED})"
+                alias = self._survey.dialect.quote("head")
+                on = on.replace(f"{place.sql}.", f"{alias}.")
+                sql = (
+                    f"SELECT count(*), count({pairs[0][1].sql}) FROM {head} AS {alias} LEFT JOIN {other.source} ON {on}"
+                )
+                rows = self._is_unique(other, theirs) and self._survey.rows(sql, scans=[other])
+                if rows and rows[0][1] >= _NEARLY_ALL * rows[0][0] > 0:
+                    yield Link(own, other.table, theirs, is_declared=False)
+
+    def _to_its_one_partner(self, place: Place) -> Iterator[Link]:
+        """A table that could give a product many categories, or an order many addresses, but gives each only one."""
+        for other in self._partners:
+            for own, key in zip(own_keys(place), partners.keys_back_to(place, other), strict=False):
+                is_sparse = partners.holds_discounts(other)
+                is_linked = self._is_confirmed(key, own) if is_sparse else self._is_confirmed(own, key)
+                if is_linked and self._is_one_each(other, key) and not self._leaves_out_orders(place, other):
                     yield Link((own.column.name,), other.table, (key.column.name,), is_declared=False)
 
     @cached_property
-    def _pairings(self) -> list[Place]:
-        """Tables that hold two keys, and little else."""
-        return [
-            place
-            for place in self._plain.values()
-            if len(paired := _paired(place)) == 2
-            and not any(concept_of(item.stem) in ("order", "date") for item in paired)
-            and all(item.is_key or item.has(_BESIDE_A_PAIR) for item in place.fields)
-        ]
+    def _partners(self) -> list[Place]:
+        return list(filter(partners.is_a_partner, self._plain.values()))
+
+    def _leaves_out_orders(self, lines: Place, pairing: Place) -> bool:
+        """In a CRM, lines are optional. Where many deals have none, the lines are not the sales."""
+        for key in partners.keys_to_orders(pairing) if LINE_WORDS & set(lines.words) else ():
+            for orders in (place for place in self._plain.values() if place.words == key.stem):
+                counts = (
+                    f"SELECT count(DISTINCT {key.sql}), (SELECT count(*) FROM {orders.source}) FROM {pairing.source}"
+                )
+                rows = self._survey.rows(counts, scans=[pairing, orders])
+                return not (rows and rows[0][0] == rows[0][1])
+        return False
 
     def _to_its_one_translation(self, place: Place) -> Iterator[Link]:
         """A table that could name each row in many languages, but has only one."""
         for other in self._plain.values():
             if other.words == place.words and other.holds_translations and not place.holds_translations:
-                theirs = _keys_named_for(place, other)
+                theirs = partners.keys_named_for(place, other)
                 for own, key in zip(own_keys(place), theirs, strict=False):
                     if self._is_confirmed(own, key):
                         yield Link((own.column.name,), other.table, (key.column.name,), is_declared=False)
@@ -186,6 +211,9 @@ class Joins:
             yield from (key for other in headers if not item.is_key for key in own_keys(other) or other.fields[:1])
             paid_for = (other for other in others if own.words == (*other.words, "payment"))
             yield from (key for other in paid_for for key in own_keys(other))
+            return
+        if numbers_a_ware(item):
+            yield from (key for other in others if other.concept == "product" for key in own_keys(other))
             return
         others.sort(key=lambda other: other.holds_translations)  # the thing itself comes before its names
         matches = sorted(
@@ -232,11 +260,3 @@ def _holds_its_texts(key: Field, item: Field) -> bool:
 def _is_second_thing(place: Place) -> bool:
     """Such as the store where the rep is based, beside that of the sale. What lies beyond it describes no sale."""
     return bool(place.alias) and place.concept in THINGS
-
-
-def _keys_named_for(place: Place, other: Place) -> list[Field]:
-    return [f for f in other.fields if f.is_key and f.stem and f.stem == place.words[-len(f.stem) :]]
-
-
-def _paired(place: Place) -> list[Field]:
-    return [item for item in place.fields if item.is_key and item.stem not in ((), place.words)]

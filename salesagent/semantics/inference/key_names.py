@@ -1,7 +1,9 @@
 """Which table a column refers to, going by the names alone."""
 
-from salesagent.semantics.inference.naming import THINGS, concept_of, stem_of
+from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood, stem_of
+from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.survey import Field, Place
+from salesagent.spelling import name_words
 
 _ANY_ROW = {"entity", "row", "record", "rec", "object", "internal", "unique", "auto", "sys", "line", "value"}
 _KINDS = ("category", "type", "status", "group", "class")
@@ -11,18 +13,46 @@ _MEASURE_WORDS = "sort display total count number quantity amount price cost val
 def may_refer(item: Field) -> bool:
     """A measure such as total_products does not, though its small numbers match ids."""
     is_measure = (item.words[:1] == ("number",) and item.has("of")) or (not item.is_key and item.has(_MEASURE_WORDS))
-    is_keyable = bool(item.stem or (item.words == ("code",) and item.variety < 0.5)) and item.column.kind in (
-        "number",
-        "text",
-        "other",
-    )
+    is_named = item.stem or (item.words == ("code",) and item.variety < 0.5) or numbers_a_ware(item)
+    is_keyable = bool(is_named) and item.column.kind in ("number", "text", "other")
     return is_keyable and not is_measure and not item.numbers_the_lines
+
+
+def numbers_a_ware(item: Field) -> bool:
+    """A line's bare "No.", which repeats, is that of what was sold."""
+    is_bare = item.words == ("number",) and item.column.kind == "text" and item.variety < 0.5
+    return is_bare and item.place.words[-1] == "line" and item.column.name not in item.place.table.primary_key
 
 
 def own_keys(place: Place) -> list[Field]:
     primary_key = place.table.primary_key
     keys = [f for f in place.fields if primary_key == (f.column.name,) or (f.is_key and f.stem in ((), place.words))]
     return keys or [f for f in place.fields[:1] if f.is_key and f.stem[-1:] == place.words[-1:]]
+
+
+def composite_key(place: Place, other: Place) -> list[tuple[Field, Field]]:
+    """The columns that lead to a header, or a table of costs, whose key has several. The most telling come first."""
+    theirs, own = other.all_named(other.table.primary_key), place.all_named(place.table.primary_key)
+    if len(own) == len(theirs) + 1 and any(item.has("line sequence") for item in own):
+        own = [item for item in own if not item.has("line sequence")]
+    elif with_role(other, "cost") and with_role(place, "quantity") and not with_role(place, "cost"):
+        theirs, own = theirs or [item for item in other.fields if item.is_key], place.fields
+    else:
+        return []
+    pairs = [(twin, key) for key in theirs if (twin := _twin_among(own, key))]
+    return sorted(pairs, key=lambda pair: -pair[1].variety) if len(pairs) == len(theirs) > 1 else []
+
+
+def _twin_among(items: list[Field], key: Field) -> Field | None:
+    """A line's tran_type is its header's doc_type."""
+    alike = (item for item in items if item.words[-1:] == key.words[-1:] == ("type",))
+    return next((item for item in items if item.words == key.words), next(alike, None))
+
+
+def _is_cut_short(word: str, other: Place) -> bool:
+    """As the soc of fk_soc is, for societe."""
+    is_unknown = len(other.words) == 1 and not is_understood((word,))
+    return is_unknown and name_words(other.table.name)[-1].startswith(word)
 
 
 def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
@@ -42,6 +72,7 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         or (stem == ("owner",) and words == ("user",))
         or (words[-1] in ("header", "location") and stem == words[:-1])
         or (item.is_key and words == item.place.words[:-1] and words[-len(stem) :] == stem)  # a line's header
+        or (item.is_key and len(stem) == 1 and len(stem[0]) > 2 and _is_cut_short(stem[0], other))
         or (item.is_key and item.column.kind == "text" and stem == words[:1] and concept_of(stem) in THINGS)
     )
     twin = next((f for f in other.fields if f.words == item.words), None) or other.named(item.column.name)

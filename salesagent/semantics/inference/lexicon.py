@@ -10,7 +10,7 @@ price: prc pr px preis precio prix preco prezzo prijs pris cena
 unit: unitario unitaire einzel stuks eenheids
 total: sum tot ttl gesamt summe totale totaal summa
 revenue: rev umsatz umsatze umsaetze erlos erloes ingreso receita omzet ricavo ricavi fatturato faturamento
-sale: vk sls verkauf verkaufe verkaeufe verkaufs venta vente venda vendita vendite verkoop verkopen sprzedaz
+sale: sals vk sls verkauf verkaufe verkaeufe verkaufs venta vente venda vendita vendite verkoop verkopen sprzedaz
 order: ord so bestellung bestellungen bestell auftrag auftrage auftraege auftrags pedido commande ordine ordini orden
 order: ordenes bestelling bestellingen bestel encomenda ordre zamowienie zamowienia
 invoice: inv invc rechnung rechnungen rechnungs factura facture fatura fattura fatture factuur facturen faktura faktury
@@ -22,7 +22,7 @@ customer: debtor cust cus kunde kunden cliente clienti klant klanten debitor deb
 product: prod prd produkt produkte artikel producto produit produto prodotto prodotti articulo articolo articoli artigo
 product: plu artikelen producten produkter produkty waren
 employee: emp empl mitarbeiter empleado employe dipendente dipendenti medewerker funcionario
-salesperson: slp verkaeufer verkaufer vendedor vendedore vendeur salesman salesmen salesrep slsp slsm slsmn
+salesperson: slp verkaeufer verkaufer vendedor vendedore vendeur salesman salesmen salesrep slsp slsm slsmn slprsn sprsn
 salesperson: comercial comerciales commerciaux
 salesperson: vertreter representant representante venditore venditori agente agenti verkoper vertegenwoordiger saljare
 supplier: supp sup lieferant lieferanten proveedor proveedore fournisseur fornitore fornitori fornecedor leverancier
@@ -50,7 +50,7 @@ date: dt dte datum fecha dato
 time: ts timestamp datetime tstamp dttm
 year: yr jahr ano annee anno jaar
 month: mth mon mo monat mes mois mese maand
-discount: reduction disc dsc rabatt descuento remise desconto sconto korting rabat nachlass dto
+discount: trdis reduction disc dsc rabatt descuento remise desconto sconto korting rabat nachlass dto
 percent: pct pc perc percentage prozent porcentaje pourcentage percentuale percentual procent
 cost: cog kosten costo coste cout custo
 purchase: ek einkauf einkaufs inkoop achat acquisto
@@ -59,7 +59,7 @@ name: nm nam nombre nom nome bezeichnung naam namn navn nazwa libelle
 description: desc descr descripcion dscription beschreibung descrizione descricao omschrijving designation
 status: stat sts stts estado statut stato etat estatus situacao
 type: typ tipo soort
-currency: curr ccy cur wahrung waehrung moneda devise valuta moeda
+currency: curncy curr ccy cur wahrung waehrung moneda devise valuta moeda
 code: cd cod codigo codice
 key: sk pk
 id: fk rowid uid
@@ -72,12 +72,12 @@ cancelled: annullata geannuleerd makulerad
 deleted: geloescht geloscht eliminado supprime verwijderd
 net: netto neto ht untaxed imponibile imponible liquido
 gross: brutto bruto ttc lordo
-first: fname vorname given forename prenom voornaam
-last: apellidos lname lst nachname surname apellido cognome achternaam sobrenome
+first: fn fname vorname given forename prenom voornaam
+last: sln apellidos lname lst nachname surname apellido cognome achternaam sobrenome
 tax: mwst iva tva gst ust btw moms steuer impuesto imposto hst
 shipping: haulage versand envio carriage spedizione frete verzend
 rate: satz taux tasa aliquota
-document: doc beleg belege documento
+document: doc sop beleg belege documento
 warehouse: wh whs whse lager almacen entrepot magazzino magazijn
 item: itm itens
 payment: pmt pymt
@@ -94,6 +94,9 @@ pos: pos
 industry: branche
 material: mat matl
 executive: exec
+freight: frt
+sequence: seq
+class: cls
 """
 CANONICAL = {
     other: line.split(":")[0] for line in _ALSO_WRITTEN.strip().splitlines() for other in line.split(":")[1].split()
@@ -107,13 +110,16 @@ KNOWN = frozenset(CANONICAL.values()) | word_set("""
 """)
 # For splitting names that are written as one word, such as QUANTITYORDERED.
 _SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue goods charge tonne mst hdr dtl"
-_SHORT_PIECES += " menu pay sls"
+_SHORT_PIECES += " menu pay sls supply"
 _NOT_COMPOUNDS = "support"  # not supp and ort
 PIECES = KNOWN | {word for word in CANONICAL if len(word) > 3} | word_set(f"{_SHORT_PIECES} {_NOT_COMPOUNDS}")
 PHRASES = {
+    "state county province": "state",
+    "state province county": "state",
     "state province": "state",
     "sub total": "subtotal",
     "country sub division": "state",
+    "country region code": "country code",
     "sell to": "",
     "realname": "full name",
     "sell each": "unit price",
@@ -125,6 +131,8 @@ PHRASES = {
     "pay type": "payment type",
     "sub category": "subcategory",
     "net paid": "net amount",
+    "datef": "invoice date",
+    "datec": "created date",
     "belegart": "document type",
     "auftragsart": "order type",
     "rechnungsart": "invoice type",

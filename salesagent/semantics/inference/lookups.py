@@ -85,8 +85,9 @@ def _label(place: Place, free: list[Field], master: Place | None, is_product: bo
     if master and (is_only_a_code(label) or (is_product and place.words[-1] in ("price", "variant"))):
         return label_of(master.fields, master.words)
     named_by = [key for key in place.key if key.words == place.words and is_category(key)]  # a list of bare names
-    if not (label or named_by) and len(place.fields) == 2 and free and is_category(free[0]) and free[0].variety == 1:
-        return free[0].sql, free
+    worded = [item for item in free if len(place.fields) == 2 or (item.has("description") and len(free) <= 2)]
+    if not (label or named_by) and worded and is_category(worded[0]) and worded[0].variety == 1:
+        return worded[0].sql, worded[:1]
     return label or ((named_by[0].sql, []) if named_by else None)
 
 
@@ -104,6 +105,11 @@ def _itself(place: Place, titled: Place, label: Label | None, name: str, concept
     ]  # a van's route
     if concept == "product":
         synonyms += ["product", *(word for item in parts for word in item.words if word in WARES)]
+    if concept == "rep" and place.parent and place.parent.concept == "order":
+        synonyms += [f"{place.parent.words[-1]} {' '.join(place.role)}"] * (place.role == ("owner",))
+    if len(parts) == 1 and concept in (None, "product"):  # as brand_name calls it
+        called = [word for word in parts[0].words if word not in ("name", "description")]
+        synonyms += [" ".join(called)] * (called[-1:] == ["brand"] or called == ["product", "type"])
     owner = _owner(place)
     if len(place.words) > 1 and concept_of(place.words[:1]) in THINGS and place.words[-1] in HEADS:
         name, owner = place.words[-1], place.words[0]  # product_category
@@ -123,7 +129,7 @@ def _attribute(item: Field, owner: str, concept: str | None, *, is_detail: bool)
         [w for w in item.words if w not in ("name", "description", "1", "english", place.words[-1])] or item.words
     )
     base = base.removesuffix(" code") if _is_in_words(item) else base
-    is_side = is_detail or _is_side(place, base)
+    is_side = is_detail or _is_side(place, base) or _is_second(place, concept)
     base = "status" if base == "state" and holds_statuses(item) else base
     base = "state" if holds_states(item) else base
     is_rep = concept == "customer" and concept_of(item.words) == "rep" and not is_yes_or_no(item)
@@ -134,7 +140,8 @@ def _attribute(item: Field, owner: str, concept: str | None, *, is_detail: bool)
 
 def _is_in_words(item: Field) -> bool:
     """A "code" such as Hardware or Bank Transfer."""
-    return all(re.fullmatch(r"[A-Z][a-z]{2,}[ A-Za-z]*", str(value)) for value in item.values)
+    worded = [re.fullmatch(r"[A-Z][a-z]{2,}[ A-Za-z]*|[A-Z]+[AEIOU][A-Z]{2,}[ A-Z-]*", str(v)) for v in item.values]
+    return all(worded) or (item.has("class category group") and 2 * sum(map(bool, worded)) > len(worded))
 
 
 def _is_detail(item: Field, *, has_label: bool) -> bool:

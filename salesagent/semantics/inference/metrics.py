@@ -3,7 +3,7 @@
 from typing import Any
 
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference import headers, sales
+from salesagent.semantics.inference import headers, measures, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate
 from salesagent.semantics.inference.flags import is_set, is_yes_or_no
@@ -14,13 +14,12 @@ from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 from salesagent.semantics.model import Dimension, Inferred, Metric
-from salesagent.spelling import plural, unused_name
+from salesagent.spelling import plural, singular, unused_name
 
 _KINDS_OF_EXTRA = {"shipping": "shipping freight ship postage delivery", "tax": "tax vat", "profit": "profit"}
 _PLAIN_COUNT = word_set(
     "quantity unit sold count number of total ordered shipped line item product order sale invoice net"
 )
-_ADDITIVE = "mile kilometre kilometer hour minute pallet tonne ton litre liter gallon"
 
 
 class Metrics:
@@ -58,6 +57,7 @@ class Metrics:
                 fact,
                 money.discounts,
                 description=f"money given away by {money.discounts.words} in {fact.title}",
+                synonyms=["line discount"] * money.discounts.words.lower().startswith("line"),
             )
         for item in (item for place in self._star.sale_tables for item in place.fields):
             self._add_extra(item)
@@ -72,9 +72,7 @@ class Metrics:
             gross = ["gross revenue", "gross sales"] if "gross" in amount.name else []
             self.add_sum(amount.name if "_" in amount.name else f"{amount.name}_column", fact, amount, synonyms=gross)
         for item in fact.fields:
-            is_additive = len(item.words) == 1 and item.has(_ADDITIVE) and not role_of(item)
-            if is_additive and self._is_of_the_row(item) and (numbers := read_numbers(item)):
-                self.add_sum(plural(item.words[0]), fact, Amount.of(numbers), unit="number")
+            self._add_measure(item)
         targets = [f for f in fact.fields if len(f.words) == 2 and f.has("target budget") and f.has("sale revenue")]
         if self._found.facts[fact.name].grain != "day" and (
             target := first_numbers(targets)
@@ -82,6 +80,15 @@ class Metrics:
             self.add_sum("target", fact, Amount.of(target))
         if (product := self._star.product) and (stock := first_numbers(list(filter(_is_stock, product.fields)))):
             self.add_sum("stock", product, Amount.of(stock), unit="number")
+
+    def _add_measure(self, item: Field) -> None:
+        quantity, names = self._star.money.quantity, measures.names_of_measure(item)
+        is_free = names and not item.is_key and not (quantity and quantity.field is item)
+        if is_free and self._is_of_the_row(item) and (numbers := read_numbers(item)):
+            taken = {word for name, metric in self._found.metrics.items() for word in (name, *metric.synonyms)}
+            unit = "number" if measures.other_names(singular(names[0])) else "money"
+            synonyms = [name for name in names[1:] if name not in taken]
+            self.add_sum(names[0], self._fact, Amount.of(numbers), unit=unit, synonyms=synonyms)
 
     def _sells_tickets(self) -> bool:
         """Elsewhere a ticket is a receipt."""
@@ -118,7 +125,10 @@ class Metrics:
                 ),
                 own,
             )
-            self.add_sum(name, item.place, Amount.of(numbers), synonyms=[own] * (own != name))
+            synonyms = dict.fromkeys(
+                word for word in (own, *measures.as_written(item) * (name == "shipping")) if word != name
+            )
+            self.add_sum(name, item.place, Amount.of(numbers), synonyms=list(synonyms))
 
     def add_orders(self) -> None:
         found, fact, order = self._found, self._fact, self._star.order
@@ -210,7 +220,7 @@ def _is_stock(item: Field) -> bool:
     is_counted = item.has("quantity unit") and (item.has("available") or {"stock", "inventory"} & set(item.place.words))
     is_named_so = item.has("stock inventory hand") or is_counted
     is_something_else = item.is_key or item.has(
-        "reorder safety min max price cost value order reserved is track manage"
+        "reorder safety min max price cost value order reserved category type is track manage"
     )
     return bool(is_named_so) and not is_something_else and not (len(item.values) > 9 and is_yes_or_no(item))
 
@@ -229,8 +239,6 @@ def _is_one_of_them(place: Place, kind: str) -> str | None:
 
 def _what_it_counts(quantity: Field) -> list[str]:
     """The "ticket" of ticket_qty."""
-    return [
-        word
-        for word in quantity.words
-        if word not in _PLAIN_COUNT and (word == "ticket" or concept_of((word,)) != "order")
-    ][:1]
+    named = (w for w in quantity.words if w not in _PLAIN_COUNT and (w == "ticket" or concept_of((w,)) != "order"))
+    word = next(named, None)
+    return (measures.other_names(word) or [word]) if word else []

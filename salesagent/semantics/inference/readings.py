@@ -17,6 +17,7 @@ ASSUMPTION = ", assumed to be the right one of several"
 def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
     total = next(iter(totals_of(star.header)), None) if star.header else None
     if total:
+        headers.settle_discounts(star)
         star.money.readings = headers.readings_that_add_up(star, total)
     rebate = order_discounts.beyond_the_lines(star)
     unexplained, is_pressing = headers.unexplained_total(star) if total and not rebate else (None, False)

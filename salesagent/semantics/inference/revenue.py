@@ -27,15 +27,22 @@ class Money:
     others: list[Amount] = field(default_factory=list)  # further amounts, such as one before discounts
     quantity: Numbers | None = None
     discounts: Amount | None = None
+    priced: Amount | None = None  # quantity times price, where the readings take a discount off that
     cost: Amount | None = None
     currency: str | None = None
 
 
 class MoneyFinder:
     def __init__(
-        self, fact: Place, product: Place | None = None, header: Place | None = None, order: Field | None = None
+        self,
+        fact: Place,
+        product: Place | None = None,
+        header: Place | None = None,
+        order: Field | None = None,
+        costs: Place | None = None,
     ):
-        """`order` is the order's number, in a table that has no header."""
+        """`order` is the order's number, in a table that has no header. `costs` has them by more than the product."""
+        self._costs = costs or product
         self._fact = fact
         self._product = product
         self._header = header
@@ -75,6 +82,7 @@ class MoneyFinder:
             money.others = [amount for amount in stored if amount not in money.readings]
         elif gross:
             money.readings = [option.taken_off(gross) for option in discounts]
+            money.priced = gross if discounts else None
             money.readings = money.readings or [gross, *(rate.taken_off(gross) for rate in unnamed_rates(self._fact))]
             if self._price and not self._quantity and (measure := may_be_charged_for(self._fact)):
                 measured = copy(self).priced_by(self._price, measure).readings
@@ -137,10 +145,11 @@ class MoneyFinder:
     def _discounts(self, gross: Amount | None, stored: list[Amount]) -> list[Discount]:
         named = with_role(self._fact, "discount")
         named = [item for item in named if item.words[:2] == ("line", "item")] or named
+        named = [item for item in named if any(item.values)] or named
         column = first_numbers(named, prefer="amount value total", avoid="percent rate incl")
         if not column:
             return []
-        rates = [item for item in with_role(self._fact, "discount") if item.has("percent rate")]
+        rates = [item for item in named if item.has("percent rate")]
         is_money = not is_named_as_rate(column) and len({value for value in column.values if abs(value) > 1}) > 12
         if is_money and is_of_the_order(column.field, self._order):
             return []
@@ -197,13 +206,22 @@ class MoneyFinder:
             # The column that is price times quantity less the discount has no tax or shipping in it.
             net, where = (discount.taken_off(gross), discount.value.sample) if discount else (gross, None)
             if agreeing := next((amount for amount in stored if amount.agrees_with(net, where)), None):
-                return [agreeing]
+                return [self._after_further_discount(agreeing, stored)]
             if discount and (undiscounted := next((a for a in stored if a.agrees_with(gross, where)), None)):
                 return [discount.taken_off(undiscounted)]
         rivals = [a for a, rank in zip(stored, ranks, strict=True) if rank == ranks[0] and not a.agrees_with(stored[0])]
         rivals = [amount for amount in rivals if "tax" in stored[0].name or "tax" not in amount.name]
         untaxed = discount.taken_off(gross) if gross and discount else gross
         return [self._without_tax(columns[0], untaxed), *rivals[:2]]
+
+    def _after_further_discount(self, net: Amount, stored: list[Amount]) -> Amount:
+        """A line may also hold its part of a discount on the whole invoice, and its amount after that."""
+        for part in filter(None, map(read_numbers, with_role(self._fact, "discount"))):
+            less = Discount(Amount.of(part)).taken_off(net)
+            for amount in stored:
+                if amount.agrees_with(less, part.sample) and not amount.agrees_with(net, part.sample):
+                    return amount
+        return net
 
     def _cost(self, revenue: Amount) -> Amount | None:
         def costs(place: Place) -> list[Field]:
@@ -212,8 +230,9 @@ class MoneyFinder:
                 item for item in with_role(place, "cost") if not self._price or item.words != self._price.field.words
             ]
 
-        cost = first_numbers(costs(self._fact), prefer="total", avoid="price")
-        if not cost and self._product and (cost := first_numbers(costs(self._product), prefer="unit standard")):
+        own = [item for item in costs(self._fact) if not self._is_what_was_paid(item, revenue)]
+        cost = first_numbers(own, prefer="total", avoid="price")
+        if not cost and self._costs and (cost := first_numbers(costs(self._costs), prefer="unit standard")):
             is_per_unit = True
         elif cost:
             is_whole = cost.field.has("total line extended")
@@ -223,6 +242,12 @@ class MoneyFinder:
             return None
         amount = Amount("cost", cost.sql, cost.field.reference)
         return amount.times(self._quantity) if self._quantity and is_per_unit else amount
+
+    def _is_what_was_paid(self, cost: Field, revenue: Amount) -> bool:
+        """A "cost" that is the revenue, with or without its tax, is the customer's."""
+        numbers, tax = read_numbers(cost), self._tax()
+        paid = [Amount.of(numbers), *([less_tax(Amount.of(numbers), tax)] if tax else [])] if numbers else []
+        return any(map(revenue.agrees_with, paid))
 
     def _is_per_unit(self, cost: Numbers, revenue: Amount) -> bool:
         """Under the right reading, cost is a steadier share of revenue, whatever the quantity."""

@@ -68,8 +68,34 @@ def money_of_rival(star: Star, place: Place) -> Money | None:
         return None
     if any(link.table in own for link in star.joins.links(place.table)) or sales.settles_an_order(place):
         return None
+    if _is_billed_in_the_sales(star, place) or _is_their_ledger(star, place):
+        return None
     money = MoneyFinder(place, order=sales.order_key(place)).find()
     return money if money.readings else None
+
+
+def _is_billed_in_the_sales(star: Star, place: Place) -> bool:
+    """Revenue is what was invoiced. The lines of the invoices' orders, or of orders still open, are no other sales."""
+    if "invoice" not in star.sale_tables[-1].words or "invoice" in place.words:
+        return False
+    orders = {known.table for known in star.lookups if known.words[-1] == "order" and known.parent is star.header}
+    is_open = any(item.has("outstanding") and item.has("quantity") for item in place.fields)
+    return is_open or any(link.table in orders for link in star.joins.links(place.table))
+
+
+def _is_their_ledger(star: Star, place: Place) -> bool:
+    """Whether it lists the same documents again, by numbers such as INV1001 that cannot match by chance."""
+    numbers = [value for value in (star.order.values if star.order else ()) if not str(value).isdigit()]
+    for item in place.fields if numbers and {"ledger", "journal"} & set(place.words) else ():
+        wanted = list(dict.fromkeys(numbers))[:50]
+        listed = ", ".join(map(place.survey.dialect.literal, wanted))
+        if (
+            item.is_key
+            and item.column.kind == "text"
+            and len(item.where(f"{item.sql} IN ({listed})", 50)) == len(wanted)
+        ):
+            return True
+    return False
 
 
 def offer_each(star: Star, rivals: dict[Place, Money], metrics: Metrics, found: Inferred) -> None:

@@ -54,6 +54,8 @@ def role_of(item: Field) -> Role | None:
         return "price"
     if is_price and not is_whole:
         return "price" if not item.has(EXTRAS) or item.has(_ABOUT_TAX) else "extra"
+    if item.words[-3:] == ("profit", "per", "order") or (item.has("delivery") and item.has("charge")):
+        return "extra"
     if item.has("percent rate ratio average avg per"):
         return None
     is_carriage = item.words[:1] in (("ship",), ("delivery",)) and item.words[1:] in (("amount",), ("charge",))

@@ -17,6 +17,7 @@ from salesagent.semantics.inference.candidates import (
     is_category,
     short_names,
 )
+from salesagent.semantics.inference.documented_codes import documented_meanings, in_words
 from salesagent.semantics.inference.labels import label_of
 from salesagent.semantics.inference.naming import THINGS, WARES, concept_of, is_understood
 from salesagent.semantics.inference.roles import role_of
@@ -53,8 +54,10 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
             yield Candidate(concept, "", dimension, place, is_thing=True, synonyms=synonyms)
     named = {_without_name(item) for item in free if not item.is_key and is_category(item)}
     free = [item for item in free if not (item.is_key and item.stem in named)]  # a county's number, beside its name
+    free = [item for item in free if not (item.is_key and any(_names_it(other, item) for other in free))]
     for item in free:
-        if (is_category(item) and not item.has("cancelled void voided deleted")) or _is_bare_code(item):
+        is_worded = is_category(item) and not item.has("cancelled void voided deleted")
+        if is_worded or _is_bare_code(item) or documented_meanings(item):
             yield _of_sale_column(item, owner)
 
 
@@ -67,10 +70,11 @@ def _of_sale_column(item: Field, owner: str) -> Candidate:
     words = ("state",) if holds_states(item) else words
     is_addressee = len(words) == 1 and words[0] in ADDRESS_ROLES and item.words != ("destination",)
     is_side = is_addressee or has_many_values(item) or words == ("name",)
+    is_side |= item.has("name") and len(words) == 1 and concept_of(words) == "order"  # a deal's name is not the deal
     return Candidate(
         " ".join(item.words if is_side else words),
         owner,
-        Dimension(sql=item.sql),
+        Dimension(sql=in_words(item)),
         item.place,
         is_side,
         synonyms=also_called(item.column.name),
@@ -120,6 +124,12 @@ def _is_other_name(key: Field, item: Field) -> bool:
     """A store_location of which each store_id has its own."""
     is_akin = item.words[:1] == key.words[:1] and is_category(item) and not item.has("name")
     return is_akin and len(set(key.values)) > 1 and _keeps_its_name(key, item) and _keeps_its_name(item, key)
+
+
+def _names_it(label: Field, key: Field) -> bool:
+    """As category_name does a product_category_id."""
+    is_akin = label.has("name") and _without_name(label) == key.stem[1:] and is_category(label)
+    return is_akin and _keeps_its_name(key, label) and _keeps_its_name(label, key)
 
 
 def _keeps_its_name(key: Field, label: Field) -> bool:

@@ -6,6 +6,7 @@ from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.dates import find_date
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.naming import CONCEPTS, PIECES_OF_BUSINESS, THINGS, concept_of, table_words
+from salesagent.semantics.inference.partners import keys_to_orders
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey
 
@@ -114,7 +115,11 @@ def _score(place: Place) -> int:
 
 def header_of(fact: Place, places: list[Place]) -> Place | None:
     """By its name, because the fact is named as its lines, or because the customer is known through it."""
-    parents = [place for place in places if place.parent is fact]
+    parents = [
+        p for p in places if p.parent is fact or (p.parent and p.parent.parent is fact and keys_to_orders(p.parent))
+    ]
+    parents = [place for place in parents if not keys_to_orders(place)]
+    keyed = (p for p in parents if p.key[1:] and fact.table.primary_key and _is_a_customers_document(p, fact))
     stem = tuple(word for word in fact.words if word not in LINE_WORDS)
     if stem == fact.words and any(_is_part_of(fact, place) and place.concept not in THINGS for place in parents):
         stem = stem[:-1]
@@ -126,7 +131,14 @@ def header_of(fact: Place, places: list[Place]) -> Place | None:
     )
     is_line = fact.concept != "order" and not any(place.concept == "customer" for place in parents)
     events = (place for place in parents if is_line and _is_a_customers_event(place, places))
-    return next(chain(named, (place for place in parents if place.concept == "order"), akin, events), None)
+    return next(chain(named, keyed, (place for place in parents if place.concept == "order"), akin, events), None)
+
+
+def _is_a_customers_document(place: Place, fact: Place) -> bool:
+    """Whose key, with a line's number, is the fact's."""
+    is_part = {item.column.name for item in place.via} < set(fact.table.primary_key)
+    parties = (item for item in place.fields if item.is_key and item not in place.key)
+    return is_part and any(concept_of(item.stem) == "customer" for item in parties)
 
 
 def _is_a_customers_event(place: Place, places: list[Place]) -> bool:

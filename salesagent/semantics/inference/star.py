@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference import sales
+from salesagent.semantics.inference import partners, sales
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.labels import label_of
 from salesagent.semantics.inference.naming import DEALS, PEOPLE, THINGS, WARES
@@ -30,20 +30,26 @@ class Star:
             self.header.concept = "order"
         self.sale_tables = [fact, *filter(None, [self.header])]
         self.lookups = [place for place in self.places if place not in self.sale_tables]
+        self.extensions = [place for place in self.lookups if self._extends_the_order(place)]
         self.joined = [item for place in self.places for item in place.via if item.is_key or not place.via[1:]]
+        self.joined += self.header.via if self.header else []
+        self.listed_discounts = next(
+            (p for p in self.lookups if p.parent is fact and partners.holds_discounts(p)), None
+        )
         self.other_lines: list[str] = []  # conditions for those that are no sales, once they are known
         self.product: Place | None = None
         self._settle_rival_concepts()
         self.product = self._find_product()
         self._find_unnamed_customer()
-        has_own_key = self.header and len(self.header.key) == 1
+        has_own_key = self.header and (len(self.header.key) == 1 or self.header.key[0].variety == 1)
         self.order = self.header.key[0] if self.header and has_own_key else sales.order_key(fact)
-        self.money = MoneyFinder(fact, self.product, self.header, None if self.header else self.order).find()
+        costed = next((p for p in self.lookups if p.parent is fact and p.key[1:] and with_role(p, "cost")), None)
+        self.money = MoneyFinder(fact, self.product, self.header, None if self.header else self.order, costed).find()
 
     def source_with(self, lookups: Iterable[Place] = ()) -> str:
         """A FROM clause for the fact with its header and its product."""
         clauses = [f"FROM {self.fact.source}"]
-        ends = filter(None, (self.header, self.product, *lookups))
+        ends = filter(None, (self.header, self.product, self.listed_discounts, *self.extensions, *lookups))
         steps = [step for place in ends for step in list(place.lineage())[-2::-1]]
         for place in dict.fromkeys(steps):
             condition = " AND ".join(f"{a.sql} = {b.sql}" for a, b in zip(place.via, place.key, strict=True))
@@ -71,12 +77,25 @@ class Star:
             return next(filter(_holds_currency_codes, table.fields if table else []), item).sql
         return None
 
+    def _extends_the_order(self, place: Place) -> bool:
+        """Whether it has the order's own key, and holds more of its columns."""
+        order = self.sale_tables[-1]
+        is_by_its_key = (
+            place.parent is order and tuple(item.column.name for item in place.via) == order.table.primary_key
+        )
+        is_alike = is_by_its_key or (bool(self.header) and set(place.via) == set(order.via))
+        return is_alike and {item.column.name for item in place.key} == set(place.table.primary_key)
+
     def _settle_rival_concepts(self) -> None:
         """Where there are both customers and resellers, only the first are "customers". Users are then staff."""
         for place in self.lookups:
             is_ledger = place.words[-1] == "account" and not _is_addressed(place)
             if is_ledger and ((self.header and place.parent is self.fact) or {"gl", "ledger"} & set(place.words)):
                 place.concept = None
+            if partners.keys_to_orders(place) or partners.holds_discounts(place):
+                place.concept = None
+            if place.words == ("person",) and not place.concept and any(item.has("role") for item in place.fields):
+                place.concept = "rep"
         for concept in THINGS:
             rivals = [place for place in self.lookups if place.concept == concept]
             best = min(rivals, key=lambda place: (place.words[-1] != concept, place.words[-1] == "user"), default=None)
@@ -108,7 +127,7 @@ class Star:
             user.concept = "rep"
 
     def _find_product(self) -> Place | None:
-        direct = [place for place in self.lookups if place.parent is self.fact]
+        direct = [place for place in self.lookups if place.parent is self.fact and not partners.is_a_partner(place)]
         unnamed = [place for place in direct if not place.concept and place.words[-1] != "account"]
         priced = [place for place in unnamed if with_role(place, "price") or with_role(place, "cost")]
         # The one other table of things that a sale refers to is what was sold.

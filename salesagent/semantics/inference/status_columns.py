@@ -7,12 +7,13 @@ from typing import Any
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference import flags, verdicts
+from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.inference.verdicts import Verdict
 from salesagent.spelling import name_words, phrase_key
 
 _LEGEND = re.compile(r"\b(\w{1,3})'? ?[=:-] ?([^\W\d][^,;.|/=\d]+)")  # in a comment: 1 = Pending; 3 = Rejected
-DOCUMENTS = word_set("document record transaction invoice voucher move entry billing sop")
+DOCUMENTS = word_set("document record transaction invoice voucher move entry billing")
 _OF_THE_ROW = DOCUMENTS | word_set(
     "order sale line row item detail header current booking flag is name description label code id key"
 )
@@ -73,7 +74,7 @@ def is_plainly_undone(value: str) -> bool:
 def by_verdict(item: Field, judge: Callable[[str, set[str]], Verdict]) -> Callable[..., list[Any]]:
     """Gives the column's values that have one of some verdicts."""
     values = sorted({*item.values, *item.where(f"{item.sql} IS NOT NULL", 200)}, key=str)
-    legend = dict(_LEGEND.findall(item.column.comment or ""))
+    legend = documented_meanings(item) | dict(_LEGEND.findall(item.column.comment or ""))
     keys = {v: key for v in values if (key := phrase_key(" ".join(name_words(legend.get(str(v), str(v))))))}
     found = {value: judge(key, set(keys.values())) for value, key in keys.items()}
     return lambda *wanted: [value for value, verdict in found.items() if verdict in wanted]

@@ -5,6 +5,7 @@ from typing import Any
 from salesagent.database.dialect import words as word_set
 from salesagent.formatting import listing
 from salesagent.semantics.inference import flags, headers, verdicts
+from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.status_columns import (
@@ -32,6 +33,7 @@ class Exclusions:
         self.filters: list[StandingFilter] = []
         self.doubts: list[Doubt] = []
         own = [item for place in star.sale_tables for item in place.fields if item not in star.joined]
+        own += [item for place in star.extensions for item in place.fields if item.has(flags.CANCELLING)]
         lookups = [p for p in star.lookups if p.parent in star.sale_tables and not p.concept and p is not star.product]
         # Of a table of statuses or types, the words say more than the codes.
         looked_up = [f for p in lookups for f in p.fields if f.column.kind == "text" and not f.is_key]
@@ -56,7 +58,7 @@ class Exclusions:
         if not (star.header or self.filters):
             self._doubt_marks_on_a_header()
         for place in (place for place in lookups if place.words[-1] == "status" and len(place.via) == 1):
-            self._doubt_values(place.via[0], sorted(set(place.via[0].values) - set(place.key[0].values), key=str))
+            self._by_unlisted_status(place.via[0], place.key[0])
         for item in own + looked_up:
             if is_about(item, "type kind"):
                 self._by_type(item)
@@ -69,7 +71,8 @@ class Exclusions:
         undone, unknown = judged("no sale"), judged("unknown")
         if undone and judged("sale", "unknown"):
             unsettled = [value for value in map(str, judged("sale")) if verdicts.UNSETTLED.search(phrase_key(value))]
-            guessed = [value for value in map(str, undone) if len(value) < 4 and not item.column.comment]
+            is_explained = item.column.comment or documented_meanings(item)
+            guessed = [value for value in map(str, undone) if len(value) < 4 and not is_explained]
             found = _excluding(item, undone)
             found.description += f", but {listing(unsettled)} do" * bool(unsettled)
             found.unsure = f"{listing(guessed)} is taken as cancelled" if guessed else None
@@ -87,6 +90,13 @@ class Exclusions:
             self._doubt_values(
                 item, [v for v in doubted if len(doubted) > _MOST_DOUBTED or not awaits_shipping(item, v)]
             )
+
+    def _by_unlisted_status(self, item: Field, listed: Field) -> None:
+        unlisted = set(item.values) - set(listed.values)
+        undone = by_verdict(item, verdicts.of_status)("no sale") if documented_meanings(item) else []
+        if undone := [value for value in undone if value not in listed.values]:
+            self._add(_excluding(item, undone), item)
+        self._doubt_values(item, sorted(unlisted - set(undone), key=str))
 
     def _by_type(self, item: Field) -> None:
         """A credit note with a negative amount nets itself out. One with a positive amount would add to the sales."""
@@ -217,7 +227,9 @@ def _label(item: Field) -> str:
 
 def _excluding(item: Field, values: list[Any]) -> StandingFilter:
     listed = ", ".join(map(item.place.survey.dialect.literal, values))
-    description = f"rows with {_label(item)} {listing(list(map(str, values)), 'or')} don't count"
+    meanings = documented_meanings(item)
+    shown = [f"{value} ({meanings[value].lower()})" if value in meanings else value for value in map(str, values)]
+    description = f"rows with {_label(item)} {listing(shown, 'or')} don't count"
     return StandingFilter(description=description, exclude=f"{item.sql} IN ({listed})")
 
 

@@ -16,6 +16,7 @@ from salesagent.errors import QueryError, QueryTimeout
 from salesagent.formatting import listing
 from salesagent.results import Row
 from salesagent.semantics.graph import union_sql
+from salesagent.semantics.inference import abbreviations
 from salesagent.semantics.inference.naming import (
     CURRENCY_WORDS,
     PEOPLE,
@@ -41,6 +42,7 @@ _IN_A_SHOP_EXPORT: dict[tuple[str, ...], tuple[str, ...]] = {
 _TRANSLATIONS = frozenset({"lang", "translation", "description", "locale", "name"})
 _IN_A_SCHEMA = re.compile(r"[A-Z][A-Za-z]+_[A-Z][A-Za-z]+")
 _MONEY = frozenset({"amount", "price", "total", "subtotal", "revenue", "value", "rate"})
+_NUMBERED = re.compile(r"[A-Za-z]{1,3}\d{3,}")
 _SAMPLE_ROWS = 1_000
 _HURRIED_SECONDS = 0.5
 _VIEW_SECONDS = 2
@@ -74,6 +76,16 @@ class Survey:
     def _has_schemas_in_names(self) -> bool:
         names = [table.name for table in self.tables if _IN_A_SCHEMA.fullmatch(table.name)]
         return len(names) > 0.8 * len(self.tables) and any(re.search("_.*[a-z][A-Z]", name) for name in names)
+
+    def column_words(self, table: Table) -> list[tuple[str, ...]]:
+        names = [column.name for column in table.visible_columns]
+        if self.has_file_prefixes and abbreviations.has_a_prefix(names):
+            return list(map(abbreviations.after_the_prefix, names))
+        return list(map(abbreviations.spelled_out if abbreviations.are_squeezed(names) else plain_words, names))
+
+    @cached_property
+    def has_file_prefixes(self) -> bool:
+        return abbreviations.have_file_prefixes([[c.name for c in table.visible_columns] for table in self.tables])
 
     def rows(self, sql: str, seconds: float | None = None, scans: Iterable["Place"] = ()) -> list[Row] | None:
         """None if it fails or runs out of time, or if one of the places that it `scans` is too large for that.
@@ -132,11 +144,20 @@ class Place:
         """Those of its name or, if that is a code such as OITM, of its key."""
         named = table_words(self.survey.without_schema(self.table.name)) or ("table",)
         named = named[1:] if named[0] == self.survey.shared_prefix and named[1:] else named
+        named = ("country",) if named == ("country", "region") else named
+        named = named[1:] if len(named[0]) == 1 and named[1:] else named
         named = named[:-1] if named[1:] and self.holds_translations else named
         is_code = len(named[0]) <= 5 and self.table.name.isupper() and not is_understood(named)
         key = self.all_named(self.table.primary_key)
         if named == ("sale",) and len(self.fields) <= 8 and any(item.words == ("sale", "name") for item in self.fields):
             return ("salesperson",)
+        is_code |= self.survey.has_file_prefixes and any(item.has("name") for item in self.fields)
+        if (
+            _NUMBERED.fullmatch(self.table.name)
+            and not is_understood(named)
+            and (numbers := [item for item in key if item.is_key and item.stem])
+        ):
+            return (*numbers[0].stem, *["line"] * any(item.has("line sequence") for item in key))
         return key[0].stem if is_code and len(key) == 1 and key[0].stem else named
 
     @cached_property
@@ -168,12 +189,13 @@ class Place:
     @cached_property
     def fields(self) -> list["Field"]:
         columns = self.table.visible_columns
-        names = [plain_words(column.name) for column in columns]
+        names = self.survey.column_words(self.table)
         if sum("country" in words for words in names) == 1:  # beside a country's name, it is the country's region
             names = [("country",) if words == ("country", "region") else words for words in names]
         if any("city" in words for words in names):  # beside a city, these are places, and no statuses
             names = [
-                ("state",) if c.name.lower() in ("estado", "st") else w for c, w in zip(columns, names, strict=True)
+                ("state",) if re.fullmatch("estado|st|(..)?stat", c.name.lower()) and not w[1:] else w
+                for c, w in zip(columns, names, strict=True)
             ]
         names = [
             (*words[:-1], "description") if column.kind == "text" and column.name.lower().endswith("dsc") else words
@@ -181,7 +203,7 @@ class Place:
         ]
         if ("line", "item", "price") in names and ("name",) in names:
             names = [_IN_A_SHOP_EXPORT.get(words, words) for words in names]
-        if not any(_MONEY.intersection(words) for words in names):
+        if not any(_MONEY.intersection(words) or words in (("net",), ("gross",)) for words in names):
             names = [_fee_as_amount(words, has_quantity=("quantity",) in names) for words in names]
         names = without_prefix(names, self.table.name)
         return [Field(self, column, words) for column, words in zip(columns, names, strict=True)]

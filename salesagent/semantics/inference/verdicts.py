@@ -67,13 +67,13 @@ _OTHER_DOCUMENT = _any_of(
     r"""
     accpay payable supplier vendor_ in_(invoice|refund|receipt) purchase_(order|invoice) expense journal
     payout write_off delivery_note packing_slip eingangsrechnung einkauf lieferschein inkoop fournisseur proveedor
-    sub_total albaran bon_de_livraison
+    blanket_order sub_total albaran bon_de_livraison
     """,
     r"ap entry tax vat sales_tax subtotal test (\w+\s)?(transfer|adjustment)",
 )
 # These are a sale's own name, unless the table has a plainer one for its sales.
-_OTHER_BESIDE_SALES = re.compile(r"((cust|vend)\w* )?(bill|purchase|payment|pymt|achat|compra|acquisto|zahlung)")
-_ORDER = re.compile(r"(sales? )?ord(er)?|auftrag|bestellung|commande|pedido|ordine")
+_OTHER_BESIDE_SALES = re.compile(r"((cust|vend)\w* )?(bill|purchase|payment|pymt|pmt|achat|compra|acquisto|zahlung)")
+_ORDER = re.compile(r"(sales? |back |fulfillment )?ord(er)?|auftrag|bestellung|commande|pedido|ordine")
 _INVOICE = _any_of("invoice invc rechnung factur faktur fattura fatura", "inv")
 _SALE = _any_of("vente venta vendita verkauf", "sales?")
 _MAYBE = _any_of("internal inter_company sample deposit", "shipping freight tip gratuity")

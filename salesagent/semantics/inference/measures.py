@@ -1,0 +1,47 @@
+"""Further columns that add up over the sales, such as litres or a marketing spend, and what people call them."""
+
+from salesagent.database.dialect import words as word_set
+from salesagent.semantics.inference.survey import Field
+from salesagent.spelling import name_words, plural, singular
+
+_UNITS = [
+    line.split()
+    for line in """
+        tonne ton tonnage weight
+        kg kilo kilogram kgs weight
+        lb lbs weight
+        litre liter
+        kilometre kilometer km
+        gallon
+        mile
+        hour
+        minute
+        night
+        pallet
+    """.strip().splitlines()
+]
+# With any other word, as in bottle_litres or gross_tonnes, it may be of one unit, or include the lorry.
+_OF_THE_WHOLE_ROW = word_set("volume sold total net weight shipped delivered billed charged in number of")
+_EXPENSES = word_set("marketing advertising")
+
+
+def names_of_measure(item: Field) -> list[str]:
+    """Its name as a metric, and then its synonyms. None unless it is a measure of the whole row."""
+    rest = [word for word in item.words if word not in _OF_THE_WHOLE_ROW]
+    if len(rest) == 1 and rest[0] != "weight" and (names := other_names(rest[0])):
+        return [plural(rest[0]), *names[1:]]
+    is_spent = _EXPENSES.intersection(item.words[:1]) and set(item.words[1:]) <= {"spend", "expense"}
+    return [item.words[0], f"{item.words[0]} spend", f"{item.words[0]} expense"] if is_spent else []
+
+
+def other_names(unit: str) -> list[str]:
+    """Itself first. None if it is no unit of measure."""
+    return next(([unit, *(name for name in names if name != unit)] for names in _UNITS if unit in names), [])
+
+
+def as_written(item: Field) -> list[str]:
+    """A haulage_charge is "haulage" to those who named it, though it is shipping to the inference."""
+    words = [singular(word) for word in name_words(item.column.name)]
+    own = [word for word in words if word not in ("amount", "amt", "total", "value", "cent")]
+    bare = [word for word in own if word not in ("charge", "fee", "cost")]
+    return [" ".join(name) for name in (own, bare) if name and all(len(word) > 3 for word in name)]
