@@ -72,6 +72,8 @@ class Lexicon:
             owner, _, attribute = phrase.rpartition(" ")
             if owner and not self._is_taken(turned := f"{attribute} of {owner}") and owner not in ("order", "sale"):
                 self.dimensions[turned] = names  # "country of origin"
+            if attribute == "origin" and owner:
+                self.dimensions.setdefault(f"{owner} of origin", names)
         for name, dimension in self.semantics.dimensions.items():
             tables = [stem(" ".join(name_words(node.table.name))) for node in graph.nodes_in(dimension.sql)]
             for title in (title for title in tables if dimension.key and title == f"{spoken(name)} type"):

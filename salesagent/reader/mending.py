@@ -70,7 +70,7 @@ class Mender:
             self._mended[index] = (1, Kind.FILLER, None)
         elif may_be_slip and self._as_slip(index):
             return
-        elif not self._as_name(index, index + 1, named) and self._vocabulary.is_sold_in(word):
+        elif not self._as_name(index, index + 1, named) and self._is_a_unit(word):
             self._as_units(index)
 
     def _adds_nothing(self, index: int) -> bool:
@@ -113,6 +113,9 @@ class Mender:
             meant[_MOST_SHOWN - 1 :] = ["the others of that kind"]
         self.liberties.append(f'"{self._tagger.typed(start, end)}" as {listing(meant)}')
         self._mended[start] = (end - start, Kind.VALUE, matches)
+
+    def _is_a_unit(self, word: str) -> bool:
+        return self._vocabulary.is_sold_in(word) or self._tagger.names.is_the_unit(word)
 
     def _as_units(self, index: int) -> bool:
         token, units = self._tokens[index], self._vocabulary.metric("units")

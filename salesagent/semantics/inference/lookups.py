@@ -86,6 +86,7 @@ def _label(place: Place, free: list[Field], master: Place | None, is_product: bo
         return label_of(master.fields, master.words)
     named_by = [key for key in place.key if key.words == place.words and is_category(key)]  # a list of bare names
     worded = [item for item in free if len(place.fields) == 2 or (item.has("description") and len(free) <= 2)]
+    worded = [item for item in worded if GEOGRAPHY.intersection(item.words) <= set(place.words)]
     if not (label or named_by) and worded and is_category(worded[0]) and worded[0].variety == 1:
         return worded[0].sql, worded[:1]
     return label or ((named_by[0].sql, []) if named_by else None)

@@ -42,7 +42,7 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
             finest = max((f for f in about if is_category(f)), key=lambda item: item.variety, default=label[1][0])
             label = finest.sql, [finest]  # a menu item, and not the lunch service
         label = label or label_of([item for item in free if key and _is_name_beside(key, item)])
-        label = label or next(((item.sql, [item]) for item in about if item.has("by manager executive team")), None)
+        label = label or next(((item.sql, [item]) for item in about if item.has("by to manager executive team")), None)
         label = label or next(((item.sql, [item]) for item in free if key and _is_other_name(key, item)), None)
         if label or (key and not (place.table.primary_key == (key.column.name,) and LINE_WORDS & set(place.words))):
             sql, parts = label or (key.sql if key else "", [])
