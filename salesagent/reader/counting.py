@@ -6,6 +6,7 @@ from salesagent.reader.rules import Rules
 from salesagent.spelling import singular
 
 _NO_SELLING = set("are away can get got had has have is list need offer receive received should would".split())
+_SOLD = ("sell", "sold", "went out", "go out", "move", "moved", "shift", "shifted")
 _LISTING = {"list", "name", "names"}
 _WINNING = {"get", "got", "gotten", "gain", "gained", "win", "won", "land", "landed", "lose", "lost"}
 
@@ -184,11 +185,11 @@ class Counting(Rules):
         sentence = self.sentence
         is_held = sentence.has(Kind.ON_FILE) or sentence.says(_NO_SELLING)
         is_done = any(item.kind is Kind.VALUE and item.lead[-1:] == ["we"] for item in sentence.items)  # "we shipped"
-        return sentence.has(*VERBS) or is_done or not is_held
+        return sentence.has(*VERBS) or is_done or sentence.says({"done"}) or not is_held
 
     def _is_what_was_sold(self, value: Item) -> bool:
         """As in "how many kegs did we sell", but not "how many hotels did we sell to"."""
-        is_sold = any(verb.word in ("sell", "sold", "went out", "go out") for verb in self.sentence.all(Kind.SELL))
+        is_sold = any(verb.word in _SOLD for verb in self.sentence.all(Kind.SELL))
         sentence, vocabulary = self.sentence, self.vocabulary
         buyers = [item for item in sentence.items if item.kind in (Kind.VALUE, Kind.NOUN) and item.follows("to")]
         is_sold = is_sold or any(buyer.follows("went", "go") for buyer in buyers)

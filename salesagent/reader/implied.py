@@ -18,7 +18,8 @@ class Implied(Rules):
         for top in sentence.all(Kind.TOP):
             self._supply_metric(top)
         for word in sentence.all(Kind.WHICH, Kind.TOP, Kind.HOW_MANY):
-            if not (self.earlier or sentence.has(Kind.NOUN, Kind.GRAIN, Kind.SERIES, Kind.WHO, Kind.WEEKDAY)):
+            is_of_a_doer = sentence.has(Kind.WHO) and not sentence.before(word, Kind.WHO)  # but "who are our top pubs"
+            if not (self.earlier or is_of_a_doer or sentence.has(Kind.NOUN, Kind.GRAIN, Kind.SERIES, Kind.WEEKDAY)):
                 self._supply_noun(word)
 
     def _supply_metric(self, top: Item) -> None:
@@ -58,6 +59,8 @@ class Implied(Rules):
             verb = sentence.before(word, Kind.SELL, skip=(Kind.PERIOD,)) if word.kind is Kind.TOP else None
             asks_what = verb and sentence.items[0].follows("what", "whats") and not sentence.has_before(verb, *MEASURES)
             concept = "product" if verb and asks_what and verb.word in ("sold", "sells", "selling", "sell") else None
+        if concept == "product" and sentence.has(Kind.WHO):
+            return
         if concept and (names := self.vocabulary.dimension(concept)):
             noun = Item(Kind.NOUN, plural(concept) if value and value.is_plural else concept, names)
             sentence.items.insert(sentence.place(value or word) + 1, noun)

@@ -135,7 +135,11 @@ class Measures(Rules):
 
     def _read_metrics(self) -> list[Item]:
         sentence, draft = self.sentence, self.draft
-        items = [item for item in sentence.take(Kind.METRIC) if not self._is_adjective(item)]
+        named = sentence.take(Kind.METRIC)
+        items = [item for item in named if not self._is_adjective(item)]
+        for word in (item for item in named if item not in items):
+            if sentence.before(word, Kind.BY) and (amount := sentence.attached(word, Kind.METRIC)):
+                sentence.absorb(word, into=amount)  # "by ticket revenue"
         for item in items:
             by, joiner = sentence.before(item, Kind.BY), sentence.before(item, Kind.AND, Kind.VERSUS, skip=(Kind.THEY,))
             if by and by.word == "per":
@@ -145,6 +149,9 @@ class Measures(Rules):
                 raise unplaced([joiner or item, item])  # against what?
             if joiner and joiner.word == "less" and sentence.before(joiner, Kind.METRIC) and not joiner.lead:
                 raise unplaced([joiner, item])  # "revenue less cost"
+            is_split = draft.groups or draft.grain or draft.week_split or draft.compare or sentence.has(Kind.VALUE)
+            if by and draft.metrics and not (is_split or self.earlier or sentence.has(Kind.TOP, Kind.RANK)):
+                raise unplaced([by, item])  # "revenue by nights" asks for a split
             self._check_is_no_condition(item)
             use(by, joiner)
             item.value = self._with_net_reading(item)
@@ -204,7 +211,8 @@ class Measures(Rules):
         draft, known = self.draft, self.vocabulary.semantics.currency
         for item in money:
             fits = known in _DOLLARS if item.value == "$" else item.value in (None, known or "USD")
-            if not (fits or known) and draft.metrics == [self.vocabulary.metric("discounts")]:
+            may_be_a_rate = draft.metrics == [self.vocabulary.metric("discounts")] or self.sentence.has(Kind.GROWTH)
+            if may_be_a_rate and not (fits or known):
                 draft.notes.append(f'I read "{item.text}" as an amount, and not a rate. The data names no currency.')
             elif not fits:
                 raise NotUnderstood(f'I cannot convert currencies, and the amounts may not be in "{item.text}".')
@@ -213,5 +221,7 @@ class Measures(Rules):
         for item in money:
             if self.sentence.before(item, Kind.AND):  # "units and dollars"
                 draft.metrics.append(self.vocabulary.revenue())
+            elif draft.metrics == [self.vocabulary.metric("returns")] and self.vocabulary.metric("refunds"):
+                draft.metrics = [self.vocabulary.metric("refunds")]  # "the value of returns"
             elif not item.word.startswith("amount"):
                 raise unplaced([item, *metrics])  # "the value of our stock"

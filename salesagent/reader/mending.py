@@ -81,6 +81,8 @@ class Mender:
         if any(self._vocabulary.is_qualified_by(name, known) for name in following for known in spellings):
             return True
         is_subject = before[-1:] in (["the"], ["our"]) and before[0] in ("did", "does", "has")
+        is_subject |= before[-1:] in (["the"], ["our"]) and self._tokens[index].text.endswith("'s")
+        word = self._tokens[index].word if is_subject else word
         return word in ("dr", "mr", "mrs", "ms") or (is_subject and word in BUSINESSES)
 
     def _as_name(self, start: int, end: int, named: list[str]) -> bool:

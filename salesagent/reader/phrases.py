@@ -2,7 +2,7 @@
 
 from salesagent.reader.flags import Flags
 from salesagent.reader.implied import Implied
-from salesagent.reader.items import MEASURES, PICKERS, VERBS, Item, Kind, stem
+from salesagent.reader.items import MARKERS, MEASURES, PICKERS, VERBS, Item, Kind, stem
 from salesagent.reader.rules import Rules
 from salesagent.reader.trailers import Trailers
 from salesagent.semantics.period_phrases import parse_period
@@ -23,6 +23,17 @@ class Phrases(Rules):
         for word in sentence.all(Kind.GROWTH):
             if word.word == "drop" and sentence.attached(word, Kind.VALUE):  # "by region, drop Asia"
                 word.kind = Kind.EXCEPT
+        for word in sentence.all(Kind.EXCEPT):  # "May revenue minus April revenue"
+            sides = sentence.has_before(word, Kind.PERIOD), sentence.after(word, Kind.PERIOD, skip=(Kind.METRIC,))
+            if word.word == "minus" and all(sides) and self._is_later(*sentence.all(Kind.PERIOD)[:2]):
+                word.kind, word.text = Kind.GROWTH, "change"
+        for unit in sentence.all(Kind.GRAIN):  # "days hired", where days are what is sold
+            is_of_time = sentence.before(unit, *MARKERS, Kind.NUMBER) or not unit.is_plural
+            if not is_of_time and (names := self.vocabulary.metric(unit.word)):
+                unit.kind, unit.value = Kind.METRIC, names
+        for verb in sentence.all(Kind.SELL):  # "how did sales move"
+            if verb.word.startswith("move") and self._is_said_of_a_figure(verb):
+                verb.kind, verb.text = Kind.GROWTH, "change"
         for word in sentence.all(Kind.AGAIN):
             every = sentence.before(word, Kind.NOUN) if word.word == "but" else None
             if every and every.follows("all") and sentence.after(word, Kind.VALUE):  # "all branches but Kent"
@@ -73,6 +84,16 @@ class Phrases(Rules):
                 continue
             self._read_than(over)
 
+    @staticmethod
+    def _is_later(first: Item, second: Item) -> bool:
+        return bool(first.value.start and second.value.start and first.value.start > second.value.start)
+
+    def _is_said_of_a_figure(self, verb: Item) -> bool:
+        figure = None if verb.follows("we") else self.sentence.before(verb, Kind.METRIC)
+        is_from_then = self.sentence.fillers_after(verb)[:1] in (["from"], ["between"])
+        is_from_then |= any(item.word.startswith(("from ", "between ")) for item in self.sentence.all(Kind.PERIOD))
+        return bool(figure and is_from_then and self.vocabulary.is_money(figure.value[0]))
+
     def _tell_margin_from_profit(self, item: Item) -> None:
         """ "GP %" is the margin, and "margin in dollars" the profit."""
         sentence, profit, margin = self.sentence, self.vocabulary.metric("profit"), self.vocabulary.metric("margin")
@@ -102,7 +123,9 @@ class Phrases(Rules):
         sentence = self.sentence
         extra = next((name for name in ("shipping", "tax") if metric.value == self.vocabulary.metric(name)), None)
         word = sentence.before(metric, Kind.EXCEPT, Kind.AND, Kind.OR)
-        if not (extra and word) or (sentence.before(word, Kind.NOUN) and not sentence.has(Kind.AVERAGE)):
+        noun = word and sentence.before(word, Kind.NOUN)
+        is_a_split = noun and sentence.before(noun, Kind.BY, Kind.EACH)
+        if not (extra and word) or (noun and not (is_a_split or sentence.has(Kind.AVERAGE))):
             return
         if word.kind is Kind.EXCEPT or sentence.before(word, Kind.UNTAXED):
             metric.kind, metric.value = Kind.UNTAXED, extra

@@ -219,6 +219,8 @@ class Tagger:
             is_verb = keyword and keyword[0] in VERBS and after in (Kind.NOUN, Kind.VALUE)  # "did Acme make"
             is_verb = is_verb and (phrase != stem(phrase) or bool(_AUXILIARY.search(self.text, 0, tokens[0].start)))
             is_column = nouns and after in _BEFORE_A_NOUN and not is_verb
+            if metrics and phrase == "pounds":  # where goods are weighed in them
+                keyword = None
             if keyword and not (nouns and keyword[0] is Kind.TRAILER) and not (is_column and keyword[0] in _SOFT):
                 return length, *keyword
             counts = metrics and all(vocabulary.semantics.metrics[name].counts for name in metrics)
@@ -231,7 +233,7 @@ class Tagger:
                 )
             if metrics:
                 return length, Kind.METRIC, metrics
-        return None
+        return (1, Kind.SELL, None) if tokens and tokens[0].key in vocabulary.own_verbs else None
 
     def _value(self, index: int, length: int, known: Found, previous: Item | None) -> Matches:
         """The values that this stretch names, unless it is more likely plain English."""
@@ -260,6 +262,9 @@ class Tagger:
         )
         if length == known[0] > 1 and known[1] is Kind.EXCEPT and previous and previous.kind is Kind.HOW_MANY:
             return matches  # "how many take out orders"
+        is_the_event = known[1] is Kind.SELL and length == 1 and typed.islower() and self.vocabulary.is_dated_by(key)
+        if is_the_event and self._period(self.tokens[index + 1 : index + 6]):
+            return {}  # "invoiced last month", though a status is called Invoiced
         if known[1] is Kind.MONEY and not named and not any(map(self.names.is_primary, matches)):
             return {}  # "in USD"
         if length == 1 and known[1] is Kind.TRAILER and typed.islower() and previous and previous.kind is Kind.BY:

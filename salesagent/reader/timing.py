@@ -105,6 +105,8 @@ class Timing(Rules):
         one, two = pair_of_periods(first.word, second.word, self.calendar)
         if _RELATIVE.fullmatch(first.word) or _RELATIVE.fullmatch(second.word):  # it lends the other no year
             one, two = parse_period(first.word, self.calendar), parse_period(second.word, self.calendar)
+        if one == two:  # "July vs July 2023"
+            one = parse_period(first.word, self.calendar)
         if not (one and two and one.start and two.start):
             raise unplaced([first, second])
         self.sentence.take(Kind.STEPWISE)

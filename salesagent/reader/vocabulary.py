@@ -7,6 +7,7 @@ from functools import cached_property
 from salesagent.analysis.concepts import Concepts
 from salesagent.reader.items import NotUnderstood
 from salesagent.reader.lexicon import Lexicon
+from salesagent.reader.words import ORDINARY
 from salesagent.semantics.formulas import is_linear, measures_in, unit_of
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.spelling import name_words
@@ -33,9 +34,18 @@ class Vocabulary(Lexicon):
 
     def is_dated_by(self, event: str) -> bool:
         """Whether sales go by their order date, say."""
-        fact = self.semantics.facts.get(self._facts(self.revenue()[0])[0])
-        columns = self._graph.columns_in(fact.date) if fact and fact.date else []
-        return any(word[:3] == event[:3] for _, column in columns for word in name_words(column.name))
+        return any(word[:3] == event[:3] for word in self._words_of_the_date)
+
+    @cached_property
+    def own_verbs(self) -> set[str]:
+        """What is done on the date of a sale: it is "enrolled" where that is the enrolled_on."""
+        return {word for word in self._words_of_the_date if word.endswith("ed") and word not in ORDINARY}
+
+    @cached_property
+    def _words_of_the_date(self) -> list[str]:
+        facts = [self.semantics.facts.get(fact) for name in self.metric("revenue")[:1] for fact in self._facts(name)]
+        columns = self._graph.columns_in(facts[0].date) if facts and facts[0] and facts[0].date else []
+        return [word for _, column in columns for word in name_words(column.name)]
 
     def is_about_products(self, name: str) -> bool:
         """Also where they go by another name, such as wine."""

@@ -67,6 +67,9 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(dollars|amount|total) discounted\b", r"\1 discounts"),
     (r"(\bhow much [\w ]+) discounted\b", r"\1 gave discounts"),
     (r"\bupto\b", "up to"),
+    (r"\bstill (?=open|outstanding|unpaid|pending|awaiting|overdue)", ""),
+    (r"\bhow many more or (?:fewer|less)\b", "change in number of"),
+    (r"\b(by (?:month|quarter|year|week)) (?:booked|sold)\b", r"\1"),
     (rf"\b(?:present|ongoing|running) (?=(?:{_UNIT})\b(?! (?:by|on|over|to|wise)))", "current "),
     (
         r"\b(?:ex|excl|excluding|exclusive of|without|before|net of|pre)[ .-]+(?:sales )?(?:tax(?:es)?|vat|gst)\b",

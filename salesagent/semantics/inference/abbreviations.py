@@ -7,6 +7,7 @@ from functools import cache
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.lexicon import CANONICAL, KNOWN
 from salesagent.semantics.inference.naming import is_understood, plain_words
+from salesagent.spelling import name_words
 
 _WORDS = sorted(KNOWN | word_set("markdown location term trade current hand on"))
 _SQUEEZED = re.compile(r"[A-Z][A-Z\d]{1,9}|[a-z][a-z\d]{1,9}")
@@ -82,3 +83,17 @@ def _is_short_for(piece: str, word: str) -> bool:
     vowels, consonants = len(re.findall("[aeiou]", piece[2:-1])), len(re.findall("[^aeiou]", word))
     vowels += piece[-1] in "aeiou" and piece[-1] != word[-1]
     return not vowels and len(piece) > 0.55 * consonants and all(letter in letters for letter in piece)
+
+
+def own_prefix(table: str, names: Sequence[str]) -> str | None:
+    """The emp_ of every column of t_employer, which is not short for employee."""
+    prefix, mark, _ = names[0].partition("_") if names else ("", "", "")
+    is_everywhere = len(names) > 2 and all(name.startswith(f"{prefix}_") for name in names)
+    return prefix + mark if is_everywhere and stands_for(prefix, table) else None
+
+
+def stands_for(word: str, table: str) -> bool:
+    """Whether it is the start of a table's name that says something else than the word does by itself."""
+    full = name_words(table)[-1:]
+    is_its_start = bool(full) and len(word) == 3 and full[0].startswith(word.lower())
+    return is_its_start and plain_words(word) != plain_words(full[0]) and not is_understood(plain_words(full[0]))

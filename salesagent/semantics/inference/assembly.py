@@ -3,7 +3,7 @@
 from salesagent.cancel import CancelToken
 from salesagent.database import Database
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference import headers, lookups, readings, rivals, sale_columns, sales
+from salesagent.semantics.inference import headers, lookups, orders, readings, rivals, sale_columns, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate, name_them
 from salesagent.semantics.inference.dates import find_date
@@ -13,6 +13,7 @@ from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.numbers import first_numbers
 from salesagent.semantics.inference.partners import is_a_pairing
+from salesagent.semantics.inference.prices import find_price
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.statuses import Exclusions
 from salesagent.semantics.inference.survey import Place, Survey
@@ -83,7 +84,7 @@ class _Assembly:
         for name in (name for name in found.dimensions if "currency" in name and star.money.currency):
             found.dimensions[name].only_when_named = True  # "in USD" then speaks of the amounts, which are all in one
         found.dimensions |= flag_dimensions(star, found.dimensions) | property_dimensions(star, found.dimensions)
-        metrics.add_orders()
+        orders.add_orders(star, metrics, found)
         for candidate in self._candidates:
             if candidate.is_thing:
                 metrics.add_count(candidate)
@@ -114,7 +115,7 @@ class _Assembly:
         lookups.borrow_names(looked_up, own)
         self._candidates = [c for c in own if not (c.is_thing and c.base in things)] + looked_up
         if not star.product:
-            sale_columns.promote_wares(self._candidates)
+            sale_columns.promote_wares(self._candidates, find_price(star.fact))
 
     def _add_further_fact(self, place: Place) -> None:
         """Payments, returns, targets or stock."""

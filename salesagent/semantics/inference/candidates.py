@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from salesagent.database.dialect import words as word_set
 from salesagent.database.sensitive import is_personal_value
-from salesagent.semantics.inference.naming import THINGS, concept_of, plain_words
+from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood, plain_words
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.verdicts import are_statuses
 from salesagent.semantics.model import Dimension
@@ -23,6 +23,8 @@ _STAND_ALONE = word_set("""
     colour office district division
 """)
 ADDRESS_ROLES = word_set("ship shipping billing bill delivery destination postal")
+_PAID_HOW = (("paid", "by"), ("paid", "with"), ("paid", "via"), ("how", "paid"))
+_SOLD = word_set("sold placed booked ordered")
 _GRAINS = word_set("day week month quarter year")
 NOT_DIMENSIONS = (
     "comment note info remark url slug permalink photo picture image path page website hash year month quarter week "
@@ -68,7 +70,8 @@ def also_called(name: str) -> list[str]:
     words, written = plain_words(name), name_words(simplify(name))
     is_translated = name.isalpha() and len(name_words(name)) == 1 and words != tuple(map(singular, written))
     written = ["city"] if words == ("town",) else written * is_translated
-    return written + ["payment method"] * (words in (("payment",), ("tender",), ("tender", "type")))
+    is_a_way_to_pay = words in (("payment",), ("tender",), ("tender", "type")) or words in _PAID_HOW
+    return written + ["payment method"] * is_a_way_to_pay + ["channel"] * (words[1:] == ("via",) and words[0] in _SOLD)
 
 
 def holds_states(item: Field) -> bool:
@@ -93,7 +96,8 @@ def name_them(candidates: list[Candidate]) -> dict[str, Dimension]:
         base, head = candidate.base, candidate.base.split()[-1]
         full = " ".join(dict.fromkeys(f"{candidate.owner} {base}".split()))
         if candidate.is_side:
-            name, synonyms = full, [base] * (candidate.is_thing and not bases[base])
+            is_a_sales_own = candidate.owner == "order" and " " not in base and not is_understood((base,))
+            name, synonyms = full, [base] * ((candidate.is_thing or is_a_sales_own) and not bases[base])
             candidate.synonyms = [word for word in candidate.synonyms if word not in claimed]
         else:
             name = base if bases[base] == 1 and base not in _VAGUE else full

@@ -19,6 +19,11 @@ _OF_SOMETHING_ELSE = (
     "voided deleted return returned refunded expiry expires loaded load etl imported hire signup commit receipt "
     "estimated approved fulfilled since joined batch synced edited"
 )
+_STAMPS = "created updated modified deleted loaded"
+_LIKE_A_DAY = re.compile(
+    r"\d\d?([/.-])\d\d?\1\d{4}|\d{4}/\d\d?/\d\d?|\d\d?[ -][A-Za-z]{3,9}[ -]\d\d"
+    r"|(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$"
+)
 _LAYOUTS = (
     "YYYY/MM/DD", "MM/DD/YYYY", "DD/MM/YYYY", "MM/DD/YY", "DD/MM/YY", "DD Mon YYYY", "DD Month YYYY",
     "Mon DD YYYY", "Month DD YYYY", "DD Mon YY", "Mon YYYY", "Month YYYY", "MM/YYYY", "YYYY/MM",
@@ -28,13 +33,7 @@ _LAYOUTS = (
 def find_date(places: Sequence[Place], calendars: Sequence[Place] = (), own_event: str = "") -> Fact:
     """`places` are the fact and its headers. `own_event` holds words for what this fact records."""
     options: list[tuple[int, Field]] = [
-        (_rank(item, own_event), item)
-        for place in places
-        for item in place.fields
-        if item.column.kind == "date"
-        or item.has("date data day time at on when period month ym yyyymm")
-        or (item.has(f"{_OF_THE_SALE} created") and len(item.words) == 1)
-        or (item.values and all(ISO_DAY.match(str(value)) for value in item.values[:20]))
+        (_rank(item, own_event), item) for place in places for item in place.fields if _may_be_a_date(item)
     ]
     for calendar in calendars:  # a key into a calendar table ranks as the key's name does
         own = [
@@ -62,6 +61,21 @@ def find_date(places: Sequence[Place], calendars: Sequence[Place] = (), own_even
                 )
             return fact
     return _from_parts([*places, *calendars]) or Fact(unsure="no date was found")
+
+
+def has_own_date(place: Place) -> bool:
+    """Other than a stamp of when the row was written."""
+    dates = (item for item in place.fields if _may_be_a_date(item) and not item.has(_STAMPS))
+    return any(map(_read, dates))
+
+
+def _may_be_a_date(item: Field) -> bool:
+    return bool(
+        item.column.kind == "date"
+        or item.has("date data day time at on when period month ym yyyymm")
+        or (item.has(f"{_OF_THE_SALE} created") and len(item.words) == 1)
+        or (item.values and all(ISO_DAY.match(text) or _LIKE_A_DAY.match(text) for text in map(str, item.values[:40])))
+    )
 
 
 def date_among_several(places: Sequence[Place], fact: Fact) -> str | None:

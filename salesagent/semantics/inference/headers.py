@@ -51,7 +51,15 @@ def _comes_to_when_taxed(star: Star, amount: Amount, total: Numbers) -> bool:
         rows = by_order(star, [amount.sql, taxed], [total.sql, *extras_beside(total)])
         if (rows := [row[1:] for row in rows if abs(row[1] - row[0]) > 0.1]) and adds_up(rows):
             return True
-    return False
+    return _is_said_to_be_taxed(star, amount, total)
+
+
+def _is_said_to_be_taxed(star: Star, amount: Amount, total: Numbers) -> bool:
+    """A total that is named as including tax, and is the same few percent above the lines of every order."""
+    is_named_so = total.field.has("inc incl including with") and total.field.has("tax vat")
+    rows = by_order(star, [amount.sql], [total.sql]) if is_named_so else []
+    shares = [paid / earned for earned, paid in rows if earned > 20]
+    return bool(shares) and min(shares) > 1.02 and max(shares) < min(1.3, min(shares) + 0.002)
 
 
 def _taxes_in(place: Place) -> list[Field]:

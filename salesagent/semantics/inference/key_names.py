@@ -49,6 +49,12 @@ def _twin_among(items: list[Field], key: Field) -> Field | None:
     return next((item for item in items if item.words == key.words), next(alike, None))
 
 
+def _ends_in_its_name(item: Field, key: Field) -> bool:
+    """Where each table prefixes its columns, enr_ses_id leads to ses_id."""
+    own, theirs = name_words(item.column.name), name_words(key.column.name)
+    return len(theirs) > 1 and own[1:] == theirs
+
+
 def _is_cut_short(word: str, other: Place) -> bool:
     """As the soc of fk_soc is, for societe."""
     is_unknown = len(other.words) == 1 and not is_understood((word,))
@@ -77,6 +83,7 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
     )
     twin = next((f for f in other.fields if f.words == item.words), None) or other.named(item.column.name)
     twin = twin or next((f for f in other.fields if f.is_key and f.stem == stem), None)
+    twin = twin or next((f for f in own_keys(other) if _ends_in_its_name(item, f)), None)
     if own_key == (item.column.name,) and set(stem) <= _ANY_ROW and not names_it:
         return []  # tables that each number their own rows have numbers in common
     if twin and primary_key == (twin.column.name,):

@@ -8,6 +8,11 @@ from salesagent.semantics.inference.survey import Field
 Label = tuple[str, list[Field]]  # its SQL, and the columns that it is made of
 
 _WHOLE_NAMES = ("name", "full name", "display name", "english name", "business name", "trading name", "legal name")
+_WORDS = re.compile(r"(^|\s)[^\W\d_]{3,}($|[\s,'-])")
+_NO_LABELS = (
+    "country region state city town county category type group class address street note comment url contact manager "
+    "date time month day color colour size first last"
+)
 _LAST_RESORTS = ("title", "label", "description", "sku", "code", "key")
 
 
@@ -45,6 +50,17 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> Label | N
         whole or called(*_LAST_RESORTS[:3]) or (named[0] if len(named) == 1 and table_words else called(*_LAST_RESORTS))
     )
     return (best.sql, [best]) if best else None
+
+
+def wordy_column(items: list[Field]) -> Field | None:
+    """Under any name, such as trading_as: the first column that has other words for nearly every row."""
+    for item in (item for item in items if item.column.kind == "text" and not (item.is_key or item.is_personal)):
+        worded = [value for value in map(str, item.values) if _WORDS.search(value) and len(value) <= 80]
+        is_apart = item.variety > 0.9 or (item.words[-1:] == ("name",) and item.variety > 0.03)
+        is_filled = len(worded) > max(2, 0.8 * len(item.sample))
+        if is_apart and is_filled and not item.has(_NO_LABELS):
+            return item
+    return None
 
 
 def is_only_a_code(label: Label | None) -> bool:

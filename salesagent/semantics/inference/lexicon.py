@@ -22,6 +22,7 @@ customer: debtor cust cus kunde kunden cliente clienti klant klanten debitor deb
 product: prod prd produkt produkte artikel producto produit produto prodotto prodotti articulo articolo articoli artigo
 product: plu artikelen producten produkter produkty waren
 employee: emp empl mitarbeiter empleado employe dipendente dipendenti medewerker funcionario
+salesperson: slm
 salesperson: slp verkaeufer verkaufer vendedor vendedore vendeur salesman salesmen salesrep slsp slsm slsmn slprsn sprsn
 salesperson: comercial comerciales commerciaux
 salesperson: vertreter representant representante venditore venditori agente agenti verkoper vertegenwoordiger saljare
@@ -46,9 +47,9 @@ territory: terr
 segment: seg segmento
 channel: vertriebsweg chan kanal canal canale kanaal
 account: acct acc
-date: dt dte datum fecha dato
+date: dt dte dat datum fecha dato
 time: ts timestamp datetime tstamp dttm
-year: yr jahr ano annee anno jaar
+year: yr jahr anio ano annee anno jaar
 month: mth mon mo monat mes mois mese maand
 discount: trdis reduction disc dsc rabatt descuento remise desconto sconto korting rabat nachlass dto
 percent: pct pc perc percentage prozent porcentaje pourcentage percentuale percentual procent
@@ -70,17 +71,23 @@ flag: flg fl ind
 cancelled: canceled canc cncl cxl storniert storno anulado anulada cancelado cancelada annule annulee annullato
 cancelled: annullata geannuleerd makulerad
 deleted: geloescht geloscht eliminado supprime verwijderd
-net: netto neto ht untaxed imponibile imponible liquido
+net: nett netto neto ht untaxed imponibile imponible liquido
 gross: brutto bruto ttc lordo
 first: fn fname vorname given forename prenom voornaam
 last: sln apellidos lname lst nachname surname apellido cognome achternaam sobrenome
 tax: mwst iva tva gst ust btw moms steuer impuesto imposto hst
-shipping: haulage versand envio carriage spedizione frete verzend
+shipping: haulage trucking cartage versand envio carriage spedizione frete verzend
 rate: satz taux tasa aliquota
 document: doc sop beleg belege documento
 warehouse: wh whs whse lager almacen entrepot magazzino magazijn
 item: itm itens
-payment: pmt pymt
+payment: pmt pymt zahlung zahlungen pago paiement pagamento pagamenti betaling betalingen
+return: devolucion devolucione retoure retouren retour devolucao devolucoe reso resi
+target: meta objetivo objectif ziel ziele obiettivo obiettivi
+ticket: tkt
+calendar: cal
+charge: chg
+weight: wgt wt
 destination: dest
 master: mast
 piece: pcs
@@ -110,7 +117,7 @@ KNOWN = frozenset(CANONICAL.values()) | word_set("""
 """)
 # For splitting names that are written as one word, such as QUANTITYORDERED.
 _SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue goods charge tonne mst hdr dtl"
-_SHORT_PIECES += " menu pay sls supply"
+_SHORT_PIECES += " wgt lbs menu pay sls supply"
 _NOT_COMPOUNDS = "support"  # not supp and ort
 PIECES = KNOWN | {word for word in CANONICAL if len(word) > 3} | word_set(f"{_SHORT_PIECES} {_NOT_COMPOUNDS}")
 PHRASES = {
@@ -121,6 +128,11 @@ PHRASES = {
     "country sub division": "state",
     "country region code": "country code",
     "sell to": "",
+    "how many": "quantity",
+    "mw st": "tax",
+    "rrp": "retail price",
+    "wsp": "trade price",
+    "amount before discount": "gross amount",
     "realname": "full name",
     "sell each": "unit price",
     "buy each": "unit cost",

@@ -18,7 +18,7 @@ from salesagent.semantics.inference.candidates import (
     short_names,
 )
 from salesagent.semantics.inference.flags import is_yes_or_no
-from salesagent.semantics.inference.labels import Label, is_only_a_code, label_of
+from salesagent.semantics.inference.labels import Label, is_only_a_code, label_of, wordy_column
 from salesagent.semantics.inference.naming import THINGS, WARES, concept_of, is_understood
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import Dimension
@@ -27,6 +27,7 @@ _PARTS_OF_A_SALES_FORCE = word_set("region territory team office district area z
 _ADDRESSED_AS = [(word,) for word in ADDRESS_ROLES]
 # In a table's name: the part of an application that it belongs to, and that it is a list.
 _MODULES = word_set("catalog catalogue checkout core app main api common base public inventory ecommerce webshop")
+_OF_ANY_LABEL = word_set("name full display short long title label description code sku key as english meaning text")
 _LISTS = word_set("list info catalog catalogue directory register entity template record file detail")
 
 
@@ -61,7 +62,9 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
     name = concept if concept and concept in THINGS and not is_product else own
     if is_product and titled.role == ("product",) and not concept_of(titled.words):
         name = "product"
-    if label or concept in THINGS:
+    if label and label[0] == place.key[0].sql and place.role and place.role != place.words and not concept:
+        name = " ".join(place.role)  # the showroom of showroom_leases
+    if label or concept in THINGS or place.words == ("patient",):
         yield _itself(place, titled, label, name, concept)
     if own in GEOGRAPHY | {"address", "location", "geography"}:  # the city of an address is the customer's
         name = _owner(place) or name
@@ -84,11 +87,14 @@ def _label(place: Place, free: list[Field], master: Place | None, is_product: bo
     label = label_of(free, place.words) or label_of(free, (*short_for_it, *place.words))
     if master and (is_only_a_code(label) or (is_product and place.words[-1] in ("price", "variant"))):
         return label_of(master.fields, master.words)
-    named_by = [key for key in place.key if key.words == place.words and is_category(key)]  # a list of bare names
+    named_by = [key for key in place.key if is_category(key) and not key.is_key]  # a list of bare names
+    named_by = [key for key in named_by if key.words == place.words or wordy_column([key])]
     worded = [item for item in free if len(place.fields) == 2 or (item.has("description") and len(free) <= 2)]
     worded = [item for item in worded if GEOGRAPHY.intersection(item.words) <= set(place.words)]
     if not (label or named_by) and worded and is_category(worded[0]) and worded[0].variety == 1:
         return worded[0].sql, worded[:1]
+    if is_only_a_code(label) and not named_by and (wordy := wordy_column(free)):
+        return wordy.sql, [wordy]
     return label or ((named_by[0].sql, []) if named_by else None)
 
 
@@ -101,9 +107,7 @@ def _itself(place: Place, titled: Place, label: Label | None, name: str, concept
     is_role = titled is place and (place.role[-1:] == place.words[-1:] or concept_of(place.role) or concept == "rep")
     synonyms = [_own_name(titled), " ".join(place.role) if is_role else "", *also_called(place.table.name)]
     synonyms += [" ".join(titled.words)] + ["company"] * (concept == "customer" and are_companies(parts))
-    synonyms += [
-        " ".join(item.words[:-1]) for item in parts if item.words[1:] == ("name",) and not concept
-    ]  # a van's route
+    synonyms += [_what_it_names(item, concept) for item in parts[:1] if not parts[1:]]
     if concept == "product":
         synonyms += ["product", *(word for item in parts for word in item.words if word in WARES)]
     if concept == "rep" and place.parent and place.parent.concept == "order":
@@ -116,6 +120,13 @@ def _itself(place: Place, titled: Place, label: Label | None, name: str, concept
         name, owner = place.words[-1], place.words[0]  # product_category
     is_side = _is_second(place, concept) or _is_side(place.parent, _own_name(titled))
     return Candidate(name, owner, Dimension(sql=sql, key=key), place, is_side, concept in THINGS or bool(key), synonyms)
+
+
+def _what_it_names(label: Field, concept: str | None) -> str:
+    """A van's route_name, or a patron's farm."""
+    words = label.words[:-1] if label.words[1:] == ("name",) else label.words
+    is_other = concept and label.has("name") and concept_of(words) != concept
+    return "" if is_other or not _OF_ANY_LABEL.isdisjoint(words) else " ".join(words)
 
 
 def _is_second(place: Place, concept: str | None) -> bool:

@@ -1,6 +1,8 @@
 """Further columns that add up over the sales, such as litres or a marketing spend, and what people call them."""
 
 from salesagent.database.dialect import words as word_set
+from salesagent.semantics.inference.naming import CURRENCY_WORDS, concept_of
+from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.survey import Field
 from salesagent.spelling import name_words, plural, singular
 
@@ -9,7 +11,7 @@ _UNITS = [
     for line in """
         tonne ton tonnage weight
         kg kilo kilogram kgs weight
-        lb lbs weight
+        lb lbs pound weight
         litre liter
         kilometre kilometer km
         gallon
@@ -22,6 +24,7 @@ _UNITS = [
 ]
 # With any other word, as in bottle_litres or gross_tonnes, it may be of one unit, or include the lorry.
 _OF_THE_WHOLE_ROW = word_set("volume sold total net weight shipped delivered billed charged in number of")
+_NO_SUMS = "rate percent per each is has flag type method date term year month week star term sleep age limit"
 _EXPENSES = word_set("marketing advertising")
 
 
@@ -30,8 +33,23 @@ def names_of_measure(item: Field) -> list[str]:
     rest = [word for word in item.words if word not in _OF_THE_WHOLE_ROW]
     if len(rest) == 1 and rest[0] != "weight" and (names := other_names(rest[0])):
         return [plural(rest[0]), *names[1:]]
-    is_spent = _EXPENSES.intersection(item.words[:1]) and set(item.words[1:]) <= {"spend", "expense"}
-    return [item.words[0], f"{item.words[0]} spend", f"{item.words[0]} expense"] if is_spent else []
+    if _is_spent(item):
+        return [item.words[0], f"{item.words[0]} spend", f"{item.words[0]} expense"]
+    if role_of(item) or item.has(_NO_SUMS):
+        return []
+    own = [word for word in item.words if word not in CURRENCY_WORDS | {"amount", "cent", "pence", "total"}]
+    if is_money(item):
+        return [" ".join(own)] if own[1:] or own[0] not in ("pay", "charge") else []
+    is_a_count = len(own) == 1 and plural(own[0]) in name_words(item.column.name) and item.column.kind == "number"
+    return [plural(own[0])] if is_a_count and not concept_of((own[0],)) and len(own[0]) > 3 else []
+
+
+def is_money(item: Field) -> bool:
+    return _is_spent(item) or item.has("pay charge surcharge deposit bond levy duty gratuity royalty")
+
+
+def _is_spent(item: Field) -> bool:
+    return bool(_EXPENSES.intersection(item.words[:1])) and set(item.words[1:]) <= {"spend", "expense"}
 
 
 def other_names(unit: str) -> list[str]:

@@ -7,14 +7,14 @@ from salesagent.semantics.inference import headers, measures, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate
 from salesagent.semantics.inference.flags import is_set, is_yes_or_no
-from salesagent.semantics.inference.naming import PIECES_OF_BUSINESS, THINGS, concept_of
+from salesagent.semantics.inference.naming import THINGS, concept_of
 from salesagent.semantics.inference.numbers import first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.quantities import may_count_units
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.star import Star
-from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
-from salesagent.semantics.model import Dimension, Inferred, Metric
-from salesagent.spelling import plural, singular, unused_name
+from salesagent.semantics.inference.survey import Field, Place
+from salesagent.semantics.model import Inferred, Metric
+from salesagent.spelling import plural, unused_name
 
 _KINDS_OF_EXTRA = {"shipping": "shipping freight ship postage delivery", "tax": "tax vat", "profit": "profit"}
 _PLAIN_COUNT = word_set(
@@ -45,7 +45,7 @@ class Metrics:
                 fact,
                 Amount.of(money.quantity),
                 unit="number",
-                synonyms=_what_it_counts(money.quantity.field) or ["ticket"] * self._sells_tickets(),
+                synonyms=self._names_of_units(money.quantity.field),
             )
         elif has_products and self._found.facts[fact.name].grain == "day" and not may_count_units(fact):
             self.add("units", fact=fact.name, count="*", description=f"rows of {fact.title}, each taken as one unit")
@@ -71,7 +71,7 @@ class Metrics:
         for amount in money.others:
             gross = ["gross revenue", "gross sales"] if "gross" in amount.name else []
             self.add_sum(amount.name if "_" in amount.name else f"{amount.name}_column", fact, amount, synonyms=gross)
-        for item in fact.fields:
+        for item in (item for place in self._star.sale_tables for item in place.fields):
             self._add_measure(item)
         targets = [f for f in fact.fields if len(f.words) == 2 and f.has("target budget") and f.has("sale revenue")]
         if self._found.facts[fact.name].grain != "day" and (
@@ -83,17 +83,22 @@ class Metrics:
 
     def _add_measure(self, item: Field) -> None:
         quantity, names = self._star.money.quantity, measures.names_of_measure(item)
-        is_free = names and not item.is_key and not (quantity and quantity.field is item)
+        is_free = names and not (item.is_key or item in self._star.joined or (quantity and quantity.field is item))
         if is_free and self._is_of_the_row(item) and (numbers := read_numbers(item)):
             taken = {word for name, metric in self._found.metrics.items() for word in (name, *metric.synonyms)}
-            unit = "number" if measures.other_names(singular(names[0])) else "money"
+            unit = "money" if measures.is_money(item) else "number"
             synonyms = [name for name in names[1:] if name not in taken]
-            self.add_sum(names[0], self._fact, Amount.of(numbers), unit=unit, synonyms=synonyms)
+            if not any(numbers.sql == metric.sum for metric in self._found.metrics.values()):
+                self.add_sum(names[0], item.place, Amount.of(numbers), unit=unit, synonyms=synonyms)
 
-    def _sells_tickets(self) -> bool:
-        """Elsewhere a ticket is a receipt."""
+    def _names_of_units(self, quantity: Field) -> list[str]:
+        """Where tickets are not what is sold, a ticket is a receipt."""
+        names = _what_it_counts(quantity)
         fields = [item for place in self._star.places for item in place.fields if item.has("ticket")]
-        return bool(fields) and not any(item.is_key or "ticket" in item.place.words for item in fields)
+        is_receipt = any(item.is_key or "ticket" in item.place.words for item in fields)
+        is_a_show = any({"performance", "show", "screening", "event"} & set(p.words) for p in self._star.places)
+        are_tickets = is_a_show if names == ["seat"] else bool(fields) and not names
+        return names + ["ticket"] * (are_tickets and not is_receipt)
 
     def _note_what_revenue_leaves_out(self) -> None:
         star, known = self._star, self._found.metrics
@@ -130,64 +135,6 @@ class Metrics:
             )
             self.add_sum(name, item.place, Amount.of(numbers), synonyms=list(synonyms))
 
-    def add_orders(self) -> None:
-        found, fact, order = self._found, self._fact, self._star.order
-        place, is_daily = self._star.header or fact, found.facts[fact.name].grain == "day"
-        counts = [
-            f for f in fact.fields if f.has("order transaction") and f.has("of count") and f.column.kind == "number"
-        ]
-        if order and not is_daily and order.variety == 1 and not order.has("order deal invoice"):
-            order = None  # the key of a row of monthly totals
-        if not order and place.concept == "order" and is_daily:
-            # Many warehouses declare no keys.
-            key = place.all_named(place.table.primary_key) or [
-                item for item in place.fields if item.words == ("id",) and item.variety == 1
-            ]
-            order = key[0] if len(key) == 1 else None
-        if order and place is fact and _starts_anew_in_each_part(order):
-            if order.variety < 1:
-                return
-            order = None
-        if counted := first_numbers(counts):
-            self.add_sum("orders", fact, Amount.of(counted), unit="number")
-        elif order:
-            names = {
-                " ".join(w for w in words if w != "header" and w not in LINE_WORDS)
-                for words in (place.words, order.stem)
-            }
-            is_named_so = place is self._star.header or place.concept == "order"
-            synonyms = (
-                sorted(names - {"order", "sale", ""})
-                if is_named_so
-                else [" ".join(order.stem)] * (order.stem != ("order",))
-            )
-            found.dimensions["order"] = Dimension(
-                sql=order.sql, synonyms=[s for s in synonyms if not s.endswith(" sale")]
-            )
-            # A document that only takes goods back is no order.
-            size = self._star.money.quantity if place is fact else first_numbers(with_role(place, "amount"))
-            is_sale = f"coalesce({size.sql}, 0) >= 0" if size and min(size.values) < 0 else None
-            which = ", without negative ones" * bool(is_sale)
-            self.add(
-                "orders",
-                fact=place.name,
-                count_distinct=order.sql,
-                counts="order",
-                where=is_sale,
-                description=f"number of different {order.reference}{which}",
-            )
-        elif is_daily and not LINE_WORDS & set(fact.words):
-            self.add(
-                "orders",
-                fact=fact.name,
-                count="*",
-                description=f"rows of {fact.title}",
-                unsure="no order number was found",
-                synonyms=[plural(p.words[-1]) for p in self._star.places[:5] if p.words[-1] in PIECES_OF_BUSINESS],
-            )
-        if "orders" in found.metrics:
-            self.add("average_order_value", formula="revenue / orders", unit="money")
-
     def add_count(self, thing: Candidate) -> None:
         """Of customers, say: those in the sales, and all that are on file."""
         place, through = thing.place, thing.place
@@ -208,12 +155,6 @@ class Metrics:
             description = f"all {name} in {place.name}, with or without sales"
             fields = {"counts": thing.name, "where": _is_one_of_them(place, thing.base), "description": description}
             self.add(f"{name}_on_file", fact=place.name, count_distinct=key, **fields)
-
-
-def _starts_anew_in_each_part(order: Field) -> bool:
-    """Then one number stands for several orders."""
-    samples = [order.place.survey.sample(table)[order.column.name] for table in (order.place.table, *order.place.parts)]
-    return sum(len(set(sample)) for sample in samples) > len({number for sample in samples for number in sample})
 
 
 def _is_stock(item: Field) -> bool:
@@ -239,6 +180,6 @@ def _is_one_of_them(place: Place, kind: str) -> str | None:
 
 def _what_it_counts(quantity: Field) -> list[str]:
     """The "ticket" of ticket_qty."""
-    named = (w for w in quantity.words if w not in _PLAIN_COUNT and (w == "ticket" or concept_of((w,)) != "order"))
-    word = next(named, None)
+    named = [w for w in quantity.words if w not in _PLAIN_COUNT and (w == "ticket" or concept_of((w,)) != "order")]
+    word = next(filter(measures.other_names, reversed(named)), next(iter(named), None))
     return (measures.other_names(word) or [word]) if word else []

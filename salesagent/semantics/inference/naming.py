@@ -8,6 +8,7 @@ from salesagent.semantics.inference.lexicon import CANONICAL, KNOWN, PHRASES, PI
 from salesagent.spelling import name_words, simplify, singular
 
 _ENDINGS = "description master name type code category group status country state price".split()
+_NO_LINES = re.compile(r"(air|base|dead|disci|gaso|guide|head|hot|off|on|out|pipe|time|under|land|help|product)p?line")
 _ENDS_IN_ID_ANYWAY = re.compile(r".*(aid|oid|uid|lid|pid|cid|brid|grid|chid|mid|vid)|.{0,2}id")
 
 CURRENCY_WORDS = word_set("usd eur gbp cad aud nzd chf jpy inr sek nok dkk")
@@ -16,11 +17,11 @@ CONCEPTS = {
     "customer": word_set("""
         customer client buyer account purchaser shopper member user guest patron subscriber dealer reseller retailer
         partner stockist traveller traveler passenger patient student tenant company organisation organization
-        renter hirer household
+        renter hirer household advertiser motorist donor policyholder
     """),
     "rep": word_set(
         "rep salesperson employee staff agent representative seller owner cashier associate consultant "
-        "waiter stylist therapist advisor adviser broker"
+        "waiter stylist therapist advisor adviser broker ae"
     ),
     "product": word_set("product item sku article good merchandise part material service"),
     "store": word_set("store shop outlet branch site"),
@@ -104,7 +105,7 @@ def concept_of(words: tuple[str, ...]) -> str | None:
         return "rep"
     if words in (("sold", "to"), ("billed", "to"), ("invoiced", "to")):
         return "customer"
-    if words[-1:] == ("by",) and words[-2:-1] in (("sold",), ("taken",), ("served",), ("handled",)):
+    if words[-1:] == ("by",) and words[-2:-1] in (("sold",), ("taken",), ("served",), ("handled",), ("written",)):
         return "rep"
     last = next(
         (word for word in reversed(words) if word not in ("header", "info", "list", "location", "person")), None
@@ -158,5 +159,6 @@ def _split(word: str) -> list[str] | None:
     joined = [cut for cut in cuts if cut > 4 and word[cut] == "s" and word[:cut] in CANONICAL]  # korting-s-bedrag
     ways += [[word[:cut], *rest] for cut in joined if (rest := _split(word[cut + 1 :]))]
     ending = next((end for end in _ENDINGS if word.endswith(end) and len(word) - len(end) >= 4 - (end == "name")), None)
+    ending = ending or ("line" if re.fullmatch(r"\w{5,}line", word) and not _NO_LINES.fullmatch(word) else None)
     ending = ending or ("id" if word.endswith("id") and not _ENDS_IN_ID_ANYWAY.fullmatch(word) else None)
     return min(ways, key=len, default=[word.removesuffix(ending), ending] if ending else None)

@@ -41,6 +41,7 @@ def read_numbers(item: Field) -> Numbers | None:
     if item.column.kind == "number" and dialect.loosely_typed:
         texts.update(item.where(f"{item.sql} >= ''", 200))  # text sorts after every number
     named = next((word.upper() for word in item.words if word in CURRENCY_WORDS), None)
+    named = named or ("GBP" if item.has("pence") else None)
     named = named or next((code for sign, code in _SIGNS.items() if sign in item.column.name), None)
     if noted := re.fullmatch(r"Amounts in ([A-Z]{3}|[$€£])", item.column.comment or ""):  # as an import notes it
         named = named or _SIGNS.get(noted[1], noted[1])

@@ -66,7 +66,7 @@ class MoneyFinder:
         if (
             not gross
             and columns
-            and columns[0].field.has("gross extended subtotal")
+            and columns[0].field.has("gross extended subtotal before pre list")
             and not columns[0].field.has("net")
         ):
             gross = stored[0]

@@ -38,6 +38,7 @@ def role_of(item: Field) -> Role | None:
         return None
     is_promotion = item.has("coupon promo promotion markdown voucher") and item.has("amount value total")
     is_promotion |= item.has("off saving allowance concession") and item.has("percent rate amount")
+    is_promotion |= item.words in (("markdown",), ("markdown", "percent"))
     if (item.has("discount rebate") or is_promotion) and not item.has("discounted after before"):
         return "discount"
     if item.has("cost") and item.has("replacement promo promotion campaign"):

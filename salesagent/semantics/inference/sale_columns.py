@@ -1,6 +1,7 @@
 """The dimensions among a sale's own columns."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -20,6 +21,8 @@ from salesagent.semantics.inference.candidates import (
 from salesagent.semantics.inference.documented_codes import documented_meanings, in_words
 from salesagent.semantics.inference.labels import label_of
 from salesagent.semantics.inference.naming import THINGS, WARES, concept_of, is_understood
+from salesagent.semantics.inference.numbers import Numbers
+from salesagent.semantics.inference.prices import spread
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 from salesagent.semantics.model import Dimension
@@ -82,7 +85,7 @@ def _of_sale_column(item: Field, owner: str) -> Candidate:
     )
 
 
-def promote_wares(candidates: list[Candidate]) -> None:
+def promote_wares(candidates: list[Candidate], price: Numbers | None) -> None:
     """Where nothing is called a product, the one column of courses, say, or of dishes, holds the products."""
     named = [c for c in candidates if not any(f.is_key and f.sql == c.dimension.sql for f in c.place.fields)]
     bases = {candidate.base for candidate in candidates}
@@ -93,6 +96,7 @@ def promote_wares(candidates: list[Candidate]) -> None:
         and ((c.base in c.place.words and not c.place.parent) or f"{c.base} category" in bases)
     ]
     wares = wares or [c for c in named if c.base.split()[-1] == "model" and not c.is_side]
+    wares = wares or _that_sets_the_price([c for c in named if not (c.is_side or c.is_thing)], price)
     if len(wares) == 1 and not any(candidate.base == "product" for candidate in candidates):
         ware = wares[0]
         ware.synonyms += [word for word in ware.place.words[:1] if word in WARES]
@@ -101,6 +105,22 @@ def promote_wares(candidates: list[Candidate]) -> None:
         ware.synonyms += ["product", f"{ware.base} title"]
         for code in (c for c in candidates if c.base == ware.base and c is not ware):
             code.base, code.is_side = f"{ware.base} code", True
+
+
+def _that_sets_the_price(candidates: list[Candidate], price: Numbers | None) -> list[Candidate]:
+    """The column for each of whose values the price hardly varies."""
+    if not price or len(price.values) < 100:
+        return []
+    spreads = {}
+    for number, candidate in enumerate(candidates):
+        for item in (item for item in price.field.place.fields if item.sql == candidate.dimension.sql):
+            prices: dict[object, list[float]] = defaultdict(list)
+            for name, paid in zip(item.sample, price.sample, strict=True):
+                prices[name] += [paid] if paid else []
+            if 4 < len(prices) < len(price.values) / 10:
+                spreads[number] = sum(spread(values) for values in prices.values() if values)
+    best = min(spreads, key=spreads.__getitem__, default=None)
+    return [candidates[best]] if best is not None and 3 * spreads[best] < spread(price.values) else []
 
 
 def _without_name(item: Field) -> tuple[str, ...]:

@@ -3,60 +3,62 @@
 from itertools import chain
 
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference.dates import find_date
+from salesagent.semantics.inference.dates import has_own_date
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.naming import CONCEPTS, PIECES_OF_BUSINESS, THINGS, concept_of, table_words
 from salesagent.semantics.inference.partners import keys_to_orders
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
+from salesagent.semantics.inference.signs import holds_lines_of, is_named, is_rarer, may_refer_to, signs_of_selling
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey
 
 _NOT_SALES = word_set("""
     supplier vendor procurement expense salary payroll cart wishlist quote quotation return refund target budget quota
     forecast goal inventory stock price commission shipment po credit tax discount promotion demand balance
-    estimate basket
+    estimate basket bought
 """)
 _COPIES = word_set("legacy archive old backup bak staging tmp temp copy summary agg test log")
 _LASTING = word_set("subscription contract membership policy lease agreement plan card vehicle address")
 _LEAST_SCORE = 5
+_MOST_LOOKED_INTO = 12  # tables, each of which has to be sampled
 
 
 def candidates(survey: Survey, joins: Joins) -> list[tuple[int, Place]]:
     """Tables that may hold sales, each with its score, likeliest first."""
     scores = {place: _score(place) for place in (Place(survey, table) for table in survey.tables)}
-    likely = [
-        place for place in sorted(scores, key=scores.__getitem__, reverse=True)[:8] if scores[place] >= _LEAST_SCORE
-    ]
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    likely = [place for place in ranked[:8] if scores[place] >= _LEAST_SCORE]
+    priced = [place for place in ranked if scores[place] >= 0 and _has_money(place)]
+    if not any(_is_named_as_sales(place) and not settles_an_order(place) for place in likely):
+        signs = {place: signs_of_selling(place, joins) for place in priced[:_MOST_LOOKED_INTO]}
+        scores |= {place: min(scores[place], 4) + 2 * count for place, count in signs.items() if count > 1}
+        likely += [place for place, count in signs.items() if count > 1 and place not in likely]
+    unnamed = [place for place in priced if place not in likely and any(may_refer_to(place, o) for o in likely)]
 
-    unnamed = [place for place, score in scores.items() if 0 < score < _LEAST_SCORE and _looks_like_sales(place)]
-    likely += sorted(unnamed, key=lambda place: -len(place.fields[0].sample))[:2] if not likely else []
+    def headers_of(place: Place) -> list[Place]:
+        referred = {link.table for link in joins.links(place.table)}
+        return [other for other in likely if other.table in referred and _may_be_lines_of(place, other)]
 
     def standing(place: Place) -> int:
         """Lines come before their header, whose total says nothing about products."""
-        if not (with_role(place, "quantity") or LINE_WORDS & set(place.words)):
-            return scores[place] - 4 * settles_an_order(place)
-        referred = {link.table for link in joins.links(place.table)}
-        return max(
-            [
-                scores[place],
-                *(
-                    scores[o] + 1
-                    for o in likely
-                    if o.table in referred
-                    and (o.concept == "order" or LINE_WORDS & set(place.words) or _is_part_of(place, o))
-                ),
-            ]
-        )
+        is_payment = settles_an_order(place) and not (with_role(place, "quantity") or LINE_WORDS & set(place.words))
+        return max([scores[place] - 4 * is_payment, *(scores[other] + 1 for other in headers_of(place))])
 
+    likely += [
+        place for place in unnamed[:_MOST_LOOKED_INTO] if any(holds_lines_of(place, o) for o in headers_of(place))
+    ]
     return [(scores[place], place) for place in sorted(likely, key=standing, reverse=True)]
 
 
-def _looks_like_sales(place: Place) -> bool:
-    """Under any name, such as Day Book: dated amounts, with a buyer, a discount, or a price for each of something."""
-    has_money = with_role(place, "amount") or (with_role(place, "price") and with_role(place, "quantity"))
-    has_buyer = any(concept_of(tuple(w for w in item.stem if w != "name")) == "customer" for item in place.fields)
-    is_sold = has_buyer or with_role(place, "discount") or (with_role(place, "price") and with_role(place, "quantity"))
-    is_bought = not has_buyer and any(item.has("supplier vendor payee employee") for item in place.fields)
-    return bool(has_money and is_sold and not is_bought and place.concept not in THINGS and find_date([place]).date)
+def _has_money(place: Place) -> bool:
+    return bool(with_role(place, "amount") or with_role(place, "price")) and place.concept not in THINGS
+
+
+def _may_be_lines_of(place: Place, other: Place) -> bool:
+    if LINE_WORDS & set(place.words):
+        return True
+    if with_role(place, "quantity") and (other.concept == "order" or _is_part_of(place, other)):
+        return not (has_own_date(place) and is_rarer(place, other))
+    return bool(with_role(place, "price")) and holds_lines_of(place, other)
 
 
 def _is_part_of(place: Place, other: Place) -> bool:
@@ -73,19 +75,33 @@ def settles_an_order(place: Place) -> bool:
     return is_of_an_order and (is_money_in or place.words[-1] in ("payment", "receipt"))
 
 
+def _referred_concepts(place: Place) -> set[str | None]:
+    return {concept_of(item.stem) for item in place.fields if item.is_key and item.stem != place.words}
+
+
+def _is_named_as_lines(place: Place) -> bool:
+    refers_to, is_named_so = _referred_concepts(place), bool(LINE_WORDS & set(place.words))
+    quantity, price = bool(with_role(place, "quantity")), bool(with_role(place, "price"))
+    has_money = price or bool(with_role(place, "amount"))
+    return (
+        (is_named_so and ("order" in refers_to or (quantity and len(place.words) > 1)))
+        or (place.words[-1] in LINE_WORDS - {"item"} and len(place.words) > 1 and has_money and bool(refers_to))
+        or ((quantity or price) and refers_to >= {"order", "product"})
+        or (quantity and price and any(item.is_key and item.stem == place.words[:-1] != () for item in place.fields))
+    )
+
+
+def _is_named_as_sales(place: Place) -> bool:
+    is_business = place.words[-1] in PIECES_OF_BUSINESS and "customer" in _referred_concepts(place)
+    is_called_so = not (CONCEPTS["order"] | {"revenue", "pos", "sold"}).isdisjoint(place.words)
+    return is_business or is_called_so or _is_named_as_lines(place)
+
+
 def _score(place: Place) -> int:
     words, tables = set(place.words), place.survey.tables
     amounts = [amount_rank(item) for item in with_role(place, "amount")]
     quantity, price = bool(with_role(place, "quantity")), bool(with_role(place, "price"))
-    refers_to = {concept_of(item.stem) for item in place.fields if item.is_key and item.stem != place.words}
-    is_line = bool(words & LINE_WORDS) and ("order" in refers_to or (quantity and len(words) > 1))
-    is_line |= (
-        place.words[-1] in LINE_WORDS - {"item"} and len(words) > 1 and bool(price or amounts) and bool(refers_to)
-    )
-    is_line |= (quantity or price) and refers_to >= {"order", "product"}
-    is_line |= quantity and price and any(item.is_key and item.stem == place.words[:-1] != () for item in place.fields)
-    is_sale = is_line or bool(words & (CONCEPTS["order"] | {"revenue", "pos"}))
-    is_sale |= place.words[-1] in PIECES_OF_BUSINESS and "customer" in refers_to
+    refers_to, is_line, is_sale = _referred_concepts(place), _is_named_as_lines(place), _is_named_as_sales(place)
     if not (amounts or price or (quantity and is_sale) or (is_line and refers_to >= {"order", "product"})):
         return 0
     is_dated = any(item.column.kind == "date" or item.has("date month year time") for item in place.fields)
@@ -124,14 +140,18 @@ def header_of(fact: Place, places: list[Place]) -> Place | None:
     if stem == fact.words and any(_is_part_of(fact, place) and place.concept not in THINGS for place in parents):
         stem = stem[:-1]
     named = (place for place in parents if stem != fact.words and set(place.words) - {"header"} == set(stem))
+    named = (place for place in named if LINE_WORDS & set(fact.words) or not is_named(place))
     akin = (
         place
         for place in parents
-        if stem not in ((), fact.words) and place.words[: len(stem)] == stem and not place.concept
+        if stem not in ((), fact.words) and place.words[: len(stem)] == stem and not (place.concept or is_named(place))
     )
     is_line = fact.concept != "order" and not any(place.concept == "customer" for place in parents)
+    is_line = is_line and not (has_own_date(fact) and any(item.has("status stage") for item in fact.fields))
     events = (place for place in parents if is_line and _is_a_customers_event(place, places))
-    return next(chain(named, keyed, (place for place in parents if place.concept == "order"), akin, events), None)
+    shaped = (place for place in parents if is_line and holds_lines_of(fact, place))
+    orders = (place for place in parents if place.concept == "order")
+    return next(chain(named, keyed, orders, akin, events, shaped), None)
 
 
 def _is_a_customers_document(place: Place, fact: Place) -> bool:
@@ -145,8 +165,8 @@ def _is_a_customers_event(place: Place, places: list[Place]) -> bool:
     """Such as a stay or a job, whose charges the fact holds. A subscription outlasts any one sale."""
     is_dated = any(item.column.kind == "date" or item.has("date on at") for item in place.fields)
     has_customer = any(other.parent is place and other.concept == "customer" for other in places)
-    is_named = any(item.has("name title") for item in place.fields)
-    return is_dated and has_customer and not (place.concept or is_named or place.words[-1] in _LASTING)
+    has_name = any(item.has("name title") for item in place.fields)
+    return is_dated and has_customer and not (place.concept or has_name or place.words[-1] in _LASTING)
 
 
 def order_key(fact: Place) -> Field | None:

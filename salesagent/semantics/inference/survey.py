@@ -18,7 +18,6 @@ from salesagent.results import Row
 from salesagent.semantics.graph import union_sql
 from salesagent.semantics.inference import abbreviations
 from salesagent.semantics.inference.naming import (
-    CURRENCY_WORDS,
     PEOPLE,
     THINGS,
     concept_of,
@@ -29,6 +28,7 @@ from salesagent.semantics.inference.naming import (
     table_words,
     without_prefix,
 )
+from salesagent.semantics.inference.paraphrases import in_the_usual_words
 
 LINE_WORDS = frozenset({"line", "item", "detail", "entry", "row"})
 # A web shop's export has a row for each line, under the order's "name".
@@ -41,7 +41,6 @@ _IN_A_SHOP_EXPORT: dict[tuple[str, ...], tuple[str, ...]] = {
 }
 _TRANSLATIONS = frozenset({"lang", "translation", "description", "locale", "name"})
 _IN_A_SCHEMA = re.compile(r"[A-Z][A-Za-z]+_[A-Z][A-Za-z]+")
-_MONEY = frozenset({"amount", "price", "total", "subtotal", "revenue", "value", "rate"})
 _NUMBERED = re.compile(r"[A-Za-z]{1,3}\d{3,}")
 _SAMPLE_ROWS = 1_000
 _HURRIED_SECONDS = 0.5
@@ -79,6 +78,8 @@ class Survey:
 
     def column_words(self, table: Table) -> list[tuple[str, ...]]:
         names = [column.name for column in table.visible_columns]
+        if prefix := abbreviations.own_prefix(table.name, names):
+            names = [name.removeprefix(prefix) for name in names]
         if self.has_file_prefixes and abbreviations.has_a_prefix(names):
             return list(map(abbreviations.after_the_prefix, names))
         return list(map(abbreviations.spelled_out if abbreviations.are_squeezed(names) else plain_words, names))
@@ -203,9 +204,7 @@ class Place:
         ]
         if ("line", "item", "price") in names and ("name",) in names:
             names = [_IN_A_SHOP_EXPORT.get(words, words) for words in names]
-        if not any(_MONEY.intersection(words) or words in (("net",), ("gross",)) for words in names):
-            names = [_fee_as_amount(words, has_quantity=("quantity",) in names) for words in names]
-        names = without_prefix(names, self.table.name)
+        names = in_the_usual_words(without_prefix(names, self.table.name))
         return [Field(self, column, words) for column, words in zip(columns, names, strict=True)]
 
     @property
@@ -229,12 +228,6 @@ class Place:
 
     def named(self, column: str) -> "Field | None":
         return next((item for item in self.fields if item.column.name == column), None)
-
-
-def _fee_as_amount(words: tuple[str, ...], *, has_quantity: bool) -> tuple[str, ...]:
-    """Where there is no other money, a fee is no extra."""
-    is_plain = set(words) - {"fee", "charge"} <= CURRENCY_WORDS | {"net", "gross", "list", "charged", "ex", "vat"}
-    return tuple("amount" if w in ("fee", "charge") and is_plain and not has_quantity else w for w in words)
 
 
 def has_same_columns(one: Place, other: Place) -> bool:

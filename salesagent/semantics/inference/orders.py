@@ -1,0 +1,93 @@
+"""Counts orders, and finds what the business calls them: dockets, jobs or loads."""
+
+from salesagent.database.dialect import words as word_set
+from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.metrics import Metrics
+from salesagent.semantics.inference.naming import PIECES_OF_BUSINESS, THINGS, concept_of, is_understood
+from salesagent.semantics.inference.numbers import first_numbers
+from salesagent.semantics.inference.roles import with_role
+from salesagent.semantics.inference.star import Star
+from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
+from salesagent.semantics.model import Dimension, Inferred
+from salesagent.spelling import plural, singular_key
+
+_NO_DOCUMENTS = LINE_WORDS | word_set("""
+    header log book roll ledger register hist history sold daybook export extract report summary record business all
+    sheet1 file list main new flat revenue till daily
+""")
+
+
+def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
+    fact, place = star.fact, star.sale_tables[-1]
+    is_daily = found.facts[fact.name].grain == "day"
+    counts = [f for f in fact.fields if f.has("order transaction") and f.has("of count") and f.column.kind == "number"]
+    order = _key_of_an_order(star, is_daily=is_daily)
+    if order and place is fact and _starts_anew_in_each_part(order):
+        if order.variety < 1:
+            return
+        order = None
+    if counted := first_numbers(counts):
+        metrics.add_sum("orders", fact, Amount.of(counted), unit="number")
+    elif order:
+        found.dimensions["order"] = Dimension(sql=order.sql, synonyms=_names_of_an_order(star, order))
+        # A document that only takes goods back is no order.
+        size = star.money.quantity if place is fact else first_numbers(with_role(place, "amount"))
+        is_sale = f"coalesce({size.sql}, 0) >= 0" if size and min(size.values) < 0 else None
+        description = f"number of different {order.reference}" + ", without negative ones" * bool(is_sale)
+        metrics.add(
+            "orders", fact=place.name, count_distinct=order.sql, counts="order", where=is_sale, description=description
+        )
+    elif is_daily and not LINE_WORDS & set(fact.words):
+        metrics.add(
+            "orders",
+            fact=fact.name,
+            count="*",
+            description=f"rows of {fact.title}",
+            unsure="no order number was found",
+            synonyms=[plural(p.words[-1]) for p in star.places[:5] if p.words[-1] in PIECES_OF_BUSINESS],
+        )
+    if "orders" in found.metrics:
+        metrics.add("average_order_value", formula="revenue / orders", unit="money")
+
+
+def _key_of_an_order(star: Star, *, is_daily: bool) -> Field | None:
+    order, place = star.order, star.sale_tables[-1]
+    if order and not is_daily and order.variety == 1 and not order.has("order deal invoice"):
+        order = None  # the key of a row of monthly totals
+    is_of_lines = LINE_WORDS & set(place.words) or place.words[-1] == "payment"
+    if order or not is_daily or (place.concept != "order" and is_of_lines):
+        return order
+    # Many warehouses declare no keys.
+    key = place.all_named(place.table.primary_key) or [f for f in place.fields if f.words == ("id",) and f.variety == 1]
+    return key[0] if len(key) == 1 else None
+
+
+def _starts_anew_in_each_part(order: Field) -> bool:
+    """Then one number stands for several orders."""
+    samples = [order.place.survey.sample(table)[order.column.name] for table in (order.place.table, *order.place.parts)]
+    return sum(len(set(sample)) for sample in samples) > len({number for sample in samples for number in sample})
+
+
+def _names_of_an_order(star: Star, order: Field) -> list[str]:
+    place = star.sale_tables[-1]
+    is_a_row_each = place is star.header or place.concept == "order" or order.variety == 1
+    titles = [tuple(w for w in words if w not in _NO_DOCUMENTS) for words in (order.stem, place.words * is_a_row_each)]
+    names = {" ".join(words) for words in titles if concept_of(words) not in THINGS}
+    # The "hire" of hire_contracts, the "job" of a job_date, and the rental that a payment is for.
+    parts = {word for words in titles if words[1:] for word in words}
+    parts |= {item.words[0] for item in place.fields if item.words[1:] == ("date",) and is_a_row_each}
+    parts |= {p.words[-1] for p in star.places[:5] if p.words[-1] in PIECES_OF_BUSINESS and is_a_row_each}
+    parts = {
+        word for word in parts if word in PIECES_OF_BUSINESS or (word in place.words and not is_understood((word,)))
+    }
+    parts |= {words[-1] for words in titles if concept_of(words) == "order"}
+    parts |= {"booking" for item in place.fields if item.has("booked") and is_a_row_each}
+    names |= parts - _words_in_values(star.places) if parts else set()
+    return sorted(name for name in names - {"order", "sale", ""} if not name.endswith(" sale"))
+
+
+def _words_in_values(places: list[Place]) -> set[str]:
+    """ "Trade sales" are those of a customer type, if there is one, though the table is called trade_orders."""
+    kinds = (item for place in places for item in place.fields if item.column.kind == "text")
+    few = (values for item in kinds if len(values := set(item.values)) <= 60)
+    return {word for values in few for value in values for word in singular_key(str(value)).split()}

@@ -1,0 +1,65 @@
+"""Puts a trade's names for money and counts in the usual words, by what else their table holds.
+
+`pence_each` is a unit price, and a `job_charge` is the amount where nothing else is.
+"""
+
+from salesagent.database.dialect import words as word_set
+from salesagent.semantics.inference.naming import CURRENCY_WORDS
+
+Words = tuple[str, ...]
+
+_IN_MONEY = CURRENCY_WORDS | word_set("cent pence dollar euro rupee ex excl inc incl tax vat net gross")
+_CHARGES = word_set("fee charge rent premium billing taking tuition income billed charged invoiced")
+_MONEY = word_set("amount price total subtotal revenue value rate")
+_NOT_THE_SALE = word_set("""
+    tax vat discount cost shipping ship freight delivery postage commission tip refund deposit late cancellation admin
+    card platform processing transaction handling service booking annual monthly percent type date name code id
+""")
+_BOUGHT = word_set("bought buy purchase purchased")
+_NO_WARES = word_set("month year order customer annum cent")
+
+
+def in_the_usual_words(names: list[Words]) -> list[Words]:
+    names = list(map(_as_price, names))
+    if any("price" in words for words in names) and not any("quantity" in words for words in names):
+        names = [("quantity",) if words in (("n",), ("count",)) else words for words in names]
+    if any(map(_is_the_sales_money, names)):
+        return names
+    has_quantity = ("quantity",) in names
+    return [_as_amount(words, has_quantity=has_quantity) for words in names]
+
+
+def _as_price(words: Words) -> Words:
+    """So much each, or so much per ton."""
+    is_per = "per" in words[:-1] and words[-1] not in _NO_WARES
+    if not (is_per or "each" in words):
+        return words
+    cut = words.index("per") if is_per else len(words)
+    rest = set(words[:cut]) - _IN_MONEY - {"each", "sell", "sold", "for", "at"}
+    kept = tuple(word for word in words[:cut] if word in _IN_MONEY)
+    if rest and rest <= _BOUGHT:
+        return ("unit", "cost", *kept)
+    if rest <= (set() if is_per else _CHARGES | {"amount"}):
+        return (*kept, "price", *words[cut:]) if is_per else ("unit", "price", *kept)
+    return words
+
+
+def _is_the_sales_money(words: Words) -> bool:
+    is_named_so = not _MONEY.isdisjoint(words) or words in (("net",), ("gross",))
+    return is_named_so and _NOT_THE_SALE.isdisjoint(_without_tax_remark(words))
+
+
+def _as_amount(words: Words, *, has_quantity: bool) -> Words:
+    """Beside a quantity, a bare fee is that of one unit."""
+    own = _without_tax_remark(words)
+    if not _NOT_THE_SALE.isdisjoint(own) or {"per", "each", "list", "standard", "unit"} & set(own):
+        return words
+    if own and set(own) <= _IN_MONEY - {"net", "gross"}:
+        return ("amount", *words)
+    is_of_a_unit = has_quantity and set(words) <= {"fee", "charge"}
+    return words if is_of_a_unit else tuple("amount" if word in _CHARGES else word for word in words)
+
+
+def _without_tax_remark(words: Words) -> Words:
+    is_a_remark = not {"ex", "excl", "inc", "incl", "before", "after"}.isdisjoint(words)
+    return tuple(word for word in words if not (is_a_remark and word in ("tax", "vat", "discount")))

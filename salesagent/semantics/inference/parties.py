@@ -1,0 +1,158 @@
+"""Gives the tables round a sale their parts: who buys, who sells, and what is sold."""
+
+import re
+
+from salesagent.database.dialect import words as word_set
+from salesagent.semantics.inference import partners
+from salesagent.semantics.inference.labels import label_of, wordy_column
+from salesagent.semantics.inference.naming import DEALS, PEOPLE, THINGS, WARES, concept_of
+from salesagent.semantics.inference.roles import with_role
+from salesagent.semantics.inference.survey import Place
+
+_NOT_THINGS = word_set("""
+    status type category channel region country state city territory currency promotion campaign coupon method payment
+    shipper carrier warehouse location address geography source segment department group brand tax term reason mode
+    office team depot centre center yard campus clinic salon studio plant showroom route van
+""")
+_MOST_OWN_SITES = 40
+_PERSON = re.compile(r"(Dr\.? )?[^\W\d]+ [^\W\d][\w'-]+")
+
+
+class Parties:
+    def __init__(self, sale_tables: list[Place], lookups: list[Place]) -> None:
+        self._fact, self._order = sale_tables[0], sale_tables[-1]
+        self._has_header = self._fact is not self._order
+        self._sale_tables = sale_tables
+        self._lookups = lookups
+
+    def cast(self) -> Place | None:
+        """Sets the `concept` of each, and returns the product."""
+        self._go_by_labels()
+        self._settle_owners()
+        self._settle_rival_concepts()
+        product = self._find_product()
+        self._find_unnamed_customer(product)
+        self._find_unnamed_rep(product)
+        return product
+
+    def _playing(self, concept: str) -> list[Place]:
+        return [place for place in self._lookups if place.concept == concept]
+
+    def _go_by_labels(self) -> None:
+        """A table of "doors" whose names are in a column called retailer holds the customers."""
+        for place in (p for p in self._lookups if not p.concept and not label_of(p.fields, p.words)):
+            label = wordy_column(place.fields)
+            if label and place.words[-1] not in _NOT_THINGS and concept_of(label.words) in THINGS:
+                place.concept = concept_of(label.words)
+
+    def _settle_owners(self) -> None:
+        """The owner of a deal or an account sells. That of a pet or a boat buys, unless someone else does."""
+        for owner in (p for p in self._lookups if p.words == ("owner",) and p.parent not in self._sale_tables):
+            owned = owner.parent
+            if owned and (owned.concept != "customer" or owned.words == ("patient",)):
+                owned.concept = None if owned.concept == "customer" else owned.concept
+                is_taken = any(place.words[-1] != "user" for place in self._playing("customer"))
+                owner.concept = None if is_taken else "customer"
+
+    def _settle_rival_concepts(self) -> None:
+        """Where there are both customers and resellers, only the first are "customers". Users are then staff."""
+        for place in self._lookups:
+            is_ledger = place.words[-1] == "account" and not _is_addressed(place)
+            is_of_a_line = self._has_header and place.parent is self._fact
+            if is_ledger and (is_of_a_line or {"gl", "ledger"} & set(place.words)):
+                place.concept = None
+            if partners.keys_to_orders(place) or partners.holds_discounts(place):
+                place.concept = None
+            if place.words == ("person",) and not place.concept and any(item.has("role") for item in place.fields):
+                place.concept = "rep"
+        for concept in THINGS:
+            rivals = self._playing(concept)
+            best = min(rivals, key=lambda place: (place.words[-1] != concept, place.words[-1] == "user"), default=None)
+            for place in rivals:
+                if best and place.table is not best.table:
+                    is_login = place is master_of(best, self._lookups, is_product=False)
+                    is_staff = place.words[-1] == "user" and concept == "customer" and not is_login
+                    place.concept = "rep" if is_staff else None
+
+    def _find_unnamed_customer(self, product: Place | None) -> None:
+        """The one party to an order that is nothing else, such as a clinic or a school."""
+        order, named = self._order, self._playing("customer")
+        if any(place.words[-1] != "user" for place in named):
+            return
+        free = [p for p in self._lookups if not (p.concept or p is product or p.words[-1] in _NOT_THINGS)]
+        parties = [place for place in free if place.parent is order]
+        if not (self._has_header or order.words[-1] in DEALS):  # there, a few restaurants would be the business's own
+            parties = [p for p in parties if _rows(p) > _MOST_OWN_SITES and not named]
+        if not (named or parties):  # a shop that is given credit is not the business's own
+            parties = [place for place in self._playing("store") if any(item.has("credit") for item in place.fields)]
+        addressed = [p for p in parties if p.words[-1] in PEOPLE or (_is_addressed(p) and not named)]
+        if not (addressed or named or any(concept_of(item.stem) == "customer" for item in order.fields)):
+            addressed = [p for p in free if _is_a_long_list_of_names(p) and not (product and product in p.lineage())]
+            addressed = [p for p in addressed if p.parent is order or (p.parent and p.parent.parent is order)]
+        if len(addressed) == 1:
+            addressed[0].concept = "customer"
+        for user in named if len(addressed) == 1 or order.words[-1] in DEALS else ():
+            user.concept = "rep"
+
+    def _find_unnamed_rep(self, product: Place | None) -> None:
+        """By the key that leads to it, such as billed_by."""
+        for place in () if self._playing("rep") else self._lookups:
+            is_free = not place.concept and place is not product and place.parent in self._sale_tables
+            if is_free and place.role[-1:] == ("by",) and place.role[0] in ("billed", "booked", "written", "quoted"):
+                place.concept = "rep"
+
+    def _find_product(self) -> Place | None:
+        direct = [place for place in self._lookups if place.parent is self._fact and not partners.is_a_partner(place)]
+        unnamed = [p for p in direct if not p.concept and p.words[-1] != "account" and not _holds_people(p)]
+        priced = [place for place in unnamed if with_role(place, "price") or with_role(place, "cost")]
+        # The one other table of things that a sale refers to is what was sold.
+        things = [p for p in unnamed if not p.alias and _NOT_THINGS.isdisjoint([p.words[-1], *p.role[-1:]])]
+        named = [place for place in direct if place.concept == "product"]
+        # A subscription is not what was sold, but its plan is.
+        further = [
+            p for p in self._lookups if p.concept in (None, "product") and set(list(p.lineage())[1:]) & set(things)
+        ]
+        behind = [
+            p for p in further if p.concept or p.words[-1] in WARES or (p.parent in things and with_role(p, "price"))
+        ]
+        wares = [place for place in things if place.words[-1] in WARES and place.words[-1] not in ("vehicle", "car")]
+        only = next((found for found in (things, wares) if len(found) == 1), [])
+        return next(iter(named + priced + behind + only), None)
+
+
+def master_of(place: Place, lookups: list[Place], *, is_product: bool) -> Place | None:
+    """The table that this one is a variant or a role of, or that holds its names."""
+    children = [other for other in lookups if other.parent is place and label_of(other.fields, other.words)]
+    kin = {*place.words, *(PEOPLE | {"employee"} if place.concept in THINGS else ())}
+    if is_product:
+        kin = {*place.words, "template", "parent", "product", "style", *WARES}
+        kin |= {"type"} if any(item.has("size") for item in place.fields) else set()  # each size of a pizza_type
+    is_thing = place.concept in THINGS or is_product
+    return next((c for c in children if (is_thing or c.holds_translations) and _is_kin(c, kin, place)), None)
+
+
+def _is_kin(child: Place, kin: set[str], place: Place) -> bool:
+    is_its_login = child.words[-1] == "user" and place.concept != "product" and not label_of(place.fields, place.words)
+    return set(child.words) <= kin or is_its_login
+
+
+def _rows(place: Place) -> int:
+    return len(place.fields[0].sample)
+
+
+def _is_addressed(place: Place) -> bool:
+    return any(item.has("city country email address credit") for item in place.fields)
+
+
+def _holds_people(place: Place) -> bool:
+    """A product too may have a "full name"."""
+    names = [item for item in place.fields if item.has("name")]
+    is_full = any(item.has("full") and all(_PERSON.fullmatch(str(name)) for name in item.values) for item in names)
+    return is_full or any(item.has("first last") for item in names)
+
+
+def _is_a_long_list_of_names(place: Place) -> bool:
+    """Too many to be the business's own staff or sites, and with nothing that a ware or an event would have."""
+    is_else = with_role(place, "price") or with_role(place, "cost") or place.words[-1] in WARES
+    is_named = any(item.words[-1:] == ("name",) for item in place.fields) or _is_addressed(place)
+    return _rows(place) > _MOST_OWN_SITES and is_named and not is_else

@@ -1,0 +1,80 @@
+"""What a table is by its shape and its values, where its name does not tell: a record of selling, or lines of one."""
+
+from salesagent.database.dialect import words as word_set
+from salesagent.semantics.inference import verdicts
+from salesagent.semantics.inference.dates import find_date, has_own_date
+from salesagent.semantics.inference.joins import Joins
+from salesagent.semantics.inference.key_names import named_targets
+from salesagent.semantics.inference.naming import THINGS, concept_of
+from salesagent.semantics.inference.quantities import may_count_units
+from salesagent.semantics.inference.roles import with_role
+from salesagent.semantics.inference.survey import Field, Place
+from salesagent.spelling import phrase_key
+
+_LASTING = word_set("subscription membership policy lease agreement plan card vehicle address")
+_MOST_LINES_EACH = 10
+
+
+def signs_of_selling(place: Place, joins: Joins) -> int:
+    """Two or more make it likely: a buyer, a discount or a price for each of something, or two lesser signs."""
+    tables = [place, *[other for other in _referred(place, joins) if holds_lines_of(place, other)][:1]]
+    fields = [item for table in tables for item in table.fields]
+    referred = [other for table in tables for other in _referred(table, joins)]
+    parties = {other.concept for other in referred} | set(map(_party_in, fields))
+    is_bought = "customer" not in parties and ("supplier" in parties or any(item.has("payee") for item in fields))
+    if is_bought or not (find_date(tables).date or "date" in parties):
+        return 0
+    signs = [
+        (2, "customer" in parties),
+        (2, any(with_role(table, "discount") for table in tables)),
+        (2, with_role(place, "price") and may_count_units(place)),
+        (1, "rep" in parties),
+        (1, with_role(place, "cost")),
+        (1, any(item.has("tax vat") for item in fields)),
+        (1, any(map(_marks_cancellations, fields))),
+        (1, len(referred) > 1),
+    ]
+    return sum(weight for weight, is_there in signs if is_there)
+
+
+def may_refer_to(place: Place, other: Place) -> bool:
+    """By names and declared keys alone, so that no table has to be sampled."""
+    is_declared = any(key.target is other.table for key in place.table.foreign_keys)
+    return is_declared or any(item.stem and named_targets(item, other) for item in place.fields)
+
+
+def holds_lines_of(place: Place, other: Place) -> bool:
+    """Of a table that it refers to: an event that has the date, no name, and a few of its rows each."""
+    is_an_event = other.concept in (None, "order") and other.words[-1] not in _LASTING and not is_named(other)
+    if not is_an_event or has_own_date(place) or not has_own_date(other):
+        return False
+    return not is_rarer(place, other) and _size(place) <= _MOST_LINES_EACH * _size(other)
+
+
+def is_rarer(place: Place, other: Place) -> bool:
+    """As returns are than orders."""
+    return _size(place) < 0.6 * _size(other)
+
+
+def is_named(place: Place) -> bool:
+    return any(item.words in (("name",), ("title",), (*place.words, "name")) for item in place.fields)
+
+
+def _size(place: Place) -> int:
+    """Without an estimate, all large tables are alike."""
+    return min(len(place.fields[0].sample), 1_000) if place.table.row_estimate is None else place.table.row_estimate
+
+
+def _referred(place: Place, joins: Joins) -> list[Place]:
+    return [Place(place.survey, link.table) for link in joins.links(place.table)]
+
+
+def _party_in(item: Field) -> str | None:
+    concept = concept_of(tuple(word for word in item.stem if word != "name"))
+    return concept if concept in THINGS else None
+
+
+def _marks_cancellations(item: Field) -> bool:
+    values = set(map(str, item.values)) if item.column.kind == "text" else set()
+    is_said = len(values) < 12 and any(verdicts.PLAINLY_UNDONE.fullmatch(phrase_key(value)) for value in values)
+    return is_said or item.has("cancelled void voided")
