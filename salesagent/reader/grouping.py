@@ -16,7 +16,8 @@ class Grouping(Rules):
     def read(self) -> None:
         sentence = self.sentence
         for noun in sentence.all(Kind.NOUN):
-            by = sentence.before(noun, Kind.BY, Kind.EACH)
+            by = None if noun.follows("on", "from", "in") else sentence.before(noun, Kind.EACH)
+            by = by or sentence.before(noun, Kind.BY)
             if by and self.draft.groups and sentence.attached(noun, Kind.METRIC, Kind.MONEY, Kind.BUY):
                 use(noun, by)  # "reps by customer spend"
             elif by or self._is_marked(noun):
@@ -83,6 +84,8 @@ class Grouping(Rules):
         by = sentence.before(opening, Kind.BY) if (opening := self._opening(noun)) is not noun else None
         if by and by.word == "by" and sentence.before(by, *VERBS):  # "bought by Gold customers"
             return False
+        if sentence.before(noun, Kind.EACH):
+            return False  # "revenue for each, on orders in May"
         if sentence.before(noun, *MARKERS, skip=_MODIFIERS) or noun.lead[-1:] == ["what"]:
             return not (groups and opening.lead)  # but not those of "top rep for French customers"
         if sentence.before(noun, Kind.AND) or noun.follows(","):  # "by region and channel"

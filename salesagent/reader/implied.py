@@ -1,6 +1,7 @@
 """What a question leaves unsaid: the units of "most popular", the customers of "top 5 dealers"."""
 
 from salesagent.reader.items import JOINERS, MEASURES, VERBS, Item, Kind, unplaced
+from salesagent.reader.names import is_a_unit_of_measure
 from salesagent.reader.rules import Rules
 from salesagent.spelling import plural
 
@@ -15,12 +16,20 @@ _IMPLIED = {
 class Implied(Rules):
     def read(self) -> None:
         sentence = self.sentence
+        for value in sentence.all(Kind.VALUE):
+            self._supply_units(value)
         for top in sentence.all(Kind.TOP):
             self._supply_metric(top)
         for word in sentence.all(Kind.WHICH, Kind.TOP, Kind.HOW_MANY):
             is_of_a_doer = sentence.has(Kind.WHO) and not sentence.before(word, Kind.WHO)  # but "who are our top pubs"
             if not (self.earlier or is_of_a_doer or sentence.has(Kind.NOUN, Kind.GRAIN, Kind.SERIES, Kind.WEEKDAY)):
                 self._supply_noun(word)
+
+    def _supply_units(self, value: Item) -> None:
+        """ "Kg sold", where kg is a unit of measure in the data, are the units of the goods that are sold so."""
+        sentence, units = self.sentence, self.vocabulary.metric("units")
+        if units and all(map(is_a_unit_of_measure, value.value)) and not sentence.has(Kind.METRIC, Kind.MONEY):
+            sentence.items.insert(sentence.place(value) + 1, Item(Kind.METRIC, "units", units))
 
     def _supply_metric(self, top: Item) -> None:
         sentence = self.sentence

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 
 from salesagent.database.dialect import words as word_set
 from salesagent.reader.items import Kind, stem
@@ -35,6 +36,7 @@ class Lexicon:
     def __init__(self, layer: SemanticLayer) -> None:
         self.semantics = layer.semantics
         self._tables = layer.graph.tables() | {layer.graph.node(name).table for name in self.semantics.facts}
+        self._title = re.sub(r"[^a-z]", "", Path(layer.database.engine.label.partition(" on ")[0]).stem.lower())
         self._own_phrases = _phrases(self.semantics.dimensions, {}, {})
         self.dimensions = _phrases(self.semantics.dimensions, DIMENSION_SYNONYMS, STAND_INS)
         self.metrics = _phrases(self.semantics.metrics, METRIC_SYNONYMS, {})
@@ -152,6 +154,10 @@ class Lexicon:
         """Whether only common usage makes it a dimension's name."""
         return stem(phrase) not in self._own_phrases
 
+    def is_the_trade(self, word: str) -> bool:
+        """Whether the database is named for it, as feedmill.db is for feed."""
+        return len(word) > 3 and word not in ORDINARY and word in self._title
+
     def is_sold_in(self, container: str) -> bool:
         names = " ".join([*self.semantics.dimensions, *(table.name.lower() for table in self._tables)])
         return any(goods in names for goods in SOLD_IN.get(container, []))
@@ -173,7 +179,7 @@ def _columns_of(metric: Metric, graph: JoinGraph) -> list[set[str]]:
 
 def _root(word: str) -> str:
     """What "shipping", "shipped" and "shipments" share."""
-    return re.sub(r"(?<=\w{3})(?:(?<=(\w))\1)?(?:ment|ing|ed|er)$", "", singular(word))
+    return re.sub(r"(?<=\w{3})(?:(?<=(\w))\1)?(?:ment|ing|ed|er|e)$", "", singular(word))
 
 
 def _phrases(

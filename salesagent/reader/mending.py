@@ -68,6 +68,8 @@ class Mender:
         may_be_slip = word not in CONTAINERS and not self._tagger.names.is_in_some_name(word)  # Marc is not March
         if self._adds_nothing(index):
             self._mended[index] = (1, Kind.FILLER, None)
+        elif self._vocabulary.is_the_trade(word) and self._tokens[index].text.islower():
+            self._as_all_goods(index)
         elif may_be_slip and self._as_slip(index):
             return
         elif not self._as_name(index, index + 1, named) and self._is_a_unit(word):
@@ -115,6 +117,14 @@ class Mender:
             meant[_MOST_SHOWN - 1 :] = ["the others of that kind"]
         self.liberties.append(f'"{self._tagger.typed(start, end)}" as {listing(meant)}')
         self._mended[start] = (end - start, Kind.VALUE, matches)
+
+    def _as_all_goods(self, index: int) -> None:
+        """In "party games" and "which game". By itself it may be only a part of what the business sells."""
+        products, tagged = self._vocabulary.dimension("product"), self._tagger.tag(self._mended)
+        before = next((item for item, _, end in tagged if end == index), None)
+        is_a_kind = before and before.kind is Kind.VALUE and all(map(self._vocabulary.is_about_products, before.value))
+        if is_a_kind or (products and before and before.kind is Kind.WHICH):
+            self._mended[index] = (1, Kind.FILLER, None) if is_a_kind else (1, Kind.NOUN, products)
 
     def _is_a_unit(self, word: str) -> bool:
         return self._vocabulary.is_sold_in(word) or self._tagger.names.is_the_unit(word)

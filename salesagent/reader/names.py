@@ -26,6 +26,10 @@ _UNIT_CODES = {"case": ("cs", "ca"), "pallet": ("plt", "pal"), "carton": ("ctn",
 _DETAILS = re.compile(r"(?:,| - | ?\(| \d).*")
 
 
+def is_a_unit_of_measure(dimension: str) -> bool:
+    return dimension.endswith(("uom", "unit_of_measure", "sold_per")) or dimension == "unit"
+
+
 class WhichName(NotUnderstood):
     """A part of a name fits several."""
 
@@ -65,7 +69,7 @@ class Names:
     def is_the_unit(self, word: str) -> bool:
         """Whether the data gives it as the unit of measure of all goods."""
         spellings = {word, *_UNIT_CODES.get(word, ())}
-        units = (values.by_key for name, values in self._values.items() if name.endswith(("uom", "unit_of_measure")))
+        units = (values.by_key for name, values in self._values.items() if is_a_unit_of_measure(name))
         return any(keys and set(map(singular, keys)) <= spellings for keys in units)
 
     def is_in_some_name(self, word: str) -> bool:
@@ -188,6 +192,7 @@ class Names:
         """ "Paper" is not International Paper, though a person goes by a last name."""
         sql = self._vocabulary.semantics.dimensions[name].sql.lower()
         is_company = self._vocabulary.is_a([name], "customer") and "||" not in sql and "concat" not in sql
+        is_company |= self._vocabulary.is_a([name], "supplier", "brand", "publisher", "manufacturer", "shipper")
         return is_company and " " not in key and singular(whole.removeprefix("the ").split()[0]) != singular(key)
 
     def _is_chance_likeness(self, key: str, name: str, whole: str) -> bool:

@@ -134,6 +134,10 @@ class Phrases(Rules):
     def _settle_part_of_speech(self, noun: Item) -> None:
         """ "What did Acme order" has a verb, and the "sale" of "sale by region" is sales."""
         sentence = self.sentence
+        amount = sentence.before(noun, Kind.NUMBER) if noun.lead in (["in"], ["of"]) else None
+        if amount and not amount.text[0].isalnum() and noun.word in ("purchases", "orders", "merchandise", "goods"):
+            sentence.items.remove(noun)  # "over $500 in purchases"
+            return
         buyer = sentence.before(noun, Kind.VALUE)
         if noun.word in ("order", "purchase") and buyer and buyer.follows("did", "does") and not noun.lead:
             noun.kind, noun.text = Kind.BUY, "buy"

@@ -27,7 +27,8 @@ _SOFT = (
     Kind.WEEKDAY,
     Kind.PLACE,
 )
-_BEFORE_A_NOUN = (*MARKERS, Kind.NUMBER, Kind.NOUN, Kind.AND, Kind.AVERAGE, Kind.HOW_MANY, Kind.DISTINCT, Kind.VALUE)
+_MODIFIERS = (Kind.NUMBER, Kind.NOUN, Kind.AVERAGE, Kind.DISTINCT, Kind.VALUE, Kind.TRAILER)
+_BEFORE_A_NOUN = (*MARKERS, *_MODIFIERS, Kind.AND, Kind.HOW_MANY)
 _BEFORE_A_GROUP = (*MARKERS, Kind.NUMBER, Kind.AND, Kind.EXCEPT)
 _AUXILIARY = re.compile(r"\b(?:did|do|does)\b", re.IGNORECASE)
 _OPEN = (Kind.UNKNOWN, Kind.TRAILER)  # words that take their meaning from the data

@@ -22,7 +22,7 @@ from salesagent.semantics.model import Inferred
 _FURTHER_FACTS = {
     "refunds": "return refund",
     "target": "target budget quota goal",
-    "payments": "payment",
+    "payments": "payment tender",
     "stock": "inventory stock",
     "open_demand": "demand backlog backorder",
 }
@@ -148,6 +148,7 @@ class _Assembly:
         self._attach(place, f"{_FURTHER_FACTS[kind]} returned refunded paid")
         if main:
             synonyms = [" ".join(place.words)] * (len(place.words) > 1 and kind != "refunds")
+            synonyms += ["tendered"] * ("tender" in place.words)
             metrics.add_sum(
                 kind, place, Amount.of(main), unit="number" if kind in _COUNTED else "money", synonyms=synonyms
             )
@@ -169,7 +170,7 @@ class _Assembly:
         linked = {name for link in star.joins.links(place.table) for name in link.columns}
         joined = [item for item in place.fields if item.column.name in linked]
         for candidate in sale_columns.of_sale_table(
-            place, joined, "payment" if "payment" in place.words else place.words[0]
+            place, joined, "payment" if {"payment", "tender"} & set(place.words) else place.words[0]
         ):
             twins = [other for other in self._candidates if other.base == candidate.base and not other.is_side]
             if len(twins) == 1 and not twins[0].dimension.key and not sale_tables:

@@ -81,7 +81,7 @@ class Joins:
 
     def attach(self, other: Place, places: list[Place]) -> list[Place]:
         """Join a further fact to the places that it refers to, and return those."""
-        reached, is_payment = [], other.words[-1] == "payment"
+        reached, is_payment = [], other.words[-1] in ("payment", "tender")
         for link in self.links(other.table):
             target = next((place for place in places if place.table is link.table and not place.alias), None)
             if target and target not in reached and not target.parts:

@@ -20,6 +20,7 @@ _UNITS = [
         minute
         night
         pallet
+        pax passenger traveller traveler
     """.strip().splitlines()
 ]
 # With any other word, as in bottle_litres or gross_tonnes, it may be of one unit, or include the lorry.

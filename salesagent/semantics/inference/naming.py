@@ -46,7 +46,7 @@ THINGS = ("customer", "rep", "product", "store", "supplier")
 
 @cache
 def plain_words(name: str) -> tuple[str, ...]:
-    name = re.sub(r"(?<=[a-z]{4})\d(?=Id$)", "", name)  # Product2Id
+    name = re.sub(r"(?<=[a-z]{4})\d(?=Id$)|__c$", "", name)  # Product2Id, and a CRM's mark on a custom field
     name = re.sub(
         r"^(str|txt|cur|dbl|sng|lng|int|dtm|dat|bln|byt)(?=[A-Z][A-Za-z])", "", name
     )  # as Access users mark types

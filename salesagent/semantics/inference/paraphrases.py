@@ -56,8 +56,9 @@ def _as_amount(words: Words, *, has_quantity: bool) -> Words:
         return words
     if own and set(own) <= _IN_MONEY - {"net", "gross"}:
         return ("amount", *words)
+    head = next((word for word in reversed(own) if word not in _IN_MONEY | {"before", "after"}), None)
     is_of_a_unit = has_quantity and set(words) <= {"fee", "charge"}
-    return words if is_of_a_unit else tuple("amount" if word in _CHARGES else word for word in words)
+    return words if is_of_a_unit or head not in _CHARGES else tuple("amount" if w == head else w for w in words)
 
 
 def _without_tax_remark(words: Words) -> Words:

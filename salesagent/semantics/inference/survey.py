@@ -204,7 +204,9 @@ class Place:
         ]
         if ("line", "item", "price") in names and ("name",) in names:
             names = [_IN_A_SHOP_EXPORT.get(words, words) for words in names]
-        names = in_the_usual_words(without_prefix(names, self.table.name))
+        names = without_prefix(names, self.table.name)
+        if concept_of(table_words(self.table.name)) not in ("customer", "rep"):  # whose income is their own
+            names = in_the_usual_words(names)
         return [Field(self, column, words) for column, words in zip(columns, names, strict=True)]
 
     @property
