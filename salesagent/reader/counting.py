@@ -157,7 +157,7 @@ class Counting(Rules):
                 and (vocabulary.is_of_goods(value.value) or self._is_what_was_sold(value))
                 and vocabulary.metric("units")
             ):
-                asking.kind, asking.value = Kind.METRIC, vocabulary.metric("units")  # "how many Teslas"
+                self._count_goods(asking)
             return
         if counted.kind is Kind.NOUN and self._is_sold_as_units(counted):
             counted.kind, counted.value = Kind.METRIC, vocabulary.metric("units")
@@ -179,6 +179,15 @@ class Counting(Rules):
             sentence.absorb(asking, into=counted)  # "by number of orders"
         elif sentence.place(asking) < sentence.place(counted):
             counted.lead = asking.lead + counted.lead
+
+    def _count_goods(self, asking: Item) -> None:
+        """ "How many Teslas" are units, but "how many call-outs" are not their hours, nor "how many hams" kilos."""
+        vocabulary = self.vocabulary
+        units = vocabulary.metric("units")
+        if units in map(vocabulary.metric, ("hours", "days", "minutes")):
+            units = vocabulary.metric("orders")
+        if units and units != vocabulary.metric("weight"):
+            asking.kind, asking.value = Kind.METRIC, units
 
     def _is_about_selling(self) -> bool:
         """As "how many oil changes did we do" is, and "how many tents do we have" is not."""

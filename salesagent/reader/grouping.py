@@ -84,6 +84,8 @@ class Grouping(Rules):
         by = sentence.before(opening, Kind.BY) if (opening := self._opening(noun)) is not noun else None
         if by and by.word == "by" and sentence.before(by, *VERBS):  # "bought by Gold customers"
             return False
+        if sentence.fillers_after(noun)[:1] == ["wise"]:
+            return True
         if sentence.before(noun, Kind.EACH):
             return False  # "revenue for each, on orders in May"
         if sentence.before(noun, *MARKERS, skip=_MODIFIERS) or noun.lead[-1:] == ["what"]:

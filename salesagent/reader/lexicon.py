@@ -158,6 +158,12 @@ class Lexicon:
         """Whether the database is named for it, as feedmill.db is for feed."""
         return len(word) > 3 and word not in ORDINARY and word in self._title
 
+    def is_done_in_every_sale(self, verb: str) -> bool:
+        """Whether the business, its products or its orders are named for it."""
+        named = (*self.dimension("product"), *self.dimension("order"))
+        nouns = {word for name in named for phrase in self._phrases_for(name) for word in phrase.split()}
+        return self.is_the_trade(_root(verb)) or _root(verb) in map(_root, nouns)
+
     def is_sold_in(self, container: str) -> bool:
         names = " ".join([*self.semantics.dimensions, *(table.name.lower() for table in self._tables)])
         return any(goods in names for goods in SOLD_IN.get(container, []))

@@ -46,7 +46,9 @@ class Measures(Rules):
             return
         if paid := sentence.fillers & {"receive", "received", "collect", "collected"}:
             raise NotUnderstood(f'I could not tell what to measure: "{min(paid)}" may mean sales or payments.')
-        if not (money or asks_amount or verbs or self._implies_revenue()):
+        is_charged = {"what", "we"} <= sentence.fillers and sentence.fillers & {"charge", "charged"}
+        is_charged = is_charged and any(self.vocabulary.is_a(list(i.value), "customer") for i in self._values())
+        if not (money or asks_amount or verbs or is_charged or self._implies_revenue()):
             raise NotUnderstood("I could not tell what to measure.")
         draft.metrics = [[draft.thresholds[0].metric] if draft.thresholds else self.vocabulary.revenue()]
         if not (money or asks_amount or draft.thresholds) and any(map(self._counts_what_was_sold, verbs)):
@@ -58,6 +60,9 @@ class Measures(Rules):
         if asks_what and (products := self.vocabulary.dimension("product")):  # "What did Acme buy?"
             sentence.items.append(Item(Kind.NOUN, "products", products, used=True))
             draft.groups.append(sentence.items[-1])
+
+    def _values(self) -> list[Item]:
+        return [item for item in self.sentence.items if item.kind is Kind.VALUE]
 
     def _counts_what_was_sold(self, verb: Item) -> bool:
         """ "Helmets sold since May" asks how many."""

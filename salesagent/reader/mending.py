@@ -68,6 +68,8 @@ class Mender:
         may_be_slip = word not in CONTAINERS and not self._tagger.names.is_in_some_name(word)  # Marc is not March
         if self._adds_nothing(index):
             self._mended[index] = (1, Kind.FILLER, None)
+        elif index and tokens[index - 1].key == "we" and self._as_the_work_done(index):
+            return
         elif self._vocabulary.is_the_trade(word) and self._tokens[index].text.islower():
             self._as_all_goods(index)
         elif may_be_slip and self._as_slip(index):
@@ -117,6 +119,16 @@ class Mender:
             meant[_MOST_SHOWN - 1 :] = ["the others of that kind"]
         self.liberties.append(f'"{self._tagger.typed(start, end)}" as {listing(meant)}')
         self._mended[start] = (end - start, Kind.VALUE, matches)
+
+    def _as_the_work_done(self, index: int) -> bool:
+        """What "we crutch" is the Crutching, and what "we treat" is sold, where each sale has a treatment."""
+        word = self._tokens[index].key
+        doing = f"{word.removesuffix('ed').removesuffix('e')}ing"
+        if matches := self._tagger.names.exactly(doing, doing):
+            self._take(index, index + 1, matches)
+        elif self._vocabulary.is_done_in_every_sale(word):
+            self._mended[index] = (1, Kind.SELL, None)
+        return index in self._mended
 
     def _as_all_goods(self, index: int) -> None:
         """In "party games" and "which game". By itself it may be only a part of what the business sells."""

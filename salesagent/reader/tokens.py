@@ -20,6 +20,7 @@ _TOKEN = re.compile(
 )
 _NUMBER = re.compile(r"[$€£]?(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?([km]?)")
 _SCALES = {"": 1, "k": 1_000, "thousand": 1_000, "grand": 1_000, "m": 1_000_000, "million": 1_000_000}
+_SCALES |= {"lakh": 100_000, "lakhs": 100_000, "crore": 10_000_000, "crores": 10_000_000}
 
 
 @dataclass(frozen=True)

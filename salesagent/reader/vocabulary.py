@@ -13,7 +13,8 @@ from salesagent.semantics.layer import SemanticLayer
 from salesagent.spelling import name_words
 
 _UNTAXED = re.compile(
-    r"\b(?:netto\w*|untaxed|sub ?total|net (?:amount|total|sales)|(?:ex|excl|excluding|before) (?:tax|vat|gst))\b"
+    r"\b(?:netto\w*|untaxed|taxable|sub ?total|net (?:amount|total|sales)"
+    r"|(?:ex|excl|excluding|before) (?:tax|vat|gst))\b"
 )
 _SHIPPING_DATE = re.compile(r"(?:ship|dispatch|despatch)\w* ?(?:date|dt|at|on)\b|date ship")
 

@@ -67,6 +67,8 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(dollars|amount|total) discounted\b", r"\1 discounts"),
     (r"(\bhow much [\w ]+) discounted\b", r"\1 gave discounts"),
     (r"\bupto\b", "up to"),
+    (r"\b(?!other|like)(\w{3,})wise\b", r"\1 wise"),
+    (r"\b(earn|earned|make|made) out of\b", r"\1 from"),
     (r"\bstill (?=open|outstanding|unpaid|pending|awaiting|overdue)", ""),
     (r"\bhow many more or (?:fewer|less)\b", "change in number of"),
     (r"\b(by (?:month|quarter|year|week)) (?:booked|sold)\b", r"\1"),

@@ -72,9 +72,10 @@ def is_before_tax(star: Star) -> bool:
     with_tax = [other for other in star.money.others if other.name.endswith(("including_vat", "including_tax"))]
     if revenue.sample and any(sum(filter(None, revenue.sample)) < sum(filter(None, a.sample)) for a in with_tax):
         return True
-    totals = totals_of(whole) + list(
-        filter(None, (read_numbers(f) for f in whole.fields if f.words == ("total", "due")))
-    )
+    due = (read_numbers(item) for item in whole.fields if item.words == ("total", "due"))
+    totals = totals_of(whole) + list(filter(None, due))
+    if not totals and not with_role(star.fact, "amount") and any(map(tax_rate_of, star.sale_tables)):
+        return not any(item.has("inc incl including gross") for item in with_role(star.fact, "price"))
     if star.header and any(_comes_to_when_taxed(star, revenue, total) for total in totals):
         return True
     taxes = [item for place in star.sale_tables for item in _taxes_in(place)]

@@ -94,4 +94,6 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         # An item_code refers to the item's code sooner than to its id.
         keys = sorted(own_keys(other), key=lambda key: key.words[-1:] != item.words[-1:])
         return [(2 + names_it, key) for key in dict.fromkeys(filter(None, [twin, *keys[:2]]))]
-    return [(1, twin)] if twin and item.is_key and twin is other.fields[0] and not primary_key else []
+    is_its_number = twin and twin.column.kind == "text" and len(stem) == 1 and stem[0] in other.words
+    is_first = twin is other.fields[0] and not primary_key
+    return [(1, twin)] if twin and item.is_key and (is_first or is_its_number) else []

@@ -4,7 +4,7 @@ from salesagent.database.dialect import words as word_set
 
 _ALSO_WRITTEN = """
 quantity: qty qt quan quant menge anzahl stueck stuck cantidad quantite qte quantidade qtd qtde quantita qta
-quantity: aantal antal ilosc unidade unites
+quantity: nos aantal antal ilosc unidade unites
 amount: amt betrag importe monto montant valor importo bedrag belopp belob kwota
 price: prc pr px preis precio prix preco prezzo prijs pris cena
 unit: unitario unitaire einzel stuks eenheids
@@ -17,7 +17,7 @@ invoice: inv invc rechnung rechnungen rechnungs factura facture fatura fattura f
 transaction: txn trx trans tran tx
 line: ln lin position positionen linea ligne riga righe regel regels linha zeile pozycje
 detail: dtl det detalle dettaglio dettagli detalhe
-header: hdr head kopf cabecera entete testata
+header: hdr kopf cabecera entete testata
 customer: debtor cust cus kunde kunden cliente clienti klant klanten debitor debiteur kund kunder klient klienci
 product: prod prd produkt produkte artikel producto produit produto prodotto prodotti articulo articolo articoli artigo
 product: plu artikelen producten produkter produkty waren
@@ -85,6 +85,9 @@ payment: pmt pymt zahlung zahlungen pago paiement pagamento pagamenti betaling b
 return: devolucion devolucione retoure retouren retour devolucao devolucoe reso resi
 target: meta objetivo objectif ziel ziele obiettivo obiettivi
 ticket: tkt
+hour: hrs
+carton: ctn
+inr: rs
 calendar: cal
 charge: chg
 weight: wgt wt
@@ -117,7 +120,7 @@ KNOWN = frozenset(CANONICAL.values()) | word_set("""
 """)
 # For splitting names that are written as one word, such as QUANTITYORDERED.
 _SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue goods charge tonne mst hdr dtl"
-_SHORT_PIECES += " wgt lbs menu pay sls supply"
+_SHORT_PIECES += " job head wgt lbs menu pay sls supply"
 _NOT_COMPOUNDS = "support"  # not supp and ort
 PIECES = KNOWN | {word for word in CANONICAL if len(word) > 3} | word_set(f"{_SHORT_PIECES} {_NOT_COMPOUNDS}")
 PHRASES = {
@@ -129,6 +132,7 @@ PHRASES = {
     "country region code": "country code",
     "sell to": "",
     "how many": "quantity",
+    "per number": "per unit",
     "mw st": "tax",
     "rrp": "retail price",
     "wsp": "trade price",

@@ -10,13 +10,13 @@ from salesagent.semantics.inference.flags import is_set, is_yes_or_no
 from salesagent.semantics.inference.naming import THINGS, concept_of
 from salesagent.semantics.inference.numbers import first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.quantities import may_count_units
-from salesagent.semantics.inference.roles import role_of, with_role
+from salesagent.semantics.inference.roles import TAX_PARTS, role_of, with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import Inferred, Metric
 from salesagent.spelling import plural, unused_name
 
-_KINDS_OF_EXTRA = {"shipping": "shipping freight ship postage delivery", "tax": "tax vat", "profit": "profit"}
+_KINDS_OF_EXTRA = {"shipping": "shipping freight ship postage delivery courier", "tax": "tax vat", "profit": "profit"}
 _PLAIN_COUNT = word_set(
     "quantity unit sold count number of total ordered shipped line item product order sale invoice net"
 )
@@ -61,6 +61,7 @@ class Metrics:
             )
         for item in (item for place in self._star.sale_tables for item in place.fields):
             self._add_extra(item)
+        self._add_up_taxes()
         self._note_what_revenue_leaves_out()
         if money.cost:
             self.add_sum("cost", fact, money.cost)
@@ -114,6 +115,17 @@ class Metrics:
 
     def _is_of_the_row(self, item: Field) -> bool:
         return bool(self._star.header) or not sales.is_of_the_order(item, self._star.order)
+
+    def _add_up_taxes(self) -> None:
+        """Where a sale bears several, as in India and Canada, the tax is all of them."""
+        known = self._found.metrics
+        if parts := [name for name in TAX_PARTS.split() if name in known]:
+            if "tax" in known and "gst" not in str(known["tax"].sum).lower():
+                return
+            if "tax" in known:
+                known["gst"] = known.pop("tax")
+                parts.insert(0, "gst")
+            self.add("tax", formula=" + ".join(parts), unit="money")
 
     def _add_extra(self, item: Field) -> None:
         """Shipping, tax and the like."""

@@ -7,7 +7,7 @@ from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.lexicon import CANONICAL, KNOWN, PHRASES, PIECES, TABLE_AFFIXES
 from salesagent.spelling import name_words, simplify, singular
 
-_ENDINGS = "description master name type code category group status country state price".split()
+_ENDINGS = "description master name type code category group status country state price cost".split()
 _NO_LINES = re.compile(r"(air|base|dead|disci|gaso|guide|head|hot|off|on|out|pipe|time|under|land|help|product)p?line")
 _ENDS_IN_ID_ANYWAY = re.compile(r".*(aid|oid|uid|lid|pid|cid|brid|grid|chid|mid|vid)|.{0,2}id")
 
@@ -66,6 +66,7 @@ def plain_words(name: str) -> tuple[str, ...]:
 
 def table_words(name: str) -> tuple[str, ...]:
     found = plain_words(re.sub(r"^.+\$(?=.)|(?<=[a-z]{4})\d$", "", name))  # Acme Ltd$Item, and Product2
+    found = tuple("header" if word == "head" else word for word in found)
     own = tuple(dict.fromkeys(word for word in found if word not in TABLE_AFFIXES)) or found
     # The crm_ of crm_teams names a module.
     has_prefix = len(own) > 1 and len(own[0]) <= 3 and own[0] not in KNOWN | {"rep", "web", "pos", "car", "job", "po"}

@@ -75,8 +75,8 @@ def _names_of_an_order(star: Star, order: Field) -> list[str]:
     names = {" ".join(words) for words in titles if concept_of(words) not in THINGS}
     # The "hire" of hire_contracts, the "job" of a job_date, and the rental that a payment is for.
     parts = {word for words in titles if words[1:] for word in words}
-    parts |= {w for item in place.fields for w in item.words if is_a_row_each and item.words[1:] and not item.is_key}
-    parts |= {p.words[-1] for p in star.places[:5] if p.words[-1] in PIECES_OF_BUSINESS and is_a_row_each}
+    nearby = [*(item.words for item in place.fields if item.words[1:]), *(p.words[-1:] for p in star.places[:5])]
+    parts |= {word for words in nearby for word in words if word in PIECES_OF_BUSINESS and is_a_row_each}
     parts = {
         word for word in parts if word in PIECES_OF_BUSINESS or (word in place.words and not is_understood((word,)))
     }

@@ -13,7 +13,7 @@ _CHARGES = word_set("fee charge rent premium billing taking tuition income bille
 _MONEY = word_set("amount price total subtotal revenue value rate")
 _NOT_THE_SALE = word_set("""
     tax vat discount cost shipping ship freight delivery postage commission tip refund deposit late cancellation admin
-    card platform processing transaction handling service booking annual monthly percent type date name code id
+    courier card platform processing transaction handling service booking annual monthly percent type date name code id
 """)
 _BOUGHT = word_set("bought buy purchase purchased")
 _NO_WARES = word_set("month year order customer annum cent")

@@ -82,10 +82,12 @@ class Parties:
         free = [p for p in self._lookups if not (p.concept or p is product or p.words[-1] in _NOT_THINGS)]
         parties = [place for place in free if place.parent is order]
         if not (self._has_header or order.words[-1] in DEALS):  # there, a few restaurants would be the business's own
-            parties = [p for p in parties if _rows(p) > _MOST_OWN_SITES and not named]
+            parties = [p for p in parties if (_rows(p) > _MOST_OWN_SITES or _is_looked_after(p)) and not named]
         if not (named or parties):  # a shop that is given credit is not the business's own
             parties = [place for place in self._playing("store") if any(item.has("credit") for item in place.fields)]
-        addressed = [p for p in parties if p.words[-1] in PEOPLE or (_is_addressed(p) and not named)]
+        addressed = [
+            p for p in parties if p.words[-1] in PEOPLE or ((_is_addressed(p) or _is_looked_after(p)) and not named)
+        ]
         if not (addressed or named or any(concept_of(item.stem) == "customer" for item in order.fields)):
             addressed = [p for p in free if _is_a_long_list_of_names(p) and not (product and product in p.lineage())]
             addressed = [p for p in addressed if p.parent is order or (p.parent and p.parent.parent is order)]
@@ -107,6 +109,7 @@ class Parties:
         priced = [place for place in unnamed if with_role(place, "price") or with_role(place, "cost")]
         # The one other table of things that a sale refers to is what was sold.
         things = [p for p in unnamed if not p.alias and _NOT_THINGS.isdisjoint([p.words[-1], *p.role[-1:]])]
+        things = [place for place in things if not _is_looked_after(place)]
         named = [place for place in direct if place.concept == "product"]
         # A subscription is not what was sold, but its plan is.
         further = [
@@ -123,7 +126,7 @@ class Parties:
 def master_of(place: Place, lookups: list[Place], *, is_product: bool) -> Place | None:
     """The table that this one is a variant or a role of, or that holds its names."""
     children = [other for other in lookups if other.parent is place and label_of(other.fields, other.words)]
-    kin = {*place.words, *(PEOPLE | {"employee"} if place.concept in THINGS else ())}
+    kin = {*place.words, *(PEOPLE | {"employee"} if place.concept in THINGS and place.concept != "store" else ())}
     if is_product:
         kin = {*place.words, "template", "parent", "product", "style", *WARES}
         kin |= {"type"} if any(item.has("size") for item in place.fields) else set()  # each size of a pizza_type
@@ -142,6 +145,13 @@ def _rows(place: Place) -> int:
 
 def _is_addressed(place: Place) -> bool:
     return any(item.has("city country email address credit") for item in place.fields)
+
+
+def _is_looked_after(place: Place) -> bool:
+    """By a rep, or with credit, as only a customer is."""
+    return any(
+        (concept_of(item.stem) == "rep" and not item.has("owner")) or item.has("credit") for item in place.fields
+    )
 
 
 def _holds_people(place: Place) -> bool:

@@ -5,10 +5,11 @@ from statistics import median
 
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.numbers import Numbers, first_numbers
-from salesagent.semantics.inference.roles import with_role
+from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.survey import Field, Place
 
 _ENOUGH_ROWS = 200
+_NO_PRICES = "date time day month year week hour at on line sequence weight age rating product customer order"
 
 
 def find_price(fact: Place) -> Numbers | None:
@@ -21,6 +22,13 @@ def find_price(fact: Place) -> Numbers | None:
         )
 
     return first_numbers(sorted(with_role(fact, "price"), key=unlikelihood))
+
+
+def may_hold_a_price(fact: Place, quantity: Numbers | None) -> bool:
+    """Whether some column that is not understood has many different numbers. The list price would then be a guess."""
+    plain = (f for f in fact.fields if f.column.kind == "number" and not role_of(f) and not f.has(_NO_PRICES))
+    plain = (f for f in plain if not (f.is_key or (quantity and quantity.field is f)))
+    return any(f.variety < 1 and len(set(f.values)) > 12 for f in plain)
 
 
 def is_for_the_line(price: Numbers, quantity: Numbers) -> bool:

@@ -67,7 +67,7 @@ def may_count_units(fact: Place) -> bool:
 def time_charged(fact: Place, price: Numbers | None) -> Numbers | None:
     """The hours beside an hourly rate, or the days beside a price per day."""
     units = [_UNIT_OF_RATE[word] for word in (price.field.words if price else ()) if word in _UNIT_OF_RATE]
-    units = units or (["hour", "day"] if price and price.field.words[-1:] == ("rate",) else [])
+    units = units or (["hour", "day"] if price and price.field.has("rate") and not price.field.has("per") else [])
     spans = [
         f for f in fact.fields if f.has(" ".join(units)) and f.column.kind == "number" and not f.has("rate price cost")
     ]
@@ -108,7 +108,7 @@ def _are_of_kinds(named: list[Numbers]) -> bool:
 
 def _unnamed(fact: Place, price: Numbers | None) -> Numbers | None:
     """A price for each of something implies a count of it: the one column of small whole numbers."""
-    if not (price and price.field.has("unit each per")):
+    if not (price and price.field.has("unit each per rate")):
         return None
     counts = _counts(fact)
     return counts[0] if len(counts) == 1 else None

@@ -7,7 +7,7 @@ from statistics import median
 from salesagent.semantics.inference.amounts import Amount, Sample, product
 from salesagent.semantics.inference.discounts import Discount, is_named_as_rate, read_discount, unnamed_rates
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
-from salesagent.semantics.inference.prices import find_price, is_for_the_line, spread
+from salesagent.semantics.inference.prices import find_price, is_for_the_line, may_hold_a_price, spread
 from salesagent.semantics.inference.quantities import (
     charged_for,
     find_quantity,
@@ -126,7 +126,7 @@ class MoneyFinder:
     def _gross(self, *, use_catalogue: bool) -> Amount | None:
         if self._price:
             return self._extended(self._price)
-        listed = self._listed_price() if use_catalogue else None
+        listed = self._listed_price() if use_catalogue and not may_hold_a_price(self._fact, self._quantity) else None
         if not listed or not (self._quantity or (self._header and not may_count_units(self._fact))):
             return None
         unsure = "the sales hold no price, so the product's is used"

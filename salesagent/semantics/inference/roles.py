@@ -1,5 +1,6 @@
 """What a numeric column is for, going by its name."""
 
+from statistics import median
 from typing import Literal
 
 from salesagent.database.dialect import words as word_set
@@ -9,7 +10,12 @@ from salesagent.spelling import name_words, plural
 
 Role = Literal["quantity", "price", "discount", "cost", "amount", "extra"]
 
-EXTRAS = "shipping freight postage tax vat fee commission tip refund profit"
+TAX_PARTS = "cgst sgst igst pst qst"
+EXTRAS = f"shipping freight postage tax vat fee commission tip refund profit {TAX_PARTS}"
+_OTHER_RATES = (
+    "discount exchange fx currency conversion interest margin markup return churn growth win fill pay wage cost "
+    "percent occupancy utilization utilisation click bounce duty"
+)
 _OTHER_QUANTITIES = word_set("unit volume piece seat pax guest passenger traveller traveler ticket night license case")
 _PACKAGES = word_set("pair bottle box carton bag keg dozen copy roll crate tray")
 _LEFT_THE_SHELF = (("sold",), ("shipped",), ("ordered",), ("purchased",), ("delivered",), ("booked",))
@@ -51,7 +57,7 @@ def role_of(item: Field) -> Role | None:
         return None if item.has("stock hand per return returned reorder available min max") else "quantity"
     is_whole = item.has("total extended line subtotal") and not item.has("unit each item per")
     is_price = item.has("price fare") or item.words == ("rate",) or (item.has("unit") and item.has("amount value rate"))
-    if _is_fee_for_the_ware(item):
+    if _is_fee_for_the_ware(item) or _is_the_rate_charged(item):
         return "price"
     if is_price and not is_whole:
         return "price" if not item.has(EXTRAS) or item.has(_ABOUT_TAX) else "extra"
@@ -59,7 +65,10 @@ def role_of(item: Field) -> Role | None:
         return "extra"
     if item.has("percent rate ratio average avg per"):
         return None
-    is_carriage = item.words[:1] in (("ship",), ("delivery",)) and item.words[1:] in (("amount",), ("charge",))
+    is_carriage = item.words[:1] in (("ship",), ("delivery",), ("courier",)) and item.words[1:] in (
+        ("amount",),
+        ("charge",),
+    )
     if is_carriage or (item.has(EXTRAS) and not item.has(_ABOUT_TAX)):
         return "extra"
     return "amount" if amount_rank(item) else None
@@ -77,13 +86,24 @@ def _is_fee_for_the_ware(item: Field) -> bool:
     if not item.has("fee charge rate") or item.has(f"{EXTRAS.replace('fee', '')} discount exchange"):
         return False
     is_unpriced = not any(other.has("price") for other in item.place.fields)
-    is_bare = set(item.words) - {"standard", "unit", "list", "hourly", "daily", "day", "nightly"} <= {
+    is_bare = set(item.words) - {"standard", "base", "unit", "list", "hourly", "daily", "day", "nightly"} <= {
         "fee",
         "charge",
         "rate",
     }
     has_count = any(other.has("quantity") for other in item.place.fields)
     return is_unpriced and (item.has("per") or (is_bare and (has_count or len(item.words) > 1)))
+
+
+def _is_the_rate_charged(item: Field) -> bool:
+    """A client_rate or a rate_usd, where nothing else is a price, and the rate is no share of anything."""
+    words = [word for word in item.words if word not in CURRENCY_WORDS]
+    if words[-1:] != ["rate"] or item.has(f"{EXTRAS} {_OTHER_RATES}") or item.column.kind != "number":
+        return False
+    others = (other for other in item.place.fields if other is not item and not other.has(f"{EXTRAS} {_OTHER_RATES}"))
+    is_alone = not any(other.has("price rate") for other in others)
+    sizes = [abs(float(value)) for value in item.values if not isinstance(value, str)] if is_alone else []
+    return bool(sizes) and median(sizes) > 1
 
 
 def _is_other_quantity(item: Field) -> bool:
