@@ -46,9 +46,7 @@ class Measures(Rules):
             return
         if paid := sentence.fillers & {"receive", "received", "collect", "collected"}:
             raise NotUnderstood(f'I could not tell what to measure: "{min(paid)}" may mean sales or payments.')
-        is_charged = {"what", "we"} <= sentence.fillers and sentence.fillers & {"charge", "charged"}
-        is_charged = is_charged and any(self.vocabulary.is_a(list(i.value), "customer") for i in self._values())
-        if not (money or asks_amount or verbs or is_charged or self._implies_revenue()):
+        if not (money or asks_amount or verbs or self._asks_what_one_was_charged() or self._implies_revenue()):
             raise NotUnderstood("I could not tell what to measure.")
         draft.metrics = [[draft.thresholds[0].metric] if draft.thresholds else self.vocabulary.revenue()]
         if not (money or asks_amount or draft.thresholds) and any(map(self._counts_what_was_sold, verbs)):
@@ -61,8 +59,11 @@ class Measures(Rules):
             sentence.items.append(Item(Kind.NOUN, "products", products, used=True))
             draft.groups.append(sentence.items[-1])
 
-    def _values(self) -> list[Item]:
-        return [item for item in self.sentence.items if item.kind is Kind.VALUE]
+    def _asks_what_one_was_charged(self) -> bool:
+        """What we charge for a product is its price."""
+        fillers, values = self.sentence.fillers, [item for item in self.sentence.items if item.kind is Kind.VALUE]
+        is_of_customers = bool(values) and all(self.vocabulary.is_a(list(item.value), "customer") for item in values)
+        return is_of_customers and {"what", "we"} <= fillers and not fillers.isdisjoint({"charge", "charged"})
 
     def _counts_what_was_sold(self, verb: Item) -> bool:
         """ "Helmets sold since May" asks how many."""

@@ -120,7 +120,9 @@ class Parties:
         ]
         wares = [place for place in things if place.words[-1] in WARES and place.words[-1] not in ("vehicle", "car")]
         only = next((found for found in (things, wares) if len(found) == 1), [])
-        return next(iter(named + priced + behind + only), None)
+        has_own = any(concept_of(f.words) == "product" and f.column.kind == "text" for f in self._fact.fields)
+        is_joined = any(concept_of(item.words) == "product" for place in direct for item in place.via)
+        return next(iter(named + priced + behind + only * (is_joined or not has_own)), None)
 
 
 def master_of(place: Place, lookups: list[Place], *, is_product: bool) -> Place | None:
@@ -148,9 +150,10 @@ def _is_addressed(place: Place) -> bool:
 
 
 def _is_looked_after(place: Place) -> bool:
-    """By a rep, or with credit, as only a customer is."""
+    """With a rep, credit or an industry, as only a customer is."""
     return any(
-        (concept_of(item.stem) == "rep" and not item.has("owner")) or item.has("credit") for item in place.fields
+        (concept_of(item.stem) == "rep" and not item.has("owner")) or item.has("credit industry")
+        for item in place.fields
     )
 
 
