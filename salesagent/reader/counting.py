@@ -109,6 +109,8 @@ class Counting(Rules):
         has_subject = sentence.has_before(noun, Kind.NOUN, Kind.WHO, Kind.GRAIN) or bool(self.draft.week_split)
         most = sentence.before(noun, Kind.TOP, skip=(Kind.DISTINCT, Kind.VALUE))
         if most and most.word in ("most", "fewest", "least"):
+            if not has_subject and sentence.has_before(most, Kind.WHICH) and sentence.before(most, *VERBS, Kind.VALUE):
+                raise unplaced([most, noun])  # whatever "which" asks for, it is not these
             return has_subject  # "the rep with the most customers"
         if number := sentence.before(noun, Kind.NUMBER, skip=(Kind.DISTINCT,)):
             return bool(sentence.before(number, Kind.OVER))  # "more than 5 orders"

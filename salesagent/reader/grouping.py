@@ -202,7 +202,7 @@ class Grouping(Rules):
         value = sentence.after(noun, Kind.VALUE)
         picks = clause if clause and clause.word not in ("spend", "buy", "pay", "place") else None
         picks = picks or (value if value and value.follows("with") else None)
-        is_placed = clause and clause.word == "placed" and self.vocabulary.is_a(noun.value, "order")
+        is_placed = clause and clause.word in ("placed", "ordered") and self.vocabulary.is_a(noun.value, "order")
         is_main_verb = clause and clause.kind is Kind.BUY and self._opening(noun).lead[-1:] in (["have"], ["has"])
         if is_placed or is_main_verb:  # "how much have UK customers spent"
             picks = None

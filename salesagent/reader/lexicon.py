@@ -24,9 +24,10 @@ from salesagent.spelling import name_words, phrase_key, plural, singular
 
 COUPONS = ("coupon", "voucher", "promo", "promotion", "discount")
 _READ_IN_PARTS = ("revenue before tax", "revenue before shipping")
-_PADDING = word_set("amount amt total value net ex excl vat tax cent usd eur gbp")
+_PADDING = word_set("amount amt total value net ex excl vat tax cent usd eur gbp before discount")
 _PER_UNIT = word_set("unit each per average avg list price rate percent pct gross")
 _SHORT_FOR = {"discounts": ("disc",), "cost": ("cst", "cogs")}
+_NAMED_WHERE_USED = {"GBP": ("vat",), "EUR": ("mwst", "ust", "tva", "btw", "iva"), "INR": ("cgst", "igst", "gstin")}
 _TITLES = ("pm", "am", "bu", "bdm")  # project manager, and so on
 _ATTRIBUTES = word_set("city color country lang state category subcategory industry gender channel region")
 _OWNERS = {"order", "sale", "product", "customer"}  # a word that many dimensions' names begin with tells nothing
@@ -61,6 +62,7 @@ class Lexicon:
     def _add_the_schemas_words(self, graph: JoinGraph) -> None:
         """People use the words of their own columns: "haulage" for the shipping that is read from one of that name."""
         for name, columns in self._columns.items():
+            columns = [words for words in columns if not _is_a_discount(words)] if name == "revenue" else columns
             if len(columns) == 1 and len(own := columns[0] - _PADDING) == 1 and not self._is_taken(word := min(own)):
                 self.metrics[word] = [name]
         for head, others in METRIC_SYNONYMS.items():
@@ -139,6 +141,7 @@ class Lexicon:
         found = found or [
             n for n in dimensions if n.count("_") and "".join(w[0] for w in n.split("_")) == word in _TITLES
         ]
+        found = found or [name for name in dimensions if len(name) > 2 and name == _skeleton(word)]  # drvr
         found = [name for name in found if not dimensions[name].only_when_named] or found
         # A tax category is not what is meant by a category, nor a shipment state by a state.
         return found if len(found) == 1 and word not in DIMENSION_SYNONYMS else []
@@ -164,6 +167,12 @@ class Lexicon:
         nouns = {word for name in named for phrase in self._phrases_for(name) for word in phrase.split()}
         return self.is_the_trade(_root(verb)) or _root(verb) in map(_root, nouns)
 
+    def may_be_in(self, currency: str) -> bool:
+        """Where the data names no currency: whether its columns are named as they are where that one is used."""
+        words = {"".join(name_words(column.name)) for table in self._tables for column in table.columns}
+        words |= {word for table in self._tables for column in table.columns for word in name_words(column.name)}
+        return not words.isdisjoint(_NAMED_WHERE_USED.get(currency, ()))
+
     def is_sold_in(self, container: str) -> bool:
         names = " ".join([*self.semantics.dimensions, *(table.name.lower() for table in self._tables)])
         return any(goods in names for goods in SOLD_IN.get(container, []))
@@ -183,9 +192,17 @@ def _columns_of(metric: Metric, graph: JoinGraph) -> list[set[str]]:
     return [set(map(singular, name_words(name))) for name in columns]
 
 
+def _is_a_discount(words: set[str]) -> bool:
+    return not {"discount", "disc"}.isdisjoint(words) and "before" not in words
+
+
+def _skeleton(word: str) -> str:
+    return re.sub(r"(?<=.)[aeiou]|(.)(?=\1)", "", word)
+
+
 def _root(word: str) -> str:
     """What "shipping", "shipped" and "shipments" share."""
-    return re.sub(r"(?<=\w{3})(?:(?<=(\w))\1)?(?:ment|ing|ed|er|e)$", "", singular(word))
+    return re.sub(r"(?<=\w{3})(?:(?<=(\w))\1)?(?:ment|ing|e?red|ed|ery|er|e)$", "", singular(word))
 
 
 def _phrases(

@@ -220,6 +220,10 @@ class Measures(Rules):
             may_be_a_rate = draft.metrics == [self.vocabulary.metric("discounts")] or self.sentence.has(Kind.GROWTH)
             if may_be_a_rate and not (fits or known):
                 draft.notes.append(f'I read "{item.text}" as an amount, and not a rate. The data names no currency.')
+            elif not (fits or known) and (self.vocabulary.may_be_in(item.value) or not item.word.isalpha()):
+                draft.notes.append(
+                    f'The data names no currency. I took it to be in "{item.text}", and converted nothing.'
+                )
             elif not fits:
                 raise NotUnderstood(f'I cannot convert currencies, and the amounts may not be in "{item.text}".')
         if not draft.metrics or any(self.vocabulary.is_money(options[0]) for options in draft.metrics):

@@ -68,7 +68,9 @@ class Mender:
         may_be_slip = word not in CONTAINERS and not self._tagger.names.is_in_some_name(word)  # Marc is not March
         if self._adds_nothing(index):
             self._mended[index] = (1, Kind.FILLER, None)
-        elif index and tokens[index - 1].key == "we" and self._as_the_work_done(index):
+        elif word in ("price", "priced") and self._follows_an_order(index):
+            self._mended[index] = (1, Kind.MONEY, None)  # "the average job price"
+        elif index and (tokens[index - 1].key == "we" or word.endswith("ed")) and self._as_the_work_done(index):
             return
         elif self._vocabulary.is_the_trade(word) and self._tokens[index].text.islower():
             self._as_all_goods(index)
@@ -120,11 +122,15 @@ class Mender:
         self.liberties.append(f'"{self._tagger.typed(start, end)}" as {listing(meant)}')
         self._mended[start] = (end - start, Kind.VALUE, matches)
 
+    def _follows_an_order(self, index: int) -> bool:
+        before = self._vocabulary.dimension(stem(self._tokens[index - 1].key)) if index else []
+        return self._vocabulary.is_a(before, "order") and self._tokens[index - 1].key not in ("sale", "purchase")
+
     def _as_the_work_done(self, index: int) -> bool:
         """What "we crutch" is the Crutching, and what "we treat" is sold, where each sale has a treatment."""
         word = self._tokens[index].key
         doing = f"{word.removesuffix('ed').removesuffix('e')}ing"
-        if matches := self._tagger.names.exactly(doing, doing):
+        if self._tokens[index - 1].key == "we" and (matches := self._tagger.names.exactly(doing, doing)):
             self._take(index, index + 1, matches)
         elif self._vocabulary.is_done_in_every_sale(word):
             self._mended[index] = (1, Kind.SELL, None)

@@ -219,7 +219,8 @@ class Tagger:
             # A column may be called "make" or "month". After "by" it is the column, if it is no grain.
             is_verb = keyword and keyword[0] in VERBS and after in (Kind.NOUN, Kind.VALUE)  # "did Acme make"
             is_verb = is_verb and (phrase != stem(phrase) or bool(_AUXILIARY.search(self.text, 0, tokens[0].start)))
-            is_column = nouns and after in _BEFORE_A_NOUN and not is_verb
+            is_sold = after is Kind.SELL and keyword and keyword[0] is Kind.FILLER  # "the best-selling cut"
+            is_column = nouns and (after in _BEFORE_A_NOUN or is_sold) and not is_verb
             if metrics and phrase == "pounds":  # where goods are weighed in them
                 keyword = None
             if keyword and not (nouns and keyword[0] is Kind.TRAILER) and not (is_column and keyword[0] in _SOFT):

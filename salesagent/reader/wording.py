@@ -21,6 +21,7 @@ _NOT_SINGLED_OUT = "".join(
 )
 _WEEKDAY = "|".join(WEEKDAY_NAMES)
 _FIGURE = "revenue|sales|orders|takings"
+_CARRIAGE = "shipping|freight|postage|haulage|carriage|delivery"
 _SEASON = "(?:spring|summer|autumn|fall|winter)"
 _MEETING_DAY = f"(?:{_WEEKDAY}|today|tomorrow|(?:this|next) (?:week|morning|afternoon))"
 
@@ -67,6 +68,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(dollars|amount|total) discounted\b", r"\1 discounts"),
     (r"(\bhow much [\w ]+) discounted\b", r"\1 gave discounts"),
     (r"\bupto\b", "up to"),
+    (r"\b(average|avg) charge(?= by\b)", r"\1 order value"),
     (r"\b(?!other|like)(\w{3,})wise\b", r"\1 wise"),
     (r"\b(earn|earned|make|made) out of\b", r"\1 from"),
     (r"\bstill (?=open|outstanding|unpaid|pending|awaiting|overdue)", ""),
@@ -77,7 +79,8 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
         r"\b(?:ex|excl|excluding|exclusive of|without|before|net of|pre)[ .-]+(?:sales )?(?:tax(?:es)?|vat|gst)\b",
         "before tax",
     ),
-    (r"\b(?:before|net of|exclusive of) (?=(?:shipping|freight|postage)\b)", "excluding "),
+    (rf"\b(?:before|net of|exclusive of) (?=(?:{_CARRIAGE})\b)", "excluding "),
+    (rf"\b(charged?) for (?=(?:{_CARRIAGE})\b)", r"\1 in "),
     # "Company sales" are ours, and "the company that spent most" is a customer.
     (
         rf"{_NOT_SINGLED_OUT}\bcompany(?:'s)? (?=revenue|sales|turnover|profit|total|perform|results|figures|numbers)",

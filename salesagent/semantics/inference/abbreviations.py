@@ -86,14 +86,9 @@ def _is_short_for(piece: str, word: str) -> bool:
 
 
 def own_prefix(table: str, names: Sequence[str]) -> str | None:
-    """The emp_ of every column of t_employer, which is not short for employee."""
+    """The emp_ of every column of t_employer, which says only which table it is in."""
     prefix, mark, _ = names[0].partition("_") if names else ("", "", "")
     is_everywhere = len(names) > 2 and all(name.startswith(f"{prefix}_") for name in names)
-    return prefix + mark if is_everywhere and stands_for(prefix, table) else None
-
-
-def stands_for(word: str, table: str) -> bool:
-    """Whether it is the start of a table's name that says something else than the word does by itself."""
-    full = name_words(table)[-1:]
-    is_its_start = bool(full) and len(word) == 3 and full[0].startswith(word.lower())
-    return is_its_start and plain_words(word) != plain_words(full[0]) and not is_understood(plain_words(full[0]))
+    letters = iter("".join(name_words(table)))
+    is_short_for_it = len(prefix) <= 3 and all(letter in letters for letter in prefix.lower())
+    return prefix + mark if is_everywhere and is_short_for_it else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import StatisticsError, correlation
 
 from salesagent.semantics.inference.numbers import Numbers
 
@@ -35,3 +36,11 @@ class Amount:
 
 def product(first: Sample, second: Sample) -> Sample:
     return [None if a is None or b is None else a * b for a, b in zip(first, second, strict=False)]
+
+
+def correlation_of(pairs: Sequence[tuple[float | None, float | None]]) -> float:
+    """Nothing goes with a constant."""
+    try:
+        return correlation([a or 0 for a, _ in pairs], [b or 0 for _, b in pairs])
+    except StatisticsError:
+        return 0

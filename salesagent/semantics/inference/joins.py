@@ -7,13 +7,13 @@ from functools import cache, cached_property
 
 from salesagent.database.catalog import Table
 from salesagent.semantics.inference import partners
-from salesagent.semantics.inference.abbreviations import stands_for
+from salesagent.semantics.inference.abbreviations import own_prefix
 from salesagent.semantics.inference.key_names import composite_key, may_refer, named_targets, numbers_a_ware, own_keys
 from salesagent.semantics.inference.naming import THINGS, concept_of
 from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey, has_same_columns
 from salesagent.semantics.model import Join
-from salesagent.spelling import name_words, unused_name
+from salesagent.spelling import unused_name
 
 _DEEPEST = 5
 _MOST_SEARCHED_BY_VALUE = 30  # tables, each of which has to be sampled
@@ -103,8 +103,8 @@ class Joins:
     def _follow(self, place: Place, link: Link, places: list[Place]) -> Place:
         via = place.all_named(link.columns)
         target = Place(self._survey, link.table, role=via[-1].stem, parent=place, via=via)
-        is_its_name = any(stands_for(word, link.table.name) for word in name_words(via[-1].column.name))
-        if is_its_name:
+        prefix = own_prefix(link.table.name, [column.name for column in link.table.visible_columns])
+        if prefix and f"_{via[-1].column.name}".endswith(f"_{link.target_columns[-1]}"):  # enr_emp_id, to emp_id
             target.role = target.words
         if via[1:] and not link.is_declared:
             target.role = ()

@@ -85,6 +85,9 @@ payment: pmt pymt zahlung zahlungen pago paiement pagamento pagamenti betaling b
 return: devolucion devolucione retoure retouren retour devolucao devolucoe reso resi
 target: meta objetivo objectif ziel ziele obiettivo obiettivi
 ticket: tkt
+gallon: gal gals
+delivery: deliv dlv
+rep: csr
 hour: hrs
 carton: ctn
 inr: rs
@@ -120,7 +123,7 @@ KNOWN = frozenset(CANONICAL.values()) | word_set("""
 """)
 # For splitting names that are written as one word, such as QUANTITYORDERED.
 _SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue goods charge tonne mst hdr dtl"
-_SHORT_PIECES += " job head wgt lbs menu pay sls supply"
+_SHORT_PIECES += " ex inc gst vat job head wgt lbs menu pay sls supply"
 _NOT_COMPOUNDS = "support"  # not supp and ort
 PIECES = KNOWN | {word for word in CANONICAL if len(word) > 3} | word_set(f"{_SHORT_PIECES} {_NOT_COMPOUNDS}")
 PHRASES = {

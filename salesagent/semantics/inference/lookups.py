@@ -64,6 +64,8 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
         name = "product"
     if label and label[0] == place.key[0].sql and place.role and place.role != place.words and not concept:
         name = " ".join(place.role)  # the showroom of showroom_leases
+    if place.alias and place.role and not (concept or is_understood(place.role) or place.role == place.words):
+        name = " ".join(place.role)  # the fitter, beside the one of the same crew who sold it
     if label or concept in THINGS or place.words == ("patient",):
         yield _itself(place, titled, label, name, concept)
     if own in GEOGRAPHY | {"address", "location", "geography"}:  # the city of an address is the customer's

@@ -1,7 +1,9 @@
 """Further columns that add up over the sales, such as litres or a marketing spend, and what people call them."""
 
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference.naming import CURRENCY_WORDS, concept_of
+from salesagent.semantics.inference.amounts import Amount, correlation_of
+from salesagent.semantics.inference.naming import CURRENCY_WORDS, concept_of, is_understood
+from salesagent.semantics.inference.numbers import read_numbers
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.survey import Field
 from salesagent.spelling import name_words, plural, singular
@@ -45,6 +47,14 @@ def names_of_measure(item: Field) -> list[str]:
     return [plural(own[0])] if is_a_count and not concept_of((own[0],)) and len(own[0]) > 3 else []
 
 
+def goes_with(item: Field, revenue: Amount) -> bool:
+    """A column of one unknown word, such as hammer, adds up if it rises and falls with the revenue."""
+    is_unknown = len(item.words) == 1 and not (is_understood(item.words) or role_of(item) or item.has(_NO_SUMS))
+    numbers = read_numbers(item) if is_unknown and item.column.kind == "number" and not item.is_key else None
+    rows = [pair for pair in zip(numbers.sample, revenue.sample, strict=False) if all(pair)] if numbers else []
+    return len(set(rows)) > 30 and correlation_of(rows) > 0.8
+
+
 def is_money(item: Field) -> bool:
     return _is_spent(item) or item.has("pay charge surcharge deposit bond levy duty gratuity royalty")
 
@@ -63,4 +73,5 @@ def as_written(item: Field) -> list[str]:
     words = [singular(word) for word in name_words(item.column.name)]
     own = [word for word in words if word not in ("amount", "amt", "total", "value", "cent")]
     bare = [word for word in own if word not in ("charge", "fee", "cost")]
-    return [" ".join(name) for name in (own, bare) if name and all(len(word) > 3 for word in name)]
+    meant = ["delivery"] * item.has("delivery")
+    return [" ".join(name) for name in (own, bare, meant) if name and all(len(word) > 3 for word in name)]

@@ -84,6 +84,8 @@ class Metrics:
 
     def _add_measure(self, item: Field) -> None:
         quantity, names = self._star.money.quantity, measures.names_of_measure(item)
+        if not names and item.place is self._fact and measures.goes_with(item, self._star.money.readings[0]):
+            names = [item.words[0]]
         is_free = names and not (item.is_key or item in self._star.joined or (quantity and quantity.field is item))
         if is_free and self._is_of_the_row(item) and (numbers := read_numbers(item)):
             taken = {word for name, metric in self._found.metrics.items() for word in (name, *metric.synonyms)}

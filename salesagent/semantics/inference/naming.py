@@ -7,7 +7,7 @@ from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.lexicon import CANONICAL, KNOWN, PHRASES, PIECES, TABLE_AFFIXES
 from salesagent.spelling import name_words, simplify, singular
 
-_ENDINGS = "description master name type code category group status country state price cost".split()
+_ENDINGS = "description master name type code category group status country state price cost ref date".split()
 _NO_LINES = re.compile(r"(air|base|dead|disci|gaso|guide|head|hot|off|on|out|pipe|time|under|land|help|product)p?line")
 _ENDS_IN_ID_ANYWAY = re.compile(r".*(aid|oid|uid|lid|pid|cid|brid|grid|chid|mid|vid)|.{0,2}id")
 
@@ -17,7 +17,7 @@ CONCEPTS = {
     "customer": word_set("""
         customer client buyer account purchaser shopper member user guest patron subscriber dealer reseller retailer
         partner stockist traveller traveler passenger patient student tenant company organisation organization
-        renter hirer household advertiser motorist donor policyholder
+        renter hirer household advertiser motorist donor policyholder payer
     """),
     "rep": word_set(
         "rep salesperson employee staff agent representative seller owner cashier associate consultant "
@@ -160,6 +160,7 @@ def _split(word: str) -> list[str] | None:
     joined = [cut for cut in cuts if cut > 4 and word[cut] == "s" and word[:cut] in CANONICAL]  # korting-s-bedrag
     ways += [[word[:cut], *rest] for cut in joined if (rest := _split(word[cut + 1 :]))]
     ending = next((end for end in _ENDINGS if word.endswith(end) and len(word) - len(end) >= 4 - (end == "name")), None)
+    ending = None if word.endswith(("idate", "modate")) else ending  # a candidate
     ending = ending or ("line" if re.fullmatch(r"\w{5,}line", word) and not _NO_LINES.fullmatch(word) else None)
     ending = ending or ("id" if word.endswith("id") and not _ENDS_IN_ID_ANYWAY.fullmatch(word) else None)
     return min(ways, key=len, default=[word.removesuffix(ending), ending] if ending else None)

@@ -4,7 +4,7 @@
 """
 
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference.naming import CURRENCY_WORDS
+from salesagent.semantics.inference.naming import CURRENCY_WORDS, is_understood, names_a_key
 
 Words = tuple[str, ...]
 
@@ -20,7 +20,8 @@ _NO_WARES = word_set("month year order customer annum cent")
 
 
 def in_the_usual_words(names: list[Words]) -> list[Words]:
-    names = list(map(_as_price, names))
+    counts = {words[0] for words in names if len(words) == 1 and not is_understood(words)}
+    names = [_per_what_is_counted(_as_price(words), counts) for words in names]
     if any("price" in words for words in names) and not any("quantity" in words for words in names):
         names = [("quantity",) if words in (("n",), ("count",)) else words for words in names]
     if any(map(_is_the_sales_money, names)):
@@ -44,8 +45,14 @@ def _as_price(words: Words) -> Words:
     return words
 
 
+def _per_what_is_counted(words: Words, counts: set[str]) -> Words:
+    """A price_kg beside a kg."""
+    is_so = len(words) == 2 and words[0] in ("price", "cost", "rate") and words[1] in counts
+    return (words[0], "per", words[1]) if is_so else words
+
+
 def _is_the_sales_money(words: Words) -> bool:
-    is_named_so = not _MONEY.isdisjoint(words) or words in (("net",), ("gross",))
+    is_named_so = (not _MONEY.isdisjoint(words) or words in (("net",), ("gross",))) and not names_a_key(words)
     return is_named_so and _NOT_THE_SALE.isdisjoint(_without_tax_remark(words))
 
 
@@ -56,6 +63,8 @@ def _as_amount(words: Words, *, has_quantity: bool) -> Words:
         return words
     if own and set(own) <= _IN_MONEY - {"net", "gross"}:
         return ("amount", *words)
+    if words[1:] in (("due",), ("payable",)) and words[0] in _IN_MONEY:
+        return (words[0], "amount")
     head = next((word for word in reversed(own) if word not in _IN_MONEY | {"before", "after"}), None)
     is_of_a_unit = has_quantity and set(words) <= {"fee", "charge"}
     return words if is_of_a_unit or head not in _CHARGES else tuple("amount" if w == head else w for w in words)

@@ -91,6 +91,7 @@ class Parties:
         if not (addressed or named or any(concept_of(item.stem) == "customer" for item in order.fields)):
             addressed = [p for p in free if _is_a_long_list_of_names(p) and not (product and product in p.lineage())]
             addressed = [p for p in addressed if p.parent is order or (p.parent and p.parent.parent is order)]
+        addressed = [p for p in addressed if label_of(p.fields, p.words) or p.words[-1] in PEOPLE or self._has_header]
         if len(addressed) == 1:
             addressed[0].concept = "customer"
         for user in named if len(addressed) == 1 or order.words[-1] in DEALS else ():

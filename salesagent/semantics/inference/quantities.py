@@ -2,9 +2,8 @@
 
 import re
 from itertools import islice, permutations
-from statistics import StatisticsError, correlation
 
-from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.amounts import Amount, correlation_of
 from salesagent.semantics.inference.naming import concept_of, is_understood
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
 from salesagent.semantics.inference.roles import role_of, with_role
@@ -137,10 +136,7 @@ def _leaves_few_prices(amount: Numbers, count: Numbers) -> bool:
 
 def _grows_with_the_amount(count: Numbers, amount: Numbers) -> bool:
     rows = [(n, a) for n, a in zip(count.sample, amount.sample, strict=True) if n and a]
-    try:
-        return len(rows) >= 30 and correlation(*zip(*rows, strict=True)) > 0.15
-    except StatisticsError:  # one of them is constant
-        return False
+    return len(rows) >= 30 and correlation_of(rows) > 0.15
 
 
 def _counts(fact: Place) -> list[Numbers]:

@@ -52,6 +52,7 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
             free = [item for item in free if item not in parts and item is not key]
             dimension = Dimension(sql=sql, key=key.sql if key and parts and _identifies(key, parts[0]) else None)
             synonyms = [" ".join(_without_name(item)) for item in about[:1]]
+            synonyms += [name for item in parts[:1] for name in also_called(item.column.name)]
             synonyms += ["company"] * (concept == "customer" and are_companies(parts))
             synonyms += [" ".join(item.words) for item in parts if key and _is_other_name(key, item)]
             yield Candidate(concept, "", dimension, place, is_thing=True, synonyms=synonyms)
@@ -166,7 +167,7 @@ def _identifies(key: Field, label: Field) -> bool:
 def _is_measure(item: Field) -> bool:
     """A "sales advisor" is named like an amount, but holds words."""
     worded = [value for value in item.values if isinstance(value, str) and not re.search(r"\d", value)]
-    is_words = role_of(item) == "amount" and len(set(worded)) > 1 and len(worded) > 0.9 * len(item.values)
+    is_words = role_of(item) in ("amount", "quantity") and len(set(worded)) > 1 and len(worded) > 0.9 * len(item.values)
     return bool(role_of(item)) and not is_words
 
 

@@ -21,7 +21,7 @@ def _any_of(starts: str, whole: str = "") -> re.Pattern[str]:
 _UNDONE = _any_of(
     r"""
     \w*cancel void delet draft fail reject declin abandon lost\b trash expired no_show fraud revers duplicate denied
-    quot estimate pro_forma unconfirmed not_confirmed incomplete
+    unsold withdrawn quot estimate pro_forma unconfirmed not_confirmed incomplete
     \w*storn entwurf angebot abgelehnt abgebrochen geloscht fehlgeschlagen verloren ungultig
     annul brouillon devis refuse rejete supprime echoue echec perdu
     anula borrador presupuesto cotizacion rechazad eliminad fallid perdid
