@@ -204,6 +204,12 @@ class Measures(Rules):
         """The "sales" of "sales tax", "profit on sales" or "sales in units", and the "ticket" of "ticket revenue"."""
         if item.value == self.vocabulary.metric("units") and item.word not in _PLAIN_UNITS and self._is_paid_for(item):
             return True
+        beside = self.sentence.attached(item, Kind.METRIC)
+        if beside and (item.value, beside.value) == tuple(map(self.vocabulary.metric, ("revenue", "target"))):
+            return True
+        refunds = self.sentence.before(item, Kind.METRIC) if item.follows("on", "for") else None
+        if refunds and (refunds.value, item.value) == tuple(map(self.vocabulary.metric, ("refunds", "returns"))):
+            return True
         if item.word != "sales":
             amount = self.sentence.attached(item, Kind.METRIC)
             is_what_is_sold = item.value in map(self.vocabulary.metric, ("units", "orders"))

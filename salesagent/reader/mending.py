@@ -68,6 +68,8 @@ class Mender:
         may_be_slip = word not in CONTAINERS and not self._tagger.names.is_in_some_name(word)  # Marc is not March
         if self._adds_nothing(index):
             self._mended[index] = (1, Kind.FILLER, None)
+        elif word in ("shipping", "freight") and index and tokens[index - 1].key in ("without", "excluding"):
+            self._mended[index - 1] = (2, Kind.UNTAXED, "shipping")
         elif word in ("price", "priced") and self._follows_an_order(index):
             self._mended[index] = (1, Kind.MONEY, None)  # "the average job price"
         elif index and (tokens[index - 1].key == "we" or word.endswith("ed")) and self._as_the_work_done(index):

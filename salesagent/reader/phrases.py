@@ -125,6 +125,7 @@ class Phrases(Rules):
         word = sentence.before(metric, Kind.EXCEPT, Kind.AND, Kind.OR)
         noun = word and sentence.before(word, Kind.NOUN)
         is_a_split = noun and sentence.before(noun, Kind.BY, Kind.EACH)
+        is_a_split = is_a_split or (word and word.follows(",") and sentence.has_before(word, Kind.METRIC))
         if not (extra and word) or (noun and not (is_a_split or sentence.has(Kind.AVERAGE))):
             return
         if word.kind is Kind.EXCEPT or sentence.before(word, Kind.UNTAXED):

@@ -68,6 +68,8 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(dollars|amount|total) discounted\b", r"\1 discounts"),
     (r"(\bhow much [\w ]+) discounted\b", r"\1 gave discounts"),
     (r"\bupto\b", "up to"),
+    (r"\bhow many (?=percent\b|per cent\b|%)", "what "),
+    (r"\b(?:units|items) (?:were|got|have been) returned\b", "units returned"),
     (r"\b(average|avg) charge(?= by\b)", r"\1 order value"),
     (r"\b(?!other|like)(\w{3,})wise\b", r"\1 wise"),
     (r"\b(earn|earned|make|made) out of\b", r"\1 from"),

@@ -53,3 +53,12 @@ def countries() -> dict[str, list[str]]:
 
     pairs = [[phrase_key(name), code.lower()] for code, name in Locale("en").territories.items() if code.isalpha()]
     return {name: pair for pair in pairs for name in pair}
+
+
+@cache
+def translations(code: str) -> list[str]:
+    """A country's name in the other languages that the inference knows."""
+    from babel import Locale
+
+    names = (Locale(language).territories.get(code.upper()) for language in ("de", "fr", "es", "it", "pt", "nl"))
+    return [phrase_key(name) for name in names if name]

@@ -15,7 +15,7 @@ from salesagent.errors import QueryTimeout
 from salesagent.semantics.aliases import SAME_THING, other_names
 from salesagent.semantics.graph import JoinGraph
 from salesagent.semantics.model import Semantics, spoken
-from salesagent.semantics.places import SAME_PLACE, STATES, countries
+from salesagent.semantics.places import SAME_PLACE, STATES, countries, translations
 from salesagent.spelling import is_slip, phrase_key, plural, simplify, singular
 
 MOST_VALUES = 500_000
@@ -57,7 +57,12 @@ class Values:
         return next(filter(None, map(self.by_key.get, forms)), [])
 
     def by_other_name(self, key: str, dimension: str) -> list[str]:
-        return list(dict.fromkeys(v for name in other_names(key, dimension) for v in self.exactly(name)))
+        names = other_names(key, dimension)
+        found = [value for name in names for value in self.exactly(name)]
+        if not found and "country" in dimension and len(key) > 3:
+            codes = {countries()[name][1] for name in names if name in countries()}
+            found = [value for code in codes for name in translations(code) for value in self.by_key.get(name, [])]
+        return list(dict.fromkeys(found))
 
     def containing(self, key: str, most: int) -> list[str]:
         """The keys that hold this one as whole words."""

@@ -34,6 +34,8 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> Label | N
     whole = called(*_WHOLE_NAMES)
     if last and whole and not first and not any(" " in str(value) for value in whole.values[:3]):
         first, whole = whole, None  # a name beside a surname
+    if first and whole and not last and not any(" " in str(value) for value in whole.values[:3]):
+        last, whole = whole, None  # a nom beside a prenom
     if first and last and not (whole and len(whole.values) == len(whole.sample) and not whole.has("user")):
         return f"trim(coalesce({first.sql}, '') || ' ' || coalesce({last.sql}, ''))", [first, last]
     like_table, described = called(""), called(*_LAST_RESORTS[:3])

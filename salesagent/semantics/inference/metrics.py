@@ -110,7 +110,9 @@ class Metrics:
         revenue = known["revenue"]
         is_priced = any(item.sql in (revenue.sum or "") for item in with_role(star.fact, "price"))
         is_of_goods = any(f.sql == revenue.sum and f.has("good merchandise product item") for f in star.fact.fields)
-        if "shipping" in known and (known["shipping"].fact != revenue.fact or is_priced or is_of_goods):
+        is_apart = "shipping" in known and known["shipping"].fact != revenue.fact
+        is_charged = "shipping" in known or any(f.has("shipping freight") for f in with_role(star.fact, "extra"))
+        if is_apart or (is_charged and (is_priced or is_of_goods)):
             revenue.synonyms.append("revenue before shipping")
         if headers.is_before_tax(star):
             revenue.synonyms.append("revenue before tax")

@@ -167,7 +167,7 @@ def _identifies(key: Field, label: Field) -> bool:
 def _is_measure(item: Field) -> bool:
     """A "sales advisor" is named like an amount, but holds words."""
     worded = [value for value in item.values if isinstance(value, str) and not re.search(r"\d", value)]
-    is_words = role_of(item) in ("amount", "quantity") and len(set(worded)) > 1 and len(worded) > 0.9 * len(item.values)
+    is_words = len(set(worded)) > 1 and len(worded) > 0.9 * len(item.values)
     return bool(role_of(item)) and not is_words
 
 
