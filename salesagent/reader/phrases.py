@@ -124,9 +124,9 @@ class Phrases(Rules):
         extra = next((name for name in ("shipping", "tax") if metric.value == self.vocabulary.metric(name)), None)
         word = sentence.before(metric, Kind.EXCEPT, Kind.AND, Kind.OR)
         noun = word and sentence.before(word, Kind.NOUN)
-        is_a_split = noun and sentence.before(noun, Kind.BY, Kind.EACH)
-        is_a_split = is_a_split or (word and word.follows(",") and sentence.has_before(word, Kind.METRIC))
-        if not (extra and word) or (noun and not (is_a_split or sentence.has(Kind.AVERAGE))):
+        is_aside = word and word.follows(",") and sentence.has_before(word, Kind.METRIC)
+        is_of_the_amount = is_aside or sentence.has(Kind.AVERAGE) or (noun and sentence.before(noun, Kind.BY))
+        if not (extra and word) or (noun and not is_of_the_amount):
             return
         if word.kind is Kind.EXCEPT or sentence.before(word, Kind.UNTAXED):
             metric.kind, metric.value = Kind.UNTAXED, extra

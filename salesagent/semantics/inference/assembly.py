@@ -36,6 +36,13 @@ _ABOUT_TARGETS = word_set("""
 
 def assemble(database: Database, cancel: CancelToken | None) -> Inferred:
     survey = Survey(database, cancel)
+    found = _from_the_likeliest(survey)
+    if not found and sales.find_unnamed_amounts(survey, Joins(survey)) and (found := _from_the_likeliest(survey)):
+        found.metrics["revenue"].unsure = "no column is named as the amount of a sale, so this goes by the values"
+    return found or Inferred(unsure="no table of sales was recognised")
+
+
+def _from_the_likeliest(survey: Survey) -> Inferred | None:
     joins = Joins(survey)
     ranked = sales.candidates(survey, joins)
     for score, fact in ranked:
@@ -44,7 +51,7 @@ def assemble(database: Database, cancel: CancelToken | None) -> Inferred:
         headers.find_amount_by_totals(star := Star(fact, joins))
         if star.money.readings:
             return _Assembly(star).semantics([place for other, place in ranked if other >= score - 1])
-    return Inferred(unsure="no table of sales was recognised")
+    return None
 
 
 class _Assembly:

@@ -63,7 +63,7 @@ def read_discount(
     return [as_rate] if exceeds_the_sale or "int" in column.field.column.type.lower() else [as_rate, as_amount]
 
 
-def unnamed_rates(fact: Place) -> Iterator[Discount]:
+def unnamed_discounts(fact: Place, gross: Amount) -> Iterator[Discount]:
     """Columns whose names say nothing, and whose values look like discounts: often none, and otherwise round."""
     plain = (item for item in fact.fields if not (item.is_key or role_of(item)))
     unknown = (
@@ -74,6 +74,15 @@ def unnamed_rates(fact: Place) -> Iterator[Discount]:
         percents = {round(size * 100, 6) for size in sizes} if max(sizes) < 1 else sizes
         if len(sizes) > 2 and min(sizes) == 0 and all(size % 2.5 == 0 and size <= 50 for size in percents):
             yield from read_discount(replace(column, is_percent=max(sizes) > 1), None, None, [])
+        elif _comes_to_round_shares(column, gross):
+            yield Discount(Amount("discount_as_amount", f"coalesce({column.sql}, 0)", column.field.column.name))
+
+
+def _comes_to_round_shares(column: Numbers, gross: Amount) -> bool:
+    rows = [(off or 0, full) for off, full in zip(column.sample, gross.sample, strict=False) if full and full > 10]
+    percents = [100 * off / full for off, full in rows if off]
+    are_round = all(0.5 < percent <= 50.1 and abs(2 * percent - round(2 * percent)) < 0.25 for percent in percents)
+    return 20 <= len(percents) < 0.9 * len(rows) and are_round
 
 
 def _different_rates(discount: Discount, gross: Amount) -> int:

@@ -70,6 +70,8 @@ value: val wert valeur valore waarde wartosc
 flag: flg fl ind
 cancelled: canceled canc cncl cxl storniert storno anulado anulada cancelado cancelada annule annulee annullato
 cancelled: annullata geannuleerd makulerad
+cancelled: annulled rescinded revoked scrapped aborted abandoned struck
+deleted: removed trashed discarded
 deleted: geloescht geloscht eliminado supprime verwijderd
 net: nett netto neto ht untaxed imponibile imponible liquido
 gross: brutto bruto ttc lordo

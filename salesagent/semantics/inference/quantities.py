@@ -2,9 +2,10 @@
 
 import re
 from itertools import islice, permutations
+from statistics import median
 
 from salesagent.semantics.inference.amounts import Amount, correlation_of
-from salesagent.semantics.inference.naming import concept_of, is_understood
+from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
@@ -51,9 +52,9 @@ def may_be_charged_for(fact: Place) -> Numbers | None:
     is_of_lines = bool(LINE_WORDS & set(fact.words)) or any(
         f.is_key and concept_of(f.stem) == "order" and f.variety < 0.9 for f in fact.fields
     )
-    return first_numbers([f for f in plain if f.has(_MEASURES)]) or next(
-        iter(_counts(fact) if is_of_lines else ()), None
-    )
+    is_for_each = any(item.has("each per rate") for item in with_role(fact, "price"))
+    unexplained = [*_counts(fact) * (is_of_lines or is_for_each), *_small_numbers(fact) * is_for_each]
+    return first_numbers([f for f in plain if f.has(_MEASURES)]) or next(iter(unexplained), None)
 
 
 def may_count_units(fact: Place) -> bool:
@@ -61,6 +62,10 @@ def may_count_units(fact: Place) -> bool:
     amounts = list(filter(None, map(read_numbers, with_role(fact, "amount")[:1])))
     is_scaled = any(_grows_with_the_amount(count, amount) for amount in amounts for count in _counts(fact))
     return bool(with_role(fact, "quantity") or may_be_charged_for(fact) or is_scaled)
+
+
+def has_counts(fact: Place) -> bool:
+    return any(median(numbers.values) < 20 for numbers in _counts(fact))
 
 
 def time_charged(fact: Place, price: Numbers | None) -> Numbers | None:
@@ -140,6 +145,13 @@ def _grows_with_the_amount(count: Numbers, amount: Numbers) -> bool:
 
 
 def _counts(fact: Place) -> list[Numbers]:
-    plain = [f for f in fact.fields if f.column.kind == "number" and not (f.is_key or role_of(f) or f.has(_NO_COUNTS))]
-    whole = [n for n in map(read_numbers, plain) if n and all(v % 1 == 0 and abs(v) < 10_000 for v in n.values)]
-    return [numbers for numbers in whole if max(numbers.values) > 1]
+    return [numbers for numbers in _small_numbers(fact) if all(value % 1 == 0 for value in numbers.values)]
+
+
+def _small_numbers(fact: Place) -> list[Numbers]:
+    """In columns that are not understood, and that do not number the rows or name a party."""
+    plain = [
+        f for f in fact.fields if not (f.is_key or role_of(f) or f.has(_NO_COUNTS) or concept_of(f.words) in THINGS)
+    ]
+    plain = [item for item in plain if _looks_numeric(item) and (item.variety < 1 or len(item.values) < 100)]
+    return [n for n in map(read_numbers, plain) if n and n.values and 1 < max(map(abs, n.values)) < 10_000]

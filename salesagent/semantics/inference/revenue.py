@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from statistics import median
 
 from salesagent.semantics.inference.amounts import Amount, Sample, product
-from salesagent.semantics.inference.discounts import Discount, is_named_as_rate, read_discount, unnamed_rates
+from salesagent.semantics.inference.discounts import Discount, is_named_as_rate, read_discount, unnamed_discounts
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.prices import find_price, is_for_the_line, may_hold_a_price, spread
 from salesagent.semantics.inference.quantities import (
@@ -15,7 +15,7 @@ from salesagent.semantics.inference.quantities import (
     may_count_units,
     time_charged,
 )
-from salesagent.semantics.inference.roles import amount_rank, with_role
+from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.taxes import less_tax, readings_beside_tax, tax_rate_of
@@ -79,11 +79,18 @@ class MoneyFinder:
             money.readings = list({way.sql: way for way in ways}.values()) or self._among_stored(columns, gross, None)
             if not gross and not self._header and money.readings == stored:
                 money.readings = readings_beside_tax(columns[0], self._tax()) if len(stored) == 1 else stored
+            if net := self._unnamed_net(money.readings[0]):
+                money.readings = [net]
+            elif gross and not discounts and money.readings == [gross]:
+                money.readings += [unnamed.taken_off(gross) for unnamed in unnamed_discounts(self._fact, gross)]
             money.others = [amount for amount in stored if amount not in money.readings]
         elif gross:
             money.readings = [option.taken_off(gross) for option in discounts]
             money.priced = gross if discounts else None
-            money.readings = money.readings or [gross, *(rate.taken_off(gross) for rate in unnamed_rates(self._fact))]
+            money.readings = money.readings or [
+                gross,
+                *(d.taken_off(gross) for d in unnamed_discounts(self._fact, gross)),
+            ]
             if self._price and not self._quantity and (measure := may_be_charged_for(self._fact)):
                 measured = copy(self).priced_by(self._price, measure).readings
                 money.readings += [replace(each, name="by_measure") for each in measured[:1]]
@@ -100,6 +107,17 @@ class MoneyFinder:
         money.cost = self._cost(money.readings[0])
         money.currency = next((n.currency for n in [*columns[:1], self._price, self._listed_price()] if n), None)
         return money
+
+    def _unnamed_net(self, amount: Amount) -> Amount | None:
+        """A column of any name that is this amount less the tax, or less the discount."""
+        plain = [f for f in self._fact.fields if f.column.kind == "number" and not (f.is_key or role_of(f))]
+        parts = [self._tax(), *map(read_numbers, with_role(self._fact, "discount"))] if plain else []
+        for part in (part for part in parts if part and any(part.values)):
+            less = Discount(Amount.of(part)).taken_off(amount)
+            for other in map(Amount.of, filter(None, map(read_numbers, plain))):
+                if other.agrees_with(less, part.sample) and not other.agrees_with(amount, part.sample):
+                    return other
+        return None
 
     def _per_line(self, items: list[Field]) -> list[Numbers]:
         """Without those that repeat the order's value on its lines."""

@@ -8,13 +8,20 @@ from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.naming import CONCEPTS, PIECES_OF_BUSINESS, THINGS, concept_of, table_words
 from salesagent.semantics.inference.partners import keys_to_orders
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
-from salesagent.semantics.inference.signs import holds_lines_of, is_named, is_rarer, may_refer_to, signs_of_selling
+from salesagent.semantics.inference.signs import (
+    amount_by_values,
+    holds_lines_of,
+    is_named,
+    is_rarer,
+    may_refer_to,
+    signs_of_selling,
+)
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey
 
 _NOT_SALES = word_set("""
     supplier vendor procurement expense salary payroll cart wishlist quote quotation return refund target budget quota
     forecast goal inventory stock price commission shipment po credit tax discount promotion demand balance
-    estimate basket bought
+    estimate basket bought standing template
 """)
 _COPIES = word_set("legacy archive old backup bak staging tmp temp copy summary agg test log")
 _LASTING = word_set("subscription contract membership policy lease agreement plan card vehicle address")
@@ -47,6 +54,15 @@ def candidates(survey: Survey, joins: Joins) -> list[tuple[int, Place]]:
         place for place in unnamed[:_MOST_LOOKED_INTO] if any(holds_lines_of(place, o) for o in headers_of(place))
     ]
     return [(scores[place], place) for place in sorted(likely, key=standing, reverse=True)]
+
+
+def find_unnamed_amounts(survey: Survey, joins: Joins) -> bool:
+    """As a last resort, in the tables that look like sales but for their money."""
+    places = [Place(survey, table) for table in survey.tables if len(survey.tables) <= 3 * _MOST_LOOKED_INTO]
+    for place in (p for p in places if p.concept not in THINGS and _NOT_SALES.isdisjoint(p.words)):
+        if signs_of_selling(place, joins) > 2 and (item := amount_by_values(place)):
+            survey.amounts_by_values.add(item.column)
+    return bool(survey.amounts_by_values)
 
 
 def _has_money(place: Place) -> bool:

@@ -1,14 +1,19 @@
 """What a table is by its shape and its values, where its name does not tell: a record of selling, or lines of one."""
 
+from statistics import median
+
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference import verdicts
+from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import find_date, has_own_date
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.key_names import named_targets
-from salesagent.semantics.inference.naming import THINGS, concept_of
-from salesagent.semantics.inference.quantities import may_count_units
-from salesagent.semantics.inference.roles import with_role
+from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood
+from salesagent.semantics.inference.numbers import first_numbers, read_numbers
+from salesagent.semantics.inference.quantities import has_counts, may_count_units
+from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.survey import Field, Place
+from salesagent.semantics.inference.taxes import is_taxed
 from salesagent.spelling import phrase_key
 
 _LASTING = word_set("subscription membership policy lease agreement plan card vehicle address")
@@ -78,3 +83,22 @@ def _marks_cancellations(item: Field) -> bool:
     values = set(map(str, item.values)) if item.column.kind == "text" else set()
     is_said = len(values) < 12 and any(verdicts.PLAINLY_UNDONE.fullmatch(phrase_key(value)) for value in values)
     return is_said or item.has("cancelled void voided")
+
+
+def amount_by_values(place: Place) -> Field | None:
+    """In a table with no known name for its money: what the tax is a rate of, or the one column of sums of money."""
+    if may_count_units(place) or has_counts(place) or with_role(place, "discount"):
+        return None  # it might then be the price of one, or the amount before the discount
+    plain = [item for item in place.fields if not (item.is_key or role_of(item) or is_understood(item.words))]
+    columns = [numbers for numbers in map(read_numbers, plain) if numbers and len(set(numbers.values)) > 30]
+    if tax := first_numbers([item for item in with_role(place, "extra") if item.has("tax vat")]):
+        columns = [numbers for numbers in columns if is_taxed(Amount.of(numbers), tax, None)]
+    else:
+        columns = [numbers for numbers in columns if numbers.currency or _is_in_cents_or_so(numbers.values)]
+    return columns[0].field if len(columns) == 1 else None
+
+
+def _is_in_cents_or_so(values: list[float]) -> bool:
+    """To two places, as a weight or a distance seldom is."""
+    has_cents = sum(round(100 * value) % 10 > 0 for value in values) > len(values) / 5
+    return has_cents and all(abs(100 * value - round(100 * value)) < 1e-4 for value in values) and median(values) >= 5

@@ -54,6 +54,7 @@ class Survey:
         self._cancel = cancel
         self._found: dict[str, list[Row] | None] = {}
         self._is_hurried = False
+        self.amounts_by_values: set[Column] = set()  # whose names do not say that they are
         self._samples: dict[Table, dict[str, list[Any]]] = {}
         self.tables = [table for table in database.catalog().visible_tables if not table.parent]
 
@@ -207,7 +208,8 @@ class Place:
         names = without_prefix(names, self.table.name)
         if concept_of(table_words(self.table.name)) not in ("customer", "rep"):  # whose income is their own
             names = in_the_usual_words(names)
-        return [Field(self, column, words) for column, words in zip(columns, names, strict=True)]
+        known = self.survey.amounts_by_values
+        return [Field(self, c, ("amount",) * (c in known) + words) for c, words in zip(columns, names, strict=True)]
 
     @property
     def sql(self) -> str:

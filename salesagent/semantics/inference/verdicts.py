@@ -21,7 +21,8 @@ def _any_of(starts: str, whole: str = "") -> re.Pattern[str]:
 _UNDONE = _any_of(
     r"""
     \w*cancel void delet draft fail reject declin abandon lost\b trash expired no_show fraud revers duplicate denied
-    unsold withdrawn quot estimate pro_forma unconfirmed not_confirmed incomplete
+    unsold withdrawn rescind revok scrapp abort struck called_off no_sale discard
+    quot estimate pro_forma unconfirmed not_confirmed incomplete
     \w*storn entwurf angebot abgelehnt abgebrochen geloscht fehlgeschlagen verloren ungultig
     annul brouillon devis refuse rejete supprime echoue echec perdu
     anula borrador presupuesto cotizacion rechazad eliminad fallid perdid
@@ -37,7 +38,7 @@ _UNDONE_AS_A_STATUS = word_set(
 _STEPS_OF_A_CHECKOUT = word_set("address delivery payment confirm")
 _NOT_YET_UNDONE = _any_of(r"(not|un)_(cancel|void|delet) requested")
 PLAINLY_UNDONE = re.compile(
-    r"(\w+ )?(cancel|cancell?ed|void|voided|storniert|storno|cancelad[ao]|anulad[ao]|annulee?|annullat[ao]|geannuleerd"
+    r"(\w+ )?(cancel|cancell?ed|void|voided|annulled|storniert|storno|cancelad[ao]|anulad[ao]|annulee?|annullat[ao]|geannuleerd"
     r"|anulowan[aey]|makulerad|closed lost)( by .*)?"
 )
 _DONE = _any_of(

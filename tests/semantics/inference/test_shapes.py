@@ -109,6 +109,26 @@ TILL = table(
         for n in range(120)
     ),
 )
+UNNAMED_NET = table(
+    "sales",
+    "sale_date date, xq numeric, vat numeric, gross numeric",
+    "'2026-01-05', 50, 10, 60",
+    "'2026-01-06', 25, 5, 30",
+)
+UNNAMED_AMOUNT = table(
+    "callouts",
+    "day date, customer text, xq numeric, gst numeric",
+    *(f"'2026-01-{n % 20 + 1:02}', 'Acme', {100 + 10 * n}, {10 + n}" for n in range(40)),
+)
+BUTCHER = table(
+    "sales",
+    "day date, kg numeric, price_kg numeric, cost_kg numeric",
+    "'2026-01-05', 1.5, 10, 6",
+    "'2026-01-06', 0.25, 40, 20",
+)
+FRENCH = table("vendeurs", "id_vendeur int PRIMARY KEY, prenom text, nom text", "1, 'Luc', 'Faure'") + table(
+    "ventes", "id_vendeur int, pays text, montant numeric", "1, 'Allemagne', 7", "1, 'Espagne', 5"
+)
 CUSTOM_FIELDS = table(
     "opportunity", "id text, amount numeric, segment__c text", "'a', 5, 'SMB'", "'b', 7, 'Enterprise'"
 )
@@ -146,6 +166,10 @@ CUSTOM_FIELDS = table(
         (INDIAN_BILLS, "total GST", [(27,)]),
         (TAXED_TOTALS, "revenue before tax", [(150,)]),
         (TILL, "top product by revenue", [("Dive F", 3600)]),
+        (UNNAMED_NET, "total revenue", [(75,)]),
+        (UNNAMED_AMOUNT, "total revenue", [(11800,)]),
+        (BUTCHER, "revenue, weight and cost", [(25, 1.75, 14)]),
+        (FRENCH, "sales by rep in Germany", [("Luc Faure", 7)]),
         (CUSTOM_FIELDS, "top segment", [("Enterprise", 7)]),
     ],
     ids=without_scripts,
@@ -175,3 +199,19 @@ COSTS_ONLY = table("workshop", "day date, fault text, amount numeric", "'2026-01
 )
 def test_it_is_declined(create, analyst_on, script, question):
     assert analyst_on(create(script)).ask(question).status == "declined"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        table(
+            "sales",
+            "qty int, price numeric, xq numeric",
+            *(f"2, {50 + n}, {(50 + n) / 5 * (n % 2)}" for n in range(60)),
+        ),
+        table("sales", "xq numeric, day_rate numeric", "1.5, 100", "2.25, 80"),
+    ],
+    ids=["round shares of the price", "what a rate may be for"],
+)
+def test_an_unknown_column_that_may_change_the_revenue_is_asked_about(create, analyst_on, script):
+    assert analyst_on(create(script)).ask("total revenue").status == "clarify"
