@@ -160,6 +160,8 @@ class Counting(Rules):
                 and vocabulary.metric("units")
             ):
                 self._count_goods(asking)
+            elif value and value.is_plural and self._is_about_selling() and self._is_a_kind_of_sale(value):
+                asking.kind, asking.value = Kind.METRIC, vocabulary.metric("orders")  # "how many weddings"
             return
         if counted.kind is Kind.NOUN and self._is_sold_as_units(counted):
             counted.kind, counted.value = Kind.METRIC, vocabulary.metric("units")
@@ -190,6 +192,12 @@ class Counting(Rules):
             units = vocabulary.metric("orders")
         if units and units != vocabulary.metric("weight"):
             asking.kind, asking.value = Kind.METRIC, units
+
+    def _is_a_kind_of_sale(self, value: Item) -> bool:
+        vocabulary = self.vocabulary
+        words = {word for order in vocabulary.dimension("order") for word in vocabulary.words_for(order)}
+        kinds = {*(f"{word}_{end}" for word in words for end in ("type", "kind")), "occasion", "job_type", "work_done"}
+        return bool(vocabulary.metric("orders")) and set(value.value) <= kinds
 
     def _is_about_selling(self) -> bool:
         """As "how many oil changes did we do" is, and "how many tents do we have" is not."""

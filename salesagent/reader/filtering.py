@@ -114,6 +114,9 @@ class Filtering(Rules):
         is_repeated = any(o.value == item.value for o in sentence.items[sentence.place(item) + 1 :])
         is_repeated = is_repeated or (item.kind is Kind.METRIC and bool(sentence.after(item, Kind.VERSUS)))
         is_said_again = is_repeated and not item.lead and sentence.before(item, Kind.VALUE)
+        is_said_before = any(other.value == item.value for other in sentence.items[: sentence.place(item)])
+        if item.kind is Kind.NOUN and is_said_before and sentence.before(item, Kind.VERSUS):
+            return True  # "buyers in Texas vs buyers in Ohio"
         return item.kind in (Kind.NOUN, Kind.METRIC) and bool(item.used or is_said_again)
 
     def _read_run(self, items: list[Item]) -> None:

@@ -179,6 +179,8 @@ class Grouping(Rules):
             return  # an amount, unlike "total orders"
         if is_subject and not draft.groups and sentence.has(Kind.OVER, Kind.TOP, Kind.THAT, Kind.WHO, Kind.RANK):
             draft.groups.append(noun)  # "customers who spent over 20k"
+        elif is_order and noun.follows("on") and any(verb.follows("what") for verb in sentence.all(Kind.SELL)):
+            return  # "what did we bill on orders from Acme"
         elif vocabulary.is_entity(noun.value[0]) and (is_split or is_order) and not sentence.has(*MEASURES):
             if noun.is_plural and not sentence.has(Kind.TOP):
                 self._counting.count(noun)  # "orders by month", "cars sold by make"
@@ -192,8 +194,13 @@ class Grouping(Rules):
             asks_amount = sentence.has(Kind.HOW_MUCH) or noun.lead[-2:] in (["what", "do"], ["what", "did"])
             if is_subject and not (is_order or is_split or beside_value or asks_amount):
                 draft.groups.append(noun)  # "customer revenue"
-        elif is_subject or not (beside_value and vocabulary.is_entity(noun.value[0])):
+        elif is_subject or not (beside_value and (vocabulary.is_entity(noun.value[0]) or self._is_described(noun))):
             draft.groups.append(noun)  # "regional sales", but not "revenue from suppliers in Japan"
+
+    def _is_described(self, noun: Item) -> bool:
+        """As in "discounts on Acme apps"."""
+        opening = self._opening(noun)
+        return noun.is_plural and opening is not noun and opening.follows("on", "from") and not opening.follows("each")
 
     def _read_clause(self, noun: Item) -> None:
         """ "Revenue from customers who bought tents" picks out customers. It is not the revenue of tents."""

@@ -163,8 +163,7 @@ class Lexicon:
 
     def is_done_in_every_sale(self, verb: str) -> bool:
         """Whether the business, its products or its orders are named for it."""
-        named = (*self.dimension("product"), *self.dimension("order"))
-        nouns = {word for name in named for phrase in self._phrases_for(name) for word in phrase.split()}
+        nouns = set().union(*map(self.words_for, (*self.dimension("product"), *self.dimension("order"))))
         return self.is_the_trade(_root(verb)) or _root(verb) in map(_root, nouns)
 
     def may_be_in(self, currency: str) -> bool:
@@ -181,6 +180,9 @@ class Lexicon:
         """Whether it goes by a name such as "account type", where an account is a customer."""
         words = {word for phrase in self._phrases_for(name) for word in phrase.split()[:-1]}
         return any(self.is_a(self.dimension(word), concept) for word in words)
+
+    def words_for(self, name: str) -> set[str]:
+        return {word for phrase in self._phrases_for(name) for word in phrase.split()}
 
     def _phrases_for(self, name: str) -> list[str]:
         return [spoken(name), *(phrase for phrase, names in self._own_phrases.items() if name in names)]

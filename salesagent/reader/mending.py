@@ -108,10 +108,9 @@ class Mender:
 
     def _runs_on_from_a_part(self, start: int, matches: Matches) -> bool:
         """ "Helium cylinders" are one thing, and not Helium 50L together with the Cylinder Trolley."""
-        earlier = (
-            value for at, (length, kind, value) in self._mended.items() if at + length == start and kind is Kind.VALUE
-        )
-        return any(isinstance(value, dict) and value.keys() & matches.keys() and value != matches for value in earlier)
+        tagged = self._tagger.tag(self._mended) if matches else []
+        earlier = (item.value for item, _, end in tagged if end == start and item.kind is Kind.VALUE)
+        return any(value.keys() & matches.keys() and value != matches for value in earlier)
 
     def _asks_for_a_split(self, index: int) -> bool:
         before = [token.key for token in self._tokens[:index]][-2:]

@@ -193,6 +193,7 @@ class Names:
         sql = self._vocabulary.semantics.dimensions[name].sql.lower()
         is_company = self._vocabulary.is_a([name], "customer") and "||" not in sql and "concat" not in sql
         is_company |= self._vocabulary.is_a([name], "supplier", "brand", "publisher", "manufacturer", "shipper")
+        is_company |= self._vocabulary.is_a([name], "store") and key != singular(key)
         return is_company and " " not in key and singular(whole.removeprefix("the ").split()[0]) != singular(key)
 
     def _is_chance_likeness(self, key: str, name: str, whole: str) -> bool:

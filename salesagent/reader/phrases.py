@@ -56,6 +56,10 @@ class Phrases(Rules):
             self._join_ratio(share)
         for metric in sentence.all(Kind.METRIC):
             self._settle_who_spends(metric)
+            noun = sentence.attached(metric, Kind.NOUN) if metric.word == "sales" else None
+            if noun and sentence.before(metric, Kind.BY, Kind.EACH) and sentence.has_before(metric, Kind.METRIC):
+                sentence.absorb(metric, into=noun)  # "revenue by sales office"
+                continue
             self._join_left_out(metric)
         for word in sentence.all(Kind.UNTAXED):  # out of the way, as in "average pre-tax invoice"
             if sentence.attached(word, Kind.NOUN, Kind.METRIC) and not word.lead:

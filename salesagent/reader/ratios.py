@@ -19,14 +19,15 @@ class Ratios(Rules):
         sentence, vocabulary = self.sentence, self.vocabulary
         average = next(iter(sentence.all(Kind.AVERAGE)), None)
         for per in (item for item in sentence.all(Kind.BY) if item.word == "per"):
-            under = sentence.after(per, Kind.NOUN, Kind.METRIC)
+            paying = sentence.attached(per, Kind.BUY)
+            under = sentence.after(paying or per, Kind.NOUN, Kind.METRIC)
             over = sentence.before(per, Kind.METRIC, Kind.MONEY, Kind.BUY, Kind.NOUN, skip=(Kind.SELL, Kind.AVERAGE))
             if not under or not over:
                 continue
             if under.kind is Kind.METRIC:
                 divisors = [name for name in under.value if not vocabulary.is_money(name)]
             else:
-                is_ratio = average or vocabulary.is_a(under.value, "order")
+                is_ratio = average or paying or vocabulary.is_a(under.value, "order")
                 divisors = vocabulary.counters(under.value[0], dated=True) if is_ratio else []
             if not (divisors and (dividends := self._as_dividends(over))):
                 if over.kind is Kind.NOUN and under.kind is Kind.NOUN and vocabulary.is_a(under.value, "order"):
@@ -39,7 +40,7 @@ class Ratios(Rules):
             elif not (vocabulary.semantics.metrics[dividends[0]].formula or "").endswith(f"/ {divisors[0]}"):
                 raise unplaced([over, per, under])  # but "average price per unit" only says it twice
             over.kind, over.value = Kind.METRIC, dividends
-            sentence.items = [item for item in sentence.items if item not in (per, under)]
+            sentence.items = [item for item in sentence.items if item not in (per, paying, under)]
             use(average, sentence.before(over, Kind.HOW_MANY))
             return
 

@@ -167,6 +167,8 @@ class Tagger:
                 and self.is_filler(after)
                 and after.key not in ("wise", "up", "to", "out")
             )
+        if kind is Kind.SELL:  # "what yield did we get"
+            return bool(index and self.tokens[index - 1].key == "what" and after and _AUXILIARY.match(after.key))
         if kind is Kind.TRAILER and after and after.text.isdigit() and len(after.text) < 3:
             return self.names.is_in_some_name(f"{token.key} {after.key}")  # "Type 1"
         is_weight = token.key == "pounds" and after and after.key == "of" and rest and not self._word(rest, None)
@@ -267,6 +269,10 @@ class Tagger:
         is_the_event = known[1] is Kind.SELL and length == 1 and typed.islower() and self.vocabulary.is_dated_by(key)
         if is_the_event and self._period(self.tokens[index + 1 : index + 6]):
             return {}  # "invoiced last month", though a status is called Invoiced
+        if length == 1 and typed.islower() and self._is_said_of_the_business(index, known[1]):
+            return {}
+        if length == known[0] == 1 and typed.istitle() and previous and previous.kind is Kind.VERSUS:
+            return matches  # "Starter vs Team"
         if known[1] is Kind.MONEY and not named and not any(map(self.names.is_primary, matches)):
             return {}  # "in USD"
         if length == 1 and known[1] is Kind.TRAILER and typed.islower() and previous and previous.kind is Kind.BY:
@@ -291,6 +297,12 @@ class Tagger:
             or (len(key) > 2 and self.names.is_small(name) and key not in ("all", "total", "make"))
             or (length > 1 and self.vocabulary.is_a([name], "customer"))
         }
+
+    def _is_said_of_the_business(self, index: int, kind: Kind) -> bool:
+        """As in "we billed" and "growth in %", though a status is called Billed and a team Growth."""
+        if kind is Kind.GROWTH:
+            return self._word_at(index + 1)[1] not in (Kind.NOUN, Kind.TRAILER, Kind.METRIC, *JOINERS)
+        return kind is Kind.SELL and bool(index) and self.tokens[index - 1].key == "we"
 
     def _is_our_own(self, index: int) -> bool:
         """As in "our business" and "the sales team", but not "our business plan"."""

@@ -14,6 +14,7 @@ from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.numbers import first_numbers
 from salesagent.semantics.inference.partners import is_a_pairing
 from salesagent.semantics.inference.prices import find_price
+from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.statuses import Exclusions
 from salesagent.semantics.inference.survey import Place, Survey
@@ -122,7 +123,8 @@ class _Assembly:
         lookups.borrow_names(looked_up, own)
         self._candidates = [c for c in own if not (c.is_thing and c.base in things)] + looked_up
         if not star.product:
-            sale_columns.promote_wares(self._candidates, find_price(star.fact))
+            amounts = [] if star.money.quantity else with_role(star.fact, "amount")
+            sale_columns.promote_wares(self._candidates, find_price(star.fact) or first_numbers(amounts))
 
     def _add_further_fact(self, place: Place) -> None:
         """Payments, returns, targets or stock."""

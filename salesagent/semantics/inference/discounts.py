@@ -63,6 +63,29 @@ def read_discount(
     return [as_rate] if exceeds_the_sale or "int" in column.field.column.type.lower() else [as_rate, as_amount]
 
 
+def is_yet_to_come_off(amount: Amount, discount: Discount) -> bool | None:
+    """Of the only amount that a table has. None if the values do not tell.
+
+    Before its discount, an amount is one that other rows have too, and the discount is a round share of it.
+    """
+    rows = [(own, off or 0) for own, off in zip(amount.sample, discount.value.sample, strict=False) if own]
+    usual = {round(own, 2) for own, off in rows if not off}
+    rows = [(own, off) for own, off in rows if off and (off < 1 or not discount.is_rate)]
+
+    def fit(wholes: list[float]) -> list[float]:
+        shares = [200 * off / whole for whole, (_, off) in zip(wholes, rows, strict=True) if whole]
+        are_round = sum(abs(share - round(share)) < 0.05 for share in shares) * (not discount.is_rate)
+        return [sum(round(whole, 2) in usual for whole in wholes) / len(rows), are_round / len(rows)]
+
+    if len(rows) < 20:
+        return None
+    restored = [own / (1 - off) if discount.is_rate else own + off for own, off in rows]
+    for as_stored, as_restored in zip(fit([own for own, _ in rows]), fit(restored), strict=True):
+        if max(as_stored, as_restored) > max(0.6, 1.5 * min(as_stored, as_restored)):
+            return as_stored > as_restored
+    return None
+
+
 def unnamed_discounts(fact: Place, gross: Amount) -> Iterator[Discount]:
     """Columns whose names say nothing, and whose values look like discounts: often none, and otherwise round."""
     plain = (item for item in fact.fields if not (item.is_key or role_of(item)))

@@ -22,7 +22,8 @@ customer: debtor cust cus kunde kunden cliente clienti klant klanten debitor deb
 product: prod prd produkt produkte artikel producto produit produto prodotto prodotti articulo articolo articoli artigo
 product: plu artikelen producten produkter produkty waren
 employee: emp empl mitarbeiter empleado employe dipendente dipendenti medewerker funcionario
-salesperson: slm
+salesperson: slm slsman
+service: svc
 salesperson: slp verkaeufer verkaufer vendedor vendedore vendeur salesman salesmen salesrep slsp slsm slsmn slprsn sprsn
 salesperson: comercial comerciales commerciaux
 salesperson: vertreter representant representante venditore venditori agente agenti verkoper vertegenwoordiger saljare
@@ -125,7 +126,7 @@ KNOWN = frozenset(CANONICAL.values()) | word_set("""
 """)
 # For splitting names that are written as one word, such as QUANTITYORDERED.
 _SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue goods charge tonne mst hdr dtl"
-_SHORT_PIECES += " ex inc gst vat job head wgt lbs menu pay sls supply"
+_SHORT_PIECES += " svc ex inc gst vat job head wgt lbs menu pay sls supply"
 _NOT_COMPOUNDS = "support"  # not supp and ort
 PIECES = KNOWN | {word for word in CANONICAL if len(word) > 3} | word_set(f"{_SHORT_PIECES} {_NOT_COMPOUNDS}")
 PHRASES = {

@@ -62,7 +62,13 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
     name = concept if concept and concept in THINGS and not is_product else own
     if is_product and titled.role == ("product",) and not concept_of(titled.words):
         name = "product"
-    if label and label[0] == place.key[0].sql and place.role and place.role != place.words and not concept:
+    if (
+        label
+        and label[0] == place.key[0].sql
+        and place.role
+        and place.role != place.words
+        and concept in (None, "product")
+    ):
         name = " ".join(place.role)  # the showroom of showroom_leases
     if place.alias and place.role and not (concept or is_understood(place.role) or place.role == place.words):
         name = " ".join(place.role)  # the fitter, beside the one of the same crew who sold it
@@ -91,6 +97,8 @@ def _label(place: Place, free: list[Field], master: Place | None, is_product: bo
         return label_of(master.fields, master.words)
     named_by = [key for key in place.key if is_category(key) and not key.is_key]  # a list of bare names
     named_by = [key for key in named_by if key.words == place.words or wordy_column([key])]
+    if named_by and label and not any(item.has("name title label description") for item in label[1]):
+        label = None  # a horse is not named by its owner
     worded = [item for item in free if len(place.fields) == 2 or (item.has("description") and len(free) <= 2)]
     worded = [item for item in worded if GEOGRAPHY.intersection(item.words) <= set(place.words)]
     if not (label or named_by) and worded and is_category(worded[0]) and worded[0].variety == 1:
@@ -107,6 +115,7 @@ def _itself(place: Place, titled: Place, label: Label | None, name: str, concept
     has_key = label and (concept in THINGS or all(item.variety > 0.9 for item in parts))
     key = _identity(parts[0].place if parts else place) if has_key else None
     is_role = titled is place and (place.role[-1:] == place.words[-1:] or concept_of(place.role) or concept == "rep")
+    is_role = is_role and (concept_of(place.role) != "order" or concept == "order")  # the sls of a rep's sls_no
     synonyms = [_own_name(titled), " ".join(place.role) if is_role else "", *also_called(place.table.name)]
     synonyms += [" ".join(titled.words)] + ["company"] * (concept == "customer" and are_companies(parts))
     synonyms += [_what_it_names(item, concept) for item in parts[:1] if not parts[1:]]

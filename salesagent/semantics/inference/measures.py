@@ -38,11 +38,13 @@ def names_of_measure(item: Field) -> list[str]:
         return [plural(rest[0]), *names[1:]]
     if _is_spent(item):
         return [item.words[0], f"{item.words[0]} spend", f"{item.words[0]} expense"]
-    if role_of(item) or item.has(_NO_SUMS):
+    if (role_of(item) and not (role_of(item) == "amount" and is_money(item))) or item.has(_NO_SUMS):
         return []
     own = [word for word in item.words if word not in CURRENCY_WORDS | {"amount", "cent", "pence", "total"}]
     if is_money(item):
         return [" ".join(own)] if own[1:] or own[0] not in ("pay", "charge") else []
+    if len(own) == 2 and own[1] in ("night", "hour", "mile") and item.column.kind == "number":
+        return [plural(" ".join(own))]
     is_a_count = len(own) == 1 and plural(own[0]) in name_words(item.column.name) and item.column.kind == "number"
     return [plural(own[0])] if is_a_count and not concept_of((own[0],)) and len(own[0]) > 3 else []
 
@@ -56,7 +58,7 @@ def goes_with(item: Field, revenue: Amount) -> bool:
 
 
 def is_money(item: Field) -> bool:
-    return _is_spent(item) or item.has("pay charge surcharge deposit bond levy duty gratuity royalty")
+    return _is_spent(item) or item.has("income pay charge surcharge deposit bond levy duty gratuity royalty payout")
 
 
 def _is_spent(item: Field) -> bool:

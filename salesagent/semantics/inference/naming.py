@@ -7,7 +7,7 @@ from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.lexicon import CANONICAL, KNOWN, PHRASES, PIECES, TABLE_AFFIXES
 from salesagent.spelling import name_words, simplify, singular
 
-_ENDINGS = "description master name type code category group status country state price cost ref date".split()
+_ENDINGS = "description master name type code category group status country state price cost ref date flag flg".split()
 _NO_LINES = re.compile(r"(air|base|dead|disci|gaso|guide|head|hot|off|on|out|pipe|time|under|land|help|product)p?line")
 _ENDS_IN_ID_ANYWAY = re.compile(r".*(aid|oid|uid|lid|pid|cid|brid|grid|chid|mid|vid)|.{0,2}id")
 

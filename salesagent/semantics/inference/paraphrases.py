@@ -24,6 +24,8 @@ def in_the_usual_words(names: list[Words]) -> list[Words]:
     names = [_per_what_is_counted(_as_price(words), counts) for words in names]
     if any("price" in words for words in names) and not any("quantity" in words for words in names):
         names = [("quantity",) if words in (("n",), ("count",)) else words for words in names]
+    if sum(words[-1:] == ("rate",) for words in names) > 1:  # what staff are paid, beside what they are billed at
+        names = [("unit", "cost") if words == ("pay", "rate") else words for words in names]
     if any(map(_is_the_sales_money, names)):
         return names
     has_quantity = ("quantity",) in names
@@ -53,7 +55,7 @@ def _per_what_is_counted(words: Words, counts: set[str]) -> Words:
 
 def _is_the_sales_money(words: Words) -> bool:
     is_named_so = (not _MONEY.isdisjoint(words) or words in (("net",), ("gross",))) and not names_a_key(words)
-    return is_named_so and _NOT_THE_SALE.isdisjoint(_without_tax_remark(words))
+    return is_named_so and "fee" not in words and _NOT_THE_SALE.isdisjoint(_without_tax_remark(words))
 
 
 def _as_amount(words: Words, *, has_quantity: bool) -> Words:
@@ -65,6 +67,8 @@ def _as_amount(words: Words, *, has_quantity: bool) -> Words:
         return ("amount", *words)
     if words[1:] in (("due",), ("payable",)) and words[0] in _IN_MONEY:
         return (words[0], "amount")
+    if "fee" in words and not _MONEY.isdisjoint(words):
+        return tuple(word for word in words if word != "fee")
     head = next((word for word in reversed(own) if word not in _IN_MONEY | {"before", "after"}), None)
     is_of_a_unit = has_quantity and set(words) <= {"fee", "charge"}
     return words if is_of_a_unit or head not in _CHARGES else tuple("amount" if w == head else w for w in words)

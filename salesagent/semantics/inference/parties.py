@@ -5,7 +5,7 @@ import re
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference import partners
 from salesagent.semantics.inference.labels import label_of, wordy_column
-from salesagent.semantics.inference.naming import DEALS, PEOPLE, THINGS, WARES, concept_of
+from salesagent.semantics.inference.naming import DEALS, PEOPLE, THINGS, WARES, concept_of, is_understood
 from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.survey import Place
 
@@ -47,7 +47,7 @@ class Parties:
 
     def _settle_owners(self) -> None:
         """The owner of a deal or an account sells. That of a pet or a boat buys, unless someone else does."""
-        for owner in (p for p in self._lookups if p.words == ("owner",) and p.parent not in self._sale_tables):
+        for owner in (p for p in self._lookups if p.words[-1] == "owner" and p.parent not in self._sale_tables):
             owned = owner.parent
             if owned and (owned.concept != "customer" or owned.words == ("patient",)):
                 owned.concept = None if owned.concept == "customer" else owned.concept
@@ -104,12 +104,16 @@ class Parties:
             if is_free and place.role[-1:] == ("by",) and place.role[0] in ("billed", "booked", "written", "quoted"):
                 place.concept = "rep"
 
+    def _is_all_that_a_line_has(self, place: Place, direct: list[Place]) -> bool:
+        return self._has_header and direct == [place] and not is_understood(place.words[:1])
+
     def _find_product(self) -> Place | None:
         direct = [place for place in self._lookups if place.parent is self._fact and not partners.is_a_partner(place)]
         unnamed = [p for p in direct if not p.concept and p.words[-1] != "account" and not _holds_people(p)]
         priced = [place for place in unnamed if with_role(place, "price") or with_role(place, "cost")]
         # The one other table of things that a sale refers to is what was sold.
         things = [p for p in unnamed if not p.alias and _NOT_THINGS.isdisjoint([p.words[-1], *p.role[-1:]])]
+        things = things or [p for p in unnamed if p.words[1:] == ("type",) and self._is_all_that_a_line_has(p, direct)]
         things = [place for place in things if not _is_looked_after(place)]
         named = [place for place in direct if place.concept == "product"]
         # A subscription is not what was sold, but its plan is.

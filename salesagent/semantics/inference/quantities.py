@@ -120,7 +120,9 @@ def _unnamed(fact: Place, price: Numbers | None) -> Numbers | None:
 
 def _factor_of_the_amount(fact: Place) -> Numbers | None:
     """The whole number that, times some other column, gives the line's amount."""
-    items = [f for f in fact.fields if _looks_numeric(f) and not f.is_key and not f.has(_TIMES)][:_MOST_TRIED]
+    items = [f for f in fact.fields if _looks_numeric(f) and not f.is_key and not f.has(f"{_TIMES} limit")][
+        :_MOST_TRIED
+    ]
     columns = list(filter(None, map(read_numbers, items)))
     amounts = [numbers for numbers in columns if role_of(numbers.field) == "amount"]
     counts = [n for n in columns if not role_of(n.field) and all(value % 1 == 0 for value in n.values)]

@@ -10,6 +10,7 @@ from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Place
 from salesagent.semantics.inference.totals import totals_of
 from salesagent.semantics.model import Doubt, Inferred, Option, spoken
+from salesagent.spelling import name_words
 
 ASSUMPTION = ", assumed to be the right one of several"
 
@@ -66,4 +67,6 @@ def _names_of_revenue(fact: Place, amount: Amount) -> list[str]:
     is_a_series = fact.words[0] in ("daily", "weekly", "monthly", "quarterly", "yearly", "annual")
     is_a_kind = fact.words[1:][-1:] == ("sale",) and not is_a_series
     is_paid = fact.words == ("payment",)
-    return [spoken(amount.name)] * is_named + [" ".join(fact.words)] * (is_a_kind or is_paid)
+    charges = [word for word in name_words(amount.words.partition(",")[0]) if word in ("premium", "rent", "tuition")]
+    charges += [" ".join(name_words(amount.words))] * (bool(charges) and " " not in amount.words)
+    return charges + [spoken(amount.name)] * is_named + [" ".join(fact.words)] * (is_a_kind or is_paid)

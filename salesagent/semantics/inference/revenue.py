@@ -5,7 +5,13 @@ from dataclasses import dataclass, field, replace
 from statistics import median
 
 from salesagent.semantics.inference.amounts import Amount, Sample, product
-from salesagent.semantics.inference.discounts import Discount, is_named_as_rate, read_discount, unnamed_discounts
+from salesagent.semantics.inference.discounts import (
+    Discount,
+    is_named_as_rate,
+    is_yet_to_come_off,
+    read_discount,
+    unnamed_discounts,
+)
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.prices import find_price, is_for_the_line, may_hold_a_price, spread
 from salesagent.semantics.inference.quantities import (
@@ -19,6 +25,7 @@ from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.taxes import less_tax, readings_beside_tax, tax_rate_of
+from salesagent.spelling import name_words
 
 
 @dataclass
@@ -81,6 +88,9 @@ class MoneyFinder:
                 money.readings = readings_beside_tax(columns[0], self._tax()) if len(stored) == 1 else stored
             if net := self._unnamed_net(money.readings[0]):
                 money.readings = [net]
+            elif discount and not gross and money.readings == stored[:1]:
+                money.readings = self._beside_a_discount(columns[0], discount)
+                gross = stored[0] if len(money.readings) == 1 and money.readings != stored[:1] else None
             elif gross and not discounts and money.readings == [gross]:
                 money.readings += [unnamed.taken_off(gross) for unnamed in unnamed_discounts(self._fact, gross)]
             money.others = [amount for amount in stored if amount not in money.readings]
@@ -107,6 +117,16 @@ class MoneyFinder:
         money.cost = self._cost(money.readings[0])
         money.currency = next((n.currency for n in [*columns[:1], self._price, self._listed_price()] if n), None)
         return money
+
+    @staticmethod
+    def _beside_a_discount(column: Numbers, discount: Discount) -> list[Amount]:
+        """What is called revenue or a total is after discounts. A fee or a charge may as well be before them."""
+        amount = Amount.of(column)
+        is_before = False if column.field.has("net revenue") else is_yet_to_come_off(amount, discount)
+        is_a_charge = not {"fee", "charge"}.isdisjoint(name_words(column.field.column.name))
+        if is_before is None and is_a_charge and not column.field.has("total") and any(discount.value.sample):
+            return [amount, discount.taken_off(amount)]
+        return [discount.taken_off(amount) if is_before else amount]
 
     def _unnamed_net(self, amount: Amount) -> Amount | None:
         """A column of any name that is this amount less the tax, or less the discount."""

@@ -20,7 +20,7 @@ from salesagent.semantics.inference.candidates import (
 )
 from salesagent.semantics.inference.documented_codes import documented_meanings, in_words
 from salesagent.semantics.inference.labels import label_of
-from salesagent.semantics.inference.naming import THINGS, WARES, concept_of, is_understood
+from salesagent.semantics.inference.naming import DEALS, THINGS, WARES, concept_of, is_understood
 from salesagent.semantics.inference.numbers import Numbers
 from salesagent.semantics.inference.prices import spread
 from salesagent.semantics.inference.roles import role_of
@@ -66,7 +66,7 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
 
 
 def _of_sale_column(item: Field, owner: str) -> Candidate:
-    words = tuple(word for word in item.stem if word != "name") or item.words
+    words = tuple(word for word in item.stem if word not in ("name", "flag")) or item.words
     has_owner = concept_of(words[:1]) in THINGS or words[0] in ADDRESS_ROLES
     if has_owner and len(words) > 1 and words[-1] in GEOGRAPHY | {"segment", "category"}:
         return Candidate(words[-1], words[0], Dimension(sql=item.sql), item.place)
@@ -132,7 +132,12 @@ def _thing_in(item: Field) -> str | None:
     """A first or last name that says no more is the customer's."""
     if item.words == ("stock", "code"):
         return "product"
-    return "customer" if item.words in (("first", "name"), ("last", "name")) else concept_of(_without_name(item))
+    is_of_a_pet = item.words == ("owner",) and item.place.words[-1] not in DEALS and len(set(item.values)) > 25
+    return (
+        "customer"
+        if is_of_a_pet or item.words in (("first", "name"), ("last", "name"))
+        else concept_of(_without_name(item))
+    )
 
 
 def _is_name_beside(key: Field, item: Field) -> bool:

@@ -34,11 +34,16 @@ def candidates(survey: Survey, joins: Joins) -> list[tuple[int, Place]]:
     scores = {place: _score(place) for place in (Place(survey, table) for table in survey.tables)}
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
     likely = [place for place in ranked[:8] if scores[place] >= _LEAST_SCORE]
-    priced = [place for place in ranked if scores[place] >= 0 and _has_money(place)]
-    if not any(_is_named_as_sales(place) and not settles_an_order(place) for place in likely):
-        signs = {place: signs_of_selling(place, joins) for place in priced[:_MOST_LOOKED_INTO]}
-        scores |= {place: min(scores[place], 4) + 2 * count for place, count in signs.items() if count > 1}
-        likely += [place for place, count in signs.items() if count > 1 and place not in likely]
+    priced = [place for place in ranked if (scores[place] >= 0 or _is_of_shipments(place)) and _has_money(place)]
+    doubtful = [place for place in likely if _may_be_of_buying(place) or _is_a_summary(place)]
+    is_named_so = any(_is_named_as_sales(p) and not settles_an_order(p) for p in likely if p not in doubtful)
+    if doubtful or not is_named_so:
+        looked_into = [place for place in priced if place not in doubtful][:_MOST_LOOKED_INTO]
+        selling = {place: count for place in looked_into if (count := signs_of_selling(place, joins)) > 1}
+        likely = [place for place in likely if not (selling and place in doubtful)]
+        if not is_named_so:
+            scores |= {place: min(max(scores[place], 0), 4) + 2 * count for place, count in selling.items()}
+            likely += [place for place in selling if place not in likely]
     unnamed = [place for place in priced if place not in likely and any(may_refer_to(place, o) for o in likely)]
 
     def headers_of(place: Place) -> list[Place]:
@@ -63,6 +68,22 @@ def find_unnamed_amounts(survey: Survey, joins: Joins) -> bool:
         if signs_of_selling(place, joins) > 2 and (item := amount_by_values(place)):
             survey.amounts_by_values.add(item.column)
     return bool(survey.amounts_by_values)
+
+
+def _may_be_of_buying(place: Place) -> bool:
+    parties = {concept_of(tuple(word for word in item.stem if word != "name")) for item in place.fields}
+    is_called_so = "supplier" in parties or not {"purchase", "supply"}.isdisjoint(place.words)
+    return is_called_so and parties.isdisjoint({"customer", "order"}) and "sale" not in place.words
+
+
+def _is_a_summary(place: Place) -> bool:
+    return not {"agg", "summary", "monthly", "rollup"}.isdisjoint(place.words)
+
+
+def _is_of_shipments(place: Place) -> bool:
+    """A shipment's money is mostly a cost, but it is what a forwarder sells."""
+    is_sold = any(item.has("sell sale revenue billed invoice") for item in with_role(place, "amount"))
+    return _NOT_SALES.intersection(place.words) == {"shipment"} and is_sold
 
 
 def _has_money(place: Place) -> bool:

@@ -87,8 +87,8 @@ def _marks_cancellations(item: Field) -> bool:
 
 def amount_by_values(place: Place) -> Field | None:
     """In a table with no known name for its money: what the tax is a rate of, or the one column of sums of money."""
-    if may_count_units(place) or has_counts(place) or with_role(place, "discount"):
-        return None  # it might then be the price of one, or the amount before the discount
+    if may_count_units(place) or has_counts(place) or with_role(place, "discount") or not has_own_date(place):
+        return None  # it might then be the price of one, or the amount before a discount
     plain = [item for item in place.fields if not (item.is_key or role_of(item) or is_understood(item.words))]
     columns = [numbers for numbers in map(read_numbers, plain) if numbers and len(set(numbers.values)) > 30]
     if tax := first_numbers([item for item in with_role(place, "extra") if item.has("tax vat")]):

@@ -38,8 +38,8 @@ _UNDONE_AS_A_STATUS = word_set(
 _STEPS_OF_A_CHECKOUT = word_set("address delivery payment confirm")
 _NOT_YET_UNDONE = _any_of(r"(not|un)_(cancel|void|delet) requested")
 PLAINLY_UNDONE = re.compile(
-    r"(\w+ )?(cancel|cancell?ed|void|voided|annulled|storniert|storno|cancelad[ao]|anulad[ao]|annulee?|annullat[ao]|geannuleerd"
-    r"|anulowan[aey]|makulerad|closed lost)( by .*)?"
+    r"(\w+ )?(cancel|cancell?ed|void|voided|annulled|storniert|storno|cancelad[ao]|anulad[ao]|annulee?|annullat[ao]"
+    r"|geannuleerd|anulowan[aey]|makulerad|closed lost)( by .*)?"
 )
 _DONE = _any_of(
     r"""
@@ -93,6 +93,8 @@ def of_status(key: str, keys: set[str]) -> Verdict:
     """`keys` are all the values of the column."""
     if any("won" in other.split() for other in keys):
         return "sale" if "won" in key.split() else "no sale"
+    if key in ("expired", "lapsed") and keys & {"active", "in force", "live", "current"}:
+        return "sale"  # a policy that has run its course
     is_offer = (key == "sent" and "sale" in keys) or (key in _STEPS_OF_A_CHECKOUT and "cart" in keys)
     if is_offer or key in _UNDONE_AS_A_STATUS or (_UNDONE.search(key) and not _NOT_YET_UNDONE.search(key)):
         return "no sale"
