@@ -62,16 +62,8 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
     name = concept if concept and concept in THINGS and not is_product else own
     if is_product and titled.role == ("product",) and not concept_of(titled.words):
         name = "product"
-    if (
-        label
-        and label[0] == place.key[0].sql
-        and place.role
-        and place.role != place.words
-        and concept in (None, "product")
-    ):
-        name = " ".join(place.role)  # the showroom of showroom_leases
-    if place.alias and place.role and not (concept or is_understood(place.role) or place.role == place.words):
-        name = " ".join(place.role)  # the fitter, beside the one of the same crew who sold it
+    if label and (called := _called_by_its_key(place, label)) and concept in (None, "product"):
+        name = called
     if label or concept in THINGS or place.words == ("patient",):
         yield _itself(place, titled, label, name, concept)
     if own in GEOGRAPHY | {"address", "location", "geography"}:  # the city of an address is the customer's
@@ -82,6 +74,14 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
         is_year = is_product and item.words in (("year",), ("model", "year"))
         if item not in parts and (is_category(item) or is_year):
             yield _attribute(item, name, concept, is_detail=is_year or _is_detail(item, has_label=bool(label)))
+
+
+def _called_by_its_key(place: Place, label: Label) -> str:
+    """The showroom of showroom_leases, or the fitter, beside the one of the same crew who sold the job."""
+    role = tuple(word for word in place.role if word != "name")
+    is_by_name = label[0] == place.key[0].sql or place.words[-1] == "translation"
+    is_another = place.alias and not (place.concept or is_understood(role))
+    return " ".join(role) if role != place.words and (is_by_name or is_another) else ""
 
 
 def _own_name(place: Place) -> str:

@@ -46,7 +46,11 @@ def keys_named_for(place: Place, other: Place) -> list[Field]:
 def is_a_pairing(place: Place) -> bool:
     """Two keys, and little else."""
     paired = _paired(place)
-    if len(paired) != 2 or any(concept_of(item.stem) == "date" for item in paired):
+    if (
+        len(paired) != 2
+        or (len(place.words) == 1 and concept_of(place.words))
+        or any(concept_of(item.stem) == "date" for item in paired)
+    ):
         return False
     rest = [item for item in place.fields if not (item.is_key or item.has(_BESIDE_A_PAIR))]
     return len(rest) <= 1 and all(item.column.kind == "text" and len(set(item.values)) == 1 for item in rest)

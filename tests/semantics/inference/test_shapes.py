@@ -129,6 +129,39 @@ BUTCHER = table(
 FRENCH = table("vendeurs", "id_vendeur int PRIMARY KEY, prenom text, nom text", "1, 'Luc', 'Faure'") + table(
     "ventes", "id_vendeur int, pays text, montant numeric", "1, 'Allemagne', 7", "1, 'Espagne', 5"
 )
+WORK_ORDERS = table(
+    "work_orders",
+    "tag_no int, order_date date, client text, mount_price numeric, disc_pct int",
+    "1, '2026-01-05', 'Al', 200, 10",
+) + table("supply_orders", "po_no int, po_date date, vendor text, po_total numeric", "1, '2026-01-05', 'Glue Co', 999")
+AD_DELIVERY = table(
+    "fct_delivery",
+    "day date, advertiser text, revenue_usd numeric",
+    "'2026-01-05', 'Acme', 7",
+    "'2026-01-06', 'Bolt', 5",
+) + table("agg_revenue_monthly", "month date, revenue_usd numeric", "'2026-01-01', 12")
+FEES_BEFORE_DISCOUNT = table(
+    "dives",
+    "day date, client text, job_type text, fee_amt numeric, discount_amt numeric",
+    *(
+        f"'2026-01-05', 'Al', '{('Scrub', 'Repair')[n % 5 % 2]}', {(90.5, 120.25, 77)[n % 3]}, {n % 2 * 10}"
+        for n in range(60)
+    ),
+)
+POLICIES = table(
+    "policies",
+    "id int, client text, sale_date date, written_premium numeric, status text",
+    *[
+        "1, 'Al', '2024-01-05', 5, 'Expired'",
+        "2, 'Al', '2026-01-05', 7, 'In Force'",
+        "3, 'Al', '2026-01-05', 90, 'Voided'",
+    ],
+)
+SAAS = table(
+    "invoices",
+    "invoice_date date, team text, status text, amount numeric",
+    *["'2025-01-05', 'Growth', 'Billed', 5", "'2026-01-05', 'Growth', 'Paid', 7", "'2026-01-06', 'Core', 'Billed', 3"],
+)
 CUSTOM_FIELDS = table(
     "opportunity", "id text, amount numeric, segment__c text", "'a', 5, 'SMB'", "'b', 7, 'Enterprise'"
 )
@@ -170,6 +203,14 @@ CUSTOM_FIELDS = table(
         (UNNAMED_AMOUNT, "total revenue", [(11800,)]),
         (BUTCHER, "revenue, weight and cost", [(25, 1.75, 14)]),
         (FRENCH, "sales by rep in Germany", [("Luc Faure", 7)]),
+        (WORK_ORDERS, "total revenue", [(180,)]),
+        (AD_DELIVERY, "top advertiser", [("Acme", 7)]),
+        (FEES_BEFORE_DISCOUNT, "total revenue", [(5455,)]),
+        (FEES_BEFORE_DISCOUNT, "how many repairs did we do", [(24,)]),
+        (POLICIES, "total written premium", [(12,)]),
+        (SAAS, "what have we billed in January 2026", [(10,)]),
+        (SAAS, "January 2026 against January 2025, revenue growth in %", [(10, 5, 5, 1)]),
+        (SAAS, "revenue for the Growth team", [(12,)]),
         (CUSTOM_FIELDS, "top segment", [("Enterprise", 7)]),
     ],
     ids=without_scripts,
@@ -194,7 +235,12 @@ COSTS_ONLY = table("workshop", "day date, fault text, amount numeric", "'2026-01
 
 @pytest.mark.parametrize(
     ("script", "question"),
-    [(CATERING, "revenue by covers"), (UNKNOWN_PRICE, "total revenue"), (COSTS_ONLY, "total revenue")],
+    [
+        (CATERING, "revenue by covers"),
+        (UNKNOWN_PRICE, "total revenue"),
+        (COSTS_ONLY, "total revenue"),
+        (FEED_MILL, "what yield did farms get"),
+    ],
     ids=without_scripts,
 )
 def test_it_is_declined(create, analyst_on, script, question):
@@ -210,8 +256,9 @@ def test_it_is_declined(create, analyst_on, script, question):
             *(f"2, {50 + n}, {(50 + n) / 5 * (n % 2)}" for n in range(60)),
         ),
         table("sales", "xq numeric, day_rate numeric", "1.5, 100", "2.25, 80"),
+        table("sales", "fee numeric, discount_amt numeric", "90, 12.5", "80, 0"),
     ],
-    ids=["round shares of the price", "what a rate may be for"],
+    ids=["round shares of the price", "what a rate may be for", "a discount beside a fee"],
 )
 def test_an_unknown_column_that_may_change_the_revenue_is_asked_about(create, analyst_on, script):
     assert analyst_on(create(script)).ask("total revenue").status == "clarify"
