@@ -135,18 +135,22 @@ class Grouping(Rules):
         sentence = self.sentence
         use(who)
         is_among_named = sentence.has(Kind.VERSUS) and sentence.count(Kind.VALUE) > 1
-        if self.draft.groups or is_among_named or sentence.after(who, Kind.NOUN):
+        is_within_each = all(sentence.before(noun, Kind.EACH) and self._is_no_party(noun) for noun in self.draft.groups)
+        if (self.draft.groups and not is_within_each) or is_among_named or sentence.after(who, Kind.NOUN):
             return
         metrics = sentence.all(Kind.METRIC)
         has_discounts = any(item.value == self.vocabulary.metric("discounts") for item in metrics)
         buys = (
             sentence.has(Kind.BUY) or "to" in sentence.fillers or (has_discounts and sentence.says({"got", "received"}))
         )
-        sells = any(item.word == "sales" for item in metrics) or (has_discounts and sentence.says({"gave", "gives"}))
+        sells = any(item.word.startswith("sales") for item in metrics) or (has_discounts and sentence.says({"gave", "gives"}))
         who.value = self.vocabulary.dimension("customer" if buys else "rep")
         if not (who.value and (sentence.has(*VERBS) or sells or (buys and has_discounts))):
             raise unplaced([who])
         self.draft.groups.append(who)
+
+    def _is_no_party(self, noun: Item) -> bool:
+        return not self.vocabulary.is_a(noun.value, "customer", "rep")
 
     def _read_unmarked(self, noun: Item) -> None:
         sentence, vocabulary, draft = self.sentence, self.vocabulary, self.draft

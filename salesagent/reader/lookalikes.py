@@ -7,7 +7,7 @@ from salesagent.reader.rules import Rules
 class Lookalikes(Rules):
     def check(self) -> None:
         """Once the metrics and the groups are known."""
-        tests = (self._is_our_buying, self._is_no_sale, self._is_a_price)
+        tests = (self._is_our_buying, self._is_no_sale, self._is_a_price, self._is_about_baskets)
         if found := [item for item in self.sentence.items if any(test(item) for test in tests)]:
             raise unplaced(found)
 
@@ -29,6 +29,8 @@ class Lookalikes(Rules):
         counted = vocabulary.counted_by(draft.metrics)
         if verb.word.startswith("hir"):
             return vocabulary.is_a([*counted, *(name for names in draft.dimensions for name in names)], "rep")
+        if verb.word == "signed up":
+            return not {"we", "i"} & set(verb.lead) and vocabulary.is_a(counted, "customer")
         return verb.word.startswith("clos") and vocabulary.is_a(counted, "store")
 
     def _is_a_price(self, value: Item) -> bool:
@@ -38,3 +40,17 @@ class Lookalikes(Rules):
         totals = [vocabulary.metric("revenue"), vocabulary.metric("cost"), vocabulary.metric("profit")]
         is_a_total = any(options in totals for options in self.draft.metrics)
         return is_one and is_a_total and not (self.draft.groups or sentence.has(Kind.BUY, Kind.SHARE))
+
+    def _is_about_baskets(self, word: Item) -> bool:
+        """What is "bought together", or one product "together with" another, is in the same order."""
+        sentence, vocabulary = self.sentence, self.vocabulary
+        if "together" not in word.word.split():
+            return False
+        if word.kind is Kind.COMBINED:
+            are_goods = any(vocabulary.is_of_goods(names) for names in self.draft.dimensions)
+            return bool(sentence.before(word, Kind.BUY, Kind.SELL)) and (are_goods or self._counts_orders())
+        sides = sentence.before(word, Kind.VALUE), sentence.after(word, Kind.VALUE)
+        return all(side and vocabulary.is_of_goods(side.value) for side in sides) and self._counts_orders()
+
+    def _counts_orders(self) -> bool:
+        return self.vocabulary.is_a(self.vocabulary.counted_by(self.draft.metrics), "order", "customer")

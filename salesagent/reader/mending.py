@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from salesagent.formatting import listing
-from salesagent.reader.items import JOINERS, Item, Kind, stem
+from salesagent.reader.items import JOINERS, MARKERS, Item, Kind, stem
 from salesagent.reader.names import Matches, WhichName
 from salesagent.reader.tagging import Found, Tagged, Tagger
 from salesagent.reader.tokens import key_of
@@ -74,6 +74,8 @@ class Mender:
             self._mended[index] = (1, Kind.MONEY, None)  # "the average job price"
         elif index and (tokens[index - 1].key == "we" or word.endswith("ed")) and self._as_the_work_done(index):
             return
+        elif word in BUSINESSES and self._is_singled_out(index) and (stores := self._vocabulary.dimension("store")):
+            self._mended[index] = (1, Kind.NOUN, stores)
         elif self._vocabulary.is_the_trade(word) and self._tokens[index].text.islower():
             self._as_all_goods(index)
         elif may_be_slip and self._as_slip(index):
@@ -142,8 +144,13 @@ class Mender:
         products, tagged = self._vocabulary.dimension("product"), self._tagger.tag(self._mended)
         before = next((item for item, _, end in tagged if end == index), None)
         is_a_kind = before and before.kind is Kind.VALUE and all(map(self._vocabulary.is_about_products, before.value))
-        if is_a_kind or (products and before and before.kind is Kind.WHICH):
+        is_in_names = self._tagger.names.is_in_some_kind(singular(self._tokens[index].key))
+        if is_a_kind or (products and is_in_names and self._is_singled_out(index)):
             self._mended[index] = (1, Kind.FILLER, None) if is_a_kind else (1, Kind.NOUN, products)
+
+    def _is_singled_out(self, index: int) -> bool:
+        before = [item.kind for item, _, end in self._tagger.tag(self._mended) if end <= index]
+        return next((kind for kind in reversed(before) if kind not in (Kind.NUMBER, Kind.SELL)), None) in MARKERS
 
     def _is_a_unit(self, word: str) -> bool:
         return self._vocabulary.is_sold_in(word) or self._tagger.names.is_the_unit(word)

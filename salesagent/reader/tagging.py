@@ -221,6 +221,8 @@ class Tagger:
             # A column may be called "make" or "month". After "by" it is the column, if it is no grain.
             is_verb = keyword and keyword[0] in VERBS and after in (Kind.NOUN, Kind.VALUE)  # "did Acme make"
             is_verb = is_verb and (phrase != stem(phrase) or bool(_AUXILIARY.search(self.text, 0, tokens[0].start)))
+            if length > 1 and keyword and keyword[0] is Kind.FILLER and self._starts_with_a_noun(tokens, after):
+                continue  # "top accounts for May"
             is_sold = after is Kind.SELL and keyword and keyword[0] is Kind.FILLER  # "the best-selling cut"
             is_column = nouns and (after in _BEFORE_A_NOUN or is_sold) and not is_verb
             if metrics and phrase == "pounds":  # where goods are weighed in them
@@ -238,6 +240,10 @@ class Tagger:
             if metrics:
                 return length, Kind.METRIC, metrics
         return (1, Kind.SELL, None) if tokens and tokens[0].key in vocabulary.own_verbs else None
+
+    def _starts_with_a_noun(self, tokens: list[Token], after: Kind | None) -> bool:
+        is_marked = after in (*MARKERS, Kind.NUMBER, Kind.HOW_MANY, Kind.DISTINCT, Kind.STANDING)
+        return is_marked and stem(tokens[0].word) in self.vocabulary.dimensions
 
     def _value(self, index: int, length: int, known: Found, previous: Item | None) -> Matches:
         """The values that this stretch names, unless it is more likely plain English."""

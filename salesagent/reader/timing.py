@@ -83,7 +83,9 @@ class Timing(Rules):
                 item, Kind.BY, Kind.EACH, Kind.TOP, Kind.WHICH, skip=(Kind.NUMBER, Kind.METRIC, Kind.SELL)
             )
             listed = (sentence.before(item, Kind.AND) or "," in item.lead) and sentence.has(Kind.BY)
-            if marked or listed or item.lead[-1:] == ["what"]:
+            best = sentence.after(item, Kind.TOP, skip=(Kind.THAT, Kind.WHICH, Kind.PERIOD, Kind.SELL))
+            is_described = best and (item.lead[-1:] == ["the"] or not sentence.has_before(item, Kind.PERIOD, Kind.TOP))
+            if marked or listed or is_described or item.lead[-1:] == ["what"]:
                 grains.append(item)
                 use(sentence.before(item, Kind.BY, Kind.EACH))
         # "by year and month" is by month

@@ -139,7 +139,8 @@ class _Assembly:
         )
         is_history |= kind == "open_demand" and bool({"forecast", "history", "plan"} & set(place.words))
         is_history |= kind == "open_demand" and any(f.has("date month week status") for f in place.fields)
-        is_target = all(word in _ABOUT_TARGETS or word.isdigit() or concept_of((word,)) for word in place.words)
+        about = _ABOUT_TARGETS | {candidate.base for candidate in self._candidates if not candidate.is_side}
+        is_target = all(word in about or word.isdigit() or concept_of((word,)) for word in place.words)
         if not (is_target if kind == "target" else is_linked) or is_history:
             return
         columns = [

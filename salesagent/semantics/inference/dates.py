@@ -207,6 +207,8 @@ def _from_parts(places: Sequence[Place]) -> Fact | None:
             return Fact(date=call("make_date", *parts), grain="day" if day else "month")
         if year and named:
             text = f"substr(trim({named.sql}), 1, 3) || ' ' || CAST({year.sql} AS varchar)"
+            if day:
+                return Fact(date=_to_date(named, f"CAST({day.sql} AS varchar) || ' ' || {text}", "DD Mon YYYY"))
             return Fact(date=_to_date(named, text, "Mon YYYY"), grain="month")
         if year and place is places[0] and not any(f.has("quarter qtr week") for f in place.fields):
             return Fact(date=call("make_date", f"CAST({year.sql} AS integer)", "1", "1"), grain="year")

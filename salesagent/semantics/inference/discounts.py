@@ -93,7 +93,7 @@ def unnamed_discounts(fact: Place, gross: Amount) -> Iterator[Discount]:
         f for f in plain if not is_understood(tuple(word for word in f.words if word not in ("percent", "rate")))
     )
     for column in filter(None, map(read_numbers, unknown)):
-        sizes = set(column.values)
+        sizes = {value or 0 for value in column.sample}
         percents = {round(size * 100, 6) for size in sizes} if max(sizes) < 1 else sizes
         if len(sizes) > 2 and min(sizes) == 0 and all(size % 2.5 == 0 and size <= 50 for size in percents):
             yield from read_discount(replace(column, is_percent=max(sizes) > 1), None, None, [])

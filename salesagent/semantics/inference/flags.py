@@ -32,6 +32,23 @@ def is_ever_unset(item: Field) -> bool:
     return not _spellings(item).isdisjoint(_NO)
 
 
+def says_undone(item: Field) -> bool:
+    """A "del" that most rows have means delivered."""
+    return item.has(UNDOING) or (set(item.words) - {"is", "flag", "yn"} == {"del"} and _is_rarely_set(item))
+
+
+def is_a_cryptic_mark(item: Field) -> bool:
+    """A few letters, such as VD or x_flag, that are set on few rows."""
+    words = [word for word in item.words if word not in ("is", "flag", "yn")]
+    is_short = len(words) == 1 and (len(words[0]) < 3 or set(words[0]).isdisjoint("aeiouy"))
+    return is_short and not (item.is_key or role_of(item)) and _is_rarely_set(item)
+
+
+def _is_rarely_set(item: Field) -> bool:
+    marked = sum(str(value).strip().lower() in _YES for value in item.values)
+    return is_yes_or_no(item) and 0 < marked <= 0.25 * len(item.sample)
+
+
 def by_flag(item: Field) -> StandingFilter | None:
     """Whatever is not a no is a yes: beside N and Y, a C marks the document that cancels another."""
     if item.is_key or item.has("reason by fee amount allowed can policy quantity count total day deadline until"):

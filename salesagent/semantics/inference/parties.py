@@ -90,6 +90,8 @@ class Parties:
         ]
         if not (addressed or named or any(concept_of(item.stem) == "customer" for item in order.fields)):
             addressed = [p for p in free if _is_a_long_list_of_names(p) and not (product and product in p.lineage())]
+            owners = [place for place in addressed if place.parent in addressed]  # of the boats, or of the animals
+            addressed = owners or addressed
             addressed = [p for p in addressed if p.parent is order or (p.parent and p.parent.parent is order)]
         addressed = [p for p in addressed if label_of(p.fields, p.words) or p.words[-1] in PEOPLE or self._has_header]
         if len(addressed) == 1:

@@ -35,9 +35,10 @@ def is_for_the_line(price: Numbers, quantity: Numbers) -> bool:
     """Some exports put a whole line's amount under "price". For one product, it then grows with the quantity."""
     if price.field.has("unit each per"):
         return False
-    named = [item for item in price.field.place.fields if _tells_the_product(item)]
-    if not named:
-        return _grows_with_the_count([(p, q) for p, q in zip(price.sample, quantity.sample, strict=True) if p and q])
+    if _grows_with_the_count([(p, q) for p, q in zip(price.sample, quantity.sample, strict=True) if p and q]):
+        return True
+    if not (named := [item for item in price.field.place.fields if _tells_the_product(item)]):
+        return False
     ware, sold = max(named, key=lambda item: item.variety), defaultdict(list)
     for name, paid, count in zip(ware.sample, price.sample, quantity.sample, strict=True):
         if paid and count:

@@ -30,7 +30,8 @@ def find_quantity(fact: Place, price: Numbers | None) -> Numbers | None:
 
 def charged_for(fact: Place, price: Numbers) -> tuple[Numbers, Numbers] | None:
     """A column that the price is multiplied by, and the one that holds the result, whatever they are called."""
-    items = [f for f in fact.fields if _looks_numeric(f) and not f.is_key and role_of(f) in _MAY_BE_EITHER]
+    items = [f for f in fact.fields if _looks_numeric(f) and not f.is_key and f is not price.field]
+    items = [item for item in items if role_of(item) in _MAY_BE_EITHER or item.has("fee")]
     pairs = permutations(filter(None, map(read_numbers, items[:_MOST_TRIED])), 2)
     return next((pair for pair in pairs if _multiplies(price, *pair)), None)
 
@@ -40,10 +41,10 @@ def _looks_numeric(item: Field) -> bool:
 
 
 def _multiplies(price: Numbers, quantity: Numbers, amount: Numbers) -> bool:
-    """On most rows, since some may have a discount."""
+    """On most rows or, since many may have a discount, on more than chance could explain."""
     rows = islice(zip(price.sample, quantity.sample, amount.sample, strict=True), 200)
     fits = [abs(p * q - a) <= 0.011 for p, q, a in rows if p and q and a and 1 not in (p, q)]
-    return len(fits) >= 3 and sum(fits) > 0.5 * len(fits)
+    return len(fits) >= 3 and sum(fits) > min(0.5 * len(fits), 30)
 
 
 def may_be_charged_for(fact: Place) -> Numbers | None:

@@ -25,6 +25,7 @@ _NOT_REVENUE = word_set(f"""
     forecast balance due outstanding credit limit point day year month channel person rep region team currency stock
     deposit expected weighted estimated adjustment period tonne ton kg lb litre liter gallon hour
 """)
+_OF_MONEY = f"amount value rate cent pence {' '.join(CURRENCY_WORDS)}"
 _ABOUT_TAX = "excl ex excluding bef before pre incl inc including with after"
 # How surely a word marks the amount of a sale.
 _AMOUNT_WORDS = {"revenue": 5, "turnover": 5, "sale": 4, "amount": 3, "subtotal": 3, "total": 3, "extended": 3}
@@ -45,6 +46,7 @@ def role_of(item: Field) -> Role | None:
     is_promotion = item.has("coupon promo promotion markdown voucher") and item.has("amount value total")
     is_promotion |= item.has("off saving allowance concession") and item.has("percent rate amount")
     is_promotion |= item.words in (("markdown",), ("markdown", "percent"))
+    is_promotion |= item.words[1:] == ("off",) and item.words[0] not in ("day", "time", "hour", "drop", "cut", "week")
     if (item.has("discount rebate") or is_promotion) and not item.has("discounted after before"):
         return "discount"
     if item.has("cost") and item.has("replacement promo promotion campaign"):
@@ -56,7 +58,7 @@ def role_of(item: Field) -> Role | None:
     if item.has("quantity") or _is_other_quantity(item):
         return None if item.has("stock hand per return returned reorder available min max") else "quantity"
     is_whole = item.has("total extended line subtotal") and not item.has("unit each item per")
-    is_price = item.has("price fare") or item.words == ("rate",) or (item.has("unit") and item.has("amount value rate"))
+    is_price = item.has("price fare") or item.words == ("rate",) or (item.has("unit") and item.has(_OF_MONEY))
     if _is_fee_for_the_ware(item) or _is_the_rate_charged(item):
         return "price"
     if is_price and not is_whole:

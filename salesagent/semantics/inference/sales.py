@@ -9,6 +9,7 @@ from salesagent.semantics.inference.naming import CONCEPTS, PIECES_OF_BUSINESS, 
 from salesagent.semantics.inference.partners import keys_to_orders
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.signs import (
+    LASTING,
     amount_by_values,
     holds_lines_of,
     is_named,
@@ -24,7 +25,7 @@ _NOT_SALES = word_set("""
     estimate basket bought standing template
 """)
 _COPIES = word_set("legacy archive old backup bak staging tmp temp copy summary agg test log")
-_LASTING = word_set("subscription contract membership policy lease agreement plan card vehicle address")
+_LISTS_OF_KINDS = word_set("status type kind category channel source method reason priority state stage")
 _LEAST_SCORE = 5
 _MOST_LOOKED_INTO = 12  # tables, each of which has to be sampled
 
@@ -182,6 +183,7 @@ def header_of(fact: Place, places: list[Place]) -> Place | None:
         place
         for place in parents
         if stem not in ((), fact.words) and place.words[: len(stem)] == stem and not (place.concept or is_named(place))
+        if place.words[-1] not in _LISTS_OF_KINDS
     )
     is_line = fact.concept != "order" and not any(place.concept == "customer" for place in parents)
     is_line = is_line and not (has_own_date(fact) and any(item.has("status stage") for item in fact.fields))
@@ -203,7 +205,7 @@ def _is_a_customers_event(place: Place, places: list[Place]) -> bool:
     is_dated = any(item.column.kind == "date" or item.has("date on at") for item in place.fields)
     has_customer = any(other.parent is place and other.concept == "customer" for other in places)
     has_name = any(item.has("name title") for item in place.fields)
-    return is_dated and has_customer and not (place.concept or has_name or place.words[-1] in _LASTING)
+    return is_dated and has_customer and not (place.concept or has_name or place.words[-1] in {*LASTING, "contract"})
 
 
 def order_key(fact: Place) -> Field | None:

@@ -16,7 +16,7 @@ from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.taxes import is_taxed
 from salesagent.spelling import phrase_key
 
-_LASTING = word_set("subscription membership policy lease agreement plan card vehicle address")
+LASTING = word_set("subscription membership policy lease agreement plan card vehicle address")
 _MOST_LINES_EACH = 10
 
 
@@ -38,6 +38,7 @@ def signs_of_selling(place: Place, joins: Joins) -> int:
         (1, any(item.has("tax vat") for item in fields)),
         (1, any(map(_marks_cancellations, fields))),
         (1, len(referred) > 1),
+        (1, any(item.has("charged billed invoiced") for item in with_role(place, "amount"))),
     ]
     return sum(weight for weight, is_there in signs if is_there)
 
@@ -50,7 +51,7 @@ def may_refer_to(place: Place, other: Place) -> bool:
 
 def holds_lines_of(place: Place, other: Place) -> bool:
     """Of a table that it refers to: an event that has the date, no name, and a few of its rows each."""
-    is_an_event = other.concept in (None, "order") and other.words[-1] not in _LASTING and not is_named(other)
+    is_an_event = other.concept in (None, "order") and other.words[-1] not in LASTING and not is_named(other)
     if not is_an_event or has_own_date(place) or not has_own_date(other):
         return False
     return not is_rarer(place, other) and _size(place) <= _MOST_LINES_EACH * _size(other)

@@ -42,7 +42,7 @@ class Exclusions:
         for item in statuses:
             self._by_status(item)
         for item in own:
-            if item.has(flags.UNDOING) and (found := flags.by_flag(item)):
+            if flags.says_undone(item) and (found := flags.by_flag(item)):
                 self._add(found, item)
             elif (
                 item.words in _REQUIRED and not self.filters and flags.is_yes_or_no(item) and len(set(item.values)) > 1
@@ -128,6 +128,8 @@ class Exclusions:
             is_confirming = len(words := set(item.words) - {"is", "flag"}) == 1 and words <= _CONFIRMING
             if is_confirming and flags.is_yes_or_no(item) and flags.is_ever_unset(item) and len(set(item.values)) > 1:
                 self._doubt(item, f"rows that are not marked by {item.column.name}", [_unless_set(item)])
+            elif not self.filters and flags.is_a_cryptic_mark(item) and (found := flags.by_flag(item)):
+                self._doubt(item, f"rows marked by {item.column.name}", [found])
 
     def _doubt(self, item: Field, rows: str, filters: list[StandingFilter]) -> None:
         question = f"I cannot tell whether {rows} are sales."
