@@ -1,5 +1,7 @@
 """Which dimension a value belongs to, by the words beside it: "Texas buyers", "paid by card"."""
 
+from itertools import product
+
 from salesagent.formatting import listing
 from salesagent.reader.items import (
     JOINERS,
@@ -33,8 +35,9 @@ class Belonging(Rules):
 
     def _settle_lists(self) -> None:
         """The "district" of "East vs West district" is said of both."""
-        for item in reversed(self.sentence.all(Kind.VALUE)):
-            other = self.sentence.after(item, Kind.VALUE, skip=JOINERS)
+        values = self.sentence.all(Kind.VALUE)
+        for item, beside in [*product(values[::-1], [self.sentence.after]), *product(values, [self.sentence.before])]:
+            other = beside(item, Kind.VALUE, skip=JOINERS)
             if other and other.is_settled and (shared := other.value.keys() & item.value.keys()):
                 item.value, item.is_settled = {name: item.value[name] for name in item.value if name in shared}, True
 
@@ -90,6 +93,13 @@ class Belonging(Rules):
         """ "Paid by card" and "shipped to France" name the value's dimension. With a period, also a date."""
         sentence, vocabulary = self.sentence, self.vocabulary
         after = sentence.after(word, Kind.VALUE, skip=(Kind.NOUN,))
+        if not after and word.word == "shipped to" and sentence.after(word, Kind.EACH):
+            word.kind, word.text = Kind.SELL, "shipped"
+            return
+        if not after and word.value == "use" and (way := sentence.before(word, Kind.NOUN)):
+            is_counted = any(vocabulary.is_a(noun.value, "order") for noun in sentence.all(Kind.NOUN))
+            word.used = is_counted and all(any(part in name for part in _VIA["use"]) for name in way.value)
+            return
         if not after and (noun := sentence.attached(word, Kind.NOUN)) and word.word in ("ship to", "billed to"):
             if own := [name for name in noun.value if name.startswith(_VIA[word.value])]:  # "by ship-to country"
                 noun.value = own

@@ -160,6 +160,8 @@ class Counting(Rules):
                 and vocabulary.metric("units")
             ):
                 self._count_goods(asking)
+            elif value and (counter := [n for n in vocabulary.metric(value.word) if n == "credit_notes"]):
+                asking.kind, asking.value = Kind.METRIC, counter
             elif value and value.is_plural and self._is_about_selling() and self._is_a_kind_of_sale(value):
                 asking.kind, asking.value = Kind.METRIC, vocabulary.metric("orders")  # "how many weddings"
             return
@@ -197,7 +199,8 @@ class Counting(Rules):
         vocabulary = self.vocabulary
         words = {word for order in vocabulary.dimension("order") for word in vocabulary.words_for(order)}
         kinds = {*(f"{word}_{end}" for word in words for end in ("type", "kind")), "occasion", "job_type", "work_done"}
-        return bool(vocabulary.metric("orders")) and set(value.value) <= kinds
+        is_no_sale = any(map(vocabulary.is_left_out, value.value.values()))  # other filters would drop lost quotes
+        return bool(vocabulary.metric("orders")) and set(value.value) <= kinds and not is_no_sale
 
     def _is_about_selling(self) -> bool:
         """As "how many oil changes did we do" is, and "how many tents do we have" is not."""

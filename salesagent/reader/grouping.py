@@ -18,6 +18,8 @@ class Grouping(Rules):
         for noun in sentence.all(Kind.NOUN):
             by = None if noun.follows("on", "from", "in") else sentence.before(noun, Kind.EACH)
             by = by or sentence.before(noun, Kind.BY)
+            each_of = sentence.before(noun, Kind.BY, Kind.EACH, skip=(Kind.VALUE,))  # "for each of Ann's titles"
+            by = by or (each_of if each_of and each_of.word.endswith("each of") and not noun.lead else None)
             if by and self.draft.groups and sentence.attached(noun, Kind.METRIC, Kind.MONEY, Kind.BUY):
                 use(noun, by)  # "reps by customer spend"
             elif by or self._is_marked(noun):
@@ -37,6 +39,7 @@ class Grouping(Rules):
         for noun in (item for item in sentence.items if item.kind is Kind.NOUN):
             self._read_clause(noun)
         use(*(that for that in sentence.all(Kind.THAT) if self._is_counted(sentence.before(that, Kind.METRIC))))
+        use(*(that for that in sentence.all(Kind.THAT) if self._opens_a_clause_on_the_amount(that)))
         self._check_for_all_or_only()
         if sentence.has(Kind.BUY) and sentence.count(Kind.VALUE) == 1:  # "Acme: what did they buy?"
             use(
@@ -57,6 +60,12 @@ class Grouping(Rules):
             )
         if groups or self.draft.grain or self.draft.week_split or self.draft.split_filters:
             sentence.take(Kind.WHICH, Kind.EACH)
+
+    def _opens_a_clause_on_the_amount(self, that: Item) -> bool:
+        """As in "the revenue that Acme brought in"."""
+        sentence = self.sentence
+        is_of_an_amount = that.lead[-1:] == ["total"] or (not that.lead and sentence.before(that, *MEASURES))
+        return that.word == "that" and bool(is_of_an_amount and sentence.after(that, *VERBS, skip=(Kind.VALUE,)))
 
     def _check_for_all_or_only(self) -> None:
         """ "Customers who buy only online" and "who ordered every month" are about all of their orders."""
@@ -143,7 +152,9 @@ class Grouping(Rules):
         buys = (
             sentence.has(Kind.BUY) or "to" in sentence.fillers or (has_discounts and sentence.says({"got", "received"}))
         )
-        sells = any(item.word.startswith("sales") for item in metrics) or (has_discounts and sentence.says({"gave", "gives"}))
+        sells = any(item.word.startswith("sales") for item in metrics) or (
+            has_discounts and sentence.says({"gave", "gives"})
+        )
         who.value = self.vocabulary.dimension("customer" if buys else "rep")
         if not (who.value and (sentence.has(*VERBS) or sells or (buys and has_discounts))):
             raise unplaced([who])

@@ -23,7 +23,7 @@ from salesagent.semantics.period_phrases import PERIOD_WORDS
 from salesagent.spelling import name_words, phrase_key, plural, singular
 
 COUPONS = ("coupon", "voucher", "promo", "promotion", "discount")
-_READ_IN_PARTS = ("revenue before tax", "revenue before shipping")
+_READ_IN_PARTS = ("revenue before tax", "revenue before shipping", "revenue after returns")
 _PADDING = word_set("amount amt total value net ex excl vat tax cent usd eur gbp before discount")
 _PER_UNIT = word_set("unit each per average avg list price rate percent pct gross")
 _SHORT_FOR = {"discounts": ("disc",), "cost": ("cst", "cogs")}

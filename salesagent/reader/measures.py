@@ -19,6 +19,10 @@ class Measures(Rules):
         for item in self.sentence.all(Kind.UNTAXED):
             if item.value == "gross":
                 self._add_discounts_back(item)
+            elif item.value == "returns":
+                self._take_returns_off(item)
+            elif item.value == "taxed":
+                self._add_tax(item)
             elif measured and all(self.vocabulary.leaves_out(name, item.value) for name in measured):
                 use(item)
 
@@ -31,6 +35,25 @@ class Measures(Rules):
         elif discounts and draft.metrics == [revenue] and vocabulary.leaves_out(revenue[0], "discounts"):
             draft.metrics = [[f"{revenue[0]} + {discounts[0]}"]]
             use(None if draft.thresholds else word)
+
+    def _take_returns_off(self, word: Item) -> None:
+        """They are rows with negative amounts, or have a table of their own."""
+        draft, vocabulary = self.draft, self.vocabulary
+        revenue, units = vocabulary.metric("revenue"), vocabulary.metric("units")
+        apart = vocabulary.metric("refunds" if draft.metrics == [revenue] else "returned units")
+        if draft.metrics not in ([revenue], [units]) or draft.thresholds:
+            return
+        is_net = vocabulary.metric("net units") if draft.metrics == [units] else vocabulary.nets_returns
+        if apart and not is_net:
+            draft.metrics = [[f"{draft.metrics[0][0]} - {apart[0]}"]]
+        use(word if bool(apart) != bool(is_net) else None)
+
+    def _add_tax(self, word: Item) -> None:
+        draft, vocabulary = self.draft, self.vocabulary
+        revenue, tax = vocabulary.metric("revenue"), vocabulary.metric("tax")
+        if tax and draft.metrics == [revenue] and vocabulary.leaves_out(revenue[0], "tax") and not draft.thresholds:
+            draft.metrics = [[f"{revenue[0]} + {tax[0]}"]]
+            use(word)
 
     def _read_measures(self) -> None:
         sentence, draft = self.sentence, self.draft

@@ -61,11 +61,23 @@ class Ratios(Rules):
         sentence, names = self.sentence, self.vocabulary.metric("average order value")
         for average in sentence.all(Kind.AVERAGE):
             noun = sentence.after(average, Kind.NOUN, skip=(Kind.VALUE, Kind.MONEY, Kind.PERIOD, Kind.SELL))
+            if not noun and average.word == "on average" and self._asks_what_one_brings(average):
+                noun = sentence.all(Kind.NOUN)[0]
+                sentence.items.remove(average)
+                sentence.items.insert(sentence.place(noun), average)
+                average.lead = noun.lead
             if names and noun and self.vocabulary.is_a(noun.value, "order") and self._is_one_of_them(noun):
                 noun.kind, noun.value = Kind.METRIC, names
                 sentence.absorb(average, into=noun)
                 if (size := sentence.attached(noun, Kind.TRAILER)) and size.word == "size":
                     use(size)
+
+    def _asks_what_one_brings(self, average: Item) -> bool:
+        """ "What is an order worth on average?" """
+        sentence = self.sentence
+        first = next(iter(sentence.all(Kind.NOUN)), None)
+        is_any_one = first and first.lead[-1:] in (["a"], ["an"]) and self.vocabulary.is_a(first.value, "order")
+        return bool(is_any_one) and sentence.has(Kind.MONEY, Kind.HOW_MUCH) and not sentence.has(Kind.METRIC)
 
     def _is_one_of_them(self, noun: Item) -> bool:
         """As in "the average value of orders", and not "average orders"."""

@@ -277,8 +277,11 @@ class Tagger:
             return {}  # "invoiced last month", though a status is called Invoiced
         if length == 1 and typed.islower() and self._is_said_of_the_business(index, known[1]):
             return {}
-        if length == known[0] == 1 and typed.istitle() and previous and previous.kind is Kind.VERSUS:
-            return matches  # "Starter vs Team"
+        is_opposed = previous and previous.kind is Kind.VERSUS
+        if length == known[0] == 1 and is_opposed and (typed.istitle() or known[1] is Kind.VIA):
+            return matches  # "Starter vs Team", "new vs used"
+        if length == 1 and known[1] is Kind.VIA and not (previous and previous.kind in (Kind.VALUE, Kind.NOUN)):
+            return {name: found for name, found in matches.items() if self.names.is_small(name)}  # "used cars"
         if known[1] is Kind.MONEY and not named and not any(map(self.names.is_primary, matches)):
             return {}  # "in USD"
         if length == 1 and known[1] is Kind.TRAILER and typed.islower() and previous and previous.kind is Kind.BY:

@@ -56,6 +56,8 @@ class Trailers(Rules):
         value, metric = sentence.before(word, Kind.VALUE), sentence.before(word, Kind.METRIC)
         if word.word.startswith("team"):  # "dear team", but a rep's team is more than the rep
             return not (value and vocabulary.is_a(list(value.value), "rep"))
+        if word.word == "work" and sentence.before(word, Kind.HOW_MUCH):
+            return sentence.has(Kind.MONEY)
         if word.word.endswith("thing"):
             return bool(sentence.before(word, *VERBS))
         if (amount := sentence.attached(word, Kind.METRIC)) and word.word == "line":

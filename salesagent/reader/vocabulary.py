@@ -108,6 +108,14 @@ class Vocabulary(Lexicon):
             for name in amounts
         )
 
+    @property
+    def nets_returns(self) -> bool:
+        return any("revenue after returns" in self.semantics.metrics[name].synonyms for name in self.metric("revenue"))
+
+    def is_left_out(self, values: Iterable[str]) -> bool:
+        """Whether a standing filter names one of these values."""
+        return any(f"'{value}'" in found.exclude for found in self.semantics.filters for value in values)
+
     def has_model_year(self) -> bool:
         return any(name.endswith("year") and self.is_about_products(name) for name in self.semantics.dimensions)
 

@@ -45,6 +45,8 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?<=, )no (?=[^\W\d])", "excluding "),
     (r"(?<=\w)'(?:ve|re|d|ll|m)\b", ""),
     (r"(?<=\s)(\d\d?)-(\d\d?)(?![\d-])", r"\1 - \2"),  # March 1-15
+    (r"(?<=\w) ?==? ?(?=[\w'\"])", " "),
+    (r"\b(yesterday|today)s\b", r"\1's"),
     # Dictation
     (rf"\b(?:twenty|two thousand(?: and)?)[ -]({_YEAR_END})\b(?! thousand)", lambda m: str(2000 + _sum_of(m[1]))),
     (r"\b(q|h|quarter) (one|two|three|four|[1-4])\b", lambda m: f"{m[1][0]}{NUMBER_WORDS.get(m[2].lower(), m[2])}"),
@@ -67,6 +69,14 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(we|i) service\b", r"\1 serve"),
     (r"\b(dollars|amount|total) discounted\b", r"\1 discounts"),
     (r"(\bhow much [\w ]+) discounted\b", r"\1 gave discounts"),
+    (rf"\b((?:{_UNIT}|period) before) (?:it|that)\b", r"\1"),
+    (r"\b(with|to|than|against|from) (?:those|that) (?=of|in|for)\b", r"\1 "),
+    (r"\b(more|less) (?=\w+ of all\W*$)", lambda m: {"more": "most ", "less": "least "}[m[1].lower()]),
+    (r"^(\W*(?:sorry|excuse me|apologies|pardon)[\w ]*),? but\b", r"\1"),
+    (r"\bhow many (?=(?:more|fewer|less) (?:dollars|euros|pounds)\b)", "how much "),
+    (r"\b(average [\w ]*?(?:of|for|in)) (?:one|a single) ", r"\1 an "),
+    (r"\bi should (?=like|be)", "i would "),
+    (r"\b(kindly|please) state\b", "show"),
     (r"\bupto\b", "up to"),
     (r"\bgross(?:es)? (?=the (?:most|least)\b)", "earn "),
     (r"\bby amount paid\b", "by spend"),
@@ -86,6 +96,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
         r"\b(?:ex|excl|excluding|exclusive of|without|before|net of|pre)[ .-]+(?:sales )?(?:tax(?:es)?|vat|gst)\b",
         "before tax",
     ),
+    (r"\b(?:inc|incl|including|inclusive of|plus)[ .-]+(?:the )?(?:sales )?(?:tax(?:es)?|vat|gst)\b", "including tax"),
     (rf"\b(?:before|net of|exclusive of) (?=(?:{_CARRIAGE})\b)", "excluding "),
     (rf"\b(charged?) for (?=(?:{_CARRIAGE})\b)", r"\1 in "),
     # "Company sales" are ours, and "the company that spent most" is a customer.
@@ -111,7 +122,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"\b({_MONTH}|q[1-4])\b(.*) the same (?:month|quarter) (?:in|of) (?=\d{{4}})", r"\1\2 \1 "),
     (rf"\bthe ({_UNIT}) just (?:gone|ended|finished|passed)\b", r"last \1"),
     (r"\bup to and including\b", "through"),
-    (r"\b((?:sell|sold) the (?:most|least)) of\b(?! (?:our|the) )", r"\1 units of"),
+    (r"\b((?:sell|sold) the (?:most|least)) of\b(?! (?:our|the) |.*(?:dollar|value|revenue|\$))", r"\1 units of"),
     (
         rf"\b((?:last|past) (\w+ (?:{_UNIT})s) .*?)(?:the )?(?:(?:previous|prior|preceding) \2|\2 before(?: that)?)",
         r"\1previous period",

@@ -60,6 +60,7 @@ _OTHER_WORDS = [
     (r"^[lt](\d+)m$", r"last \1 months"),
     (r"^[lt](\d+)d$", r"last \1 days"),
     (r"^[lt](\d+)w$", r"last \1 weeks"),
+    (r"(?<=week )(?:starting|that began|that started)(?: on| from)?\b", "commencing"),
     (r"\bstarting(?: from| in)?\b", "since"),
     (r"\bcouple(?: of)?\b", "2"),
     (r"(?<=last |past )fortnight", "14 days"),

@@ -63,7 +63,7 @@ status: stat sts stts estado statut stato etat estatus situacao
 type: typ tipo soort
 currency: curncy curr ccy cur wahrung waehrung moneda devise valuta moeda
 code: cd cod codigo codice
-key: sk pk
+key: sk pk wid
 id: fk rowid uid
 sku: skus
 extended: ext extd
@@ -72,7 +72,7 @@ flag: flg fl ind
 cancelled: canceled canc cncl cxl storniert storno anulado anulada cancelado cancelada annule annulee annullato
 cancelled: annullata geannuleerd makulerad
 cancelled: annulled rescinded revoked scrapped aborted abandoned struck
-deleted: removed trashed discarded
+deleted: delete deletion removed trashed discarded
 deleted: geloescht geloscht eliminado supprime verwijderd
 net: nett netto neto ht untaxed imponibile imponible liquido
 gross: brutto bruto ttc lordo

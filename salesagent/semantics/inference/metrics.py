@@ -8,7 +8,7 @@ from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate
 from salesagent.semantics.inference.flags import is_set, is_yes_or_no
 from salesagent.semantics.inference.naming import THINGS, concept_of
-from salesagent.semantics.inference.numbers import first_numbers, is_tax_rate, read_numbers
+from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.quantities import may_count_units
 from salesagent.semantics.inference.roles import TAX_PARTS, role_of, with_role
 from salesagent.semantics.inference.star import Star
@@ -45,7 +45,7 @@ class Metrics:
                 fact,
                 Amount.of(money.quantity),
                 unit="number",
-                synonyms=self._names_of_units(money.quantity.field),
+                synonyms=self._names_of_units(money.quantity),
             )
         elif has_products and self._found.facts[fact.name].grain == "day" and not may_count_units(fact):
             self.add("units", fact=fact.name, count="*", description=f"rows of {fact.title}, each taken as one unit")
@@ -94,14 +94,14 @@ class Metrics:
             if not any(numbers.sql == metric.sum for metric in self._found.metrics.values()):
                 self.add_sum(names[0], item.place, Amount.of(numbers), unit=unit, synonyms=synonyms)
 
-    def _names_of_units(self, quantity: Field) -> list[str]:
+    def _names_of_units(self, quantity: Numbers) -> list[str]:
         """Where tickets are not what is sold, a ticket is a receipt."""
-        names = _what_it_counts(quantity)
+        names, is_net = _what_it_counts(quantity.field), min(quantity.values, default=0) < 0
         fields = [item for place in self._star.places for item in place.fields if item.has("ticket")]
         is_receipt = any(item.is_key or "ticket" in item.place.words for item in fields)
         is_a_show = any({"performance", "show", "screening", "event"} & set(p.words) for p in self._star.places)
         are_tickets = is_a_show if names == ["seat"] else bool(fields) and not names
-        return names + ["ticket"] * (are_tickets and not is_receipt)
+        return names + ["ticket"] * (are_tickets and not is_receipt) + ["net units", "net quantity"] * is_net
 
     def _note_what_revenue_leaves_out(self) -> None:
         star, known = self._star, self._found.metrics
@@ -114,6 +114,8 @@ class Metrics:
         is_charged = "shipping" in known or any(f.has("shipping freight") for f in with_role(star.fact, "extra"))
         if is_apart or (is_charged and (is_priced or is_of_goods)):
             revenue.synonyms.append("revenue before shipping")
+        if any(value and value < 0 for value in star.money.readings[0].sample):
+            revenue.synonyms.append("revenue after returns")
         if headers.is_before_tax(star):
             revenue.synonyms.append("revenue before tax")
 

@@ -48,7 +48,8 @@ def share_out(star: Star, discount: Numbers) -> bool:
 def _sum_of_the_lines(star: Star, discount: Numbers) -> str | None:
     """As SQL over the header alone: its total, without tax and shipping, and before the discount."""
     assert star.header
-    for total in totals_of(star.header)[:3]:
+    due = filter(None, (read_numbers(item) for item in star.header.fields if item.has("due payable")))
+    for total in [*totals_of(star.header)[:3], *due]:
         extras = extras_beside(total)
         rows = by_order(star, [star.money.readings[0].sql], [discount.sql, total.sql, *extras])
         if not (rows := [row for row in rows if row[1] > 0.1 + row[0] / 500]):

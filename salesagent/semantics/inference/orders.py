@@ -1,20 +1,25 @@
 """Counts orders, and finds what the business calls them: dockets, jobs or loads."""
 
+import re
+
 from salesagent.database.dialect import words as word_set
+from salesagent.semantics.inference import verdicts
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.naming import PIECES_OF_BUSINESS, THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import first_numbers
 from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.star import Star
+from salesagent.semantics.inference.status_columns import by_verdict, is_about
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 from salesagent.semantics.model import Dimension, Inferred
-from salesagent.spelling import plural, singular_key
+from salesagent.spelling import phrase_key, plural, singular_key
 
 _NO_DOCUMENTS = LINE_WORDS | word_set("""
     header log book roll ledger register hist history sold daybook export extract report summary record business all
     sheet1 file list main new flat revenue till daily
 """)
+_CREDIT_NOTE = re.compile(r"(sales? )?credit( ?(note|memo))?|cn|cm|crn|crd?")
 
 
 def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
@@ -34,6 +39,13 @@ def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
         size = star.money.quantity if place is fact else first_numbers(with_role(place, "amount"))
         is_sale = f"coalesce({size.sql}, 0) >= 0" if size and min(size.values) < 0 else None
         description = f"number of different {order.reference}" + ", without negative ones" * bool(is_sale)
+        if is_credit := _credit_notes(place):
+            counting = {"fact": place.name, "count_distinct": order.sql}
+            synonyms, named = ["credit memos"], f"number of different {order.reference} that are credits"
+            metrics.add("credit_notes", **counting, where=is_credit, description=named, synonyms=synonyms)
+            if not is_sale:
+                is_sale = place.survey.dialect.not_true.format(is_credit)
+                description += ", without credits"
         metrics.add(
             "orders", fact=place.name, count_distinct=order.sql, counts="order", where=is_sale, description=description
         )
@@ -48,6 +60,16 @@ def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
         )
     if "orders" in found.metrics:
         metrics.add("average_order_value", formula="revenue / orders", unit="money")
+
+
+def _credit_notes(place: Place) -> str | None:
+    """The condition for them, in a table of several types of document."""
+    for item in (item for item in place.fields if is_about(item, "type kind") and item.column.kind == "text"):
+        if credits := [
+            v for v in by_verdict(item, verdicts.of_type)("credit") if _CREDIT_NOTE.fullmatch(phrase_key(v))
+        ]:
+            return f"{item.sql} IN ({', '.join(map(place.survey.dialect.literal, credits))})"
+    return None
 
 
 def _key_of_an_order(star: Star, *, is_daily: bool) -> Field | None:

@@ -172,7 +172,7 @@ def header_of(fact: Place, places: list[Place]) -> Place | None:
     parents = [
         p for p in places if p.parent is fact or (p.parent and p.parent.parent is fact and keys_to_orders(p.parent))
     ]
-    parents = [place for place in parents if not keys_to_orders(place)]
+    parents = [place for place in parents if not (keys_to_orders(place) or _only_follows(place, fact))]
     keyed = (p for p in parents if p.key[1:] and fact.table.primary_key and _is_a_customers_document(p, fact))
     stem = tuple(word for word in fact.words if word not in LINE_WORDS)
     if stem == fact.words and any(_is_part_of(fact, place) and place.concept not in THINGS for place in parents):
@@ -191,6 +191,12 @@ def header_of(fact: Place, places: list[Place]) -> Place | None:
     shaped = (place for place in parents if is_line and holds_lines_of(fact, place))
     orders = (place for place in parents if place.concept == "order")
     return next(chain(named, keyed, orders, akin, events, shaped), None)
+
+
+def _only_follows(place: Place, fact: Place) -> bool:
+    """As a receipt does the invoice that it settles, where some invoices have none."""
+    is_whole = fact.concept == "order" and has_own_date(fact) and all(item.variety == 1 for item in place.via)
+    return is_whole and settles_an_order(place)
 
 
 def _is_a_customers_document(place: Place, fact: Place) -> bool:
