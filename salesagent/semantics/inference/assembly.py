@@ -78,6 +78,7 @@ class _Assembly:
         star.other_lines = [
             f.exclude for f in found.filters if f.facts == [star.fact.name] and star.fact.sql in f.exclude
         ]
+        star.credits = exclusions.credits
         self._collect_dimensions()
         readings.add_revenue(star, metrics, found)
         others = {place: money for place in as_likely if (money := rivals.money_of_rival(star, place))}

@@ -17,7 +17,7 @@ _YES = {"1", "1.0", "-1", "true", "t", "y", "yes", "x", "j", "ja", "oui", "si"}
 
 
 def is_filled(item: Field) -> str:
-    return f"CAST({item.sql} AS varchar) NOT IN ('', '0')"
+    return f"CAST({item.sql} AS varchar) NOT IN ('', '0', '0000-00-00', '0000-00-00 00:00:00')"
 
 
 def is_yes_or_no(item: Field) -> bool:
@@ -51,8 +51,10 @@ def _is_rarely_set(item: Field) -> bool:
 
 def by_flag(item: Field) -> StandingFilter | None:
     """Whatever is not a no is a yes: beside N and Y, a C marks the document that cancels another."""
-    if item.is_key or item.has("reason by fee amount allowed can policy quantity count total day deadline until"):
+    if item.has("fee amount allowed can policy quantity count total day deadline until"):
         return None
+    if item.has("reason by") or item.is_key:
+        return _by_remark(item)
     spellings = _spellings(item)
     is_coded = len(spellings) <= 4 and is_ever_unset(item) and all(len(text) == 1 for text in spellings - set(_NO))
     if item.column.kind == "date" or item.has("at on date time"):
@@ -64,11 +66,22 @@ def by_flag(item: Field) -> StandingFilter | None:
     return StandingFilter(description=f"rows marked by {item.column.name} don't count", exclude=condition)
 
 
+def _by_remark(item: Field) -> StandingFilter | None:
+    """Who cancelled a row, or why, is filled in on just those rows, and may be all that marks them."""
+    others = (other for other in item.place.fields if other is not item and not other.has("reason by"))
+    is_alone = not any(other.has(f"{UNDOING} status state stage") for other in others)
+    if not (item.has("reason by") and is_alone and 0 < len(item.values) < 0.4 * len(item.sample)):
+        return None
+    return StandingFilter(description=f"rows with a {item.column.name} don't count", exclude=is_filled(item))
+
+
 def flag_dimensions(star: Star, taken: Container[str]) -> dict[str, Dimension]:
     """A flag as a status with words, so that "how many were cancelled" can be asked."""
-    for item in (item for place in star.sale_tables for item in place.fields if item.has("cancelled void voided")):
+    for item in (
+        item for place in star.sale_tables for item in place.fields if item.has("cancelled cancel void voided")
+    ):
         if flag := by_flag(item):
-            marked = "Cancelled" if item.has("cancelled") else "Void"
+            marked = "Void" if item.has("void voided") else "Cancelled"
             sql = f"CASE WHEN {flag.exclude} THEN '{marked}' ELSE 'Standing' END"
             return {unused_name(f"{marked.lower()} flag", taken): Dimension(sql=sql)}
     return {}

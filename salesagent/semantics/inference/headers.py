@@ -1,5 +1,6 @@
 """Holds an order's own total against the sums of its lines."""
 
+from copy import copy
 from dataclasses import replace
 from itertools import permutations
 from statistics import fmean
@@ -166,6 +167,10 @@ def unexplained_total(star: Star) -> tuple[Numbers | None, bool]:
     totals += [total for place in star.extensions for total in totals_of(place)[:1]]
     gross = [replace(net, sql=f"{net.sql} + {money.discounts.sql}") for net in money.readings if money.discounts]
     if any(_comes_to(star, amount, total) for amount in [*money.readings, *gross] for total in totals):
+        return None, False
+    with_other_lines = copy(star)  # such as those for tax
+    with_other_lines.other_lines = []
+    if star.other_lines and _comes_to(with_other_lines, money.readings[0], totals[0]):
         return None, False
     tax = first_numbers(_taxes_in(star.fact))
     of_the_lines = [money.readings[0].sql, tax.sql if tax and not is_tax_rate(tax) else "0"]

@@ -98,7 +98,7 @@ calendar: cal
 charge: chg
 weight: wgt wt
 destination: dest
-master: mast
+master: mast mas
 piece: pcs
 each: ea
 source: src
@@ -113,6 +113,7 @@ executive: exec
 freight: frt
 sequence: seq
 class: cls
+cent: minor
 """
 CANONICAL = {
     other: line.split(":")[0] for line in _ALSO_WRITTEN.strip().splitlines() for other in line.split(":")[1].split()
@@ -140,6 +141,8 @@ PHRASES = {
     "how many": "quantity",
     "per number": "per unit",
     "mw st": "tax",
+    "fee before discount": "gross amount",
+    "fee after discount": "net amount",
     "rrp": "retail price",
     "wsp": "trade price",
     "amount before discount": "gross amount",

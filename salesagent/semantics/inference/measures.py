@@ -45,6 +45,8 @@ def names_of_measure(item: Field) -> list[str]:
         return [" ".join(own)] if own[1:] or own[0] not in ("pay", "charge") else []
     if len(own) == 2 and own[1] in ("night", "hour", "mile") and item.column.kind == "number":
         return [plural(" ".join(own))]
+    if own[1:] == ["count"] and item.column.kind == "number" and concept_of(tuple(own[:1])) in (None, "customer"):
+        return [plural(own[0]), " ".join(own)] if own[0] != "customer" else []
     is_a_count = len(own) == 1 and plural(own[0]) in name_words(item.column.name) and item.column.kind == "number"
     return [plural(own[0])] if is_a_count and not concept_of((own[0],)) and len(own[0]) > 3 else []
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from salesagent.database.dialect import words as word_set
+from salesagent.formatting import listing
 from salesagent.semantics.inference import headers, measures, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate
@@ -35,7 +36,15 @@ class Metrics:
 
     def add_sum(self, name: str, place: Place, amount: Amount, **fields: Any) -> str:
         defaults = {"unit": "money", "description": f"sum of {amount.words} in {place.title}", "unsure": amount.unsure}
-        return self.add(name, fact=place.name, sum=amount.sql, **defaults | fields)
+        fields, sql = defaults | fields, amount.sql
+        if credits := [credit for credit in self._star.credits if place.name in credit.facts]:
+            sql = f"CASE WHEN {' OR '.join(c.exclude for c in credits)} THEN -abs({sql}) ELSE {sql} END"
+            fields["description"] += f", with rows of {listing([c.description for c in credits], 'or')} taken off"
+        return self.add(name, fact=place.name, sum=sql, **fields)
+
+    def without_credits(self, place: Place) -> str | None:
+        tests = [credit.exclude for credit in self._star.credits if place.name in credit.facts]
+        return place.survey.dialect.not_true.format(" OR ".join(tests)) if tests else None
 
     def add_amounts(self, has_products: bool) -> None:
         fact, money, known = self._fact, self._star.money, self._found.metrics
@@ -48,7 +57,13 @@ class Metrics:
                 synonyms=self._names_of_units(money.quantity),
             )
         elif has_products and self._found.facts[fact.name].grain == "day" and not may_count_units(fact):
-            self.add("units", fact=fact.name, count="*", description=f"rows of {fact.title}, each taken as one unit")
+            self.add(
+                "units",
+                fact=fact.name,
+                count="*",
+                where=self.without_credits(fact),
+                description=f"rows of {fact.title}, each taken as one unit",
+            )
         if "units" in known:
             self.add("average_price", formula="revenue / units", unit="money")
         if money.discounts:
@@ -96,7 +111,7 @@ class Metrics:
 
     def _names_of_units(self, quantity: Numbers) -> list[str]:
         """Where tickets are not what is sold, a ticket is a receipt."""
-        names, is_net = _what_it_counts(quantity.field), min(quantity.values, default=0) < 0
+        names, is_net = _what_it_counts(quantity.field), min(quantity.values, default=0) < 0 or bool(self._star.credits)
         fields = [item for place in self._star.places for item in place.fields if item.has("ticket")]
         is_receipt = any(item.is_key or "ticket" in item.place.words for item in fields)
         is_a_show = any({"performance", "show", "screening", "event"} & set(p.words) for p in self._star.places)
@@ -114,7 +129,7 @@ class Metrics:
         is_charged = "shipping" in known or any(f.has("shipping freight") for f in with_role(star.fact, "extra"))
         if is_apart or (is_charged and (is_priced or is_of_goods)):
             revenue.synonyms.append("revenue before shipping")
-        if any(value and value < 0 for value in star.money.readings[0].sample):
+        if star.credits or any(value and value < 0 for value in star.money.readings[0].sample):
             revenue.synonyms.append("revenue after returns")
         if headers.is_before_tax(star):
             revenue.synonyms.append("revenue before tax")

@@ -154,6 +154,8 @@ def _split(word: str) -> list[str] | None:
     """Into known pieces, as few as can be."""
     if word in PIECES or word in CANONICAL or singular(word) in PIECES:
         return [word]
+    if word.startswith("is") and (word[2:] in KNOWN or word[2:] in CANONICAL) and len(word) > 5:
+        return ["is", word[2:]]
     cuts = range(2, len(word) - 1) if len(word) <= 40 else ()
     ways = [[word[:cut], *rest] for cut in reversed(cuts) if word[:cut] in PIECES and (rest := _split(word[cut:]))]
     ways = [way for way in ways if singular(way[-1]) != "per"]  # a shipper

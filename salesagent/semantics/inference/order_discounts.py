@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from salesagent.semantics.inference.amounts import Amount
-from salesagent.semantics.inference.discounts import is_named_as_rate
+from salesagent.semantics.inference.discounts import is_named_as_rate, read_discount
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
 from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.totals import by_order, extras_beside, mostly_equal, subsets, totals_of
+
+_OFFERS = frozenset({"coupon", "voucher", "promo", "promotion", "discount", "offer", "campaign"})
 
 
 def beyond_the_lines(star: Star) -> Numbers | None:
@@ -58,6 +60,16 @@ def _sum_of_the_lines(star: Star, discount: Numbers) -> str | None:
             if mostly_equal(((row[0], row[1] + row[2] - sum(row[n] for n in chosen)) for row in rows), share=1):
                 return f"{total.sql} + {discount.sql}" + "".join(f" - coalesce({extras[n - 3]}, 0)" for n in chosen)
     return None
+
+
+def by_a_coupon(star: Star) -> list[Amount]:
+    """Revenue less the rate of a coupon that the sale refers to, which the prices may or may not have had."""
+    revenue = star.money.readings[0]
+    is_priced = any(item.sql in revenue.sql for item in with_role(star.fact, "price"))
+    offers = (p for p in star.lookups if p.parent in star.sale_tables and _OFFERS.intersection(p.words) and is_priced)
+    rates = filter(None, (first_numbers(with_role(place, "discount")) for place in offers))
+    options = (option for rate in rates if is_named_as_rate(rate) for option in read_discount(rate, None, None, []))
+    return [option.taken_off(replace(revenue, sample=())) for option in options][:1]
 
 
 def are_left_out(star: Star) -> bool:

@@ -38,6 +38,7 @@ def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
         # A document that only takes goods back is no order.
         size = star.money.quantity if place is fact else first_numbers(with_role(place, "amount"))
         is_sale = f"coalesce({size.sql}, 0) >= 0" if size and min(size.values) < 0 else None
+        is_sale = " AND ".join(filter(None, [is_sale, metrics.without_credits(place)])) or None
         description = f"number of different {order.reference}" + ", without negative ones" * bool(is_sale)
         if is_credit := _credit_notes(place):
             counting = {"fact": place.name, "count_distinct": order.sql}
@@ -54,6 +55,7 @@ def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
             "orders",
             fact=fact.name,
             count="*",
+            where=metrics.without_credits(fact),
             description=f"rows of {fact.title}",
             unsure="no order number was found",
             synonyms=[plural(p.words[-1]) for p in star.places[:5] if p.words[-1] in PIECES_OF_BUSINESS],

@@ -24,6 +24,8 @@ def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
     unexplained, is_pressing = headers.unexplained_total(star) if total and not rebate else (None, False)
     if rebate and order_discounts.share_out(star, rebate):
         rebate = None
+    if not (total or rebate or star.money.discounts):
+        star.money.readings += order_discounts.by_a_coupon(star)
     own = star.money.readings
     is_of_deals = star.sale_tables[-1].words[-1] in DEALS
     metrics.add_sum(

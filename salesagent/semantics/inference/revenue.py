@@ -24,7 +24,7 @@ from salesagent.semantics.inference.quantities import (
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.survey import Field, Place
-from salesagent.semantics.inference.taxes import less_tax, readings_beside_tax, tax_rate_of
+from salesagent.semantics.inference.taxes import borne_out_by_tax, less_tax, readings_beside_tax, tax_rate_of
 from salesagent.spelling import name_words
 
 
@@ -79,6 +79,9 @@ class MoneyFinder:
             gross = stored[0]
         priced, gross = gross, self._before_discount(gross, stored) if gross else None
         discounts = self._discounts(gross, [*stored, *filter(None, [priced])])
+        ways = [option.taken_off(gross or stored[0]) for option in discounts if gross or stored]
+        taxed = borne_out_by_tax(gross or stored[0], ways, self._tax()) if ways else None
+        discounts = [discounts[ways.index(taxed)]] if taxed else discounts
         discount = discounts[0] if len(discounts) == 1 else None
         money = Money(quantity=self._quantity)
         if stored:
@@ -86,7 +89,9 @@ class MoneyFinder:
             money.readings = list({way.sql: way for way in ways}.values()) or self._among_stored(columns, gross, None)
             if not gross and not self._header and money.readings == stored:
                 money.readings = readings_beside_tax(columns[0], self._tax()) if len(stored) == 1 else stored
-            if net := self._unnamed_net(money.readings[0]):
+            if taxed and not gross and len(stored) == 1:
+                money.readings, gross = [taxed], stored[0]
+            elif net := self._unnamed_net(money.readings[0]):
                 money.readings = [net]
             elif discount and not gross and money.readings == stored[:1]:
                 money.readings = self._beside_a_discount(columns[0], discount)

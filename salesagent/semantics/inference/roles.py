@@ -43,11 +43,7 @@ def role_of(item: Field) -> Role | None:
         or (item.column.kind == "text" and item.has("band tier level group category class bracket range size"))
     ):
         return None
-    is_promotion = item.has("coupon promo promotion markdown voucher") and item.has("amount value total")
-    is_promotion |= item.has("off saving allowance concession") and item.has("percent rate amount")
-    is_promotion |= item.words in (("markdown",), ("markdown", "percent"))
-    is_promotion |= item.words[1:] == ("off",) and item.words[0] not in ("day", "time", "hour", "drop", "cut", "week")
-    if (item.has("discount rebate") or is_promotion) and not item.has("discounted after before"):
+    if _is_taken_off(item) and not item.has("discounted after before"):
         return "discount"
     if item.has("cost") and item.has("replacement promo promotion campaign"):
         return None
@@ -74,6 +70,14 @@ def role_of(item: Field) -> Role | None:
     if is_carriage or (item.has(EXTRAS) and not item.has(_ABOUT_TAX)):
         return "extra"
     return "amount" if amount_rank(item) else None
+
+
+def _is_taken_off(item: Field) -> bool:
+    is_a_size = item.has(f"percent total {_OF_MONEY}")
+    is_off = item.words[-1:] == ("off",) and not item.has("day time hour drop cut week sign one")
+    is_named_so = item.has("coupon promo promotion markdown voucher off saving allowance concession")
+    is_bare = item.words == ("markdown",) or (is_off and item.column.kind == "number")
+    return item.has("discount rebate") or is_bare or (is_a_size and is_named_so and not item.has("price unit cost"))
 
 
 def _is_paid_by_the_customer(price: Field) -> bool:
@@ -133,7 +137,8 @@ def amount_rank(item: Field) -> int:
     if not rank or words & _NOT_REVENUE:
         return 0
     is_strange = bool(words - _AMOUNT_WORDS.keys() - _NEUTRAL - set(_ABOUT_TAX.split()) - set(item.place.words))
-    return max(1, rank + 3 * item.has("net") - 2 * item.has("gross list incl inc including grand") - 2 * is_strange)
+    is_net = item.has("net") or {"after", "discount"} <= set(item.words)
+    return max(1, rank + 3 * is_net - 2 * item.has("gross list incl inc including grand") - 2 * is_strange)
 
 
 def with_role(place: Place, role: Role) -> list[Field]:

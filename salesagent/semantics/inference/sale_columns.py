@@ -132,7 +132,7 @@ def _thing_in(item: Field) -> str | None:
     """A first or last name that says no more is the customer's."""
     if item.words == ("stock", "code"):
         return "product"
-    if _without_name(item) == ("party",) and item.has("name"):
+    if _without_name(item) == ("party",):
         return None if any(f.has("customer") for f in item.place.fields) else "customer"
     is_of_a_pet = item.words == ("owner",) and item.place.words[-1] not in DEALS and len(set(item.values)) > 25
     return (

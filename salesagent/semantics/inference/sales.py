@@ -35,7 +35,8 @@ def candidates(survey: Survey, joins: Joins) -> list[tuple[int, Place]]:
     scores = {place: _score(place) for place in (Place(survey, table) for table in survey.tables)}
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
     likely = [place for place in ranked[:8] if scores[place] >= _LEAST_SCORE]
-    priced = [place for place in ranked if (scores[place] >= 0 or _is_of_shipments(place)) and _has_money(place)]
+    is_a_book = {p: p.words[-1] == "log" and scores[p] >= -4 and not likely for p in ranked}  # and no trail of changes
+    priced = [p for p in ranked if (scores[p] >= 0 or is_a_book[p] or _is_of_shipments(p)) and _has_money(p)]
     doubtful = [place for place in likely if _may_be_of_buying(place) or _is_a_summary(place)]
     is_named_so = any(_is_named_as_sales(p) and not settles_an_order(p) for p in likely if p not in doubtful)
     if doubtful or not is_named_so:

@@ -9,6 +9,7 @@ from salesagent.semantics.inference.parties import Parties, master_of
 from salesagent.semantics.inference.revenue import MoneyFinder
 from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.survey import Field, Place
+from salesagent.semantics.model import StandingFilter
 
 
 class Star:
@@ -28,6 +29,7 @@ class Star:
             (p for p in self.lookups if p.parent is fact and partners.holds_discounts(p)), None
         )
         self.other_lines: list[str] = []  # conditions for those that are no sales, once they are known
+        self.credits: list[StandingFilter] = []  # and for credits that are stored as positive amounts
         self.product = Parties(self.sale_tables, self.lookups).cast()
         has_own_key = self.header and (len(self.header.key) == 1 or self.header.key[0].variety == 1)
         self.order = self.header.key[0] if self.header and has_own_key else sales.order_key(fact)

@@ -32,6 +32,7 @@ class Exclusions:
         self._star = star
         self.filters: list[StandingFilter] = []
         self.doubts: list[Doubt] = []
+        self.credits: list[StandingFilter] = []  # rows whose positive amounts are to be taken off
         own = [item for place in star.sale_tables for item in place.fields if item not in star.joined]
         own += [item for place in star.extensions for item in place.fields if item.has(flags.CANCELLING)]
         lookups = [p for p in star.lookups if p.parent in star.sale_tables and not p.concept and p is not star.product]
@@ -102,10 +103,11 @@ class Exclusions:
         """A credit note with a negative amount nets itself out. One with a positive amount would add to the sales."""
         judged = by_verdict(item, verdicts.of_type)
         credits = [value for value in judged("credit") if self._adds_to_sales(_excluding(item, [value]).exclude)]
-        if (others := judged("no sale") + credits) and judged("sale", "unknown", "maybe"):
-            found = _excluding(item, others)
-            found.unsure = "to net credits off, give them a negative sign in the revenue metric" if credits else None
-            self._add(found, item)
+        if (others := judged("no sale")) and judged("sale", "unknown", "maybe"):
+            self._add(_excluding(item, others), item)
+        if credits and judged("sale", "unknown", "maybe"):
+            self.credits.append(self._on_the_sales(_excluding(item, credits), item))
+            self.credits[-1].description = f"{_label(item)} {listing(list(map(str, credits)), 'or')}"
         words = set(item.words if item.stem not in (("type",), ("kind",)) else item.place.words)
         codes = judged("unknown") if words & DOCUMENTS and item.place in self._star.sale_tables else []
         doubted = judged("maybe") + codes

@@ -77,8 +77,16 @@ class Survey:
         names = [table.name for table in self.tables if _IN_A_SCHEMA.fullmatch(table.name)]
         return len(names) > 0.8 * len(self.tables) and any(re.search("_.*[a-z][A-Z]", name) for name in names)
 
+    def without_mark(self, name: str) -> str:
+        """Apple's Core Data begins every name with a Z."""
+        return name.removeprefix("Z") if self._is_core_data else name
+
+    @cached_property
+    def _is_core_data(self) -> bool:
+        return any(table.visible_columns[0].name == "Z_PK" for table in self.tables if table.visible_columns)
+
     def column_words(self, table: Table) -> list[tuple[str, ...]]:
-        names = [column.name for column in table.visible_columns]
+        names = [self.without_mark(column.name) for column in table.visible_columns]
         if prefix := abbreviations.own_prefix(table.name, names):
             names = [name.removeprefix(prefix) for name in names]
         if self.has_file_prefixes and abbreviations.has_a_prefix(names):
@@ -144,7 +152,7 @@ class Place:
     @cached_property
     def words(self) -> tuple[str, ...]:
         """Those of its name or, if that is a code such as OITM, of its key."""
-        named = table_words(self.survey.without_schema(self.table.name)) or ("table",)
+        named = table_words(self.survey.without_schema(self.survey.without_mark(self.table.name))) or ("table",)
         named = named[1:] if named[0] == self.survey.shared_prefix and named[1:] else named
         named = ("country",) if named == ("country", "region") else named
         named = named[1:] if len(named[0]) == 1 and named[1:] else named

@@ -46,6 +46,17 @@ def readings_beside_tax(column: Numbers, tax: Numbers | None) -> list[Amount]:
     return [amount, replace(untaxed, name="less_tax")]
 
 
+def borne_out_by_tax(before: Amount, options: list[Amount], tax: Numbers | None) -> Amount | None:
+    """The one way of taking a discount off an amount that leaves what the tax was charged on."""
+    if not tax or is_tax_rate(tax):
+        return None
+    rate, fitting = tax_rate_of(tax.field.place), []
+    for option in (option for option in options if len(option.sample) == len(before.sample) == len(tax.sample)):
+        changed = [None if own == whole else own for own, whole in zip(option.sample, before.sample, strict=True)]
+        fitting += [option] * is_taxed(replace(option, sample=changed), tax, rate)
+    return fitting[0] if len(fitting) == 1 else None
+
+
 def is_taxed(base: Amount, tax: Numbers, rate: Numbers | None) -> bool:
     """Whether the tax is this amount times the stated rate or, if none is stated, times a round one."""
     rates = rate.sample if rate else [None] * len(tax.sample)

@@ -74,7 +74,7 @@ def test_names_of_any_style(name, words):
         ("amount numeric, outcome text", ["5, 'done'", "70, 'cancelled'"], 5),
         ("amount numeric, is_void int, deleted_at date", ["5, 0, NULL", "70, 1, NULL", "900, 0, '2026-01-01'"], 5),
         ("amount numeric, stage text", ["5, 'Closed Won'", "70, 'Prospecting'"], 5),
-        ("amount numeric, doc_type text", ["50, 'Invoice'", "7, 'Credit Note'"], 50),
+        ("amount numeric, doc_type text", ["50, 'Invoice'", "7, 'Credit Note'"], 43),
         ("amount numeric, doc_type text", ["50, 'Invoice'", "-7, 'Credit Note'"], 43),
     ],
 )

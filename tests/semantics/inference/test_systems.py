@@ -9,14 +9,13 @@ from tests.semantics.inference.test_inference import sales
     ("column", "sale", "others"),
     [
         ("type", "ACCREC", ["ACCPAY"]),
-        ("move_type", "out_invoice", ["in_invoice", "out_refund", "in_refund", "entry"]),
-        ("txn_type", "Invoice", ["Bill", "Estimate", "Payment", "Credit Memo", "Purchase Order", "Journal Entry"]),
-        ("type", "CustInvc", ["VendBill", "CustCred", "CustPymt", "SalesOrd"]),
-        ("transaction_type", "Purchase", ["Refund"]),
+        ("move_type", "out_invoice", ["in_invoice", "in_refund", "entry"]),
+        ("txn_type", "Invoice", ["Bill", "Estimate", "Payment", "Purchase Order", "Journal Entry"]),
+        ("type", "CustInvc", ["VendBill", "CustPymt", "SalesOrd"]),
         ("document_type", "Bill", ["Quote"]),
         ("line_type", "product", ["tax"]),
-        ("belegart", "Rechnung", ["Angebot", "Gutschrift", "Lieferschein"]),
-        ("tipo_documento", "Factura", ["Presupuesto", "Abono"]),
+        ("belegart", "Rechnung", ["Angebot", "Lieferschein"]),
+        ("tipo_documento", "Factura", ["Presupuesto"]),
         ("status", "bezahlt", ["Entwurf", "storniert"]),
         ("statut", "payée", ["brouillon", "annulée"]),
         ("estado", "pagada", ["borrador", "anulada"]),
@@ -35,6 +34,23 @@ from tests.semantics.inference.test_inference import sales
 def test_rows_that_are_no_sales(rows_of, column, sale, others):
     script = sales(f"amount int, {column} text", f"5, '{sale}'", *(f"70, '{other}'" for other in others))
     assert rows_of(script, "total revenue") == [(5,)]
+
+
+@pytest.mark.parametrize(
+    ("column", "sale", "credit"),
+    [
+        ("move_type", "out_invoice", "out_refund"),
+        ("txn_type", "Invoice", "Credit Memo"),
+        ("type", "CustInvc", "CustCred"),
+        ("transaction_type", "Purchase", "Refund"),
+        ("belegart", "Rechnung", "Gutschrift"),
+        ("tipo_documento", "Factura", "Abono"),
+    ],
+)
+@pytest.mark.parametrize("sign", ["", "-"])
+def test_credits_are_taken_off_whatever_their_sign(rows_of, column, sale, credit, sign):
+    script = sales(f"amount int, qty int, {column} text", f"70, 3, '{sale}'", f"{sign}5, {sign}1, '{credit}'")
+    assert rows_of(script, "revenue and units") == [(65, 2)]
 
 
 @pytest.mark.parametrize(
