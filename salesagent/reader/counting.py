@@ -108,7 +108,7 @@ class Counting(Rules):
         sentence = self.sentence
         has_subject = sentence.has_before(noun, Kind.NOUN, Kind.WHO, Kind.GRAIN) or bool(self.draft.week_split)
         most = sentence.before(noun, Kind.TOP, skip=(Kind.DISTINCT, Kind.VALUE))
-        if most and most.word in ("most", "fewest", "least"):
+        if most and most.word in ("most", "fewest", "least") and not noun.follows("all", "among", "amongst"):
             if not has_subject and sentence.has_before(most, Kind.WHICH) and sentence.before(most, *VERBS, Kind.VALUE):
                 raise unplaced([most, noun])  # whatever "which" asks for, it is not these
             return has_subject  # "the rep with the most customers"
@@ -116,7 +116,10 @@ class Counting(Rules):
             return bool(sentence.before(number, Kind.OVER))  # "more than 5 orders"
         if sentence.before(noun, Kind.BY):  # "top reps by orders"
             is_tally = self.vocabulary.is_a(noun.value, "order") or sentence.attached(noun, Kind.SELL)  # "by cars sold"
+            has_subject = has_subject or (sentence.has(Kind.TOP) and sentence.has(Kind.WHICH, Kind.WHO))
             return has_subject and bool(is_tally) and not sentence.attached(noun, *MEASURES)
+        if noun.follows("for") and sentence.before(noun, Kind.GRAIN) and self.vocabulary.is_a(noun.value, "order"):
+            return sentence.has_before(noun, Kind.TOP) and not sentence.has(*MEASURES)  # "our best month for orders"
         if sentence.before(noun, Kind.SHARE, skip=(Kind.VALUE, Kind.PERIOD)):  # "what share of orders"
             verb = sentence.attached(noun, Kind.BUY)
             return not (sentence.has(Kind.METRIC) or (verb and verb.word in ("spend", "spending")))

@@ -5,6 +5,7 @@ from salesagent.reader.names import is_a_unit_of_measure
 from salesagent.reader.rules import Rules
 from salesagent.spelling import plural
 
+_OF_A_VERB = ("most", "least")
 _IMPLIED = {
     **dict.fromkeys(("often", "frequently", "frequent", "used", "common", "booked", "times"), "orders"),
     **dict.fromkeys(
@@ -20,10 +21,31 @@ class Implied(Rules):
             self._supply_units(value)
         for top in sentence.all(Kind.TOP):
             self._supply_metric(top)
+        self._supply_what_is_bought()
         for word in sentence.all(Kind.WHICH, Kind.TOP, Kind.HOW_MANY):
             is_of_a_doer = sentence.has(Kind.WHO) and not sentence.before(word, Kind.WHO)  # but "who are our top pubs"
             if not (self.earlier or is_of_a_doer or sentence.has(Kind.NOUN, Kind.GRAIN, Kind.SERIES, Kind.WEEKDAY)):
                 self._supply_noun(word)
+
+    def _supply_what_is_bought(self) -> None:
+        """ "What do customers in Ohio buy most" and "what sells the most" ask for products."""
+        sentence, products = self.sentence, self.vocabulary.dimension("product")
+        for top in (item for item in sentence.all(Kind.TOP)[:1] if products and item.word in _OF_A_VERB):
+            verb = sentence.before(top, *VERBS, skip=(Kind.PERIOD,))
+            before = sentence.items[: sentence.place(verb) + 1] if verb else []
+            asking = next((item for item in before if item.follows("what")), None)
+            is_plain = not sentence.has_before(top, *MEASURES, Kind.GRAIN, Kind.WEEKDAY) and not sentence.has(Kind.WHO)
+            if not (verb and asking and is_plain and verb.word.startswith(("buy", "bought", "sell", "sold", "order"))):
+                continue
+            nouns = sentence.all(Kind.NOUN)
+            buyers = [noun for noun in nouns if noun in before and self.vocabulary.is_a(noun.value, "customer")]
+            if (
+                nouns == buyers
+                and not (buyers and asking.lead[-1] == "what")
+                and not sentence.attached(top, Kind.VALUE)
+            ):
+                sentence.items = [item for item in sentence.items if item not in buyers]
+                sentence.items.insert(sentence.place(top) + 1, Item(Kind.NOUN, "product", products))
 
     def _supply_units(self, value: Item) -> None:
         """ "Kg sold", where kg is a unit of measure in the data, are the units of the goods that are sold so."""
@@ -35,6 +57,8 @@ class Implied(Rules):
         sentence = self.sentence
         implied = next((_IMPLIED[word] for word in top.word.split() if word in _IMPLIED), None)
         if implied == "units" and any(self._is_chosen_per_order(noun) for noun in sentence.all(Kind.NOUN)):
+            implied = "orders"
+        if top.word in ("most", "least") and sentence.says({"use", "using"}):
             implied = "orders"
         value = sentence.attached(top, Kind.VALUE)
         is_countable = value and (value.is_plural or self.vocabulary.is_a(list(value.value), "product"))

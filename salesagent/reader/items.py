@@ -73,7 +73,19 @@ VERBS = (Kind.SELL, Kind.BUY)
 JOINERS = (Kind.AND, Kind.OR, Kind.VERSUS)
 PICKERS = (Kind.THAT, Kind.WHO, Kind.WHICH, Kind.HOW_MANY)  # words that single out some customers, say
 MARKERS = (Kind.BY, Kind.EACH, Kind.TOP, Kind.RANK, Kind.WHICH)  # words that make a noun a group
-COMPARATIVES = ("more", "less", "better", "bigger", "higher", "larger", "lower", "smaller", "worse", "fewer")
+COMPARATIVES: tuple[str, ...] = (
+    "more",
+    "less",
+    "better",
+    "bigger",
+    "higher",
+    "larger",
+    "lower",
+    "smaller",
+    "worse",
+    "fewer",
+)
+COMPARATIVES += ("stronger", "weaker", "greater")
 BREAKDOWNS = {
     "breakout",
     "breakdown",

@@ -126,7 +126,7 @@ class Measures(Rules):
             return
         named = sentence.after(number, Kind.METRIC, skip=(Kind.MONEY,))
         named = named or sentence.before(over, Kind.METRIC, skip=(Kind.SELL,))
-        if self._is_about_each_order(over, number):
+        if self._is_about_each_order(over, number) or sentence.attached(number, Kind.NOUN) in draft.groups:
             return
         may_be_price = draft.groups and any(map(vocabulary.is_about_products, draft.groups[0].value))
         if may_be_price and not (sentence.has(*VERBS, Kind.METRIC) or over.follows("did", "do", "doing")):

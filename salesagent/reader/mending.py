@@ -2,14 +2,16 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import product
 
 from salesagent.formatting import listing
 from salesagent.reader.items import JOINERS, MARKERS, Item, Kind, stem
 from salesagent.reader.names import Matches, WhichName
 from salesagent.reader.tagging import Found, Tagged, Tagger
 from salesagent.reader.tokens import key_of
-from salesagent.reader.words import BUSINESSES, CONTAINERS, CUE_WORDS, ORDINARY
-from salesagent.semantics.period_phrases import PERIOD_WORDS
+from salesagent.reader.words import BUSINESSES, CONTAINERS, CUE_WORDS, IDLE, ORDINARY
+from salesagent.semantics.holidays import HOLIDAYS
+from salesagent.semantics.period_phrases import PERIOD_WORDS, parse_period
 from salesagent.semantics.values import is_other_form
 from salesagent.spelling import is_slip, phrase_key, singular
 
@@ -50,6 +52,8 @@ class Mender:
 
     def _mend(self, index: int, unknown_end: int, named: list[str]) -> None:
         """Try the longest stretch round an unknown word as a name; then the word as a slip of a known one."""
+        if self._as_holiday(index):
+            return
         tokens = self._tokens
         spans = [
             (a, b) for a in range(max(0, index - 3), index + 1) for b in range(index + 1, min(len(tokens), a + 5) + 1)
@@ -83,6 +87,17 @@ class Mender:
         elif not self._as_name(index, index + 1, named) and self._is_a_unit(word):
             self._as_units(index)
 
+    def _as_holiday(self, index: int) -> bool:
+        """Only here, since a promotion or a product may go by the same name."""
+        for start, end in product(range(max(0, index - 2), index + 1), range(index + 4, index, -1)):
+            words = key_of(self._tokens[start:end])
+            is_named = end <= len(self._tokens) and stem(words).startswith(tuple(map(stem, HOLIDAYS)))
+            is_named = is_named and not self._tagger.names.is_in_some_name(" ".join(words.split()[:2]))
+            if is_named and (period := parse_period(words, self._tagger.calendar)):
+                self._mended[start] = (end - start, Kind.PERIOD, period)
+                return True
+        return False
+
     def _adds_nothing(self, index: int) -> bool:
         """A title before a name, the "supplier" of "supplier cost", or the business in "what did the practice make"."""
         word, before = self._tokens[index].key, [token.key for token in self._tokens[:index]][-2:]
@@ -93,6 +108,8 @@ class Mender:
         is_subject = before[-1:] in (["the"], ["our"]) and before[0] in ("did", "does", "has")
         is_subject |= before[-1:] in (["the"], ["our"]) and self._tokens[index].text.endswith("'s")
         word = self._tokens[index].word if is_subject else word
+        if word in IDLE and not self._tagger.names.is_in_some_name(singular(word)):
+            return True
         return word in ("dr", "mr", "mrs", "ms") or (is_subject and word in BUSINESSES)
 
     def _as_name(self, start: int, end: int, named: list[str]) -> bool:

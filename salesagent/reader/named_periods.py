@@ -10,7 +10,10 @@ from salesagent.reader.rules import Rules
 from salesagent.semantics.period_phrases import MONTHS, NUMBER_WORDS, names_no_year, parse_period
 from salesagent.semantics.periods import DAY, Period, advance
 
-_LAST_PART = re.compile(rf"(?:the )?last (?:(\d{{1,3}}|{'|'.join(NUMBER_WORDS)}) )?(day|week|month|quarter)s?")
+_LAST_PART = re.compile(
+    rf"(?:the )?(?:last|final) (?:(\d{{1,3}}|{'|'.join(NUMBER_WORDS)}) )?(day|week|month|quarter)s?"
+)
+_IN_A_YEAR = re.compile(r"(?:this|last) year|\d{4}")
 _UNIT_BEFORE = re.compile(r"(?:the )?(last|previous|prior) (?:fiscal )?(day|week|month|quarter|year)")
 
 
@@ -98,6 +101,11 @@ class NamedPeriods(Rules):
         for part, year in ((first, second), (second, first)):
             text = f"{part.text} {year.text}"
             whole = parse_period(text, self.calendar)
+            if whole and not whole.start and year.value.start and _IN_A_YEAR.fullmatch(year.word):
+                first.value = Period(year.value.start, whole.end)  # "before March" of this year
+                first.text = first.value.dates
+                self.sentence.items.remove(second)
+                return True
             if whole and (names_no_year(part.text, self.calendar) or part.word == "ytd"):
                 first.text, first.value = text, whole
                 self.sentence.items.remove(second)

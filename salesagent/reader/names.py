@@ -20,6 +20,7 @@ _MOST_OFFERED = 6
 _MOST_OF_A_KIND = 60
 _MOST_SEARCHED = 2_000
 _YES, _NO = {"y", "yes", "1", "1 0", "true", "t"}, {"n", "no", "0", "0 0", "false", "f"}
+_NONE = re.compile(r"no( \w+)*|none|n ?a|not applicable|unknown|full price|regular( price)?|0")
 _OTHER_WAYS_ONLINE = {"app", "mobile", "mobile app", "amazon", "ebay", "etsy", "marketplace", "instagram", "social"}
 _UNIT_CODES = {"case": ("cs", "ca"), "pallet": ("plt", "pal"), "carton": ("ctn",), "kilo": ("kg",), "pound": ("lb",)}
 # What follows the thing itself in a product's name: "Helmet, Blue", "Dimmer 600W", "Jacket - Large".
@@ -56,6 +57,11 @@ class Names:
         keys = self._values[dimension].by_key if dimension in self._values else {}
         is_flag = len(keys) <= 2 and set(keys) <= _YES | _NO
         return [value for key in keys if key in _YES for value in keys[key]] if is_flag else []
+
+    def for_none(self, dimension: str) -> list[str]:
+        """How it says that there was none, as "No Promotion" does."""
+        keys = self._values[dimension].by_key if dimension in self._values else {}
+        return [value for key in keys if _NONE.fullmatch(key) for value in keys[key]]
 
     def other_than(self, dimension: str, spellings: list[str]) -> list[str]:
         """The other value, if it has just two."""

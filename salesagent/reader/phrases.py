@@ -3,6 +3,7 @@
 from salesagent.reader.flags import Flags
 from salesagent.reader.implied import Implied
 from salesagent.reader.items import MARKERS, MEASURES, PICKERS, VERBS, Item, Kind, stem
+from salesagent.reader.presence import Presence
 from salesagent.reader.rules import Rules
 from salesagent.reader.trailers import Trailers
 from salesagent.semantics.period_phrases import parse_period
@@ -12,6 +13,7 @@ class Phrases(Rules):
     def read(self) -> None:
         Flags(self.context).read()
         Trailers(self.context).read()
+        Presence(self.context).read()
         self._join()
         Implied(self.context).read()
 
@@ -40,7 +42,8 @@ class Phrases(Rules):
                 word.kind = Kind.EXCEPT
         for word in sentence.all(Kind.HOW_OFTEN):  # "how many times has Acme ordered"
             is_of_some = sentence.has(Kind.VALUE, Kind.EACH)  # and not how often customers buy, as a rate
-            if is_of_some and sentence.has(Kind.BUY, Kind.VIA) and (orders := self.vocabulary.metric("orders")):
+            is_of_buying = sentence.has(Kind.BUY, Kind.VIA) or any(item.word == "order" for item in sentence.items)
+            if is_of_some and is_of_buying and (orders := self.vocabulary.metric("orders")):
                 word.kind, word.value = Kind.METRIC, orders
         for word in sentence.all(Kind.OR_MORE):  # "20k or more" is "at least 20k"
             if number := sentence.before(word, Kind.NUMBER, skip=(Kind.MONEY, Kind.METRIC, Kind.NOUN)):

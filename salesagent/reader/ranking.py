@@ -114,7 +114,9 @@ class Rankings(Rules):
         if not ranked and self.earlier and self.earlier.ranking and self.earlier.ranking.limit:
             return self.earlier.ranking.limit
         is_among = ranked and (ranked.follows("among", "amongst") or ranked.lead[-2:-1] == ["of"])
-        is_among = is_among and sentence.has(Kind.WHO, Kind.WHICH) and not sentence.says({"are", "were"})
+        is_among = is_among or (ranked and ranked.lead[-3:] == ["of", "all", "the"])
+        asks_for_one = sentence.has(Kind.WHO, Kind.WHICH) or any(i.word.endswith("seller") for i in sentence.items)
+        is_among = is_among and asks_for_one and not sentence.says({"are", "were"})
         if is_among:  # "who sold the most among the reps", "which of our stores sold the most"
             return 1
         return _DEFAULT_LENGTH if not ranked or ranked.is_plural else 1

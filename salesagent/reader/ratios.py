@@ -6,13 +6,45 @@ from salesagent.reader.rules import Rules
 
 class Ratios(Rules):
     def read(self) -> None:
+        self._read_contents()
         pers = [self.sentence.after(per, Kind.NOUN) for per in self.sentence.all(Kind.BY) if per.word == "per"]
         is_vague = any(noun.word == "sale" for noun in self.sentence.all(Kind.NOUN))  # "average sale per customer"
         if not (is_vague or any(self.vocabulary.is_a(noun.value, "order") for noun in pers if noun)):
             self._read_average_order()  # "average invoice value per rep" is not the average of the reps' revenue
         self._read_ratio()
         self._read_average_order()
+        self._read_average_rating()
         self._read_average_charge()
+
+    def _read_contents(self) -> None:
+        """ "How many units are in the average order" and "average order size in units" are units per order."""
+        sentence, vocabulary = self.sentence, self.vocabulary
+        units, orders = vocabulary.metric("units"), vocabulary.metric("orders")
+        nouns, metrics = sentence.all(Kind.NOUN), sentence.all(Kind.METRIC)
+        order = next((n for n in nouns if vocabulary.is_a(n.value, "order") and not n.is_plural), None)
+        items = [noun for noun in nouns if noun.word == "items" and sentence.before(noun, Kind.HOW_MANY)]
+        if not (order and units and orders and sentence.all(Kind.AVERAGE)) or sentence.before(
+            order, Kind.BY, Kind.EACH
+        ):
+            return
+        is_any_one = order.lead[-1:] in (["a"], ["an"]) or sentence.before(order, Kind.AVERAGE)
+        if is_any_one and (metrics or items) and all(item.value == units for item in metrics):
+            size = sentence.attached(order, Kind.TRAILER)
+            gone = [
+                *items,
+                *metrics,
+                *sentence.all(Kind.AVERAGE, Kind.HOW_MANY),
+                size if size and size.word == "size" else None,
+            ]
+            gone += [sentence.before(item, Kind.INCLUDING) for item in metrics]
+            sentence.items = [item for item in sentence.items if item not in gone]
+            order.kind, order.value = Kind.METRIC, [f"{units[0]} / {orders[0]}"]
+
+    def _read_average_rating(self) -> None:
+        """A metric that is an average already."""
+        metrics = [self.vocabulary.semantics.metrics.get(item.value[0]) for item in self.sentence.all(Kind.METRIC)]
+        if metrics and all(metric and metric.average for metric in metrics):
+            self.sentence.take(Kind.AVERAGE)
 
     def _read_ratio(self) -> None:
         """ "Revenue per order" is one figure. "Revenue per rep" is one for each, unless an average is asked."""
@@ -65,7 +97,6 @@ class Ratios(Rules):
                 noun = sentence.all(Kind.NOUN)[0]
                 sentence.items.remove(average)
                 sentence.items.insert(sentence.place(noun), average)
-                average.lead = noun.lead
             if names and noun and self.vocabulary.is_a(noun.value, "order") and self._is_one_of_them(noun):
                 noun.kind, noun.value = Kind.METRIC, names
                 sentence.absorb(average, into=noun)
@@ -76,7 +107,10 @@ class Ratios(Rules):
         """ "What is an order worth on average?" """
         sentence = self.sentence
         first = next(iter(sentence.all(Kind.NOUN)), None)
-        is_any_one = first and first.lead[-1:] in (["a"], ["an"]) and self.vocabulary.is_a(first.value, "order")
+        opening = first and ((not first.lead and sentence.before(first, Kind.VALUE)) or first)
+        is_any_one = (
+            first and opening and opening.lead[-1:] in (["a"], ["an"]) and self.vocabulary.is_a(first.value, "order")
+        )
         return bool(is_any_one) and sentence.has(Kind.MONEY, Kind.HOW_MUCH) and not sentence.has(Kind.METRIC)
 
     def _is_one_of_them(self, noun: Item) -> bool:

@@ -140,7 +140,8 @@ class Reader:
     def _use_connectives(sentence: Sentence) -> None:
         """Words that only hold the others together, once those are placed."""
         sentence.take(Kind.AND)
-        use(*(item for item in sentence.all(Kind.AGAIN) if item.word == "now"))
+        is_whole = sentence.has(Kind.METRIC) and sentence.has(Kind.PERIOD)
+        use(*(i for i in sentence.all(Kind.AGAIN) if i.word == "now" or (is_whole and i.word.endswith("about"))))
         use(
             *(
                 item

@@ -56,7 +56,9 @@ class Shares(Rules):
         if (noun := sentence.before(value, Kind.NOUN)) and noun.lead and not (value.lead or noun.is_plural):
             value = noun  # "in region Europe" is as "in Europe"
         if sentence.place(value) < sentence.place(share):
-            return not value.follows("in") and not share.follows(",")
+            is_the_whole = value.follows("of") and bool(sentence.after(value, Kind.METRIC, skip=(Kind.PERIOD,)))
+            is_the_whole = is_the_whole and sentence.count(Kind.VALUE) > 1  # "of Europe's sales, toys as a percent"
+            return not (value.follows("in") or share.follows(",") or is_the_whole)
         between = sentence.between(share, value)
         if not between and (whose := sentence.after(value, Kind.VALUE)):  # "the share of toys in Europe's revenue"
             return whose.follows("in")

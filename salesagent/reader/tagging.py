@@ -51,7 +51,7 @@ class Tagger:
         self.tokens = split(self.text)
         self.vocabulary = vocabulary
         self.names = names
-        self._calendar = calendar
+        self.calendar = calendar
 
     def is_filler(self, token: Token) -> bool:
         return self._keywords.get(token.key, [None])[0] is Kind.FILLER and token.key not in THINGS
@@ -190,7 +190,7 @@ class Tagger:
     def _is_quantity(self, number: float, previous: Item) -> bool:
         """Whether a number that could start a period is a count: "top 10 March", "over 2000 units"."""
         if previous.kind is Kind.OVER:
-            return previous.word != "over" or not -15 <= number - self._calendar.today.year <= 1
+            return previous.word != "over" or not -15 <= number - self.calendar.today.year <= 1
         return previous.kind is Kind.TOP and number < 1000
 
     def _period(self, tokens: list[Token]) -> Found | None:
@@ -201,7 +201,7 @@ class Tagger:
             run = run[:1]  # "Jan, Feb and March" are no range
         for length in range(len(run), 0, -1):
             if run[length - 1].text != "," and (
-                period := parse_period(_spoken(run[:length], Kind.PERIOD), self._calendar)
+                period := parse_period(_spoken(run[:length], Kind.PERIOD), self.calendar)
             ):
                 return length, Kind.PERIOD, period
         return None
@@ -290,7 +290,10 @@ class Tagger:
         if (is_aside and not index) or (typed in ("business", "team") and self._is_our_own(index)):
             return {}
         # A kind of store that is called Outlet comes before the common use of "outlet" for any store.
-        is_marked = previous and previous.kind in (*_BEFORE_A_GROUP, Kind.HOW_MANY, Kind.DISTINCT, Kind.VALUE)
+        is_marked = previous and previous.kind in (*_BEFORE_A_GROUP, Kind.HOW_MANY, Kind.DISTINCT)
+        is_marked = is_marked or (
+            previous and previous.kind is Kind.VALUE and not self._describe_stores(previous, matches)
+        )
         is_borrowed = known[1] is Kind.NOUN and not is_marked
         if is_borrowed and length == known[0] and not self.vocabulary.is_borrowed(key):  # "store sales", a channel
             _, following, names = self._word_at(index + length)
@@ -306,6 +309,11 @@ class Tagger:
             or (len(key) > 2 and self.names.is_small(name) and key not in ("all", "total", "make"))
             or (length > 1 and self.vocabulary.is_a([name], "customer"))
         }
+
+    def _describe_stores(self, previous: Item, matches: Matches) -> bool:
+        """In two ways, as in "Ohio outlets". "Mall outlets" are stores of one other kind."""
+        is_a_format = all(name.endswith(("format", "type")) for name in matches)
+        return is_a_format and not matches.keys() & previous.value.keys()
 
     def _is_said_of_the_business(self, index: int, kind: Kind) -> bool:
         """As in "we billed" and "growth in %", though a status is called Billed and a team Growth."""

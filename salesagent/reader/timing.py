@@ -114,7 +114,8 @@ class Timing(Rules):
         self.sentence.take(Kind.STEPWISE)
         if _RELATIVE.fullmatch(first.word) and two.start > one.start:  # "last year vs this year"
             one, two, second = two, one, first
-        if (relative := _RELATIVE.fullmatch(second.word)) and self._compare_relative(one, two, relative):
+        relative = _RELATIVE.fullmatch(second.word)
+        if relative and not self._is_meant_whole(second) and self._compare_relative(one, two, relative):
             return
         draft.compare, draft.period = sorted((one, two), key=lambda period: period.start or self.calendar.today)
         if draft.grain and draft.compare.start == draft.period.earlier("year").start and draft.compare.grain == "year":
@@ -124,6 +125,11 @@ class Timing(Rules):
                 f'"{second.text}" may count back from today or from {self.calendar.name(one)}. '
                 f'For the second, say "vs the {relative[2]} before".'
             )
+
+    def _is_meant_whole(self, item: Item) -> bool:
+        """As in "against all of last month" and "against last month's total"."""
+        is_last = self.sentence.items[-1] is item
+        return item.follows("whole", "all", "entire") or (is_last and self.sentence.closing == ["total"])
 
     def _compare_relative(self, period: Period, named: Period, relative: re.Match[str]) -> bool:
         """After a period, "last year" or "the previous month" counts back from that period."""
@@ -157,14 +163,20 @@ class Timing(Rules):
         elif is_reference and self._earlier_period:
             draft.period, draft.compare = self._earlier_period, item.value
         elif sentence.has(Kind.GROWTH, Kind.VERSUS) and not draft.grain:
-            if (ends := _ENDPOINTS.fullmatch(item.word)) and not item.value.grain and sentence.has(Kind.GROWTH):
+            ends = None if sentence.has(Kind.STEPWISE) else _ENDPOINTS.fullmatch(item.word)
+            if ends and not item.value.grain and sentence.has(Kind.GROWTH):
                 self._compare_two(Item(Kind.PERIOD, ends[1]), Item(Kind.PERIOD, ends[2]))
             elif is_reference:
                 raise unplaced([item])
-            elif any(word.word.startswith("differ") for word in sentence.all(Kind.GROWTH)) and sentence.has(Kind.VALUE):
+            elif any(map(self._is_between_names, sentence.all(Kind.GROWTH))):
                 raise unplaced(sentence.all(Kind.GROWTH))  # "the difference between Kent and Surrey in May"
             elif sentence.has(Kind.GROWTH) and not sentence.has(Kind.STEPWISE):
                 draft.compare = "previous_period"
+
+    def _is_between_names(self, word: Item) -> bool:
+        rival = self.sentence.after(word, Kind.VALUE)
+        is_a_difference = word.word.startswith("differ") and self.sentence.has(Kind.VALUE)
+        return is_a_difference or bool(rival and word.word in ("ahead", "behind") and rival.lead in ([], ["of"]))
 
     def _join(self, items: list[Item]) -> None:
         """Periods that follow one another, such as "2023 and 2024", are one period that is split."""

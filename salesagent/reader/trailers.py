@@ -20,6 +20,8 @@ class Trailers(Rules):
                 word.kind, word.value = Kind.METRIC, self.vocabulary.metric("cost")
                 if sales := sentence.before(word, Kind.METRIC):
                     sentence.absorb(sales, into=word)
+            elif stem(word.word) == "line" and self._is_ranked_ware(word):
+                word.kind, word.value = Kind.NOUN, self.vocabulary.dimension("product")
             elif self._adds_nothing(word):
                 sentence.items.remove(word)
 
@@ -37,6 +39,14 @@ class Trailers(Rules):
         ]:
             noun.kind, noun.value = Kind.NOUN, meant
             self.sentence.absorb(owner, into=noun)
+
+    def _is_ranked_ware(self, word: Item) -> bool:
+        """ "The best-selling frozen line"."""
+        kind = None if word.lead else self.sentence.before(word, Kind.VALUE)
+        is_ranked = kind and self.sentence.before(kind, Kind.TOP, skip=(Kind.NUMBER, Kind.SELL))
+        return bool(
+            kind and is_ranked and self.vocabulary.is_of_goods(kind.value) and self.vocabulary.dimension("product")
+        )
 
     def _those_paid(self, word: Item) -> Item | None:
         """ "What did freelancers cost us", where cost is the freelancer_cost."""

@@ -22,6 +22,7 @@ _NOT_SINGLED_OUT = "".join(
 _WEEKDAY = "|".join(WEEKDAY_NAMES)
 _FIGURE = "revenue|sales|orders|takings"
 _CARRIAGE = "shipping|freight|postage|haulage|carriage|delivery"
+_NUMERIC_DATE = re.compile(r"\b(\d\d?)[/.](\d\d?)[/.](\d{4})\b")
 _SEASON = "(?:spring|summer|autumn|fall|winter)"
 _MEETING_DAY = f"(?:{_WEEKDAY}|today|tomorrow|(?:this|next) (?:week|morning|afternoon))"
 
@@ -47,6 +48,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?<=\s)(\d\d?)-(\d\d?)(?![\d-])", r"\1 - \2"),  # March 1-15
     (r"(?<=\w) ?==? ?(?=[\w'\"])", " "),
     (r"\b(yesterday|today)s\b", r"\1's"),
+    (r" ?(?:->|\u2192) ?", " to "),
     # Dictation
     (rf"\b(?:twenty|two thousand(?: and)?)[ -]({_YEAR_END})\b(?! thousand)", lambda m: str(2000 + _sum_of(m[1]))),
     (r"\b(q|h|quarter) (one|two|three|four|[1-4])\b", lambda m: f"{m[1][0]}{NUMBER_WORDS.get(m[2].lower(), m[2])}"),
@@ -55,11 +57,47 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
         lambda m: f"{m[1]} {_sum_of(m[2])}",
     ),
     (rf"\b({_PLACE}) of ({_MONTH})\b", lambda m: f"{_sum_of(m[1])} {m[2]}"),
+    # Words that only put the stress somewhere
+    (r"^\W*(?:is|was) it (.+ or .+?) (?:that|who|which) ", r"\1 "),
+    (r"\b(what|who|which \w+|how much) (?:is|was) it (?:that|who) ", r"\1 "),
+    (r"^\W*it'?s (.+?)(?: that)? (?:i'?m|i am|i|we) (?:after|want|need)\W*$", r"\1"),
+    (r"^\W*it(?: would)? be (?:great|good|nice|helpful|useful|handy) (?:to|if you could)\b", ""),
+    (r"[,:-]? *(?:which|what|who) (?:was|is|were|are) (?:it|that|they)\W*$", ""),
+    (r",? and,? if so,? how (many|much)\W*$", lambda m: f": how {m[1]}"),
+    (r"^\W*(?:were|are|was|is) there (?:many|any|much) (?=.*: how m)", ""),
+    (r"^\W*if (?:you|we|i) add up ([^,]+),(.*?)(?: is that)?(?= for| in|\W*$)", r"\1 combined,\2"),
+    (r"^\W*(?:group|set|arrange) (?=.* (?:by|against|beside|next to) )", ""),
+    (
+        r"^\W*(?:can|could|would|will) (?:some|any)(?:one|body)\b|^\W*does any(?:one|body) (?=have|know)|, anyone\W*$",
+        "",
+    ),
+    (r"^\W*with (?=.* together,)", ""),
+    (r"^\W*(?:track|trace|narrow|highlight|sketch|pivot|explore) ", ""),
+    (r"\bone (?:line|row|figure|number|total) (?=per|for each)", ""),
+    (r"\b(?:everything|all) (?:that )?we (?:have )?sold\b", "our sales"),
     # Turns of phrase
+    (r"\b(?:from|across) every \w+ (?=except|but|other than|apart from)", ""),
+    (r"\bfrom ([a-z]{3,}) to \1\b", r"by \1"),
+    (r"\b(?:over|across) the (week|month|quarter)s (?=of|in)\b", r"by \1 "),
+    (rf"\b(?:our|the|a) record (?=(?:sales )?(?:{_UNIT})\b)", "our best "),
+    (rf"\bwhich (?:was|is) the \w+er (?:{_UNIT})(?: for)?(.*) or ", r"\1 vs "),
+    (r"\b(is|are|was|were) trailing\b(?! \w+ (?:day|week|month)s)", r"\1 lagging"),
+    (rf"\b(\d+|{_ONES}|ten) (?:main|key|major|principal)\b(?= (?:customer|client|product|supplier)s)", r"\1 top"),
+    (r"\bby (?:what|how much) they (?:have )?(?:spent|spend|bought|buy)\b", "by spend"),
+    (r"\bby (?:what|how much) they (?:have )?(?:sold|sell|brought in|bring in)\b", "by sales"),
+    (r"\b(among|amongst|in|on|of) (the|our) sales ?(?:team|force)\b(?=\W*$)", r"among \2 reps"),
+    (r"\bhow (?:big|large) an? (?=discount|profit)", "how much "),
+    (r"\bhow (?:fast|quickly) (?=.* gr[eo]w)", "how much "),
+    (r"\b(profit [\w ]*?we) clear(?:ed)?\b", r"\1 make"),
+    (r"\b(?:end|ended|finish|finished) (\w+) on\b", r"make in \1"),
+    (r"\b(?:the )?average (.+?) (?:going|go|sell|sold|selling) for\b", r"average price of \1"),
+    (r"\bwhat price did (.+?) sell (?:at|for) on average\b", r"average price of \1"),
+    (r"\bhow many (?:more|fewer|less) (?!or\b|dollars|euros|pounds)", "change in number of "),
     (r"^((?:\W*(?:kindly|please|pls|(?:can|could|would) you))*\W*)share(?= (?:the|me|our|with)\b)", r"\1show"),
     (rf"\bwhen (?=(?:was|is|did we have) (?:our|the|my) (?:\w+est|worst|peak|top) (?:sales )?(?:{_UNIT})\b)", "what "),
     (rf"\bthe months of (?=(?:{_MONTH})\b)", ""),
     (r"\b(?:till|until|up ?to) date\b", "to date"),
+    (r"\bwhat (?:kind|sort) of (?=average|revenue|sales|margin|profit|numbers|money|growth)", "what "),
     (r"\b(by|per|each|which|what) (?:kind|sort|type) of (\w+)", r"\1 \2 type"),
     (r"\b(came|come|comes|went|go|goes) out of\b", lambda m: f"{m[1]}{' out' * (m[1][0] in 'wg')} from"),
     (r"\bhow many (?=(?:dollars|bucks|euros)\b|pounds (?!of))", "how much "),
@@ -88,7 +126,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\b(average|avg) charge(?= by\b)", r"\1 order value"),
     (r"\b(?!other|like)(\w{3,})wise\b", r"\1 wise"),
     (r"\b(earn|earned|make|made) out of\b", r"\1 from"),
-    (r"\bstill (?=open|outstanding|unpaid|pending|awaiting|overdue)", ""),
+    (r"\bstill (?=open|outstanding|unpaid|pending|awaiting|overdue|marked|in progress|on hold|processing)", ""),
     (r"\bhow many more or (?:fewer|less)\b", "change in number of"),
     (r"\b(by (?:month|quarter|year|week)) (?:booked|sold)\b", r"\1"),
     (rf"\b(?:present|ongoing|running) (?=(?:{_UNIT})\b(?! (?:by|on|over|to|wise)))", "current "),
@@ -132,7 +170,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\bputting (an? \w+) together\b", r"preparing \1"),
     (r"(\bhow did .+ )get on\b", r"\1do"),
     (r"\b((?:which|what) \w+|who) orders (?=(?:the )?(?:most|least)\b)", r"\1 buys "),
-    (r"^\W*whose (?=sales\b)", "who "),
+    (r"^\W*whose ", "who "),
     (r"\b(?:all |the )(?:twelve|12) months of\b", ""),
     (r"\(net\)", "before tax"),
     (r"\b(order|purchase) (?:anything|something)\b", "buy"),
@@ -162,6 +200,17 @@ _COMPILED = [(re.compile(pattern, re.IGNORECASE), replacement) for pattern, repl
 
 def tidy(question: str) -> str:
     text = unicodedata.normalize("NFKC", question).replace("\u2019", "'").replace("\u2013", "-")
+    text = _with_plain_dates(text)
     for pattern, replacement in _COMPILED:
         text = pattern.sub(replacement, text)
     return text
+
+
+def _with_plain_dates(text: str) -> str:
+    """In 11/1/2024 to 11/15/2024, the second date shows how the first is meant."""
+    dates = [tuple(map(int, parts)) for parts in _NUMERIC_DATE.findall(text)]
+    orders = [order for order in ((0, 1), (1, 0)) if all(parts[order[0]] <= 12 for parts in dates)]
+    if len(orders) != 1:
+        return text
+    month, day = (place + 1 for place in orders[0])
+    return _NUMERIC_DATE.sub(lambda match: f"{match[3]}-{match[month]:0>2}-{match[day]:0>2}", text)

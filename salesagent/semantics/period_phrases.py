@@ -7,6 +7,7 @@ from datetime import date
 from typing import cast
 
 from salesagent.database.engine import Grain
+from salesagent.semantics.holidays import HOLIDAYS
 from salesagent.semantics.periods import DAY, MONTH_NAMES, WEEKDAY_NAMES, Calendar, Period, add_months, advance
 
 NUMBER_WORDS = {
@@ -54,6 +55,10 @@ _OTHER_WORDS = [
     (r"\bfiscal |\bcy(?=\d)|\bever (?=since)|\bup (?=until|till)|(?<=\d{4}) year$", ""),
     (r"\bthis past (?=week|month|quarter|year)", "last "),
     (r"\bprior to\b", "before"),
+    (r"^(the )?final (?=\w+ (?:day|week|month)s)", r"\1last "),
+    (r"\b(year|valentine)s(?= (?:day|eve))", r"\1"),
+    (rf"^(?:since|from) ({'|'.join(WEEKDAY_NAMES)})(?: {_TO} (?:today|now))?$", r"since this past \1"),
+    (r"^(until|till|through|up to) (?:the )?end of ", r"\1 "),
     (r"(?<=year )of (?=\d{4}$)", ""),
     (rf"(?:{'|'.join(f'(?<={month})' for month in MONTHS)}) month\b(?! to| so)", ""),
     (r"^(?:the )?(?:prior|previous|last) ytd$|^[lp]ytd$", "last year to date"),
@@ -199,6 +204,11 @@ def _in_year(match: re.Match[str], calendar: Calendar, year: int | None, build: 
 def _months_of_year(calendar: Calendar, year: int, skipped: int, months: int, grain: Grain | None) -> Period:
     start = add_months(date(year, 1, 1), skipped - calendar.fiscal_shift)
     return Period(start, add_months(start, months), grain)
+
+
+@_rule(f"(?P<name>{'|'.join(HOLIDAYS)}){_YEAR}")
+def _holiday(match: re.Match[str], calendar: Calendar, year: int | None) -> Period:
+    return _in_year(match, calendar, year, lambda number: calendar.containing(HOLIDAYS[match["name"]](number), "day"))
 
 
 @_rule("(today)", "(yesterday)", "day before (yesterday)()")

@@ -14,6 +14,7 @@ from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.numbers import first_numbers
 from salesagent.semantics.inference.partners import is_a_pairing
 from salesagent.semantics.inference.prices import find_price
+from salesagent.semantics.inference.ratings import add_rating
 from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.statuses import Exclusions
@@ -89,6 +90,7 @@ class _Assembly:
         )
         for table in star.fact.survey.tables:
             self._add_further_fact(Place(star.fact.survey, table))
+        self._add_rating()
         found.dimensions = name_them(self._candidates)
         for name in (name for name in found.dimensions if "currency" in name and star.money.currency):
             found.dimensions[name].only_when_named = True  # "in USD" then speaks of the amounts, which are all in one
@@ -167,6 +169,20 @@ class _Assembly:
             metrics.add("returns", fact=place.name, count="*", description=f"rows of {place.name}")
             if units:
                 metrics.add_sum("returned_units", place, Amount.of(units), unit="number", synonyms=["units returned"])
+
+    def _add_rating(self) -> None:
+        """Of the sales themselves, or in a table of reviews."""
+        star = self._star
+        if any(add_rating(place, self._metrics) for place in star.sale_tables):
+            return
+        known = {place.table for place in star.places}
+        for place in (Place(star.fact.survey, table) for table in star.fact.survey.tables if table not in known):
+            is_theirs = place.words[-1] in ("review", "rating") and place.name not in self._found.facts
+            is_theirs = is_theirs and any(link.table in known for link in star.joins.links(place.table))
+            if is_theirs and add_rating(place, self._metrics):
+                self._attach(place, "review reviewed")
+                self._metrics.add("reviews", fact=place.name, count="*", description=f"rows of {place.name}")
+                return
 
     def _attach(self, place: Place, own_event: str) -> None:
         """Make a further table a fact, and let it share the dimensions that it has in common with the sales."""

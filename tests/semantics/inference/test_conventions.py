@@ -1,72 +1,115 @@
-"""Habits of real systems that change a number."""
+"""Ways of recording money and cancellations which, if missed, would change every number."""
 
 import pytest
 
-MARKETPLACE = """
-    CREATE TABLE acme_customers_dataset (customer_id text, customer_unique_id text);
-    INSERT INTO acme_customers_dataset VALUES ('a', 'ann'), ('b', 'ann'), ('c', 'bo');
-    CREATE TABLE acme_orders_dataset (order_id text, customer_id text, order_status text);
-    INSERT INTO acme_orders_dataset VALUES ('1', 'a', 'delivered'), ('2', 'b', 'delivered'), ('3', 'c', 'unavailable');
-    CREATE TABLE acme_order_items_dataset (order_id text, price numeric);
-    INSERT INTO acme_order_items_dataset VALUES ('1', 10), ('2', 20), ('3', 400);
-    CREATE TABLE acme_order_payments_dataset (order_id text, payment_value numeric);
-    INSERT INTO acme_order_payments_dataset VALUES ('1', 11), ('2', 21), ('3', 401);
-"""
-OFFERS = """
-    CREATE TABLE sales (state text, amount numeric, shipping_address_country text DEFAULT 'Peru');
-    INSERT INTO sales (state, amount) VALUES ('draft', 1), ('sent', 20), ('sale', 300), ('cancel', 4000);
-"""
-TILL = """
-    CREATE TABLE web_sales (invoice_no text, stock_code text, description text, quantity int, unit_price numeric);
-    INSERT INTO web_sales VALUES ('1', 'A1', 'Lantern', 3, 5), ('1', 'B2', 'Mug', 1, 2), ('C2', 'A1', 'Lantern', -1, 5);
-"""
-TREE = """
-    CREATE TABLE categories (id int PRIMARY KEY, parent_id int REFERENCES categories, name text);
-    INSERT INTO categories VALUES (1, NULL, 'Bikes'), (2, 1, 'Road'), (3, 1, 'Gravel');
-    CREATE TABLE products (id int PRIMARY KEY, category_id int REFERENCES categories, name text);
-    INSERT INTO products VALUES (1, 2, 'Swift'), (2, 3, 'Grit');
-    CREATE TABLE sales (product_id int REFERENCES products, amount numeric); INSERT INTO sales VALUES (1, 10), (2, 5);
-"""
-NET_PRICE = """
-    CREATE TABLE sales (quantity int, list_price numeric, sales_price numeric, discount_amount numeric);
-    INSERT INTO sales VALUES (2, 10, 8, 4), (1, 50, 45, 5), (3, 5, 5, 0);
-"""
-WEB_SHOP = """
-    CREATE TABLE products (id int PRIMARY KEY, title text, vendor text); INSERT INTO products VALUES (1, 'Cap', 'Acme'), (2, 'Coat', 'Acme');
-    CREATE TABLE orders (id int PRIMARY KEY, state text, status text, total numeric);
-    INSERT INTO orders VALUES (1, 'complete', 'complete', 20), (2, 'canceled', 'canceled', 7), (3, 'complete', 'complete', -10);
-    CREATE TABLE order_items (item_id int, order_id int, parent_item_id int, product_id int, quantity int, row_total numeric);
-    INSERT INTO order_items VALUES (1, 1, NULL, 2, 2, 20), (2, 1, 1, 2, 2, 0), (1, 2, NULL, 1, 1, 7), (1, 3, NULL, 2, -1, -10);
-"""
+from tests.semantics.inference.test_namings import without_scripts
+from tests.semantics.inference.test_shapes import table
+
+
+def marked(column, kept, undone):
+    """Nine sales of 10, and one of 500 that was undone."""
+    return table("sales", f"amount int, {column}", *[f"10, {kept}"] * 9, f"500, {undone}")
+
+
+BY_THE_WORD = table(
+    "jobs",
+    "client_id int, job_date date, wordcount int, rate_per_word numeric, discount_pct int, fee numeric",
+    *(
+        f"1, '2026-01-05', {12000 + 100 * n}, 0.1, {10 * (n % 5 > 1)}, {(1200 + 10 * n) * (1 - (n % 5 > 1) / 10)}"
+        for n in range(100)
+    ),
+)
+TAXED_AFTER_COUPON = table(
+    "sales",
+    "qty int, price_each numeric, coupon_off numeric, tax numeric",
+    *(f"1, {141 + n}, {5 * (n % 3)}, {(141 + n - 5 * (n % 3)) / 10}" for n in range(12)),
+)
+PRICE_OF_THE_LOT = table(
+    "sales",
+    "material text, pieces int, net_price numeric",
+    *(f"'M{n % 2}', {n % 40 + 1}, {(n % 40 + 1) * (n % 7 + 1) ** 2}" for n in range(280)),
+)
+RECEIPTS = table(
+    "SalesInvoices",
+    "InvoiceNumber text, InvoiceDate date, SubTotal numeric",
+    *(f"'I{n}', '2026-01-05', 5" for n in range(10)),
+) + table(
+    "Receipts",
+    "ReceiptID int, InvoiceNumber text, ReceiptDate date, AmountReceived numeric",
+    *(f"{n}, 'I{n}', '2026-02-05', 5" for n in range(8)),
+)
+STATUS_LIST = table("DimOrderStatus", "StatusSK int PRIMARY KEY, StatusName text", "1, 'Open'", "2, 'On Hold'") + table(
+    "FactOrderLine", "OrderNo int, StatusSK int, Amount numeric", "1, 2, 5", "1, 2, 6", "2, 2, 7", "3, 1, 8"
+)
+AMOUNT_DUE = table(
+    "invoices",
+    "id int PRIMARY KEY, gross_amount numeric, discount_amount numeric, vat_amount numeric, amount_due numeric",
+    *["1, 100, 12.25, 10, 97.75", "2, 50, 0, 5, 55"],
+) + table("invoice_lines", "invoice_id int, qty int, price numeric", "1, 2, 30", "1, 1, 40", "2, 1, 50")
+TAX_LINES = table("invoices", "id int PRIMARY KEY, total numeric", "1, 107", "2, 53.5") + table(
+    "invoice_lines",
+    "invoice_id int, line_type text, amount numeric",
+    "1, 'Item', 100",
+    "1, 'Tax', 7",
+    "2, 'Item', 50",
+    "2, 'Tax', 3.5",
+)
+CREDIT_NOTES = table(
+    "invoices", "id int PRIMARY KEY, doc_type text", "1, 'Invoice'", "2, 'Invoice'", "3, 'Credit Note'"
+) + table("invoice_lines", "invoice_id int, qty int, price numeric", "1, 2, 30", "2, 1, 40", "3, -1, 30")
+MONTH_NAMES = table(
+    "sales", "year int, month text, day int, amount int", "2026, 'January', 5, 7", "2026, 'January', 9, 8"
+)
+CORE_DATA = table('"ZORDER"', '"Z_PK" int PRIMARY KEY, "ZISCANCELLED" int', "1, 0", "2, 1") + table(
+    '"ZORDERITEM"',
+    '"Z_PK" int PRIMARY KEY, "ZORDER" int, "ZQUANTITY" int, "ZUNITPRICE" numeric',
+    "1, 1, 2, 5",
+    "2, 2, 1, 90",
+)
 
 
 @pytest.mark.parametrize(
-    ("script", "question", "value"),
+    ("script", "question", "figure"),
     [
-        (MARKETPLACE, "total revenue", 30),
-        (MARKETPLACE, "how many customers bought", 1),
-        (OFFERS, "total revenue", 300),
-        (OFFERS, "revenue by country", 300),
-        (TILL, "how many orders", 1),
-        (TILL, "top product", 10),
-        (TILL, "web sales", 12),
-        (NET_PRICE, "total revenue", 76),
-        (WEB_SHOP, "units of Coat", 1),
-        (WEB_SHOP, "how many orders", 1),
-        (WEB_SHOP, "revenue with status canceled", 7),
-        (TREE, "revenue from Bikes", 15),
-        (TREE, "revenue from Gravel", 5),
+        (marked("del_flg text", "'N'", "'Y'"), "revenue", 90),
+        (marked("del_flg text", "'Y'", "'N'"), "revenue", 590),
+        (marked("delete_flg text", "'N'", "'Y'"), "revenue", 90),
+        (marked("iscancelled int", "0", "1"), "revenue", 90),
+        (marked("cancel_reason text", "NULL", "'Out of stock'"), "revenue", 90),
+        (marked("voided_by int", "NULL", "7"), "revenue", 90),
+        (marked("date_cancelled text", "'0000-00-00 00:00:00'", "'2026-01-05 10:00:00'"), "revenue", 90),
+        (table("sales", 'qty int, price numeric, "$ Off" numeric', "2, 50, 12.25", "1, 10, NULL"), "revenue", 97.75),
+        (table("sales", "qty int, price numeric, promo_percent int", "2, 50, 10", "1, 10, NULL"), "revenue", 100),
+        (table("sales", "quantity int, unit_cents int", "2, 1250"), "revenue", 25),
+        (table("sales", "amount_minor int", "1250"), "revenue", 12.5),
+        (table("sales", "fee_before_discount int, fee_after_discount int", "100, 90"), "revenue", 90),
+        (BY_THE_WORD, "revenue", 159_270),
+        (TAXED_AFTER_COUPON, "revenue", 1698),
+        (PRICE_OF_THE_LOT, "revenue", 114_800),
+        (RECEIPTS, "how many invoices in January 2026", 10),
+        (STATUS_LIST, "how many orders are on hold", 2),
+        (AMOUNT_DUE, "revenue", 137.75),
+        (TAX_LINES, "revenue", 150),
+        (CREDIT_NOTES, "how many invoices", 2),
+        (CREDIT_NOTES, "how many credit notes", 1),
+        (CREDIT_NOTES, "units, net of returns", 2),
+        (MONTH_NAMES, "revenue on 5 January 2026", 7),
+        (CORE_DATA, "revenue", 10),
     ],
-    ids=lambda value: "" if "CREATE" in str(value) else None,
+    ids=without_scripts,
 )
-def test_the_number_is_right(create, analyst_on, script, question, value):
-    answer = analyst_on(create(script)).ask(question)
-    assert [result.rows[0][-1] for result in answer.results] == [value], answer.text
+def test_its_figure(rows_of, script, question, figure):
+    assert rows_of(script, question) == [(pytest.approx(figure),)]
 
 
-def test_a_bare_name_after_an_accounts_number_is_the_customers(create, analyst_on):
-    database = create("""
-        CREATE TABLE sales (account_number int, name text, sku text, amount numeric);
-        INSERT INTO sales VALUES (101, 'Kulas Inc', 'A', 10), (101, 'Kulas Inc', 'B', 5), (102, 'Barton LLC', 'A', 7);
-    """)
-    assert analyst_on(database).ask("top customers").results[-1].rows == [("Kulas Inc", 15), ("Barton LLC", 7)]
+@pytest.mark.parametrize(
+    "script",
+    [
+        marked("vd int", "0", "1"),
+        table("coupons", "id int PRIMARY KEY, code text, percent_off int", "1, 'TEN', 10")
+        + table("sales", "coupon_id int, qty int, price numeric", "1, 2, 50", "NULL, 1, 10"),
+    ],
+    ids=["a mark that cannot be read", "a coupon's rate"],
+)
+def test_it_is_asked_about(create, analyst_on, script):
+    assert analyst_on(create(script)).ask("total revenue").status == "clarify"
