@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from salesagent.formatting import is_number, plain_text
 from salesagent.results import Result, Row
-from salesagent.spelling import simplify
+from salesagent.spelling import simplify, singular
 
 
 def holds(result: Result, gold: Result) -> bool:
@@ -53,4 +53,7 @@ def _rounding(number: float) -> float:
 def _words(value: object) -> set[str]:
     """2024-03 and "March" stay different, but 03 is 3, and Q1 is 1."""
     text = simplify(plain_text(value)).replace("t00:00:00", "").replace(" 00:00:00", "")
-    return {word.lstrip("0") or "0" for word in re.findall(r"\d+|[^\W\d_]+", re.sub(r"(?<![a-z])q(?=\d)", " ", text))}
+    return {
+        singular(word).lstrip("0") or "0"
+        for word in re.findall(r"\d+|[^\W\d_]+", re.sub(r"(?<![a-z])q(?=\d)", " ", text))
+    }

@@ -45,7 +45,9 @@ class Belonging(Rules):
         """Settle a value's dimension by the noun beside it: "category Toys", "Texas buyers"."""
         sentence, matches = self.sentence, item.value
         left = None if item.follows(",") else sentence.before(item, Kind.NOUN, skip=(Kind.EXCEPT, Kind.ON_FILE))
-        nouns = [noun for noun in (sentence.attached(item, Kind.NOUN), left) if noun]
+        right = sentence.after(item, Kind.NOUN)
+        right = right if right and (not right.lead or right.lead[0] == "as") else None  # "card as the payment method"
+        nouns = [noun for noun in (right, left) if noun]
         is_size = all(name.endswith("size") for name in matches) and len(item.text) > 3
         if is_size and nouns and not nouns[0].lead and self._is_sized_otherwise(nouns[0], matches):
             raise unplaced([item, nouns[0]])  # "large orders" are not orders of a large pizza

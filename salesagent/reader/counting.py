@@ -165,6 +165,8 @@ class Counting(Rules):
                 self._count_goods(asking)
             elif value and (counter := [n for n in vocabulary.metric(value.word) if n == "credit_notes"]):
                 asking.kind, asking.value = Kind.METRIC, counter
+            elif not self.earlier and self._is_of_all_goods(asking):
+                self._count_goods(asking)
             elif value and value.is_plural and self._is_about_selling() and self._is_a_kind_of_sale(value):
                 asking.kind, asking.value = Kind.METRIC, vocabulary.metric("orders")  # "how many weddings"
             return
@@ -188,6 +190,11 @@ class Counting(Rules):
             sentence.absorb(asking, into=counted)  # "by number of orders"
         elif sentence.place(asking) < sentence.place(counted):
             counted.lead = asking.lead + counted.lead
+
+    def _is_of_all_goods(self, asking: Item) -> bool:
+        """ "How many did we sell?" """
+        verb = self.sentence.after(asking, Kind.SELL)
+        return bool(verb and verb.word in _SOLD and verb.follows("we") and not self.sentence.has(Kind.NOUN, *MEASURES))
 
     def _count_goods(self, asking: Item) -> None:
         """ "How many Teslas" are units, but "how many call-outs" are not their hours, nor "how many hams" kilos."""

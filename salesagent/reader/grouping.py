@@ -154,7 +154,7 @@ class Grouping(Rules):
         buys = (
             sentence.has(Kind.BUY) or "to" in sentence.fillers or (has_discounts and sentence.says({"got", "received"}))
         )
-        sells = any(item.word.startswith("sales") for item in metrics) or (
+        sells = any({"sales", "sold"} & set(item.word.split()) for item in metrics) or (
             has_discounts and sentence.says({"gave", "gives"})
         )
         who.value = self.vocabulary.dimension("customer" if buys else "rep")
@@ -190,7 +190,7 @@ class Grouping(Rules):
             and (sentence.has(*MEASURES) or draft.groups)
         ):
             return  # "all regions together"
-        is_summed = self._opening(noun).lead[-2:] in (["total", "of"], ["sum", "of"])
+        is_summed = self._opening(noun).lead[-2:] in (["total", "of"], ["total", "for"], ["sum", "of"])
         is_summed = is_summed or sentence.fillers_after(noun)[:1] in (["total"], ["totals"])
         if is_order and is_summed and not sentence.has(Kind.OVER, Kind.TOP, Kind.RANK):
             return  # an amount, unlike "total orders"
@@ -209,6 +209,7 @@ class Grouping(Rules):
             return
         elif in_every_sale:
             asks_amount = sentence.has(Kind.HOW_MUCH) or noun.lead[-2:] in (["what", "do"], ["what", "did"])
+            asks_amount = asks_amount or (noun.follows("for", "on") and any(map(_is_paying, sentence.all(Kind.BUY))))
             if is_subject and not (is_order or is_split or beside_value or asks_amount):
                 draft.groups.append(noun)  # "customer revenue"
         elif is_subject or not (beside_value and (vocabulary.is_entity(noun.value[0]) or self._is_described(noun))):
@@ -228,16 +229,24 @@ class Grouping(Rules):
         picks = picks or (value if value and value.follows("with") else None)
         is_placed = clause and clause.word in ("placed", "ordered") and self.vocabulary.is_a(noun.value, "order")
         is_main_verb = clause and clause.kind is Kind.BUY and self._opening(noun).lead[-1:] in (["have"], ["has"])
-        is_theirs = clause and clause.kind is Kind.THAT and self.vocabulary.is_a(noun.value, "order")
-        seller = sentence.attached(clause, Kind.VALUE) if clause and is_theirs else None  # "orders that Ida booked"
-        if (
-            is_placed or is_main_verb or (seller and sentence.attached(seller, *VERBS))
-        ):  # "how much have UK customers spent"
+        if is_placed or is_main_verb or self._is_of_whole_orders(noun, clause):  # "how much have UK customers spent"
             picks = None
         is_colour = noun not in self.draft.groups and not self.vocabulary.is_a(noun.value, "product")
         if picks and is_colour and (sentence.has_before(noun, *MEASURES) or picks.kind in (Kind.WHO, Kind.THAT)):
             raise unplaced([noun, picks])
         use(clause)
+
+    def _is_of_whole_orders(self, noun: Item, clause: Item | None) -> bool:
+        """As "orders that Ida booked" and "orders that are pending" are, unlike "orders that had a tent"."""
+        if not (clause and clause.kind is Kind.THAT and self.vocabulary.is_a(noun.value, "order")):
+            return False
+        value = self.sentence.after(clause, Kind.VALUE)
+        is_linked = value and (value.follows("are", "were") or self.sentence.attached(value, *VERBS))
+        return bool(value and is_linked and not self.vocabulary.is_of_goods(value.value))
+
+
+def _is_paying(verb: Item) -> bool:
+    return verb.word.startswith(("pay", "paid", "spen"))
 
 
 def _are_some_customers(noun: Item) -> bool:

@@ -58,7 +58,7 @@ class Implied(Rules):
         implied = next((_IMPLIED[word] for word in top.word.split() if word in _IMPLIED), None)
         if implied == "units" and any(self._is_chosen_per_order(noun) for noun in sentence.all(Kind.NOUN)):
             implied = "orders"
-        if top.word in ("most", "least") and sentence.says({"use", "using"}):
+        if top.word in ("most", "least") and sentence.says({"use", "using", "choose", "pick"}):
             implied = "orders"
         value = sentence.attached(top, Kind.VALUE)
         is_countable = value and (value.is_plural or self.vocabulary.is_a(list(value.value), "product"))

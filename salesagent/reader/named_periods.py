@@ -101,7 +101,7 @@ class NamedPeriods(Rules):
         for part, year in ((first, second), (second, first)):
             text = f"{part.text} {year.text}"
             whole = parse_period(text, self.calendar)
-            if whole and not whole.start and year.value.start and _IN_A_YEAR.fullmatch(year.word):
+            if whole and not part.value.start and year.value.start and _IN_A_YEAR.fullmatch(year.word):
                 first.value = Period(year.value.start, whole.end)  # "before March" of this year
                 first.text = first.value.dates
                 self.sentence.items.remove(second)

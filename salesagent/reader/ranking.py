@@ -1,5 +1,6 @@
 """Rankings: from which end, by what, of what, and how long."""
 
+from itertools import pairwise
 from typing import Literal
 
 from salesagent.reader.items import MEASURES, PICKERS, VERBS, Item, Kind, unplaced, use
@@ -101,6 +102,11 @@ class Rankings(Rules):
         is_rate = any(item.word in ("fastest", "slowest", "growth rate") for item in words + growth)
         return "value" if not growth else "change_percent" if is_rate or self.sentence.has(Kind.SHARE) else "change"
 
+    def _has_a_plural_verb(self) -> bool:
+        """As "who are the best of the reps" has. In "whose sales were best", it is said of the sales."""
+        items = self.sentence.items
+        return any(item.follows("are", "were") and before.kind is not Kind.METRIC for before, item in pairwise(items))
+
     def _length(self) -> int:
         sentence, ranked = self.sentence, self.draft.ranked
         for number in sentence.all(Kind.NUMBER)[:1]:
@@ -109,14 +115,15 @@ class Rankings(Rules):
             is_count = number.value == int(number.value) >= 1 and number.text[0].isalnum()
             if is_placed and is_count and not sentence.attached(number, Kind.SHARE):
                 use(number)
-                is_the_field = number.lead[-2:-1] == ["of"] and sentence.before(number, Kind.WHICH, Kind.WHO)
+                is_the_field = number.lead[-2:-1] == ["of"] and sentence.has(Kind.WHICH, Kind.WHO)
+                is_the_field = is_the_field and not sentence.attached(number, Kind.TOP)
                 return 1 if is_the_field else int(number.value)  # "which of the four brands"
         if not ranked and self.earlier and self.earlier.ranking and self.earlier.ranking.limit:
             return self.earlier.ranking.limit
         is_among = ranked and (ranked.follows("among", "amongst") or ranked.lead[-2:-1] == ["of"])
         is_among = is_among or (ranked and ranked.lead[-3:] == ["of", "all", "the"])
         asks_for_one = sentence.has(Kind.WHO, Kind.WHICH) or any(i.word.endswith("seller") for i in sentence.items)
-        is_among = is_among and asks_for_one and not sentence.says({"are", "were"})
+        is_among = is_among and asks_for_one and not self._has_a_plural_verb()
         if is_among:  # "who sold the most among the reps", "which of our stores sold the most"
             return 1
         return _DEFAULT_LENGTH if not ranked or ranked.is_plural else 1

@@ -1,7 +1,8 @@
 """One metric over another: "cost per order", "average invoice", "average freight"."""
 
-from salesagent.reader.items import Item, Kind, unplaced, use
+from salesagent.reader.items import Item, Kind, stem, unplaced, use
 from salesagent.reader.rules import Rules
+from salesagent.semantics.model import spoken
 
 
 class Ratios(Rules):
@@ -60,7 +61,9 @@ class Ratios(Rules):
                 divisors = [name for name in under.value if not vocabulary.is_money(name)]
             else:
                 is_ratio = average or paying or vocabulary.is_a(under.value, "order")
+                is_ratio = is_ratio or (self._is_one_unit(under) and sentence.has(Kind.TOP))
                 divisors = vocabulary.counters(under.value[0], dated=True) if is_ratio else []
+                divisors = (is_ratio and self._is_one_unit(under) and vocabulary.metric("units")) or divisors
             if not (divisors and (dividends := self._as_dividends(over))):
                 if over.kind is Kind.NOUN and under.kind is Kind.NOUN and vocabulary.is_a(under.value, "order"):
                     raise unplaced([over, per, under])
@@ -75,6 +78,11 @@ class Ratios(Rules):
             sentence.items = [item for item in sentence.items if item not in (per, paying, under)]
             use(average, sentence.before(over, Kind.HOW_MANY))
             return
+
+    def _is_one_unit(self, noun: Item) -> bool:
+        """A vehicle is one, where the products are its models."""
+        is_own_name = stem(noun.word) in map(spoken, noun.value) or stem(noun.word) in ("title", "service")
+        return self.vocabulary.is_a(noun.value, "product") and not (noun.says_product or is_own_name)
 
     def _as_dividends(self, item: Item) -> list[str]:
         vocabulary = self.vocabulary
@@ -93,7 +101,7 @@ class Ratios(Rules):
         sentence, names = self.sentence, self.vocabulary.metric("average order value")
         for average in sentence.all(Kind.AVERAGE):
             noun = sentence.after(average, Kind.NOUN, skip=(Kind.VALUE, Kind.MONEY, Kind.PERIOD, Kind.SELL))
-            if not noun and average.word == "on average" and self._asks_what_one_brings(average):
+            if not noun and average.word in ("on average", "average") and self._asks_what_one_brings(average):
                 noun = sentence.all(Kind.NOUN)[0]
                 sentence.items.remove(average)
                 sentence.items.insert(sentence.place(noun), average)

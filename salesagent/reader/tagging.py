@@ -37,6 +37,7 @@ _PEOPLE = ("customers", "clients", "shoppers", "buyers", "guests")
 _COUNTING = re.compile(
     r"how many (?!items|units)|number of|count|average|avg|\bper\b|\btop\b|which|share|%|percent", re.I
 )
+_PAIRING = ("and", "or", "vs", "versus")
 _LEADS = ("the", "of", "for", "from")
 Found = tuple[int, Kind, object]  # how many tokens, and their meaning
 Tagged = tuple[Item, int, int]  # with its first token, and the one after its last
@@ -62,8 +63,9 @@ class Tagger:
         while index < len(self.tokens):
             length, kind, value = mended.get(index) or self._meaning(index, previous)
             start, index = index, index + length
-            may_name_a_kind = kind in _OPEN and length == 1 and tagged
-            if may_name_a_kind and self._names_its_kind(self.tokens[start].key, tagged[-1][0]) and kind is Kind.UNKNOWN:
+            is_loose = kind is Kind.UNKNOWN or self.tokens[start].key == "billing"
+            may_name_a_kind = (kind in _OPEN or is_loose) and length == 1 and tagged
+            if may_name_a_kind and self._names_its_kind(self.tokens[start].key, tagged[-1][0]) and is_loose:
                 tagged[-1] = (tagged[-1][0], tagged[-1][1], index)
                 continue
             if kind is Kind.UNKNOWN and tagged and tagged[-1][0].kind is Kind.UNKNOWN:
@@ -119,7 +121,8 @@ class Tagger:
         if known[0] == 1 and known[1] is Kind.FILLER and self._may_be_part_of_a_name(index):
             return 1, Kind.UNKNOWN, None
         if known[0] == 1 and self._is_no_plain_word(index, known[1]):
-            return 1, Kind.UNKNOWN, None
+            nouns = self.vocabulary.dimension(tokens[0].key) if known[1] is Kind.SELL else []  # "what make did"
+            return 1, Kind.NOUN if nouns else Kind.UNKNOWN, nouns or None
         may_be_group = known[0] <= 1 and known[1] in _OPEN and after in _BEFORE_A_GROUP
         if may_be_group and (nouns := self.vocabulary.shortened_to(tokens[0].key)):
             return 1, Kind.NOUN, nouns
@@ -300,6 +303,8 @@ class Tagger:
             is_modifier = following in (Kind.METRIC, Kind.VERSUS) or names == list(matches)[:1]
             matches = {name: found for name, found in matches.items() if name.endswith(_KINDS_OF_SALE)}
             return matches if is_modifier or (previous and previous.kind is Kind.VERSUS) else {}
+        if length == known[0] == 1 and known[1] is Kind.SERIES:
+            return self._as_a_term(index, matches)
         if length == known[0] and known[1] not in _SOFT and not is_borrowed:
             return matches if stands_out and known[1] in (Kind.OR, Kind.AND, Kind.THAT) else {}
         return {
@@ -308,6 +313,18 @@ class Tagger:
             if stands_out
             or (len(key) > 2 and self.names.is_small(name) and key not in ("all", "total", "make"))
             or (length > 1 and self.vocabulary.is_a([name], "customer"))
+        }
+
+    def _as_a_term(self, index: int, matches: Matches) -> Matches:
+        """ "Annual billing" and "monthly vs annual" are kinds of contract, where the data has those."""
+        following = [token.key for token in self.tokens[index + 1 : index + 3]]
+        rivals = self.names.exactly(following[1], following[1]) if following[1:] and following[0] in _PAIRING else {}
+        is_second = index > 1 and self.tokens[index - 1].key in _PAIRING
+        rivals = self.names.exactly(*[self.tokens[index - 2].key] * 2) if is_second else rivals
+        return {
+            name: found
+            for name, found in matches.items()
+            if name in rivals or (following and self.vocabulary.is_called(name, following[0]))
         }
 
     def _describe_stores(self, previous: Item, matches: Matches) -> bool:

@@ -98,7 +98,7 @@ class Timing(Rules):
     def _is_comparison(self, first: Item, second: Item) -> bool:
         return self.sentence.has(Kind.GROWTH, Kind.STEPWISE) or any(
             item.kind is Kind.VERSUS
-            and (item in self.sentence.between(first, second) or item.word.startswith("compar"))
+            and (item in self.sentence.between(first, second) or item.word.startswith(("compar", "contrast")))
             for item in self.sentence.items
         )
 

@@ -44,7 +44,7 @@ _LAST = "(?:last|previous|prior|preceding)"
 _YEAR = r"(?: (?:of |in )?(?P<year>(?:fy ?)?\d{4}|fy ?\d\d|'\d\d|(?:this|last|the) year))?"
 _ALL_TIME = re.compile(
     r"(?:of |for |over )?all times?|ever|to date|so far|lifetime|all dates|historically|in history|on record|all years"
-    r"|since (?:the )?(?:beginning|start)|since we (?:started|began|opened)"
+    r"|since (?:the )?(?:beginning|start)|since we (?:started|began|opened)|since (?:the |our )?records began"
 )
 _TO = "(?:to|through|thru|until|till|up to|-)"
 _SHORT = {"qtr": "quarter", "yr": "year", "wk": "week", "mo": "month", "mth": "month", "financial": "fiscal"}
@@ -86,7 +86,7 @@ PERIOD_WORDS = frozenset(
         "calendar fy of in the since after before between and from through thru until till up all time times ever "
         "lifetime dates historically history on record beginning start we started began opened for over a full "
         "entire starting couple fortnight back inclusive whole complete final weekend ending ended commencing "
-        "pytd lytd now end onwards onward most recent qtrs yrs wks mos -".split()
+        "records pytd lytd now end onwards onward most recent qtrs yrs wks mos -".split()
     )
 )
 
@@ -116,7 +116,9 @@ def _range(text: str, calendar: Calendar) -> Period | None:
             return None
         if word in ("since", "after"):
             return calendar.to_date(Period(edge.start if word == "since" else edge.end))
-        return Period(end=edge.start if word == "before" else edge.end)
+        year = re.search(r"(?<=.)(?:this|last) year$", match[2])  # "through June this year"
+        whole = _single(year[0], calendar) if year else None
+        return Period(whole.start if whole else None, edge.start if word == "before" else edge.end)
     match = (
         re.fullmatch("between (.+) and (.+)", text)
         or re.fullmatch(f"(?:from )?(.+?) {_TO} (.+)", text)

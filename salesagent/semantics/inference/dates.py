@@ -19,6 +19,7 @@ _OF_SOMETHING_ELSE = (
     "voided deleted return returned refunded expiry expires loaded load etl imported hire signup commit receipt "
     "estimated approved fulfilled since joined batch synced edited"
 )
+_SERIALS, _UNIX_SERIAL = (32_000, 55_000), 25_569  # 1987 to 2050, and 1970
 _STAMPS = "created updated modified deleted loaded"
 _LIKE_A_DAY = re.compile(
     r"\d\d?([/.-])\d\d?\1\d{4}|\d{4}/\d\d?/\d\d?|\d\d?[ -][A-Za-z]{3,9}[ -]\d\d"
@@ -175,6 +176,12 @@ def _from_number(item: Field, numbers: set[int]) -> Fact | None:
         )
     if 1900_01 <= low <= high <= 2200_00 and all(1 <= n % 100 <= 12 for n in known):
         return Fact(date=_to_date(item, text, "YYYYMM"), grain="month")
+    if _SERIALS[0] < low <= high < _SERIALS[1] and item.has("date") and not item.is_key:  # as spreadsheets count days
+        return Fact(
+            date=item.place.survey.dialect.call(
+                "to_timestamp", f"(CAST({number} AS bigint) - {_UNIX_SERIAL}) * 86400 + 43200"
+            )
+        )
     for scale, sql in ((1, number), (1000, f"{number} / 1000")):
         if 3 * 10**8 * scale < low <= high < 5 * 10**9 * scale:
             return Fact(date=item.place.survey.dialect.call("to_timestamp", sql))

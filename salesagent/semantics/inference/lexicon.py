@@ -127,7 +127,7 @@ KNOWN = frozenset(CANONICAL.values()) | word_set("""
 """)
 # For splitting names that are written as one word, such as QUANTITYORDERED.
 _SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue goods charge tonne mst hdr dtl"
-_SHORT_PIECES += " svc ex inc gst vat job head wgt lbs menu pay sls supply"
+_SHORT_PIECES += " svc ex inc gst tech vat job head wgt lbs menu pay sls supply"
 _NOT_COMPOUNDS = "support"  # not supp and ort
 PIECES = KNOWN | {word for word in CANONICAL if len(word) > 3} | word_set(f"{_SHORT_PIECES} {_NOT_COMPOUNDS}")
 PHRASES = {
@@ -143,6 +143,11 @@ PHRASES = {
     "mw st": "tax",
     "fee before discount": "gross amount",
     "fee after discount": "net amount",
+    "price at purchase": "unit price",
+    "tax invoice": "invoice",
+    "name first": "first name",
+    "name last": "last name",
+    "name full": "full name",
     "rrp": "retail price",
     "wsp": "trade price",
     "amount before discount": "gross amount",

@@ -9,6 +9,9 @@ from salesagent.spelling import name_words, simplify, singular
 
 _ENDINGS = "description master name type code category group status country state price cost ref date flag flg".split()
 _NO_LINES = re.compile(r"(air|base|dead|disci|gaso|guide|head|hot|off|on|out|pipe|time|under|land|help|product)p?line")
+_UNDOING = re.compile(
+    r"(?<!un)(?<!non)(cancellation|cancell?ed|cancel(?!l?[aeio])|voided|(?<![aeo])void(?!ab)|deleted)"
+)
 _ENDS_IN_ID_ANYWAY = re.compile(r".*(aid|oid|uid|lid|pid|cid|brid|grid|chid|mid|vid)|.{0,2}id")
 
 CURRENCY_WORDS = word_set("usd eur gbp cad aud nzd chf jpy inr sek nok dkk")
@@ -156,6 +159,8 @@ def _split(word: str) -> list[str] | None:
         return [word]
     if word.startswith("is") and (word[2:] in KNOWN or word[2:] in CANONICAL) and len(word) > 5:
         return ["is", word[2:]]
+    if len(parts := list(filter(None, _UNDOING.split(word)))) > 1:  # it must not be missed, whatever is beside it
+        return [piece for part in parts for piece in _split(part) or [part]]
     cuts = range(2, len(word) - 1) if len(word) <= 40 else ()
     ways = [[word[:cut], *rest] for cut in reversed(cuts) if word[:cut] in PIECES and (rest := _split(word[cut:]))]
     ways = [way for way in ways if singular(way[-1]) != "per"]  # a shipper

@@ -1,7 +1,7 @@
 """Reads a column as numbers, also where they are stored as text such as "$1,299.00" or "1.299,00 €"."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from salesagent.semantics.inference.naming import CURRENCY_WORDS
 from salesagent.semantics.inference.survey import Field
@@ -57,6 +57,8 @@ def read_numbers(item: Field) -> Numbers | None:
         numbers = second
     if item.column.type == "money":
         numbers = Numbers(item, f"CAST({item.sql} AS numeric)", numbers.sample, numbers.currency)
+    if item.has("bps bp"):  # basis points
+        return replace(numbers.divided(100), is_percent=True)
     return numbers.divided(100) if item.has("cent pence") or _is_in_cents(numbers) else numbers
 
 

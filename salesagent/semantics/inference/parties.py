@@ -127,7 +127,10 @@ class Parties:
         ]
         wares = [place for place in things if place.words[-1] in WARES and place.words[-1] not in ("vehicle", "car")]
         only = next((found for found in (things, wares) if len(found) == 1), [])
-        has_own = any(concept_of(f.words) == "product" and f.column.kind == "text" for f in self._fact.fields)
+        texts = (f.words for f in self._fact.fields if f.column.kind == "text")
+        has_own = any(
+            concept_of(tuple(w for w in words if w not in ("name", "description"))) == "product" for words in texts
+        )
         is_joined = any(concept_of(item.words) == "product" for place in direct for item in place.via)
         return next(iter(named + priced + behind + only * (is_joined or not has_own)), None)
 

@@ -83,6 +83,8 @@ def _is_taken_off(item: Field) -> bool:
 def _is_paid_by_the_customer(price: Field) -> bool:
     """A purchase price is ours to pay, unless it is the only amount of a customer's purchase."""
     fields = price.place.fields
+    if price.has("purchase") and "purchase" in price.place.words and not price.has("cost"):
+        return not any(other.has("price amount total") for other in fields if other is not price)
     is_alone = not any(other.has("price amount total revenue") for other in fields if other is not price)
     return is_alone and any(other.is_key and other.stem == ("customer",) for other in fields)
 

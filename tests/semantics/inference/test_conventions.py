@@ -60,6 +60,9 @@ CREDIT_NOTES = table(
 MONTH_NAMES = table(
     "sales", "year int, month text, day int, amount int", "2026, 'January', 5, 7", "2026, 'January', 9, 8"
 )
+PRICE_PAID = table("products", "id int PRIMARY KEY, name text, price numeric", "1, 'Urn', 10") + table(
+    "order_items", "order_id int, product_id int, quantity int, price_at_purchase numeric", "1, 1, 2, 8"
+)
 CORE_DATA = table('"ZORDER"', '"Z_PK" int PRIMARY KEY, "ZISCANCELLED" int', "1, 0", "2, 1") + table(
     '"ZORDERITEM"',
     '"Z_PK" int PRIMARY KEY, "ZORDER" int, "ZQUANTITY" int, "ZUNITPRICE" numeric',
@@ -76,6 +79,10 @@ CORE_DATA = table('"ZORDER"', '"Z_PK" int PRIMARY KEY, "ZISCANCELLED" int', "1, 
         (marked("delete_flg text", "'N'", "'Y'"), "revenue", 90),
         (marked("iscancelled int", "0", "1"), "revenue", 90),
         (marked("cancel_reason text", "NULL", "'Out of stock'"), "revenue", 90),
+        (marked("voidreason text", "NULL", "'Typo'"), "revenue", 90),
+        (table("sales", "qty int, price numeric, discount_bps int", "2, 50, 1500"), "revenue", 85),
+        (table("sales", "date int, amount int", "46027, 7", "46028, 8"), "revenue on 5 January 2026", 7),
+        (PRICE_PAID, "revenue", 16),
         (marked("voided_by int", "NULL", "7"), "revenue", 90),
         (marked("date_cancelled text", "'0000-00-00 00:00:00'", "'2026-01-05 10:00:00'"), "revenue", 90),
         (table("sales", 'qty int, price numeric, "$ Off" numeric', "2, 50, 12.25", "1, 10, NULL"), "revenue", 97.75),
