@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import product
 
 from salesagent.formatting import listing
+from salesagent.reader.homonyms import Found
 from salesagent.reader.items import JOINERS, MARKERS, Item, Kind, stem
 from salesagent.reader.names import Matches, WhichName
-from salesagent.reader.tagging import Found, Tagged, Tagger
+from salesagent.reader.tagging import Tagged, Tagger
 from salesagent.reader.tokens import key_of
 from salesagent.reader.words import BUSINESSES, CONTAINERS, CUE_WORDS, IDLE, ORDINARY
 from salesagent.semantics.holidays import HOLIDAYS

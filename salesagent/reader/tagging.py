@@ -3,43 +3,26 @@
 import re
 from itertools import takewhile
 
+from salesagent.reader.homonyms import BEFORE_A_GROUP, SOFT, Found, Homonyms
 from salesagent.reader.items import JOINERS, MARKERS, VERBS, Item, Kind, stem
-from salesagent.reader.names import Matches, Names
+from salesagent.reader.names import Names
 from salesagent.reader.tokens import Token, key_of, read_number, split
 from salesagent.reader.vocabulary import Vocabulary
 from salesagent.reader.wording import tidy
 from salesagent.reader.words import KEYWORDS, THINGS, Keywords
 from salesagent.semantics.period_phrases import MONTHS, PERIOD_WORDS, parse_period
 from salesagent.semantics.periods import Calendar
-from salesagent.spelling import phrase_key
 
 _LONGEST_PHRASE = 14
-_SOFT = (
-    Kind.FILLER,
-    Kind.SELL,
-    Kind.BUY,
-    Kind.MONEY,
-    Kind.GROWTH,
-    Kind.ON_FILE,
-    Kind.TRAILER,
-    Kind.UNKNOWN,
-    Kind.STANDING,
-    Kind.WEEKDAY,
-    Kind.PLACE,
-)
 _MODIFIERS = (Kind.NUMBER, Kind.NOUN, Kind.AVERAGE, Kind.DISTINCT, Kind.VALUE, Kind.TRAILER)
 _BEFORE_A_NOUN = (*MARKERS, *_MODIFIERS, Kind.AND, Kind.HOW_MANY)
-_BEFORE_A_GROUP = (*MARKERS, Kind.NUMBER, Kind.AND, Kind.EXCEPT)
 _AUXILIARY = re.compile(r"\b(?:did|do|does)\b", re.IGNORECASE)
 _OPEN = (Kind.UNKNOWN, Kind.TRAILER)  # words that take their meaning from the data
-_KINDS_OF_SALE = ("channel", "source", "method", "type", "kind")
 _PEOPLE = ("customers", "clients", "shoppers", "buyers", "guests")
 _COUNTING = re.compile(
     r"how many (?!items|units)|number of|count|average|avg|\bper\b|\btop\b|which|share|%|percent", re.I
 )
-_PAIRING = ("and", "or", "vs", "versus")
 _LEADS = ("the", "of", "for", "from")
-Found = tuple[int, Kind, object]  # how many tokens, and their meaning
 Tagged = tuple[Item, int, int]  # with its first token, and the one after its last
 
 
@@ -53,6 +36,7 @@ class Tagger:
         self.vocabulary = vocabulary
         self.names = names
         self.calendar = calendar
+        self._homonyms = Homonyms(self)
 
     def is_filler(self, token: Token) -> bool:
         return self._keywords.get(token.key, [None])[0] is Kind.FILLER and token.key not in THINGS
@@ -95,7 +79,7 @@ class Tagger:
         after = previous.kind if previous else None
         if tokens[0].text in (",", "-"):
             return 1, Kind.FILLER, None
-        number, period, word = read_number(tokens), self._period(tokens), self._word(tokens, after)
+        number, period, word = read_number(tokens), self.period(tokens), self._word(tokens, after)
         if number and previous and period and self._is_quantity(number[0], previous):
             period = None
         if word and word[1] is Kind.GRAIN and after in (Kind.BY, Kind.EACH, Kind.TOP, Kind.WHICH):
@@ -112,7 +96,11 @@ class Tagger:
             default=(0, Kind.UNKNOWN, None),
         )
         for length in range(len(tokens), max(known[0], 1) - 1, -1):
-            if tokens[0].key and tokens[length - 1].key and (matches := self._value(index, length, known, previous)):
+            if (
+                tokens[0].key
+                and tokens[length - 1].key
+                and (matches := self._homonyms.values(index, length, known, previous))
+            ):
                 return length, Kind.VALUE, matches
         if self._is_after_costs(tokens):
             return 3, Kind.UNTAXED, "cost"
@@ -123,7 +111,7 @@ class Tagger:
         if known[0] == 1 and self._is_no_plain_word(index, known[1]):
             nouns = self.vocabulary.dimension(tokens[0].key) if known[1] is Kind.SELL else []  # "what make did"
             return 1, Kind.NOUN if nouns else Kind.UNKNOWN, nouns or None
-        may_be_group = known[0] <= 1 and known[1] in _OPEN and after in _BEFORE_A_GROUP
+        may_be_group = known[0] <= 1 and known[1] in _OPEN and after in BEFORE_A_GROUP
         if may_be_group and (nouns := self.vocabulary.shortened_to(tokens[0].key)):
             return 1, Kind.NOUN, nouns
         return known if known[0] else (1, Kind.UNKNOWN, None)
@@ -149,14 +137,14 @@ class Tagger:
     def _ends_in_a_value(self, index: int, length: int) -> bool:
         last = self.tokens[index + length - 1]
         matches = self.names.exactly(last.key, last.text) if self.tokens[index].key in _LEADS else {}
-        return bool(matches) and (last.text.istitle() or self._word_at(index + length)[1] in (Kind.NOUN, Kind.TRAILER))
+        return bool(matches) and (last.text.istitle() or self.word_at(index + length)[1] in (Kind.NOUN, Kind.TRAILER))
 
     def _may_be_part_of_a_name(self, index: int) -> bool:
         """As in "table sales", where there is a Side Table. It must not be lost, as in "a table of sales"."""
         token = self.tokens[index]
         if token.key not in THINGS or not self.names.is_in_some_kind(token.key):
             return False
-        is_modifier = self._word_at(index + 1)[1] in (Kind.METRIC, Kind.NOUN, *JOINERS)
+        is_modifier = self.word_at(index + 1)[1] in (Kind.METRIC, Kind.NOUN, *JOINERS)
         return bool(is_modifier or (index and self.tokens[index - 1].key in ("for", "from", "of", "on", "many")))
 
     def _is_no_plain_word(self, index: int, kind: Kind) -> bool:
@@ -196,7 +184,7 @@ class Tagger:
             return previous.word != "over" or not -15 <= number - self.calendar.today.year <= 1
         return previous.kind is Kind.TOP and number < 1000
 
-    def _period(self, tokens: list[Token]) -> Found | None:
+    def period(self, tokens: list[Token]) -> Found | None:
         run = list(
             takewhile(lambda t: t.word in PERIOD_WORDS or t.text == "," or any(map(str.isdigit, t.text)), tokens)
         )
@@ -209,7 +197,7 @@ class Tagger:
                 return length, Kind.PERIOD, period
         return None
 
-    def _word_at(self, index: int) -> Found:
+    def word_at(self, index: int) -> Found:
         """A look ahead, past what may be a value."""
         return self._word(self.tokens[index : index + 3], Kind.VALUE) or (0, Kind.UNKNOWN, None)
 
@@ -230,7 +218,7 @@ class Tagger:
             is_column = nouns and (after in _BEFORE_A_NOUN or is_sold) and not is_verb
             if metrics and phrase == "pounds":  # where goods are weighed in them
                 keyword = None
-            if keyword and not (nouns and keyword[0] is Kind.TRAILER) and not (is_column and keyword[0] in _SOFT):
+            if keyword and not (nouns and keyword[0] is Kind.TRAILER) and not (is_column and keyword[0] in SOFT):
                 return length, *keyword
             counts = metrics and all(vocabulary.semantics.metrics[name].counts for name in metrics)
             if nouns and (not metrics or counts or phrase == "sale"):
@@ -247,101 +235,6 @@ class Tagger:
     def _starts_with_a_noun(self, tokens: list[Token], after: Kind | None) -> bool:
         is_marked = after in (*MARKERS, Kind.NUMBER, Kind.HOW_MANY, Kind.DISTINCT, Kind.STANDING)
         return is_marked and stem(tokens[0].word) in self.vocabulary.dimensions
-
-    def _value(self, index: int, length: int, known: Found, previous: Item | None) -> Matches:
-        """The values that this stretch names, unless it is more likely plain English."""
-        tokens, typed = self.tokens[index : index + length], self.typed(index, index + length)
-        key = key_of(tokens)
-        if not (matches := self.names.exactly(key, typed)):
-            return {}
-        named = previous.value if previous and previous.kind is Kind.NOUN else []
-        quoted = self.text[: tokens[0].start].endswith(('"', "'", "\u201c"))
-        if quoted or (key == "us" and index and self.tokens[index - 1].key == "the"):
-            return matches
-        if key.replace(" ", "").isdigit():  # "store 12"
-            if re.fullmatch(r"\d+ ?(- ?\d+|\+)", typed) and known[1] is not Kind.PERIOD:
-                return {name: found for name, found in matches.items() if re.search("[-+]", found[0])}  # ages 18-24
-            is_code = len(key) > 4 and not (previous and previous.kind is Kind.OVER) and typed.isalnum()
-            return {name: found for name, found in matches.items() if name in named or is_code}
-        if key == "a" and typed == "A" and (own := {name: matches[name] for name in matches if name in named}):
-            return own  # "branch A"
-        if key not in KEYWORDS and not self.vocabulary.is_plain_english(key):
-            return matches
-        if known[1] is Kind.FILLER and all(phrase_key(v) == f"{key}s" for found in matches.values() for v in found):
-            return {}  # "show me" is not about Shows
-        # Every word of it is one that questions use, like "Best Buy", "IN" or a status "Closed".
-        stands_out = (typed.isupper() and len(typed) > 1 and not self.text.isupper()) or (
-            length > known[0] and index and typed.istitle() and not self.text.istitle()
-        )
-        if length == known[0] > 1 and known[1] is Kind.EXCEPT and previous and previous.kind is Kind.HOW_MANY:
-            return matches  # "how many take out orders"
-        is_the_event = known[1] is Kind.SELL and length == 1 and typed.islower() and self.vocabulary.is_dated_by(key)
-        if is_the_event and self._period(self.tokens[index + 1 : index + 6]):
-            return {}  # "invoiced last month", though a status is called Invoiced
-        if length == 1 and typed.islower() and self._is_said_of_the_business(index, known[1]):
-            return {}
-        is_opposed = previous and previous.kind is Kind.VERSUS
-        if length == known[0] == 1 and is_opposed and (typed.istitle() or known[1] is Kind.VIA):
-            return matches  # "Starter vs Team", "new vs used"
-        if length == 1 and known[1] is Kind.VIA and not (previous and previous.kind in (Kind.VALUE, Kind.NOUN)):
-            return {name: found for name, found in matches.items() if self.names.is_small(name)}  # "used cars"
-        if known[1] is Kind.MONEY and not named and not any(map(self.names.is_primary, matches)):
-            return {}  # "in USD"
-        if length == 1 and known[1] is Kind.TRAILER and typed.islower() and previous and previous.kind is Kind.BY:
-            return {}  # "by size"
-        is_aside = known[1] is Kind.FILLER and self.text[tokens[-1].end :].startswith((":", "!", " -"))  # "Urgent:"
-        if (is_aside and not index) or (typed in ("business", "team") and self._is_our_own(index)):
-            return {}
-        # A kind of store that is called Outlet comes before the common use of "outlet" for any store.
-        is_marked = previous and previous.kind in (*_BEFORE_A_GROUP, Kind.HOW_MANY, Kind.DISTINCT)
-        is_marked = is_marked or (
-            previous and previous.kind is Kind.VALUE and not self._describe_stores(previous, matches)
-        )
-        is_borrowed = known[1] is Kind.NOUN and not is_marked
-        if is_borrowed and length == known[0] and not self.vocabulary.is_borrowed(key):  # "store sales", a channel
-            _, following, names = self._word_at(index + length)
-            is_modifier = following in (Kind.METRIC, Kind.VERSUS) or names == list(matches)[:1]
-            matches = {name: found for name, found in matches.items() if name.endswith(_KINDS_OF_SALE)}
-            return matches if is_modifier or (previous and previous.kind is Kind.VERSUS) else {}
-        if length == known[0] == 1 and known[1] is Kind.SERIES:
-            return self._as_a_term(index, matches)
-        if length == known[0] and known[1] not in _SOFT and not is_borrowed:
-            return matches if stands_out and known[1] in (Kind.OR, Kind.AND, Kind.THAT) else {}
-        return {
-            name: found
-            for name, found in matches.items()
-            if stands_out
-            or (len(key) > 2 and self.names.is_small(name) and key not in ("all", "total", "make"))
-            or (length > 1 and self.vocabulary.is_a([name], "customer"))
-        }
-
-    def _as_a_term(self, index: int, matches: Matches) -> Matches:
-        """ "Annual billing" and "monthly vs annual" are kinds of contract, where the data has those."""
-        following = [token.key for token in self.tokens[index + 1 : index + 3]]
-        rivals = self.names.exactly(following[1], following[1]) if following[1:] and following[0] in _PAIRING else {}
-        is_second = index > 1 and self.tokens[index - 1].key in _PAIRING
-        rivals = self.names.exactly(*[self.tokens[index - 2].key] * 2) if is_second else rivals
-        return {
-            name: found
-            for name, found in matches.items()
-            if name in rivals or (following and self.vocabulary.is_called(name, following[0]))
-        }
-
-    def _describe_stores(self, previous: Item, matches: Matches) -> bool:
-        """In two ways, as in "Ohio outlets". "Mall outlets" are stores of one other kind."""
-        is_a_format = all(name.endswith(("format", "type")) for name in matches)
-        return is_a_format and not matches.keys() & previous.value.keys()
-
-    def _is_said_of_the_business(self, index: int, kind: Kind) -> bool:
-        """As in "we billed" and "growth in %", though a status is called Billed and a team Growth."""
-        if kind is Kind.GROWTH:
-            return self._word_at(index + 1)[1] not in (Kind.NOUN, Kind.TRAILER, Kind.METRIC, *JOINERS)
-        return kind is Kind.SELL and bool(index) and self.tokens[index - 1].key == "we"
-
-    def _is_our_own(self, index: int) -> bool:
-        """As in "our business" and "the sales team", but not "our business plan"."""
-        is_ours = index and self.tokens[index - 1].key in ("our", "the", "sales", "much", "most", "least", "new")
-        return bool(is_ours) and self._word_at(index + 1)[1] not in (Kind.NOUN, Kind.TRAILER)
 
     def typed(self, start: int, end: int) -> str:
         return self.text[self.tokens[start].start : self.tokens[end - 1].end].removesuffix("'s")

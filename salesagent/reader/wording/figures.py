@@ -1,0 +1,41 @@
+"""Other ways to say what is measured, and what it includes."""
+
+from salesagent.reader.wording.patterns import Rewrites
+
+_CARRIAGE = "shipping|freight|postage|haulage|carriage|delivery"
+
+
+REWRITES: Rewrites = [
+    (r"\b(with|had|have|using) no (?=coupon|promo|voucher)", "without a "),
+    (r"\bhow (?:big|large) an? (?=discount|profit)", "how much "),
+    (r"\b(profit [\w ]*?we) clear(?:ed)?\b", r"\1 make"),
+    (r"\b(?:the )?average (.+?) (?:going|go|sell|sold|selling) for\b", r"average price of \1"),
+    (r"\bwhat (?:price )?(?:did|does|do) (?:an? )?(.+?) (?:sell|go) (?:at|for) on average\b", r"average price of \1"),
+    (r"\bhow many (?:more|fewer|less) (?!or\b|dollars|euros|pounds)", "change in number of "),
+    (r"\bhow many (?=(?:dollars|bucks|euros)\b|pounds (?!of))", "how much "),
+    (r"\b(dollars|amount|total) discounted\b", r"\1 discounts"),
+    (r"(\bhow much [\w ]+) discounted\b", r"\1 gave discounts"),
+    (r"\bhow many (?=(?:more|fewer|less) (?:dollars|euros|pounds)\b)", "how much "),
+    (r"\b(average [\w ]*?(?:of|for|in)) (?:one|a single) ", r"\1 an "),
+    (r", (\w+)(?: ones)? included\W*$", r", including \1"),
+    (r"\b(on average,? how many \w+) (?:are|were)(?: there)? in an? (?=order|invoice)", r"\1 per "),
+    (r"\bhow many (?=percent\b|per cent\b|%)", "what "),
+    (r"\b(?:units|items) (?:were|got|have been) returned\b", "units returned"),
+    (r"\b(average|avg) charge(?= by\b)", r"\1 order value"),
+    (r"\bhow many more or (?:fewer|less)\b", "change in number of"),
+    (
+        r"\b(?:ex|excl|excluding|exclusive of|without|before|net of|pre)[ .-]+(?:sales )?(?:tax(?:es)?|vat|gst)\b",
+        "before tax",
+    ),
+    (r"\b(?:inc|incl|including|inclusive of|plus)[ .-]+(?:the )?(?:sales )?(?:tax(?:es)?|vat|gst)\b", "including tax"),
+    (rf"\b(?:before|net of|exclusive of) (?=(?:{_CARRIAGE})\b)", "excluding "),
+    (rf"\b(charged?) for (?=(?:{_CARRIAGE})\b)", r"\1 in "),
+    (r"(?<=number of )items\b(.*?),? counting quantit(?:y|ies)\W*$", r"units\1"),
+    (r"\b(we|i) discount(?:ed)?\b", r"\1 gave discounts"),
+    (r"\bdiscounted (the (?:most|least))\b(?! (?:on|for) )", r"gave \1 discounts"),
+    (r"\bper visit\b", "per order"),
+    (r"\(net\)", "before tax"),
+    (r"\bnet ((?:invoice|order) (?:value|amount))\b", r"\1 before tax"),
+    (r"(?<=share|ntage|rcent) of everything\b", " of total"),
+    (r"\b(?:los(?:e|es|t|ing) (?:us )?money|(?:are|were) unprofitable)\b", "made profit below 0"),
+]

@@ -1,0 +1,37 @@
+"""Other ways to say who sold, who bought and who came first."""
+
+from salesagent.reader.wording.patterns import ONES, Rewrites
+
+REWRITES: Rewrites = [
+    (r"\bthe most (?:we|anyone)(?: has| have)?(?: ever)? \w+ (?:on|in) (?:a single|one) ", "the biggest "),
+    (r"\bhow do (?:people|customers|they) pay (?=most|least)", "which payment method do people use "),
+    (r"\b(?:rise|increase|gain|growth) or (?:fall|decrease|drop|decline)\b", "change"),
+    (r"\b(?:from|across) every \w+ (?=except|but|other than|apart from)", ""),
+    (r"\bfrom ([a-z]{3,}) to \1\b", r"by \1"),
+    (r"\b(is|are|was|were) trailing\b(?! \w+ (?:day|week|month)s)", r"\1 lagging"),
+    (rf"\b(\d+|{ONES}|ten) (?:main|key|major|principal)\b(?= (?:customer|client|product|supplier)s)", r"\1 top"),
+    (r"\bby (?:what|how much) they (?:have )?(?:spent|spend|bought|buy)\b", "by spend"),
+    (r"\bby (?:what|how much) they (?:have )?(?:sold|sell|brought in|bring in)\b", "by sales"),
+    (r"\b(among|amongst|in|on|of) (the|our) sales ?(?:team|force)\b(?=\W*$)", r"among \2 reps"),
+    (r"\bhow (?:fast|quickly) (?=.* gr[eo]w)", "how much "),
+    (r"\b(?:end|ended|finish|finished) (\w+) on\b", r"make in \1"),
+    (r"\b(came|come|comes|went|go|goes) out of\b", lambda m: f"{m[1]}{' out' * (m[1][0] in 'wg')} from"),
+    (r"\bpaid in total\b", "spent in total"),
+    (r"\b(we|i) service\b", r"\1 serve"),
+    (r"\b(more|less) (?=\w+ of all\W*$)", lambda m: {"more": "most ", "less": "least "}[m[1].lower()]),
+    (r"\bgross(?:es)? (?=the (?:most|least)\b)", "earn "),
+    (r"\bby amount paid\b", "by spend"),
+    (r"(?<=[a-z]{2}[sd]) out of (?=(?:the )?(?-i:[A-Z][a-z]))", " from "),
+    (r"\b(?!other|like)(\w{3,})wise\b", r"\1 wise"),
+    (r"\b(earn|earned|make|made) out of\b", r"\1 from"),
+    (r"\b(make|made|making|earn|earned) off(?: of)?\b", r"\1 from"),
+    (r"\bstock(?= (?:that )?(?:we )?sold\b)", "goods"),
+    (r"\b(which (?:\w+ )?items?) sold\b", r"\1 did sell"),  # "items sold" would be units
+    (r"\b((?:sell|sold) the (?:most|least)) of\b(?! (?:our|the) |.*(?:dollar|value|revenue|\$))", r"\1 units of"),
+    (r"(\bhow did .+ )get on\b", r"\1do"),
+    (r"\b((?:which|what) \w+|who) orders (?=(?:the )?(?:most|least)\b)", r"\1 buys "),
+    (r"\b(order|purchase) (?:anything|something)\b", "buy"),
+    (r"\b(we|i) invoice\b", r"\1 bill"),
+    (r"\b(?:all|any) (?:colou?r|size|variant|flavou?r|model)s? (?:together|combined)\b", "combined"),
+    (r"\b(?:go|gone|went) (?=up or down)", ""),
+]
