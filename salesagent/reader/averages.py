@@ -53,7 +53,12 @@ class Averages(Rules):
         is_of_orders = of_one and not of_one.is_plural and self.vocabulary.is_a(of_one.value, "order")
         if len(units) != 1 or is_of_orders or (is_per_thing and units[0].kind is Kind.GRAIN):
             return False
-        if is_per_thing:
+        if is_per_thing or (
+            of_one
+            and not of_one.is_plural
+            and self.vocabulary.is_entity(of_one.value[0])
+            and not sentence.attached(of_one, *MEASURES, Kind.COUNT)
+        ):
             raise unplaced([average, *units])
         self.draft.average_per = units[0].value
         gone = (

@@ -72,7 +72,11 @@ class Counting(Rules):
             options = vocabulary.metric("units") + (in_sales if noun.says_product else [])
         else:
             options = on_file if on_file and sentence.has(Kind.ON_FILE) else on_file + in_sales
-        if vocabulary.is_a([name], "product") and sentence.before(noun, Kind.NUMBER) and not noun.says_product:
+        if vocabulary.names_one_unit(noun) and not distinct:  # cars, where the products are their models
+            options = [] if sentence.has(Kind.ON_FILE) and not is_about_sales else vocabulary.metric("units")
+        elif vocabulary.is_a([name], "product") and self._asks_what_is_on_offer(noun):
+            options = vocabulary.counters(name, dated=False) or in_sales
+        elif vocabulary.is_a([name], "product") and sentence.before(noun, Kind.NUMBER) and not noun.says_product:
             options = list(dict.fromkeys(vocabulary.metric("units") + in_sales))
         # "How many customers spent less than last year" counts some of them. It does not compare two counts.
         compares_each = any(
@@ -91,6 +95,14 @@ class Counting(Rules):
             raise unplaced([noun])  # new ones, or lost ones
         use(distinct)
         noun.kind, noun.value, noun.used = Kind.METRIC, options, False
+
+    def _asks_what_is_on_offer(self, noun: Item) -> bool:
+        """ "How many parts do we sell?" """
+        verb = self.sentence.after(noun, Kind.SELL)
+        is_timeless = not (
+            self.draft.period or self.draft.grain or self.draft.average_per or self.sentence.has(Kind.BY)
+        )
+        return bool(verb and verb.lead == ["do", "we"] and is_timeless and not self.sentence.has(Kind.VALUE))
 
     def _prefer_own_attributes(self, entity: str) -> None:
         """In "suppliers by country" it is the supplier's country."""
@@ -225,7 +237,7 @@ class Counting(Rules):
         sentence, vocabulary = self.sentence, self.vocabulary
         buyers = [item for item in sentence.items if item.kind in (Kind.VALUE, Kind.NOUN) and item.follows("to")]
         is_sold = is_sold or any(buyer.follows("went", "go") for buyer in buyers)
-        is_party = vocabulary.is_a(list(value.value), "customer", "rep", "store")
+        is_party = vocabulary.is_a(list(value.value), "customer", "rep", "store", "payment method", "coupon")
         return is_sold and value.is_plural and not (is_party or (sentence.says({"to"}) and not buyers))
 
     def _is_sold_as_units(self, noun: Item) -> bool:

@@ -105,6 +105,8 @@ class Filtering(Rules):
                 is_excepted = sentence.before(runs[-1][0], Kind.EXCEPT, skip=(Kind.NOUN,)) and not item.lead
                 if is_excepted or any(other.kind in JOINERS for other in between):
                     raise unplaced([runs[-1][-1], *between, item])
+            if runs and sentence.before(runs[-1][0], Kind.EXCEPT) and sentence.before(item, Kind.AND, Kind.OR):
+                raise unplaced([runs[-1][-1], item])  # "other than red cars and trucks"
             runs.append([item])
         return runs
 

@@ -75,6 +75,8 @@ class Homonyms:
             return matches  # "Starter vs Team", "new vs used"
         if length == 1 and known[1] is Kind.VIA and not (previous and previous.kind in (Kind.VALUE, Kind.NOUN)):
             return {name: found for name, found in matches.items() if self._names.is_small(name)}  # "used cars"
+        if known[1] is Kind.STANDING and self._is_before_customers(index + length):
+            return {name: found for name, found in matches.items() if name.startswith(("customer", "segment"))}
         if known[1] is Kind.MONEY and not named and not any(map(self._names.is_primary, matches)):
             return {}  # "in USD"
         if length == 1 and known[1] is Kind.TRAILER and typed.islower() and previous and previous.kind is Kind.BY:
@@ -104,6 +106,11 @@ class Homonyms:
             or (len(key) > 2 and self._names.is_small(name) and key not in ("all", "total", "make"))
             or (length > 1 and self._vocabulary.is_a([name], "customer"))
         }
+
+    def _is_before_customers(self, index: int) -> bool:
+        """New customers are not those who bought a new car."""
+        _, kind, names = self._tagger.word_at(index)
+        return kind is Kind.NOUN and isinstance(names, list) and self._vocabulary.is_a(names, "customer")
 
     def _as_a_term(self, index: int, matches: Matches) -> Matches:
         """ "Annual billing" and "monthly vs annual" are kinds of contract, where the data has those."""

@@ -60,9 +60,13 @@ class Implied(Rules):
             implied = "orders"
         if top.word in ("most", "least") and sentence.says({"use", "using", "choose", "pick"}):
             implied = "orders"
+        if top.word == "fewest" and (sales := sentence.attached(top, Kind.METRIC)) and sales.word == "sales":
+            sales.value = self.vocabulary.metric("orders") or sales.value
         value = sentence.attached(top, Kind.VALUE)
+        if top.word in ("most", "fewest") and value and value.is_plural and all(map(_is_a_status, value.value)):
+            implied = "orders"  # "the most cancellations"
         is_countable = value and (value.is_plural or self.vocabulary.is_a(list(value.value), "product"))
-        if top.word in ("most", "fewest") and value and is_countable and sentence.before(top, *VERBS):
+        if top.word in ("most", "fewest") and value and is_countable and not implied and sentence.before(top, *VERBS):
             implied = "units" if all(map(self.vocabulary.is_about_products, value.value)) else None  # "the most tents"
         if implied and value and (per := sentence.after(value, Kind.BY)) and per.word == "per":
             raise unplaced([per])  # "the most tents per customer"
@@ -129,3 +133,7 @@ class Implied(Rules):
         is_group_of_goods = all(map(vocabulary.is_about_products, value.value))
         is_one_product = vocabulary.is_a(list(value.value), "product") and not value.is_several
         return "product" if is_group_of_goods and not is_one_product else None
+
+
+def _is_a_status(dimension: str) -> bool:
+    return dimension.endswith(("status", "state", "flag"))

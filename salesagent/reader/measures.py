@@ -126,6 +126,13 @@ class Measures(Rules):
             return
         named = sentence.after(number, Kind.METRIC, skip=(Kind.MONEY,))
         named = named or sentence.before(over, Kind.METRIC, skip=(Kind.SELL,))
+        if (
+            named
+            and named.word == "sales"
+            and named is sentence.attached(number, Kind.METRIC)
+            and _may_be_a_count(number)
+        ):
+            named.value = vocabulary.metric("orders") or named.value  # "over 300 sales"
         if self._is_about_each_order(over, number) or sentence.attached(number, Kind.NOUN) in draft.groups:
             return
         may_be_price = draft.groups and any(map(vocabulary.is_about_products, draft.groups[0].value))
@@ -137,6 +144,8 @@ class Measures(Rules):
         is_money = not number.text[0].isalnum() or sentence.after(number, Kind.MONEY)
         stated = [item.value[0] for item in ([named] if named else sentence.all(Kind.METRIC))]
         metric = next((name for name in stated if named or not is_money or vocabulary.is_money(name)), None)
+        if not metric and over.word.startswith("fewer"):
+            metric = next(iter(vocabulary.metric("units")), None)
         metric = metric or vocabulary.revenue()[0]
         percent = sentence.attached(number, Kind.SHARE)
         if (is_money and not vocabulary.is_money(metric)) or bool(percent) != vocabulary.is_percent(metric):
@@ -264,3 +273,7 @@ class Measures(Rules):
                 draft.metrics = [self.vocabulary.metric("refunds")]  # "the value of returns"
             elif not item.word.startswith("amount"):
                 raise unplaced([item, *metrics])  # "the value of our stock"
+
+
+def _may_be_a_count(number: Item) -> bool:
+    return number.text.isdigit() and number.value < 1000

@@ -14,6 +14,8 @@ _LAST_PART = re.compile(
     rf"(?:the )?(?:last|final) (?:(\d{{1,3}}|{'|'.join(NUMBER_WORDS)}) )?(day|week|month|quarter)s?"
 )
 _IN_A_YEAR = re.compile(r"(?:this|last) year|\d{4}")
+_MAY_BE_A_PART = re.compile(r"(?:the )?(?:last|previous|prior) (?:week|month|quarter) to date")
+_AS_OF = (["as", "of"], ["as", "at"])
 _UNIT_BEFORE = re.compile(r"(?:the )?(last|previous|prior) (?:fiscal )?(day|week|month|quarter|year)")
 
 
@@ -38,6 +40,10 @@ class NamedPeriods(Rules):
                 )
             if self._may_be_month_and_year(item):
                 raise NotUnderstood(f'"{item.text}" may be a day or a month. Write the year in full.')
+            if _MAY_BE_A_PART.fullmatch(item.word) or (item.lead[-2:] in _AS_OF and item.value.end):
+                raise NotUnderstood(
+                    f'I could not tell where "{item.text}" begins and ends. Name the first and last day.'
+                )
             by = sentence.before(item, Kind.BY)
             if (
                 by

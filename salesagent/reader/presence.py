@@ -1,6 +1,6 @@
 """What a sale may or may not have had: "with a coupon", "on promotion", "without a voucher"."""
 
-from salesagent.reader.items import MARKERS, Item, Kind
+from salesagent.reader.items import JOINERS, MARKERS, Item, Kind, unplaced
 from salesagent.reader.lexicon import COUPONS
 from salesagent.reader.rules import Rules
 from salesagent.semantics.facts import NONE
@@ -25,6 +25,10 @@ class Presence(Rules):
         lacking, verb = sentence.before(noun, Kind.EXCEPT), sentence.before(noun, Kind.VIA)
         if not (lacking or verb or noun.follows(*_HAVING)) or (verb and sentence.before(verb, Kind.EXCEPT)):
             return
+        is_both = lacking and (joiner := sentence.before(lacking, *JOINERS)) and joiner.follows("with")
+        buyers = (item for item in sentence.all(Kind.NOUN) if self.vocabulary.is_a(item.value, "customer"))
+        if lacking and (is_both or any(buyers)):
+            raise unplaced([lacking, noun])  # a customer with one order without may have another with
         noun.kind, noun.value, noun.is_settled = Kind.VALUE, {name: [NONE, *self.names.for_none(name)]}, True
         if word := lacking or verb:
             sentence.absorb(word, into=noun)

@@ -1,8 +1,7 @@
 """One metric over another: "cost per order", "average invoice", "average freight"."""
 
-from salesagent.reader.items import Item, Kind, stem, unplaced, use
+from salesagent.reader.items import Item, Kind, unplaced, use
 from salesagent.reader.rules import Rules
-from salesagent.semantics.model import spoken
 
 
 class Ratios(Rules):
@@ -61,9 +60,9 @@ class Ratios(Rules):
                 divisors = [name for name in under.value if not vocabulary.is_money(name)]
             else:
                 is_ratio = average or paying or vocabulary.is_a(under.value, "order")
-                is_ratio = is_ratio or (self._is_one_unit(under) and sentence.has(Kind.TOP))
+                is_ratio = is_ratio or (vocabulary.names_one_unit(under) and sentence.has(Kind.TOP))
                 divisors = vocabulary.counters(under.value[0], dated=True) if is_ratio else []
-                divisors = (is_ratio and self._is_one_unit(under) and vocabulary.metric("units")) or divisors
+                divisors = (is_ratio and vocabulary.names_one_unit(under) and vocabulary.metric("units")) or divisors
             if not (divisors and (dividends := self._as_dividends(over))):
                 if over.kind is Kind.NOUN and under.kind is Kind.NOUN and vocabulary.is_a(under.value, "order"):
                     raise unplaced([over, per, under])
@@ -78,11 +77,6 @@ class Ratios(Rules):
             sentence.items = [item for item in sentence.items if item not in (per, paying, under)]
             use(average, sentence.before(over, Kind.HOW_MANY))
             return
-
-    def _is_one_unit(self, noun: Item) -> bool:
-        """A vehicle is one, where the products are its models."""
-        is_own_name = stem(noun.word) in map(spoken, noun.value) or stem(noun.word) in ("title", "service")
-        return self.vocabulary.is_a(noun.value, "product") and not (noun.says_product or is_own_name)
 
     def _as_dividends(self, item: Item) -> list[str]:
         vocabulary = self.vocabulary

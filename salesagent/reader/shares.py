@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from salesagent.reader.items import (
+    VERBS,
     Item,
     Kind,
     unplaced,
@@ -11,7 +12,8 @@ from salesagent.reader.items import (
 from salesagent.reader.rules import Rules
 from salesagent.semantics.query import Filter
 
-_LINKS = {"is", "are", "was", "were", "from", "come", "comes", "came", "went", "to", "does", "did", "do", "through"}
+_VERBS = {"is", "are", "was", "were", "come", "comes", "came", "went", "does", "did", "do"}
+_LINKS = {*_VERBS, "from", "to", "through"}
 
 
 @dataclass(eq=False)
@@ -31,9 +33,15 @@ class Shares(Rules):
         if draft.compare:  # a percent change
             if not all(item.word.startswith(("%", "p")) and "portion" not in item.word for item in shares):
                 raise unplaced(shares)  # a change of share is something else
+            if runs and sentence.fillers_after(shares[0])[:1] == ["of"] and not sentence.has(Kind.GROWTH):
+                raise unplaced(shares)  # "percent of sales from toys, 2025 vs 2024"
             return []
         share = shares[0]
         parts = [run for run in runs if self._is_part(run.items[0], share)]
+        if predicate := [run for run in parts[1:] if self._follows_the_verb(run.items[0])]:
+            parts = parts[parts.index(predicate[0]) :]  # "of orders from Germany were refunded"
+        if sentence.before(share, Kind.TOP) and (parts or sentence.after(share, Kind.VALUE)):
+            raise unplaced(shares)  # "the highest share of toys" is not the most toys
         if not (parts or draft.groups or draft.week_split) and len(runs) == 1:
             parts = runs
         wants_each = any(len(run.items) > 1 for run in parts) and sentence.has(Kind.EACH, Kind.VERSUS)
@@ -50,6 +58,10 @@ class Shares(Rules):
         draft.share = not parts
         return parts
 
+    def _follows_the_verb(self, value: Item) -> bool:
+        opening = self.sentence.before(value, Kind.EXCEPT, Kind.BUY, Kind.SELL)
+        return value.follows(*_VERBS) or bool(opening and (opening.kind in VERBS or opening.follows(*_VERBS)))
+
     def _is_part(self, value: Item, share: Item) -> bool:
         """ "Toys' share of revenue" and "share of revenue from toys", as against "share of revenue in Europe"."""
         sentence = self.sentence
@@ -63,7 +75,7 @@ class Shares(Rules):
         if not between and (whose := sentence.after(value, Kind.VALUE)):  # "the share of toys in Europe's revenue"
             return whose.follows("in")
         if not (whole := next((item for item in between if item.kind in (Kind.METRIC, Kind.NOUN, Kind.MONEY)), None)):
-            return share.follows(",") and value.follows(*_LINKS)  # "of Europe's sales, what share was toys"
+            return value.follows(*_LINKS if share.follows(",") else _VERBS)  # "of Europe's sales, what share was toys"
         after_whole = sentence.between(whole, value)
         if any(item.kind is Kind.VALUE for item in after_whole):
             after_whole = []

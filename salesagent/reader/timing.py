@@ -1,16 +1,19 @@
 """The part of a question that says when: its period, its grain, and what it is compared with."""
 
 import re
+from datetime import date
 from itertools import pairwise
 from typing import cast
 
-from salesagent.reader.items import COMPARATIVES, JOINERS, PICKERS, Item, Kind, NotUnderstood, unplaced, use
+from salesagent.database.engine import Grain
+from salesagent.reader.items import COMPARATIVES, JOINERS, MEASURES, PICKERS, Item, Kind, NotUnderstood, unplaced, use
 from salesagent.reader.named_periods import NamedPeriods
 from salesagent.reader.rules import Context, Rules
 from salesagent.semantics.period_phrases import names_no_year, pair_of_periods, parse_period
 from salesagent.semantics.periods import Period
 
 _RELATIVE = re.compile(r"(?:the )?(last|previous|prior|preceding|a) (?:fiscal )?(day|week|month|quarter|year)(?: ago)?")
+_YEAR = re.compile(r"\b\d{4}$")
 _ENDPOINTS = re.compile(r"(?:from |between )?(.+?) (?:to|and) (.+)")
 
 
@@ -109,6 +112,8 @@ class Timing(Rules):
             one, two = parse_period(first.word, self.calendar), parse_period(second.word, self.calendar)
         if one == two:  # "July vs July 2023"
             one = parse_period(first.word, self.calendar)
+        elif one and two:
+            one, two = self._as_counterparts(first, second, one, two)
         if not (one and two and one.start and two.start):
             raise unplaced([first, second])
         self.sentence.take(Kind.STEPWISE)
@@ -125,6 +130,20 @@ class Timing(Rules):
                 f'"{second.text}" may count back from today or from {self.calendar.name(one)}. '
                 f'For the second, say "vs the {relative[2]} before".'
             )
+
+    def _as_counterparts(self, first: Item, second: Item, one: Period, two: Period) -> tuple[Period, Period | None]:
+        """A day is held against a day, and January against the December just before it."""
+        calendar = self.calendar
+        if one.grain not in ("year", None) and second.word.isdigit() and _YEAR.search(first.word):
+            return one, parse_period(_YEAR.sub(second.word, first.word), calendar)
+        if one.grain == "day" and (ago := re.fullmatch("(?:a|one) (week|month|quarter) ago", second.word)):
+            return one, one.earlier(cast(Grain, ago[1]))
+        if names_no_year(first.word, calendar) and names_no_year(second.word, calendar):
+            latest = parse_period(first.word, calendar) or one, parse_period(second.word, calendar) or two
+            return min(
+                (one, two), latest, key=lambda pair: abs((pair[0].start or date.min) - (pair[1].start or date.min))
+            )
+        return one, two
 
     def _is_meant_whole(self, item: Item) -> bool:
         """As in "against all of last month" and "against last month's total"."""
@@ -182,6 +201,11 @@ class Timing(Rules):
         """Periods that follow one another, such as "2023 and 2024", are one period that is split."""
         if self.sentence.has(Kind.BUY) and self.sentence.has(*PICKERS):
             raise unplaced(items)  # "who bought in 2023 and 2024" may mean in both
+        is_one_span = self.sentence.has(Kind.COMBINED, Kind.OR) or self.sentence.asks_for_a_total
+        if self.sentence.has(Kind.OVER) and self.sentence.has(*PICKERS) and not is_one_span:
+            raise unplaced(items)  # "who sold over 400 in 2023 and 2024" may mean in each
+        if self.sentence.has(Kind.TOP) and any(i.kind in MEASURES for i in self.sentence.between(items[0], items[-1])):
+            raise unplaced(items)  # "the top 5 of 2023 and their sales in 2024"
         for before, item in pairwise(items):  # side by side, one may be a part of the other
             if not (item.follows(",") or any(i.kind in JOINERS for i in self.sentence.between(before, item))):
                 raise unplaced(items)

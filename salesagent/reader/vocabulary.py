@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from salesagent.analysis.concepts import Concepts
-from salesagent.reader.items import NotUnderstood
+from salesagent.reader.items import Item, NotUnderstood, stem
 from salesagent.reader.lexicon import Lexicon
 from salesagent.reader.words import ORDINARY
 from salesagent.semantics.formulas import is_linear, measures_in, unit_of
@@ -60,6 +60,10 @@ class Vocabulary(Lexicon):
         """Whether it is the product, or what the product is a variant of."""
         words = {word for product in self.dimension("product") for word in (product, *product.split("_"))}
         return not words.isdisjoint(names) and not self.is_a(names, "order", "customer", "store", "rep", "supplier")
+
+    def names_one_unit(self, noun: Item) -> bool:
+        """As "vehicle" does, where the products are its models."""
+        return noun.value == ["model"] and stem(noun.word) not in ("model", "product", "sku")
 
     def has_variants(self, name: str) -> bool:
         """Products of one name that have no table of their own are the sizes of one product."""

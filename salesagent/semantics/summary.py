@@ -11,6 +11,7 @@ from salesagent.semantics.model import spoken
 from salesagent.semantics.period_phrases import ORDINALS
 from salesagent.semantics.periods import DAY, Calendar, Period
 from salesagent.semantics.planner import Output, Plan
+from salesagent.semantics.query import Filter
 from salesagent.semantics.weekdays import days_text
 from salesagent.spelling import plural
 
@@ -89,7 +90,7 @@ class Summary:
         if not self._query.share_of:
             before = self._cell(0, self._output("previous", metric)) if self._query.compare else None
             return self._came_to(metric, scope, self._cell(0, value), before)
-        part = listing([f"{'everything but ' * f.exclude}{listing(f.values)}" for f in self._query.share_of])
+        part = listing([_as_a_part(wanted) for wanted in self._query.share_of])
         share, amount, whole = (
             self._say(self._cell(0, self._output(k, metric))) for k in ("part_share", "part", "value")
         )
@@ -185,7 +186,7 @@ class Summary:
             word = "outside" if wanted.exclude else "among" if self._is_ranked_among(wanted.dimension) else "for"
             if wanted.dimension.endswith("status"):
                 word = f"with a status {'other than' if wanted.exclude else 'of'}"
-            phrases.append(f" {word} {listing(wanted.values)}")
+            phrases.append(f" {_in_words(wanted) or f'{word} {listing(wanted.values)}'}")
         return "".join(phrases) + (f" on {days_text(self._query.weekdays)}" if self._query.weekdays else "")
 
     def _is_ranked_among(self, dimension: str) -> bool:
@@ -197,3 +198,18 @@ class Summary:
         if not (period.start and period.end):
             return "" if period == Period() else f" {name}"
         return f" {'from' if ' to ' in name else 'on' if name == period.dates else 'in'} {name}"
+
+
+def _in_words(wanted: Filter) -> str | None:
+    """For values that say nothing without their dimension: "(none)", or the 1 of a flag."""
+    name = spoken(wanted.dimension)
+    if wanted.values[:1] == (NONE,):
+        return f"with {'any' if wanted.exclude else 'no'} {name}"
+    if {value.lower() for value in wanted.values} <= {"1", "y", "yes", "true"}:
+        return f"with {name} {'not ' * wanted.exclude}{wanted.values[0]}"
+    return None
+
+
+def _as_a_part(wanted: Filter) -> str:
+    described = _in_words(wanted)
+    return f"Those {described}" if described else f"{'everything but ' * wanted.exclude}{listing(wanted.values)}"

@@ -12,6 +12,7 @@ _SEASON = "(?:spring|summer|autumn|fall|winter)"
 
 
 REWRITES: Rewrites = [
+    (r"\b(how did [\w ]+?) go (?=from .* to )", r"\1 change "),
     (r"\b(billed|shipped|sent) to date\b", r"\1 so far"),
     (rf"\bthe (\d+ (?:{UNIT})s) before today\b", r"the last \1"),
     (rf"\bthe ({UNIT}) before this(?: one)?\W*$", r"last \1"),
