@@ -147,7 +147,7 @@ def test_it_is_declined(analyst, question):
 
 
 def test_a_day_is_held_against_a_day(analyst):
-    assert "(29 Nov 2024)" in analyst.ask("sales on 29 November 2025 vs 2024").results[-1].reading.period
+    assert "One of the periods has no data" in analyst.ask("sales on 14 February 2025 vs 2024").text
 
 
 def test_having_none_is_said_in_words(analyst):

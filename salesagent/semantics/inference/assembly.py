@@ -120,6 +120,7 @@ class _Assembly:
             {"product"} if star.product else set()
         )
         taken = [*star.joined, *filter(None, [star.order])]
+        taken += [item for item in star.fact.fields if sales.is_on_first_lines_only(item, star.order)]
         own = [
             candidate for place in star.sale_tables for candidate in sale_columns.of_sale_table(place, taken, "order")
         ]

@@ -63,7 +63,7 @@ status: stat sts stts estado statut stato etat estatus situacao
 type: typ tipo soort
 currency: curncy curr ccy cur wahrung waehrung moneda devise valuta moeda
 code: cd cod codigo codice
-key: sk pk wid
+key: sk pk wid nk bk
 id: fk rowid uid
 sku: skus
 extended: ext extd

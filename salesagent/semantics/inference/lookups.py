@@ -183,6 +183,7 @@ def _identity(place: Place) -> str | None:
     """What tells one from another. A table that keeps a row for each version has a second key for that."""
     if any(item.has("current valid effective") for item in place.fields):
         own = {place.words, (), (*place.words, "alternate"), ("natural",), ("business",), ("source",)}
+        own |= {(*place.words, word) for word in ("natural", "business", "durable", "source")}
         if lasting := [item for item in place.fields if item.is_key and item not in place.key and item.stem in own]:
             return lasting[0].sql
     if unique := [item for item in place.fields if item.is_key and item.has("unique")]:

@@ -9,6 +9,8 @@ from salesagent.spelling import name_words, simplify, singular
 
 _ENDINGS = "description master name type code category group status country state price cost ref date flag flg".split()
 _NO_LINES = re.compile(r"(air|base|dead|disci|gaso|guide|head|hot|off|on|out|pipe|time|under|land|help|product)p?line")
+# Product2Id, a CRM's mark on a custom field, and what a sync tool wraps round a parent's name.
+_MARKS = r"(?<=[a-z]{4})(\d(?=Id$)|_2(?=_id$))|__c$|(?<=\w{4})_c$|^_airbyte_(?=\w+_hashid$)|hash(?=id$)"
 _UNDOING = re.compile(
     r"(?<!un)(?<!non)(cancellation|cancell?ed|cancel(?!l?[aeio])|voided|(?<![aeo])void(?!ab)|deleted)"
 )
@@ -49,7 +51,7 @@ THINGS = ("customer", "rep", "product", "store", "supplier")
 
 @cache
 def plain_words(name: str) -> tuple[str, ...]:
-    name = re.sub(r"(?<=[a-z]{4})\d(?=Id$)|__c$", "", name)  # Product2Id, and a CRM's mark on a custom field
+    name = re.sub(_MARKS, "", name)
     name = re.sub(
         r"^(str|txt|cur|dbl|sng|lng|int|dtm|dat|bln|byt)(?=[A-Z][A-Za-z])", "", name
     )  # as Access users mark types
@@ -68,7 +70,7 @@ def plain_words(name: str) -> tuple[str, ...]:
 
 
 def table_words(name: str) -> tuple[str, ...]:
-    found = plain_words(re.sub(r"^.+\$(?=.)|(?<=[a-z]{4})\d$", "", name))  # Acme Ltd$Item, and Product2
+    found = plain_words(re.sub(r"^.+\$(?=.)|(?<=[a-z]{4})\d$|(?<=product)_2$", "", name))  # Acme Ltd$Item, and Product2
     found = tuple("header" if word == "head" else word for word in found)
     own = tuple(dict.fromkeys(word for word in found if word not in TABLE_AFFIXES)) or found
     # The crm_ of crm_teams names a module.

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from salesagent.semantics.inference.naming import CURRENCY_WORDS
-from salesagent.semantics.inference.survey import Field
+from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 
 _BLANKS = ("", "-", "N/A", "n/a", "NA", "NULL", "null", "None")
 _DRESSING = re.compile(r"[A-Z]{3}|[^\w.,()-]")  # currency codes and signs, spaces, apostrophes and %
@@ -65,7 +65,11 @@ def read_numbers(item: Field) -> Numbers | None:
 def _is_in_cents(numbers: Numbers) -> bool:
     """Payment services keep amounts as whole cents, and are known by writing their currency as "usd"."""
     item = numbers.field
-    codes = {str(code) for other in item.place.fields if other.words == ("currency",) for code in other.values}
+    own, survey = item.place, item.place.survey
+    is_of_lines = own.words[-1] in LINE_WORDS and not any(other.has("currency") for other in own.fields)
+    headers = [Place(survey, t) for t in survey.tables if is_of_lines and own.table.name.startswith(t.name.rstrip("s"))]
+    currencies = (other for place in (own, *headers) for other in place.fields if other.words == ("currency",))
+    codes = {str(code) for other in currencies for code in other.values}
     is_money = item.has("amount total subtotal tax fee net") and "int" in item.column.type.lower()
     return is_money and bool(codes) and codes <= CURRENCY_WORDS - {"jpy"}
 

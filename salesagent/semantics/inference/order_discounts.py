@@ -3,14 +3,12 @@
 from dataclasses import replace
 
 from salesagent.semantics.inference.amounts import Amount
-from salesagent.semantics.inference.discounts import is_named_as_rate, read_discount
+from salesagent.semantics.inference.discounts import is_named_as_rate
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
 from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.totals import by_order, extras_beside, mostly_equal, subsets, totals_of
-
-_OFFERS = frozenset({"coupon", "voucher", "promo", "promotion", "discount", "offer", "campaign"})
 
 
 def beyond_the_lines(star: Star) -> Numbers | None:
@@ -28,6 +26,20 @@ def beyond_the_lines(star: Star) -> Numbers | None:
     sums_up_the_lines = mostly_equal((row[1], row[2]) for row in rows)
     lines_are_net = any(mostly_equal((row[0] + row[2], row[3 + n]) for row in rows) for n in range(len(totals)))
     return None if rows and (sums_up_the_lines or lines_are_net) else column
+
+
+def take_from_a_column(star: Star, discount: Numbers) -> bool:
+    """Lines may hold their amounts after it too, and those show which lines it came off."""
+    money = star.money
+    before = money.readings[0]
+    for after in money.others if len(money.readings) == 1 and not money.discounts else ():
+        difference = f"{before.sql} - {after.sql}"
+        rows = [(row[0], row[1]) for row in by_order(star, [difference], [discount.sql]) if row[1]]
+        if rows and mostly_equal(rows):
+            money.readings, money.others = [after], [before, *(a for a in money.others if a is not after)]
+            money.discounts = Amount("discounts", difference, f"{before.words} less {after.words}")
+            return True
+    return False
 
 
 def share_out(star: Star, discount: Numbers) -> bool:
@@ -60,16 +72,6 @@ def _sum_of_the_lines(star: Star, discount: Numbers) -> str | None:
             if mostly_equal(((row[0], row[1] + row[2] - sum(row[n] for n in chosen)) for row in rows), share=1):
                 return f"{total.sql} + {discount.sql}" + "".join(f" - coalesce({extras[n - 3]}, 0)" for n in chosen)
     return None
-
-
-def by_a_coupon(star: Star) -> list[Amount]:
-    """Revenue less the rate of a coupon that the sale refers to, which the prices may or may not have had."""
-    revenue = star.money.readings[0]
-    is_priced = any(item.sql in revenue.sql for item in with_role(star.fact, "price"))
-    offers = (p for p in star.lookups if p.parent in star.sale_tables and _OFFERS.intersection(p.words) and is_priced)
-    rates = filter(None, (first_numbers(with_role(place, "discount")) for place in offers))
-    options = (option for rate in rates if is_named_as_rate(rate) for option in read_discount(rate, None, None, []))
-    return [option.taken_off(replace(revenue, sample=())) for option in options][:1]
 
 
 def are_left_out(star: Star) -> bool:

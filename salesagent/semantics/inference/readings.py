@@ -1,7 +1,7 @@
 """Defines revenue. Of several readings each is a metric, and the first is assumed until the user says."""
 
 from salesagent.formatting import capitalized
-from salesagent.semantics.inference import headers, order_discounts
+from salesagent.semantics.inference import coupons, headers, order_discounts
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import date_among_several
 from salesagent.semantics.inference.metrics import Metrics
@@ -22,10 +22,10 @@ def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
         star.money.readings = headers.readings_that_add_up(star, total)
     rebate = order_discounts.beyond_the_lines(star)
     unexplained, is_pressing = headers.unexplained_total(star) if total and not rebate else (None, False)
-    if rebate and order_discounts.share_out(star, rebate):
+    if rebate and (order_discounts.take_from_a_column(star, rebate) or order_discounts.share_out(star, rebate)):
         rebate = None
     if not (total or rebate or star.money.discounts):
-        star.money.readings += order_discounts.by_a_coupon(star)
+        coupons.take_off(star)
     own = star.money.readings
     is_of_deals = star.sale_tables[-1].words[-1] in DEALS
     metrics.add_sum(

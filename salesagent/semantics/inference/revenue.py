@@ -89,7 +89,7 @@ class MoneyFinder:
             money.readings = list({way.sql: way for way in ways}.values()) or self._among_stored(columns, gross, None)
             if not gross and not self._header and money.readings == stored:
                 money.readings = readings_beside_tax(columns[0], self._tax()) if len(stored) == 1 else stored
-            if taxed and not gross and len(stored) == 1:
+            if taxed and not gross and money.readings[0] == stored[0]:
                 money.readings, gross = [taxed], stored[0]
             elif net := self._unnamed_net(money.readings[0]):
                 money.readings = [net]

@@ -45,7 +45,9 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
             finest = max((f for f in about if is_category(f)), key=lambda item: item.variety, default=label[1][0])
             label = finest.sql, [finest]  # a menu item, and not the lunch service
         label = label or label_of([item for item in free if key and _is_name_beside(key, item)])
-        label = label or next(((item.sql, [item]) for item in about if item.has("by to manager executive team")), None)
+        label = label or next(
+            ((item.sql, [item]) for item in about if item.has("by to manager executive team contact")), None
+        )
         label = label or next(((item.sql, [item]) for item in free if key and _is_other_name(key, item)), None)
         if label or (key and not (place.table.primary_key == (key.column.name,) and LINE_WORDS & set(place.words))):
             sql, parts = label or (key.sql if key else "", [])
@@ -132,6 +134,8 @@ def _thing_in(item: Field) -> str | None:
     """A first or last name that says no more is the customer's."""
     if item.words == ("stock", "code"):
         return "product"
+    if item.words in (("contact", "name"), ("account", "code")) and _has_only_a_contact(item.place):
+        return "customer" if item.has("contact") else None  # the account is the ledger's
     if _without_name(item) == ("party",):
         return None if any(f.has("customer") for f in item.place.fields) else "customer"
     is_of_a_pet = item.words == ("owner",) and item.place.words[-1] not in DEALS and len(set(item.values)) > 25
@@ -140,6 +144,11 @@ def _thing_in(item: Field) -> str | None:
         if is_of_a_pet or item.words in (("first", "name"), ("last", "name"))
         else concept_of(_without_name(item))
     )
+
+
+def _has_only_a_contact(place: Place) -> bool:
+    named = {item.words for item in place.fields if concept_of(_without_name(item)) == "customer"}
+    return named <= {("account", "code")} and any(item.words == ("contact", "name") for item in place.fields)
 
 
 def _is_name_beside(key: Field, item: Field) -> bool:

@@ -244,6 +244,20 @@ def _groups_the_rows_of_one_day(item: Field) -> bool:
     return is_unnamed and len(pairs) == len(set(item.sample)) > len({day for _, day in pairs})
 
 
+def is_on_first_lines_only(item: Field, key: Field | None) -> bool:
+    """Whether an order's further lines leave the column empty, as in a web shop's export."""
+    lines: dict[object, list[bool]] = {}
+    for order, value in zip(key.sample, item.sample, strict=True) if key and key.place is item.place else ():
+        lines.setdefault(order, []).append(value not in (None, ""))
+    several = [filled for filled in lines.values() if filled[1:] and any(filled)]
+    return len(several) >= 2 and all(sum(filled) == 1 for filled in several) and any(map(_is_total, item.place.fields))
+
+
+def _is_total(item: Field) -> bool:
+    """An order's, which its further lines leave empty too."""
+    return item.has("total subtotal") and len(item.values) < 0.95 * len(item.sample)
+
+
 def is_of_the_order(item: Field, key: Field | None) -> bool:
     """Whether a column holds the order's value, on all of its lines or on the first, and not the line's own."""
     if key is None:

@@ -7,6 +7,7 @@ from salesagent.formatting import listing
 from salesagent.semantics.inference import flags, headers, verdicts
 from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.naming import concept_of
+from salesagent.semantics.inference.sales import is_on_first_lines_only
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.status_columns import (
     DOCUMENTS,
@@ -214,6 +215,8 @@ class Exclusions:
                     self._doubt(order, f"rows marked by {item.reference}", [found])
 
     def _add(self, found: StandingFilter, item: Field) -> None:
+        if (order := self._star.order) and is_on_first_lines_only(item, order):
+            found.exclude = f"{order.sql} IN (SELECT {order.sql} FROM {item.place.source} WHERE {found.exclude})"
         self.filters.append(self._on_the_sales(found, item))
 
     def _on_the_sales(self, found: StandingFilter, item: Field) -> StandingFilter:

@@ -69,6 +69,44 @@ CORE_DATA = table('"ZORDER"', '"Z_PK" int PRIMARY KEY, "ZISCANCELLED" int', "1, 
     "1, 1, 2, 5",
     "2, 2, 1, 90",
 )
+CENTS_ON_LINES = table("invoices", "id int PRIMARY KEY, currency text", "1, 'usd'") + table(
+    "invoice_line_items", "invoice_id int, amount int", "1, 1250", "1, 500"
+)
+FIRST_LINES = table(
+    "orders_export",
+    '"Name" text, "Financial Status" text, "Total" numeric, "Lineitem quantity" int, "Lineitem price" numeric',
+    *["'#1', 'paid', 30, 1, 10", "'#1', NULL, NULL, 1, 20", "'#2', 'paid', 12, 1, 5", "'#2', NULL, NULL, 1, 7"],
+    *["'#3', 'voided', 900, 1, 400", "'#3', NULL, NULL, 1, 500"],
+)
+VERSIONS = table(
+    "dim_customer",
+    "customer_sk int PRIMARY KEY, customer_nk text, customer_name text, is_current int",
+    *["1, 'C1', 'Acme', 0", "2, 'C1', 'Acme', 1", "3, 'C2', 'Bolt', 1"],
+) + table("fact_sales", "customer_sk int, amount int", "1, 5", "2, 6", "3, 7")
+CONTACTS = table(
+    "invoices",
+    '"ContactName" text, "AccountCode" text, "Quantity" int, "UnitAmount" numeric',
+    *["'Acme', '200', 1, 5", "'Bolt', '200', 1, 6", "'Corex', '260', 1, 7"],
+)
+CUSTOM_FIELDS = table("sales", "amount_c int, region_c text", "5, 'North'", "6, 'South'")
+
+
+def with_a_coupon(price):
+    """Half of 240 sales have a coupon for 10%, and that price. The others cost 50."""
+    return table("coupons", "id int PRIMARY KEY, code text, percent_off int", "1, 'TEN', 10") + table(
+        "sales",
+        "product text, coupon_id int, qty int, price numeric",
+        *[f"'Urn', 1, 1, {price}", "'Urn', NULL, 1, 50"] * 120,
+    )
+
+
+LINES_BEFORE_AND_AFTER = table(
+    "orders", "id int PRIMARY KEY, discount_total numeric, total numeric", "1, 20, 130", "2, 0, 50", "3, 10, 90"
+) + table(
+    "order_line_items",
+    "order_id int, product_name text, quantity int, subtotal numeric, total numeric",
+    *["1, 'Urn', 1, 100, 80", "1, 'Lid', 1, 50, 50", "2, 'Lid', 1, 50, 50", "3, 'Urn', 1, 100, 90"],
+)
 
 
 @pytest.mark.parametrize(
@@ -102,6 +140,15 @@ CORE_DATA = table('"ZORDER"', '"Z_PK" int PRIMARY KEY, "ZISCANCELLED" int', "1, 
         (CREDIT_NOTES, "units, net of returns", 2),
         (MONTH_NAMES, "revenue on 5 January 2026", 7),
         (CORE_DATA, "revenue", 10),
+        (CENTS_ON_LINES, "revenue", 17.5),
+        (FIRST_LINES, "revenue", 42),
+        (VERSIONS, "how many customers bought", 2),
+        (CONTACTS, "how many customers", 3),
+        (CUSTOM_FIELDS, "revenue in the North region", 5),
+        (with_a_coupon(50), "revenue", 11_400),
+        (with_a_coupon(45), "revenue", 11_400),
+        (LINES_BEFORE_AND_AFTER, "revenue from Urn", 170),
+        (LINES_BEFORE_AND_AFTER, "total discounts", 30),
     ],
     ids=without_scripts,
 )
