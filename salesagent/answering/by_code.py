@@ -23,7 +23,6 @@ from salesagent.spelling import phrase_key
 from salesagent.summary import summary_by_code
 from salesagent.tools.toolbox import Who
 
-NO_SALES = "I found no sales in this database. `salesagent init` writes a file in which to define them."
 _VERIFIED = "This is a verified question of the semantic file."
 
 
@@ -32,7 +31,7 @@ def read(asked: Asked, words: str) -> Events:
     if verified := verified_as(asked.layer, asked.question, words):
         return (yield from _verified(asked, verified))
     if not asked.layer.semantics.metrics:
-        raise NotUnderstood(NO_SALES)
+        raise NotUnderstood(asked.layer.why_no_sales())
     understanding = asked.reader.read(words, asked.conversation.query, asked.cancel, asked.conversation.analysis)
     if understanding.analysis:
         return (yield from _analysed(asked, understanding.analysis, understanding))

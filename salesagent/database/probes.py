@@ -42,15 +42,15 @@ class Probes:
             self._entries[key], self._changed = rows, True
         return self._entries.get(key)
 
-    def is_unique(self, table: Table, columns: Sequence[str]) -> bool:
-        """Whether no two rows agree on all these columns."""
-        if table.has_key_within(columns):
+    def is_unique(self, table: Table, columns: Sequence[str], union: str | None = None) -> bool:
+        """Whether no two rows agree on all these columns. A key says nothing of the table's `union` with others."""
+        if table.has_key_within(columns) and not union:
             return True
         dialect = self.database.dialect
         names = list(map(dialect.quote, columns))
         present = " AND ".join(f"{name} IS NOT NULL" for name in names)
         rows = self.rows(
-            f"SELECT 1 FROM {dialect.quote_table(table)} WHERE {present} "
+            f"SELECT 1 FROM {union or dialect.quote_table(table)} WHERE {present} "
             f"GROUP BY {', '.join(names)} HAVING count(*) > 1 LIMIT 1"
         )
         return not rows

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 
 from salesagent.analysis.standpoint import find_standpoint
-from salesagent.answering.by_code import NO_SALES
 from salesagent.database.probes import Probes
 from salesagent.errors import Refused, SalesAgentError, redact
 from salesagent.formatting import capitalized, is_number
@@ -163,7 +162,7 @@ def lead_metric(layer: SemanticLayer) -> tuple[str, list[str]]:
     metrics = layer.semantics.metrics
     amounts = [name for name, metric in metrics.items() if metric.sum and metric.unit == "money"]
     if not metrics:
-        raise Refused(NO_SALES)
+        raise Refused(layer.why_no_sales())
     lead, *rivals = Vocabulary(layer).metric("revenue") or [*amounts, *metrics][:1]
     return lead, rivals
 

@@ -42,7 +42,7 @@ class FactSql:
     def source(self, expressions: Iterable[str | None]) -> str:
         edges = self._graph.path(self.node, self._graph.nodes_in(*expressions))
         for edge in edges:  # a join that is many-to-one in name only would double count
-            if not self._probes.is_unique(edge.target.table, edge.target_columns):
+            if not self._probes.is_unique(edge.target.table, edge.target_columns, self._graph.union_of(edge.target)):
                 raise Refused(
                     f"{edge.target.name}.{', '.join(edge.target_columns)} is not unique, so joining it would count "
                     f"rows of {self.node.name} more than once. Remove the duplicates, or correct the join."

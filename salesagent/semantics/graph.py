@@ -37,11 +37,11 @@ class Edge:
     target_columns: tuple[str, ...]
 
 
-def union_sql(dialect: Dialect, table: Table, parts: Iterable[Table]) -> str:
-    """The rows of them all, under the first one's name."""
+def union_sql(dialect: Dialect, table: Table, parts: Iterable[Table], alias: str | None = None) -> str:
+    """The rows of them all, under the alias or the first one's name."""
     columns = ", ".join(dialect.quote(column.name) for column in table.visible_columns)
     selects = (f"SELECT {columns} FROM {dialect.quote_table(part)}" for part in (table, *parts))
-    return f"({' UNION ALL '.join(selects)}) AS {dialect.quote_table(table)}"
+    return f"({' UNION ALL '.join(selects)}) AS {dialect.quote(alias) if alias else dialect.quote_table(table)}"
 
 
 class JoinGraph:
@@ -51,7 +51,7 @@ class JoinGraph:
         self._nodes = {table.full_name: Node(table) for table in tables}
         self._edges: dict[Node, list[Edge]] = {}
         self._declared: list[Edge] = []
-        self._parts: dict[Node, list[Table]] = {}
+        self._parts: dict[Table, list[Table]] = {}
         self.routes = cache(self._routes)
         self._placed_columns = cache(self._place_columns)
 
@@ -78,9 +78,15 @@ class JoinGraph:
             self._column(part, column.name)
         if len({each.table for each in (node, *parts)}) <= len(parts):
             raise Refused("A table is named twice, so its rows would be counted twice.")
-        if parts and (not node.table.on_path or any(e.target == node for edges in self._edges.values() for e in edges)):
-            raise Refused(f"A join leads to {name}, or it is in another schema. Combine the tables in a view instead.")
-        self._parts[node] = [part.table for part in parts]
+        if parts and not node.table.on_path:
+            raise Refused(f"{name} is in another schema. Combine the tables in a view instead.")
+        if parts:
+            self._parts[node.table] = [part.table for part in parts]
+
+    def union_of(self, node: Node) -> str | None:
+        """What to read in place of a table that has parts."""
+        parts = self._parts.get(node.table)
+        return union_sql(self._dialect, node.table, parts, node.alias) if parts else None
 
     def tables(self) -> set[Table]:
         """Those that take part in a join."""
@@ -145,8 +151,8 @@ class JoinGraph:
         )
 
     def _declaration(self, node: Node) -> str:
-        if parts := self._parts.get(node):
-            return union_sql(self._dialect, node.table, parts)
+        if union := self.union_of(node):
+            return union
         table = self._dialect.quote_table(node.table)
         return f"{table} AS {self.reference(node)}" if node.alias else table
 

@@ -14,7 +14,7 @@ from salesagent.semantics.choices import Choices
 from salesagent.semantics.facts import NONE, FactSql
 from salesagent.semantics.graph import JoinGraph
 from salesagent.semantics.measuring import Measurement, Measuring
-from salesagent.semantics.model import Semantics, spoken
+from salesagent.semantics.model import Inferred, Semantics, spoken
 from salesagent.semantics.period_phrases import parse_period
 from salesagent.semantics.periods import WEEKDAY_NAMES, Calendar, Period
 from salesagent.semantics.query import Comparison, Filter, MetricQuery
@@ -42,6 +42,11 @@ class SemanticLayer:
         if not today:
             today = datetime.now(ZoneInfo(semantics.time_zone)).date() if semantics.time_zone else date.today()
         return Calendar(today, semantics.fiscal_year_start, WEEKDAY_NAMES.index(semantics.week_start))
+
+    def why_no_sales(self) -> str:
+        obstacle = self.semantics.obstacle if isinstance(self.semantics, Inferred) else None
+        cause = obstacle or "I found no sales in this database."
+        return f"{cause} `salesagent init` writes a file in which to define them."
 
     def measure(self, query: MetricQuery, cancel: CancelToken | None = None) -> Measurement:
         """Raises `Refused`, with the reason, if the data cannot give what is asked."""

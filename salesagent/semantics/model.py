@@ -158,6 +158,7 @@ class Doubt(Part):
 
 class Inferred(Semantics):
     doubts: list[Doubt] = []
+    obstacle: str | None = None  # why sales that were found cannot be measured
 
 
 def spoken(name: str) -> str:

@@ -16,6 +16,7 @@ REWRITES: Rewrites = [
     (r"^\W*it'?s (.+?)(?: that)? (?:i'?m|i am|i|we) (?:after|want|need)\W*$", r"\1"),
     (r"^\W*it(?: would)? (?:help|be (?:great|good|nice|helpful|useful|handy)) (?:to|if you could)\b", ""),
     (r"[,:-]? *(?:which|what|who) (?:was|is|were|are) (?:it|that|they)\W*$", ""),
+    (r",? if (?:that|it|this)(?:'?s| is) possible\b", ""),
     (r",? and,? if so,? how (many|much)\W*$", lambda m: f": how {m[1]}"),
     (r"^\W*(?:were|are|was|is) there (?:many|any|much) (?=.*: how m)", ""),
     (r"^\W*if (?:you|we|i) add up ([^,]+),(.*?)(?: is that)?(?= for| in|\W*$)", r"\1 combined,\2"),

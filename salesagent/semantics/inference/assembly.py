@@ -3,7 +3,8 @@
 from salesagent.cancel import CancelToken
 from salesagent.database import Database
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference import headers, lookups, orders, readings, rivals, sale_columns, sales
+from salesagent.formatting import listing
+from salesagent.semantics.inference import headers, lookups, orders, parts, readings, rivals, sale_columns, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate, name_them
 from salesagent.semantics.inference.dates import find_date
@@ -40,7 +41,8 @@ def assemble(database: Database, cancel: CancelToken | None) -> Inferred:
     survey = Survey(database, cancel)
     found = _from_the_likeliest(survey)
     if not found and sales.find_unnamed_amounts(survey, Joins(survey)) and (found := _from_the_likeliest(survey)):
-        found.metrics["revenue"].unsure = "no column is named as the amount of a sale, so this goes by the values"
+        revenue = found.metrics.get("revenue", found)
+        revenue.unsure = found.obstacle or "no column is named as the amount of a sale, so this goes by the values"
     return found or Inferred(unsure="no table of sales was recognised")
 
 
@@ -49,8 +51,13 @@ def _from_the_likeliest(survey: Survey) -> Inferred | None:
     ranked = sales.candidates(survey, joins)
     for score, fact in ranked:
         joins.found = []
-        fact.parts = [part.table for part in rivals.parts_of(fact)]
-        headers.find_amount_by_totals(star := Star(fact, joins))
+        fact.parts = parts.parts_of(fact)
+        parts.add_those_of_the_header(star := Star(fact, joins))
+        headers.find_amount_by_totals(star)
+        if star.money.readings and (others := parts.left_out(star)):
+            names = listing([place.name for place in (fact, *others)])
+            why = f"The orders of {names} cannot be told apart."
+            return Inferred(obstacle=why, unsure=why)
         if star.money.readings:
             return _Assembly(star).semantics([place for other, place in ranked if other >= score - 1])
     return None
@@ -73,7 +80,7 @@ class _Assembly:
                     dated if dated.date or not star.extensions else find_date([*tables, *star.extensions])
                 )
                 found.facts[tables[0].name].currency = star.currency_of(tables)
-        found.facts[star.fact.name].also_in = [table.full_name for table in star.fact.parts]
+                found.facts[tables[0].name].also_in = [table.full_name for table in tables[0].parts]
         exclusions = Exclusions(star)
         found.filters, found.doubts = exclusions.filters, list(exclusions.doubts)
         star.other_lines = [
@@ -133,7 +140,7 @@ class _Assembly:
     def _add_further_fact(self, place: Place) -> None:
         """Payments, returns, targets or stock."""
         star, metrics = self._star, self._metrics
-        known = {other.table for other in star.places} | set(star.fact.parts)
+        known = {other.table for other in star.places} | {t for own in star.sale_tables for t in own.parts}
         kind = next((kind for kind, words in _FURTHER_FACTS.items() if set(words.split()) & set(place.words)), None)
         if not kind or kind in self._found.metrics or place.table in known or place.name in self._found.facts:
             return

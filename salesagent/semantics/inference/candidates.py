@@ -77,7 +77,7 @@ def also_called(name: str) -> list[str]:
 def holds_states(item: Field) -> bool:
     """Such as OH and TX, under a name like ST."""
     values = {str(value).lower() for value in item.values}
-    return item.words[-1:] == ("st",) and values <= STATES.keys()
+    return item.stem[-1:] == ("st",) and values <= STATES.keys()
 
 
 def holds_statuses(item: Field) -> bool:

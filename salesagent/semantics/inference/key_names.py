@@ -89,7 +89,7 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
     if twin and primary_key == (twin.column.name,):
         return [(3 + names_it, twin)]
     is_alike = other.concept and concept_of(stem) == other.concept and (item.is_key or item.has("sku by"))
-    is_alike = is_alike or (item.is_key and words == ("user",) and concept_of(stem) == "rep")
+    is_alike = is_alike or (item.is_key and words in (("user",), ("team", "member")) and concept_of(stem) == "rep")
     if names_it or is_alike:
         # An item_code refers to the item's code sooner than to its id.
         keys = sorted(own_keys(other), key=lambda key: key.words[-1:] != item.words[-1:])

@@ -172,7 +172,7 @@ def _is_detail(item: Field, *, has_label: bool) -> bool:
     has_english = any(other.has("english") for other in item.place.fields)
     return (
         (has_many_values(item) and not item.has("city sku"))
-        or (item.is_key and not item.has("country state") and not _is_in_words(item))
+        or (item.is_key and not (item.has("country state") or holds_states(item)) and not _is_in_words(item))
         or (has_label and item.has("iso abbr abbreviation display preferred"))
         or (has_english and item.has("french spanish german"))
         or item.words[-1] in ("fr", "de", "es", "it", "nl", "ja")
@@ -184,7 +184,9 @@ def _identity(place: Place) -> str | None:
     if any(item.has("current valid effective") for item in place.fields):
         own = {place.words, (), (*place.words, "alternate"), ("natural",), ("business",), ("source",)}
         own |= {(*place.words, word) for word in ("natural", "business", "durable", "source")}
-        if lasting := [item for item in place.fields if item.is_key and item not in place.key and item.stem in own]:
+        lasting = [item for item in place.fields if item.is_key and item.stem in own]
+        lasting += [item for item in place.fields if item.stem in (("sku",), ("product", "sku"))]
+        if lasting := [item for item in lasting if item not in place.key]:
             return lasting[0].sql
     if unique := [item for item in place.fields if item.is_key and item.has("unique")]:
         return unique[0].sql

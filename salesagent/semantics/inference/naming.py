@@ -14,6 +14,7 @@ _MARKS = r"(?<=[a-z]{4})(\d(?=Id$)|_2(?=_id$))|__c$|(?<=\w{4})_c$|^_airbyte_(?=\
 _UNDOING = re.compile(
     r"(?<!un)(?<!non)(cancellation|cancell?ed|cancel(?!l?[aeio])|voided|(?<![aeo])void(?!ab)|deleted)"
 )
+_WHOLE_WORDS = word_set("end odd inn ant")  # which are not "extended" or "ordered" with letters left out
 _ENDS_IN_ID_ANYWAY = re.compile(r".*(aid|oid|uid|lid|pid|cid|brid|grid|chid|mid|vid)|.{0,2}id")
 
 CURRENCY_WORDS = word_set("usd eur gbp cad aud nzd chf jpy inr sek nok dkk")
@@ -124,7 +125,7 @@ def _in_full(word: str) -> str:
     stem = singular(word)
     if known := CANONICAL.get(word) or CANONICAL.get(stem):
         return known
-    if stem in KNOWN or len(word) < 3 or word in TABLE_AFFIXES or word == "cst":
+    if stem in KNOWN or len(word) < 3 or word in TABLE_AFFIXES or word in _WHOLE_WORDS or word == "cst":
         return stem
     if len(stem) > 5 and len(cut_short := [full for full in KNOWN if full.startswith(stem)]) == 1:
         return stem if cut_short[0].endswith(("ed", "er", "ing")) else cut_short[0]  # DESCRIPT, but not "deliver"

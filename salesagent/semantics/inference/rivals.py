@@ -1,7 +1,6 @@
-"""Other tables of sales: parts of the same one, such as a table for each year, or rivals, such as shop and web."""
+"""Other tables that hold sales of their own, such as those of the shop and of the web."""
 
 from collections.abc import Callable
-from itertools import combinations
 
 from salesagent.semantics.formulas import measures_in
 from salesagent.semantics.inference import sales
@@ -10,13 +9,9 @@ from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.readings import doubt_revenue
 from salesagent.semantics.inference.revenue import Money, MoneyFinder
 from salesagent.semantics.inference.star import Star
-from salesagent.semantics.inference.survey import Place, has_same_columns
+from salesagent.semantics.inference.survey import Place
 from salesagent.semantics.model import Inferred, spoken
-from salesagent.semantics.periods import MONTH_NAMES
-from salesagent.spelling import name_words
 
-_OF_PERIODS = {"q", "h", "fy", "y", *(name.lower()[:size] for name in MONTH_NAMES for size in (3, 9))}
-_OF_THE_COPY = "load loaded import imported exported extracted updated modified synced copied archived snapshot etl"
 _AMOUNTS: dict[str, Callable[[Money], Amount | None]] = {
     "revenue": lambda money: money.readings[0],
     "units": lambda money: Amount.of(money.quantity) if money.quantity else None,
@@ -25,46 +20,11 @@ _AMOUNTS: dict[str, Callable[[Money], Amount | None]] = {
 }
 
 
-def parts_of(fact: Place) -> list[Place]:
-    """Tables of the same columns that are named for other periods, or that one column, such as a region, sets apart."""
-    others = (
-        Place(fact.survey, table) for table in fact.survey.tables if table is not fact.table and table.kind == "table"
-    )
-    alike = [place for place in others if has_same_columns(fact, place)]
-    alike = [place for place in alike if place.fields[0].sample and _is_apart(fact, place)]
-    are_apart = alike and fact.table.on_path and all(_is_apart(*pair) for pair in combinations(alike, 2))
-    return alike if are_apart and _share_no_row([fact, *alike]) else []
-
-
-def _share_no_row(places: list[Place]) -> bool:
-    """Samples can miss that one is a copy of a part of another, which would then be counted twice."""
-    survey = places[0].survey
-    compared = (item for item in places[0].fields if item.sample and not item.has(_OF_THE_COPY))
-    columns = ", ".join(survey.dialect.quote(item.column.name) for item in compared)
-    stacked = " UNION ALL ".join(
-        f"SELECT {columns}, {number} AS which_table FROM {survey.dialect.quote_table(place.table)}"
-        for number, place in enumerate(places)
-    )
-    shared = f"SELECT 1 FROM ({stacked}) AS stacked GROUP BY {columns} HAVING min(which_table) < max(which_table)"
-    return survey.rows(f"{shared} LIMIT 1", scans=places) == []
-
-
-def _is_apart(one: Place, other: Place) -> bool:
-    rows = [set(zip(*(item.sample for item in place.fields if item.sample), strict=True)) for place in (one, other)]
-    differing = set(name_words(one.table.name)) ^ set(name_words(other.table.name))
-    is_by_period = all(word in _OF_PERIODS or word.lstrip("qhfy").isdigit() for word in differing)
-    constants = [
-        (set(a.values), set(b.values)) for a, b in zip(one.fields, other.fields, strict=True) if a.column.kind == "text"
-    ]
-    is_by_column = any(
-        len(a) == len(b) == 1 and a != b and {str(*a).lower(), str(*b).lower()} & differing for a, b in constants
-    )
-    return bool(differing) and rows[0].isdisjoint(rows[1]) and (is_by_period or is_by_column)
-
-
 def money_of_rival(star: Star, place: Place) -> Money | None:
     own = {known.table for known in star.sale_tables}
-    if place.table in star.fact.parts or any(place.table is known.table for known in star.places):
+    if any(place.table in known.parts for known in star.sale_tables) or any(
+        place.table is known.table for known in star.places
+    ):
         return None
     if any(link.table in own for link in star.joins.links(place.table)) or sales.settles_an_order(place):
         return None

@@ -23,7 +23,7 @@ _LISTS = word_set("status state stage type kind code flag junk outcome result")
 
 def describes_the_sale(item: Field) -> bool:
     """A subscription that was cancelled, or a promotion that expired, leaves its sales standing."""
-    is_a_list = not set(item.place.words).isdisjoint(_LISTS)
+    is_a_list = not set(item.place.words).isdisjoint(_LISTS) or item.place.role in (("status",), ("order", "status"))
     return is_a_list or (item.has("status stage state type") and bool(_OF_THE_SALE.intersection(item.words)))
 
 

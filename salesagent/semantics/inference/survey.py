@@ -161,6 +161,7 @@ class Place:
         key = self.all_named(self.table.primary_key)
         if named == ("sale",) and len(self.fields) <= 8 and any(item.words == ("sale", "name") for item in self.fields):
             return ("salesperson",)
+        is_code |= len(key) == 1 and not (named[1:] or is_understood(named)) and _has_a_module(named[0], key[0])
         is_code |= self.survey.has_file_prefixes and any(item.has("name") for item in self.fields)
         if (
             _NUMBERED.fullmatch(self.table.name)
@@ -240,6 +241,11 @@ class Place:
 
     def named(self, column: str) -> "Field | None":
         return next((item for item in self.fields if item.column.name == column), None)
+
+
+def _has_a_module(table: str, key: "Field") -> bool:
+    """Two letters before what its key is named for, as in ICITEM with ITEM_NO, or OESTAT with STAT_CD."""
+    return key.column.name.isupper() and is_understood(key.stem) and plain_words(table[2:]) == key.stem
 
 
 def has_same_columns(one: Place, other: Place) -> bool:

@@ -88,6 +88,28 @@ CONTACTS = table(
     '"ContactName" text, "AccountCode" text, "Quantity" int, "UnitAmount" numeric',
     *["'Acme', '200', 1, 5", "'Bolt', '200', 1, 6", "'Corex', '260', 1, 7"],
 )
+SKU_VERSIONS = table(
+    "dim_product",
+    "product_key int PRIMARY KEY, sku text, product_name text, is_current int",
+    *["1, 'S1', 'Urn', 0", "2, 'S1', 'Urn', 1", "3, 'S2', 'Lid', 1"],
+) + table("fact_sales", "product_key int, amount int", "1, 5", "2, 6", "3, 7")
+END_MARKETS = table("sales", "end_market text, amount int", "'Marine', 5", "'Mining', 6")
+STATE_CODES = table(
+    "customers",
+    "id int PRIMARY KEY, name text, st_cd text",
+    *(f"{n}, 'Firm {n}', '{s}'" for n, s in enumerate(["TX", "OH"] * 3)),
+) + table("sales", "customer_id int, amount int", "0, 5", "1, 6")
+OWNERS = table("team_members", "id int PRIMARY KEY, name text", "1, 'Priya Nair'", "2, 'Tom Becker'") + table(
+    "sales", "owner_id int, amount int", "1, 5", "2, 6"
+)
+
+
+def with_statuses_in(name):
+    return table(name, '"STAT_CD" text PRIMARY KEY, "DESCR" text', "'S', 'Shipped'", "'X', 'Cancelled'") + table(
+        "sales", '"STAT_CD" text, amount int', "'S', 5", "'S', 6", "'X', 500"
+    )
+
+
 CUSTOM_FIELDS = table("sales", "amount_c int, region_c text", "5, 'North'", "6, 'South'")
 
 
@@ -145,6 +167,12 @@ LINES_BEFORE_AND_AFTER = table(
         (VERSIONS, "how many customers bought", 2),
         (CONTACTS, "how many customers", 3),
         (CUSTOM_FIELDS, "revenue in the North region", 5),
+        (SKU_VERSIONS, "how many different products sold", 2),
+        (END_MARKETS, "revenue in the Marine end market, if that's possible", 5),
+        (STATE_CODES, "revenue in the state of Texas", 5),
+        (OWNERS, "revenue for Priya Nair", 5),
+        (with_statuses_in('"OESTAT"'), "revenue", 11),
+        (with_statuses_in("wf_values"), "revenue", 11),
         (with_a_coupon(50), "revenue", 11_400),
         (with_a_coupon(45), "revenue", 11_400),
         (LINES_BEFORE_AND_AFTER, "revenue from Urn", 170),

@@ -1,0 +1,87 @@
+"""Tables that hold further rows of the same sales, such as one for each year, or an archive."""
+
+from itertools import combinations
+
+from salesagent.database.catalog import Table
+from salesagent.database.dialect import words as word_set
+from salesagent.semantics.inference import sales
+from salesagent.semantics.inference.star import Star
+from salesagent.semantics.inference.survey import Field, Place, has_same_columns
+from salesagent.semantics.periods import MONTH_NAMES
+from salesagent.spelling import name_words
+
+_OF_PERIODS = {"q", "h", "fy", "y", *(name.lower()[:size] for name in MONTH_NAMES for size in (3, 9))}
+_OF_THE_COPY = "load loaded import imported exported extracted updated modified synced copied archived snapshot etl"
+_OF_AGES = word_set("archive archived arch history hist historical old legacy prior previous current live")
+
+
+def parts_of(place: Place, key: list[Field] | None = None) -> list[Table]:
+    """Those named for other periods or ages, or that one column, such as a region, sets apart. None repeats `key`."""
+    alike = [other for other in _twins(place) if _is_apart(place, other)]
+    if not (alike and place.table.on_path and all(_is_apart(*pair) for pair in combinations(alike, 2))):
+        return []
+    if not key and any(_differing(place, other) & _OF_AGES for other in alike):
+        # An "old" table may hold earlier states of the same sales, so that no row is quite the same.
+        dates = [item for item in place.fields if item.has("date") or item.column.kind == "date"]
+        key = list(filter(None, [sales.order_key(place)])) or dates[:1]
+        if not key:
+            return []
+    compared = key or [item for item in place.fields if item.sample and not item.has(_OF_THE_COPY)]
+    return [other.table for other in alike] if _share_none([place, *alike], compared) else []
+
+
+def add_those_of_the_header(star: Star) -> None:
+    """Lines and their orders are taken in together or not at all, or a line could be joined to another's order."""
+    if star.header:
+        parts = parts_of(star.header, star.header.key)
+        is_whole = len(parts) == len(star.fact.parts) or not (_twins(star.fact) and _twins(star.header))
+        star.header.parts, star.fact.parts = (parts, star.fact.parts) if is_whole else ([], [])
+
+
+def left_out(star: Star) -> list[Place]:
+    """Lines of other periods whose orders could not be told apart. Without them, a total would pass for the whole."""
+    if not (star.header and _twins(star.header)):
+        return []
+    own = set(name_words(star.fact.table.name))
+    others = (place for place in _twins(star.fact) if place.table not in star.fact.parts)
+    by_period = (place for place in others if all(map(_names_a_period, _differing(star.fact, place))))
+    return [place for place in by_period if own - set(name_words(place.table.name)) and _is_apart(star.fact, place)]
+
+
+def _names_a_period(word: str) -> bool:
+    return word in _OF_PERIODS or word.lstrip("qhfy").isdigit()
+
+
+def _twins(place: Place) -> list[Place]:
+    tables = (table for table in place.survey.tables if table is not place.table and table.kind == "table")
+    others = (Place(place.survey, table) for table in tables)
+    return [other for other in others if has_same_columns(place, other) and other.fields[0].sample]
+
+
+def _share_none(places: list[Place], compared: list[Field]) -> bool:
+    """Samples can miss that one is a copy of a part of another, which would then be counted twice."""
+    survey = places[0].survey
+    columns = ", ".join(survey.dialect.quote(item.column.name) for item in compared)
+    stacked = " UNION ALL ".join(
+        f"SELECT {columns}, {number} AS which_table FROM {survey.dialect.quote_table(place.table)}"
+        for number, place in enumerate(places)
+    )
+    shared = f"SELECT 1 FROM ({stacked}) AS stacked GROUP BY {columns} HAVING min(which_table) < max(which_table)"
+    return survey.rows(f"{shared} LIMIT 1", scans=places) == []
+
+
+def _is_apart(one: Place, other: Place) -> bool:
+    rows = [set(zip(*(item.sample for item in place.fields if item.sample), strict=True)) for place in (one, other)]
+    differing = _differing(one, other)
+    is_by_period = all(word in _OF_AGES or _names_a_period(word) for word in differing)
+    constants = [
+        (set(a.values), set(b.values)) for a, b in zip(one.fields, other.fields, strict=True) if a.column.kind == "text"
+    ]
+    is_by_column = any(
+        len(a) == len(b) == 1 and a != b and {str(*a).lower(), str(*b).lower()} & differing for a, b in constants
+    )
+    return bool(differing) and rows[0].isdisjoint(rows[1]) and (is_by_period or is_by_column)
+
+
+def _differing(one: Place, other: Place) -> set[str]:
+    return set(name_words(one.table.name)) ^ set(name_words(other.table.name))

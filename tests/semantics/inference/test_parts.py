@@ -1,0 +1,51 @@
+"""Sales whose rows lie in an archive too, or in a pair of tables for each year."""
+
+import pytest
+
+from tests.support.tables import table
+
+HEAD, LINE = "order_id int PRIMARY KEY, order_date date, status text", "order_id int, qty int, price int"
+
+
+def orders_and_lines(now, before, first_id):
+    return (
+        table(f"orders{now}", HEAD, "11, '2026-03-04', 'paid'", "12, '2026-03-05', 'paid'")
+        + table(f"order_lines{now}", LINE, "11, 1, 70", "11, 1, 5", "12, 2, 10")
+        + table(f"orders{before}", HEAD, f"{first_id}, '2025-03-04', 'paid'", f"{first_id + 1}, '2025-03-05', 'void'")
+        + table(f"order_lines{before}", LINE, f"{first_id}, 2, 100", f"{first_id + 1}, 1, 900")
+    )
+
+
+@pytest.mark.parametrize("names", [("", "_archive"), ("", "_hist"), ("_2026", "_2025")])
+def test_orders_are_taken_in_with_their_lines(rows_of, names):
+    assert rows_of(orders_and_lines(*names, 1), "revenue and orders by year") == [("2025", 200, 1), ("2026", 95, 2)]
+
+
+def test_no_line_is_joined_to_another_years_order_of_its_number(create, analyst_on):
+    answer = analyst_on(create(orders_and_lines("_2026", "_2025", 11))).ask("revenue")
+    assert answer.status == "declined"
+    assert "order_lines_2025 and order_lines_2026 cannot be told apart" in answer.text
+
+
+def test_an_archive_of_earlier_states_is_not_added(rows_of):
+    columns = "order_id int, sold_on date, amount int"
+    script = table("sales", columns, "1, '2026-03-04', 70") + table("sales_old", columns, "1, '2026-03-03', 60")
+    assert rows_of(script, "revenue") == [(70,)]
+
+
+def test_an_archive_with_no_order_numbers_is_told_by_its_dates(rows_of):
+    columns = "sale_date date, amount int"
+    script = table("sales", columns, "'2026-03-04', 70") + table("sales_archive", columns, "'2025-03-04', 60")
+    assert rows_of(script, "revenue") == [(130,)]
+
+
+def test_a_file_cannot_join_to_parts_that_repeat_a_key(create, analyst_on, tmp_path):
+    file = tmp_path / "parts.yaml"
+    file.write_text(
+        "version: 1\n"
+        "joins: [{from: order_lines.order_id, to: orders.order_id}]\n"
+        "facts: {order_lines: {date: orders.order_date}, orders: {also_in: [orders_old]}}\n"
+        "metrics: {revenue: {fact: order_lines, sum: order_lines.price}}\n"
+    )
+    answer = analyst_on(create(orders_and_lines("", "_old", 11)), semantic=file).ask("revenue in 2026")
+    assert "orders.order_id is not unique" in answer.text
