@@ -23,6 +23,7 @@ from salesagent.reader.rules import Context
 from salesagent.reader.tagging import Tagger
 from salesagent.reader.targets import Targets
 from salesagent.reader.timing import Timing
+from salesagent.reader.tokens import split
 from salesagent.reader.vocabulary import Vocabulary
 from salesagent.reader.weekdays import Weekdays
 from salesagent.reader.words import Keywords
@@ -32,6 +33,8 @@ from salesagent.semantics.values import unknown_past_the_limit
 from salesagent.spelling import phrase_key
 
 _MOST_WORDS = 60
+_MOST_CHARACTERS = 1_000
+_MOST_TOKENS = 2 * _MOST_WORDS  # signs too, and words that no space parts
 _COMMAND = re.compile(
     r"\W*(?:please |can you |could you )*"
     r"(?:delete|remove|drop|erase|update|change|set(?=.*(?: to |=))|raise|"
@@ -65,8 +68,8 @@ class Reader:
         """Raises `NotUnderstood` unless every word is accounted for. A follow-up builds on what came `earlier`."""
         if _COMMAND.match(question):
             raise NotUnderstood("That asks for a change, and salesagent only reads.")
-        if len(question.split()) > _MOST_WORDS:
-            raise NotUnderstood(f"I read questions of up to {_MOST_WORDS} words.")
+        if len(question) > _MOST_CHARACTERS or len(question.split()) > _MOST_WORDS or split(question)[_MOST_TOKENS:]:
+            raise NotUnderstood(f"I read questions of up to {_MOST_WORDS} words and {_MOST_CHARACTERS:,} characters.")
         problems: list[NotUnderstood] = []
         for tool in dict.fromkeys([*cued_tools(question), *([earlier_call.tool] if earlier_call else [])]):
             try:

@@ -88,7 +88,7 @@ def test_the_rows_and_bytes_of_a_result(shop, analyst_on):
 def test_the_length_of_a_question(sales, analyst_on, model):
     analyst = analyst_on(sales)
     assert analyst.ask("please " * 57 + QUESTION).results[-1].rows == [(REVENUE,)]
-    for piece in ("revenue ", "9", "1,", "-", " ", '"', "a", "chart ", "as a ", "\u0301"):
+    for piece in ("revenue ", "9", "1,", "-", " ", '"', "a", "chart ", "as a ", "\u0301", "a-", "x.", "%", "zq/"):
         assert analyst.ask(filled("why ", piece, "x", 10_000)).status == "declined"
     assert "60" in analyst.ask("please " * 58 + QUESTION).text
     model.script("No.")
