@@ -28,6 +28,7 @@ from salesagent.reader.vocabulary import Vocabulary
 from salesagent.reader.weekdays import Weekdays
 from salesagent.reader.words import Keywords
 from salesagent.semantics.layer import SemanticLayer
+from salesagent.semantics.model import Inferred
 from salesagent.semantics.query import MetricQuery
 from salesagent.semantics.values import unknown_past_the_limit
 from salesagent.spelling import phrase_key
@@ -35,6 +36,7 @@ from salesagent.spelling import phrase_key
 _MOST_WORDS = 60
 _MOST_CHARACTERS = 1_000
 _MOST_TOKENS = 2 * _MOST_WORDS  # signs too, and words that no space parts
+_FISCAL = re.compile(r"\b(?:fiscal|financial (?:year|quarter)|(?:q\d)?fy(?:td|\d*)\b)", re.IGNORECASE)
 _COMMAND = re.compile(
     r"\W*(?:please |can you |could you )*"
     r"(?:delete|remove|drop|erase|update|change|set(?=.*(?: to |=))|raise|"
@@ -70,6 +72,12 @@ class Reader:
             raise NotUnderstood("That asks for a change, and salesagent only reads.")
         if len(question) > _MOST_CHARACTERS or len(question.split()) > _MOST_WORDS or split(question)[_MOST_TOKENS:]:
             raise NotUnderstood(f"I read questions of up to {_MOST_WORDS} words and {_MOST_CHARACTERS:,} characters.")
+        semantics = self.layer.semantics
+        if isinstance(semantics, Inferred) and semantics.fiscal_column and _FISCAL.search(question):
+            raise NotUnderstood(
+                f"{semantics.fiscal_column} shows a fiscal year of your own. "
+                "Run `salesagent init`, and set fiscal_year_start in the file that it writes."
+            )
         problems: list[NotUnderstood] = []
         for tool in dict.fromkeys([*cued_tools(question), *([earlier_call.tool] if earlier_call else [])]):
             try:

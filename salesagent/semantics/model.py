@@ -158,6 +158,7 @@ class Doubt(Part):
 
 class Inferred(Semantics):
     doubts: list[Doubt] = []
+    fiscal_column: str | None = None  # that shows a fiscal year which may not be the calendar's
     obstacle: str | None = None  # why sales that were found cannot be measured
 
 

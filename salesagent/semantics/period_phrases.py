@@ -49,7 +49,7 @@ _ALL_TIME = re.compile(
 _TO = "(?:to|through|thru|until|till|up to|-)"
 _SHORT = {"qtr": "quarter", "yr": "year", "wk": "week", "mo": "month", "mth": "month", "financial": "fiscal"}
 _OTHER_WORDS = [
-    (r"\bfiscal (?:year )?(?=\d)", "fy"),
+    (r"\bfiscal (?:year )?(?:fy ?)?(?=\d)", "fy"),
     (r"\b(\d{4}) (?:fiscal year|fy)$", r"fy\1"),
     (r"\bfy\b(?! \d)", "year"),
     (r"\bfiscal |\bcy(?=\d)|\bever (?=since)|\bup (?=until|till)|(?<=\d{4}) year$", ""),
@@ -128,7 +128,7 @@ def _range(text: str, calendar: Calendar) -> Period | None:
     if not match:
         return None
     opening, closing = filter(None, match.groups())
-    if re.fullmatch(r"(the )?\d\d?(st|nd|rd|th)?( \d{4})?", closing):  # March 1 to 15
+    if re.fullmatch(r"(the )?\d\d?(st|nd|rd|th)?( \d{4}| (this|last) year)?", closing):  # March 1 to 15
         closing = f"{opening.split()[0]} {closing}"
     elif re.fullmatch(f"(?:the )?{_DAY}", opening) and (day := re.match(f"(?:the )?{_DAY}(?= )", closing)):
         opening += closing[day.end() :]  # 1 to 15 March

@@ -16,6 +16,7 @@ REWRITES: Rewrites = [
     (r"\bhow (?:fast|quickly) (?=.* gr[eo]w)", "how much "),
     (r"\b(?:end|ended|finish|finished) (\w+) on\b", r"make in \1"),
     (r"\b(came|come|comes|went|go|goes) out of\b", lambda m: f"{m[1]}{' out' * (m[1][0] in 'wg')} from"),
+    (r"\bover the (?=(?:tele)?phone\b)", "by "),
     (r"\bpaid in total\b", "spent in total"),
     (r"\b(we|i) service\b", r"\1 serve"),
     (r"\b(more|less) (?=\w+ of all\W*$)", lambda m: {"more": "most ", "less": "least "}[m[1].lower()]),

@@ -4,10 +4,20 @@ from salesagent.cancel import CancelToken
 from salesagent.database import Database
 from salesagent.database.dialect import words as word_set
 from salesagent.formatting import listing
-from salesagent.semantics.inference import headers, lookups, orders, parts, readings, rivals, sale_columns, sales
+from salesagent.semantics.inference import (
+    currencies,
+    headers,
+    lookups,
+    orders,
+    parts,
+    readings,
+    rivals,
+    sale_columns,
+    sales,
+)
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate, name_them
-from salesagent.semantics.inference.dates import find_date
+from salesagent.semantics.inference.dates import find_date, fiscal_column
 from salesagent.semantics.inference.flags import flag_dimensions, property_dimensions
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.metrics import Metrics
@@ -81,6 +91,7 @@ class _Assembly:
                 )
                 found.facts[tables[0].name].currency = star.currency_of(tables)
                 found.facts[tables[0].name].also_in = [table.full_name for table in tables[0].parts]
+        found.fiscal_column = fiscal_column([*star.sale_tables, *calendars])
         exclusions = Exclusions(star)
         found.filters, found.doubts = exclusions.filters, list(exclusions.doubts)
         star.other_lines = [
@@ -108,6 +119,7 @@ class _Assembly:
                 metrics.add_count(candidate)
         if others:
             rivals.offer_each(star, others, metrics, found)
+        currencies.drop_unconverted(star, found)
         for doubt in exclusions.doubts:
             facts = doubt.options[1].filter.facts if doubt.options[1].filter else []
             for metric in (metric for metric in found.metrics.values() if metric.fact in facts):

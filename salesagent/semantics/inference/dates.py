@@ -64,6 +64,17 @@ def find_date(places: Sequence[Place], calendars: Sequence[Place] = (), own_even
     return _from_parts([*places, *calendars]) or Fact(unsure="no date was found")
 
 
+def fiscal_column(places: Sequence[Place]) -> str | None:
+    """One of fiscal years, unless a column of calendar years beside it says the same."""
+    for item in (item for place in places for item in place.fields if item.values):
+        if item.stem == ("fy",) or (item.has("fiscal financial fin fisc") and item.has("year")):
+            years = [re.sub(r"\D", "", str(value))[-2:] for value in item.sample]
+            plain = (f for f in item.place.fields if f.stem in (("year",), ("calendar", "year")))
+            if all(years != [str(value)[-2:] for value in other.sample] for other in plain):
+                return item.reference
+    return None
+
+
 def has_own_date(place: Place) -> bool:
     """Other than a stamp of when the row was written."""
     dates = (item for item in place.fields if _may_be_a_date(item) and not item.has(_STAMPS))

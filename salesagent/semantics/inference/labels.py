@@ -30,7 +30,8 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> Label | N
     def called(*names: str) -> Field | None:
         return next(filter(None, map(by_words.get, names)), None)
 
-    first, last = called("first name", "first"), called("last name", "last", "family name")
+    first = called("first name", "first", "billing first name")
+    last = called("last name", "last", "family name", "billing last name")
     whole = called(*_WHOLE_NAMES)
     if last and whole and not first and not any(" " in str(value) for value in whole.values[:3]):
         first, whole = whole, None  # a name beside a surname

@@ -88,6 +88,9 @@ payment: pmt pymt zahlung zahlungen pago paiement pagamento pagamenti betaling b
 return: devolucion devolucione retoure retouren retour devolucao devolucoe reso resi
 target: meta objetivo objectif ziel ziele obiettivo obiettivi
 ticket: tkt
+receipt: rcpt recpt rcp
+county: cnty
+branch: brn
 gallon: gal gals
 delivery: deliv dlv
 rep: csr

@@ -136,7 +136,7 @@ def _itself(place: Place, titled: Place, label: Label | None, name: str, concept
 def _what_it_names(label: Field, concept: str | None) -> str:
     """A van's route_name, or a patron's farm."""
     words = label.words[:-1] if label.words[1:] == ("name",) else label.words
-    is_other = concept and label.has("name") and concept_of(words) != concept
+    is_other = concept and label.has("name") and concept_of(words) != concept and words != ("variety",)
     return "" if is_other or not _OF_ANY_LABEL.isdisjoint(words) else " ".join(words)
 
 

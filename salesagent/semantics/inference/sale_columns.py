@@ -138,6 +138,8 @@ def _thing_in(item: Field) -> str | None:
         return "customer" if item.has("contact") else None  # the account is the ledger's
     if _without_name(item) == ("party",):
         return None if any(f.has("customer") for f in item.place.fields) else "customer"
+    if item.words in (("billing", "first", "name"), ("billing", "last", "name")):
+        return None if any(f.has("customer") and (f.is_key or f.has("name")) for f in item.place.fields) else "customer"
     is_of_a_pet = item.words == ("owner",) and item.place.words[-1] not in DEALS and len(set(item.values)) > 25
     return (
         "customer"

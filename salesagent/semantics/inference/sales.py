@@ -236,7 +236,7 @@ def order_key(fact: Place) -> Field | None:
 
 def _groups_the_rows_of_one_day(item: Field) -> bool:
     """As a basket's number does, or a check's. A customer comes back on other days."""
-    days = [f for f in item.place.fields if f.column.kind == "date" or f.has("date day")]
+    days = [f for f in item.place.fields if f.column.kind == "date" or f.has("date day time")]
     if not (days and item.is_key and 0.1 < item.variety < 0.9 and len(item.values) >= 100):
         return False
     is_unnamed = not concept_of(item.stem) and not item.has("batch lot load etl shift session time week")

@@ -41,6 +41,7 @@ _IN_A_SHOP_EXPORT: dict[tuple[str, ...], tuple[str, ...]] = {
 }
 _TRANSLATIONS = frozenset({"lang", "translation", "description", "locale", "name"})
 _IN_A_SCHEMA = re.compile(r"[A-Z][A-Za-z]+_[A-Z][A-Za-z]+")
+_PRD = re.compile(r"(?<![a-z])prd(?![a-z])", re.IGNORECASE)
 _NUMBERED = re.compile(r"[A-Za-z]{1,3}\d{3,}")
 _SAMPLE_ROWS = 1_000
 _HURRIED_SECONDS = 0.5
@@ -78,8 +79,14 @@ class Survey:
         return len(names) > 0.8 * len(self.tables) and any(re.search("_.*[a-z][A-Z]", name) for name in names)
 
     def without_mark(self, name: str) -> str:
-        """Apple's Core Data begins every name with a Z."""
+        """Apple's Core Data begins every name with a Z. PRD is a period, and no product, if its table is a calendar."""
+        name = _PRD.sub("period", name.lower()) if _PRD.search(name) and self._has_periods_as_prd else name
         return name.removeprefix("Z") if self._is_core_data else name
+
+    @cached_property
+    def _has_periods_as_prd(self) -> bool:
+        named = (table for table in self.tables if _PRD.search(table.name) and table_words(table.name) == ("product",))
+        return any({"year", "month"} <= {w for c in t.visible_columns for w in plain_words(c.name)} for t in named)
 
     @cached_property
     def _is_core_data(self) -> bool:
@@ -159,7 +166,9 @@ class Place:
         named = named[:-1] if named[1:] and self.holds_translations else named
         is_code = len(named[0]) <= 5 and self.table.name.isupper() and not is_understood(named)
         key = self.all_named(self.table.primary_key)
-        if named == ("sale",) and len(self.fields) <= 8 and any(item.words == ("sale", "name") for item in self.fields):
+        is_of_people = any(item.words == ("sale", "name") for item in self.fields)
+        is_of_people |= [item.stem for item in key] == [("salesperson",)]
+        if named == ("sale",) and len(self.fields) <= 8 and is_of_people:
             return ("salesperson",)
         is_code |= len(key) == 1 and not (named[1:] or is_understood(named)) and _has_a_module(named[0], key[0])
         is_code |= self.survey.has_file_prefixes and any(item.has("name") for item in self.fields)

@@ -110,6 +110,28 @@ def with_statuses_in(name):
     )
 
 
+RECEIPT_LINES = table(
+    "pos_journal",
+    "row_id int PRIMARY KEY, rcpt_no text, sale_date date, amount int",
+    "1, 'A', '2026-01-05', 5",
+    "2, 'A', '2026-01-05', 6",
+)
+PERIODS = (
+    table("d_prd", "prd_sk int PRIMARY KEY, cal_yr int, cal_mth int", "1, 2025, 12", "2, 2026, 1")
+    + table("d_prod", "prod_sk int PRIMARY KEY, prod_desc text", "1, 'Sand'", "2, 'Gravel'")
+    + table("f_sls", "prd_sk int, prod_sk int, net_sls_amt int", "1, 2, 5", "2, 1, 6", "2, 2, 7")
+)
+BILLED_NAMES = table(
+    "orders_export",
+    "billing_first_name text, billing_last_name text, amount int",
+    *["'Ann', 'Lee', 5", "'Ann', 'Lee', 6", "'Bo', 'Lee', 7"],
+)
+SALESMEN = table("slsmst", "slsm_no int PRIMARY KEY, slsm_nm text", "1, 'Dale Hutchins'", "2, 'Rita Malone'") + table(
+    "orders", "slsm_no int, cnty_nm text, amount int", "1, 'Polk', 5", "2, 'Greene', 6"
+)
+CHANNELS = table(
+    "sales", "sale_date date, channel text, amount int", "'2025-02-03', 'Phone', 5", "'2025-02-20', 'Web', 6"
+)
 CUSTOM_FIELDS = table("sales", "amount_c int, region_c text", "5, 'North'", "6, 'South'")
 
 
@@ -173,6 +195,13 @@ LINES_BEFORE_AND_AFTER = table(
         (OWNERS, "revenue for Priya Nair", 5),
         (with_statuses_in('"OESTAT"'), "revenue", 11),
         (with_statuses_in("wf_values"), "revenue", 11),
+        (RECEIPT_LINES, "how many transactions", 1),
+        (PERIODS, "revenue from Gravel in January 2026", 7),
+        (BILLED_NAMES, "how many customers", 2),
+        (SALESMEN, "revenue for salesman Rita Malone", 6),
+        (SALESMEN, "revenue in Polk county", 5),
+        (CHANNELS, "revenue over the phone", 5),
+        (CHANNELS, "revenue for fiscal year FY2025", 11),
         (with_a_coupon(50), "revenue", 11_400),
         (with_a_coupon(45), "revenue", 11_400),
         (LINES_BEFORE_AND_AFTER, "revenue from Urn", 170),
@@ -195,3 +224,23 @@ def test_its_figure(rows_of, script, question, figure):
 )
 def test_it_is_asked_about(create, analyst_on, script):
     assert analyst_on(create(script)).ask("total revenue").status == "clarify"
+
+
+def test_an_amount_that_was_not_converted_is_not_added_up(create, analyst_on):
+    columns = "currency text, net_eur int, vat_eur int, freight int"
+    analyst = analyst_on(create(table("sales", columns, "'GBP', 1170, 234, 10", "'EUR', 1000, 190, 10")))
+    assert analyst.ask("total tax").results[-1].rows == [(424,)]
+    assert analyst.ask("total freight").status == "declined"
+
+
+@pytest.mark.parametrize(("fiscal_year", "status"), [("FY2026", "declined"), ("FY2025", "answered")])
+def test_a_fiscal_year_is_not_taken_for_the_calendars(create, analyst_on, fiscal_year, status):
+    columns = "sale_date date, year int, fiscal_year text, amount int"
+    analyst = analyst_on(create(table("sales", columns, f"'2025-11-03', 2025, '{fiscal_year}', 5")))
+    assert analyst.ask("revenue in FY2025").status == status
+    assert analyst.ask("revenue in 2025").results[-1].rows == [(5,)]
+
+
+def test_a_range_of_days_takes_last_year(create, analyst_on):
+    analyst = analyst_on(create(CHANNELS), today="2026-06-01")
+    assert analyst.ask("revenue Feb 1-14 last year").results[-1].rows == [(5,)]
