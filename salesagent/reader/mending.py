@@ -10,7 +10,7 @@ from salesagent.reader.items import JOINERS, MARKERS, Item, Kind, stem
 from salesagent.reader.names import Matches, WhichName
 from salesagent.reader.tagging import Tagged, Tagger
 from salesagent.reader.tokens import key_of
-from salesagent.reader.words import BUSINESSES, CONTAINERS, CUE_WORDS, IDLE, ORDINARY
+from salesagent.reader.words import BUSINESSES, CONTAINERS, CUE_WORDS, IDLE, ORDINARY, OUTER_CONTAINERS
 from salesagent.semantics.holidays import HOLIDAYS
 from salesagent.semantics.period_phrases import PERIOD_WORDS, parse_period
 from salesagent.semantics.values import is_other_form
@@ -176,6 +176,9 @@ class Mender:
     def _as_units(self, index: int) -> bool:
         token, units = self._tokens[index], self._vocabulary.metric("units")
         if not units or not (singular(token.key) in CONTAINERS or self._tagger.names.is_the_unit(singular(token.key))):
+            return False
+        counted = OUTER_CONTAINERS.intersection(self._vocabulary.semantics.metrics[units[0]].synonyms)
+        if counted and singular(token.key) not in counted:
             return False
         self.liberties.append(f'"{token.text}" as units')
         self._mended[index] = (1, Kind.METRIC, units)

@@ -40,6 +40,7 @@ IDLE = frozenset(_LISTS.lists("ordinary")["idle"])
 BUSINESSES = frozenset(_LISTS.lists("ordinary")["businesses"])
 SOLD_IN = _LISTS.lists("containers")
 CONTAINERS = frozenset(SOLD_IN.pop("any"))
+OUTER_CONTAINERS = frozenset(SOLD_IN.pop("outer"))
 ANALYSIS_WORDS = {tool: _ANALYSES.keywords(tool) for tool in _ANALYSES.sections()}
 CUE_WORDS = frozenset(
     word

@@ -23,8 +23,15 @@ from salesagent.semantics.inference.quantities import (
 )
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
+from salesagent.semantics.inference.stored_amounts import in_one_currency, sum_of_charges
 from salesagent.semantics.inference.survey import Field, Place
-from salesagent.semantics.inference.taxes import borne_out_by_tax, less_tax, readings_beside_tax, tax_rate_of
+from salesagent.semantics.inference.taxes import (
+    borne_out_by_tax,
+    less_tax,
+    readings_beside_tax,
+    tax_rate_of,
+    without_included_tax,
+)
 from salesagent.spelling import name_words
 
 
@@ -68,8 +75,11 @@ class MoneyFinder:
         columns = [c for c in columns if not (self._is_after_fees(c, columns) or self._is_far_from_the_price(c))]
         if self._price and (charged := charged_for(self._fact, self._price)) and not columns:
             columns = [charged[1]]
+        columns = in_one_currency(columns)
+        in_all = None if self._price else sum_of_charges(columns)
+        columns = [] if in_all else columns
         stored = list(map(Amount.of, columns))
-        gross = self._gross(use_catalogue=not stored)
+        gross = in_all or self._gross(use_catalogue=not stored)
         if (
             not gross
             and columns
@@ -119,6 +129,9 @@ class MoneyFinder:
         if rate := self._order_discount_rate():
             money.discounts = None if money.discounts else rate.given_away(money.readings[0])
             money.readings = [replace(rate.taken_off(amount), name=amount.name) for amount in money.readings]
+        if self._price and len(money.readings) == 1:
+            says_so = self._price.field.has("incl inc including")
+            money.readings = [without_included_tax(money.readings[0], self._tax(), says_so=says_so)]
         money.cost = self._cost(money.readings[0])
         money.currency = next((n.currency for n in [*columns[:1], self._price, self._listed_price()] if n), None)
         return money
@@ -234,6 +247,7 @@ class MoneyFinder:
 
     def _tax(self) -> Numbers | None:
         taxes = [item for item in with_role(self._fact, "extra") if item.has("tax vat") and not item.has("rate")]
+        taxes.sort(key=lambda item: item.has("incl inc including ex excl excluding"))
         return next(iter(self._per_line(taxes)), None)
 
     def _order_discount_rate(self) -> Discount | None:

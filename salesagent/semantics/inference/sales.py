@@ -1,6 +1,6 @@
 """Finds the table that records the sales, and the order that each of its rows belongs to."""
 
-from itertools import chain
+from itertools import chain, pairwise
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.dates import has_own_date
@@ -236,8 +236,9 @@ def order_key(fact: Place) -> Field | None:
 
 def _groups_the_rows_of_one_day(item: Field) -> bool:
     """As a basket's number does, or a check's. A customer comes back on other days."""
-    days = [f for f in item.place.fields if f.column.kind == "date" or f.has("date day time")]
-    if not (days and item.is_key and 0.1 < item.variety < 0.9 and len(item.values) >= 100):
+    days = [f for f in item.place.fields if f.column.kind == "date" or f.has("date day time at")]
+    is_its_name = item.words[1:] == ("name",) and concept_of(item.words[:1]) == "order"
+    if not (days and (item.is_key or is_its_name) and 0.1 < item.variety < 0.9 and len(item.values) >= 100):
         return False
     is_unnamed = not concept_of(item.stem) and not item.has("batch lot load etl shift session time week")
     pairs = {(key, str(day)[:10]) for key, day in zip(item.sample, days[0].sample, strict=False)}
@@ -261,7 +262,7 @@ def _is_total(item: Field) -> bool:
 def is_of_the_order(item: Field, key: Field | None) -> bool:
     """Whether a column holds the order's value, on all of its lines or on the first, and not the line's own."""
     if key is None:
-        return False
+        return _repeats_on_following_rows(item)
     if any(other.words == ("line", "item", "unit", "price") for other in item.place.fields):
         return item.words[:2] != ("line", "item")
     lines: dict[object, list[object]] = {}
@@ -270,3 +271,13 @@ def is_of_the_order(item: Field, key: Field | None) -> bool:
     several = [values for values in lines.values() if len(values) > 1 and any(values)]
     alike = [values for values in several if len({value for value in values if value not in (None, "")}) == 1]
     return len(several) >= 2 and len(alike) >= 0.95 * len(several)
+
+
+def _repeats_on_following_rows(item: Field) -> bool:
+    """With no number to go by, an "order total" is known by its runs, while what was bought changes."""
+    quantities = with_role(item.place, "quantity") if item.has("order invoice receipt") else []
+    if not quantities or item in quantities or item.variety < 0.05:
+        return False
+    rows = pairwise(zip(item.sample, quantities[0].sample, strict=True))
+    runs = sum(bool(own) and own == after and count != next_count for (own, count), (after, next_count) in rows)
+    return runs >= max(2, 0.1 * len(item.sample))

@@ -34,6 +34,7 @@ LINE_WORDS = frozenset({"line", "item", "detail", "entry", "row"})
 # A web shop's export has a row for each line, under the order's "name".
 _IN_A_SHOP_EXPORT: dict[tuple[str, ...], tuple[str, ...]] = {
     ("name",): ("order", "number"),
+    ("order", "name"): ("order", "number"),
     ("line", "item", "name"): ("product", "name"),
     ("line", "item", "price"): ("line", "item", "unit", "price"),
     ("line", "item", "discount"): ("line", "item", "discount", "amount"),
@@ -221,7 +222,7 @@ class Place:
             (*words[:-1], "description") if column.kind == "text" and column.name.lower().endswith("dsc") else words
             for column, words in zip(columns, names, strict=True)
         ]
-        if ("line", "item", "price") in names and ("name",) in names:
+        if ("line", "item", "price") in names and not {("name",), ("order", "name")}.isdisjoint(names):
             names = [_IN_A_SHOP_EXPORT.get(words, words) for words in names]
         names = without_prefix(names, self.table.name)
         if concept_of(table_words(self.table.name)) not in ("customer", "rep"):  # whose income is their own

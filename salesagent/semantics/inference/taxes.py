@@ -46,6 +46,15 @@ def readings_beside_tax(column: Numbers, tax: Numbers | None) -> list[Amount]:
     return [amount, replace(untaxed, name="less_tax")]
 
 
+def without_included_tax(amount: Amount, tax: Numbers | None, *, says_so: bool) -> Amount:
+    """A shop's prices have the tax in them, so an amount may have it though it is the quantity times the price."""
+    if not tax or is_tax_rate(tax) or tax.sql in amount.sql or len(amount.sample) != len(tax.sample):
+        return amount
+    untaxed, rate = less_tax(amount, tax), tax_rate_of(tax.field.place)
+    is_included = (says_so or is_taxed(untaxed, tax, rate)) and not is_taxed(amount, tax, rate)
+    return untaxed if is_included else amount
+
+
 def borne_out_by_tax(before: Amount, options: list[Amount], tax: Numbers | None) -> Amount | None:
     """The one way of taking a discount off an amount that leaves what the tax was charged on."""
     if not tax or is_tax_rate(tax):

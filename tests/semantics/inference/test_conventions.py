@@ -132,6 +132,31 @@ SALESMEN = table("slsmst", "slsm_no int PRIMARY KEY, slsm_nm text", "1, 'Dale Hu
 CHANNELS = table(
     "sales", "sale_date date, channel text, amount int", "'2025-02-03', 'Phone', 5", "'2025-02-20', 'Web', 6"
 )
+TAX_IN_THE_PRICE = table(
+    "sales",
+    "qty int, price_inc_vat numeric, line_total_inc_vat numeric, vat numeric",
+    "2, 30, 60, 10",
+    "1, 480, 480, 80",
+)
+TAX_IN_A_PLAIN_PRICE = table(
+    "sales", "qty int, price numeric, vat numeric", *(f"1, {600 * n}, {100 * n}" for n in range(1, 7))
+)
+TOTAL_ON_EACH_LINE = table(
+    "export",
+    "basket text, quantity int, price numeric, order_total numeric",
+    *["'a', 1, 10, 35", "'a', 2, 10, 35", "'b', 1, 20, 85", "'b', 3, 20, 85", "'c', 1, 7, 12"],
+)
+NAMED_ORDERS = table(
+    "orders_export",
+    "order_name text, created_at date, quantity int, price numeric",
+    *(f"'#{n // 2}', '2026-01-{n // 10 + 1:02}', 1, {n}" for n in range(200)),
+)
+TWO_CURRENCIES = table(
+    "billing", "doc_currency text, net_value_doc int, net_value_eur int", "'SEK', 1100, 100", "'EUR', 50, 50"
+)
+LABOUR_AND_PARTS = table(
+    "sales", "labor_amount numeric, parts_amount numeric, discount_amount numeric", "165, 300, 12.25", "110, NULL, NULL"
+)
 CUSTOM_FIELDS = table("sales", "amount_c int, region_c text", "5, 'North'", "6, 'South'")
 
 
@@ -202,6 +227,12 @@ LINES_BEFORE_AND_AFTER = table(
         (SALESMEN, "revenue in Polk county", 5),
         (CHANNELS, "revenue over the phone", 5),
         (CHANNELS, "revenue for fiscal year FY2025", 11),
+        (TAX_IN_THE_PRICE, "revenue", 450),
+        (TAX_IN_A_PLAIN_PRICE, "revenue", 10_500),
+        (TOTAL_ON_EACH_LINE, "revenue", 117),
+        (NAMED_ORDERS, "how many orders", 100),
+        (TWO_CURRENCIES, "revenue", 150),
+        (LABOUR_AND_PARTS, "revenue", 562.75),
         (with_a_coupon(50), "revenue", 11_400),
         (with_a_coupon(45), "revenue", 11_400),
         (LINES_BEFORE_AND_AFTER, "revenue from Urn", 170),
@@ -244,3 +275,9 @@ def test_a_fiscal_year_is_not_taken_for_the_calendars(create, analyst_on, fiscal
 def test_a_range_of_days_takes_last_year(create, analyst_on):
     analyst = analyst_on(create(CHANNELS), today="2026-06-01")
     assert analyst.ask("revenue Feb 1-14 last year").results[-1].rows == [(5,)]
+
+
+def test_cases_are_not_given_for_bottles(create, analyst_on):
+    analyst = analyst_on(create(table("sales", "wine text, cases int, case_price int", "'Morgon', 3, 200")))
+    assert analyst.ask("how many cases did we sell").results[-1].rows == [(3,)]
+    assert analyst.ask("how many bottles did we sell").status == "declined"
