@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -74,6 +75,14 @@ def test_the_reader_the_guard_and_the_agent_all_use_it(shop, analyst_on, model):
 def test_a_mistake_is_reported_with_its_line(shop_on, analyst_on, old, new, message):
     with pytest.raises(UsageError, match=message):
         analyst_on(shop_on("sqlite"), semantic=GOOD.replace(old, new)).layer()
+
+
+def test_all_mistakes_are_reported_at_once_and_each_once(shop_on, analyst_on):
+    text = GOOD.replace("ordered_at", "orderd_at").replace("fact: orders", "fact: order").replace(".region", ".regoin")
+    text += "filters:\n  - {exclude: orders.stat = 'void', description: voids, facts: [orders]}\n"
+    with pytest.raises(UsageError) as raised:
+        analyst_on(shop_on("sqlite"), semantic=text).layer()
+    assert sorted(map(int, re.findall(r"line (\d+)", str(raised.value)))) == [5, 8, 13, 20]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
