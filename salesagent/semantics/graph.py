@@ -13,7 +13,7 @@ from salesagent.database.dialect import Dialect
 from salesagent.database.guard.lexing import tokenize
 from salesagent.database.guard.parsing import parse
 from salesagent.errors import Refused
-from salesagent.semantics.model import Join
+from salesagent.semantics.model import Fact, Join
 from salesagent.spelling import did_you_mean
 
 
@@ -37,11 +37,19 @@ class Edge:
     target_columns: tuple[str, ...]
 
 
-def union_sql(dialect: Dialect, table: Table, parts: Iterable[Table], alias: str | None = None) -> str:
-    """The rows of them all, under the alias or the first one's name."""
-    columns = ", ".join(dialect.quote(column.name) for column in table.visible_columns)
-    selects = (f"SELECT {columns} FROM {dialect.quote_table(part)}" for part in (table, *parts))
-    return f"({' UNION ALL '.join(selects)}) AS {dialect.quote(alias) if alias else dialect.quote_table(table)}"
+def union_sql(
+    dialect: Dialect, table: Table, parts: Iterable[Table], alias: str | None = None, overlap_key: str | None = None
+) -> str:
+    """The rows of them all, under the alias or the first one's name. The first has the last word on an overlap."""
+    columns, own = ", ".join(dialect.quote(c.name) for c in table.visible_columns), dialect.quote_table(table)
+    only_new = ""
+    if overlap_key:  # as a join, since NOT IN and NOT EXISTS are each quadratic on some engine
+        key = dialect.quote(overlap_key)
+        known = f"(SELECT DISTINCT {key} AS known_key FROM {own}) AS known"
+        only_new = f" LEFT JOIN {known} ON known_key = {key} WHERE known_key IS NULL"
+    selects = [own, *(dialect.quote_table(part) + only_new for part in parts)]
+    union = " UNION ALL ".join(f"SELECT {columns} FROM {source}" for source in selects)
+    return f"({union}) AS {dialect.quote(alias) if alias else own}"
 
 
 class JoinGraph:
@@ -51,7 +59,7 @@ class JoinGraph:
         self._nodes = {table.full_name: Node(table) for table in tables}
         self._edges: dict[Node, list[Edge]] = {}
         self._declared: list[Edge] = []
-        self._parts: dict[Table, list[Table]] = {}
+        self._parts: dict[Table, tuple[list[Table], str | None]] = {}
         self.routes = cache(self._routes)
         self._placed_columns = cache(self._place_columns)
 
@@ -71,22 +79,25 @@ class JoinGraph:
             self._edges.setdefault(target, []).append(Edge(target, target_columns, source, columns))
         self.routes.cache_clear()
 
-    def add_parts(self, name: str, others: list[str]) -> None:
+    def add_parts(self, name: str, fact: Fact) -> None:
         """Further tables whose rows belong to this one."""
-        node, parts = self.node(name), [self.node(other) for other in others]
+        node, parts = self.node(name), [self.node(other) for other in fact.also_in]
         for part, column in product(parts, node.table.visible_columns):
             self._column(part, column.name)
         if len({each.table for each in (node, *parts)}) <= len(parts):
             raise Refused("A table is named twice, so its rows would be counted twice.")
         if parts and not node.table.on_path:
             raise Refused(f"{name} is in another schema. Combine the tables in a view instead.")
+        if fact.overlap_key and len(parts) != 1:
+            raise Refused("`overlap_key` goes with exactly one table in `also_in`.")
         if parts:
-            self._parts[node.table] = [part.table for part in parts]
+            key = self._column(node, fact.overlap_key).name if fact.overlap_key else None
+            self._parts[node.table] = [part.table for part in parts], key
 
     def union_of(self, node: Node) -> str | None:
         """What to read in place of a table that has parts."""
-        parts = self._parts.get(node.table)
-        return union_sql(self._dialect, node.table, parts, node.alias) if parts else None
+        parts, key = self._parts.get(node.table, ([], None))
+        return union_sql(self._dialect, node.table, parts, node.alias, key) if parts else None
 
     def tables(self) -> set[Table]:
         """Those that take part in a join."""

@@ -63,6 +63,7 @@ class Fact(Part):
     grain: Literal["day", "month", "year"] = "day"
     currency: str | None = None
     also_in: Names = []  # further tables of the same columns
+    overlap_key: str | None = None  # their rows are skipped where the fact's own table has this column's value
 
 
 class StandingFilter(Part):

@@ -51,7 +51,7 @@ class LayerSource:
                 for join in semantics.joins:
                     graph.add(join)
                 for name, fact in semantics.facts.items():
-                    graph.add_parts(name, fact.also_in)
+                    graph.add_parts(name, fact)
             is_same = self._layer and self._basis and self._basis[0] is catalog and self._layer.semantics == semantics
             if not (self._layer and is_same):
                 self._layer = SemanticLayer(database, semantics, graph)

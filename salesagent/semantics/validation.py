@@ -66,7 +66,7 @@ def bind(file: SemanticFile, database: Database, catalog: Catalog) -> JoinGraph:
     mistakes.raise_any()  # all that needs a missing join would be blamed too
     for name, fact in semantics.facts.items():
         with mistakes.at("facts", name):
-            graph.add_parts(name, fact.also_in)
+            graph.add_parts(name, fact)
             check(fact.date, name, "facts", name, "date")
             check(fact.currency, name, "facts", name, "currency")
     for index, standing in enumerate(semantics.filters):

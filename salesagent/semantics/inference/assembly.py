@@ -63,6 +63,7 @@ def _from_the_likeliest(survey: Survey) -> Inferred | None:
         joins.found = []
         fact.parts = parts.parts_of(fact)
         parts.add_those_of_the_header(star := Star(fact, joins))
+        parts.add_an_overlapping_archive(star)
         headers.find_amount_by_totals(star)
         if star.money.readings and (others := parts.left_out(star)):
             names = listing([place.name for place in (fact, *others)])
@@ -91,6 +92,7 @@ class _Assembly:
                 )
                 found.facts[tables[0].name].currency = star.currency_of(tables)
                 found.facts[tables[0].name].also_in = [table.full_name for table in tables[0].parts]
+                found.facts[tables[0].name].overlap_key = tables[0].overlap_key
         found.fiscal_column = fiscal_column([*star.sale_tables, *calendars])
         exclusions = Exclusions(star)
         found.filters, found.doubts = exclusions.filters, list(exclusions.doubts)

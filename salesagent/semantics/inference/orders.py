@@ -89,7 +89,8 @@ def _key_of_an_order(star: Star, *, is_daily: bool) -> Field | None:
 def _starts_anew_in_each_part(order: Field) -> bool:
     """Then one number stands for several orders."""
     samples = [order.place.survey.sample(table)[order.column.name] for table in (order.place.table, *order.place.parts)]
-    return sum(len(set(sample)) for sample in samples) > len({number for sample in samples for number in sample})
+    is_shared = sum(len(set(sample)) for sample in samples) > len({number for sample in samples for number in sample})
+    return is_shared and not order.place.overlap_key
 
 
 def _names_of_an_order(star: Star, order: Field) -> list[str]:

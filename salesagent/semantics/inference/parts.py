@@ -1,10 +1,13 @@
 """Tables that hold further rows of the same sales, such as one for each year, or an archive."""
 
+from datetime import date, timedelta
 from itertools import combinations
 
 from salesagent.database.catalog import Table
 from salesagent.database.dialect import words as word_set
+from salesagent.formatting import ISO_DAY
 from salesagent.semantics.inference import sales
+from salesagent.semantics.inference.dates import find_date
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field, Place, has_same_columns
 from salesagent.semantics.periods import MONTH_NAMES
@@ -13,6 +16,7 @@ from salesagent.spelling import name_words
 _OF_PERIODS = {"q", "h", "fy", "y", *(name.lower()[:size] for name in MONTH_NAMES for size in (3, 9))}
 _OF_THE_COPY = "load loaded import imported exported extracted updated modified synced copied archived snapshot etl"
 _OF_AGES = word_set("archive archived arch history hist historical old legacy prior previous current live")
+_A_MONTH = timedelta(days=31)
 
 
 def parts_of(place: Place, key: list[Field] | None = None) -> list[Table]:
@@ -26,6 +30,11 @@ def parts_of(place: Place, key: list[Field] | None = None) -> list[Table]:
         key = list(filter(None, [sales.order_key(place)])) or dates[:1]
         if not key:
             return []
+        if (archive := _unused_archive(place)) and not _cover_the_same_days(place, archive):
+            key = [*key, *dates[:1]] if key != dates[:1] else None  # numbers may restart, and a day be in both
+    is_by_period = any(all(map(_names_a_period, _differing(place, other))) for other in alike)
+    if not key and is_by_period and any(_cover_the_same_days(*pair) for pair in combinations([place, *alike], 2)):
+        return []  # a copy of a year, though some column may have been changed in it
     compared = key or [item for item in place.fields if item.sample and not item.has(_OF_THE_COPY)]
     return [other.table for other in alike] if _share_none([place, *alike], compared) else []
 
@@ -38,8 +47,58 @@ def add_those_of_the_header(star: Star) -> None:
         star.header.parts, star.fact.parts = (parts, star.fact.parts) if is_whole else ([], [])
 
 
+def add_an_overlapping_archive(star: Star) -> None:
+    """It reaches further back than the orders do, and repeats some of them."""
+    orders, key = star.sale_tables[-1], star.order
+    if not (key and key.place is orders and (archive := _unused_archive(orders)) and _are_the_same(key, archive)):
+        return
+    if star.header and _twins(star.fact):
+        lines = [other for other in _twins(star.fact) if _differing(star.fact, other) == _differing(orders, archive)]
+        if len(lines) != 1 or len(orders.via) != 1:
+            return
+        star.fact.parts, star.fact.overlap_key = [lines[0].table], orders.via[0].column.name
+    orders.parts, orders.overlap_key = [archive.table], key.column.name
+
+
+def _unused_archive(place: Place) -> Place | None:
+    """A table of another age that begins earlier. A mere copy does not."""
+    aged = [other for other in _twins(place) if set() < _differing(place, other) <= _OF_AGES and not place.parts]
+    own = aged and place.table.on_path and _span(place)
+    earlier = [other for other in aged if own and (span := _span(other)) and span[0] + _A_MONTH < own[0]]
+    return earlier[0] if earlier else None
+
+
+def _are_the_same(key: Field, archive: Place) -> bool:
+    """Whether the numbers that both have are those of the same orders, and were not given out anew."""
+    place, (theirs,) = key.place, archive.all_named([key.column.name])
+    own, other = (
+        f"SELECT {item.sql} AS number, min({find_date([item.place]).date}) AS day FROM {item.place.source} GROUP BY 1"
+        for item in (key, theirs)
+    )
+    same_day = "CASE WHEN own.day = other.day THEN 1 END"
+    sql = f"SELECT count(*), count({same_day}) FROM ({own}) AS own JOIN ({other}) AS other ON own.number = other.number"
+    rows = place.survey.rows(sql, scans=[place, archive])
+    return bool(rows and rows[0][1] >= 0.9 * rows[0][0] > 0)
+
+
+def _span(place: Place) -> tuple[date, date] | None:
+    day = find_date([place]).date
+    rows = day and place.survey.rows(f"SELECT min({day}), max({day}) FROM {place.source}", scans=[place])
+    days = [date.fromisoformat(str(value)[:10]) for value in (rows or [()])[0] if ISO_DAY.match(str(value))]
+    return (days[0], days[1]) if len(days) == 2 else None
+
+
+def _cover_the_same_days(one: Place, other: Place) -> bool:
+    if not ((own := _span(one)) and (theirs := _span(other))):
+        return False
+    shared = min(own[1], theirs[1]) - max(own[0], theirs[0])
+    return shared > max(_A_MONTH, 0.9 * min(own[1] - own[0], theirs[1] - theirs[0]))
+
+
 def left_out(star: Star) -> list[Place]:
-    """Lines of other periods whose orders could not be told apart. Without them, a total would pass for the whole."""
+    """Sales of other periods whose orders could not be told apart. Without them, a total would pass for the whole."""
+    if archive := _unused_archive(star.sale_tables[-1]):
+        return [archive]
     if not (star.header and _twins(star.header)):
         return []
     own = set(name_words(star.fact.table.name))

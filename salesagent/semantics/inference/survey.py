@@ -148,6 +148,7 @@ class Place:
     via: list["Field"] = field(default_factory=list)  # the parent's columns
     key: list["Field"] = field(default_factory=list)  # and the ones of its own that they match
     parts: list[Table] = field(default_factory=list)  # further tables that hold rows of it
+    overlap_key: str | None = None  # the column that tells which of their rows it has itself
 
     @property
     def name(self) -> str:
@@ -238,7 +239,7 @@ class Place:
     @property
     def source(self) -> str:
         if self.parts:
-            return union_sql(self.survey.dialect, self.table, self.parts)
+            return union_sql(self.survey.dialect, self.table, self.parts, overlap_key=self.overlap_key)
         return f"{self.survey.dialect.quote_table(self.table)} AS {self.sql}" if self.alias else self.sql
 
     def lineage(self) -> Iterator["Place"]:

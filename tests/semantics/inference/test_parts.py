@@ -49,3 +49,37 @@ def test_a_file_cannot_join_to_parts_that_repeat_a_key(create, analyst_on, tmp_p
     )
     answer = analyst_on(create(orders_and_lines("", "_old", 11)), semantic=file).ask("revenue in 2026")
     assert "orders.order_id is not unique" in answer.text
+
+
+def test_an_archive_that_repeats_some_orders_adds_only_the_others(rows_of):
+    script = orders_and_lines("", "_archive", 1)
+    script += "INSERT INTO orders_archive VALUES (11, '2026-03-04', 'open'); INSERT INTO order_lines_archive VALUES (11, 1, 70);"
+    assert rows_of(script, "revenue and orders by year") == [("2025", 200, 1), ("2026", 95, 2)]
+
+
+def test_a_flat_archive_that_overlaps_is_counted_once(rows_of):
+    columns, shared = "order_id int, sold_on date, amount int", "2, '2026-01-04', 5"
+    script = table("sales", columns, shared, shared, "3, '2026-03-04', 70")
+    script += table("sales_history", columns, "1, '2025-03-03', 600", shared, shared)
+    assert rows_of(script, "revenue and orders") == [(680, 3)]
+
+
+def test_an_archive_whose_numbers_were_given_out_again_is_not_passed_over(create_on, analyst_on):
+    answer = analyst_on(create_on("sqlite", orders_and_lines("", "_archive", 11))).ask("revenue")
+    assert (answer.status, "orders_archive cannot be told apart" in answer.text) == ("declined", True)
+
+
+def test_a_changed_copy_of_one_year_is_not_added(create_on, analyst_on):
+    columns = "sale_date date, amount int, note text"
+    script = table("sales", columns, "'2025-01-04', 1, 'a'", "'2025-12-04', 20, 'a'", "'2026-03-04', 300, 'a'")
+    script += table("sales_2025", columns, "'2025-01-04', 1, 'checked'", "'2025-12-04', 20, 'checked'")
+    answer = analyst_on(create_on("sqlite", script)).ask("revenue")
+    assert (answer.status, "321.00" in answer.text) == ("clarify", True)
+
+
+@pytest.mark.parametrize("number", ["order_id", "shelf"])
+def test_a_flat_archive_may_restart_its_numbers_or_end_on_the_day_that_the_sales_begin(create_on, analyst_on, number):
+    columns = f"{number} int, sale_date date, amount int"
+    script = table("sales", columns, "1, '2026-01-04', 5", "2, '2026-03-04', 70")
+    script += table("sales_archive", columns, "1, '2025-03-03', 600", "2, '2026-01-04', 1000")
+    assert analyst_on(create_on("sqlite", script)).ask("revenue").results[-1].rows == [(1675,)]
