@@ -53,6 +53,8 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
             sql, parts = label or (key.sql if key else "", [])
             free = [item for item in free if item not in parts and item is not key]
             dimension = Dimension(sql=sql, key=key.sql if key and parts and _identifies(key, parts[0]) else None)
+            if concept == "customer" and not key and (email := _email_of_namesakes(parts)):
+                dimension.key = f"coalesce(nullif(lower(trim({email.sql})), ''), {sql})"
             synonyms = [" ".join(_without_name(item)) for item in about[:1]]
             synonyms += [name for item in parts[:1] for name in also_called(item.column.name)]
             synonyms += ["company"] * (concept == "customer" and are_companies(parts))
@@ -180,6 +182,18 @@ def _identifies(key: Field, label: Field) -> bool:
     numbers_the_rows = key.variety == 1 and label.variety < 0.2 and concept_of(key.stem) == "product"
     is_of_variants = key.has("sku") and any(f.has("variation variant size color colour") for f in key.place.fields)
     return _keeps_its_name(key, label) and not (numbers_the_rows or is_of_variants)
+
+
+def _email_of_namesakes(label: list[Field]) -> Field | None:
+    """With no id, an address tells two people of one name apart. The buyers of one company are not told apart."""
+    own = {"email", "e", "mail", "address", *(word for item in label for word in item.words)} | {"customer"}
+    email = next((f for f in label[0].place.fields if f.has("email mail") and set(f.words) <= own), None)
+    if not email or are_companies(label) or len(email.values) < len(email.sample):
+        return None
+    names = list(zip(*(item.sample for item in label), strict=True))
+    pairs = set(zip(names, (str(address).strip().lower() for address in email.sample), strict=True))
+    is_one_each = len(pairs) == len({address for _, address in pairs})
+    return email if is_one_each and len(set(names)) < len(pairs) <= 1.25 * len(set(names)) else None
 
 
 def _is_measure(item: Field) -> bool:

@@ -262,3 +262,11 @@ def test_it_is_declined(create, analyst_on, script, question):
 )
 def test_an_unknown_column_that_may_change_the_revenue_is_asked_about(create, analyst_on, script):
     assert analyst_on(create(script)).ask("total revenue").status == "clarify"
+
+
+def test_with_no_id_an_email_tells_two_customers_of_one_name_apart(rows_of):
+    people = ["Ann Lee", "Bo Kim", "Cy Roe", "Di Fox"]
+    rows = [f"'2026-01-0{n}', '{name}', 'p{n}@example.com', {n}" for n, name in enumerate(people, 1)]
+    rows += ["'2026-01-06', 'Ann Lee', 'P1@example.com ', 20", "'2026-01-07', 'Ann Lee', 'lee@example.org', 50"]
+    script = table("sales", "sale_date date, customer_name text, email text, amount int", *rows)
+    assert rows_of(script, "top 2 customers") == [("Ann Lee", 50), ("Ann Lee", 21)]
