@@ -52,3 +52,22 @@ def test_the_agent_answers_from_the_rows(name, url, model, cli):
         f"There are {count}.",
         [[count]],
     )
+
+
+@pytest.mark.parametrize(
+    ("file", "least_right", "most_wrong"),
+    [("car_dealership", 0, 0), ("regional_sales", 15, 0), ("retail_world", 20, 2.5)],
+)
+def test_other_peoples_questions_keep_their_scores(cli, file, least_right, most_wrong):
+    questions = SHARED / "data" / "questions" / f"{file}.jsonl"
+    done = cli(
+        "eval",
+        questions,
+        "--db",
+        DATABASES / "{database}.sqlite",
+        "--min-right",
+        least_right,
+        "--max-wrong",
+        most_wrong,
+    )
+    assert done.returncode == 0, done.stdout
