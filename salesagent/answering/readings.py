@@ -37,8 +37,14 @@ def measure_readings(layer: SemanticLayer, queries: list[MetricQuery], cancel: C
             different.append(measured)
     if not different:
         raise refusals[0]
-    is_about_a_name = len({replace(measured.query, filters=()) for measured in different}) == 1 < len(different)
+    is_about_a_name = len({_without_names(measured.query) for measured in different}) == 1 < len(different)
     return [one for one in different if not (is_about_a_name and _never_has_rows(layer, one, cancel))] or different[:1]
+
+
+def _without_names(query: MetricQuery) -> MetricQuery:
+    """In "A vs B", the split is by whatever the names are taken to be."""
+    filtered = {wanted.dimension for wanted in query.filters}
+    return replace(query, filters=(), dimensions=tuple(name for name in query.dimensions if name not in filtered))
 
 
 def _never_has_rows(layer: SemanticLayer, measured: Measurement, cancel: CancelToken) -> bool:

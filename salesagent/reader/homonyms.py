@@ -77,7 +77,7 @@ class Homonyms:
             return {name: found for name, found in matches.items() if self._names.is_small(name)}  # "used cars"
         if known[1] is Kind.STANDING and self._is_before_customers(index + length):
             return {name: found for name, found in matches.items() if name.startswith(("customer", "segment"))}
-        if known[1] is Kind.MONEY and not named and not any(map(self._names.is_primary, matches)):
+        if known[1] is Kind.MONEY and not any(name in named or self._names.is_primary(name) for name in matches):
             return {}  # "in USD"
         if length == 1 and known[1] is Kind.TRAILER and typed.islower() and previous and previous.kind is Kind.BY:
             return {}  # "by size"

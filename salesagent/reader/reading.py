@@ -36,6 +36,7 @@ from salesagent.spelling import phrase_key
 _MOST_WORDS = 60
 _MOST_CHARACTERS = 1_000
 _MOST_TOKENS = 2 * _MOST_WORDS  # signs too, and words that no space parts
+_CALENDAR_GRAIN = re.compile(r"\b(by|per|each|every|which) calendar (?=year|quarter|month|week)", re.IGNORECASE)
 _FISCAL = re.compile(r"\b(?:fiscal|financial (?:year|quarter)|(?:q\d)?fy(?:td|\d*)\b)", re.IGNORECASE)
 _COMMAND = re.compile(
     r"\W*(?:please |can you |could you )*"
@@ -78,6 +79,8 @@ class Reader:
                 f"{semantics.fiscal_column} shows a fiscal year of your own. "
                 "Run `salesagent init`, and set fiscal_year_start in the file that it writes."
             )
+        if not self.layer.calendar.fiscal_shift:
+            question = _CALENDAR_GRAIN.sub(r"\1 ", question)
         problems: list[NotUnderstood] = []
         for tool in dict.fromkeys([*cued_tools(question), *([earlier_call.tool] if earlier_call else [])]):
             try:

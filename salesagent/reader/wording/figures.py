@@ -19,6 +19,11 @@ REWRITES: Rewrites = [
     (r"\b(average [\w ]*?(?:of|for|in)) (?:one|a single) ", r"\1 an "),
     (r", (\w+)(?: ones)? included\W*$", r", including \1"),
     (r"\b(on average,? how many \w+) (?:are|were)(?: there)? in an? (?=order|invoice)", r"\1 per "),
+    (r"\bwhich (?=(?:percent(?:age)?|share|proportion) of\b)", "what "),
+    (
+        r"\bhow (?:high|large|big) (?=(?:was|were|is|are) (?:the|our) (?:revenue|sales|turnover|discounts?|profit)\b)",
+        "what ",
+    ),
     (r"\bhow many (?=percent\b|per cent\b|%)", "what "),
     (r"\b(?:units|items) (?:were|got|have been) returned\b", "units returned"),
     (r"\b(average|avg) charge(?= by\b)", r"\1 order value"),

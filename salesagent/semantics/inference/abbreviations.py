@@ -88,7 +88,7 @@ def _is_short_for(piece: str, word: str) -> bool:
 def own_prefix(table: str, names: Sequence[str]) -> str | None:
     """The emp_ of every column of t_employer, which says only which table it is in."""
     prefix, mark, _ = names[0].partition("_") if names else ("", "", "")
-    is_everywhere = len(names) > 2 and all(name.startswith(f"{prefix}_") for name in names)
+    is_everywhere = len(names) > 1 and all(name.startswith(f"{prefix}_") for name in names)
     letters = iter("".join(name_words(table)))
     is_short_for_it = len(prefix) <= 3 and all(letter in letters for letter in prefix.lower())
     return prefix + mark if is_everywhere and is_short_for_it else None

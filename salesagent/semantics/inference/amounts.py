@@ -19,7 +19,9 @@ class Amount:
 
     @classmethod
     def of(cls, numbers: Numbers) -> "Amount":
-        return cls("_".join(numbers.field.words), numbers.sql, numbers.field.column.name, numbers.sample)
+        return cls(
+            "_".join(numbers.field.words), numbers.sql, numbers.field.column.name + numbers.remark, numbers.sample
+        )
 
     def times(self, quantity: Numbers) -> "Amount":
         words = f"{quantity.field.column.name} times {self.words}"

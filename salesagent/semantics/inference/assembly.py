@@ -6,6 +6,7 @@ from salesagent.database.dialect import words as word_set
 from salesagent.formatting import listing
 from salesagent.semantics.inference import (
     currencies,
+    further_lines,
     headers,
     lookups,
     orders,
@@ -30,7 +31,7 @@ from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.statuses import Exclusions
 from salesagent.semantics.inference.survey import Place, Survey
-from salesagent.semantics.model import Inferred
+from salesagent.semantics.model import Inferred, spoken
 
 _FURTHER_FACTS = {
     "refunds": "return refund",
@@ -69,7 +70,7 @@ def _from_the_likeliest(survey: Survey) -> Inferred | None:
             names = listing([place.name for place in (fact, *others)])
             why = f"The orders of {names} cannot be told apart."
             return Inferred(obstacle=why, unsure=why)
-        if star.money.readings:
+        if star.money.readings and not further_lines.are_no_charges(star):
             return _Assembly(star).semantics([place for other, place in ranked if other >= score - 1])
     return None
 
@@ -103,8 +104,11 @@ class _Assembly:
         self._collect_dimensions()
         readings.add_revenue(star, metrics, found)
         others = {place: money for place in as_likely if (money := rivals.money_of_rival(star, place))}
+        further = [] if others else further_lines.find(star)
         for place in others:
             self._attach(place, "")
+        for lines in further:
+            self._attach(lines.place, "", wares=lines.kind)
         metrics.add_amounts(
             has_products=bool(star.product) or any("product" in (c.base, *c.synonyms) for c in self._candidates)
         )
@@ -121,6 +125,10 @@ class _Assembly:
                 metrics.add_count(candidate)
         if others:
             rivals.offer_each(star, others, metrics, found)
+        elif further:
+            further_lines.add(star, further, metrics, found)
+        else:
+            currencies.convert_at_stored_rates(star, found)
         currencies.drop_unconverted(star, found)
         for doubt in exclusions.doubts:
             facts = doubt.options[1].filter.facts if doubt.options[1].filter else []
@@ -206,8 +214,11 @@ class _Assembly:
                 self._metrics.add("reviews", fact=place.name, count="*", description=f"rows of {place.name}")
                 return
 
-    def _attach(self, place: Place, own_event: str) -> None:
-        """Make a further table a fact, and let it share the dimensions that it has in common with the sales."""
+    def _attach(self, place: Place, own_event: str, wares: str = "") -> None:
+        """Make a further table a fact, and let it share the dimensions that it has in common with the sales.
+
+        If it holds further lines, `wares` names what they sell.
+        """
         star = self._star
         reached = star.joins.attach(place, star.places)
         sale_tables = [other for other in star.sale_tables if other in reached]
@@ -222,7 +233,10 @@ class _Assembly:
             place, joined, "payment" if {"payment", "tender"} & set(place.words) else place.words[0]
         ):
             twins = [other for other in self._candidates if other.base == candidate.base and not other.is_side]
-            if len(twins) == 1 and not twins[0].dimension.key and not sale_tables:
+            if wares and candidate.base == "product":
+                candidate.base, candidate.is_thing = spoken(wares), False
+                self._candidates.append(candidate)
+            elif len(twins) == 1 and not twins[0].dimension.key and not sale_tables:
                 twins[0].dimension.same_as.append(candidate.dimension.sql)
             elif not candidate.is_thing:
                 candidate.is_side = bool(twins)

@@ -1,12 +1,83 @@
-"""Where revenue has been converted into one currency, the amounts beside it may not have been."""
+"""Sales in several currencies, where the rows hold a converted amount or the rate to convert by."""
+
+import re
 
 from salesagent.semantics.formulas import measures_in
+from salesagent.semantics.inference.naming import CURRENCY_WORDS
+from salesagent.semantics.inference.numbers import Numbers, read_numbers
 from salesagent.semantics.inference.star import Star
+from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.model import Inferred
+
+# By the worth of one unit, which shows whether a rate multiplies or divides. Within a group, the order has changed.
+_BY_WORTH = (
+    "KWD BHD OMR", "GBP", "EUR CHF", "USD", "CAD AUD NZD SGD", "PLN AED SAR ILS MYR BRL RON", "DKK CNY HKD SEK NOK",
+    "MXN ZAR CZK THB", "INR PHP", "JPY", "HUF", "KRW CLP", "IDR VND",
+)  # fmt: skip
+_RANKS = {code: rank for rank, group in enumerate(_BY_WORTH) for code in group.split()}
+
+
+def convert_at_stored_rates(star: Star, found: Inferred) -> None:
+    """Only where one currency has the rate 1 throughout, and the other rates are plainly to it or from it."""
+    fields = [item for place in star.sale_tables for item in place.fields]
+    code = next((item for item in fields if item.sql == star.currency_of(star.sale_tables)), None)
+    rates = [item for item in code.place.fields if _is_a_rate(item)] if code else []
+    if not (code and len(rates) == 1 and (rate := read_numbers(rates[0])) and (read := _base_and_way(code, rate))):
+        return
+    base, operator = read
+    own, is_missing = {place.name for place in star.sale_tables}, f"coalesce({rate.sql}, 0) <= 0"
+    if code.place is not star.sale_tables[-1] or not _is_stored_with_the_sale(found.metrics["revenue"].sum, star):
+        return
+    literal = code.place.survey.dialect.literal(base)
+    lacking = f"SELECT 1 FROM {code.place.source} WHERE {is_missing} AND upper({code.sql}) <> {literal} LIMIT 1"
+    if code.place.survey.rows(lacking, scans=[code.place]) != []:
+        return
+    factor = f"{code.place.survey.dialect.fraction(1)} {operator} coalesce(nullif({rate.sql}, 0), 1)"
+    unknown = set()
+    for name, metric in found.metrics.items():
+        if metric.unit == "money" and metric.fact in own and metric.sum:
+            if "cost" in name and _is_stored_with_the_sale(metric.sum, star):
+                unknown.add(name)  # it is as often kept in the books' currency as in the order's
+            elif _is_stored_with_the_sale(metric.sum, star):
+                metric.sum = f"({metric.sum}) * {factor}"
+                metric.description = f"{metric.description}, converted to {base} by {rate.field.column.name}"
+    _drop(unknown, found)
+    found.currency = base
+    for name in own:
+        found.facts[name].currency = None
+    for dimension in (dimension for dimension in found.dimensions.values() if dimension.sql == code.sql):
+        dimension.only_when_named = True  # "in GBP" then speaks of the amounts
+
+
+def _is_a_rate(item: Field) -> bool:
+    is_named_so = item.has("fx exchange exch xrate forex") or (item.has("rate") and item.has("currency conversion"))
+    is_to_one = item.has("rate") and bool({"base", *CURRENCY_WORDS} & set(item.words)) and item.has("to")
+    return (is_named_so or is_to_one) and item.column.kind == "number" and not (item.is_key or item.has("date gain"))
+
+
+def _base_and_way(code: Field, rate: Numbers) -> tuple[str, str] | None:
+    rows = {(str(name).upper(), value) for name, value in zip(code.sample, rate.sample, strict=True) if name}
+    foreign = {(name, value) for name, value in rows if value and value != 1}
+    bases = {name for name, _ in rows} - {name for name, _ in foreign}
+    if len(bases) != 1 or not foreign or (base := bases.pop()) not in _RANKS:
+        return None
+    is_to_base = {
+        (value > 1) == (_RANKS[name] < _RANKS[base])
+        for name, value in foreign
+        if name in _RANKS and _RANKS[name] != _RANKS[base]
+    }
+    return (base, "*" if is_to_base.pop() else "/") if len(is_to_base) == 1 else None
+
+
+def _is_stored_with_the_sale(sql: str | None, star: Star) -> bool:
+    """A product's price or cost is in the books' currency, and so is an amount that is named for them."""
+    in_the_books = (f for p in star.sale_tables for f in p.fields if f.has("base home company functional reporting"))
+    elsewhere = [*in_the_books, *(item for place in star.lookups for item in place.fields)]
+    return bool(sql) and not any(re.search(rf"(?<!\w){re.escape(item.sql)}(?!\w)", sql or "") for item in elsewhere)
 
 
 def drop_unconverted(star: Star, found: Inferred) -> None:
-    """Their sums would add different currencies."""
+    """Where revenue has been converted, the amounts beside it may not have been, and would add different currencies."""
     fields = [item for place in star.sale_tables for item in place.fields]
     converted = [item.sql for item in fields if star.money.currency and item.has(star.money.currency.lower())]
     if not any(sql in star.money.readings[0].sql for sql in converted):
@@ -20,9 +91,13 @@ def drop_unconverted(star: Star, found: Inferred) -> None:
         and metric.fact in {place.name for place in star.sale_tables}
         and not any(sql in metric.aggregate[1] for sql in converted)
     }
+    _drop(mixed, found)
+
+
+def _drop(names: set[str], found: Inferred) -> None:
     offered = {name for doubt in found.doubts for option in doubt.options for name in option.metrics.values()}
     found.metrics = {
         name: metric
         for name, metric in found.metrics.items()
-        if name in offered or (mixed - offered).isdisjoint(measures_in(name, found.metrics))
+        if name in offered or (names - offered).isdisjoint(measures_in(name, found.metrics))
     }

@@ -1,9 +1,10 @@
-"""The numbered statuses and document types of widely used systems, which keep their meanings in the program.
+"""What a column's codes mean: by a table that lists codes of all kinds, or as a widely used system defines them.
 
-An entry applies to the first of its columns, in a table that has all of them. The comments name where each system
-defines them.
+Those systems keep their meanings in the program. An entry applies to the first of its columns, in a table that has
+all of them. The comments name where each system defines them.
 """
 
+from salesagent.semantics.inference.naming import KEY_WORDS
 from salesagent.semantics.inference.survey import Field
 
 _CODES = {
@@ -27,12 +28,21 @@ _CODES = {
 
 
 def documented_meanings(item: Field) -> dict[str, str]:
-    """By code. Empty for a column of no known system."""
+    """By code. Empty if nothing explains them."""
     for signature, legend in _CODES.items():
         own, *others = map(_letters, signature.split())
         if own == _letters(item.column.name) and {_letters(f.column.name) for f in item.place.fields} >= set(others):
             return dict(entry.split(" ", 1) for entry in legend.split(", "))
-    return {}
+    return _listed_meanings(item)
+
+
+def _listed_meanings(item: Field) -> dict[str, str]:
+    """Those of the one list that is named as the column is, and has all of its codes."""
+    lists = item.place.survey.code_lists
+    own = {*item.words, *item.place.words} - KEY_WORDS
+    named = [codes for name, codes in lists.items() if set(item.stem[-1:]) <= set(name) - KEY_WORDS <= own]
+    fitting = [codes for codes in named if item.stem and item.values and set(map(str, item.values)) <= codes.keys()]
+    return fitting[0] if len(fitting) == 1 else {}
 
 
 def in_words(item: Field) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping
 
+from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.star import Star
@@ -11,6 +12,9 @@ from salesagent.spelling import unused_name
 
 CANCELLING = "cancelled cancel cancellation void voided reversed"
 UNDOING = f"{CANCELLING} deleted test draft"
+_OFFERS = word_set("quote quotation estimate proforma pro forma training dummy duplicate fraud fraudulent rejected")
+_DOUBTFUL = word_set("internal intercompany inter company interco ic transfer sample demo exclude excluded ignore")
+_OF_ANY_FLAG = word_set("is flag yn only mode order sale transaction from report reporting")
 _STATES = f"{UNDOING} active current valid enabled paid won closed weekend"
 _NO = ("", "0", "0.0", "false", "f", "n", "no", "nein", "non", "nee", "nej")
 _YES = {"1", "1.0", "-1", "true", "t", "y", "yes", "x", "j", "ja", "oui", "si"}
@@ -34,7 +38,18 @@ def is_ever_unset(item: Field) -> bool:
 
 def says_undone(item: Field) -> bool:
     """A "del" that most rows have means delivered."""
+    if _own_words(item) <= _OFFERS and _own_words(item) and item.column.kind != "date":
+        return is_yes_or_no(item)  # and no quote's number or date, which a sale may have too
     return item.has(UNDOING) or (set(item.words) - {"is", "flag", "yn"} == {"del"} and _is_rarely_set(item))
+
+
+def may_say_no_sale(item: Field) -> bool:
+    """Such as is_internal. Some businesses count these rows."""
+    return bool(_own_words(item)) and _own_words(item) <= _DOUBTFUL and _is_rarely_set(item)
+
+
+def _own_words(item: Field) -> set[str]:
+    return set(item.words) - _OF_ANY_FLAG - set(item.place.words)
 
 
 def is_a_cryptic_mark(item: Field) -> bool:
@@ -97,7 +112,13 @@ def property_dimensions(star: Star, taken: Mapping[str, Dimension]) -> dict[str,
             name = "_".join(word for word in item.words if word not in ("is", "flag", "order"))
             is_named_so = item.column.kind == "boolean" or item.has("is flag") or _is_a_bare_flag(item)
             is_free = name and name not in taken and not concept_of(tuple(name.split("_")))
-            if is_free and is_named_so and not item.has(_STATES) and len(_spellings(item)) == 2 and is_yes_or_no(item):
+            if (
+                is_free
+                and is_named_so
+                and not (item.has(_STATES) or says_undone(item))
+                and len(_spellings(item)) == 2
+                and is_yes_or_no(item)
+            ):
                 found.setdefault(name, Dimension(sql=item.sql, only_when_named=True))
     return found
 

@@ -47,7 +47,7 @@ class Joins:
             place, link = step = min(waiting, key=self._detour)
             waiting.remove(step)
             passed = [step.table for step in place.lineage()]
-            is_parent = link.table is place.table and passed.count(link.table) == 1 and place.words[-1] == "category"
+            is_parent = link.table is place.table and passed.count(link.table) == 1 and _is_a_tree(place, link)
             if (link.table not in passed or is_parent) and not self._says_nothing_new(place, link, places):
                 places.append(reached := self._follow(place, link, places))
                 if len(passed) < _DEEPEST and not _is_second_thing(reached):
@@ -259,6 +259,12 @@ def _holds_its_texts(key: Field, item: Field) -> bool:
         return False
     is_a_list = len(key.sample) < len(item.sample) and not item.has("status date") and key.place.concept != "date"
     return is_a_list and len(texts & set(key.values)) >= 0.9 * len(texts)
+
+
+def _is_a_tree(place: Place, link: Link) -> bool:
+    """Of categories, say, or of a menu's sections."""
+    is_of_kinds = bool(place.parent) and not place.concept and "parent" in link.columns[0].lower()
+    return is_of_kinds or place.words[-1] == "category"
 
 
 def _is_second_thing(place: Place) -> bool:

@@ -2,7 +2,7 @@
 
 from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood, stem_of
 from salesagent.semantics.inference.roles import with_role
-from salesagent.semantics.inference.survey import Field, Place
+from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 from salesagent.spelling import name_words
 
 _ANY_ROW = {"entity", "row", "record", "rec", "object", "internal", "unique", "auto", "sys", "line", "value"}
@@ -71,12 +71,14 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         return []
     if len(words) == 1 and words[0] in _KINDS and {"tax", "shipping", "payment", "price"} & set(stem[:-1]):
         return []  # a tax category is none of the categories, though their numbers match
+    is_of_lines = len(item.place.words) > 1 and item.place.words[-1] in LINE_WORDS
     names_it = (
         stem[-len(words) :] == words
         or (item.is_key and stem[: len(words)] == words and stem[-1] not in (*_KINDS, "address"))
         or (stem == ("ship", "via") and words[-1] in ("shipper", "carrier"))
         or (stem == ("owner",) and words == ("user",))
         or (words[-1] in ("header", "location") and stem == words[:-1])
+        or (stem in (("head",), ("header",)) and item.place.words[:-1] in (words, words[:-1]) and is_of_lines)
         or (item.is_key and words == item.place.words[:-1] and words[-len(stem) :] == stem)  # a line's header
         or (item.is_key and len(stem) == 1 and len(stem[0]) > 2 and _is_cut_short(stem[0], other))
         or (item.is_key and item.column.kind == "text" and stem == words[:1] and concept_of(stem) in THINGS)
@@ -88,7 +90,10 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         return []  # tables that each number their own rows have numbers in common
     if twin and primary_key == (twin.column.name,):
         return [(3 + names_it, twin)]
-    is_alike = other.concept and concept_of(stem) == other.concept and (item.is_key or item.has("sku by"))
+    is_a_bare_number = item.column.kind == "number" and item.words in (("rep",), ("salesperson",), ("customer",))
+    is_alike = (
+        other.concept and concept_of(stem) == other.concept and (item.is_key or item.has("sku by") or is_a_bare_number)
+    )
     is_alike = is_alike or (item.is_key and words in (("user",), ("team", "member")) and concept_of(stem) == "rep")
     if names_it or is_alike:
         # An item_code refers to the item's code sooner than to its id.

@@ -17,6 +17,7 @@ from salesagent.semantics.inference.candidates import (
     is_category,
     short_names,
 )
+from salesagent.semantics.inference.documented_codes import documented_meanings, in_words
 from salesagent.semantics.inference.flags import is_yes_or_no
 from salesagent.semantics.inference.labels import Label, is_only_a_code, label_of, wordy_column
 from salesagent.semantics.inference.naming import THINGS, WARES, concept_of, is_understood
@@ -52,7 +53,7 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
     free = [item for item in place.fields if item not in taken and item not in place.key]
     label = _label(place, free, master, is_product)
     if place.parent and place.parent.table is place.table:
-        yield from [Candidate("parent category", "", Dimension(sql=label[0]), place)] if label else []
+        yield from [Candidate(f"parent {place.words[-1]}", "", Dimension(sql=label[0]), place)] if label else []
         return
     parts = label[1] if label else []
     # People ask about the product, and not about its variants.
@@ -72,7 +73,7 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
         name = f"{_owner(place)} {name}".strip()
     for item in free:
         is_year = is_product and item.words in (("year",), ("model", "year"))
-        if item not in parts and (is_category(item) or is_year):
+        if item not in parts and (is_category(item) or is_year or documented_meanings(item)):
             yield _attribute(item, name, concept, is_detail=is_year or _is_detail(item, has_label=bool(label)))
 
 
@@ -158,11 +159,13 @@ def _attribute(item: Field, owner: str, concept: str | None, *, is_detail: bool)
     is_rep = concept == "customer" and concept_of(item.words) == "rep" and not is_yes_or_no(item)
     synonyms = also_called(item.column.name) + ["rep"] * is_rep
     short = [] if is_side else short_names(tuple(base.split()), place)
-    return Candidate(base, owner, Dimension(sql=item.sql), place, is_side, synonyms=synonyms, short_names=short)
+    return Candidate(base, owner, Dimension(sql=in_words(item)), place, is_side, synonyms=synonyms, short_names=short)
 
 
 def _is_in_words(item: Field) -> bool:
     """A "code" such as Hardware or Bank Transfer."""
+    if documented_meanings(item):
+        return True
     worded = [re.fullmatch(r"[A-Z][a-z]{2,}[ A-Za-z]*|[A-Z]+[AEIOU][A-Z]{2,}[ A-Z-]*", str(v)) for v in item.values]
     return all(worded) or (item.has("class category group") and 2 * sum(map(bool, worded)) > len(worded))
 

@@ -48,7 +48,7 @@ def names_of_measure(item: Field) -> list[str]:
     if own[1:] == ["count"] and item.column.kind == "number" and concept_of(tuple(own[:1])) in (None, "customer"):
         return [plural(own[0]), " ".join(own)] if own[0] != "customer" else []
     is_a_count = len(own) == 1 and plural(own[0]) in name_words(item.column.name) and item.column.kind == "number"
-    return [plural(own[0])] if is_a_count and not concept_of((own[0],)) and len(own[0]) > 3 else []
+    return [plural(own[0])] if is_a_count and not concept_of((own[0],)) and len(own[0]) > 2 else []
 
 
 def goes_with(item: Field, revenue: Amount) -> bool:

@@ -1,5 +1,6 @@
 """The metrics of a table of sales."""
 
+import re
 from typing import Any
 
 from salesagent.database.dialect import words as word_set
@@ -8,7 +9,7 @@ from salesagent.semantics.inference import headers, measures, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate
 from salesagent.semantics.inference.flags import is_set, is_yes_or_no
-from salesagent.semantics.inference.naming import THINGS, concept_of
+from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.quantities import may_count_units
 from salesagent.semantics.inference.roles import TAX_PARTS, role_of, with_role
@@ -79,7 +80,7 @@ class Metrics:
         self._add_up_taxes()
         self._note_what_revenue_leaves_out()
         if money.cost:
-            self.add_sum("cost", fact, money.cost)
+            self.add_sum("cost", fact, money.cost, synonyms=_names_of_cost(self._star))
             if "profit" not in known:
                 self.add("profit", formula="revenue - cost", unit="money")
         if money.cost or "profit" in known:
@@ -131,7 +132,10 @@ class Metrics:
             revenue.synonyms.append("revenue before shipping")
         if star.credits or any(value and value < 0 for value in star.money.readings[0].sample):
             revenue.synonyms.append("revenue after returns")
-        if headers.is_before_tax(star):
+        left_out = " ".join(star.other_lines).lower()
+        if re.search("'(shipping|freight|delivery|carriage|postage)", left_out) and not is_charged:
+            revenue.synonyms.append("revenue before shipping")
+        if headers.is_before_tax(star) or re.search("'(sales.?)?(tax|vat)'", left_out):
             revenue.synonyms.append("revenue before tax")
 
     def _is_of_the_row(self, item: Field) -> bool:
@@ -188,6 +192,15 @@ class Metrics:
             description = f"all {name} in {place.name}, with or without sales"
             fields = {"counts": thing.name, "where": _is_one_of_them(place, thing.base), "description": description}
             self.add(f"{name}_on_file", fact=place.name, count_distinct=key, **fields)
+
+
+def _names_of_cost(star: Star) -> list[str]:
+    """Such as "food cost", where one column of that name is all of the cost."""
+    costs = (item for place in star.places for item in with_role(place, "cost"))
+    used = [item for item in costs if star.money.cost and item.sql in star.money.cost.sql]
+    kind = used[0].words[0] if len(used) == 1 and used[0].words[1:2] == ("cost",) else "unit"
+    kind = "manufacturing" if kind == "manufacturer" else kind
+    return [f"{kind} cost"] * (not is_understood((kind,)) and kind not in ("average", "avg", "each"))
 
 
 def _is_stock(item: Field) -> bool:

@@ -71,6 +71,9 @@ def plain_words(name: str) -> tuple[str, ...]:
 
 
 def table_words(name: str) -> tuple[str, ...]:
+    name = re.sub(
+        r"^(?i:pc|pr|px|so|cd|dt|no|nm|fn|ts|mo|ln|ea|rs|sk)_(?=[A-Za-z]{3,}s$)", "", name
+    )  # a firm's initials
     found = plain_words(re.sub(r"^.+\$(?=.)|(?<=[a-z]{4})\d$|(?<=product)_2$", "", name))  # Acme Ltd$Item, and Product2
     found = tuple("header" if word == "head" else word for word in found)
     own = tuple(dict.fromkeys(word for word in found if word not in TABLE_AFFIXES)) or found

@@ -20,6 +20,7 @@ class Numbers:
     sample: list[float | None]
     currency: str | None = None
     is_percent: bool = False  # written with a % sign
+    remark: str = ""  # follows the column's name in a definition
 
     @property
     def values(self) -> list[float]:

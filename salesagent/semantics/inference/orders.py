@@ -1,10 +1,13 @@
 """Counts orders, and finds what the business calls them: dockets, jobs or loads."""
 
 import re
+from itertools import combinations
 
 from salesagent.database.dialect import words as word_set
+from salesagent.formatting import listing
 from salesagent.semantics.inference import verdicts
 from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.dates import find_date
 from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.naming import PIECES_OF_BUSINESS, THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import first_numbers
@@ -19,7 +22,9 @@ _NO_DOCUMENTS = LINE_WORDS | word_set("""
     header log book roll ledger register hist history sold daybook export extract report summary record business all
     sheet1 file list main new flat revenue till daily
 """)
-_CREDIT_NOTE = re.compile(r"(sales? )?credit( ?(note|memo))?|cn|cm|crn|crd?")
+_CREDIT_NOTE = re.compile(
+    r"(sales? )?credit( ?(note|memo))?|cn|cm|crn|crd?|gutschrift|avoir|abono|creditnota|nota de credito"
+)
 
 
 def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
@@ -34,21 +39,24 @@ def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
     if counted := first_numbers(counts):
         metrics.add_sum("orders", fact, Amount.of(counted), unit="number")
     elif order:
-        found.dimensions["order"] = Dimension(sql=order.sql, synonyms=_names_of_an_order(star, order))
+        key = _whole_key(star, order)
+        number = " || '-' || ".join(f"CAST({item.sql} AS varchar)" for item in key) if key[1:] else key[0].sql
+        reference = listing([item.reference for item in key])
+        found.dimensions["order"] = Dimension(sql=number, synonyms=_names_of_an_order(star, order))
         # A document that only takes goods back is no order.
         size = star.money.quantity if place is fact else first_numbers(with_role(place, "amount"))
         is_sale = f"coalesce({size.sql}, 0) >= 0" if size and min(size.values) < 0 else None
         is_sale = " AND ".join(filter(None, [is_sale, metrics.without_credits(place)])) or None
-        description = f"number of different {order.reference}" + ", without negative ones" * bool(is_sale)
+        description = f"number of different {reference}" + ", without negative ones" * bool(is_sale)
         if is_credit := _credit_notes(place):
-            counting = {"fact": place.name, "count_distinct": order.sql}
-            synonyms, named = ["credit memos"], f"number of different {order.reference} that are credits"
+            counting = {"fact": place.name, "count_distinct": number}
+            synonyms, named = ["credit memos"], f"number of different {reference} that are credits"
             metrics.add("credit_notes", **counting, where=is_credit, description=named, synonyms=synonyms)
             if not is_sale:
                 is_sale = place.survey.dialect.not_true.format(is_credit)
                 description += ", without credits"
         metrics.add(
-            "orders", fact=place.name, count_distinct=order.sql, counts="order", where=is_sale, description=description
+            "orders", fact=place.name, count_distinct=number, counts="order", where=is_sale, description=description
         )
     elif is_daily and not LINE_WORDS & set(fact.words):
         metrics.add(
@@ -76,6 +84,8 @@ def _credit_notes(place: Place) -> str | None:
 
 def _key_of_an_order(star: Star, *, is_daily: bool) -> Field | None:
     order, place = star.order, star.sale_tables[-1]
+    if star.header and star.header.key[1:] and not (order and order.place is star.header):
+        return max(star.header.key, key=lambda item: item.variety)
     if order and not is_daily and order.variety == 1 and not order.has("order deal invoice"):
         order = None  # the key of a row of monthly totals
     is_of_lines = LINE_WORDS & set(place.words) or place.words[-1] == "payment"
@@ -84,6 +94,27 @@ def _key_of_an_order(star: Star, *, is_daily: bool) -> Field | None:
     # Many warehouses declare no keys.
     key = place.all_named(place.table.primary_key) or [f for f in place.fields if f.words == ("id",) and f.variety == 1]
     return key[0] if len(key) == 1 else None
+
+
+def _whole_key(star: Star, order: Field) -> list[Field]:
+    """Each shop or till may number its receipts from 1, and each year its invoices."""
+    if star.header:
+        return star.header.key if order.variety < 1 and order in star.header.key else [order]
+    fields = order.place.fields
+    day = next((f for f in fields if f.sql in (find_date([order.place]).date or "") and f.variety < 1), None)
+    if not day or order.variety == 1:
+        return [order]
+
+    def days_each(*key: Field) -> float:
+        keys = list(zip(*(item.sample for item in key), strict=True))
+        return len(set(zip(keys, (str(value)[:10] for value in day.sample), strict=True))) / len(set(keys))
+
+    scopes = [
+        f for f in fields if concept_of(f.stem) == "store" or f.has("till register terminal location year series")
+    ]
+    scopes = [item for item in scopes if item is not order and 1 < len(set(item.sample)) <= len(item.sample) / 10]
+    keys = ([*chosen, order] for size in (1, 2) for chosen in combinations(scopes, size))
+    return next((key for key in keys if days_each(order) > 1.1 and days_each(*key) == 1), [order])
 
 
 def _starts_anew_in_each_part(order: Field) -> bool:

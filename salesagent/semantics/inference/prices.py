@@ -1,6 +1,7 @@
 """Which column holds the price that was charged, and whether that is of one unit or of the whole line."""
 
 from collections import defaultdict
+from dataclasses import replace
 from statistics import median
 
 from salesagent.semantics.inference.naming import concept_of
@@ -9,6 +10,8 @@ from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.survey import Field, Place
 
 _ENOUGH_ROWS = 200
+_LOTS = {1, 10, 100, 1000}
+_LOT_WORDS = {"100": 100, "hundred": 100, "1000": 1000, "thousand": 1000, "mille": 1000}
 _NO_PRICES = "date time day month year week hour at on line sequence weight age rating product customer order"
 
 
@@ -21,7 +24,28 @@ def find_price(fact: Place) -> Numbers | None:
             not item.has("unit"),
         )
 
-    return first_numbers(sorted(with_role(fact, "price"), key=unlikelihood))
+    prices = [item for item in with_role(fact, "price") if not _holds_lot_sizes(item)]
+    price = first_numbers(sorted(prices, key=unlikelihood))
+    return price and _of_one_unit(price)
+
+
+def _holds_lot_sizes(item: Field) -> bool:
+    """A price_per or price_unit, which says how many the price is for."""
+    is_named_so = item.words in (("per",), ("price", "per"), ("price", "unit"), ("price", "basis"), ("price", "base"))
+    return is_named_so and item.column.kind == "number" and len(set(item.values)) > 1 and set(item.values) <= _LOTS
+
+
+def _of_one_unit(price: Numbers) -> Numbers:
+    """Printers and fastener makers price by the hundred or the thousand."""
+    words = price.field.words
+    if "per" in words and (lot := _LOT_WORDS.get(" ".join(words[words.index("per") + 1 :][:1]))):
+        is_of_a_measure = bool(set(words[words.index("per") + 2 :]) - {"piece", "unit"})  # per 100 g
+        return price if is_of_a_measure else replace(price.divided(lot), remark=f" / {lot}")
+    if lots := first_numbers(list(filter(_holds_lot_sizes, price.field.place.fields))):
+        sample = [each and each / (lot or 1) for each, lot in zip(price.sample, lots.sample, strict=True)]
+        sql = f"{price.sql} * {price.field.place.survey.dialect.fraction(1)} / coalesce({lots.sql}, 1)"
+        return replace(price, sql=sql, sample=sample, remark=f" / {lots.field.column.name}")
+    return price
 
 
 def may_hold_a_price(fact: Place, quantity: Numbers | None) -> bool:

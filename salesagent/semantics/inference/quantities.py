@@ -1,12 +1,13 @@
 """Which column counts what a line sold."""
 
 import re
-from itertools import islice, permutations
-from statistics import median
+from itertools import islice, permutations, product
+from statistics import median, mode
 
 from salesagent.semantics.inference.amounts import Amount, correlation_of
 from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
+from salesagent.semantics.inference.prices import spread
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 
@@ -14,7 +15,9 @@ _MAY_BE_EITHER = (None, "quantity", "amount")
 _MOST_TRIED = 12
 _MEASURES = "hour night weight kg lb tonne ton litre liter gallon metre meter"
 _TIMES = "year month date time quarter"
-_NO_COUNTS = "year month day date time line sequence row index sort flag is status type rate percent age rating size"
+_NO_COUNTS = (
+    "year month day date time line sequence row index sort flag is status type rate percent age rating size header"
+)
 _UNIT_OF_RATE = {"hourly": "hour", "daily": "day", "nightly": "night", "weekly": "week", "day": "day", "hour": "hour"}
 
 
@@ -25,7 +28,10 @@ def find_quantity(fact: Place, price: Numbers | None) -> Numbers | None:
         return charged[0]
     if any(numbers.sample != named[0].sample for numbers in named):
         return _borne_out(named, price) or _total_of(named, fact) or (None if _are_of_kinds(named) else named[0])
-    return named[0] if named else time_charged(fact, price) or _unnamed(fact, price) or _factor_of_the_amount(fact)
+    if named:
+        return named[0]
+    shown = time_charged(fact, price) or _unnamed(fact, price) or _shown_by_what_goes_with_it(fact, price)
+    return shown or _factor_of_the_amount(fact)
 
 
 def charged_for(fact: Place, price: Numbers) -> tuple[Numbers, Numbers] | None:
@@ -55,7 +61,16 @@ def may_be_charged_for(fact: Place) -> Numbers | None:
     )
     is_for_each = any(item.has("each per rate") for item in with_role(fact, "price"))
     unexplained = [*_counts(fact) * (is_of_lines or is_for_each), *_small_numbers(fact) * is_for_each]
+    unexplained += [count for count in _counts(fact) if with_role(fact, "price") and _is_mostly_one(count)]
     return first_numbers([f for f in plain if f.has(_MEASURES)]) or next(iter(unexplained), None)
+
+
+def _is_mostly_one(count: Numbers) -> bool:
+    """As the number bought is, and a house's bedrooms or a rating are not."""
+    sizes = [abs(value) for value in count.values]
+    return (
+        len(sizes) >= 100 and min(sizes) == 1 == mode(sizes) and max(sizes) > 2 and not is_understood(count.field.words)
+    )
 
 
 def may_count_units(fact: Place) -> bool:
@@ -117,6 +132,17 @@ def _unnamed(fact: Place, price: Numbers | None) -> Numbers | None:
         return None
     counts = _counts(fact)
     return counts[0] if len(counts) == 1 else None
+
+
+def _shown_by_what_goes_with_it(fact: Place, price: Numbers | None) -> Numbers | None:
+    """A line's tax, cost or discount is a steady share of the price only once that is multiplied by the count."""
+    beside = [f for f in fact.fields if role_of(f) in ("cost", "discount") or (role_of(f) and f.has("tax vat"))]
+    for part, count in product(filter(None, map(read_numbers, beside)), _small_numbers(fact)) if price else ():
+        rows = [row for row in zip(part.sample, price.sample if price else (), count.sample, strict=True) if all(row)]
+        shares = [(abs((own or 0) / (each or 1)), abs(n or 1)) for own, each, n in rows]
+        if len(rows) >= 30 and 3 * spread([share / n for share, n in shares]) < spread([share for share, _ in shares]):
+            return count
+    return None
 
 
 def _factor_of_the_amount(fact: Place) -> Numbers | None:

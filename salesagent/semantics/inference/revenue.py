@@ -23,7 +23,7 @@ from salesagent.semantics.inference.quantities import (
 )
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
-from salesagent.semantics.inference.stored_amounts import in_one_currency, sum_of_charges
+from salesagent.semantics.inference.stored_amounts import in_one_currency, sum_of_charges, sum_of_costs, without_totals
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.taxes import (
     borne_out_by_tax,
@@ -75,7 +75,8 @@ class MoneyFinder:
         columns = [c for c in columns if not (self._is_after_fees(c, columns) or self._is_far_from_the_price(c))]
         if self._price and (charged := charged_for(self._fact, self._price)) and not columns:
             columns = [charged[1]]
-        columns = in_one_currency(columns)
+        extras = [item for item in with_role(self._fact, "extra") if not item.has("profit refund commission")]
+        columns = without_totals(in_one_currency(columns), self._per_line(extras) if columns[1:] else [])
         in_all = None if self._price else sum_of_charges(columns)
         columns = [] if in_all else columns
         stored = list(map(Amount.of, columns))
@@ -287,9 +288,13 @@ class MoneyFinder:
                 item for item in with_role(place, "cost") if not self._price or item.words != self._price.field.words
             ]
 
+        def in_all(items: list[Field]) -> Numbers | None:
+            return sum_of_costs(list(filter(None, map(read_numbers, items))))
+
         own = [item for item in costs(self._fact) if not self._is_what_was_paid(item, revenue)]
-        cost = first_numbers(own, prefer="total", avoid="price")
-        if not cost and self._costs and (cost := first_numbers(costs(self._costs), prefer="unit standard")):
+        cost = in_all(own) or first_numbers(own, prefer="total", avoid="price")
+        listed = costs(self._costs) if self._costs and not cost else []
+        if listed and (cost := in_all(listed) or first_numbers(listed, prefer="unit standard")):
             is_per_unit = True
         elif cost:
             is_whole = cost.field.has("total line extended")
@@ -297,7 +302,7 @@ class MoneyFinder:
             is_per_unit = is_said_so or (not is_whole and self._is_per_unit(cost, revenue))
         else:
             return None
-        amount = Amount("cost", cost.sql, cost.field.reference)
+        amount = Amount("cost", cost.sql, cost.field.reference + cost.remark)
         return amount.times(self._quantity) if self._quantity and is_per_unit else amount
 
     def _is_what_was_paid(self, cost: Field, revenue: Amount) -> bool:

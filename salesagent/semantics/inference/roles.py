@@ -114,16 +114,20 @@ def _is_the_rate_charged(item: Field) -> bool:
     return bool(sizes) and median(sizes) > 1
 
 
+def _is_priced_per(item: Field) -> bool:
+    counted = tuple(word for word in item.words if word not in ("number", "of", "count"))
+    is_so = any(f.words[-2:] == ("per", *counted) and f.has("price fee rate charge") for f in item.place.fields)
+    return is_so and item.column.kind == "number" and counted[0] not in ("month", "year", "order", "customer")
+
+
 def _is_other_quantity(item: Field) -> bool:
     """Such as `units_sold`, `boxes_shipped` or `pax`, or the `delegates` beside a `fee_per_delegate`."""
-    counted = tuple(word for word in item.words if word not in ("number", "of", "count"))
-    is_priced_per = any(f.words[-2:] == ("per", *counted) and f.has("price fee rate charge") for f in item.place.fields)
-    if is_priced_per and item.column.kind == "number" and counted[0] not in ("month", "year", "order", "customer"):
+    if _is_priced_per(item):
         return not any(other.has("quantity") for other in item.place.fields)
     if item.words[1:] in _LEFT_THE_SHELF and name_words(item.column.name)[0] == plural(item.words[0]):
         return item.words[0] not in _NOT_WARES and item.words[0] not in _AMOUNT_WORDS
-    if len(item.words) == 1 and item.words[0] in _PACKAGES and item.column.name.lower() == plural(item.words[0]):
-        return not any(other.has("quantity") for other in item.place.fields)
+    if len(item.words) == 1 and item.words[0] in _PACKAGES and item.column.name.lower().endswith("s"):
+        return not any(other.has("quantity") or _is_priced_per(other) for other in item.place.fields)
     if item.words[:1] in (("number",), ("count",)) and item.words[1:] in _LEFT_THE_SHELF:
         return True
     words = set(item.words) - {"sold", "sale", "count", "ordered", "booked", "total", "line"}

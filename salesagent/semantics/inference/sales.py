@@ -72,6 +72,10 @@ def find_unnamed_amounts(survey: Survey, joins: Joins) -> bool:
     return bool(survey.amounts_by_values)
 
 
+def is_named_as_no_sales(place: Place) -> bool:
+    return not (_NOT_SALES | _COPIES).isdisjoint(place.words)
+
+
 def _may_be_of_buying(place: Place) -> bool:
     parties = {concept_of(tuple(word for word in item.stem if word != "name")) for item in place.fields}
     is_called_so = "supplier" in parties or not {"purchase", "supply"}.isdisjoint(place.words)

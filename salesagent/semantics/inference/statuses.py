@@ -64,8 +64,8 @@ class Exclusions:
         for item in own + looked_up:
             if is_about(item, "type kind"):
                 self._by_type(item)
-            elif item.has("credit return refund") and item.words[0] == "is":
-                self._doubt_credits(item)
+            elif (item.has("credit return refund") and item.words[0] == "is") or flags.may_say_no_sale(item):
+                self._doubt_marked(item)
         self._parts_of_lines()
 
     def _by_status(self, item: Field) -> None:
@@ -105,7 +105,9 @@ class Exclusions:
         judged = by_verdict(item, verdicts.of_type)
         credits = [value for value in judged("credit") if self._adds_to_sales(_excluding(item, [value]).exclude)]
         if (others := judged("no sale")) and judged("sale", "unknown", "maybe"):
-            self._add(_excluding(item, others), item)
+            found = _excluding(item, others)
+            self.filters = [known for known in self.filters if known.exclude != found.exclude]  # as a status
+            self._add(found, item)
         if credits and judged("sale", "unknown", "maybe"):
             self.credits.append(self._on_the_sales(_excluding(item, credits), item))
             self.credits[-1].description = f"{_label(item)} {listing(list(map(str, credits)), 'or')}"
@@ -115,7 +117,7 @@ class Exclusions:
         if len(doubted) <= _MOST_DOUBTED:
             self._doubt_values(item, [v for v in doubted if self._adds_to_sales(_excluding(item, [v]).exclude)])
 
-    def _doubt_credits(self, item: Field) -> None:
+    def _doubt_marked(self, item: Field) -> None:
         if (found := flags.by_flag(item)) and self._adds_to_sales(found.exclude):
             self._doubt(item, f"rows marked by {item.column.name}", [found])
 

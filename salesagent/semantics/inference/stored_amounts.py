@@ -1,10 +1,22 @@
-"""Several amounts on a row that are no rivals: one sum in two currencies, or the charges that make up a bill."""
+"""Several amounts on a row that are no rivals: one sum in two currencies, or the parts of a bill or of a cost."""
+
+from dataclasses import replace
+from itertools import combinations
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.naming import CURRENCY_WORDS
 from salesagent.semantics.inference.numbers import Numbers
+from salesagent.semantics.inference.roles import amount_rank
 
 _CHARGES = word_set("labor labour part material food beverage drink")
+_OF_ANY_COST = CURRENCY_WORDS | word_set("cost amount value cent pence unit each per line item price extended")
+# One cost, worked out in several ways.
+_VALUATIONS = word_set("""
+    total standard std average avg last latest actual estimated est budget budgeted planned landed list fifo lifo
+    current original base local net gross quoted purchase buy wholesale sale good sold product percent rate
+    ex excl inc incl
+""")
 
 
 def in_one_currency(columns: list[Numbers]) -> list[Numbers]:
@@ -15,11 +27,41 @@ def in_one_currency(columns: list[Numbers]) -> list[Numbers]:
     return converted if is_mixed and len({column.currency for column in converted}) == 1 else columns
 
 
+def without_totals(columns: list[Numbers], extras: list[Numbers]) -> list[Numbers]:
+    """Without any that is another of them with the tax or the shipping on top, and ranks no lower by its name."""
+
+    def is_more_than(whole: Numbers, part: Numbers) -> bool:
+        for chosen in (c for size in (1, 2, 3) for c in combinations(extras[:4], size)):
+            on_top = [sum(value or 0 for value in row) for row in zip(*(extra.sample for extra in chosen), strict=True)]
+            sample = [None if own is None else own + more for own, more in zip(part.sample, on_top, strict=True)]
+            is_so = Amount.of(whole).agrees_with(replace(Amount.of(part), sample=sample), on_top)
+            if is_so and not Amount.of(whole).agrees_with(Amount.of(part), on_top):
+                return True
+        return False
+
+    alike = [column for column in columns if amount_rank(column.field) == amount_rank(columns[0].field)]
+    return [c for c in columns if not (c in alike and any(is_more_than(c, other) for other in alike))]
+
+
+def sum_of_costs(columns: list[Numbers]) -> Numbers | None:
+    """Such as those of paper and of outwork, where no column holds their total."""
+    kinds = [frozenset(column.field.words) - _OF_ANY_COST for column in columns]
+    is_alike = len({column.field.has("unit each per") for column in columns}) == 1
+    if len(set(kinds)) < max(2, len(columns)) or not is_alike or any(not k or k & _VALUATIONS for k in kinds):
+        return None
+    others = "".join(f" plus {column.field.column.name}" for column in columns[1:])
+    return replace(columns[0], sql=_added(columns).sql, sample=list(_added(columns).sample), remark=others)
+
+
 def sum_of_charges(columns: list[Numbers]) -> Amount | None:
     """Such as labour and parts, where no column holds their total."""
     kinds = [_CHARGES.intersection(column.field.words) for column in columns]
     if len(columns) < 2 or not all(kinds) or len(set().union(*kinds)) != len(columns):
         return None
+    return _added(columns)
+
+
+def _added(columns: list[Numbers]) -> Amount:
     sql = " + ".join(f"coalesce({column.sql}, 0)" for column in columns)
     sample = [sum(value or 0 for value in row) for row in zip(*(column.sample for column in columns), strict=True)]
     return Amount("gross", f"({sql})", " plus ".join(column.field.column.name for column in columns), sample)

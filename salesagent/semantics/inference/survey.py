@@ -44,6 +44,7 @@ _TRANSLATIONS = frozenset({"lang", "translation", "description", "locale", "name
 _IN_A_SCHEMA = re.compile(r"[A-Z][A-Za-z]+_[A-Z][A-Za-z]+")
 _PRD = re.compile(r"(?<![a-z])prd(?![a-z])", re.IGNORECASE)
 _NUMBERED = re.compile(r"[A-Za-z]{1,3}\d{3,}")
+_OF_CODES = re.compile("code|lookup|lkp|lov|picklist|enum|ref_?(data|val)", re.IGNORECASE)
 _SAMPLE_ROWS = 1_000
 _HURRIED_SECONDS = 0.5
 _VIEW_SECONDS = 2
@@ -104,6 +105,21 @@ class Survey:
     @cached_property
     def has_file_prefixes(self) -> bool:
         return abbreviations.have_file_prefixes([[c.name for c in table.visible_columns] for table in self.tables])
+
+    @cached_property
+    def code_lists(self) -> dict[tuple[str, ...], dict[str, str]]:
+        """The meaning of each code, by the name of its list, from tables that hold lists of several kinds."""
+        lists: dict[tuple[str, ...], dict[str, str]] = {}
+        for place in (Place(self, table) for table in self.tables if _OF_CODES.search(table.name)):
+            kind = next((f for f in place.fields if f.has("type kind category group domain list field set")), None)
+            code = next((f for f in place.fields if f is not kind and f.has("code value key")), None)
+            worded = (f for f in place.fields if f not in (kind, code) and f.column.kind == "text")
+            meaning = next((f for f in worded if f.has("description name label meaning text value")), None)
+            for name, key, text in (
+                zip(kind.sample, code.sample, meaning.sample, strict=True) if kind and code and meaning else ()
+            ):
+                lists.setdefault(plain_words(str(name)), {})[str(key)] = str(text)
+        return lists
 
     def rows(self, sql: str, seconds: float | None = None, scans: Iterable["Place"] = ()) -> list[Row] | None:
         """None if it fails or runs out of time, or if one of the places that it `scans` is too large for that.
@@ -301,7 +317,8 @@ class Field:
     @property
     def is_personal(self) -> bool:
         is_area = set(self.words[-1:]) & {"country", "state", "province", "region", "county", "city"}
-        return is_personal_name(self.column.name) and not is_area
+        is_a_kind = self.words in (("contact", "type"), ("contact", "category"), ("contact", "group"))
+        return is_personal_name(self.column.name) and not (is_area or is_a_kind)
 
     @property
     def sample(self) -> list[Any]:

@@ -6,7 +6,7 @@ from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.numbers import Numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.survey import Place
 
-_SAYS_UNTAXED = "net subtotal revenue turnover sale excl ex excluding bef before pre extended"
+_SAYS_UNTAXED = "net subtotal revenue turnover sale excl ex excluding bef before pre extended good"
 _LEAST_ROWS = 5
 
 

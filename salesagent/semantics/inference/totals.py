@@ -17,12 +17,13 @@ def totals_of(place: Place) -> list[Numbers]:
 
 def by_order(star: Star, of_the_lines: list[str], of_the_header: list[str]) -> list[list[float]]:
     assert star.header
-    key, survey = star.header.key[0], star.fact.survey
+    key, survey = max(star.header.key, key=lambda item: item.variety), star.fact.survey
     keys = key.values[:: len(key.values) // _COMPARED_ORDERS + 1]
     listed = ", ".join(map(survey.dialect.literal, keys))
     wanted = " AND ".join([f"{key.sql} IN ({listed})", *map(survey.dialect.not_true.format, star.other_lines)])
     selected = ", ".join([*(f"sum({sql})" for sql in of_the_lines), *(f"max({sql})" for sql in of_the_header)])
-    sql = f"SELECT {selected} {star.source_with()} WHERE {wanted} GROUP BY {key.sql}"
+    whole_key = ", ".join(item.sql for item in star.header.key)
+    sql = f"SELECT {selected} {star.source_with()} WHERE {wanted} GROUP BY {whole_key}"
     return [[float(value or 0) for value in row] for row in survey.rows(sql, scans=star.sale_tables) or []]
 
 

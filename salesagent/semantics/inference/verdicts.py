@@ -77,6 +77,8 @@ _OTHER_BESIDE_SALES = re.compile(r"((cust|vend)\w* )?(bill|purchase|payment|pymt
 _ORDER = re.compile(r"(sales? |back |fulfillment )?ord(er)?|auftrag|bestellung|commande|pedido|ordine")
 _INVOICE = _any_of("invoice invc rechnung factur faktur fattura fatura", "inv")
 _SALE = _any_of("vente venta vendita verkauf", "sales?")
+_CARRIAGE = re.compile(r"(shipping|freight|delivery|carriage|postage)( (charge|fee|cost))?")
+_LINES_OF_GOODS = word_set("item items product products goods merchandise")
 _MAYBE = _any_of("internal inter_company sample deposit", "shipping freight tip gratuity")
 
 
@@ -106,6 +108,7 @@ def of_type(key: str, keys: set[str]) -> Verdict:
         return "credit" if key in ("refund", "return") else "sale"
     has_invoices = any(map(_INVOICE.search, keys))
     is_no_sale = _OTHER_BESIDE_SALES.fullmatch(key) and (has_invoices or any(map(_SALE.search, keys)))
+    is_no_sale = is_no_sale or (_CARRIAGE.fullmatch(key) and not keys.isdisjoint(_LINES_OF_GOODS))
     is_invoiced_later = has_invoices and _ORDER.fullmatch(key)
     if is_no_sale or is_invoiced_later or _OTHER_DOCUMENT.search(key) or _UNDONE.search(key):
         return "no sale"
