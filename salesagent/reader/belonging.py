@@ -67,7 +67,8 @@ class Belonging(Rules):
     def _also_goes_by(self, name: str, noun: Item) -> bool:
         """ "Fulfilled by Amazon" is about the fulfilment, whatever else is called that."""
         is_attribute = not self.vocabulary.is_entity(noun.value[0]) and not self._is_group(noun)
-        return is_attribute and self.vocabulary.is_called(name, noun.word.split()[0])
+        is_its_parent = any(name == f"parent_{own.split('_')[-1]}" for own in noun.value)
+        return is_its_parent or (is_attribute and self.vocabulary.is_called(name, noun.word.split()[0]))
 
     def _is_sized_otherwise(self, noun: Item, matches: Matches) -> bool:
         concept = next((name for name in ("order", "customer") if self.vocabulary.is_a(noun.value, name)), None)

@@ -57,7 +57,8 @@ def read_call(
 
     def agree(readings: list[Filter]) -> bool:
         queries = (MetricQuery((vocabulary.revenue()[0],), filters=(wanted,)) for wanted in readings)
-        return len({f"{float(layer.measure(query, cancel).result.rows[0][-1] or 0):.12g}" for query in queries}) == 1
+        results = (layer.measure(query, cancel).result for query in queries)  # with a row for each currency
+        return len({tuple(f"{float(row[-1] or 0):.12g}" for row in result.rows) for result in results}) == 1
 
     rules = RULES[tool](context, agree)
     arguments = rules.arguments()

@@ -75,6 +75,14 @@ class Implied(Rules):
             sentence.items += [
                 Item(Kind.METRIC, implied, names) for names in [self.vocabulary.metric(implied)] if names
             ]
+        sellers = sentence.after(top, Kind.NOUN, skip=(Kind.NUMBER,))
+        if (
+            sellers
+            and sellers.word == "sellers"
+            and not sentence.has(Kind.WHO)
+            and "seller" not in " ".join(sellers.value)
+        ):
+            sellers.value = [*sellers.value, *self.vocabulary.dimension("product")]  # "top 5 sellers" may be either
         if top.word.endswith(("seller", "sellers", "mover", "movers")) and not sentence.after(top, Kind.NOUN):
             # "Our best seller" is a product, unless the question asks who.
             concept = "rep" if sentence.has(Kind.WHO) else "product"

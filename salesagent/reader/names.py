@@ -23,6 +23,7 @@ _YES, _NO = {"y", "yes", "1", "1 0", "true", "t"}, {"n", "no", "0", "0 0", "fals
 _NONE = re.compile(r"no( \w+)*|none|n ?a|not applicable|unknown|full price|regular( price)?|0")
 _OTHER_WAYS_ONLINE = {"app", "mobile", "mobile app", "amazon", "ebay", "etsy", "marketplace", "instagram", "social"}
 _UNIT_CODES = {"case": ("cs", "ca"), "pallet": ("plt", "pal"), "carton": ("ctn",), "kilo": ("kg",), "pound": ("lb",)}
+_UNIT_CODES |= dict.fromkeys(("metre", "meter"), ("m", "mtr")) | dict.fromkeys(("litre", "liter"), ("l", "ltr"))
 # What follows the thing itself in a product's name: "Helmet, Blue", "Dimmer 600W", "Jacket - Large".
 _DETAILS = re.compile(r"(?:,| - | ?\(| \d).*")
 

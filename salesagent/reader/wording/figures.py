@@ -38,6 +38,7 @@ REWRITES: Rewrites = [
     (r"(?<=number of )items\b(.*?),? counting quantit(?:y|ies)\W*$", r"units\1"),
     (r"\b(we|i) discount(?:ed)?\b", r"\1 gave discounts"),
     (r"\bdiscounted (the (?:most|least))\b(?! (?:on|for) )", r"gave \1 discounts"),
+    (r"\b(total|our) product cost\b", r"\1 cost"),
     (r"\bper visit\b", "per order"),
     (r"\(net\)", "before tax"),
     (r"\bnet ((?:invoice|order) (?:value|amount))\b", r"\1 before tax"),

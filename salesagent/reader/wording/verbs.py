@@ -4,6 +4,7 @@ from salesagent.reader.wording.patterns import ONES, Rewrites
 
 REWRITES: Rewrites = [
     (r"\bthe most (?:we|anyone)(?: has| have)?(?: ever)? \w+ (?:on|in) (?:a single|one) ", "the biggest "),
+    (r"\b((?:number of|how many) [\w ]+? (?:from|in) [\w ]+?) who (?=ordered|bought|purchased)", r"\1 "),
     (r"\bhow do (?:people|customers|they) pay (?=most|least)", "which payment method do people use "),
     (r"\b(?:rise|increase|gain|growth) or (?:fall|decrease|drop|decline)\b", "change"),
     (r"\b(?:from|across) every \w+ (?=except|but|other than|apart from)", ""),

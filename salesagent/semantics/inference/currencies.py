@@ -26,7 +26,9 @@ def convert_at_stored_rates(star: Star, found: Inferred) -> None:
         return
     base, operator = read
     own, is_missing = {place.name for place in star.sale_tables}, f"coalesce({rate.sql}, 0) <= 0"
-    if code.place is not star.sale_tables[-1] or not _is_stored_with_the_sale(found.metrics["revenue"].sum, star):
+    if code.place is not star.sale_tables[-1] or not _is_in_the_orders_currency(
+        found.metrics["revenue"].sum, star, base
+    ):
         return
     literal = code.place.survey.dialect.literal(base)
     lacking = f"SELECT 1 FROM {code.place.source} WHERE {is_missing} AND upper({code.sql}) <> {literal} LIMIT 1"
@@ -35,10 +37,10 @@ def convert_at_stored_rates(star: Star, found: Inferred) -> None:
     factor = f"{code.place.survey.dialect.fraction(1)} {operator} coalesce(nullif({rate.sql}, 0), 1)"
     unknown = set()
     for name, metric in found.metrics.items():
-        if metric.unit == "money" and metric.fact in own and metric.sum:
-            if "cost" in name and _is_stored_with_the_sale(metric.sum, star):
+        if metric.unit == "money" and metric.fact in own and _is_in_the_orders_currency(metric.sum, star, base):
+            if "cost" in name:
                 unknown.add(name)  # it is as often kept in the books' currency as in the order's
-            elif _is_stored_with_the_sale(metric.sum, star):
+            else:
                 metric.sum = f"({metric.sum}) * {factor}"
                 metric.description = f"{metric.description}, converted to {base} by {rate.field.column.name}"
     _drop(unknown, found)
@@ -69,9 +71,11 @@ def _base_and_way(code: Field, rate: Numbers) -> tuple[str, str] | None:
     return (base, "*" if is_to_base.pop() else "/") if len(is_to_base) == 1 else None
 
 
-def _is_stored_with_the_sale(sql: str | None, star: Star) -> bool:
+def _is_in_the_orders_currency(sql: str | None, star: Star, base: str) -> bool:
     """A product's price or cost is in the books' currency, and so is an amount that is named for them."""
-    in_the_books = (f for p in star.sale_tables for f in p.fields if f.has("base home company functional reporting"))
+    in_the_books = (
+        f for p in star.sale_tables for f in p.fields if f.has(f"base home company functional reporting {base.lower()}")
+    )
     elsewhere = [*in_the_books, *(item for place in star.lookups for item in place.fields)]
     return bool(sql) and not any(re.search(rf"(?<!\w){re.escape(item.sql)}(?!\w)", sql or "") for item in elsewhere)
 

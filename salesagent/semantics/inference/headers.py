@@ -9,7 +9,7 @@ from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.discounts import Discount
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.revenue import Money, MoneyFinder
-from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
+from salesagent.semantics.inference.roles import TAX_PARTS, amount_rank, role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field, Place
@@ -143,7 +143,16 @@ def settle_discounts(star: Star) -> None:
             money.readings = [replace(money.priced, words=f"{money.priced.words}, which is after discounts,")]
 
 
-def readings_that_add_up(star: Star, total: Numbers) -> list[Amount]:
+def settle_by_the_total(star: Star, total: Numbers) -> None:
+    money, open_before = star.money, len(star.money.readings) > 1
+    money.readings = _readings_that_add_up(star, total)
+    if open_before and len(money.readings) == 1 and money.priced and not money.discounts:
+        net = money.readings[0]
+        words = net.words.removeprefix(f"{money.priced.words}, less ")
+        money.discounts = Amount("discounts", f"{money.priced.sql} - {net.sql}", words)
+
+
+def _readings_that_add_up(star: Star, total: Numbers) -> list[Amount]:
     """The one reading of the lines that comes to the header's total, where readings differ. Failing that, all."""
     money = star.money
     options = list(money.readings)
@@ -175,7 +184,7 @@ def unexplained_total(star: Star) -> tuple[Numbers | None, bool]:
     tax = first_numbers(_taxes_in(star.fact))
     of_the_lines = [money.readings[0].sql, tax.sql if tax and not is_tax_rate(tax) else "0"]
     rows = [row for row in by_order(star, of_the_lines, [totals[0].sql]) if row[2]]
-    has_their_tax = any(item.has("tax vat") for item in star.fact.fields)
+    has_their_tax = any(item.has(f"tax vat {TAX_PARTS}") for item in star.fact.fields)
     is_near = 0.5 < sum(row[0] for row in rows) / (sum(row[2] for row in rows) or 1) < 2
     if not rows or (is_near and has_their_tax and all(paid >= earned + taxed - 0.05 for earned, taxed, paid in rows)):
         return None, False

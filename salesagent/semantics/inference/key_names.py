@@ -76,6 +76,7 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         stem[-len(words) :] == words
         or (item.is_key and stem[: len(words)] == words and stem[-1] not in (*_KINDS, "address"))
         or (stem == ("ship", "via") and words[-1] in ("shipper", "carrier"))
+        or (item.place.survey.has_file_prefixes and item.column.name[2:] == other.fields[0].column.name)
         or (stem == ("owner",) and words == ("user",))
         or (words[-1] in ("header", "location") and stem == words[:-1])
         or (stem in (("head",), ("header",)) and item.place.words[:-1] in (words, words[:-1]) and is_of_lines)

@@ -53,7 +53,8 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
     free = [item for item in place.fields if item not in taken and item not in place.key]
     label = _label(place, free, master, is_product)
     if place.parent and place.parent.table is place.table:
-        yield from [Candidate(f"parent {place.words[-1]}", "", Dimension(sql=label[0]), place)] if label else []
+        if label and (below := label_of(place.parent.fields, place.words)):  # one at the top stands for itself
+            yield Candidate(f"parent {place.words[-1]}", "", Dimension(sql=f"coalesce({label[0]}, {below[0]})"), place)
         return
     parts = label[1] if label else []
     # People ask about the product, and not about its variants.

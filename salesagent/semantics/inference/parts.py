@@ -43,6 +43,8 @@ def add_those_of_the_header(star: Star) -> None:
     """Lines and their orders are taken in together or not at all, or a line could be joined to another's order."""
     if star.header:
         parts = parts_of(star.header, star.header.key)
+        if parts and not star.fact.parts:  # the lines' key to their order was not known before
+            star.fact.parts = parts_of(star.fact, star.header.via)
         is_whole = len(parts) == len(star.fact.parts) or not (_twins(star.fact) and _twins(star.header))
         star.header.parts, star.fact.parts = (parts, star.fact.parts) if is_whole else ([], [])
 

@@ -19,7 +19,7 @@ def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
     total = next(iter(totals_of(star.header)), None) if star.header else None
     if total:
         headers.settle_discounts(star)
-        star.money.readings = headers.readings_that_add_up(star, total)
+        headers.settle_by_the_total(star, total)
     rebate = order_discounts.beyond_the_lines(star)
     unexplained, is_pressing = headers.unexplained_total(star) if total and not rebate else (None, False)
     if rebate and (order_discounts.take_from_a_column(star, rebate) or order_discounts.share_out(star, rebate)):

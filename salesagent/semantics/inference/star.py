@@ -7,7 +7,7 @@ from salesagent.semantics.inference import partners, sales
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.parties import Parties, master_of
 from salesagent.semantics.inference.revenue import MoneyFinder
-from salesagent.semantics.inference.roles import with_role
+from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import StandingFilter
 
@@ -51,9 +51,8 @@ class Star:
 
     def currency_of(self, places: list[Place]) -> str | None:
         """The column that says which currency a row of these tables is in."""
-        for item in (
-            item for place in places for item in place.fields if item.has("currency") and not item.has("rate")
-        ):
+        named = (item for place in places for item in place.fields if item.has("currency") and not item.has("rate"))
+        for item in (item for item in named if not role_of(item)):  # and no price in the order's currency
             if self.money.currency and len(set(item.values)) > 1:  # amount_usd has been converted already
                 continue
             table = next((place for place in self.lookups if item in place.via), None)

@@ -6,6 +6,7 @@ from salesagent.database.dialect import words as word_set
 from salesagent.formatting import listing
 from salesagent.semantics.inference import flags, headers, verdicts
 from salesagent.semantics.inference.documented_codes import documented_meanings
+from salesagent.semantics.inference.labels import label_of
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.sales import is_on_first_lines_only
 from salesagent.semantics.inference.star import Star
@@ -23,6 +24,7 @@ from salesagent.semantics.model import Doubt, Option, StandingFilter
 from salesagent.spelling import phrase_key
 
 _MOST_DOUBTED = 8
+_MOST_CARRIAGE = 0.1  # of all that is billed
 # Flags that must be set for a row to be a sale, and those that may have to be.
 _REQUIRED = (("won",), ("is", "won"), ("valid",), ("is", "valid"))
 _CONFIRMING = word_set("completed complete confirmed posted approved finalized active")
@@ -67,6 +69,7 @@ class Exclusions:
             elif (item.has("credit return refund") and item.words[0] == "is") or flags.may_say_no_sale(item):
                 self._doubt_marked(item)
         self._parts_of_lines()
+        self._carriage_sold_as_a_product()
 
     def _by_status(self, item: Field) -> None:
         judged = by_verdict(item, verdicts.of_status)
@@ -104,7 +107,13 @@ class Exclusions:
         """A credit note with a negative amount nets itself out. One with a positive amount would add to the sales."""
         judged = by_verdict(item, verdicts.of_type)
         credits = [value for value in judged("credit") if self._adds_to_sales(_excluding(item, [value]).exclude)]
-        if (others := judged("no sale")) and judged("sale", "unknown", "maybe"):
+        # A laboratory sells tests.
+        others = [
+            v for v in judged("no sale") if str(v).lower() != "test" or 4 * item.values.count(v) < len(item.values)
+        ]
+        bare = [v for v in judged("sale", "maybe") if verdicts.is_no_sale_without_wares(phrase_key(str(v)))]
+        others += [value for value in bare if self._never_has_a_product(_excluding(item, [value]).exclude)]
+        if others and set(judged("sale", "unknown", "maybe", "no sale")) - set(others):
             found = _excluding(item, others)
             self.filters = [known for known in self.filters if known.exclude != found.exclude]  # as a status
             self._add(found, item)
@@ -113,7 +122,7 @@ class Exclusions:
             self.credits[-1].description = f"{_label(item)} {listing(list(map(str, credits)), 'or')}"
         words = set(item.words if item.stem not in (("type",), ("kind",)) else item.place.words)
         codes = judged("unknown") if words & DOCUMENTS and item.place in self._star.sale_tables else []
-        doubted = judged("maybe") + codes
+        doubted = [value for value in judged("maybe") + codes if value not in others]
         if len(doubted) <= _MOST_DOUBTED:
             self._doubt_values(item, [v for v in doubted if self._adds_to_sales(_excluding(item, [v]).exclude)])
 
@@ -156,6 +165,15 @@ class Exclusions:
         sql = f"SELECT {star.money.readings[0].sql} {source} WHERE {condition} LIMIT 50"
         return any(row[0] and row[0] > 0 for row in star.fact.survey.rows(sql, scans=joined) or [])
 
+    def _never_has_a_product(self, condition: str) -> bool:
+        star = self._star
+        if not (star.product and star.product.parent is star.fact):
+            return False
+        source = star.source_with(place for place in star.lookups if f"{place.sql}." in condition)
+        head = f"SELECT {star.product.key[0].sql} {source} WHERE {condition} LIMIT 200"
+        rows = star.fact.survey.rows(head, scans=star.sale_tables if star.header else [])
+        return bool(rows) and all(row[0] is None for row in rows or ())
+
     def _parts_of_lines(self) -> None:
         """Lines with no amount that hang on another line repeat its quantity. Total lines repeat the amounts."""
         star = self._star
@@ -167,6 +185,24 @@ class Exclusions:
             if (of_parts := [amount for parent, amount in amounts if parent]) and not any(of_parts):
                 description = f"lines with a {item.column.name} don't count"
                 self._add(StandingFilter(description=description, exclude=flags.is_filled(item)), item)
+
+    def _carriage_sold_as_a_product(self) -> None:
+        """Shipping is no revenue, unless it is a good part of the business."""
+        star = self._star
+        label = label_of(star.product.fields, star.product.words) if star.product else None
+        if not (label and len(label[1]) == 1 and star.product and len(star.product.key) == 1):
+            return
+        (name,), amount = label[1], star.money.readings[0].sql
+        if carriage := sorted({v for v in name.values if verdicts.CARRIAGE.fullmatch(phrase_key(str(v)))}):
+            found = _excluding(name, carriage)
+            sql = f"SELECT sum(CASE WHEN {found.exclude} THEN {amount} END), sum({amount}) {star.source_with()}"
+            part, whole = (star.fact.survey.rows(sql, scans=star.sale_tables) or [(None, None)])[0]
+            if part and whole and 0 < float(part) < _MOST_CARRIAGE * float(whole):
+                # Through the key, so that it does not give way to each question about products.
+                own, theirs = name.place.via[0].sql, name.place.key[0].sql
+                found.exclude = f"{own} IN (SELECT {theirs} FROM {name.place.source} WHERE {found.exclude})"
+                found.facts = [star.fact.name]
+                self.filters.append(found)
 
     def _by_cancellation_tables(self) -> None:
         """A table that lists the cancelled orders."""

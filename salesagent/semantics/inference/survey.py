@@ -44,7 +44,7 @@ _TRANSLATIONS = frozenset({"lang", "translation", "description", "locale", "name
 _IN_A_SCHEMA = re.compile(r"[A-Z][A-Za-z]+_[A-Z][A-Za-z]+")
 _PRD = re.compile(r"(?<![a-z])prd(?![a-z])", re.IGNORECASE)
 _NUMBERED = re.compile(r"[A-Za-z]{1,3}\d{3,}")
-_OF_CODES = re.compile("code|lookup|lkp|lov|picklist|enum|ref_?(data|val)", re.IGNORECASE)
+_OF_CODES = re.compile("code|cod_?t|lookup|lkp|lov|picklist|enum|ref_?(data|val)", re.IGNORECASE)
 _SAMPLE_ROWS = 1_000
 _HURRIED_SECONDS = 0.5
 _VIEW_SECONDS = 2
@@ -180,6 +180,8 @@ class Place:
         named = table_words(self.survey.without_schema(self.survey.without_mark(self.table.name))) or ("table",)
         named = named[1:] if named[0] == self.survey.shared_prefix and named[1:] else named
         named = ("country",) if named == ("country", "region") else named
+        if named[0] in ("status", "type") and named[1:] and concept_of(named):  # estatus_ventas, or tipos_cliente
+            named = (*(word for word in named[1:] if word != "de"), named[0])
         named = named[1:] if len(named[0]) == 1 and named[1:] else named
         named = named[:-1] if named[1:] and self.holds_translations else named
         is_code = len(named[0]) <= 5 and self.table.name.isupper() and not is_understood(named)
@@ -220,8 +222,9 @@ class Place:
         if len(self.key) > 1 and len({concept_of((word,)) for word in self.words} & set(THINGS)) > 1:
             return None  # part_supplier pairs them, and is neither
         is_of_two_kinds = self.words[:1] == self.role and concept_of(self.words) in THINGS  # salesperson_purchaser
-        if (self.words[-1] in PEOPLE or is_of_two_kinds) and concept_of(self.role) in THINGS:
-            return concept_of(self.role)
+        role = self.role[:-1] if self.role[1:] and self.role[-1] == "party" else self.role
+        if (self.words[-1] in PEOPLE or is_of_two_kinds) and concept_of(role) in THINGS:
+            return concept_of(role)
         return concept_of(self.words) or concept_of(self.role)
 
     @cached_property

@@ -33,7 +33,8 @@ _UNDONE = _any_of(
     """,
 )
 _UNDONE_AS_A_STATUS = word_set(
-    "x v cx cxl cxld ca cn can cand cnc cncl cnl cnld ccl canc vd del unavailable cart basket concept test offer"
+    """x v cx cxl cxld ca cn can cand cnc cncl cnl cnld ccl canc vd del unavailable cart basket concept test offer
+    q qt qte quo"""
 )
 _STEPS_OF_A_CHECKOUT = word_set("address delivery payment confirm")
 _NOT_YET_UNDONE = _any_of(r"(not|un)_(cancel|void|delet) requested")
@@ -77,7 +78,10 @@ _OTHER_BESIDE_SALES = re.compile(r"((cust|vend)\w* )?(bill|purchase|payment|pymt
 _ORDER = re.compile(r"(sales? |back |fulfillment )?ord(er)?|auftrag|bestellung|commande|pedido|ordine")
 _INVOICE = _any_of("invoice invc rechnung factur faktur fattura fatura", "inv")
 _SALE = _any_of("vente venta vendita verkauf", "sales?")
-_CARRIAGE = re.compile(r"(shipping|freight|delivery|carriage|postage)( (charge|fee|cost))?")
+CARRIAGE = re.compile(
+    r"(shipping|freight|delivery|carriage|postage|courier)( (charge|fee|cost)s?| (and )?(handling|packing))?"
+)
+_MONEY_IN = re.compile(r"(\w+ )?(receipt|payment|remittance)( (from|received|on) ?\w*)?")
 _LINES_OF_GOODS = word_set("item items product products goods merchandise")
 _MAYBE = _any_of("internal inter_company sample deposit", "shipping freight tip gratuity")
 
@@ -103,12 +107,17 @@ def of_status(key: str, keys: set[str]) -> Verdict:
     return "sale" if _DONE.search(key) or (key == "c" and keys <= {"o", "c"}) else "unknown"
 
 
+def is_no_sale_without_wares(key: str) -> bool:
+    """A receipt may be a sale, and a delivery a kind of order, unless such rows have no product."""
+    return bool(CARRIAGE.fullmatch(key) or _MONEY_IN.fullmatch(key))
+
+
 def of_type(key: str, keys: set[str]) -> Verdict:
     if keys & {"cash", "debit", "card", "credit card", "paypal"}:  # it says how the sale was paid for
         return "credit" if key in ("refund", "return") else "sale"
     has_invoices = any(map(_INVOICE.search, keys))
     is_no_sale = _OTHER_BESIDE_SALES.fullmatch(key) and (has_invoices or any(map(_SALE.search, keys)))
-    is_no_sale = is_no_sale or (_CARRIAGE.fullmatch(key) and not keys.isdisjoint(_LINES_OF_GOODS))
+    is_no_sale = is_no_sale or (CARRIAGE.fullmatch(key) and not keys.isdisjoint(_LINES_OF_GOODS))
     is_invoiced_later = has_invoices and _ORDER.fullmatch(key)
     if is_no_sale or is_invoiced_later or _OTHER_DOCUMENT.search(key) or _UNDONE.search(key):
         return "no sale"

@@ -36,3 +36,8 @@ def test_the_answer_names_the_rate_and_no_cost_of_unknown_currency_is_taken_off(
 def test_without_sure_rates_the_currencies_stay_apart(create_on, analyst_on, rates):
     rows = analyst_on(create_on("sqlite", shop(*rates))).ask("revenue").results[-1].rows
     assert {row[0] for row in rows} == {code for code, _ in rates}
+
+
+def test_a_price_named_for_its_currency_is_no_currency_and_a_cost_in_the_base_is_kept(create_on, analyst_on):
+    script = shop(("GBP", 1), ("USD", 0.5)).replace("price", "price_order_ccy").replace("unit_cost", "unit_cost_gbp")
+    assert analyst_on(create_on("sqlite", script)).ask("profit").results[-1].rows == [(70,)]

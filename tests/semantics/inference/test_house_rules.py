@@ -35,6 +35,24 @@ FISH = (
     + table("t_orderhead", "oh_id int PRIMARY KEY, oh_date date, oh_rep int", f"1, {ONE_SALE}, 1")
     + table("t_orderline", "ol_id int PRIMARY KEY, ol_head int, ol_boxes int, ol_kg real, ol_sell_per_kg real", "1, 1, 2, 10.5, 4")
 )  # fmt: skip
+LEDGER = (
+    table("tran_types", "tt text PRIMARY KEY, meaning text", "'SI', 'Sales invoice'", "'SC', 'Sales credit note'", "'SR', 'Receipt from customer'")
+    + table("products", "product_id int PRIMARY KEY, name text", "1, 'First Aid'")
+    + table("sales_ledger", "tran_date date, tt text, product_id int, net_amt int", f"{ONE_SALE}, 'SI', 1, 100", f"{ONE_SALE}, 'SC', 1, 10", f"{ONE_SALE}, 'SR', NULL, 90")
+)  # fmt: skip
+VENTAS = (
+    table("estatus_ventas", "id int PRIMARY KEY, nombre text", "1, 'Pagada'", "2, 'Cancelada'")
+    + table("ventas", "fecha date, estatus_id int REFERENCES estatus_ventas, importe int", f"{ONE_SALE}, 1, 10", f"{ONE_SALE}, 2, 90")
+)  # fmt: skip
+PARTIES = (
+    table("Party", "PartyKey int PRIMARY KEY, LegalName text, Country text", "1, 'Acme', 'France'", "2, 'Al Roe', 'Peru'")
+    + table("SalesOrder", "OrderDate date, SoldToPartyKey int REFERENCES Party, SalesRepPartyKey int REFERENCES Party, Amount int", f"{ONE_SALE}, 1, 2, 10")
+)  # fmt: skip
+
+
+def with_freight(amount):
+    items = table("items", "item_id int PRIMARY KEY, name text", "1, 'Cod'", "2, 'Delivery Charge'")
+    return items + sales("item_id int, amount int", "1, 100", f"2, {amount}")
 
 
 def sales(columns, *rows):
@@ -51,6 +69,14 @@ def sales(columns, *rows):
         (SECTIONS, "Mains vs Teas", [("Mains", 30), ("Teas", 4)]),
         (SECTIONS, "food cost", [(10,)]),
         (CODES, "revenue by customer class", [("Schools", 7), ("Hotels", 5)]),
+        (SECTIONS, "revenue of the Food section", [(30,)]),
+        (LEDGER, "revenue", [(90,)]),
+        (VENTAS, "revenue", [(10,)]),
+        (PARTIES, "revenue by customer and country", [("Acme", "France", 10)]),
+        (with_freight(5), "revenue by item", [("Cod", 100)]),
+        (with_freight(80), "revenue", [(180,)]),
+        (sales("amount int, kind text", "10, 'test'", "20, 'test'", "4, 'consulting'"), "revenue", [(34,)]),
+        (sales("amount int, status text", "10, 'I'", "20, 'Q'", "40, 'X'"), "revenue", [(10,)]),
         (FISH, "revenue and boxes by rep in 2026", [("Al Roe", 42, 2)]),
         (sales("amount int, IsQuote int", "10, 0", "90, -1"), "revenue per calendar year", [("2026", 10)]),
         (sales("amount int, quote_no int", "10, 1", "90, 2"), "revenue", [(100,)]),

@@ -83,3 +83,8 @@ def test_a_flat_archive_may_restart_its_numbers_or_end_on_the_day_that_the_sales
     script = table("sales", columns, "1, '2026-01-04', 5", "2, '2026-03-04', 70")
     script += table("sales_archive", columns, "1, '2025-03-03', 600", "2, '2026-01-04', 1000")
     assert analyst_on(create_on("sqlite", script)).ask("revenue").results[-1].rows == [(1675,)]
+
+
+def test_an_archive_is_taken_in_whatever_the_orders_are_called(create_on, analyst_on):
+    script = orders_and_lines("", "_archive", 1).replace("order", "job")
+    assert analyst_on(create_on("sqlite", script)).ask("revenue").results[-1].rows == [(295,)]
