@@ -24,7 +24,7 @@ class Amount:
         )
 
     def times(self, quantity: Numbers) -> "Amount":
-        words = f"{quantity.field.column.name} times {self.words}"
+        words = f"{quantity.field.column.name}{quantity.remark} times {self.words}"
         return Amount(
             self.name, f"{quantity.sql} * {self.sql}", words, product(quantity.sample, self.sample), self.unsure
         )

@@ -43,6 +43,34 @@ def says_undone(item: Field) -> bool:
     return item.has(UNDOING) or (set(item.words) - {"is", "flag", "yn"} == {"del"} and _is_rarely_set(item))
 
 
+def says_replaced(item: Field) -> StandingFilter | None:
+    """By a yes, a date, or the number of the order that took its place."""
+    if not (item.has("superseded superceded") or item.words[:2] == ("replaced", "by")):
+        return None
+    condition = is_set(item) if is_yes_or_no(item) else is_filled(item)
+    return StandingFilter(description=f"rows marked by {item.column.name} don't count", exclude=condition)
+
+
+def says_credit_note(item: Field) -> bool:
+    """A bare is_credit may as well mean a sale on credit."""
+    return _own_words(item) in ({"credit", "note"}, {"credit", "memo"}, {"cn"}) and is_yes_or_no(item)
+
+
+def may_say_credit(item: Field) -> bool:
+    is_a_flag = item.words[0] == "is" or (item.has("flag yn") and _is_rarely_set(item))
+    return item.has("credit return refund") and is_a_flag and not says_credit_note(item)
+
+
+def free_of_charge(item: Field) -> str | None:
+    """The condition for rows that were given away."""
+    own = _own_words(item)
+    if own in ({"billable"}, {"chargeable"}) and is_yes_or_no(item) and is_ever_unset(item):
+        return f"NOT ({is_set(item)})"
+    is_named_so = own in ({"foc"}, {"free"}, {"comp"}, {"comped"}, {"complimentary"}, {"gratis"}, {"freebie"})
+    is_named_so |= own in ({"free", "good"}, {"free", "of", "charge"}, {"number", "charge"}, {"non", "billable"})
+    return is_set(item) if is_named_so and _is_rarely_set(item) else None
+
+
 def may_say_no_sale(item: Field) -> bool:
     """Such as is_internal. Some businesses count these rows."""
     return bool(_own_words(item)) and _own_words(item) <= _DOUBTFUL and _is_rarely_set(item)

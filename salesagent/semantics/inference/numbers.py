@@ -10,6 +10,8 @@ _BLANKS = ("", "-", "N/A", "n/a", "NA", "NULL", "null", "None")
 _DRESSING = re.compile(r"[A-Z]{3}|[^\w.,()-]")  # currency codes and signs, spaces, apostrophes and %
 _DECIMAL_POINT = re.compile(r"-?(\d{1,3}(,\d\d\d?)*,\d{3}|\d*)(\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"-?(\d{1,3}(\.\d{3})+|\d*)(,\d+)?")
+_SMALL_UNITS = dict.fromkeys("p ct cts ore oere paise paisa centavos centimes rappen grosze kobo".split(), 100)
+_SMALL_UNITS |= {"mills": 1000, "micros": 1_000_000}
 _SIGNS = {"$": "USD", "€": "EUR", "£": "GBP"}
 
 
@@ -60,7 +62,18 @@ def read_numbers(item: Field) -> Numbers | None:
         numbers = Numbers(item, f"CAST({item.sql} AS numeric)", numbers.sample, numbers.currency)
     if item.has("bps bp"):  # basis points
         return replace(numbers.divided(100), is_percent=True)
-    return numbers.divided(100) if item.has("cent pence") or _is_in_cents(numbers) else numbers
+    return numbers.divided(scale) if (scale := _scale(numbers)) > 1 else numbers
+
+
+def _scale(numbers: Numbers) -> int:
+    """Money is often kept as whole numbers of some smaller unit."""
+    item = numbers.field
+    if item.has("cent pence") or _is_in_cents(numbers):
+        return 100
+    ending = re.search(r"(?:_|(?<=[a-z])(?=[A-Z]))([A-Za-z]+|[xX]10+)$", item.column.name)
+    is_money = item.has("price amount total cost net gross discount tax vat") and "int" in item.column.type.lower()
+    unit = ending[1].lower() if ending and is_money else ""
+    return int(unit[1:]) if re.fullmatch("x10+", unit) else _SMALL_UNITS.get(unit, 1)
 
 
 def _is_in_cents(numbers: Numbers) -> bool:

@@ -5,17 +5,20 @@ from dataclasses import replace
 from statistics import median
 
 from salesagent.semantics.inference.naming import concept_of
-from salesagent.semantics.inference.numbers import Numbers, first_numbers
+from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.survey import Field, Place
 
 _ENOUGH_ROWS = 200
+_SPECIAL = "override overridden special sale promo offer custom negotiated agreed manual actual discounted deal"
 _LOTS = {1, 10, 100, 1000}
 _LOT_WORDS = {"100": 100, "hundred": 100, "1000": 1000, "thousand": 1000, "mille": 1000}
 _NO_PRICES = "date time day month year week hour at on line sequence weight age rating product customer order"
 
 
-def find_price(fact: Place) -> Numbers | None:
+def find_price(fact: Place, listed: Numbers | None = None) -> Numbers | None:
+    """`listed` is the product's."""
+
     def unlikelihood(item: Field) -> tuple[bool, ...]:
         is_charged = item.has("sale selling sold actual net final discounted charged quoted")
         return (
@@ -26,7 +29,24 @@ def find_price(fact: Place) -> Numbers | None:
 
     prices = [item for item in with_role(fact, "price") if not _holds_lot_sizes(item)]
     price = first_numbers(sorted(prices, key=unlikelihood))
-    return price and _of_one_unit(price)
+    return price and _of_one_unit(_with_exceptions(price, list(filter(None, map(read_numbers, prices))), listed))
+
+
+def _with_exceptions(price: Numbers, prices: list[Numbers], listed: Numbers | None) -> Numbers:
+    """A special price is filled in only where there is one. The usual price stands for the other lines."""
+
+    def is_sparse(column: Numbers) -> bool:
+        return 0 < sum(map(bool, column.sample)) < 0.8 * len(column.sample)
+
+    special = next((p for p in prices if is_sparse(p) and p.field.has(_SPECIAL)), None)
+    usual = next((p for p in (price, *prices) if not is_sparse(p)), listed)
+    if not (special and usual):
+        return price
+    others = usual.sample if usual is not listed else [None] * len(special.sample)
+    sample = [own or other for own, other in zip(special.sample, others, strict=True)]
+    is_zero_blank = special.sample.count(0) > special.sample.count(None)
+    sql = f"coalesce({f'nullif({special.sql}, 0)' if is_zero_blank else special.sql}, {usual.sql})"
+    return replace(special, sql=sql, sample=sample, remark=f" (or else {usual.field.reference})")
 
 
 def _holds_lot_sizes(item: Field) -> bool:

@@ -1,7 +1,8 @@
 """Which column counts what a line sold."""
 
 import re
-from itertools import islice, permutations, product
+from dataclasses import replace
+from itertools import islice, permutations
 from statistics import median, mode
 
 from salesagent.semantics.inference.amounts import Amount, correlation_of
@@ -19,11 +20,44 @@ _NO_COUNTS = (
     "year month day date time line sequence row index sort flag is status type rate percent age rating size header"
 )
 _UNIT_OF_RATE = {"hourly": "hour", "daily": "day", "nightly": "night", "weekly": "week", "day": "day", "hour": "hour"}
+_UNIT_OF_RATE |= {"night": "night", "week": "week", "month": "month", "monthly": "month"}
+_OUTERS = "case carton pack box crate"
 
 
 def find_quantity(fact: Place, price: Numbers | None) -> Numbers | None:
+    quantity = _find_column(fact, price)
+    if not quantity:
+        return None
+    if 1 not in quantity.values and 2 in quantity.values and quantity.sample.count(None) > quantity.sample.count(2) > 9:
+        sample: list[float | None] = [1 if value is None else value for value in quantity.sample]
+        quantity = replace(quantity, sql=f"coalesce({quantity.sql}, 1)", sample=sample, remark=" (or else 1)")
+    cancelled = first_numbers(
+        [f for f in with_role(fact, "quantity") if f.has("cancelled") and f is not quantity.field]
+    )
+    if cancelled and not with_role(fact, "amount") and not quantity.field.has("ship shipped invoiced delivered net"):
+        sample = [own and own - (less or 0) for own, less in zip(quantity.sample, cancelled.sample, strict=True)]
+        sql = f"({quantity.sql} - coalesce({cancelled.sql}, 0))"
+        quantity = replace(quantity, sql=sql, sample=sample, remark=f" (less {cancelled.field.column.name})")
+    return quantity
+
+
+def pieces_in_each(quantity: Numbers, price: Numbers, product: Place | None) -> Numbers | None:
+    """Where cases are counted, a "unit price" may be that of one of the pieces in a case."""
+    if not (quantity.field.has(_OUTERS) and price.field.has("unit each")) or price.field.has(_OUTERS):
+        return None
+    fields = [*quantity.field.place.fields, *(product.fields if product else ())]
+    sizes = [f for f in fields if f.has(_OUTERS) and f.has("per size") and not f.has("price cost weight kg")]
+    return first_numbers(sizes)
+
+
+def _find_column(fact: Place, price: Numbers | None) -> Numbers | None:
     named = [numbers for numbers in map(read_numbers, with_role(fact, "quantity")) if numbers]
-    named.sort(key=lambda numbers: not numbers.field.has("quantity"))
+    if price and price.field.has("night nightly") and not any(numbers.field.has("quantity") for numbers in named):
+        named = (
+            list(filter(None, [first_numbers([f for f in fact.fields if f.column.name.lower().endswith("rooms")])]))
+            or named
+        )
+    named.sort(key=lambda numbers: (numbers.field.has("cancelled"), not numbers.field.has("quantity")))
     if price and (charged := charged_for(fact, price)) and not any(_multiplies(price, q, charged[1]) for q in named):
         return charged[0]
     if any(numbers.sample != named[0].sample for numbers in named):
@@ -91,6 +125,8 @@ def time_charged(fact: Place, price: Numbers | None) -> Numbers | None:
     spans = [
         f for f in fact.fields if f.has(" ".join(units)) and f.column.kind == "number" and not f.has("rate price cost")
     ]
+    # A bare month or week is the calendar's.
+    spans = [f for f in spans if not f.has("month week") or re.search("months|weeks", f.column.name.lower())]
     return read_numbers(spans[0]) if len(spans) == 1 else None
 
 
@@ -137,7 +173,8 @@ def _unnamed(fact: Place, price: Numbers | None) -> Numbers | None:
 def _shown_by_what_goes_with_it(fact: Place, price: Numbers | None) -> Numbers | None:
     """A line's tax, cost or discount is a steady share of the price only once that is multiplied by the count."""
     beside = [f for f in fact.fields if role_of(f) in ("cost", "discount") or (role_of(f) and f.has("tax vat"))]
-    for part, count in product(filter(None, map(read_numbers, beside)), _small_numbers(fact)) if price else ():
+    parts = filter(None, map(read_numbers, beside if price else ()))
+    for part, count in ((part, count) for part in parts for count in _small_numbers(fact)):
         rows = [row for row in zip(part.sample, price.sample if price else (), count.sample, strict=True) if all(row)]
         shares = [(abs((own or 0) / (each or 1)), abs(n or 1)) for own, each, n in rows]
         if len(rows) >= 30 and 3 * spread([share / n for share, n in shares]) < spread([share for share, _ in shares]):

@@ -1,7 +1,7 @@
 """Defines revenue. Of several readings each is a metric, and the first is assumed until the user says."""
 
 from salesagent.formatting import capitalized
-from salesagent.semantics.inference import coupons, headers, order_discounts
+from salesagent.semantics.inference import adjustments, coupons, headers, order_discounts
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import date_among_several
 from salesagent.semantics.inference.metrics import Metrics
@@ -26,6 +26,8 @@ def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
         rebate = None
     if not (total or rebate or star.money.discounts):
         coupons.take_off(star)
+    adjustments.take_out_included_tax(star)
+    adjustments.zero_free_lines(star)
     own = star.money.readings
     is_of_deals = star.sale_tables[-1].words[-1] in DEALS
     metrics.add_sum(

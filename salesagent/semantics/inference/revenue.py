@@ -19,10 +19,12 @@ from salesagent.semantics.inference.quantities import (
     find_quantity,
     may_be_charged_for,
     may_count_units,
+    pieces_in_each,
     time_charged,
 )
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
+from salesagent.semantics.inference.several_discounts import whole_discount
 from salesagent.semantics.inference.stored_amounts import in_one_currency, sum_of_charges, sum_of_costs, without_totals
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.taxes import (
@@ -46,6 +48,17 @@ class Money:
     currency: str | None = None
 
 
+def _filled_in(stored: Amount, priced: Amount) -> Amount:
+    """A column that was added later is empty on the older rows."""
+    gaps = sum(own is None and bool(other) for own, other in zip(stored.sample, priced.sample, strict=False))
+    if not (gaps and stored.agrees_with(priced)):
+        return stored
+    sample = [other if own is None else own for own, other in zip(stored.sample, priced.sample, strict=True)]
+    return Amount(
+        stored.name, f"coalesce({stored.sql}, {priced.sql})", f"{stored.words} (or else {priced.words})", sample
+    )
+
+
 class MoneyFinder:
     def __init__(
         self,
@@ -61,7 +74,7 @@ class MoneyFinder:
         self._product = product
         self._header = header
         self._order = order
-        self._price = find_price(fact)
+        self._price = find_price(fact, self._listed_price())
         self._quantity = find_quantity(fact, self._price)
 
     def priced_by(self, price: Numbers, quantity: Numbers) -> Money:
@@ -120,6 +133,12 @@ class MoneyFinder:
             if self._price and not self._quantity and (measure := may_be_charged_for(self._fact)):
                 measured = copy(self).priced_by(self._price, measure).readings
                 money.readings += [replace(each, name="by_measure") for each in measured[:1]]
+            if (
+                self._price
+                and self._quantity
+                and (pieces := pieces_in_each(self._quantity, self._price, self._product))
+            ):
+                money.readings += [replace(money.readings[0].times(pieces), name="by_piece")]
         if not money.readings:
             return money
         if discount and (gross or not discount.is_rate):
@@ -127,6 +146,8 @@ class MoneyFinder:
             net = money.readings[0]
             if gross and discount.is_rate and net in stored and net.agrees_with(discount.taken_off(gross)):
                 money.discounts = replace(money.discounts, sql=f"{gross.sql} - {net.sql}")  # as each line was rounded
+        if self._price and gross and len(money.readings) == 1 and money.readings[0] in stored:
+            money.readings = [_filled_in(money.readings[0], discount.taken_off(gross) if discount else gross)]
         if rate := self._order_discount_rate():
             money.discounts = None if money.discounts else rate.given_away(money.readings[0])
             money.readings = [replace(rate.taken_off(amount), name=amount.name) for amount in money.readings]
@@ -210,6 +231,10 @@ class MoneyFinder:
         is_money = not is_named_as_rate(column) and len({value for value in column.values if abs(value) > 1}) > 12
         if is_money and is_of_the_order(column.field, self._order):
             return []
+        whole = gross and whole_discount(self._per_line(named) if named[1:] else [column], gross, self._quantity)
+        netted = [amount for amount in stored if gross and not amount.agrees_with(gross)]
+        if whole and gross and (not netted or any(map(whole.taken_off(gross).agrees_with, netted))):
+            return [whole]
         options = read_discount(column, gross, self._quantity, stored)
         return options[-1:] if rates else options  # beside a rate, it is money
 
@@ -303,6 +328,11 @@ class MoneyFinder:
         else:
             return None
         amount = Amount("cost", cost.sql, cost.field.reference + cost.remark)
+        has_gaps = is_per_unit and cost.field.place is self._fact and None in cost.sample
+        if has_gaps and self._costs and (usual := first_numbers(costs(self._costs), prefer="unit standard")):
+            amount = Amount(
+                "cost", f"coalesce({cost.sql}, {usual.sql})", f"{amount.words} (or else {usual.field.reference})"
+            )
         return amount.times(self._quantity) if self._quantity and is_per_unit else amount
 
     def _is_what_was_paid(self, cost: Field, revenue: Amount) -> bool:

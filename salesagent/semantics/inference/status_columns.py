@@ -15,7 +15,7 @@ from salesagent.spelling import name_words, phrase_key
 _LEGEND = re.compile(r"\b(\w{1,3})'? ?[=:-] ?([^\W\d][^,;.|/=\d]+)")  # in a comment: 1 = Pending; 3 = Rejected
 DOCUMENTS = word_set("document record transaction invoice voucher move entry billing")
 _OF_THE_ROW = DOCUMENTS | word_set(
-    "order sale line row item detail header current booking flag is name description label meaning text code id key"
+    "order sale line row rec item detail header current booking flag is name description label meaning text code id key"
 )
 _OF_THE_SALE = DOCUMENTS | {"order", "sale", "line"}
 _LISTS = word_set("status state stage type kind code flag junk outcome result")

@@ -4,7 +4,7 @@ from typing import Any
 
 from salesagent.database.dialect import words as word_set
 from salesagent.formatting import listing
-from salesagent.semantics.inference import flags, headers, verdicts
+from salesagent.semantics.inference import flags, headers, row_marks, verdicts
 from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.labels import label_of
 from salesagent.semantics.inference.naming import concept_of
@@ -27,6 +27,7 @@ _MOST_DOUBTED = 8
 _MOST_CARRIAGE = 0.1  # of all that is billed
 # Flags that must be set for a row to be a sale, and those that may have to be.
 _REQUIRED = (("won",), ("is", "won"), ("valid",), ("is", "valid"))
+_LATEST = ({"current"}, {"latest"}, {"current", "version"}, {"latest", "version"}, {"latest", "revision"})
 _CONFIRMING = word_set("completed complete confirmed posted approved finalized active")
 
 
@@ -46,7 +47,7 @@ class Exclusions:
         for item in statuses:
             self._by_status(item)
         for item in own:
-            if flags.says_undone(item) and (found := flags.by_flag(item)):
+            if found := flags.says_replaced(item) or (flags.by_flag(item) if flags.says_undone(item) else None):
                 self._add(found, item)
             elif (
                 item.words in _REQUIRED and not self.filters and flags.is_yes_or_no(item) and len(set(item.values)) > 1
@@ -57,8 +58,7 @@ class Exclusions:
             self._by_status_history()
         if any(self._marks_cancellations(found, own) for found in self.filters):
             self.doubts = []  # what else the statuses tell apart are the stages of a sale
-        elif not statuses:
-            self._doubt_flags(own)
+        self._doubt_flags(own, has_a_status=bool(statuses))
         if not (star.header or self.filters):
             self._doubt_marks_on_a_header()
         for place in (place for place in lookups if place.words[-1] == "status" and len(place.via) == 1):
@@ -66,8 +66,11 @@ class Exclusions:
         for item in own + looked_up:
             if is_about(item, "type kind"):
                 self._by_type(item)
-            elif (item.has("credit return refund") and item.words[0] == "is") or flags.may_say_no_sale(item):
+            elif flags.may_say_credit(item) or flags.may_say_no_sale(item):
                 self._doubt_marked(item)
+        self._by_revisions(own)
+        self._by_signs_and_numbers(own)
+        self._by_customer()
         self._parts_of_lines()
         self._carriage_sold_as_a_product()
 
@@ -126,6 +129,43 @@ class Exclusions:
         if len(doubted) <= _MOST_DOUBTED:
             self._doubt_values(item, [v for v in doubted if self._adds_to_sales(_excluding(item, [v]).exclude)])
 
+    def _by_revisions(self, own: list[Field]) -> None:
+        latest = next((f for f in own if set(f.words) - {"is", "flag"} in _LATEST and _is_sometimes_unset(f)), None)
+        if latest and (latest.has("latest") or any(map(row_marks.is_a_revision, own))):
+            self._add(_unless_set(latest), latest)
+        elif latest:
+            self._doubt(latest, f"rows that are not marked by {latest.column.name}", [_unless_set(latest)])
+        elif not any(map(flags.says_replaced, own)):
+            for revision, found in row_marks.earlier_revisions(self._star.sale_tables[-1]):
+                self._add(found, revision)
+
+    def _by_signs_and_numbers(self, own: list[Field]) -> None:
+        """Only where no type has told the documents apart."""
+        marks = [(item, True, found) for item in own if (found := row_marks.credits_by_sign(item))]
+        if not any(is_about(item, "type kind") for item in own):
+            marks += [(item, *marked) for item in own for marked in row_marks.by_prefix(item)]
+        for item, is_credit, found in marks:
+            if not is_credit:
+                found.description = f"rows with {found.description} don't count"
+                self._add(found, item)
+            elif not self.credits and self._adds_to_sales(found.exclude):
+                self.credits.append(self._on_the_sales(found, item))
+
+    def _by_customer(self) -> None:
+        """A customer who was deleted still bought. One who is a test did not."""
+        for place in (place for place in self._star.lookups if place.concept == "customer" and not place.alias):
+            for item in (item for item in place.fields if flags.is_yes_or_no(item) and len(set(item.values)) > 1):
+                if set(item.words) - {"is", "flag", "account", "customer"} in ({"test"}, {"dummy"}):
+                    self._add(
+                        StandingFilter(
+                            description=f"customers marked by {item.column.name} don't count",
+                            exclude=flags.is_set(item),
+                        ),
+                        item,
+                    )
+                elif flags.may_say_no_sale(item):
+                    self._doubt_marked(item)
+
     def _doubt_marked(self, item: Field) -> None:
         if (found := flags.by_flag(item)) and self._adds_to_sales(found.exclude):
             self._doubt(item, f"rows marked by {item.column.name}", [found])
@@ -137,12 +177,15 @@ class Exclusions:
             rows = f"rows with {_label(item)} {listing(list(map(str, values)), 'or')}"
             self._doubt(item, rows, [_excluding(item, [value]) for value in values])
 
-    def _doubt_flags(self, own: list[Field]) -> None:
+    def _doubt_flags(self, own: list[Field], *, has_a_status: bool) -> None:
+        """Beside what marks the cancelled rows, most flags only show how far a sale has got."""
+        is_settled = has_a_status or any(self._marks_cancellations(found, own) for found in self.filters)
+        confirming = {"active"} | ({"confirmed"} if not has_a_status else set()) if is_settled else _CONFIRMING
         for item in own:
-            is_confirming = len(words := set(item.words) - {"is", "flag"}) == 1 and words <= _CONFIRMING
-            if is_confirming and flags.is_yes_or_no(item) and flags.is_ever_unset(item) and len(set(item.values)) > 1:
+            is_confirming = len(words := set(item.words) - {"is", "flag"}) == 1 and words <= confirming
+            if is_confirming and _is_sometimes_unset(item):
                 self._doubt(item, f"rows that are not marked by {item.column.name}", [_unless_set(item)])
-            elif not self.filters and flags.is_a_cryptic_mark(item) and (found := flags.by_flag(item)):
+            elif not (self.filters or is_settled) and flags.is_a_cryptic_mark(item) and (found := flags.by_flag(item)):
                 self._doubt(item, f"rows marked by {item.column.name}", [found])
 
     def _doubt(self, item: Field, rows: str, filters: list[StandingFilter]) -> None:
@@ -276,6 +319,10 @@ def _excluding(item: Field, values: list[Any]) -> StandingFilter:
     shown = [f"{value} ({meanings[value].lower()})" if value in meanings else value for value in map(str, values)]
     description = f"rows with {_label(item)} {listing(shown, 'or')} don't count"
     return StandingFilter(description=description, exclude=f"{item.sql} IN ({listed})")
+
+
+def _is_sometimes_unset(item: Field) -> bool:
+    return flags.is_yes_or_no(item) and flags.is_ever_unset(item) and len(set(item.values)) > 1
 
 
 def _unless_set(item: Field) -> StandingFilter:

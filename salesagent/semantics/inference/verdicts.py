@@ -21,7 +21,7 @@ def _any_of(starts: str, whole: str = "") -> re.Pattern[str]:
 _UNDONE = _any_of(
     r"""
     \w*cancel void delet draft fail reject declin abandon lost\b trash expired no_show fraud revers duplicate denied
-    unsold withdrawn rescind revok scrapp abort struck called_off no_sale discard
+    unsold withdrawn rescind revok scrapp abort struck called_off no_sale discard super[sc]eded
     quot estimate pro_forma unconfirmed not_confirmed incomplete
     \w*storn entwurf angebot abgelehnt abgebrochen geloscht fehlgeschlagen verloren ungultig
     annul brouillon devis refuse rejete supprime echoue echec perdu
@@ -101,6 +101,8 @@ def of_status(key: str, keys: set[str]) -> Verdict:
         return "sale" if "won" in key.split() else "no sale"
     if key in ("expired", "lapsed") and keys & {"active", "in force", "live", "current"}:
         return "sale"  # a policy that has run its course
+    if key == "d" and keys == {"a", "d"}:
+        return "unknown"  # delivered, or deleted beside active
     is_offer = (key == "sent" and "sale" in keys) or (key in _STEPS_OF_A_CHECKOUT and "cart" in keys)
     if is_offer or key in _UNDONE_AS_A_STATUS or (_UNDONE.search(key) and not _NOT_YET_UNDONE.search(key)):
         return "no sale"
@@ -119,6 +121,9 @@ def of_type(key: str, keys: set[str]) -> Verdict:
     is_no_sale = _OTHER_BESIDE_SALES.fullmatch(key) and (has_invoices or any(map(_SALE.search, keys)))
     is_no_sale = is_no_sale or (CARRIAGE.fullmatch(key) and not keys.isdisjoint(_LINES_OF_GOODS))
     is_invoiced_later = has_invoices and _ORDER.fullmatch(key)
+    is_no_sale = is_no_sale or (
+        key in ("q", "qt") and keys <= {"q", "qt", "o", "so", "i", "in", "inv", "c", "cn", "cm"}
+    )
     if is_no_sale or is_invoiced_later or _OTHER_DOCUMENT.search(key) or _UNDONE.search(key):
         return "no sale"
     is_a_way_to_pay = re.search("card|credit sale|returning", key)

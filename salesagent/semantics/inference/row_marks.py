@@ -1,0 +1,63 @@
+"""Rows that are replaced, credited or only offered, where no status says so: by revision, sign or number."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from salesagent.semantics.inference import flags
+from salesagent.semantics.inference.naming import concept_of
+from salesagent.semantics.inference.survey import Field, Place
+from salesagent.semantics.model import StandingFilter
+
+_CREDITS = ("CN", "CRN", "CM", "CR")
+_OFFERS = ("Q", "QT", "QU", "QUO", "QTE", "EST")
+_PREFIX = re.compile(r"([A-Z]{1,3})([-/ _]?)\d")
+
+
+def is_a_revision(item: Field) -> bool:
+    return bool(re.fullmatch(r"(order_?)?(rev|revision|ver|version)_?(no|num|nr|number)?", item.column.name.lower()))
+
+
+def earlier_revisions(place: Place) -> Iterator[tuple[Field, StandingFilter]]:
+    """Of an order that has a row for each time that it was changed."""
+    revision = next((f for f in place.fields if is_a_revision(f) and f.column.kind == "number"), None)
+    key = place.all_named(place.table.primary_key)
+    numbers = [f for f in place.fields if f.is_key and concept_of(f.stem) == "order" and f not in key and f.variety < 1]
+    if not (revision and len(key) == 1 and numbers and not place.parts):
+        return
+    pairs = list(zip(numbers[0].sample, revision.sample, strict=True))
+    if len(set(pairs)) == len(pairs):
+        number, own, counted = (place.survey.dialect.quote(item.column.name) for item in (numbers[0], key[0], revision))
+        later = f"{place.sql} AS later ON later.{number} = earlier.{number} AND later.{counted} > earlier.{counted}"
+        condition = f"{key[0].sql} IN (SELECT earlier.{own} FROM {place.sql} AS earlier JOIN {later})"
+        yield (
+            revision,
+            StandingFilter(description=f"rows with a later {revision.column.name} don't count", exclude=condition),
+        )
+
+
+def credits_by_sign(item: Field) -> StandingFilter | None:
+    """A column of 1 and -1, or of debits and credits, in which the rarer side takes a sale back."""
+    sides = Counter(item.values)
+    if len(sides) != 2:
+        return None
+    if flags.says_credit_note(item):
+        return StandingFilter(description=item.column.name, exclude=flags.is_set(item))
+    rarer, letters = sides.most_common()[1][0], "".join(filter(str.isalpha, item.column.name.lower()))
+    is_a_side = re.fullmatch("(dc|cd|drcr|crdr|debitcredit|creditdebit)(ind|flag|flg|indicator)?", letters)
+    if is_a_side or (item.has("sign sgn multiplier mult direction") and set(sides) == {1, -1} and rarer == -1):
+        condition = f"{item.sql} = {item.place.survey.dialect.literal(rarer)}"
+        return StandingFilter(description=f"{item.column.name} {rarer}", exclude=condition)
+    return None
+
+
+def by_prefix(item: Field) -> Iterator[tuple[bool, StandingFilter]]:
+    """Documents numbered CN-104 or QT-17 among the invoices, each with whether they are credits."""
+    is_its_number = item.is_key and item.column.kind == "text" and concept_of(item.stem) == "order"
+    found = Counter(match.groups() for value in item.values if is_its_number and (match := _PREFIX.match(str(value))))
+    usual = found.most_common(1)[0][0][0] if found else ""
+    if usual in ("INV", "IN", "SI", "I", "SO", "ORD", "S", "O") and len(found) <= 4:  # and not the codes of shops
+        for letters, mark in (prefix for prefix in sorted(found) if prefix[0] in (*_CREDITS, *_OFFERS)):
+            start = letters + mark
+            condition = f"substr({item.sql}, 1, {len(start)}) = '{start}'"
+            yield letters in _CREDITS, StandingFilter(description=f"{item.column.name} {start}...", exclude=condition)
