@@ -1,13 +1,14 @@
 """What a line's amount holds that is no revenue, as a column elsewhere shows: tax, or all of it, if it was free."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from salesagent.semantics.inference import flags
 from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.numbers import first_numbers, is_tax_rate
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.star import Star
-from salesagent.semantics.inference.taxes import tax_rate_of
+from salesagent.semantics.inference.taxes import is_taxed, less_tax, tax_rate_of
+from salesagent.semantics.inference.totals import by_order, mostly_equal, totals_of
 
 _INCLUDING = "incl inc including include included inclusive"
 
@@ -15,7 +16,8 @@ _INCLUDING = "incl inc including include included inclusive"
 def take_out_included_tax(star: Star) -> None:
     """Where a name or a flag says that it is in the price, and only its rate is stored."""
     fields, revenue = [item for place in star.sale_tables for item in place.fields], star.money.readings[0]
-    rate = next(filter(None, map(tax_rate_of, filter(None, [*star.sale_tables, star.product]))), None)
+    tables_of_rates = [place for place in star.lookups if {"tax", "vat"} & set(place.words)]
+    rate = next(filter(None, map(tax_rate_of, filter(None, [*star.sale_tables, *tables_of_rates, star.product]))), None)
     if (
         not rate
         or ", less tax" in revenue.words
@@ -27,6 +29,8 @@ def take_out_included_tax(star: Star) -> None:
         for item in fields
         if item.has(_INCLUDING) and (item.has("tax vat") or item.words[-1] in _INCLUDING.split())
     ]
+    if not any(item.has("discount net") for item in fields):  # or "gross" may mean before a discount
+        named += [item for item in fields if item.has("gross")]
     if switch := next((item for item in named if flags.is_yes_or_no(item)), None):
         share, words = f"CASE WHEN {flags.is_set(switch)} THEN {rate.sql} END", f" where {switch.column.name} says so"
     elif any(item.sql in revenue.sql for item in named):
@@ -35,9 +39,25 @@ def take_out_included_tax(star: Star) -> None:
         return
     _change(
         star,
-        lambda sql: f"({sql}) / ({star.fact.survey.dialect.fraction(1)} + coalesce({share}, 0))",
+        f"({{}}) / ({star.fact.survey.dialect.fraction(1)} + coalesce({share}, 0))",
         f", less tax at {rate.field.column.name}{words}",
     )
+
+
+def take_out_the_orders_tax(star: Star) -> None:
+    """Where the lines come to a total that has the header's tax in it."""
+    taxes = [f for f in star.header.fields if role_of(f) == "extra" and f.has("tax vat")] if star.header else []
+    if not (star.header and (tax := first_numbers(taxes)) and len(star.money.readings) == 1) or is_tax_rate(tax):
+        return
+    for total in totals_of(star.header)[:3]:
+        whole = Amount.of(total)
+        if is_taxed(less_tax(whole, tax), tax, None) and not is_taxed(whole, tax, None):
+            rows = by_order(star, [star.money.readings[0].sql], [total.sql, tax.sql])
+            if (pairs := [(row[0], row[1]) for row in rows if row[2]]) and mostly_equal(pairs):
+                one = star.fact.survey.dialect.fraction(1)
+                share = f"coalesce({one} * {tax.sql} / nullif({total.sql}, 0), 0)"
+                _change(star, f"({{}}) * (1 - {share})", f", less its part of {tax.field.reference}")
+                return
 
 
 def zero_free_lines(star: Star) -> None:
@@ -46,15 +66,17 @@ def zero_free_lines(star: Star) -> None:
         if is_free := flags.free_of_charge(item):
             _change(
                 star,
-                lambda sql: f"CASE WHEN {is_free} THEN 0 ELSE {sql} END",
+                f"CASE WHEN {is_free} THEN 0 ELSE {{}} END",
                 f", but nothing for rows that are free by {item.column.name},",
             )
             return
 
 
-def _change(star: Star, sql: Callable[[str], str], words: str) -> None:
+def _change(star: Star, around: str, words: str) -> None:
+    """`around` has {} for the amount."""
+
     def changed(amount: Amount) -> Amount:
-        return replace(amount, sql=sql(amount.sql), words=amount.words + words)
+        return replace(amount, sql=around.replace("{}", amount.sql, 1), words=amount.words + words)
 
     star.money.readings = list(map(changed, star.money.readings))
     star.money.discounts = star.money.discounts and changed(star.money.discounts)

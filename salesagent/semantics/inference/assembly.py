@@ -154,6 +154,7 @@ class _Assembly:
             candidate for place in star.sale_tables for candidate in sale_columns.of_sale_table(place, taken, "order")
         ]
         lookups.borrow_names(looked_up, own)
+        lookups.follow_merges(looked_up, star.lookups)
         self._candidates = [c for c in own if not (c.is_thing and c.base in things)] + looked_up
         if not star.product:
             amounts = [] if star.money.quantity else with_role(star.fact, "amount")

@@ -20,6 +20,7 @@ _OF_SOMETHING_ELSE = (
     "estimated approved fulfilled since joined batch synced edited"
 )
 _SERIALS, _UNIX_SERIAL = (32_000, 55_000), 25_569  # 1987 to 2050, and 1970
+_JULIAN_DAYS, _UNIX_JULIAN_DAY = (2_447_000, 2_470_000), 2_440_587.5  # the same years
 _STAMPS = "created updated modified deleted loaded"
 _LIKE_A_DAY = re.compile(
     r"\d\d?([/.-])\d\d?\1\d{4}|\d{4}/\d\d?/\d\d?|\d\d?[ -][A-Za-z]{3,9}[ -]\d\d"
@@ -79,6 +80,11 @@ def has_own_date(place: Place) -> bool:
     """Other than a stamp of when the row was written."""
     dates = (item for item in place.fields if _may_be_a_date(item) and not item.has(_STAMPS))
     return any(map(_read, dates))
+
+
+def date_in(item: Field) -> str | None:
+    """As SQL."""
+    return (_read(item) or Fact()).date
 
 
 def _may_be_a_date(item: Field) -> bool:
@@ -187,6 +193,12 @@ def _from_number(item: Field, numbers: set[int]) -> Fact | None:
         )
     if 1900_01 <= low <= high <= 2200_00 and all(1 <= n % 100 <= 12 for n in known):
         return Fact(date=_to_date(item, text, "YYYYMM"), grain="month")
+    call, is_named_so = item.place.survey.dialect.call, item.has("date") and not item.is_key
+    if is_named_so and 1_00_01_01 <= low <= high < 1_50_00_00 and all(1 <= n // 100 % 100 <= 12 for n in known):
+        century = f"CAST(CASE WHEN {number} > 0 THEN CAST({item.sql} AS bigint) + 19000000 END AS varchar)"
+        return Fact(date=_to_date(item, century, "YYYYMMDD"))  # an AS/400 counts its years from 1900
+    if is_named_so and _JULIAN_DAYS[0] < low <= high < _JULIAN_DAYS[1]:
+        return Fact(date=call("to_timestamp", f"(CAST({item.sql} AS double precision) - {_UNIX_JULIAN_DAY}) * 86400"))
     if _SERIALS[0] < low <= high < _SERIALS[1] and item.has("date") and not item.is_key:  # as spreadsheets count days
         return Fact(
             date=item.place.survey.dialect.call(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from salesagent.semantics.inference.amounts import Amount, product
 from salesagent.semantics.inference.naming import is_understood
 from salesagent.semantics.inference.numbers import Numbers, read_numbers
-from salesagent.semantics.inference.roles import role_of
+from salesagent.semantics.inference.roles import is_a_factor, role_of
 from salesagent.semantics.inference.survey import Place
 
 
@@ -36,6 +36,8 @@ def read_discount(
     column: Numbers, gross: Amount | None, quantity: Numbers | None, stored: list[Amount]
 ) -> list[Discount]:
     """Every reading that the data leaves open. `stored` are the amounts that the table itself holds."""
+    if special := _as_a_factor(column) or _in_two_scales(column):
+        return [special]
     name, sizes = column.field.column.name, [abs(value or 0) for value in column.sample]
     is_negative = min(column.values, default=0) < 0 >= max(column.values)
     sql = f"abs(coalesce({column.sql}, 0))" if is_negative else f"coalesce({column.sql}, 0)"
@@ -61,6 +63,23 @@ def read_discount(
         return [per_unit if is_per_unit else as_amount]
     exceeds_the_sale = any(full and 0 < full < size for full, size in zip(gross.sample, sizes, strict=False))
     return [as_rate] if exceeds_the_sale or "int" in column.field.column.type.lower() else [as_rate, as_amount]
+
+
+def _as_a_factor(column: Numbers) -> Discount | None:
+    words, sample = f"what {column.field.column.name} takes off", [1 - (left or 1) for left in column.sample]
+    rate = Amount("discount_as_rate", f"(1 - coalesce({column.sql}, 1))", words, sample)
+    return Discount(rate, is_rate=True) if is_a_factor(column.field) else None
+
+
+def _in_two_scales(column: Numbers) -> Discount | None:
+    """Typed by hand, ten percent is 10 on some rows and 0.1 on others."""
+    fractions, percents = {v for v in column.values if 0 < v < 1}, {v for v in column.values if v >= 1}
+    if len(fractions) < 2 or len(percents) > 12 or not {round(100 * v, 6) for v in fractions} <= percents:
+        return None
+    hundred = column.field.place.survey.dialect.fraction(100)
+    sql = f"CASE WHEN {column.sql} >= 1 THEN {column.sql} / {hundred} ELSE coalesce({column.sql}, 0) END"
+    sample = [v / 100 if v and v >= 1 else v or 0 for v in column.sample]
+    return Discount(Amount("discount_as_rate", sql, f"the rate in {column.field.column.name}", sample), is_rate=True)
 
 
 def is_yet_to_come_off(amount: Amount, discount: Discount) -> bool | None:

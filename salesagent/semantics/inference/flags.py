@@ -1,27 +1,37 @@
 """Reads the columns that mark a row, with a yes or with a date, as cancelled or as no sale."""
 
+import re
 from collections.abc import Container, Mapping
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.star import Star
-from salesagent.semantics.inference.survey import Field
+from salesagent.semantics.inference.survey import LINE_WORDS, Field
 from salesagent.semantics.model import Dimension, StandingFilter
 from salesagent.spelling import unused_name
 
 CANCELLING = "cancelled cancel cancellation void voided reversed"
 UNDOING = f"{CANCELLING} deleted test draft"
 _OFFERS = word_set("quote quotation estimate proforma pro forma training dummy duplicate fraud fraudulent rejected")
+_CARRIAGE = ({"freight"}, {"shipping", "charge"}, {"delivery", "charge"}, {"postage"})
 _DOUBTFUL = word_set("internal intercompany inter company interco ic transfer sample demo exclude excluded ignore")
 _OF_ANY_FLAG = word_set("is flag yn only mode order sale transaction from report reporting")
 _STATES = f"{UNDOING} active current valid enabled paid won closed weekend"
 _NO = ("", "0", "0.0", "false", "f", "n", "no", "nein", "non", "nee", "nej")
+_NEVER = re.compile(
+    r"(0001|1753|1899|1900|1970|2999|9999)-?(01-?01|12-?3[01])|(01.01|3[01].12|12.3[01]).(1899|1900|9999)|(?i:null|none|n/a|-)$"
+)
 _YES = {"1", "1.0", "-1", "true", "t", "y", "yes", "x", "j", "ja", "oui", "si"}
 
 
 def is_filled(item: Field) -> str:
-    return f"CAST({item.sql} AS varchar) NOT IN ('', '0', '0000-00-00', '0000-00-00 00:00:00')"
+    """A column that may not be null has a stand-in for "never"."""
+    text = f"CAST({item.sql} AS varchar)"
+    condition = f"{text} NOT IN ('', '0', '0000-00-00', '0000-00-00 00:00:00')"
+    if never := sorted({str(value)[:10] for value in item.values if _NEVER.match(str(value))}):
+        condition += f" AND substr({text}, 1, 10) NOT IN ({', '.join(map(item.place.survey.dialect.literal, never))})"
+    return condition
 
 
 def is_yes_or_no(item: Field) -> bool:
@@ -38,6 +48,8 @@ def is_ever_unset(item: Field) -> bool:
 
 def says_undone(item: Field) -> bool:
     """A "del" that most rows have means delivered."""
+    if _own_words(item) in _CARRIAGE and item.has("is flag") and item.place.words[-1] in LINE_WORDS:
+        return is_yes_or_no(item)
     if _own_words(item) <= _OFFERS and _own_words(item) and item.column.kind != "date":
         return is_yes_or_no(item)  # and no quote's number or date, which a sale may have too
     return item.has(UNDOING) or (set(item.words) - {"is", "flag", "yn"} == {"del"} and _is_rarely_set(item))
@@ -113,7 +125,11 @@ def _by_remark(item: Field) -> StandingFilter | None:
     """Who cancelled a row, or why, is filled in on just those rows, and may be all that marks them."""
     others = (other for other in item.place.fields if other is not item and not other.has("reason by"))
     is_alone = not any(other.has(f"{UNDOING} status state stage") for other in others)
-    if not (item.has("reason by") and is_alone and 0 < len(item.values) < 0.4 * len(item.sample)):
+    if not (
+        (item.has("reason by") or item.words[1:] == ("code",))
+        and is_alone
+        and 0 < len(item.values) < 0.4 * len(item.sample)
+    ):
         return None
     return StandingFilter(description=f"rows with a {item.column.name} don't count", exclude=is_filled(item))
 

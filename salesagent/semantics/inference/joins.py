@@ -8,7 +8,14 @@ from functools import cache, cached_property
 from salesagent.database.catalog import Table
 from salesagent.semantics.inference import partners
 from salesagent.semantics.inference.abbreviations import own_prefix
-from salesagent.semantics.inference.key_names import composite_key, may_refer, named_targets, numbers_a_ware, own_keys
+from salesagent.semantics.inference.key_names import (
+    composite_key,
+    may_refer,
+    named_targets,
+    numbers_a_ware,
+    own_keys,
+    says_merged,
+)
 from salesagent.semantics.inference.naming import THINGS, concept_of
 from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey, has_same_columns
@@ -216,6 +223,9 @@ class Joins:
             paid_for = (other for other in others if own.words == (*other.words, "payment"))
             yield from (key for other in paid_for for key in own_keys(other))
             return
+        if says_merged(item):
+            yield from own_keys(own)
+            return
         if numbers_a_ware(item):
             yield from (key for other in others if other.concept == "product" for key in own_keys(other))
             return
@@ -262,9 +272,9 @@ def _holds_its_texts(key: Field, item: Field) -> bool:
 
 
 def _is_a_tree(place: Place, link: Link) -> bool:
-    """Of categories, say, or of a menu's sections."""
+    """Of categories, of a menu's sections, or of customers that were entered twice."""
     is_of_kinds = bool(place.parent) and not place.concept and "parent" in link.columns[0].lower()
-    return is_of_kinds or place.words[-1] == "category"
+    return is_of_kinds or place.words[-1] == "category" or says_merged(place.all_named(link.columns)[0])
 
 
 def _is_second_thing(place: Place) -> bool:

@@ -24,6 +24,13 @@ def numbers_a_ware(item: Field) -> bool:
     return is_bare and item.place.words[-1] == "line" and item.column.name not in item.place.table.primary_key
 
 
+def says_merged(item: Field) -> bool:
+    """It leads from a duplicate to the row that was kept."""
+    return (
+        item.words[:2] in (("merged", "into"), ("merged", "to"), ("duplicate", "of")) and item.place.concept in THINGS
+    )
+
+
 def own_keys(place: Place) -> list[Field]:
     primary_key = place.table.primary_key
     keys = [f for f in place.fields if primary_key == (f.column.name,) or (f.is_key and f.stem in ((), place.words))]

@@ -19,6 +19,7 @@ from salesagent.semantics.inference.candidates import (
 )
 from salesagent.semantics.inference.documented_codes import documented_meanings, in_words
 from salesagent.semantics.inference.flags import is_yes_or_no
+from salesagent.semantics.inference.key_names import says_merged
 from salesagent.semantics.inference.labels import Label, is_only_a_code, label_of, wordy_column
 from salesagent.semantics.inference.naming import THINGS, WARES, concept_of, is_understood
 from salesagent.semantics.inference.survey import Field, Place
@@ -45,6 +46,15 @@ def borrow_names(looked_up: list[Candidate], own: list[Candidate]) -> None:
             thing.dimension = Dimension(sql=named[0].dimension.sql, key=thing.dimension.key or thing.dimension.sql)
 
 
+def follow_merges(looked_up: list[Candidate], places: Sequence[Place]) -> None:
+    """A duplicate's sales are those of the customer that it was merged into."""
+    for kept in (place for place in places if place.via and says_merged(place.via[0])):
+        for thing in (c for c in looked_up if c.place is kept.parent and c.is_thing and c.dimension.key):
+            if label := label_of(kept.fields, kept.words):
+                thing.dimension.sql = f"coalesce({label[0]}, {thing.dimension.sql})"
+                thing.dimension.key = f"coalesce({kept.key[0].sql}, {thing.dimension.key})"
+
+
 def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_product: bool) -> Iterator[Candidate]:
     """A table that the sales refer to: itself, and each of its attributes.
 
@@ -53,7 +63,9 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
     free = [item for item in place.fields if item not in taken and item not in place.key]
     label = _label(place, free, master, is_product)
     if place.parent and place.parent.table is place.table:
-        if label and (below := label_of(place.parent.fields, place.words)):  # one at the top stands for itself
+        if (
+            label and not says_merged(place.via[0]) and (below := label_of(place.parent.fields, place.words))
+        ):  # one at the top stands for itself
             yield Candidate(f"parent {place.words[-1]}", "", Dimension(sql=f"coalesce({label[0]}, {below[0]})"), place)
         return
     parts = label[1] if label else []

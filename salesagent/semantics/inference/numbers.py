@@ -100,11 +100,14 @@ def is_tax_rate(column: Numbers) -> bool:
 
 def _from_text(item: Field, texts: set[str], currency: str | None) -> Numbers | None:
     sql, replacements = _cleaning(item, texts)
+    if ending := _ending_of_negatives(texts):
+        sql = f"CASE WHEN trim({item.sql}) LIKE '%{ending}' THEN '-' ELSE '' END || {sql}"
 
     def cleaned(text: str) -> str:
+        sign = "-" * bool(ending and text.strip().endswith(ending))
         for old, new in replacements:
             text = text.replace(old, new)
-        return text
+        return sign + text
 
     blanks = {cleaned(text) for text in texts if text.strip() in _BLANKS or cleaned(text) in _BLANKS}
     if not all(re.fullmatch(r"-?\d*\.?\d+", cleaned(text)) or cleaned(text) in blanks for text in texts):
@@ -130,10 +133,19 @@ def _from_text(item: Field, texts: set[str], currency: str | None) -> Numbers | 
     )
 
 
+def _ending_of_negatives(texts: set[str]) -> str | None:
+    """Ledgers print 12.50- or 12.50 CR."""
+    endings = {found[1] for text in texts if (found := re.search(r"\d ?(-|CR)$", text.strip()))}
+    return endings.pop() if len(endings) == 1 and not any(text.strip().startswith("-") for text in texts) else None
+
+
 def _cleaning(item: Field, texts: set[str]) -> tuple[str, list[tuple[str, str]]]:
     """SQL that leaves only digits, a point and a minus sign, and the same steps for Python."""
     numeric = {text for text in texts if text.strip() not in _BLANKS}
-    replacements = [(mark, "") for mark in sorted({mark for text in numeric for mark in _DRESSING.findall(text)})]
+    ending = _ending_of_negatives(texts)
+    numeric = {text.replace(ending, "") for text in numeric} if ending else numeric
+    marks = sorted({mark for text in numeric for mark in _DRESSING.findall(text)})
+    replacements = [(mark, "") for mark in filter(None, [ending, *marks])]
     if any("(" in text for text in numeric):
         replacements += [("(", "-"), (")", "")]
     bare = [re.sub(r"[^\d.,-]", "", text) for text in numeric]

@@ -41,6 +41,15 @@ def find_quantity(fact: Place, price: Numbers | None) -> Numbers | None:
     return quantity
 
 
+def shipped_instead(quantity: Numbers) -> Numbers | None:
+    """With no amount to show it, either what was ordered or what was shipped may have been charged for."""
+    named = (
+        item for item in with_role(quantity.field.place, "quantity") if item.has("ship shipped delivered supplied")
+    )
+    other = first_numbers([item for item in named if item is not quantity.field])
+    return other if other and not quantity.field.has("invoiced billed") and other.sample != quantity.sample else None
+
+
 def pieces_in_each(quantity: Numbers, price: Numbers, product: Place | None) -> Numbers | None:
     """Where cases are counted, a "unit price" may be that of one of the pieces in a case."""
     if not (quantity.field.has(_OUTERS) and price.field.has("unit each")) or price.field.has(_OUTERS):
@@ -57,7 +66,13 @@ def _find_column(fact: Place, price: Numbers | None) -> Numbers | None:
             list(filter(None, [first_numbers([f for f in fact.fields if f.column.name.lower().endswith("rooms")])]))
             or named
         )
-    named.sort(key=lambda numbers: (numbers.field.has("cancelled"), not numbers.field.has("quantity")))
+    named.sort(
+        key=lambda numbers: (
+            numbers.field.has("cancelled"),
+            not numbers.field.has("quantity"),
+            not numbers.field.has("invoiced billed"),
+        )
+    )
     if price and (charged := charged_for(fact, price)) and not any(_multiplies(price, q, charged[1]) for q in named):
         return charged[0]
     if any(numbers.sample != named[0].sample for numbers in named):

@@ -27,6 +27,7 @@ def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
     if not (total or rebate or star.money.discounts):
         coupons.take_off(star)
     adjustments.take_out_included_tax(star)
+    adjustments.take_out_the_orders_tax(star)
     adjustments.zero_free_lines(star)
     own = star.money.readings
     is_of_deals = star.sale_tables[-1].words[-1] in DEALS

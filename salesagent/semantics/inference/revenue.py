@@ -13,6 +13,7 @@ from salesagent.semantics.inference.discounts import (
     unnamed_discounts,
 )
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
+from salesagent.semantics.inference.price_lists import in_force
 from salesagent.semantics.inference.prices import find_price, is_for_the_line, may_hold_a_price, spread
 from salesagent.semantics.inference.quantities import (
     charged_for,
@@ -20,12 +21,19 @@ from salesagent.semantics.inference.quantities import (
     may_be_charged_for,
     may_count_units,
     pieces_in_each,
+    shipped_instead,
     time_charged,
 )
-from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
+from salesagent.semantics.inference.roles import Role, amount_rank, role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.several_discounts import whole_discount
-from salesagent.semantics.inference.stored_amounts import in_one_currency, sum_of_charges, sum_of_costs, without_totals
+from salesagent.semantics.inference.stored_amounts import (
+    in_one_currency,
+    signed_as,
+    sum_of_charges,
+    sum_of_costs,
+    without_totals,
+)
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.taxes import (
     borne_out_by_tax,
@@ -130,15 +138,7 @@ class MoneyFinder:
                 gross,
                 *(d.taken_off(gross) for d in unnamed_discounts(self._fact, gross)),
             ]
-            if self._price and not self._quantity and (measure := may_be_charged_for(self._fact)):
-                measured = copy(self).priced_by(self._price, measure).readings
-                money.readings += [replace(each, name="by_measure") for each in measured[:1]]
-            if (
-                self._price
-                and self._quantity
-                and (pieces := pieces_in_each(self._quantity, self._price, self._product))
-            ):
-                money.readings += [replace(money.readings[0].times(pieces), name="by_piece")]
+            money.readings += self._by_other_counts(money.readings[0])
         if not money.readings:
             return money
         if discount and (gross or not discount.is_rate):
@@ -148,8 +148,12 @@ class MoneyFinder:
                 money.discounts = replace(money.discounts, sql=f"{gross.sql} - {net.sql}")  # as each line was rounded
         if self._price and gross and len(money.readings) == 1 and money.readings[0] in stored:
             money.readings = [_filled_in(money.readings[0], discount.taken_off(gross) if discount else gross)]
+        money.readings = [signed_as(self._quantity, amount) for amount in money.readings]
         if rate := self._order_discount_rate():
-            money.discounts = None if money.discounts else rate.given_away(money.readings[0])
+            own, more = money.discounts, rate.given_away(money.readings[0])
+            money.discounts = (
+                Amount("discounts", f"{own.sql} + {more.sql}", f"{own.words} and {more.words}") if own else more
+            )
             money.readings = [replace(rate.taken_off(amount), name=amount.name) for amount in money.readings]
         if self._price and len(money.readings) == 1:
             says_so = self._price.field.has("incl inc including")
@@ -157,6 +161,17 @@ class MoneyFinder:
         money.cost = self._cost(money.readings[0])
         money.currency = next((n.currency for n in [*columns[:1], self._price, self._listed_price()] if n), None)
         return money
+
+    def _by_other_counts(self, amount: Amount) -> list[Amount]:
+        """What else the price may have been multiplied by, where no stored amount shows it."""
+        price, quantity = self._price, self._quantity
+        if not price:
+            return []
+        other = shipped_instead(quantity) if quantity else may_be_charged_for(self._fact)
+        readings = copy(self).priced_by(price, other).readings[:1] if other else []
+        pieces = pieces_in_each(quantity, price, self._product) if quantity else None
+        by_piece = [replace(amount.times(pieces), name="by_piece")] if pieces else []
+        return [*(replace(each, name="as_shipped" if quantity else "by_measure") for each in readings), *by_piece]
 
     @staticmethod
     def _beside_a_discount(column: Numbers, discount: Discount) -> list[Amount]:
@@ -204,12 +219,18 @@ class MoneyFinder:
     def _gross(self, *, use_catalogue: bool) -> Amount | None:
         if self._price:
             return self._extended(self._price)
-        listed = self._listed_price() if use_catalogue and not may_hold_a_price(self._fact, self._quantity) else None
+        if not use_catalogue or may_hold_a_price(self._fact, self._quantity):
+            return None
+        listed = self._in_force("price") or self._listed_price()
         if not listed or not (self._quantity or (self._header and not may_count_units(self._fact))):
             return None
         unsure = "the sales hold no price, so the product's is used"
-        each = Amount("gross", listed.sql, f"today's {listed.field.reference}", unsure=unsure)
+        words = listed.field.reference + listed.remark if listed.remark else f"today's {listed.field.reference}"
+        each = Amount("gross", listed.sql, words, unsure=unsure)
         return each.times(self._quantity) if self._quantity else each
+
+    def _in_force(self, role: Role) -> Numbers | None:
+        return in_force(role, self._product, [self._fact, *filter(None, [self._header])])
 
     def _listed_price(self) -> Numbers | None:
         return first_numbers(with_role(self._product, "price")) if self._product else None
@@ -319,7 +340,9 @@ class MoneyFinder:
         own = [item for item in costs(self._fact) if not self._is_what_was_paid(item, revenue)]
         cost = in_all(own) or first_numbers(own, prefer="total", avoid="price")
         listed = costs(self._costs) if self._costs and not cost else []
-        if listed and (cost := in_all(listed) or first_numbers(listed, prefer="unit standard")):
+        if not cost and (
+            cost := self._in_force("cost") or in_all(listed) or first_numbers(listed, prefer="unit standard")
+        ):
             is_per_unit = True
         elif cost:
             is_whole = cost.field.has("total line extended")

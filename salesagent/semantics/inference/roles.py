@@ -25,6 +25,7 @@ _NOT_REVENUE = word_set(f"""
     forecast balance due outstanding credit limit point day year month channel person rep region team currency stock
     deposit expected weighted estimated adjustment period tonne ton kg lb litre liter gallon hour
 """)
+_OF_A_FACTOR = word_set("factor multiplier mult price pricing discount net line")
 _OF_MONEY = f"amount value rate cent pence {' '.join(CURRENCY_WORDS)}"
 _ABOUT_TAX = "excl ex excluding bef before pre incl inc including with after"
 # How surely a word marks the amount of a sale.
@@ -43,6 +44,8 @@ def role_of(item: Field) -> Role | None:
         or (item.column.kind == "text" and item.has("band tier level group category class bracket range size"))
     ):
         return None
+    if is_a_factor(item):
+        return "discount"
     if _is_taken_off(item) and not item.has("discounted after before"):
         return "discount"
     if item.has("cost") and item.has("replacement promo promotion campaign"):
@@ -70,6 +73,15 @@ def role_of(item: Field) -> Role | None:
     if is_carriage or (item.has(EXTRAS) and not item.has(_ABOUT_TAX)):
         return "extra"
     return "amount" if amount_rank(item) else None
+
+
+def is_a_factor(item: Field) -> bool:
+    """What is left of the list price, such as 0.85."""
+    is_named_so = (
+        item.has("factor multiplier mult") and set(item.words) <= _OF_A_FACTOR and item.column.kind == "number"
+    )
+    sizes = [float(value) for value in item.values if not isinstance(value, str)] if is_named_so else []
+    return bool(sizes) and 0 < min(sizes) < max(sizes) <= 1 and median(sizes) > 0.5
 
 
 def _is_taken_off(item: Field) -> bool:

@@ -26,9 +26,9 @@ from salesagent.spelling import phrase_key
 _MOST_DOUBTED = 8
 _MOST_CARRIAGE = 0.1  # of all that is billed
 # Flags that must be set for a row to be a sale, and those that may have to be.
-_REQUIRED = (("won",), ("is", "won"), ("valid",), ("is", "valid"))
+_REQUIRED = (("won",), ("is", "won"), ("valid",), ("is", "valid"), ("is", "order"))
 _LATEST = ({"current"}, {"latest"}, {"current", "version"}, {"latest", "version"}, {"latest", "revision"})
-_CONFIRMING = word_set("completed complete confirmed posted approved finalized active")
+_CONFIRMING = word_set("completed complete confirmed posted approved finalized active live")
 
 
 class Exclusions:
@@ -124,7 +124,7 @@ class Exclusions:
             self.credits.append(self._on_the_sales(_excluding(item, credits), item))
             self.credits[-1].description = f"{_label(item)} {listing(list(map(str, credits)), 'or')}"
         words = set(item.words if item.stem not in (("type",), ("kind",)) else item.place.words)
-        codes = judged("unknown") if words & DOCUMENTS and item.place in self._star.sale_tables else []
+        codes = judged("unknown") if words & {*DOCUMENTS, "line"} and item.place in self._star.sale_tables else []
         doubted = [value for value in judged("maybe") + codes if value not in others]
         if len(doubted) <= _MOST_DOUBTED:
             self._doubt_values(item, [v for v in doubted if self._adds_to_sales(_excluding(item, [v]).exclude)])
@@ -180,7 +180,7 @@ class Exclusions:
     def _doubt_flags(self, own: list[Field], *, has_a_status: bool) -> None:
         """Beside what marks the cancelled rows, most flags only show how far a sale has got."""
         is_settled = has_a_status or any(self._marks_cancellations(found, own) for found in self.filters)
-        confirming = {"active"} | ({"confirmed"} if not has_a_status else set()) if is_settled else _CONFIRMING
+        confirming = {"active", "live"} | ({"confirmed"} if not has_a_status else set()) if is_settled else _CONFIRMING
         for item in own:
             is_confirming = len(words := set(item.words) - {"is", "flag"}) == 1 and words <= confirming
             if is_confirming and _is_sometimes_unset(item):

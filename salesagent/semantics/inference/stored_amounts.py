@@ -43,6 +43,19 @@ def without_totals(columns: list[Numbers], extras: list[Numbers]) -> list[Number
     return [c for c in columns if not (c in alike and any(is_more_than(c, other) for other in alike))]
 
 
+def signed_as(quantity: Numbers | None, amount: Amount) -> Amount:
+    """Goods that came back may have a negative quantity, and an amount that has lost its sign or has two."""
+    pairs = list(zip(quantity.sample, amount.sample, strict=False)) if quantity else []
+    returned = [own for count, own in pairs if count and count < 0 and own]
+    if not (quantity and len(returned) >= 3 and min(returned) > 0):
+        return amount
+    sql = f"CASE WHEN {quantity.sql} < 0 THEN -abs({amount.sql}) ELSE {amount.sql} END"
+    sample = [-own if own and count and count < 0 else own for count, own in pairs]
+    return replace(
+        amount, sql=sql, words=f"{amount.words}, negative where {quantity.field.column.name} is,", sample=sample
+    )
+
+
 def sum_of_costs(columns: list[Numbers]) -> Numbers | None:
     """Such as those of paper and of outwork, where no column holds their total."""
     kinds = [frozenset(column.field.words) - _OF_ANY_COST for column in columns]

@@ -13,6 +13,7 @@ _LEAST_ROWS = 5
 def tax_rate_of(place: Place) -> Numbers | None:
     """As a fraction."""
     named = [f for f in place.fields if f.has("tax vat") and not f.is_key and not f.has("amount total value exempt is")]
+    named += [f for f in place.fields if f.words in (("rate",), ("percent",)) and {"tax", "vat"} & set(place.words)]
     for column in filter(None, map(read_numbers, named)):
         most = max(column.values, default=0)
         if 0 < most <= 30 and (column.field.has("rate percent") or most < 0.3 or (is_tax_rate(column) and most != 1)):

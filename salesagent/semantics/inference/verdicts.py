@@ -34,7 +34,7 @@ _UNDONE = _any_of(
 )
 _UNDONE_AS_A_STATUS = word_set(
     """x v cx cxl cxld ca cn can cand cnc cncl cnl cnld ccl canc vd del unavailable cart basket concept test offer
-    q qt qte quo"""
+    q qt qte quo cnx canx"""
 )
 _STEPS_OF_A_CHECKOUT = word_set("address delivery payment confirm")
 _NOT_YET_UNDONE = _any_of(r"(not|un)_(cancel|void|delet) requested")

@@ -1,0 +1,37 @@
+"""Prices and costs that a table keeps for each product and date from which they held."""
+
+from dataclasses import replace
+
+from salesagent.semantics.inference.dates import date_in, find_date
+from salesagent.semantics.inference.numbers import Numbers, first_numbers
+from salesagent.semantics.inference.roles import Role, with_role
+from salesagent.semantics.inference.survey import Field, Place
+
+_OF_LISTS = {"price", "pricing", "cost", "rate", "tariff"}
+
+
+def in_force(role: Role, product: Place | None, sale_tables: list[Place]) -> Numbers | None:
+    """That of the day of each sale. It has no sample."""
+    if not (product and len(product.via) == 1):
+        return None
+    for place in (Place(product.survey, table) for table in product.survey.tables if table is not product.table):
+        keys = (
+            [f for f in place.fields if f.is_key and f.stem not in ((), place.words)]
+            if _OF_LISTS & set(place.words)
+            else []
+        )
+        starts = [f for f in place.fields if f.has("from start effective eff since") and not f.has("to end until")]
+        if not (len(keys) == 1 and _is_of(keys[0], product) and len(starts) == 1 and keys[0].variety < 1):
+            continue
+        pairs = list(zip(keys[0].sample, starts[0].sample, strict=True))
+        amount, sold = first_numbers(with_role(place, role), prefer="unit standard"), find_date(sale_tables).date
+        since = date_in(starts[0])
+        if amount and sold and since and len(set(pairs)) == len(pairs):
+            held = f"{keys[0].sql} = {product.via[0].sql} AND {since} <= {sold}"
+            sql = f"(SELECT {amount.sql} FROM {place.source} WHERE {held} ORDER BY {since} DESC LIMIT 1)"
+            return replace(amount, sql=sql, sample=[], remark=" on the day")
+    return None
+
+
+def _is_of(key: Field, product: Place) -> bool:
+    return key.words == product.via[0].words or key.stem == product.words

@@ -1,0 +1,152 @@
+"""One made-up shop under many conventions. Each is held against SQL that states what the business means."""
+
+import random
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import pytest
+
+from tests.support.tables import table
+
+PLAIN = "qty * unit_price"
+PRICES = {n: round(7.31 * n + 4, 2) for n in range(1, 13)}
+
+
+@dataclass
+class Shop:
+    """Each further column is given as its type and the values to draw from, or a function of quantity and price."""
+
+    amount: str = PLAIN
+    where: str = "true"
+    orders: dict | None = None
+    lines: dict | None = None
+    customers: dict | None = None
+    without: str = ""  # the usual columns of a line that it lacks
+    then: str = ""
+    question: str = "revenue"
+
+    def script(self):
+        draw = random.Random(1)
+
+        def made(name, usual, rows, more, known=lambda row: ()):
+            more = more or {}
+            columns = ", ".join([usual, *(f"{column} {kind}" for column, (kind, _) in more.items())])
+            rows = [
+                (*row, *(v(*known(row)) if callable(v) else draw.choice(v) for _, v in more.values())) for row in rows
+            ]
+            return table(name, columns, *(", ".join("NULL" if v is None else repr(v) for v in row) for row in rows))
+
+        orders = [(n, draw.randint(1, 20), str(date(2025, 1, 1) + timedelta(3 * n))) for n in range(1, 131)]
+        lines = [(n, n // 2, draw.randint(1, 12), draw.choice([1, 1, 2, 3, 10])) for n in range(2, 262)]
+        usual = {"qty": ("int", lambda q, p: q), "unit_price": ("numeric(9, 2)", lambda q, p: p)}
+        usual = {name: column for name, column in usual.items() if name not in self.without.split()}
+        sold = {row[0]: (row[3], PRICES[row[2]]) for row in lines}
+        return (
+            made("customers", "id int PRIMARY KEY, name text", [(n, f"Firm {chr(64 + n)}x") for n in range(1, 21)], self.customers, lambda row: row[:1])
+            + made("products", "id int PRIMARY KEY, name text, list_price numeric(9, 2)", [(n, f"Widget {chr(64 + n)}x", p) for n, p in PRICES.items()], None)
+            + made("orders", "id int PRIMARY KEY, customer_id int, order_date date", orders, self.orders, lambda row: row[:1])
+            + made("order_lines", "id int PRIMARY KEY, order_id int, product_id int", [row[:3] for row in lines], usual | (self.lines or {}), lambda row: sold[row[0]])
+            + self.then
+        )  # fmt: skip
+
+    def meant(self):
+        with closing(sqlite3.connect(":memory:")) as gold:
+            gold.executescript(self.script().replace("numeric(9, 2)", "real"))
+            source = "order_lines l JOIN orders o ON o.id = order_id JOIN customers c ON c.id = customer_id JOIN products p ON p.id = product_id"
+            return gold.execute(f"SELECT sum({self.amount}) FROM {source} WHERE {self.where}").fetchone()[0]
+
+
+RARE, USUAL, MONEY = ("int", [0] * 11 + [1]), ("int", [1] * 11 + [0]), "numeric(9, 2)"
+REVISED = {"order_no": ("text", lambda n: f"SO{n - (n % 10 == 1)}"), "revision": ("int", lambda n: 1 + (n % 10 == 1))}
+NUMBERED = {"doc_no": ("text", lambda n: f"{'CN' if n % 13 == 0 else 'QT' if n % 11 == 0 else 'INV'}-{n}")}
+OLD_LIST = "CREATE TABLE price_history (product_id int, valid_from date, price real, unit_cost real);" + "".join(
+    f"INSERT INTO price_history SELECT id, '{day}', {n} * id, id * {n} / 2.0 FROM products;" for n, day in ((4, "2024-01-01"), (5, "2025-07-01"))
+)  # fmt: skip
+ON_THE_DAY = "qty * p.id * CASE WHEN order_date < '2025-07' THEN 4 ELSE 5 END"
+TAXED_TOTALS = "UPDATE orders SET total = (SELECT sum(line_total) FROM order_lines WHERE order_id = orders.id); UPDATE orders SET vat_amount = round(total / 6, 2);"
+GROSS = (MONEY, lambda q, p: q * round(p) * 6)
+
+# Their SQL is of a kind that no other test runs on each engine.
+ON_EACH_ENGINE = {
+    "earlier revisions": Shop(where="o.id % 10 <> 0 OR o.id = 130", orders=REVISED),
+    "prefixes": Shop(f"{PLAIN} * (1 - 2 * (doc_no LIKE 'CN%'))", "doc_no NOT LIKE 'QT%'", NUMBERED),
+    "never cancelled": Shop(where="cancel_date < '2000-01-01'", orders={"cancel_date": ("date", ["1900-01-01"] * 11 + ["2025-05-05"])}),
+    "typed discount": Shop(
+        f"CASE discount_type WHEN 'percent' THEN {PLAIN} * (1 - discount_value / 100.0) ELSE {PLAIN} - discount_value END",
+        lines={"discount_type": ("text", ["percent", "fixed"]), "discount_value": ("int", [0, 5, 10])},
+    ),
+    "price history": Shop(ON_THE_DAY, without="unit_price", then=OLD_LIST),
+    "trailing minus": Shop("CASE WHEN amount LIKE '%-' THEN -amount ELSE amount END", lines={"amount": ("text", lambda q, p: f"{q * p:.2f}{'-' * (q == 3)}")}, without="unit_price"),
+    "tax where flagged": Shop(f"{PLAIN} / (1 + 0.2 * prices_include_vat)", orders={"prices_include_vat": ("int", [0, 1]), "vat_rate": ("int", [20])}),
+    "tax of the order": Shop("line_total / 1.2", orders={"vat_amount": (MONEY, [0]), "total": (MONEY, [0])}, lines={"line_total": GROSS}, without="unit_price", then=TAXED_TOTALS),
+    "merged": Shop(where="c.id < 3", customers={"merged_into_id": ("int", lambda n: 2 if n == 1 else None)}, question="revenue for Firm Bx"),
+}  # fmt: skip
+OTHERS = {
+    "current revision": Shop(where="is_current", orders=REVISED | {"is_current": USUAL}),
+    "superseded": Shop(where="superseded_by IS NULL", orders={"superseded_by": ("int", lambda n: None if n % 9 else n + 1)}),
+    "superseded status": Shop(where="status = 'Paid'", orders={"status": ("text", ["Paid"] * 8 + ["Superseded", "CNX"])}),
+    "void code": Shop(where="void_code IS NULL", orders={"void_code": ("text", [None] * 11 + ["DUP", "ERR"])}),
+    "quotes by letter": Shop(where="kind = 'O'", orders={"kind": ("text", ["O"] * 9 + ["Q"])}),
+    "test customers": Shop(where="NOT is_test", customers={"is_test": ("int", lambda n: int(n < 3))}),
+    "free lines": Shop(where="NOT foc", lines={"foc": RARE}),
+    "free goods are units": Shop("qty", lines={"foc": RARE}, question="units"),
+    "not billable": Shop(where="billable", lines={"billable": USUAL}),
+    "freight lines": Shop(where="NOT is_freight", lines={"is_freight": RARE}),
+    "sign": Shop(f"{PLAIN} * sign", orders={"sign": ("int", [1] * 11 + [-1])}),
+    "debit and credit": Shop(f"{PLAIN} * (1 - 2 * (dr_cr = 'C'))", orders={"dr_cr": ("text", ["D"] * 11 + ["C"])}),
+    "credit notes": Shop(f"{PLAIN} * (1 - 2 * is_credit_note)", orders={"is_credit_note": RARE}),
+    "unsigned total": Shop(lines={"qty": ("int", lambda q, p: -q if q == 3 else q), "line_total": (MONEY, lambda q, p: round(q * p, 2))}),
+    "two rates": Shop(f"{PLAIN} * (1 - disc1_pct / 100.0) * (1 - disc2_pct / 100.0)", lines={"disc1_pct": ("int", [0, 10, 20]), "disc2_pct": ("int", [0, 0, 5])}),
+    "two amounts": Shop(f"{PLAIN} - trade_discount - promo_discount", lines={"trade_discount": (MONEY, [0, 2.37]), "promo_discount": (MONEY, [0, 0, 1.13])}),
+    "a rate and its amount": Shop(f"{PLAIN} - discount_amt", lines={"discount_pct": ("int", lambda q, p: 10 * (q > 2)), "discount_amt": (MONEY, lambda q, p: round(q * p * (q > 2) / 10, 2))}),
+    "line and order discounts": Shop(f"{PLAIN} * (1 - (1 - discount_pct / 100.0) * (1 - disc_pct / 100.0))", orders={"discount_pct": ("int", [0, 5])}, lines={"disc_pct": ("int", [0, 10])}, question="discounts"),
+    "two scales": Shop(f"{PLAIN} * (1 - CASE WHEN discount > 1 THEN discount / 100.0 ELSE discount END)", lines={"discount": ("real", [0, 10, 0.1, 15, 0.15])}),
+    "factor": Shop(f"{PLAIN} * price_factor", lines={"price_factor": ("real", [1, 0.9, 0.85])}),
+    "override": Shop("qty * coalesce(price_override, list_price)", lines={"price_override": (MONEY, [None] * 4 + [3.5])}, without="unit_price"),
+    "special price": Shop("qty * coalesce(special_price, unit_price)", lines={"special_price": (MONEY, [None] * 4 + [3.5])}),
+    "total added later": Shop(lines={"line_total": (MONEY, lambda q, p: None if q == 2 else round(q * p, 2))}),
+    "one is left out": Shop("coalesce(qty, 1) * unit_price", lines={"qty": ("int", lambda q, p: None if q == 1 else q)}),
+    "part cancelled": Shop("(qty - qty_cancelled) * unit_price", lines={"qty_cancelled": RARE}),
+    "tax in the name": Shop("qty * price_inc_vat / 1.2", orders={"vat_rate": ("int", [20])}, lines={"price_inc_vat": (MONEY, lambda q, p: p)}, without="unit_price"),
+    "gross by a tax code": Shop(
+        "gross_amount / CASE tax_code WHEN 'S' THEN 1.2 ELSE 1 END", lines={"gross_amount": GROSS, "tax_code": ("text", "SZ")}, without="unit_price",
+        then=table("tax_codes", "tax_code text PRIMARY KEY, rate int", "'S', 20", "'Z', 0"),
+    ),
+    "micros": Shop("qty * price_micros / 1e6", lines={"price_micros": ("bigint", lambda q, p: round(p * 1e6))}, without="unit_price"),
+    "months": Shop("qty * price_per_month * months", lines={"price_per_month": (MONEY, lambda q, p: p), "months": ("int", [1, 12])}, without="unit_price"),
+    "rooms": Shop("rooms * nightly_rate * nights", lines={"rooms": ("int", [1, 2]), "nightly_rate": (MONEY, lambda q, p: p), "nights": ("int", [1, 2, 7])}, without="qty unit_price"),
+    "cost history": Shop(f"{ON_THE_DAY} / 2.0", then=OLD_LIST, question="cost"),
+    "gaps in cost": Shop("qty * coalesce(unit_cost, 2)", lines={"unit_cost": (MONEY, [None, 3, 4])}, then="ALTER TABLE products ADD cost int DEFAULT 2;", question="cost"),
+    "years from 1900": Shop(where="o.id < 122", then="UPDATE orders SET order_date = strftime('%Y%m%d', order_date) - 19000000;", question="revenue in 2025"),
+    "julian days": Shop(where="o.id < 122", then="UPDATE orders SET order_date = julianday(order_date);", question="revenue in 2025"),
+}  # fmt: skip
+UNSETTLED = {
+    "inactive": Shop(where="is_active", orders={"status": ("text", ["paid"] * 9 + ["open"]), "is_active": USUAL}),
+    "deleted or delivered": Shop(where="rec_stat = 'A'", orders={"rec_stat": ("text", "AAAAAAAD")}),
+    "internal customers": Shop(where="NOT is_internal", customers={"is_internal": ("int", lambda n: int(n < 3))}),
+    "line codes": Shop(where="line_type = 'P'", lines={"line_type": ("text", "PPPPPPPF")}),
+    "shipped": Shop("qty_shipped * unit_price", lines={"qty_shipped": ("int", lambda q, p: min(q, 8))}),
+    "cases": Shop("cases * units_per_case * unit_price", lines={"cases": ("int", [1, 2]), "units_per_case": ("int", [6, 12])}, without="qty"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", ON_EACH_ENGINE)
+def test_on_each_engine(rows_of, name):
+    shop = ON_EACH_ENGINE[name]
+    assert rows_of(shop.script(), shop.question)[0][-1] == pytest.approx(shop.meant(), abs=0.01)
+
+
+@pytest.mark.parametrize("name", OTHERS)
+def test_it_is_read_as_the_business_means_it(create_on, analyst_on, name):
+    shop = OTHERS[name]
+    answer = analyst_on(create_on("sqlite", shop.script())).ask(shop.question)
+    assert answer.status == "answered", answer.text
+    assert answer.results[-1].rows == [(pytest.approx(shop.meant(), abs=0.01),)]
+
+
+@pytest.mark.parametrize("name", UNSETTLED)
+def test_what_is_not_settled_is_asked_back_with_that_reading_among_the_options(create_on, analyst_on, name):
+    answer = analyst_on(create_on("sqlite", UNSETTLED[name].script())).ask("revenue")
+    assert (answer.status, f"{UNSETTLED[name].meant():,.2f}" in answer.text) == ("clarify", True)
