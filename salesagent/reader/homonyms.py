@@ -55,6 +55,10 @@ class Homonyms:
             return {name: found for name, found in matches.items() if name in named or is_code}
         if key == "a" and typed == "A" and (own := {name: matches[name] for name in matches if name in named}):
             return own  # "branch A"
+        if previous and previous.kind is Kind.BY and typed in ("category", "product", "brand", "group", "region"):
+            return {}  # a tree's levels may be called so
+        if typed == "issued" and index and self._tokens[index - 1].key in ("were", "was", "we", "been"):
+            return {}  # so were those that have been paid since
         if key not in KEYWORDS and not self._vocabulary.is_plain_english(key):
             return matches
         if known[1] is Kind.FILLER and all(phrase_key(v) == f"{key}s" for found in matches.values() for v in found):

@@ -29,7 +29,10 @@ _DETAILS = re.compile(r"(?:,| - | ?\(| \d).*")
 
 
 def is_a_unit_of_measure(dimension: str) -> bool:
-    return dimension.endswith(("uom", "unit_of_measure", "sold_per")) or dimension == "unit"
+    return (
+        dimension.endswith(("uom", "unit_of_measure", "sold_per", "sellunit", "sell_unit", "sales_unit"))
+        or dimension == "unit"
+    )
 
 
 class WhichName(NotUnderstood):

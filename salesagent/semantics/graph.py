@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import product
+from itertools import chain, product
 
 from sqlglot import exp
 
@@ -41,15 +41,22 @@ def union_sql(
     dialect: Dialect, table: Table, parts: Iterable[Table], alias: str | None = None, overlap_key: str | None = None
 ) -> str:
     """The rows of them all, under the alias or the first one's name. The first has the last word on an overlap."""
-    columns, own = ", ".join(dialect.quote(c.name) for c in table.visible_columns), dialect.quote_table(table)
-    only_new = ""
+    own, only_new = dialect.quote_table(table), ""
     if overlap_key:  # as a join, since NOT IN and NOT EXISTS are each quadratic on some engine
         key = dialect.quote(overlap_key)
         known = f"(SELECT DISTINCT {key} AS known_key FROM {own}) AS known"
         only_new = f" LEFT JOIN {known} ON known_key = {key} WHERE known_key IS NULL"
-    selects = [own, *(dialect.quote_table(part) + only_new for part in parts)]
-    union = " UNION ALL ".join(f"SELECT {columns} FROM {source}" for source in selects)
+
+    def select(part: Table) -> str:
+        columns = (dialect.quote(c.name) if _has_column(part, c.name) else "NULL" for c in table.visible_columns)
+        return f"SELECT {', '.join(columns)} FROM {dialect.quote_table(part)}{only_new * (part is not table)}"
+
+    union = " UNION ALL ".join(map(select, (table, *parts)))
     return f"({union}) AS {dialect.quote(alias) if alias else own}"
+
+
+def _has_column(table: Table, name: str) -> bool:
+    return any(column.name == name for column in table.visible_columns)
 
 
 class JoinGraph:
@@ -82,8 +89,13 @@ class JoinGraph:
     def add_parts(self, name: str, fact: Fact) -> None:
         """Further tables whose rows belong to this one."""
         node, parts = self.node(name), [self.node(other) for other in fact.also_in]
-        for part, column in product(parts, node.table.visible_columns):
-            self._column(part, column.name)
+        joined = (
+            edge.columns if edge.source == node else edge.target_columns
+            for edge in self._declared
+            if node in (edge.source, edge.target)
+        )
+        for part, column in product(parts, {*chain(*joined), *filter(None, [fact.overlap_key])}):
+            self._column(part, column)
         if len({each.table for each in (node, *parts)}) <= len(parts):
             raise Refused("A table is named twice, so its rows would be counted twice.")
         if parts and not node.table.on_path:
@@ -93,6 +105,12 @@ class JoinGraph:
         if parts:
             key = self._column(node, fact.overlap_key).name if fact.overlap_key else None
             self._parts[node.table] = [part.table for part in parts], key
+
+    def require_in_all_parts(self, sql: str) -> None:
+        """A column that a part lacks is empty in its rows, which only a dimension can bear."""
+        for node, column in self.columns_in(sql):
+            for part in self._parts.get(node.table, ([], None))[0]:
+                self._column(Node(part), column.name)
 
     def union_of(self, node: Node) -> str | None:
         """What to read in place of a table that has parts."""

@@ -50,6 +50,8 @@ def bind(file: SemanticFile, database: Database, catalog: Catalog) -> JoinGraph:
             return
         with mistakes.at(*place):
             nodes = graph.nodes_in(sql)
+            if place[0] != "dimensions":
+                graph.require_in_all_parts(sql)
             calls = parse_one(sql, database.dialect.sqlglot_name).find_all(exp.AggFunc) if "(" in sql else ()
             # With two arguments, SQLite's min and max are no aggregates.
             if any(not (call.find_ancestor(exp.Select) or call.expressions) for call in calls):

@@ -37,6 +37,7 @@ REWRITES: Rewrites = [
     ),
     (r"\bat least once\b", ""),
     (r"^((?:\W*(?:kindly|please|pls|(?:can|could|would) you))*\W*)share(?= (?:the|me|our|with|total)\b)", r"\1show"),
+    (r"^\W*(?:kindly|please|pls) share\b(?! (?:of|by|per)\b)", "show"),
     (r"\bwhat (?:kind|sort) of (?=average|revenue|sales|margin|profit|numbers|money|growth)", "what "),
     (r"\b(by|per|each|which|what) (?:kind|sort|type) of (\w+)", r"\1 \2 type"),
     (r"\b(?:give|show|express) (?:it|that) (?=as\b)", ""),

@@ -3,11 +3,12 @@
 `survey` gives each table and column its plain words (`naming`) and a sample. `sales` picks the table, `joins` follows
 its keys, and `star` gives each table its part. Then `assembly` asks in turn for:
 
-- the date (`dates`) and the rows that don't count (`statuses`, `flags`, `verdicts`);
+- the date (`dates`) and the rows that don't count (`statuses`, from `flags`, `verdicts`, `row_marks` and
+  `marked_elsewhere`);
 - the amount of a line (`revenue`, from `prices`, `quantities`, `discounts` and `taxes`), held against the order's own
-  total (`headers`, `order_discounts`) before `readings` defines revenue and `metrics` the rest;
+  total (`headers`, `order_discounts`) and `adjustments`, before `readings` defines revenue and `metrics` the rest;
 - the dimensions (`sale_columns`, `lookups`), which `candidates` names;
-- other tables of sales (`rivals`).
+- other tables of sales (`rivals`) or of lines (`further_lines`), and conversion (`currencies`).
 
 What the data does not settle becomes a `Doubt`, and `doubts` keeps the user's reply.
 """

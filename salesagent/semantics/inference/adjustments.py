@@ -18,30 +18,20 @@ def take_out_included_tax(star: Star) -> None:
     fields, revenue = [item for place in star.sale_tables for item in place.fields], star.money.readings[0]
     tables_of_rates = [place for place in star.lookups if {"tax", "vat"} & set(place.words)]
     rate = next(filter(None, map(tax_rate_of, filter(None, [*star.sale_tables, *tables_of_rates, star.product]))), None)
-    if (
-        not rate
-        or ", less tax" in revenue.words
-        or any(f.has("tax vat") and f.sql in revenue.sql for f in fields if role_of(f) == "extra")
-    ):
+    taxes = [f for f in fields if role_of(f) == "extra" and f.has("tax vat") and not (rate and rate.field is f)]
+    if not rate or star.money.readings[1:] or any(item.sql in revenue.sql for item in (rate.field, *taxes)):
         return
-    named = [
-        item
-        for item in fields
-        if item.has(_INCLUDING) and (item.has("tax vat") or item.words[-1] in _INCLUDING.split())
-    ]
-    if not any(item.has("discount net") for item in fields):  # or "gross" may mean before a discount
+    named = [f for f in fields if f.has(_INCLUDING) and (f.has("tax vat") or f.words[-1] in ("inc", "incl"))]
+    if not (taxes or any(item.has("discount net") for item in fields)):  # or "gross" may be before those
         named += [item for item in fields if item.has("gross")]
-    if switch := next((item for item in named if flags.is_yes_or_no(item)), None):
+    if switch := next((f for f in named if f.has("tax vat") and flags.is_yes_or_no(f)), None):
         share, words = f"CASE WHEN {flags.is_set(switch)} THEN {rate.sql} END", f" where {switch.column.name} says so"
     elif any(item.sql in revenue.sql for item in named):
         share, words = rate.sql, ""
     else:
         return
-    _change(
-        star,
-        f"({{}}) / ({star.fact.survey.dialect.fraction(1)} + coalesce({share}, 0))",
-        f", less tax at {rate.field.column.name}{words}",
-    )
+    one = star.fact.survey.dialect.fraction(1)
+    _change(star, f"({{}}) / ({one} + coalesce({share}, 0))", f", less tax at {rate.field.column.name}{words}")
 
 
 def take_out_the_orders_tax(star: Star) -> None:

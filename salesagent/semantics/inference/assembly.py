@@ -68,7 +68,7 @@ def _from_the_likeliest(survey: Survey) -> Inferred | None:
         headers.find_amount_by_totals(star)
         if star.money.readings and (others := parts.left_out(star)):
             names = listing([place.name for place in (fact, *others)])
-            why = f"The orders of {names} cannot be told apart."
+            why = f"The orders of {names} cannot be told apart, or differ in their columns."
             return Inferred(obstacle=why, unsure=why)
         if star.money.readings and not further_lines.are_no_charges(star):
             return _Assembly(star).semantics([place for other, place in ranked if other >= score - 1])

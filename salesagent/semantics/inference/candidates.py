@@ -27,7 +27,7 @@ _PAID_HOW = (("paid", "by"), ("paid", "with"), ("paid", "via"), ("how", "paid"))
 _SOLD = word_set("sold placed booked ordered")
 _GRAINS = word_set("day week month quarter year")
 NOT_DIMENSIONS = (
-    "comment note info remark url slug permalink photo picture image path page website hash year month quarter week "
+    "comment note info remark url slug permalink photo picture image path website hash year month quarter week "
     "day date time edited modified updated etl meta qualified guid rowguid"
 )
 _RANGE = re.compile(r"\d\d? ?- ?\d\d?\d?|\d+\+|< ?\d+")  # as of ages
@@ -137,6 +137,8 @@ def is_category(item: Field) -> bool:
         return False
     texts = {value for value in item.values if isinstance(value, str)}
     numbers = [text for text in texts if re.fullmatch(r"[\W\d]+|\d{4}-\d\d-\d\d.*", text)]
+    if item.has("page") and any("/" in text or "." in text for text in texts):
+        return False
     numbers = [text for text in numbers if not _RANGE.fullmatch(text)]
     personal = list(filter(is_personal_value, texts))
     return 2 * len(numbers) < len(texts) and 4 * len(personal) < len(texts) and max(map(len, texts)) <= 120

@@ -47,7 +47,7 @@ def convert_at_stored_rates(star: Star, found: Inferred) -> None:
     found.currency = base
     for name in own:
         found.facts[name].currency = None
-    for dimension in (dimension for dimension in found.dimensions.values() if dimension.sql == code.sql):
+    for dimension in (d for name, d in found.dimensions.items() if d.sql == code.sql or "currency" in name):
         dimension.only_when_named = True  # "in GBP" then speaks of the amounts
 
 

@@ -53,6 +53,8 @@ def read_discount(
         if gross and any(amount.agrees_with(option.taken_off(gross), where=sizes) for amount in netted):
             return [option]
     is_per_unit = gross and 2 * _different_rates(per_unit, gross) < _different_rates(as_amount, gross)
+    if column.field.has("each") or "per" in column.field.words[:-1]:
+        return [per_unit]
     if column.field.has("amount value total cent"):
         return [per_unit if column.field.has("unit") or is_per_unit else as_amount]
     if is_named_as_rate(column) or scale == 1:

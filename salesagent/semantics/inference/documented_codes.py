@@ -4,7 +4,7 @@ Those systems keep their meanings in the program. An entry applies to the first 
 all of them. The comments name where each system defines them.
 """
 
-from salesagent.semantics.inference.naming import KEY_WORDS
+from salesagent.semantics.inference.naming import KEY_WORDS, plain_words
 from salesagent.semantics.inference.survey import Field
 
 _CODES = {
@@ -41,6 +41,7 @@ def _listed_meanings(item: Field) -> dict[str, str]:
     lists = item.place.survey.code_lists
     own = {*item.words, *item.place.words} - KEY_WORDS
     named = [codes for name, codes in lists.items() if set(item.stem[-1:]) <= set(name) - KEY_WORDS <= own]
+    named = [codes for name, codes in lists.items() if name == plain_words(item.column.name)] or named
     fitting = [codes for codes in named if item.stem and item.values and set(map(str, item.values)) <= codes.keys()]
     return fitting[0] if len(fitting) == 1 else {}
 

@@ -13,9 +13,11 @@ from salesagent.spelling import unused_name
 
 CANCELLING = "cancelled cancel cancellation void voided reversed"
 UNDOING = f"{CANCELLING} deleted test draft"
-_OFFERS = word_set("quote quotation estimate proforma pro forma training dummy duplicate fraud fraudulent rejected")
+_OFFERS = word_set("quote quotation estimate proforma pro forma dummy duplicate fraud fraudulent rejected")
 _CARRIAGE = ({"freight"}, {"shipping", "charge"}, {"delivery", "charge"}, {"postage"})
-_DOUBTFUL = word_set("internal intercompany inter company interco ic transfer sample demo exclude excluded ignore")
+_DOUBTFUL = word_set(
+    "internal intercompany inter company interco ic transfer sample demo training exclude excluded ignore"
+)
 _OF_ANY_FLAG = word_set("is flag yn only mode order sale transaction from report reporting")
 _STATES = f"{UNDOING} active current valid enabled paid won closed weekend"
 _NO = ("", "0", "0.0", "false", "f", "n", "no", "nein", "non", "nee", "nej")
@@ -50,7 +52,8 @@ def says_undone(item: Field) -> bool:
     """A "del" that most rows have means delivered."""
     if _own_words(item) in _CARRIAGE and item.has("is flag") and item.place.words[-1] in LINE_WORDS:
         return is_yes_or_no(item)
-    if _own_words(item) <= _OFFERS and _own_words(item) and item.column.kind != "date":
+    is_an_offer = bool(_own_words(item)) and _own_words(item) <= _OFFERS and not item.has("from")
+    if (is_an_offer or item.words[-2:] == ("training", "mode")) and item.column.kind != "date":
         return is_yes_or_no(item)  # and no quote's number or date, which a sale may have too
     return item.has(UNDOING) or (set(item.words) - {"is", "flag", "yn"} == {"del"} and _is_rarely_set(item))
 

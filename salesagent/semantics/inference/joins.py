@@ -273,7 +273,7 @@ def _holds_its_texts(key: Field, item: Field) -> bool:
 
 def _is_a_tree(place: Place, link: Link) -> bool:
     """Of categories, of a menu's sections, or of customers that were entered twice."""
-    is_of_kinds = bool(place.parent) and not place.concept and "parent" in link.columns[0].lower()
+    is_of_kinds = bool(place.parent) and place.concept in (None, "product") and "parent" in link.columns[0].lower()
     return is_of_kinds or place.words[-1] == "category" or says_merged(place.all_named(link.columns)[0])
 
 

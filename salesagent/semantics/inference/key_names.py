@@ -1,5 +1,6 @@
 """Which table a column refers to, going by the names alone."""
 
+from salesagent.semantics.inference.abbreviations import own_prefix
 from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood, stem_of
 from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
@@ -84,6 +85,8 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         or (item.is_key and stem[: len(words)] == words and stem[-1] not in (*_KINDS, "address"))
         or (stem == ("ship", "via") and words[-1] in ("shipper", "carrier"))
         or (item.place.survey.has_file_prefixes and item.column.name[2:] == other.fields[0].column.name)
+        or f"{item.column.name.partition('_')[2]}_"
+        == own_prefix(other.table.name, [f.column.name for f in other.fields])
         or (stem == ("owner",) and words == ("user",))
         or (words[-1] in ("header", "location") and stem == words[:-1])
         or (stem in (("head",), ("header",)) and item.place.words[:-1] in (words, words[:-1]) and is_of_lines)

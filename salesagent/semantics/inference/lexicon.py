@@ -131,7 +131,7 @@ KNOWN = frozenset(CANONICAL.values()) | word_set("""
 """)
 # For splitting names that are written as one word, such as QUANTITYORDERED.
 _SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue goods charge tonne mst hdr dtl"
-_SHORT_PIECES += " svc grp grand ex inc gst tech vat job head wgt lbs menu pay sls supply"
+_SHORT_PIECES += " svc grp grand inv row ex inc gst tech vat job head wgt lbs menu pay sls supply"
 _NOT_COMPOUNDS = "support"  # not supp and ort
 PIECES = KNOWN | {word for word in CANONICAL if len(word) > 3} | word_set(f"{_SHORT_PIECES} {_NOT_COMPOUNDS}")
 PHRASES = {

@@ -79,6 +79,8 @@ class Metrics:
             self._add_extra(item)
         self._add_up_taxes()
         self._note_what_revenue_leaves_out()
+        if money.cost and self._is_far_above_revenue(money.cost):
+            money.cost = None
         if money.cost:
             self.add_sum("cost", fact, money.cost, synonyms=_names_of_cost(self._star))
             if "profit" not in known:
@@ -97,6 +99,18 @@ class Metrics:
             self.add_sum("target", fact, Amount.of(target))
         if (product := self._star.product) and (stock := first_numbers(list(filter(_is_stock, product.fields)))):
             self.add_sum("stock", product, Amount.of(stock), unit="number")
+
+    def _is_far_above_revenue(self, cost: Amount) -> bool:
+        """It is then in other units, or for more than was sold, and a margin would be nonsense."""
+        star = self._star
+        head = f"SELECT {cost.sql}, {star.money.readings[0].sql} {star.source_with()} LIMIT 500"
+        rows = [
+            row for row in star.fact.survey.rows(head, scans=star.sale_tables if star.header else []) or [] if all(row)
+        ]
+        return (
+            len(rows) >= 20
+            and sum(abs(float(spent)) > 3 * abs(float(earned)) for spent, earned in rows) > len(rows) / 2
+        )
 
     def _add_measure(self, item: Field) -> None:
         quantity, names = self._star.money.quantity, measures.names_of_measure(item)

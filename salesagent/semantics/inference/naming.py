@@ -52,7 +52,9 @@ THINGS = ("customer", "rep", "product", "store", "supplier")
 
 @cache
 def plain_words(name: str) -> tuple[str, ...]:
-    name = re.sub(_MARKS, "", name)
+    name = re.sub(r"^(?i:pk|lk)_", "id_", re.sub(_MARKS, "", name))
+    name = re.sub(r"^(?i:bk)(?=_)", "booking", name)  # at the end, it is a business key
+    name = re.sub(r"^[bcdlopst](?=(type|group)$)", "", name)  # the line's ltype
     name = re.sub(
         r"^(str|txt|cur|dbl|sng|lng|int|dtm|dat|bln|byt)(?=[A-Z][A-Za-z])", "", name
     )  # as Access users mark types

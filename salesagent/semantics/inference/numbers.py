@@ -10,7 +10,7 @@ _BLANKS = ("", "-", "N/A", "n/a", "NA", "NULL", "null", "None")
 _DRESSING = re.compile(r"[A-Z]{3}|[^\w.,()-]")  # currency codes and signs, spaces, apostrophes and %
 _DECIMAL_POINT = re.compile(r"-?(\d{1,3}(,\d\d\d?)*,\d{3}|\d*)(\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"-?(\d{1,3}(\.\d{3})+|\d*)(,\d+)?")
-_SMALL_UNITS = dict.fromkeys("p ct cts ore oere paise paisa centavos centimes rappen grosze kobo".split(), 100)
+_SMALL_UNITS = dict.fromkeys("p cts ore oere paise paisa centavos centimes rappen grosze kobo".split(), 100)
 _SMALL_UNITS |= {"mills": 1000, "micros": 1_000_000}
 _SIGNS = {"$": "USD", "€": "EUR", "£": "GBP"}
 

@@ -8,12 +8,13 @@ from salesagent.formatting import listing
 from salesagent.semantics.inference import verdicts
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import find_date
+from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.naming import PIECES_OF_BUSINESS, THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import first_numbers
 from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.star import Star
-from salesagent.semantics.inference.status_columns import by_verdict, is_about
+from salesagent.semantics.inference.status_columns import by_verdict, is_type
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 from salesagent.semantics.model import Dimension, Inferred
 from salesagent.spelling import phrase_key, plural, singular_key
@@ -23,7 +24,7 @@ _NO_DOCUMENTS = LINE_WORDS | word_set("""
     sheet1 file list main new flat revenue till daily
 """)
 _CREDIT_NOTE = re.compile(
-    r"(sales? )?credit( ?(note|memo))?|cn|cm|crn|crd?|gutschrift|avoir|abono|creditnota|nota de credito"
+    r"(sales? )?credit( ?(note|memo))?|cn|cm|crn|crm|crd?|gutschrift|avoir|abono|creditnota|nota de credito"
 )
 
 
@@ -48,7 +49,7 @@ def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
         is_sale = f"coalesce({size.sql}, 0) >= 0" if size and min(size.values) < 0 else None
         is_sale = " AND ".join(filter(None, [is_sale, metrics.without_credits(place)])) or None
         description = f"number of different {reference}" + ", without negative ones" * bool(is_sale)
-        if is_credit := _credit_notes(place):
+        if is_credit := _credit_notes([place, *(p for p in star.lookups if p.parent is place)]):
             counting = {"fact": place.name, "count_distinct": number}
             synonyms, named = ["credit memos"], f"number of different {reference} that are credits"
             metrics.add("credit_notes", **counting, where=is_credit, description=named, synonyms=synonyms)
@@ -72,13 +73,15 @@ def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
         metrics.add("average_order_value", formula="revenue / orders", unit="money")
 
 
-def _credit_notes(place: Place) -> str | None:
+def _credit_notes(places: list[Place]) -> str | None:
     """The condition for them, in a table of several types of document."""
-    for item in (item for item in place.fields if is_about(item, "type kind") and item.column.kind == "text"):
+    for item in (item for place in places for item in place.fields if is_type(item) and item.column.kind == "text"):
         if credits := [
-            v for v in by_verdict(item, verdicts.of_type)("credit") if _CREDIT_NOTE.fullmatch(phrase_key(v))
+            v
+            for v in by_verdict(item, verdicts.of_type)("credit")
+            if _CREDIT_NOTE.fullmatch(phrase_key(documented_meanings(item).get(v, v)))
         ]:
-            return f"{item.sql} IN ({', '.join(map(place.survey.dialect.literal, credits))})"
+            return f"{item.sql} IN ({', '.join(map(item.place.survey.dialect.literal, credits))})"
     return None
 
 
@@ -119,7 +122,9 @@ def _whole_key(star: Star, order: Field) -> list[Field]:
 
 def _starts_anew_in_each_part(order: Field) -> bool:
     """Then one number stands for several orders."""
-    samples = [order.place.survey.sample(table)[order.column.name] for table in (order.place.table, *order.place.parts)]
+    samples = [
+        order.place.survey.sample(table).get(order.column.name, []) for table in (order.place.table, *order.place.parts)
+    ]
     is_shared = sum(len(set(sample)) for sample in samples) > len({number for sample in samples for number in sample})
     return is_shared and not order.place.overlap_key
 

@@ -34,6 +34,17 @@ def in_the_usual_words(names: list[Words]) -> list[Words]:
 
 def _as_price(words: Words) -> Words:
     """So much each, or so much per ton."""
+    if words == ("hourly",):
+        return ("hourly", "rate")
+    if words[1:] and _without_tax_remark(words) in (
+        ("rate", "ex"),
+        ("rate", "excl"),
+        ("rate", "inc"),
+        ("rate", "incl"),
+    ):
+        return ("price", *words[1:])
+    if "each" in words and "amount" in words and _NOT_THE_SALE.isdisjoint(words):
+        return ("unit", "price")
     is_per = "per" in words[:-1] and words[-1] not in _NO_WARES
     if not (is_per or "each" in words):
         return words
@@ -65,6 +76,8 @@ def _as_amount(words: Words, *, has_quantity: bool) -> Words:
         return words
     if own and set(own) <= _IN_MONEY - {"net", "gross"}:
         return ("amount", *words)
+    if own[:1] == ("paid",) and own != words:  # paid_inc_vat is the price of something, and no payment
+        return ("amount", *words[1:])
     if words[1:] in (("due",), ("payable",)) and words[0] in _IN_MONEY:
         return (words[0], "amount")
     if "fee" in words and not _MONEY.isdisjoint(words):

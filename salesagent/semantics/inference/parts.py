@@ -8,6 +8,8 @@ from salesagent.database.dialect import words as word_set
 from salesagent.formatting import ISO_DAY
 from salesagent.semantics.inference import sales
 from salesagent.semantics.inference.dates import find_date
+from salesagent.semantics.inference.flags import UNDOING
+from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field, Place, has_same_columns
 from salesagent.semantics.periods import MONTH_NAMES
@@ -21,7 +23,7 @@ _A_MONTH = timedelta(days=31)
 
 def parts_of(place: Place, key: list[Field] | None = None) -> list[Table]:
     """Those named for other periods or ages, or that one column, such as a region, sets apart. None repeats `key`."""
-    alike = [other for other in _twins(place) if _is_apart(place, other)]
+    alike = [other for other in _twins(place) if _is_apart(place, other) and _has_all_that_counts(other, place)]
     if not (alike and place.table.on_path and all(_is_apart(*pair) for pair in combinations(alike, 2))):
         return []
     if not key and any(_differing(place, other) & _OF_AGES for other in alike):
@@ -35,7 +37,8 @@ def parts_of(place: Place, key: list[Field] | None = None) -> list[Table]:
     is_by_period = any(all(map(_names_a_period, _differing(place, other))) for other in alike)
     if not key and is_by_period and any(_cover_the_same_days(*pair) for pair in combinations([place, *alike], 2)):
         return []  # a copy of a year, though some column may have been changed in it
-    compared = key or [item for item in place.fields if item.sample and not item.has(_OF_THE_COPY)]
+    shared = [item for item in place.fields if all(other.named(item.column.name) for other in alike)]
+    compared = key or [item for item in shared if item.sample and not item.has(_OF_THE_COPY)]
     return [other.table for other in alike] if _share_none([place, *alike], compared) else []
 
 
@@ -52,11 +55,13 @@ def add_those_of_the_header(star: Star) -> None:
 def add_an_overlapping_archive(star: Star) -> None:
     """It reaches further back than the orders do, and repeats some of them."""
     orders, key = star.sale_tables[-1], star.order
-    if not (key and key.place is orders and (archive := _unused_archive(orders)) and _are_the_same(key, archive)):
+    if not (key and key.place is orders and (archive := _unused_archive(orders))):
+        return
+    if not (_has_all_that_counts(archive, orders) and _are_the_same(key, archive)):
         return
     if star.header and _twins(star.fact):
         lines = [other for other in _twins(star.fact) if _differing(star.fact, other) == _differing(orders, archive)]
-        if len(lines) != 1 or len(orders.via) != 1:
+        if len(lines) != 1 or len(orders.via) != 1 or not _has_all_that_counts(lines[0], star.fact):
             return
         star.fact.parts, star.fact.overlap_key = [lines[0].table], orders.via[0].column.name
     orders.parts, orders.overlap_key = [archive.table], key.column.name
@@ -116,7 +121,25 @@ def _names_a_period(word: str) -> bool:
 def _twins(place: Place) -> list[Place]:
     tables = (table for table in place.survey.tables if table is not place.table and table.kind == "table")
     others = (Place(place.survey, table) for table in tables)
-    return [other for other in others if has_same_columns(place, other) and other.fields[0].sample]
+    return [other for other in others if _has_nearly_its_columns(other, place) and other.fields[0].sample]
+
+
+def _has_nearly_its_columns(other: Place, place: Place) -> bool:
+    """Over the years a table gains a column or two."""
+    own, theirs = ({column.name for column in each.table.visible_columns} for each in (place, other))
+    is_of_an_age = all(word in _OF_AGES or _names_a_period(word) for word in _differing(place, other))
+    return has_same_columns(place, other) or (is_of_an_age and len(own & theirs) >= 0.7 * max(len(own), len(theirs)))
+
+
+def _has_all_that_counts(other: Place, place: Place) -> bool:
+    """What only one of them has must not bear on an amount, a date, a join or on which rows count."""
+    lacking = [item for item in place.fields if not other.named(item.column.name)]
+    further = [item for item in other.fields if not place.named(item.column.name)]
+    is_marked = any(role_of(item) or item.has(f"{UNDOING} status stage type") for item in (*lacking, *further))
+    dated = find_date([place]).date or ""
+    return not is_marked and not any(
+        item.is_key or item.sql in dated or item.column.kind == "number" for item in lacking
+    )
 
 
 def _share_none(places: list[Place], compared: list[Field]) -> bool:
@@ -132,12 +155,11 @@ def _share_none(places: list[Place], compared: list[Field]) -> bool:
 
 
 def _is_apart(one: Place, other: Place) -> bool:
-    rows = [set(zip(*(item.sample for item in place.fields if item.sample), strict=True)) for place in (one, other)]
+    pairs = [(item, twin) for item in one.fields if (twin := other.named(item.column.name)) and item.sample]
+    rows = [set(zip(*(pair[side].sample for pair in pairs), strict=False)) for side in (0, 1)]
     differing = _differing(one, other)
     is_by_period = all(word in _OF_AGES or _names_a_period(word) for word in differing)
-    constants = [
-        (set(a.values), set(b.values)) for a, b in zip(one.fields, other.fields, strict=True) if a.column.kind == "text"
-    ]
+    constants = [(set(a.values), set(b.values)) for a, b in pairs if a.column.kind == "text"]
     is_by_column = any(
         len(a) == len(b) == 1 and a != b and {str(*a).lower(), str(*b).lower()} & differing for a, b in constants
     )

@@ -21,16 +21,26 @@ def in_force(role: Role, product: Place | None, sale_tables: list[Place]) -> Num
             else []
         )
         starts = [f for f in place.fields if f.has("from start effective eff since") and not f.has("to end until")]
+        starts = starts or [f for f in place.fields if f.has("year") and not f.has("fiscal financial")]
         if not (len(keys) == 1 and _is_of(keys[0], product) and len(starts) == 1 and keys[0].variety < 1):
             continue
         pairs = list(zip(keys[0].sample, starts[0].sample, strict=True))
         amount, sold = first_numbers(with_role(place, role), prefer="unit standard"), find_date(sale_tables).date
-        since = date_in(starts[0])
+        since = _first_day(starts[0])
         if amount and sold and since and len(set(pairs)) == len(pairs):
             held = f"{keys[0].sql} = {product.via[0].sql} AND {since} <= {sold}"
             sql = f"(SELECT {amount.sql} FROM {place.source} WHERE {held} ORDER BY {since} DESC LIMIT 1)"
             return replace(amount, sql=sql, sample=[], remark=" on the day")
     return None
+
+
+def _first_day(item: Field) -> str | None:
+    is_a_year = item.has("year") and item.column.kind == "number"
+    return (
+        item.place.survey.dialect.call("make_date", f"CAST({item.sql} AS integer)", "1", "1")
+        if is_a_year
+        else date_in(item)
+    )
 
 
 def _is_of(key: Field, product: Place) -> bool:

@@ -29,14 +29,15 @@ def find_price(fact: Place, listed: Numbers | None = None) -> Numbers | None:
 
     prices = [item for item in with_role(fact, "price") if not _holds_lot_sizes(item)]
     price = first_numbers(sorted(prices, key=unlikelihood))
-    return price and _of_one_unit(_with_exceptions(price, list(filter(None, map(read_numbers, prices))), listed))
+    return price and of_one_unit(_with_exceptions(price, list(filter(None, map(read_numbers, prices))), listed))
 
 
 def _with_exceptions(price: Numbers, prices: list[Numbers], listed: Numbers | None) -> Numbers:
     """A special price is filled in only where there is one. The usual price stands for the other lines."""
 
     def is_sparse(column: Numbers) -> bool:
-        return 0 < sum(map(bool, column.sample)) < 0.8 * len(column.sample)
+        most = 0.8 if None in column.sample else 0.5  # a zero may as well be a gift
+        return 0 < sum(map(bool, column.sample)) < most * len(column.sample)
 
     special = next((p for p in prices if is_sparse(p) and p.field.has(_SPECIAL)), None)
     usual = next((p for p in (price, *prices) if not is_sparse(p)), listed)
@@ -55,7 +56,7 @@ def _holds_lot_sizes(item: Field) -> bool:
     return is_named_so and item.column.kind == "number" and len(set(item.values)) > 1 and set(item.values) <= _LOTS
 
 
-def _of_one_unit(price: Numbers) -> Numbers:
+def of_one_unit(price: Numbers) -> Numbers:
     """Printers and fastener makers price by the hundred or the thousand."""
     words = price.field.words
     if "per" in words and (lot := _LOT_WORDS.get(" ".join(words[words.index("per") + 1 :][:1]))):
@@ -83,14 +84,26 @@ def is_for_the_line(price: Numbers, quantity: Numbers) -> bool:
         return False
     if _grows_with_the_count([(p, q) for p, q in zip(price.sample, quantity.sample, strict=True) if p and q]):
         return True
+    as_each, as_whole = _spreads(price, quantity)
+    return 2 * as_whole < as_each
+
+
+def is_for_one_unit(amount: Numbers, quantity: Numbers) -> bool:
+    """Some tables call a unit price an amount. For one product, it then stays the same whatever the quantity."""
+    as_each, as_whole = _spreads(amount, quantity)
+    return len(amount.values) >= _ENOUGH_ROWS and 3 * as_each < as_whole
+
+
+def _spreads(price: Numbers, quantity: Numbers) -> tuple[float, float]:
+    """How much each product's price varies, if the column is that of one unit, and if it is the whole line's."""
     if not (named := [item for item in price.field.place.fields if _tells_the_product(item)]):
-        return False
+        return 0, 0
     ware, sold = max(named, key=lambda item: item.variety), defaultdict(list)
     for name, paid, count in zip(ware.sample, price.sample, quantity.sample, strict=True):
         if paid and count:
             sold[name].append((paid, count))
     as_each = sum(spread([paid for paid, _ in rows]) for rows in sold.values())
-    return 2 * sum(spread([paid / count for paid, count in rows]) for rows in sold.values()) < as_each
+    return as_each, sum(spread([paid / abs(count) for paid, count in rows]) for rows in sold.values())
 
 
 def spread(values: list[float]) -> float:
@@ -101,7 +114,8 @@ def spread(values: list[float]) -> float:
 def _grows_with_the_count(rows: list[tuple[float, float]]) -> bool:
     """Over all products, the typical price of one does not rise with the number bought."""
     rows = sorted((row for row in rows if min(row) > 0), key=lambda row: row[1])
-    if len(rows) < _ENOUGH_ROWS:
+    # The dearer goods may also be those that are bought for longer. Their prices are then few.
+    if len(rows) < _ENOUGH_ROWS or 2 * len({paid for paid, _ in rows}) < len({round(paid / n, 2) for paid, n in rows}):
         return False
     third = len(rows) // 3
     (low, few), (high, many) = (map(median, zip(*part, strict=True)) for part in (rows[:third], rows[-third:]))
@@ -110,4 +124,4 @@ def _grows_with_the_count(rows: list[tuple[float, float]]) -> bool:
 
 def _tells_the_product(item: Field) -> bool:
     is_named_so = concept_of(tuple(word for word in item.stem if word not in ("name", "title"))) == "product"
-    return is_named_so and not item.numbers_the_lines and item.variety < 1
+    return is_named_so and not (role_of(item) or item.numbers_the_lines) and item.variety < 1

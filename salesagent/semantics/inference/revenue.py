@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from statistics import median
 
 from salesagent.semantics.inference.amounts import Amount, Sample, product
+from salesagent.semantics.inference.costs import cost_columns, cost_of_the_line, is_what_was_paid, listed_cost
 from salesagent.semantics.inference.discounts import (
     Discount,
     is_named_as_rate,
@@ -14,7 +15,12 @@ from salesagent.semantics.inference.discounts import (
 )
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.price_lists import in_force
-from salesagent.semantics.inference.prices import find_price, is_for_the_line, may_hold_a_price, spread
+from salesagent.semantics.inference.prices import (
+    find_price,
+    is_for_one_unit,
+    is_for_the_line,
+    may_hold_a_price,
+)
 from salesagent.semantics.inference.quantities import (
     charged_for,
     find_quantity,
@@ -28,10 +34,11 @@ from salesagent.semantics.inference.roles import Role, amount_rank, role_of, wit
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.several_discounts import whole_discount
 from salesagent.semantics.inference.stored_amounts import (
+    credit_less_debit,
+    filled_in,
     in_one_currency,
     signed_as,
     sum_of_charges,
-    sum_of_costs,
     without_totals,
 )
 from salesagent.semantics.inference.survey import Field, Place
@@ -54,17 +61,6 @@ class Money:
     priced: Amount | None = None  # quantity times price, where the readings take a discount off that
     cost: Amount | None = None
     currency: str | None = None
-
-
-def _filled_in(stored: Amount, priced: Amount) -> Amount:
-    """A column that was added later is empty on the older rows."""
-    gaps = sum(own is None and bool(other) for own, other in zip(stored.sample, priced.sample, strict=False))
-    if not (gaps and stored.agrees_with(priced)):
-        return stored
-    sample = [other if own is None else own for own, other in zip(stored.sample, priced.sample, strict=True)]
-    return Amount(
-        stored.name, f"coalesce({stored.sql}, {priced.sql})", f"{stored.words} (or else {priced.words})", sample
-    )
 
 
 class MoneyFinder:
@@ -91,14 +87,8 @@ class MoneyFinder:
         return self.find()
 
     def find(self) -> Money:
-        counted = self._quantity and self._quantity.field
-        columns = self._per_line([item for item in with_role(self._fact, "amount") if item is not counted])
-        columns = [c for c in columns if not (self._is_after_fees(c, columns) or self._is_far_from_the_price(c))]
-        if self._price and (charged := charged_for(self._fact, self._price)) and not columns:
-            columns = [charged[1]]
-        extras = [item for item in with_role(self._fact, "extra") if not item.has("profit refund commission")]
-        columns = without_totals(in_one_currency(columns), self._per_line(extras) if columns[1:] else [])
-        in_all = None if self._price else sum_of_charges(columns)
+        columns = self._amount_columns()
+        in_all = None if self._price else sum_of_charges(columns) or credit_less_debit(columns)
         columns = [] if in_all else columns
         stored = list(map(Amount.of, columns))
         gross = in_all or self._gross(use_catalogue=not stored)
@@ -130,6 +120,8 @@ class MoneyFinder:
                 gross = stored[0] if len(money.readings) == 1 and money.readings != stored[:1] else None
             elif gross and not discounts and money.readings == [gross]:
                 money.readings += [unnamed.taken_off(gross) for unnamed in unnamed_discounts(self._fact, gross)]
+            if self._quantity and not self._price and len(columns) == 1 and is_for_one_unit(columns[0], self._quantity):
+                money.readings = [replace(money.readings[0].times(self._quantity), name="by_unit"), *money.readings]
             money.others = [amount for amount in stored if amount not in money.readings]
         elif gross:
             money.readings = [option.taken_off(gross) for option in discounts]
@@ -147,7 +139,7 @@ class MoneyFinder:
             if gross and discount.is_rate and net in stored and net.agrees_with(discount.taken_off(gross)):
                 money.discounts = replace(money.discounts, sql=f"{gross.sql} - {net.sql}")  # as each line was rounded
         if self._price and gross and len(money.readings) == 1 and money.readings[0] in stored:
-            money.readings = [_filled_in(money.readings[0], discount.taken_off(gross) if discount else gross)]
+            money.readings = [filled_in(money.readings[0], discount.taken_off(gross) if discount else gross)]
         money.readings = [signed_as(self._quantity, amount) for amount in money.readings]
         if rate := self._order_discount_rate():
             own, more = money.discounts, rate.given_away(money.readings[0])
@@ -161,6 +153,16 @@ class MoneyFinder:
         money.cost = self._cost(money.readings[0])
         money.currency = next((n.currency for n in [*columns[:1], self._price, self._listed_price()] if n), None)
         return money
+
+    def _amount_columns(self) -> list[Numbers]:
+        """Those that may hold the line's amount, likeliest first."""
+        counted = self._quantity and self._quantity.field
+        columns = self._per_line([item for item in with_role(self._fact, "amount") if item is not counted])
+        columns = [c for c in columns if not (self._is_after_fees(c, columns) or self._is_far_from_the_price(c))]
+        if self._price and (charged := charged_for(self._fact, self._price)) and not columns:
+            columns = [charged[1]]
+        extras = [item for item in with_role(self._fact, "extra") if not item.has("profit refund commission")]
+        return without_totals(in_one_currency(columns), self._per_line(extras) if columns[1:] else [])
 
     def _by_other_counts(self, amount: Amount) -> list[Amount]:
         """What else the price may have been multiplied by, where no stored amount shows it."""
@@ -328,44 +330,8 @@ class MoneyFinder:
         return net
 
     def _cost(self, revenue: Amount) -> Amount | None:
-        def costs(place: Place) -> list[Field]:
-            """Where the line's "cost" is what the customer pays, so is the product's."""
-            return [
-                item for item in with_role(place, "cost") if not self._price or item.words != self._price.field.words
-            ]
-
-        def in_all(items: list[Field]) -> Numbers | None:
-            return sum_of_costs(list(filter(None, map(read_numbers, items))))
-
-        own = [item for item in costs(self._fact) if not self._is_what_was_paid(item, revenue)]
-        cost = in_all(own) or first_numbers(own, prefer="total", avoid="price")
-        listed = costs(self._costs) if self._costs and not cost else []
-        if not cost and (
-            cost := self._in_force("cost") or in_all(listed) or first_numbers(listed, prefer="unit standard")
-        ):
-            is_per_unit = True
-        elif cost:
-            is_whole = cost.field.has("total line extended")
-            is_said_so = cost.field.has("unit each per") or (cost.field.has("price") and len(cost.values) < 50)
-            is_per_unit = is_said_so or (not is_whole and self._is_per_unit(cost, revenue))
-        else:
-            return None
-        amount = Amount("cost", cost.sql, cost.field.reference + cost.remark)
-        has_gaps = is_per_unit and cost.field.place is self._fact and None in cost.sample
-        if has_gaps and self._costs and (usual := first_numbers(costs(self._costs), prefer="unit standard")):
-            amount = Amount(
-                "cost", f"coalesce({cost.sql}, {usual.sql})", f"{amount.words} (or else {usual.field.reference})"
-            )
-        return amount.times(self._quantity) if self._quantity and is_per_unit else amount
-
-    def _is_what_was_paid(self, cost: Field, revenue: Amount) -> bool:
-        """A "cost" that is the revenue, with or without its tax, is the customer's."""
-        numbers, tax = read_numbers(cost), self._tax()
-        paid = [Amount.of(numbers), *([less_tax(Amount.of(numbers), tax)] if tax else [])] if numbers else []
-        return any(map(revenue.agrees_with, paid))
-
-    def _is_per_unit(self, cost: Numbers, revenue: Amount) -> bool:
-        """Under the right reading, cost is a steadier share of revenue, whatever the quantity."""
-        rows = zip(cost.sample, revenue.sample, self._quantity.sample if self._quantity else (), strict=False)
-        shares = [(spent / earned, count) for spent, earned, count in rows if spent and count and earned and earned > 0]
-        return bool(shares) and spread([share * count for share, count in shares]) < spread([s for s, _ in shares])
+        own, listed = cost_columns(self._fact, self._price), cost_columns(self._costs, self._price)
+        own = [item for item in own if not is_what_was_paid(item, revenue, self._tax())]
+        return cost_of_the_line(own, listed, self._quantity, revenue) or listed_cost(
+            self._in_force("cost"), listed, self._quantity
+        )

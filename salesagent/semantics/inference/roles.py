@@ -44,6 +44,8 @@ def role_of(item: Field) -> Role | None:
         or (item.column.kind == "text" and item.has("band tier level group category class bracket range size"))
     ):
         return None
+    if item.column.name.lower() == "rev" and any(other.has("latest version current") for other in item.place.fields):
+        return None  # a revision
     if is_a_factor(item):
         return "discount"
     if _is_taken_off(item) and not item.has("discounted after before"):
@@ -128,8 +130,15 @@ def _is_the_rate_charged(item: Field) -> bool:
 
 def _is_priced_per(item: Field) -> bool:
     counted = tuple(word for word in item.words if word not in ("number", "of", "count"))
-    is_so = any(f.words[-2:] == ("per", *counted) and f.has("price fee rate charge") for f in item.place.fields)
-    return is_so and item.column.kind == "number" and counted[0] not in ("month", "year", "order", "customer")
+    is_so = any(
+        f.words[-1 - len(counted) :] == ("per", *counted) and f.has("price fee rate charge") for f in item.place.fields
+    )
+    return (
+        is_so
+        and bool(counted)
+        and item.column.kind == "number"
+        and counted[0] not in ("month", "year", "order", "customer")
+    )
 
 
 def _is_other_quantity(item: Field) -> bool:

@@ -23,6 +23,12 @@ def earlier_revisions(place: Place) -> Iterator[tuple[Field, StandingFilter]]:
     revision = next((f for f in place.fields if is_a_revision(f) and f.column.kind == "number"), None)
     key = place.all_named(place.table.primary_key)
     numbers = [f for f in place.fields if f.is_key and concept_of(f.stem) == "order" and f not in key and f.variety < 1]
+    if revision and len(key) == 2 and revision in key and not place.parts:
+        number, counted = (
+            place.survey.dialect.quote(item.column.name) for item in sorted(key, key=lambda f: f is revision)
+        )
+        last = f"SELECT max(later.{counted}) FROM {place.sql} AS later WHERE later.{number} = {place.sql}.{number}"
+        yield revision, _unless_last(revision, f"{revision.sql} < ({last})")
     if not (revision and len(key) == 1 and numbers and not place.parts):
         return
     pairs = list(zip(numbers[0].sample, revision.sample, strict=True))
@@ -30,10 +36,11 @@ def earlier_revisions(place: Place) -> Iterator[tuple[Field, StandingFilter]]:
         number, own, counted = (place.survey.dialect.quote(item.column.name) for item in (numbers[0], key[0], revision))
         later = f"{place.sql} AS later ON later.{number} = earlier.{number} AND later.{counted} > earlier.{counted}"
         condition = f"{key[0].sql} IN (SELECT earlier.{own} FROM {place.sql} AS earlier JOIN {later})"
-        yield (
-            revision,
-            StandingFilter(description=f"rows with a later {revision.column.name} don't count", exclude=condition),
-        )
+        yield revision, _unless_last(revision, condition)
+
+
+def _unless_last(revision: Field, condition: str) -> StandingFilter:
+    return StandingFilter(description=f"rows with a later {revision.column.name} don't count", exclude=condition)
 
 
 def credits_by_sign(item: Field) -> StandingFilter | None:
@@ -45,6 +52,7 @@ def credits_by_sign(item: Field) -> StandingFilter | None:
         return StandingFilter(description=item.column.name, exclude=flags.is_set(item))
     rarer, letters = sides.most_common()[1][0], "".join(filter(str.isalpha, item.column.name.lower()))
     is_a_side = re.fullmatch("(dc|cd|drcr|crdr|debitcredit|creditdebit)(ind|flag|flg|indicator)?", letters)
+    is_a_side = is_a_side and {str(side).upper()[:1] for side in sides} == {"D", "C"} and str(rarer).isalpha()
     if is_a_side or (item.has("sign sgn multiplier mult direction") and set(sides) == {1, -1} and rarer == -1):
         condition = f"{item.sql} = {item.place.survey.dialect.literal(rarer)}"
         return StandingFilter(description=f"{item.column.name} {rarer}", exclude=condition)

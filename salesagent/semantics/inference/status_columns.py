@@ -6,10 +6,12 @@ from datetime import date
 from typing import Any
 
 from salesagent.database.dialect import words as word_set
+from salesagent.formatting import listing
 from salesagent.semantics.inference import flags, verdicts
 from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.inference.verdicts import Verdict
+from salesagent.semantics.model import StandingFilter
 from salesagent.spelling import name_words, phrase_key
 
 _LEGEND = re.compile(r"\b(\w{1,3})'? ?[=:-] ?([^\W\d][^,;.|/=\d]+)")  # in a comment: 1 = Pending; 3 = Rejected
@@ -35,6 +37,13 @@ def is_about(item: Field, kinds: str) -> bool:
     is_of_a_lookup = item.place.parent and item.place.concept != "order" and not is_looked_up
     is_a_place = item.has("state") and item.column.kind == "text" and not verdicts.are_statuses(item.values)
     return bool(words & set(kinds.split())) and words <= own and not is_of_a_lookup and not is_a_place
+
+
+def is_type(item: Field) -> bool:
+    """One that is called so, or any other of few values among which are invoices and some other document."""
+    keys = {phrase_key(str(value)) for value in item.values} if item.column.kind == "text" else set()
+    is_own = not item.place.parent or item.place.concept == "order"
+    return is_about(item, "type kind") or (is_own and not is_status(item) and verdicts.are_documents(keys))
 
 
 def awaits_shipping(item: Field, value: Any) -> bool:
@@ -78,3 +87,16 @@ def by_verdict(item: Field, judge: Callable[[str, set[str]], Verdict]) -> Callab
     keys = {v: key for v in values if (key := phrase_key(" ".join(name_words(legend.get(str(v), str(v))))))}
     found = {value: judge(key, set(keys.values())) for value, key in keys.items()}
     return lambda *wanted: [value for value, verdict in found.items() if verdict in wanted]
+
+
+def called(item: Field) -> str:
+    is_plain = item.words in (("name",), ("description",), ("label",), ("title",))
+    return item.place.name if is_plain else item.column.name
+
+
+def excluding(item: Field, values: list[Any]) -> StandingFilter:
+    listed = ", ".join(map(item.place.survey.dialect.literal, values))
+    meanings = documented_meanings(item)
+    shown = [f"{value} ({meanings[value].lower()})" if value in meanings else value for value in map(str, values)]
+    description = f"rows with {called(item)} {listing(shown, 'or')} don't count"
+    return StandingFilter(description=description, exclude=f"{item.sql} IN ({listed})")

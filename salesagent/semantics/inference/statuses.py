@@ -1,33 +1,33 @@
 """Finds the rows that are no sales, and the columns that may mark such rows but cannot be read."""
 
+import re
 from typing import Any
 
 from salesagent.database.dialect import words as word_set
 from salesagent.formatting import listing
-from salesagent.semantics.inference import flags, headers, row_marks, verdicts
+from salesagent.semantics.inference import flags, headers, marked_elsewhere, row_marks, verdicts
 from salesagent.semantics.inference.documented_codes import documented_meanings
-from salesagent.semantics.inference.labels import label_of
-from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.sales import is_on_first_lines_only
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.status_columns import (
     DOCUMENTS,
     awaits_shipping,
     by_verdict,
+    called,
     describes_the_sale,
+    excluding,
     is_about,
-    is_plainly_undone,
     is_status,
+    is_type,
 )
-from salesagent.semantics.inference.survey import Field, Place
+from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.model import Doubt, Option, StandingFilter
 from salesagent.spelling import phrase_key
 
 _MOST_DOUBTED = 8
-_MOST_CARRIAGE = 0.1  # of all that is billed
 # Flags that must be set for a row to be a sale, and those that may have to be.
 _REQUIRED = (("won",), ("is", "won"), ("valid",), ("is", "valid"), ("is", "order"))
-_LATEST = ({"current"}, {"latest"}, {"current", "version"}, {"latest", "version"}, {"latest", "revision"})
+_LATEST = re.compile("(is_?)?(current|latest)(_?(rev|revision|ver|version))?(_?(flag|flg|ind))?", re.IGNORECASE)
 _CONFIRMING = word_set("completed complete confirmed posted approved finalized active live")
 
 
@@ -53,18 +53,18 @@ class Exclusions:
                 item.words in _REQUIRED and not self.filters and flags.is_yes_or_no(item) and len(set(item.values)) > 1
             ):
                 self._add(_unless_set(item), item)
-        self._by_cancellation_tables()
-        if not statuses:
-            self._by_status_history()
+        history = () if statuses else marked_elsewhere.by_status_history(star)
+        for found, item in (*marked_elsewhere.by_cancellation_tables(star), *history):
+            self._add(found, item)
         if any(self._marks_cancellations(found, own) for found in self.filters):
             self.doubts = []  # what else the statuses tell apart are the stages of a sale
         self._doubt_flags(own, has_a_status=bool(statuses))
-        if not (star.header or self.filters):
-            self._doubt_marks_on_a_header()
+        for found, item in () if star.header or self.filters else marked_elsewhere.by_marks_on_a_header(star):
+            self._doubt(item, found.description.removesuffix(" don't count"), [found])
         for place in (place for place in lookups if place.words[-1] == "status" and len(place.via) == 1):
             self._by_unlisted_status(place.via[0], place.key[0])
         for item in own + looked_up:
-            if is_about(item, "type kind"):
+            if is_type(item):
                 self._by_type(item)
             elif flags.may_say_credit(item) or flags.may_say_no_sale(item):
                 self._doubt_marked(item)
@@ -72,7 +72,7 @@ class Exclusions:
         self._by_signs_and_numbers(own)
         self._by_customer()
         self._parts_of_lines()
-        self._carriage_sold_as_a_product()
+        self.filters += marked_elsewhere.carriage_sold_as_a_product(star)
 
     def _by_status(self, item: Field) -> None:
         judged = by_verdict(item, verdicts.of_status)
@@ -81,7 +81,7 @@ class Exclusions:
             unsettled = [value for value in map(str, judged("sale")) if verdicts.UNSETTLED.search(phrase_key(value))]
             is_explained = item.column.comment or documented_meanings(item)
             guessed = [value for value in map(str, undone) if len(value) < 4 and not is_explained]
-            found = _excluding(item, undone)
+            found = excluding(item, undone)
             found.description += f", but {listing(unsettled)} do" * bool(unsettled)
             found.unsure = f"{listing(guessed)} is taken as cancelled" if guessed else None
             # Two columns that say the same are one filter, so that a question about either lifts it.
@@ -103,34 +103,38 @@ class Exclusions:
         unlisted = set(item.values) - set(listed.values)
         undone = by_verdict(item, verdicts.of_status)("no sale") if documented_meanings(item) else []
         if undone := [value for value in undone if value not in listed.values]:
-            self._add(_excluding(item, undone), item)
+            self._add(excluding(item, undone), item)
         self._doubt_values(item, sorted(unlisted - set(undone), key=str))
 
     def _by_type(self, item: Field) -> None:
         """A credit note with a negative amount nets itself out. One with a positive amount would add to the sales."""
         judged = by_verdict(item, verdicts.of_type)
-        credits = [value for value in judged("credit") if self._adds_to_sales(_excluding(item, [value]).exclude)]
+        credits = [value for value in judged("credit") if self._adds_to_sales(excluding(item, [value]).exclude)]
         # A laboratory sells tests.
         others = [
             v for v in judged("no sale") if str(v).lower() != "test" or 4 * item.values.count(v) < len(item.values)
         ]
-        bare = [v for v in judged("sale", "maybe") if verdicts.is_no_sale_without_wares(phrase_key(str(v)))]
-        others += [value for value in bare if self._never_has_a_product(_excluding(item, [value]).exclude)]
+        bare = [
+            v
+            for v in judged("sale", "maybe")
+            if verdicts.is_no_sale_without_wares(phrase_key(documented_meanings(item).get(v, str(v))))
+        ]
+        others += [value for value in bare if self._never_has_a_product(excluding(item, [value]).exclude)]
         if others and set(judged("sale", "unknown", "maybe", "no sale")) - set(others):
-            found = _excluding(item, others)
+            found = excluding(item, others)
             self.filters = [known for known in self.filters if known.exclude != found.exclude]  # as a status
             self._add(found, item)
         if credits and judged("sale", "unknown", "maybe"):
-            self.credits.append(self._on_the_sales(_excluding(item, credits), item))
-            self.credits[-1].description = f"{_label(item)} {listing(list(map(str, credits)), 'or')}"
+            self.credits.append(self._on_the_sales(excluding(item, credits), item))
+            self.credits[-1].description = f"{called(item)} {listing(list(map(str, credits)), 'or')}"
         words = set(item.words if item.stem not in (("type",), ("kind",)) else item.place.words)
         codes = judged("unknown") if words & {*DOCUMENTS, "line"} and item.place in self._star.sale_tables else []
         doubted = [value for value in judged("maybe") + codes if value not in others]
         if len(doubted) <= _MOST_DOUBTED:
-            self._doubt_values(item, [v for v in doubted if self._adds_to_sales(_excluding(item, [v]).exclude)])
+            self._doubt_values(item, [v for v in doubted if self._adds_to_sales(excluding(item, [v]).exclude)])
 
     def _by_revisions(self, own: list[Field]) -> None:
-        latest = next((f for f in own if set(f.words) - {"is", "flag"} in _LATEST and _is_sometimes_unset(f)), None)
+        latest = next((f for f in own if _LATEST.fullmatch(f.column.name) and _is_sometimes_unset(f)), None)
         if latest and (latest.has("latest") or any(map(row_marks.is_a_revision, own))):
             self._add(_unless_set(latest), latest)
         elif latest:
@@ -142,7 +146,7 @@ class Exclusions:
     def _by_signs_and_numbers(self, own: list[Field]) -> None:
         """Only where no type has told the documents apart."""
         marks = [(item, True, found) for item in own if (found := row_marks.credits_by_sign(item))]
-        if not any(is_about(item, "type kind") for item in own):
+        if not any(map(is_type, own)):
             marks += [(item, *marked) for item in own for marked in row_marks.by_prefix(item)]
         for item, is_credit, found in marks:
             if not is_credit:
@@ -174,8 +178,8 @@ class Exclusions:
         """What most rows have is a sale."""
         values = [value for value in values if 2 * item.values.count(value) <= len(item.values)]
         if 0 < len(values) <= _MOST_DOUBTED and len(set(item.values)) > 1:
-            rows = f"rows with {_label(item)} {listing(list(map(str, values)), 'or')}"
-            self._doubt(item, rows, [_excluding(item, [value]) for value in values])
+            rows = f"rows with {called(item)} {listing(list(map(str, values)), 'or')}"
+            self._doubt(item, rows, [excluding(item, [value]) for value in values])
 
     def _doubt_flags(self, own: list[Field], *, has_a_status: bool) -> None:
         """Beside what marks the cancelled rows, most flags only show how far a sale has got."""
@@ -190,7 +194,7 @@ class Exclusions:
 
     def _doubt(self, item: Field, rows: str, filters: list[StandingFilter]) -> None:
         question = f"I cannot tell whether {rows} are sales."
-        options = [Option(label=f"Count all rows, whatever their {_label(item)}")]
+        options = [Option(label=f"Count all rows, whatever their {called(item)}")]
         for found in filters:
             label = "Leave out " + found.description.removesuffix(" don't count")
             options.append(Option(label=label, filter=self._on_the_sales(found, item)))
@@ -229,72 +233,6 @@ class Exclusions:
                 description = f"lines with a {item.column.name} don't count"
                 self._add(StandingFilter(description=description, exclude=flags.is_filled(item)), item)
 
-    def _carriage_sold_as_a_product(self) -> None:
-        """Shipping is no revenue, unless it is a good part of the business."""
-        star = self._star
-        label = label_of(star.product.fields, star.product.words) if star.product else None
-        if not (label and len(label[1]) == 1 and star.product and len(star.product.key) == 1):
-            return
-        (name,), amount = label[1], star.money.readings[0].sql
-        if carriage := sorted({v for v in name.values if verdicts.CARRIAGE.fullmatch(phrase_key(str(v)))}):
-            found = _excluding(name, carriage)
-            sql = f"SELECT sum(CASE WHEN {found.exclude} THEN {amount} END), sum({amount}) {star.source_with()}"
-            part, whole = (star.fact.survey.rows(sql, scans=star.sale_tables) or [(None, None)])[0]
-            if part and whole and 0 < float(part) < _MOST_CARRIAGE * float(whole):
-                # Through the key, so that it does not give way to each question about products.
-                own, theirs = name.place.via[0].sql, name.place.key[0].sql
-                found.exclude = f"{own} IN (SELECT {theirs} FROM {name.place.source} WHERE {found.exclude})"
-                found.facts = [star.fact.name]
-                self.filters.append(found)
-
-    def _by_cancellation_tables(self) -> None:
-        """A table that lists the cancelled orders."""
-        star = self._star
-        survey, sale_table = star.fact.survey, star.sale_tables[-1]
-        for place in (Place(survey, table) for table in survey.tables):
-            is_list = set(place.words) & {*flags.CANCELLING.split(), "deleted"} and place.table.kind == "table"
-            for link in star.joins.links(place.table) if is_list else ():
-                if link.table is sale_table.table and len(link.columns) == 1:
-                    (theirs,), (own,) = place.all_named(link.columns), sale_table.all_named(link.target_columns)
-                    condition = f"{own.sql} IN (SELECT {theirs.sql} FROM {place.source})"
-                    description = f"sales listed in {place.name} don't count"
-                    self._add(StandingFilter(description=description, exclude=condition), own)
-
-    def _by_status_history(self) -> None:
-        """A table with a row for each status that an order has had."""
-        star = self._star
-        survey, sale_table = star.fact.survey, star.sale_tables[-1]
-        for place in (Place(survey, table) for table in survey.tables):
-            links = star.joins.links(place.table) if {"history", "status", "log", "event"} & set(place.words) else []
-            if not (to_sale := next((link for link in links if link.table is sale_table.table), None)):
-                continue
-            (theirs, *_), (own, *_) = place.all_named(to_sale.columns), sale_table.all_named(to_sale.target_columns)
-            sources = dict.fromkeys(place.fields, place.source)
-            for link in (link for link in links if link is not to_sale):
-                names = Place(survey, link.table)
-                on = f"{names.all_named(link.target_columns)[0].sql} = {place.all_named(link.columns)[0].sql}"
-                sources |= dict.fromkeys(names.fields, f"{place.source} JOIN {names.source} ON {on}")
-            for item in (item for item in sources if item.column.kind == "text" and is_status(item)):
-                # A draft, or a failed payment, may have gone on to become a sale.
-                if undone := [v for v in by_verdict(item, verdicts.of_status)("no sale") if is_plainly_undone(v)]:
-                    listed = f"SELECT {theirs.sql} FROM {sources[item]} WHERE {_excluding(item, undone).exclude}"
-                    description = f"sales that {place.name} shows as {listing(undone, 'or')} don't count"
-                    self._add(StandingFilter(description=description, exclude=f"{own.sql} IN ({listed})"), own)
-
-    def _doubt_marks_on_a_header(self) -> None:
-        """A table that no join leads to, but that has the sale's number and customer, and marks some as void."""
-        star, order = self._star, self._star.order
-        joined = {place.table for place in star.places} | set(star.fact.parts)
-        for place in (Place(star.fact.survey, table) for table in star.fact.survey.tables if table not in joined):
-            theirs = order and place.named(order.column.name)
-            if not (order and theirs and any(concept_of(item.stem) == "customer" for item in place.fields)):
-                continue
-            for item in (item for item in place.fields if item.has(flags.CANCELLING) and len(set(item.values)) > 1):
-                if found := flags.by_flag(item):
-                    found.description = f"rows marked by {item.reference} don't count"
-                    found.exclude = f"{order.sql} IN (SELECT {theirs.sql} FROM {place.source} WHERE {found.exclude})"
-                    self._doubt(order, f"rows marked by {item.reference}", [found])
-
     def _add(self, found: StandingFilter, item: Field) -> None:
         if (order := self._star.order) and is_on_first_lines_only(item, order):
             found.exclude = f"{order.sql} IN (SELECT {order.sql} FROM {item.place.source} WHERE {found.exclude})"
@@ -306,19 +244,6 @@ class Exclusions:
         is_of_a_line = star.fact in (item.place, item.place.parent) and item.place is not star.header
         found.facts = [place.name for place in ([star.fact] if is_of_a_line else star.sale_tables)]
         return found
-
-
-def _label(item: Field) -> str:
-    is_plain = item.words in (("name",), ("description",), ("label",), ("title",))
-    return item.place.name if is_plain else item.column.name
-
-
-def _excluding(item: Field, values: list[Any]) -> StandingFilter:
-    listed = ", ".join(map(item.place.survey.dialect.literal, values))
-    meanings = documented_meanings(item)
-    shown = [f"{value} ({meanings[value].lower()})" if value in meanings else value for value in map(str, values)]
-    description = f"rows with {_label(item)} {listing(shown, 'or')} don't count"
-    return StandingFilter(description=description, exclude=f"{item.sql} IN ({listed})")
 
 
 def _is_sometimes_unset(item: Field) -> bool:

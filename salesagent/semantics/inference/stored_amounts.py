@@ -1,22 +1,14 @@
-"""Several amounts on a row that are no rivals: one sum in two currencies, or the parts of a bill or of a cost."""
+"""Makes one amount of those that a row stores: in two currencies, in parts, with gaps or without its sign."""
 
 from dataclasses import replace
 from itertools import combinations
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.amounts import Amount
-from salesagent.semantics.inference.naming import CURRENCY_WORDS
 from salesagent.semantics.inference.numbers import Numbers
 from salesagent.semantics.inference.roles import amount_rank
 
 _CHARGES = word_set("labor labour part material food beverage drink")
-_OF_ANY_COST = CURRENCY_WORDS | word_set("cost amount value cent pence unit each per line item price extended")
-# One cost, worked out in several ways.
-_VALUATIONS = word_set("""
-    total standard std average avg last latest actual estimated est budget budgeted planned landed list fifo lifo
-    current original base local net gross quoted purchase buy wholesale sale good sold product percent rate
-    ex excl inc incl
-""")
 
 
 def in_one_currency(columns: list[Numbers]) -> list[Numbers]:
@@ -56,14 +48,15 @@ def signed_as(quantity: Numbers | None, amount: Amount) -> Amount:
     )
 
 
-def sum_of_costs(columns: list[Numbers]) -> Numbers | None:
-    """Such as those of paper and of outwork, where no column holds their total."""
-    kinds = [frozenset(column.field.words) - _OF_ANY_COST for column in columns]
-    is_alike = len({column.field.has("unit each per") for column in columns}) == 1
-    if len(set(kinds)) < max(2, len(columns)) or not is_alike or any(not k or k & _VALUATIONS for k in kinds):
-        return None
-    others = "".join(f" plus {column.field.column.name}" for column in columns[1:])
-    return replace(columns[0], sql=_added(columns).sql, sample=list(_added(columns).sample), remark=others)
+def filled_in(stored: Amount, priced: Amount) -> Amount:
+    """A column that was added later is empty on the older rows."""
+    gaps = sum(own is None and bool(other) for own, other in zip(stored.sample, priced.sample, strict=False))
+    if not (gaps and stored.agrees_with(priced)):
+        return stored
+    sample = [other if own is None else own for own, other in zip(stored.sample, priced.sample, strict=True)]
+    return Amount(
+        stored.name, f"coalesce({stored.sql}, {priced.sql})", f"{stored.words} (or else {priced.words})", sample
+    )
 
 
 def sum_of_charges(columns: list[Numbers]) -> Amount | None:
@@ -71,10 +64,25 @@ def sum_of_charges(columns: list[Numbers]) -> Amount | None:
     kinds = [_CHARGES.intersection(column.field.words) for column in columns]
     if len(columns) < 2 or not all(kinds) or len(set().union(*kinds)) != len(columns):
         return None
-    return _added(columns)
+    return added(columns)
 
 
-def _added(columns: list[Numbers]) -> Amount:
+def credit_less_debit(columns: list[Numbers]) -> Amount | None:
+    """A day book has a column for each side, and sales are on the credit side."""
+    by_side = {side: c for c in columns for side in ("cr credit", "dr debit") if c.field.has(side)}
+    if not len(by_side) == len(columns) == 2:
+        return None
+    credit, debit = by_side["cr credit"], by_side["dr debit"]
+    sample = [(own or 0) - (less or 0) for own, less in zip(credit.sample, debit.sample, strict=True)]
+    words = f"{credit.field.column.name} less {debit.field.column.name}"
+    return (
+        Amount("gross", f"(coalesce({credit.sql}, 0) - coalesce({debit.sql}, 0))", words, sample)
+        if sum(sample) > 0
+        else None
+    )
+
+
+def added(columns: list[Numbers]) -> Amount:
     sql = " + ".join(f"coalesce({column.sql}, 0)" for column in columns)
     sample = [sum(value or 0 for value in row) for row in zip(*(column.sample for column in columns), strict=True)]
     return Amount("gross", f"({sql})", " plus ".join(column.field.column.name for column in columns), sample)

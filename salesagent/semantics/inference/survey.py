@@ -114,7 +114,7 @@ class Survey:
             kind = next((f for f in place.fields if f.has("type kind category group domain list field set")), None)
             code = next((f for f in place.fields if f is not kind and f.has("code value key")), None)
             worded = (f for f in place.fields if f not in (kind, code) and f.column.kind == "text")
-            meaning = next((f for f in worded if f.has("description name label meaning text value")), None)
+            meaning = next((f for f in worded if f.has("description name label meaning wording text value")), None)
             for name, key, text in (
                 zip(kind.sample, code.sample, meaning.sample, strict=True) if kind and code and meaning else ()
             ):

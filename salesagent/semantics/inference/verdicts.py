@@ -62,7 +62,7 @@ _CREDIT = _any_of(
     cred(it|\b) return refund gutschrift retour rechnungskorrektur avoir abono devoluc rectificativa reso\b nota_credito
     discount_line kredit korekta hyvitys
     """,
-    "cn cm crn cr rma ret rtn accreccredit",
+    "cn cm crn crm cr rma ret rtn accreccredit",
 )
 # What else a table of documents, of ledger entries or of lines may hold.
 _OTHER_DOCUMENT = _any_of(
@@ -93,6 +93,12 @@ def is_code(key: str) -> bool:
 def are_statuses(values: Iterable[object]) -> bool:
     """For a column called "state", which may as well hold places."""
     return any(str(value).lower() in _PLAIN_STATUSES for value in values)
+
+
+def are_documents(keys: set[str]) -> bool:
+    is_an_invoice = re.compile("(sales |tax )?invoice").fullmatch
+    is_another = re.compile("purchase invoice|quote|quotation|estimate|sales credit|credit (note|memo)").fullmatch
+    return len(keys) <= 12 and any(map(is_an_invoice, keys)) and any(map(is_another, keys))
 
 
 def of_status(key: str, keys: set[str]) -> Verdict:

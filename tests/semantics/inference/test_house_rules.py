@@ -48,6 +48,15 @@ PARTIES = (
     table("Party", "PartyKey int PRIMARY KEY, LegalName text, Country text", "1, 'Acme', 'France'", "2, 'Al Roe', 'Peru'")
     + table("SalesOrder", "OrderDate date, SoldToPartyKey int REFERENCES Party, SalesRepPartyKey int REFERENCES Party, Amount int", f"{ONE_SALE}, 1, 2, 10")
 )  # fmt: skip
+REVISIONS = (
+    table("orders", "order_no int, revision int, order_date date, PRIMARY KEY (order_no, revision)", f"1, 1, {ONE_SALE}", f"1, 2, {ONE_SALE}", f"2, 1, {ONE_SALE}")
+    + table("order_lines", "order_no int, revision int, qty int, price int, FOREIGN KEY (order_no, revision) REFERENCES orders", "1, 1, 1, 90", "1, 2, 1, 10", "2, 1, 1, 5")
+)  # fmt: skip
+PREFIXED = (
+    table("t_cust", "cu_id int PRIMARY KEY, cu_name text", "1, 'Acme'")
+    + table("t_invhead", "ih_id int PRIMARY KEY, ih_date date, ih_cu int", f"7, {ONE_SALE}, 1")
+    + table("t_invline", "il_id int PRIMARY KEY, il_ih int, il_qty int, il_price int", "1, 7, 2, 5")
+)  # fmt: skip
 
 
 def with_freight(amount):
@@ -70,6 +79,8 @@ def sales(columns, *rows):
         (SECTIONS, "food cost", [(10,)]),
         (CODES, "revenue by customer class", [("Schools", 7), ("Hotels", 5)]),
         (SECTIONS, "revenue of the Food section", [(30,)]),
+        (PREFIXED, "revenue by customer", [("Acme", 10)]),
+        (sales("order_no int, amount int, status text", "1, 10, 'issued'", "2, 5, 'paid'"), "how many orders were issued", [(2,)]),
         (LEDGER, "revenue", [(90,)]),
         (VENTAS, "revenue", [(10,)]),
         (PARTIES, "revenue by customer and country", [("Acme", "France", 10)]),
@@ -98,6 +109,7 @@ def test_it_is_read_as_the_business_means_it(create_on, analyst_on, script, ques
 
 def test_the_sql_for_a_whole_key_a_code_and_a_lot_runs_on_each_engine(rows_of):
     assert rows_of(FLAT_TILLS, "orders") == [(20,)]
+    assert rows_of(REVISIONS, "revenue and orders") == [(15, 2)]
     assert rows_of(CODES, "revenue for hotels") == [(5,)]
     assert rows_of(sales("qty int, price int, price_per int", "250, 41, 100", "2, 3, 1")) == [(108.5,)]
 

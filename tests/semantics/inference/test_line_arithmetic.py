@@ -119,6 +119,20 @@ OTHERS = {
     "rooms": Shop("rooms * nightly_rate * nights", lines={"rooms": ("int", [1, 2]), "nightly_rate": (MONEY, lambda q, p: p), "nights": ("int", [1, 2, 7])}, without="qty unit_price"),
     "cost history": Shop(f"{ON_THE_DAY} / 2.0", then=OLD_LIST, question="cost"),
     "gaps in cost": Shop("qty * coalesce(unit_cost, 2)", lines={"unit_cost": (MONEY, [None, 3, 4])}, then="ALTER TABLE products ADD cost int DEFAULT 2;", question="cost"),
+    "paid with tax": Shop("paid_inc_vat - vat_part", lines={"paid_inc_vat": GROSS, "vat_part": (MONEY, lambda q, p: q * round(p))}, without="unit_price"),
+    "dearer goods in larger numbers": Shop("quantity * price", lines={"quantity": ("int", lambda q, p: round(p / 9) + q // 3), "price": (MONEY, lambda q, p: p)}, without="qty unit_price"),
+    "a rate before tax": Shop("qty * rate_ex_vat", lines={"rate_ex_vat": (MONEY, lambda q, p: p)}, without="unit_price"),
+    "an amount for each": Shop("qty * list_each_amt", lines={"list_each_amt": (MONEY, lambda q, p: p)}, without="unit_price"),
+    "per cubic metre": Shop("m3 * (rate_per_m3 - disc_per_m3)", lines={"m3": ("real", [2.5, 6]), "rate_per_m3": (MONEY, lambda q, p: p + 99), "disc_per_m3": ("int", [0, 8])}, without="qty unit_price"),
+    "cost by the thousand": Shop("qty * cost_per_1000 / 1000.0", lines={"cost_per_1000": ("int", [900, 4000])}, question="cost"),
+    "cost by year": Shop("qty * (2 + (order_date > '2026-01'))", then="CREATE TABLE product_costs (product_id int, year int, unit_cost int); INSERT INTO product_costs SELECT id, 2025, 2 FROM products UNION SELECT id, 2026, 3 FROM products;", question="cost"),
+    "two sides": Shop("coalesce(net_cr, -net_dr)", lines={"net_cr": (MONEY, lambda q, p: p if q != 3 else None), "net_dr": (MONEY, lambda q, p: p if q == 3 else None)}, without="qty unit_price"),
+    "a book of documents": Shop(where="book = 'Sales Invoice'", orders={"book": ("text", ["Sales Invoice", "Purchase Invoice"])}),
+    "one list for all codes": Shop(where="lk_status = 1", orders={"lk_status": ("int REFERENCES sys_lookup", [1, 1, 1, 2])}, then=table("sys_lookup", "pk_lookup int PRIMARY KEY, lookup_text text", "1, 'Paid'", "2, 'Cancelled'", "3, 'North'")),
+    "from a quote": Shop(orders={"from_quote": RARE}),
+    "a depot called DC": Shop(orders={"dc": ("text", ["North"] * 9 + ["South"])}),
+    "breakfast is no tax": Shop(orders={"breakfast_included": RARE, "vat_rate": ("int", [20])}),
+    "gross before its tax": Shop("gross_amount", lines={"gross_amount": GROSS, "tax_rate": ("int", [20, 20]), "tax_amount": (MONEY, lambda q, p: round(q * round(p) * 1.2, 2))}, without="unit_price"),
     "years from 1900": Shop(where="o.id < 122", then="UPDATE orders SET order_date = strftime('%Y%m%d', order_date) - 19000000;", question="revenue in 2025"),
     "julian days": Shop(where="o.id < 122", then="UPDATE orders SET order_date = julianday(order_date);", question="revenue in 2025"),
 }  # fmt: skip
@@ -127,6 +141,7 @@ UNSETTLED = {
     "deleted or delivered": Shop(where="rec_stat = 'A'", orders={"rec_stat": ("text", "AAAAAAAD")}),
     "internal customers": Shop(where="NOT is_internal", customers={"is_internal": ("int", lambda n: int(n < 3))}),
     "line codes": Shop(where="line_type = 'P'", lines={"line_type": ("text", "PPPPPPPF")}),
+    "an amount that is a price": Shop("qty * amount", lines={"amount": (MONEY, lambda q, p: p)}, without="unit_price"),
     "shipped": Shop("qty_shipped * unit_price", lines={"qty_shipped": ("int", lambda q, p: min(q, 8))}),
     "cases": Shop("cases * units_per_case * unit_price", lines={"cases": ("int", [1, 2]), "units_per_case": ("int", [6, 12])}, without="qty"),
 }  # fmt: skip
@@ -150,3 +165,8 @@ def test_it_is_read_as_the_business_means_it(create_on, analyst_on, name):
 def test_what_is_not_settled_is_asked_back_with_that_reading_among_the_options(create_on, analyst_on, name):
     answer = analyst_on(create_on("sqlite", UNSETTLED[name].script())).ask("revenue")
     assert (answer.status, f"{UNSETTLED[name].meant():,.2f}" in answer.text) == ("clarify", True)
+
+
+def test_a_cost_far_above_the_revenue_gives_no_margin(create_on, analyst_on):
+    shop = Shop(lines={"unit_cost": ("int", lambda q, p: round(60 * p))})
+    assert analyst_on(create_on("sqlite", shop.script())).ask("margin").status == "declined"

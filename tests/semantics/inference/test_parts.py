@@ -2,6 +2,7 @@
 
 import pytest
 
+from salesagent import UsageError
 from tests.support.tables import table
 
 HEAD, LINE = "order_id int PRIMARY KEY, order_date date, status text", "order_id int, qty int, price int"
@@ -88,3 +89,27 @@ def test_a_flat_archive_may_restart_its_numbers_or_end_on_the_day_that_the_sales
 def test_an_archive_is_taken_in_whatever_the_orders_are_called(create_on, analyst_on):
     script = orders_and_lines("", "_archive", 1).replace("order", "job")
     assert analyst_on(create_on("sqlite", script)).ask("revenue").results[-1].rows == [(295,)]
+
+
+def gained(column):
+    script = table(
+        "sales", f"order_id int, sale_date date, item text, amount int, {column}", "2, '2026-03-04', 'Cod', 70, '7'"
+    )
+    return script + table(
+        "sales_archive", "order_id int, sale_date date, item text, amount int", "1, '2025-03-04', 'Cod', 600"
+    )
+
+
+def test_an_archive_may_lack_a_column_that_was_added_since(rows_of):
+    assert rows_of(gained("channel text").replace("'7'", "'Web'"), "revenue by channel") == [
+        ("(none)", 600),
+        ("Web", 70),
+    ]
+
+
+def test_an_archive_that_lacks_an_amount_is_neither_added_nor_passed_over(create_on, analyst_on):
+    database = create_on("sqlite", gained("discount int"))
+    assert "sales_archive cannot be told apart" in analyst_on(database).ask("revenue").text
+    file = "facts: {sales: {also_in: [sales_archive]}}\nmetrics: {revenue: {fact: sales, sum: sales.amount - sales.discount}}"
+    with pytest.raises(UsageError, match=r"line 2 .*discount in sales_archive"):
+        analyst_on(database, semantic=file).layer()

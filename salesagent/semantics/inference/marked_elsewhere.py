@@ -1,0 +1,84 @@
+"""Sales that only another table shows to be none."""
+
+from collections.abc import Iterator
+
+from salesagent.formatting import listing
+from salesagent.semantics.inference import flags, verdicts
+from salesagent.semantics.inference.labels import label_of
+from salesagent.semantics.inference.naming import concept_of
+from salesagent.semantics.inference.star import Star
+from salesagent.semantics.inference.status_columns import by_verdict, excluding, is_plainly_undone, is_status
+from salesagent.semantics.inference.survey import Field, Place
+from salesagent.semantics.model import StandingFilter
+from salesagent.spelling import phrase_key
+
+Marked = Iterator[tuple[StandingFilter, Field]]  # each with the sale's own column that it tests
+
+_MOST_CARRIAGE = 0.1  # of all that is billed
+
+
+def carriage_sold_as_a_product(star: Star) -> Iterator[StandingFilter]:
+    """Shipping is no revenue, unless it is a good part of the business."""
+    label = label_of(star.product.fields, star.product.words) if star.product else None
+    if not (label and len(label[1]) == 1 and star.product and len(star.product.key) == 1):
+        return
+    (name,), amount = label[1], star.money.readings[0].sql
+    if carriage := sorted({v for v in name.values if verdicts.CARRIAGE.fullmatch(phrase_key(str(v)))}):
+        found = excluding(name, carriage)
+        sql = f"SELECT sum(CASE WHEN {found.exclude} THEN {amount} END), sum({amount}) {star.source_with()}"
+        part, whole = (star.fact.survey.rows(sql, scans=star.sale_tables) or [(None, None)])[0]
+        if part and whole and 0 < float(part) < _MOST_CARRIAGE * float(whole):
+            # Through the key, so that it does not give way to each question about products.
+            own, theirs = name.place.via[0].sql, name.place.key[0].sql
+            found.exclude = f"{own} IN (SELECT {theirs} FROM {name.place.source} WHERE {found.exclude})"
+            found.facts = [star.fact.name]
+            yield found
+
+
+def by_cancellation_tables(star: Star) -> Marked:
+    """A table that lists the cancelled orders."""
+    survey, sale_table = star.fact.survey, star.sale_tables[-1]
+    for place in (Place(survey, table) for table in survey.tables):
+        is_list = set(place.words) & {*flags.CANCELLING.split(), "deleted"} and place.table.kind == "table"
+        for link in star.joins.links(place.table) if is_list else ():
+            if link.table is sale_table.table and len(link.columns) == 1:
+                (theirs,), (own,) = place.all_named(link.columns), sale_table.all_named(link.target_columns)
+                condition = f"{own.sql} IN (SELECT {theirs.sql} FROM {place.source})"
+                description = f"sales listed in {place.name} don't count"
+                yield StandingFilter(description=description, exclude=condition), own
+
+
+def by_status_history(star: Star) -> Marked:
+    """A table with a row for each status that an order has had."""
+    survey, sale_table = star.fact.survey, star.sale_tables[-1]
+    for place in (Place(survey, table) for table in survey.tables):
+        links = star.joins.links(place.table) if {"history", "status", "log", "event"} & set(place.words) else []
+        if not (to_sale := next((link for link in links if link.table is sale_table.table), None)):
+            continue
+        (theirs, *_), (own, *_) = place.all_named(to_sale.columns), sale_table.all_named(to_sale.target_columns)
+        sources = dict.fromkeys(place.fields, place.source)
+        for link in (link for link in links if link is not to_sale):
+            names = Place(survey, link.table)
+            on = f"{names.all_named(link.target_columns)[0].sql} = {place.all_named(link.columns)[0].sql}"
+            sources |= dict.fromkeys(names.fields, f"{place.source} JOIN {names.source} ON {on}")
+        for item in (item for item in sources if item.column.kind == "text" and is_status(item)):
+            # A draft, or a failed payment, may have gone on to become a sale.
+            if undone := [v for v in by_verdict(item, verdicts.of_status)("no sale") if is_plainly_undone(v)]:
+                listed = f"SELECT {theirs.sql} FROM {sources[item]} WHERE {excluding(item, undone).exclude}"
+                description = f"sales that {place.name} shows as {listing(undone, 'or')} don't count"
+                yield StandingFilter(description=description, exclude=f"{own.sql} IN ({listed})"), own
+
+
+def by_marks_on_a_header(star: Star) -> Marked:
+    """A table that no join leads to, but that has the sale's number and customer, and marks some as void."""
+    order = star.order
+    joined = {place.table for place in star.places} | set(star.fact.parts)
+    for place in (Place(star.fact.survey, table) for table in star.fact.survey.tables if table not in joined):
+        theirs = order and place.named(order.column.name)
+        if not (order and theirs and any(concept_of(item.stem) == "customer" for item in place.fields)):
+            continue
+        for item in (item for item in place.fields if item.has(flags.CANCELLING) and len(set(item.values)) > 1):
+            if found := flags.by_flag(item):
+                found.description = f"rows marked by {item.reference} don't count"
+                found.exclude = f"{order.sql} IN (SELECT {theirs.sql} FROM {place.source} WHERE {found.exclude})"
+                yield found, order
