@@ -51,8 +51,8 @@ def credits_by_sign(item: Field) -> StandingFilter | None:
     if flags.says_credit_note(item):
         return StandingFilter(description=item.column.name, exclude=flags.is_set(item))
     rarer, letters = sides.most_common()[1][0], "".join(filter(str.isalpha, item.column.name.lower()))
-    is_a_side = re.fullmatch("(dc|cd|drcr|crdr|debitcredit|creditdebit)(ind|flag|flg|indicator)?", letters)
-    is_a_side = is_a_side and {str(side).upper()[:1] for side in sides} == {"D", "C"} and str(rarer).isalpha()
+    is_named_so = re.fullmatch("(dc|cd|drcr|crdr|debitcredit|creditdebit)(ind|flag|flg|indicator)?", letters)
+    is_a_side = is_named_so and {str(side).upper()[:1] for side in sides} == {"D", "C"} and str(rarer).isalpha()
     if is_a_side or (item.has("sign sgn multiplier mult direction") and set(sides) == {1, -1} and rarer == -1):
         condition = f"{item.sql} = {item.place.survey.dialect.literal(rarer)}"
         return StandingFilter(description=f"{item.column.name} {rarer}", exclude=condition)
