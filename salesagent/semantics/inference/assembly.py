@@ -167,7 +167,7 @@ class _Assembly:
         kind = next((kind for kind, words in _FURTHER_FACTS.items() if set(words.split()) & set(place.words)), None)
         if not kind or kind in self._found.metrics or place.table in known or place.name in self._found.facts:
             return
-        is_linked = place.table.kind != "view" and any(link.table in known for link in star.joins.links(place.table))
+        is_linked = place.table.kind != "view" and bool(star.joins.links_to(place, known))
         is_history = kind == "stock" and any(
             f.has("date month time") and not f.has("updated last") for f in place.fields
         )
@@ -209,7 +209,7 @@ class _Assembly:
         known = {place.table for place in star.places}
         for place in (Place(star.fact.survey, table) for table in star.fact.survey.tables if table not in known):
             is_theirs = place.words[-1] in ("review", "rating") and place.name not in self._found.facts
-            is_theirs = is_theirs and any(link.table in known for link in star.joins.links(place.table))
+            is_theirs = is_theirs and bool(star.joins.links_to(place, known))
             if is_theirs and add_rating(place, self._metrics):
                 self._attach(place, "review reviewed")
                 self._metrics.add("reviews", fact=place.name, count="*", description=f"rows of {place.name}")

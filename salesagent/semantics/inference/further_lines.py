@@ -7,11 +7,11 @@ from salesagent.semantics.formulas import measures_in
 from salesagent.semantics.inference import sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import has_own_date
+from salesagent.semantics.inference.key_names import may_refer_to
 from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.readings import doubt_revenue
 from salesagent.semantics.inference.revenue import Money, MoneyFinder
 from salesagent.semantics.inference.roles import EXTRAS
-from salesagent.semantics.inference.signs import may_refer_to
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import LINE_WORDS, Place, has_same_columns
 from salesagent.semantics.inference.totals import adds_up, by_order, extras_beside, totals_of

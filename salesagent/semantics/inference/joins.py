@@ -1,16 +1,16 @@
 """Finds what a table refers to: by its declared keys, or by names that the data confirms."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 
 from salesagent.database.catalog import Table
 from salesagent.semantics.inference import partners
-from salesagent.semantics.inference.abbreviations import own_prefix
 from salesagent.semantics.inference.key_names import (
     composite_key,
     may_refer,
+    may_refer_to,
     named_targets,
     numbers_a_ware,
     own_keys,
@@ -86,6 +86,13 @@ class Joins:
         is_customer = concept_of(fact.all_named(link.columns)[0].stem) == "customer"
         return is_customer and any(link in self.links(table) for table in orders)
 
+    def links_to(self, place: Place, tables: Collection[Table]) -> list[Link]:
+        """Those that lead to one of these. Among many tables, few could, and the rest need not be searched."""
+        is_worth_it = len(self._plain) <= _MOST_SEARCHED_BY_VALUE or any(
+            may_refer_to(self._plain[place.table], self._plain[table]) for table in tables
+        )
+        return [link for link in self.links(place.table) if link.table in tables] if is_worth_it else []
+
     def attach(self, other: Place, places: list[Place]) -> list[Place]:
         """Join a further fact to the places that it refers to, and return those."""
         reached, is_payment = [], other.words[-1] in ("payment", "tender")
@@ -110,8 +117,7 @@ class Joins:
     def _follow(self, place: Place, link: Link, places: list[Place]) -> Place:
         via = place.all_named(link.columns)
         target = Place(self._survey, link.table, role=via[-1].stem, parent=place, via=via)
-        prefix = own_prefix(link.table.name, [column.name for column in link.table.visible_columns])
-        if prefix and f"_{via[-1].column.name}".endswith(f"_{link.target_columns[-1]}"):  # enr_emp_id, to emp_id
+        if target.prefix and f"_{via[-1].column.name}".endswith(f"_{link.target_columns[-1]}"):  # enr_emp_id, to emp_id
             target.role = target.words
         if via[1:] and not link.is_declared:
             target.role = ()

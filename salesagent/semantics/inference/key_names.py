@@ -1,6 +1,5 @@
 """Which table a column refers to, going by the names alone."""
 
-from salesagent.semantics.inference.abbreviations import own_prefix
 from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood, stem_of
 from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
@@ -85,8 +84,7 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         or (item.is_key and stem[: len(words)] == words and stem[-1] not in (*_KINDS, "address"))
         or (stem == ("ship", "via") and words[-1] in ("shipper", "carrier"))
         or (item.place.survey.has_file_prefixes and item.column.name[2:] == other.fields[0].column.name)
-        or f"{item.column.name.partition('_')[2]}_"
-        == own_prefix(other.table.name, [f.column.name for f in other.fields])
+        or f"{item.column.name.partition('_')[2]}_" == other.prefix
         or (stem == ("owner",) and words == ("user",))
         or (words[-1] in ("header", "location") and stem == words[:-1])
         or (stem in (("head",), ("header",)) and item.place.words[:-1] in (words, words[:-1]) and is_of_lines)
@@ -113,3 +111,9 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
     is_its_number = twin and twin.column.kind == "text" and len(stem) == 1 and stem[0] in other.words
     is_first = twin is other.fields[0] and not primary_key
     return [(1, twin)] if twin and item.is_key and (is_first or is_its_number) else []
+
+
+def may_refer_to(place: Place, other: Place) -> bool:
+    """By names and declared keys alone, so that no table has to be sampled."""
+    is_declared = any(key.target is other.table for key in place.table.foreign_keys)
+    return is_declared or any(item.stem and named_targets(item, other) for item in place.fields)

@@ -40,8 +40,8 @@ def by_cancellation_tables(star: Star) -> Marked:
     survey, sale_table = star.fact.survey, star.sale_tables[-1]
     for place in (Place(survey, table) for table in survey.tables):
         is_list = set(place.words) & {*flags.CANCELLING.split(), "deleted"} and place.table.kind == "table"
-        for link in star.joins.links(place.table) if is_list else ():
-            if link.table is sale_table.table and len(link.columns) == 1:
+        for link in star.joins.links_to(place, [sale_table.table]) if is_list else ():
+            if len(link.columns) == 1:
                 (theirs,), (own,) = place.all_named(link.columns), sale_table.all_named(link.target_columns)
                 condition = f"{own.sql} IN (SELECT {theirs.sql} FROM {place.source})"
                 description = f"sales listed in {place.name} don't count"
@@ -52,12 +52,12 @@ def by_status_history(star: Star) -> Marked:
     """A table with a row for each status that an order has had."""
     survey, sale_table = star.fact.survey, star.sale_tables[-1]
     for place in (Place(survey, table) for table in survey.tables):
-        links = star.joins.links(place.table) if {"history", "status", "log", "event"} & set(place.words) else []
-        if not (to_sale := next((link for link in links if link.table is sale_table.table), None)):
+        is_a_history = {"history", "status", "log", "event"} & set(place.words)
+        if not (to_sale := next(iter(star.joins.links_to(place, [sale_table.table]) if is_a_history else ()), None)):
             continue
         (theirs, *_), (own, *_) = place.all_named(to_sale.columns), sale_table.all_named(to_sale.target_columns)
         sources = dict.fromkeys(place.fields, place.source)
-        for link in (link for link in links if link is not to_sale):
+        for link in (link for link in star.joins.links(place.table) if link is not to_sale):
             names = Place(survey, link.table)
             on = f"{names.all_named(link.target_columns)[0].sql} = {place.all_named(link.columns)[0].sql}"
             sources |= dict.fromkeys(names.fields, f"{place.source} JOIN {names.source} ON {on}")

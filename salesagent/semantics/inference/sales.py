@@ -5,6 +5,7 @@ from itertools import chain, pairwise
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.dates import has_own_date
 from salesagent.semantics.inference.joins import Joins
+from salesagent.semantics.inference.key_names import may_refer_to
 from salesagent.semantics.inference.naming import CONCEPTS, PIECES_OF_BUSINESS, THINGS, concept_of, table_words
 from salesagent.semantics.inference.partners import keys_to_orders
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
@@ -14,7 +15,6 @@ from salesagent.semantics.inference.signs import (
     holds_lines_of,
     is_named,
     is_rarer,
-    may_refer_to,
     signs_of_selling,
 )
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey

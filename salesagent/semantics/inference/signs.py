@@ -7,7 +7,6 @@ from salesagent.semantics.inference import verdicts
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import find_date, has_own_date
 from salesagent.semantics.inference.joins import Joins
-from salesagent.semantics.inference.key_names import named_targets
 from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import first_numbers, read_numbers
 from salesagent.semantics.inference.quantities import has_counts, may_count_units
@@ -41,12 +40,6 @@ def signs_of_selling(place: Place, joins: Joins) -> int:
         (1, any(item.has("charged billed invoiced") for item in with_role(place, "amount"))),
     ]
     return sum(weight for weight, is_there in signs if is_there)
-
-
-def may_refer_to(place: Place, other: Place) -> bool:
-    """By names and declared keys alone, so that no table has to be sampled."""
-    is_declared = any(key.target is other.table for key in place.table.foreign_keys)
-    return is_declared or any(item.stem and named_targets(item, other) for item in place.fields)
 
 
 def holds_lines_of(place: Place, other: Place) -> bool:

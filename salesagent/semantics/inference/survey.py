@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from salesagent.cancel import CancelToken
@@ -250,6 +250,10 @@ class Place:
         known = self.survey.amounts_by_values
         return [Field(self, c, ("amount",) * (c in known) + words) for c, words in zip(columns, names, strict=True)]
 
+    @cached_property
+    def prefix(self) -> str | None:
+        return abbreviations.own_prefix(self.table.name, [column.name for column in self.table.visible_columns])
+
     @property
     def sql(self) -> str:
         dialect = self.survey.dialect
@@ -273,6 +277,11 @@ class Place:
         return next((item for item in self.fields if item.column.name == column), None)
 
 
+@lru_cache(maxsize=1024)
+def _as_a_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def _has_a_module(table: str, key: "Field") -> bool:
     """Two letters before what its key is named for, as in ICITEM with ITEM_NO, or OESTAT with STAT_CD."""
     return key.column.name.isupper() and is_understood(key.stem) and plain_words(table[2:]) == key.stem
@@ -280,7 +289,7 @@ def _has_a_module(table: str, key: "Field") -> bool:
 
 def has_same_columns(one: Place, other: Place) -> bool:
     """Such tables hold more of the same, and none refers to another, though each may number its rows from 1."""
-    return [item.column.name for item in one.fields] == [item.column.name for item in other.fields]
+    return [c.name for c in one.table.visible_columns] == [c.name for c in other.table.visible_columns]
 
 
 @dataclass(eq=False)
@@ -291,7 +300,7 @@ class Field:
 
     def has(self, words: str) -> bool:
         """Whether its name has any of these words."""
-        return not set(words.split()).isdisjoint(self.words)
+        return not _as_a_set(words).isdisjoint(self.words)
 
     @property
     def sql(self) -> str:
@@ -301,13 +310,13 @@ class Field:
     def reference(self) -> str:
         return f"{self.place.name}.{self.column.name}"
 
-    @property
+    @cached_property
     def is_key(self) -> bool:
         table = self.place.table
         declared = any(key.columns == (self.column.name,) for key in table.foreign_keys)
         return declared or names_a_key(self.words)
 
-    @property
+    @cached_property
     def stem(self) -> tuple[str, ...]:
         return stem_of(self.words)
 
