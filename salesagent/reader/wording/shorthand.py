@@ -21,6 +21,7 @@ REWRITES: Rewrites = [
     (r"(?<!\S)# (?!of )(?=[a-z])", "number of "),
     (r"\b(top|bottom)-?(?=\d)", r"\1 "),
     (r"(?<![\w.])\.(?=\d)", "0."),
+    (r"\bu\.?s\.? dollars?\b", "USD"),
     (r"\bw/o\b", "without"),
     (r"\bw/c\b", "week commencing"),
     (r"\bw/e\b", "week ending"),

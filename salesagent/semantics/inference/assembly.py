@@ -102,8 +102,11 @@ class _Assembly:
         ]
         star.credits = exclusions.credits
         self._collect_dimensions()
+        if why := readings.why_implausible(star, found):
+            return Inferred(obstacle=why, unsure=why)
         readings.add_revenue(star, metrics, found)
-        others = {place: money for place in as_likely if (money := rivals.money_of_rival(star, place))}
+        earlier = [p for p in parts.earlier_sales(star) if all(p.table is not other.table for other in as_likely)]
+        others = {place: money for place in (*as_likely, *earlier) if (money := rivals.money_of_rival(star, place))}
         further = [] if others else further_lines.find(star)
         for place in others:
             self._attach(place, "")

@@ -20,7 +20,9 @@ _RANKS = {code: rank for rank, group in enumerate(_BY_WORTH) for code in group.s
 def convert_at_stored_rates(star: Star, found: Inferred) -> None:
     """Only where one currency has the rate 1 throughout, and the other rates are plainly to it or from it."""
     fields = [item for place in star.sale_tables for item in place.fields]
-    code = next((item for item in fields if item.sql == star.currency_of(star.sale_tables)), None)
+    named = star.currency_of(star.sale_tables)
+    listed = [place.via[0] for place in star.lookups if [item.sql for item in place.key] == [named]]
+    code = next((item for item in fields if item.sql == named or item in listed), None)
     rates = [item for item in code.place.fields if _is_a_rate(item)] if code else []
     if not (code and len(rates) == 1 and (rate := read_numbers(rates[0])) and (read := _base_and_way(code, rate))):
         return

@@ -1,6 +1,7 @@
 """Reads the columns that mark a row, with a yes or with a date, as cancelled or as no sale."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Mapping
 
 from salesagent.database.dialect import words as word_set
@@ -23,6 +24,10 @@ _STATES = f"{UNDOING} active current valid enabled paid won closed weekend"
 _NO = ("", "0", "0.0", "false", "f", "n", "no", "nein", "non", "nee", "nej")
 _NEVER = re.compile(
     r"(0001|1753|1899|1900|1970|2999|9999)-?(01-?01|12-?3[01])|(01.01|3[01].12|12.3[01]).(1899|1900|9999)|(?i:null|none|n/a|-)$"
+)
+_TELLING = re.compile(
+    r"quot|(?<!mo)del(?!i|a)|exclu|canc|void|draft|an+ul|storn|dup|inact|ignor|remov|rvs|revers|ungult|loesch|losch",
+    re.IGNORECASE,
 )
 _YES = {"1", "1.0", "-1", "true", "t", "y", "yes", "x", "j", "ja", "oui", "si"}
 
@@ -93,6 +98,23 @@ def may_say_no_sale(item: Field) -> bool:
 
 def _own_words(item: Field) -> set[str]:
     return set(item.words) - _OF_ANY_FLAG - set(item.place.words)
+
+
+def hints_at_no_sale(item: Field) -> StandingFilter | None:
+    """A column of two short values, under a name that only holds a telling piece: DELFLG, or isquote."""
+    counts, is_short = Counter(item.sample), all(len(str(value)) <= 5 for value in item.values)
+    if not (_TELLING.search(item.column.name) and len(counts) == 2 and is_short) or role_of(item) or item.is_key:
+        return None
+    rarer, count = counts.most_common()[1]
+    if (
+        rarer is None
+        or str(rarer).lower() in _NO
+        or 4 * count > len(item.sample)
+        or item.has("delivery delivered from source")
+    ):
+        return None
+    condition = is_set(item) if is_yes_or_no(item) else f"{item.sql} = {item.place.survey.dialect.literal(rarer)}"
+    return StandingFilter(description=f"rows marked by {item.column.name} don't count", exclude=condition)
 
 
 def is_a_cryptic_mark(item: Field) -> bool:

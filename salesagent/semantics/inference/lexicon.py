@@ -31,7 +31,7 @@ supplier: supp sup lieferant lieferanten proveedor proveedore fournisseur fornit
 vendor: vend
 manufacturer: mfr mfg hersteller fabricante fabricant produttore fabrikant
 brand: marke marca marque merk
-store: str filiale filialen tienda magasin loja sucursal sucursale negozio negozi winkel filiaal butik
+store: str filial filiale filialen tienda magasin loja sucursal sucursale negozio negozi winkel filiaal butik
 category: taxon cat categ
 category: kategorie kategorien categoria categorie categorieen kategori kategoria warengruppe warengruppen
 group: gruppe gruppen grupo groupe gruppo groep
@@ -53,27 +53,27 @@ time: ts timestamp datetime tstamp dttm
 year: yr jahr anio ano annee anno jaar
 month: mth mon mo monat mes mois mese maand
 discount: trdis reduction disc dsc rabatt descuento remise desconto sconto korting rabat nachlass dto
-percent: pct pc perc percentage prozent porcentaje pourcentage percentuale percentual procent
+percent: proz pct pc perc percentage prozent porcentaje pourcentage percentuale percentual procent
 cost: cog kosten costo coste cout custo
 purchase: ek einkauf einkaufs inkoop achat acquisto
 number: no num nbr nr nummer numero
 name: nm nam nombre nom nome bezeichnung naam namn navn nazwa libelle
-description: desc descr descripcion dscription beschreibung descrizione descricao omschrijving designation
+description: ds bez desc descr descripcion dscription beschreibung descrizione descricao omschrijving designation
 status: stat sts stts estado statut stato etat estatus situacao
-type: typ tipo soort
+type: tp typ tipo soort
 currency: curncy curr ccy cur wahrung waehrung moneda devise valuta moeda
 code: cd cod codigo codice
 key: sk pk wid nk bk
 id: fk rowid uid
 sku: skus
 extended: ext extd
-value: val wert valeur valore waarde wartosc
+value: vl vlr val wert valeur valore waarde wartosc
 flag: flg fl ind
 cancelled: canceled canc cncl cxl storniert storno anulado anulada cancelado cancelada annule annulee annullato
 cancelled: annullata geannuleerd makulerad
 cancelled: annulled rescinded revoked scrapped aborted abandoned struck
 deleted: delete deletion removed trashed discarded
-deleted: geloescht geloscht eliminado supprime verwijderd
+deleted: excluido excluida geloescht geloscht eliminado supprime verwijderd
 net: nett netto neto ht untaxed imponibile imponible liquido
 gross: brutto bruto ttc lordo
 first: fn fname vorname given forename prenom voornaam
@@ -176,6 +176,10 @@ PHRASES = {
     "extc": "extended cost",
     "dpct": "discount percent",
     "indus": "industry",
+    "value unit": "unit price",
+    "pu net": "unit price",
+    "port net": "shipping",
+    "fld name": "field",
     "aasm state": "status",
     "workflow state": "status",
     "herstellkosten": "cost",

@@ -28,11 +28,24 @@ def carriage_sold_as_a_product(star: Star) -> Iterator[StandingFilter]:
         sql = f"SELECT sum(CASE WHEN {found.exclude} THEN {amount} END), sum({amount}) {star.source_with()}"
         part, whole = (star.fact.survey.rows(sql, scans=star.sale_tables) or [(None, None)])[0]
         if part and whole and 0 < float(part) < _MOST_CARRIAGE * float(whole):
-            # Through the key, so that it does not give way to each question about products.
-            own, theirs = name.place.via[0].sql, name.place.key[0].sql
-            found.exclude = f"{own} IN (SELECT {theirs} FROM {name.place.source} WHERE {found.exclude})"
-            found.facts = [star.fact.name]
-            yield found
+            yield _through_the_key(found, name.place, star)
+
+
+def postings_of_other_kinds(star: Star) -> Iterator[StandingFilter]:
+    """A hotel's folio holds taxes and payments too, and the table of its codes says which is which."""
+    for place in (p for p in star.lookups if p.parent is star.fact and len(p.key) == 1 and p not in star.sale_tables):
+        for item in (f for f in place.fields if f.has("class type kind group category") and f.column.kind == "text"):
+            kinds = {value: phrase_key(str(value)) for value in item.values}
+            others = sorted(value for value, key in kinds.items() if key in ("payment", "payments", "tax", "taxes"))
+            if others and not {"revenue", "sale", "sales", "charge", "charges"}.isdisjoint(kinds.values()):
+                yield _through_the_key(excluding(item, others), place, star)
+
+
+def _through_the_key(found: StandingFilter, place: Place, star: Star) -> StandingFilter:
+    """So that it does not give way to each question about that table."""
+    found.exclude = f"{place.via[0].sql} IN (SELECT {place.key[0].sql} FROM {place.source} WHERE {found.exclude})"
+    found.facts = [star.fact.name]
+    return found
 
 
 def by_cancellation_tables(star: Star) -> Marked:

@@ -53,6 +53,7 @@ THINGS = ("customer", "rep", "product", "store", "supplier")
 @cache
 def plain_words(name: str) -> tuple[str, ...]:
     name = re.sub(r"^(?i:pk|lk)_", "id_", re.sub(_MARKS, "", name))
+    name = re.sub(r"^(CD|NM|DS|FL|TP|cd|nm|ds|fl|tp)_(\w{4,})$", r"\2_\1", name)  # in Brazil, the kind comes first
     name = re.sub(r"^(?i:bk)(?=_)", "booking", name)  # at the end, it is a business key
     name = re.sub(r"^[bcdlopst](?=(type|group)$)", "", name)  # the line's ltype
     name = re.sub(
@@ -165,7 +166,11 @@ def _split(word: str) -> list[str] | None:
     """Into known pieces, as few as can be."""
     if word in PIECES or word in CANONICAL or singular(word) in PIECES:
         return [word]
-    if word.startswith("is") and (word[2:] in KNOWN or word[2:] in CANONICAL) and len(word) > 5:
+    if (
+        word.startswith("is")
+        and (word[2:] in KNOWN | {"quote", "estimate", "draft", "test"} or word[2:] in CANONICAL)
+        and len(word) > 5
+    ):
         return ["is", word[2:]]
     if len(parts := list(filter(None, _UNDOING.split(word)))) > 1:  # it must not be missed, whatever is beside it
         return [piece for part in parts for piece in _split(part) or [part]]

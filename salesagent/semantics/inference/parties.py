@@ -49,7 +49,7 @@ class Parties:
         """The owner of a deal or an account sells. That of a pet or a boat buys, unless someone else does."""
         for owner in (p for p in self._lookups if p.words[-1] == "owner" and p.parent not in self._sale_tables):
             owned = owner.parent
-            if owned and (owned.concept != "customer" or owned.words == ("patient",)):
+            if owned and (owned.concept != "customer" or owned.words[-1] == "patient"):
                 owned.concept = None if owned.concept == "customer" else owned.concept
                 is_taken = any(place.words[-1] != "user" for place in self._playing("customer"))
                 owner.concept = None if is_taken else "customer"

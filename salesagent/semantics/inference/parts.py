@@ -9,7 +9,8 @@ from salesagent.formatting import ISO_DAY
 from salesagent.semantics.inference import sales
 from salesagent.semantics.inference.dates import find_date
 from salesagent.semantics.inference.flags import UNDOING
-from salesagent.semantics.inference.roles import role_of
+from salesagent.semantics.inference.naming import CONCEPTS
+from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field, Place, has_same_columns
 from salesagent.semantics.periods import MONTH_NAMES
@@ -73,6 +74,15 @@ def _unused_archive(place: Place) -> Place | None:
     own = aged and place.table.on_path and _span(place)
     earlier = [other for other in aged if own and (span := _span(other)) and span[0] + _A_MONTH < own[0]]
     return earlier[0] if earlier else None
+
+
+def earlier_sales(star: Star) -> list[Place]:
+    """Tables of another shape that are named as old, and end where the sales begin."""
+    survey, known = star.fact.survey, {table for place in star.places for table in (place.table, *place.parts)}
+    aged = [Place(survey, t) for t in survey.tables if t not in known and _OF_AGES.intersection(name_words(t.name))]
+    named = [place for place in aged if not CONCEPTS["order"].isdisjoint(place.words) and with_role(place, "amount")]
+    own = named and _span(star.sale_tables[-1])
+    return [p for p in named if own and (span := _span(p)) and span[0] + _A_MONTH < own[0] > span[1] - _A_MONTH]
 
 
 def _are_the_same(key: Field, archive: Place) -> bool:

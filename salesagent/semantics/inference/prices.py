@@ -41,6 +41,9 @@ def _with_exceptions(price: Numbers, prices: list[Numbers], listed: Numbers | No
 
     special = next((p for p in prices if is_sparse(p) and p.field.has(_SPECIAL)), None)
     usual = next((p for p in (price, *prices) if not is_sparse(p)), listed)
+    if not special and None in price.sample:  # a column took another's place
+        gaps = [own is None for own in price.sample]
+        special, usual = price, next((p for p in prices if [own is not None for own in p.sample] == gaps), None)
     if not (special and usual):
         return price
     others = usual.sample if usual is not listed else [None] * len(special.sample)

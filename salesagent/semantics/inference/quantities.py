@@ -61,6 +61,9 @@ def pieces_in_each(quantity: Numbers, price: Numbers, product: Place | None) -> 
 
 def _find_column(fact: Place, price: Numbers | None) -> Numbers | None:
     named = [numbers for numbers in map(read_numbers, with_role(fact, "quantity")) if numbers]
+    named = named or list(
+        filter(None, (read_numbers(f) for f in fact.fields if price and f.words == ("number", "of", "item")))
+    )
     if price and price.field.has("night nightly") and not any(numbers.field.has("quantity") for numbers in named):
         named = (
             list(filter(None, [first_numbers([f for f in fact.fields if f.column.name.lower().endswith("rooms")])]))
@@ -112,6 +115,13 @@ def may_be_charged_for(fact: Place) -> Numbers | None:
     unexplained = [*_counts(fact) * (is_of_lines or is_for_each), *_small_numbers(fact) * is_for_each]
     unexplained += [count for count in _counts(fact) if with_role(fact, "price") and _is_mostly_one(count)]
     return first_numbers([f for f in plain if f.has(_MEASURES)]) or next(iter(unexplained), None)
+
+
+def further_count(quantity: Numbers) -> Numbers | None:
+    """Beside the days that a rate is for, there may be a count of what was hired."""
+    is_a_time = quantity.field.has("day hour night week month")
+    counts = (count for count in _counts(quantity.field.place) if is_a_time and count.field is not quantity.field)
+    return next((count for count in counts if mode(count.values) == 1), None)
 
 
 def _is_mostly_one(count: Numbers) -> bool:

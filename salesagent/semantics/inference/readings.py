@@ -56,6 +56,16 @@ def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
     doubt_revenue(found, [{"revenue": name} for name in names], is_pressing=is_pressing or bool(rebate))
 
 
+def why_implausible(star: Star, found: Inferred) -> str | None:
+    """Amounts that nearly cancel out are a ledger's, with its payments or its other side."""
+    amount = star.money.readings[0]
+    plus, minus = (sum(value for value in amount.sample if value and sign * value > 0) for sign in (1, -1))
+    is_explained = any(star.fact.name in standing.facts and " IN (" in standing.exclude for standing in found.filters)
+    if len(amount.sample) >= 100 and -minus > 0.8 * plus > 0 and not is_explained:
+        return f"The values of {amount.words} in {star.fact.name} nearly cancel out, so not all of them are sales."
+    return None
+
+
 def doubt_revenue(found: Inferred, ways: list[dict[str, str]], *, is_pressing: bool) -> None:
     """Each way names the metrics that would stand for revenue, and for any others that go with it."""
     options = [Option(label=capitalized(found.metrics[way["revenue"]].description or ""), metrics=way) for way in ways]

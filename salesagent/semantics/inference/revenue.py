@@ -24,6 +24,7 @@ from salesagent.semantics.inference.prices import (
 from salesagent.semantics.inference.quantities import (
     charged_for,
     find_quantity,
+    further_count,
     may_be_charged_for,
     may_count_units,
     pieces_in_each,
@@ -170,8 +171,10 @@ class MoneyFinder:
         if not price:
             return []
         other = shipped_instead(quantity) if quantity else may_be_charged_for(self._fact)
-        readings = copy(self).priced_by(price, other).readings[:1] if other else []
-        pieces = pieces_in_each(quantity, price, self._product) if quantity else None
+        on_its_own = copy(self)
+        on_its_own._header = None  # whose discount is yet to come off each reading
+        readings = on_its_own.priced_by(price, other).readings[:1] if other else []
+        pieces = pieces_in_each(quantity, price, self._product) or further_count(quantity) if quantity else None
         by_piece = [replace(amount.times(pieces), name="by_piece")] if pieces else []
         return [*(replace(each, name="as_shipped" if quantity else "by_measure") for each in readings), *by_piece]
 

@@ -1,5 +1,6 @@
 """Other tables that hold sales of their own, such as those of the shop and of the web."""
 
+import re
 from collections.abc import Callable
 
 from salesagent.semantics.formulas import measures_in
@@ -12,6 +13,7 @@ from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Place
 from salesagent.semantics.model import Inferred, spoken
 
+_STAGING = re.compile(r"(?<![a-z])(stg|staging)(?![a-z])", re.IGNORECASE)
 _AMOUNTS: dict[str, Callable[[Money], Amount | None]] = {
     "revenue": lambda money: money.readings[0],
     "units": lambda money: Amount.of(money.quantity) if money.quantity else None,
@@ -27,6 +29,8 @@ def money_of_rival(star: Star, place: Place) -> Money | None:
     ):
         return None
     if any(link.table in own for link in star.joins.links(place.table)) or sales.settles_an_order(place):
+        return None
+    if _STAGING.search(place.table.name) and not _STAGING.search(star.fact.table.name):
         return None
     if _is_billed_in_the_sales(star, place) or _is_their_ledger(star, place):
         return None

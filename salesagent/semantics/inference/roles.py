@@ -88,7 +88,7 @@ def is_a_factor(item: Field) -> bool:
 
 def _is_taken_off(item: Field) -> bool:
     is_a_size = item.has(f"percent total {_OF_MONEY}")
-    is_off = item.words[-1:] == ("off",) and not item.has("day time hour drop cut week sign one")
+    is_off = item.words[-1:] == ("off",) and not item.has("day time hour drop cut week sign one round")
     is_named_so = item.has("coupon promo promotion markdown voucher off saving allowance concession")
     is_bare = item.words == ("markdown",) or (is_off and item.column.kind == "number")
     return item.has("discount rebate") or is_bare or (is_a_size and is_named_so and not item.has("price unit cost"))
@@ -129,9 +129,10 @@ def _is_the_rate_charged(item: Field) -> bool:
 
 
 def _is_priced_per(item: Field) -> bool:
-    counted = tuple(word for word in item.words if word not in ("number", "of", "count"))
+    counted = tuple(word for word in item.words if word not in ("number", "of", "count", "weight", "net", "total"))
     is_so = any(
-        f.words[-1 - len(counted) :] == ("per", *counted) and f.has("price fee rate charge") for f in item.place.fields
+        f.words[-1 - len(counted) :] == ("per", *counted) and f.has("price fee rate charge cost")
+        for f in item.place.fields
     )
     return (
         is_so

@@ -42,7 +42,7 @@ def is_about(item: Field, kinds: str) -> bool:
 def is_type(item: Field) -> bool:
     """One that is called so, or any other of few values among which are invoices and some other document."""
     keys = {phrase_key(str(value)) for value in item.values} if item.column.kind == "text" else set()
-    is_own = not item.place.parent or item.place.concept == "order"
+    is_own = not item.place.parent or item.place.concept == "order" or item.place.words[-1] == "type"
     return is_about(item, "type kind") or (is_own and not is_status(item) and verdicts.are_documents(keys))
 
 

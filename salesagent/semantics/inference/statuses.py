@@ -68,10 +68,17 @@ class Exclusions:
                 self._by_type(item)
             elif flags.may_say_credit(item) or flags.may_say_no_sale(item):
                 self._doubt_marked(item)
+        for item in own:
+            is_read = any(item.sql in found.exclude for found in (*self.filters, *self.credits))
+            if not (is_read or any(d.subject == item.reference for d in self.doubts)) and (
+                found := flags.hints_at_no_sale(item)
+            ):
+                self._doubt(item, f"rows marked by {item.column.name}", [found])
         self._by_revisions(own)
         self._by_signs_and_numbers(own)
         self._by_customer()
         self._parts_of_lines()
+        self.filters += marked_elsewhere.postings_of_other_kinds(star)
         self.filters += marked_elsewhere.carriage_sold_as_a_product(star)
 
     def _by_status(self, item: Field) -> None:

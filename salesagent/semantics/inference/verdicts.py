@@ -96,8 +96,11 @@ def are_statuses(values: Iterable[object]) -> bool:
 
 
 def are_documents(keys: set[str]) -> bool:
-    is_an_invoice = re.compile("(sales |tax )?invoice").fullmatch
-    is_another = re.compile("purchase invoice|quote|quotation|estimate|sales credit|credit (note|memo)").fullmatch
+    is_an_invoice = re.compile("(sales |tax )?invoice|rechnung|facture|factura|fattura|factuur").fullmatch
+    is_another = re.compile(
+        "purchase invoice|quote|quotation|estimate|sales credit|credit (note|memo)"
+        "|angebot|gutschrift|devis|avoir|offerte|creditnota"
+    ).fullmatch
     return len(keys) <= 12 and any(map(is_an_invoice, keys)) and any(map(is_another, keys))
 
 

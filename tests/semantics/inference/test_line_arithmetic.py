@@ -129,6 +129,17 @@ OTHERS = {
     "two sides": Shop("coalesce(net_cr, -net_dr)", lines={"net_cr": (MONEY, lambda q, p: p if q != 3 else None), "net_dr": (MONEY, lambda q, p: p if q == 3 else None)}, without="qty unit_price"),
     "a book of documents": Shop(where="book = 'Sales Invoice'", orders={"book": ("text", ["Sales Invoice", "Purchase Invoice"])}),
     "one list for all codes": Shop(where="lk_status = 1", orders={"lk_status": ("int REFERENCES sys_lookup", [1, 1, 1, 2])}, then=table("sys_lookup", "pk_lookup int PRIMARY KEY, lookup_text text", "1, 'Paid'", "2, 'Cancelled'", "3, 'North'")),
+    "a price that moved": Shop("qty * coalesce(unit_price, price_old)", lines={"price_old": (MONEY, lambda q, p: p if q == 2 else None), "unit_price": (MONEY, lambda q, p: p if q != 2 else None)}),
+    "by weight": Shop("weight_kg * sell_per_kg", lines={"boxes": ("int", [1, 2]), "weight_kg": ("real", [4.5, 9.7]), "sell_per_kg": (MONEY, lambda q, p: p)}, without="qty unit_price"),
+    "items for days": Shop("NoOfItems * DaysCharged * DayRate", lines={"NoOfItems": ("int", [1, 2]), "DaysCharged": ("int", [2, 7]), "DayRate": (MONEY, lambda q, p: p)}, without="qty unit_price"),
+    "rounding is no discount": Shop(orders={"round_off": (MONEY, [0, 0.28, 0.4])}),
+    "run together": Shop(where="NOT isquote", orders={"isquote": RARE}),
+    "postings": Shop(
+        "amount", "code = 1", lines={"code": ("int REFERENCES trx_codes", lambda q, p: 1 + (q > 2)), "amount": (MONEY, lambda q, p: p * (1 - 2 * (q > 2)))}, without="qty unit_price",
+        then=table("trx_codes", "code int PRIMARY KEY, description text, trx_class text", "1, 'Room', 'REVENUE'", "2, 'Cash', 'PAYMENT'"),
+    ),
+    "types in German": Shop(where="belegart = 'RE'", orders={"belegart": ("text", ["RE"] * 5 + ["AN"])}, then=table("belegart", "belegart text PRIMARY KEY, bez text", "'RE', 'Rechnung'", "'AN', 'Angebot'")),
+    "Brazilian": Shop("qt_item * vl_unitario", "fl_excluido = 'N'", {"fl_excluido": ("text", "NNNNNNNS")}, {"qt_item": ("int", [1, 2]), "vl_unitario": (MONEY, lambda q, p: p)}, without="qty unit_price"),
     "from a quote": Shop(orders={"from_quote": RARE}),
     "a depot called DC": Shop(orders={"dc": ("text", ["North"] * 9 + ["South"])}),
     "breakfast is no tax": Shop(orders={"breakfast_included": RARE, "vat_rate": ("int", [20])}),
@@ -142,6 +153,8 @@ UNSETTLED = {
     "internal customers": Shop(where="NOT is_internal", customers={"is_internal": ("int", lambda n: int(n < 3))}),
     "line codes": Shop(where="line_type = 'P'", lines={"line_type": ("text", "PPPPPPPF")}),
     "an amount that is a price": Shop("qty * amount", lines={"amount": (MONEY, lambda q, p: p)}, without="unit_price"),
+    "a telling name": Shop(where="DELFLG = 'A'", orders={"DELFLG": ("text", "AAAAAAAD")}),
+    "hired for days": Shop("machines * days * day_rate", lines={"machines": ("int", [1, 1, 2]), "days": ("int", [2, 7]), "day_rate": (MONEY, lambda q, p: p)}, without="qty unit_price"),
     "shipped": Shop("qty_shipped * unit_price", lines={"qty_shipped": ("int", lambda q, p: min(q, 8))}),
     "cases": Shop("cases * units_per_case * unit_price", lines={"cases": ("int", [1, 2]), "units_per_case": ("int", [6, 12])}, without="qty"),
 }  # fmt: skip
@@ -170,3 +183,17 @@ def test_what_is_not_settled_is_asked_back_with_that_reading_among_the_options(c
 def test_a_cost_far_above_the_revenue_gives_no_margin(create_on, analyst_on):
     shop = Shop(lines={"unit_cost": ("int", lambda q, p: round(60 * p))})
     assert analyst_on(create_on("sqlite", shop.script())).ask("margin").status == "declined"
+
+
+def test_amounts_that_cancel_out_are_not_given_as_revenue(create_on, analyst_on):
+    shop = Shop(lines={"amount": (MONEY, lambda q, p: p * (1 - 2 * (q > 1)))}, without="qty unit_price")
+    answer = analyst_on(create_on("sqlite", shop.script())).ask("revenue")
+    assert (answer.status, "nearly cancel out" in answer.text) == ("declined", True)
+
+
+def test_older_sales_in_a_table_of_another_shape_are_not_passed_over(create_on, analyst_on):
+    shop = Shop(
+        then=table("legacy_sales", "sale_date date, net_dollars int", "'2024-03-01', 1000", "'2024-12-30', 500")
+    )
+    answer = analyst_on(create_on("sqlite", shop.script())).ask("revenue")
+    assert (answer.status, f"{shop.meant() + 1500:,.2f}" in answer.text) == ("clarify", True)
