@@ -55,6 +55,11 @@ def union_sql(
     return f"({union}) AS {dialect.quote(alias) if alias else own}"
 
 
+def kept_sql(dialect: Dialect, table: Table, condition: str, alias: str | None = None) -> str:
+    columns, own = ", ".join(dialect.quote(c.name) for c in table.visible_columns), dialect.quote_table(table)
+    return f"(SELECT {columns} FROM {own} WHERE ({condition}\n)) AS {dialect.quote(alias) if alias else own}"
+
+
 def _has_column(table: Table, name: str) -> bool:
     return any(column.name == name for column in table.visible_columns)
 
@@ -67,6 +72,7 @@ class JoinGraph:
         self._edges: dict[Node, list[Edge]] = {}
         self._declared: list[Edge] = []
         self._parts: dict[Table, tuple[list[Table], str | None]] = {}
+        self._kept: dict[Table, str] = {}
         self.routes = cache(self._routes)
         self._placed_columns = cache(self._place_columns)
 
@@ -74,6 +80,8 @@ class JoinGraph:
         (source, columns), (target, target_columns) = self._side(join.from_), self._side(join.to)
         if len(columns) != len(target_columns):
             raise Refused("`from` and `to` must list the same number of columns.")
+        if join.where:
+            self._keep_only(target, join.where)
         if join.as_:
             if join.as_ in self._nodes:
                 raise Refused(f"The name {join.as_} is taken. Choose another for `as`.")
@@ -85,6 +93,12 @@ class JoinGraph:
         if join.cardinality == "one_to_one":
             self._edges.setdefault(target, []).append(Edge(target, target_columns, source, columns))
         self.routes.cache_clear()
+
+    def _keep_only(self, node: Node, condition: str) -> None:
+        if node.alias or not node.table.on_path or self.nodes_in(condition) != {node}:
+            raise Refused(f"`where` must test only columns of {node.table.name}, which must be in the default schema.")
+        if self._kept.setdefault(node.table, condition) != condition:
+            raise Refused(f"Another join to {node.name} has a different `where`. Give both the same.")
 
     def add_parts(self, name: str, fact: Fact) -> None:
         """Further tables whose rows belong to this one."""
@@ -98,6 +112,8 @@ class JoinGraph:
             self._column(part, column)
         if len({each.table for each in (node, *parts)}) <= len(parts):
             raise Refused("A table is named twice, so its rows would be counted twice.")
+        if parts and node.table in self._kept:
+            raise Refused(f"A join to {name} has a `where`, so it cannot have further tables too.")
         if parts and not node.table.on_path:
             raise Refused(f"{name} is in another schema. Combine the tables in a view instead.")
         if fact.overlap_key and len(parts) != 1:
@@ -113,7 +129,9 @@ class JoinGraph:
                 self._column(Node(part), column.name)
 
     def union_of(self, node: Node) -> str | None:
-        """What to read in place of a table that has parts."""
+        """What to read in place of a table that has parts, or of which only some rows count."""
+        if condition := self._kept.get(node.table):
+            return kept_sql(self._dialect, node.table, condition, node.alias)
         parts, key = self._parts.get(node.table, ([], None))
         return union_sql(self._dialect, node.table, parts, node.alias, key) if parts else None
 
@@ -122,7 +140,8 @@ class JoinGraph:
         return {node.table for edges in self._edges.values() for edge in edges for node in (edge.source, edge.target)}
 
     def joins_from(self, table: Table) -> list[Edge]:
-        return [edge for edge in self._declared if edge.source.table is table]
+        """Those that are many-to-one as they stand."""
+        return [edge for edge in self._declared if edge.source.table is table and edge.target.table not in self._kept]
 
     def node(self, name: str) -> Node:
         if found := self._find(name):

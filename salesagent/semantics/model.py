@@ -56,6 +56,7 @@ class Join(Part):
     to: Names
     cardinality: Literal["many_to_one", "one_to_one"] = "many_to_one"
     as_: str | None = Field(None, alias="as")
+    where: str | None = None  # the only rows of `to` that are ever read, such as each customer's current one
 
 
 class Fact(Part):

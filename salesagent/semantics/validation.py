@@ -65,6 +65,7 @@ def bind(file: SemanticFile, database: Database, catalog: Catalog) -> JoinGraph:
     for index, join in enumerate(semantics.joins):
         with mistakes.at("joins", index):
             graph.add(join)
+            check(join.where, None, "joins", index, "where")
     mistakes.raise_any()  # all that needs a missing join would be blamed too
     for name, fact in semantics.facts.items():
         with mistakes.at("facts", name):

@@ -53,6 +53,8 @@ def test_the_reader_the_guard_and_the_agent_all_use_it(shop, analyst_on, model):
         ("version: 1", "version: 2", "line 1 .*reads version 1"),
         ("to: customers.id", "to: customer.id", "line 3 .*Did you mean customers"),
         ("date: orders.ordered_at", "date: orders.orderd_at", "line 5 .*Did you mean ordered_at"),
+        ("customers.id}", "customers.id, where: orders.total > 0}", "line 3 .*only columns of customers"),
+        ("customers.id}", "customers.id, where: load_extension(customers.name) = 1}", "line 3 .*not allowed"),
         ("metrics:", "metrcs:", "line 6 .*Did you mean metrics"),
         ("fact: orders", "fact: order", "line 8 .*Did you mean orders"),
         ("sum: orders.total", "summ: orders.total", "line 9 .*Did you mean sum"),

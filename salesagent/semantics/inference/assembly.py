@@ -19,7 +19,7 @@ from salesagent.semantics.inference import (
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate, name_them
 from salesagent.semantics.inference.dates import find_date, fiscal_column
-from salesagent.semantics.inference.flags import flag_dimensions, property_dimensions
+from salesagent.semantics.inference.flag_dimensions import flag_dimensions, property_dimensions
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.naming import concept_of

@@ -2,15 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Mapping
 
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood
 from salesagent.semantics.inference.roles import role_of
-from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import LINE_WORDS, Field
-from salesagent.semantics.model import Dimension, StandingFilter
-from salesagent.spelling import unused_name
+from salesagent.semantics.model import StandingFilter
 
 CANCELLING = "cancelled cancel cancellation void voided reversed"
 UNDOING = f"{CANCELLING} deleted test draft"
@@ -20,7 +16,6 @@ _DOUBTFUL = word_set(
     "internal intercompany inter company interco ic transfer sample demo training exclude excluded ignore"
 )
 _OF_ANY_FLAG = word_set("is flag yn only mode order sale transaction from report reporting")
-_STATES = f"{UNDOING} active current valid enabled paid won closed weekend"
 _NO = ("", "0", "0.0", "false", "f", "n", "no", "nein", "non", "nee", "nej")
 _NEVER = re.compile(
     r"(0001|1753|1899|1900|1970|2999|9999)-?(01-?01|12-?3[01])|(01.01|3[01].12|12.3[01]).(1899|1900|9999)|(?i:null|none|n/a|-)$"
@@ -42,7 +37,7 @@ def is_filled(item: Field) -> str:
 
 
 def is_yes_or_no(item: Field) -> bool:
-    return _spellings(item) <= {*_YES, *_NO}
+    return spellings_of(item) <= {*_YES, *_NO}
 
 
 def is_set(item: Field) -> str:
@@ -50,7 +45,7 @@ def is_set(item: Field) -> str:
 
 
 def is_ever_unset(item: Field) -> bool:
-    return not _spellings(item).isdisjoint(_NO)
+    return not spellings_of(item).isdisjoint(_NO)
 
 
 def says_undone(item: Field) -> bool:
@@ -135,7 +130,7 @@ def by_flag(item: Field) -> StandingFilter | None:
         return None
     if item.has("reason by") or item.is_key:
         return _by_remark(item)
-    spellings = _spellings(item)
+    spellings = spellings_of(item)
     is_coded = len(spellings) <= 4 and is_ever_unset(item) and all(len(text) == 1 for text in spellings - set(_NO))
     if item.column.kind == "date" or item.has("at on date time"):
         condition = is_filled(item)
@@ -159,43 +154,5 @@ def _by_remark(item: Field) -> StandingFilter | None:
     return StandingFilter(description=f"rows with a {item.column.name} don't count", exclude=is_filled(item))
 
 
-def flag_dimensions(star: Star, taken: Container[str]) -> dict[str, Dimension]:
-    """A flag as a status with words, so that "how many were cancelled" can be asked."""
-    for item in (
-        item for place in star.sale_tables for item in place.fields if item.has("cancelled cancel void voided")
-    ):
-        if flag := by_flag(item):
-            marked = "Void" if item.has("void voided") else "Cancelled"
-            sql = f"CASE WHEN {flag.exclude} THEN '{marked}' ELSE 'Standing' END"
-            return {unused_name(f"{marked.lower()} flag", taken): Dimension(sql=sql)}
-    return {}
-
-
-def property_dimensions(star: Star, taken: Mapping[str, Dimension]) -> dict[str, Dimension]:
-    """Flags such as is_rush that are stored as numbers or booleans. Those in words are dimensions like any text."""
-    found: dict[str, Dimension] = {}
-    for place in (
-        p for p in star.places if p in star.sale_tables or ((p.concept in THINGS or p is star.product) and not p.alias)
-    ):
-        for item in (item for item in place.fields if item.column.kind in ("number", "boolean") and not item.is_key):
-            name = "_".join(word for word in item.words if word not in ("is", "flag", "order"))
-            is_named_so = item.column.kind == "boolean" or item.has("is flag") or _is_a_bare_flag(item)
-            is_free = name and name not in taken and not concept_of(tuple(name.split("_")))
-            if (
-                is_free
-                and is_named_so
-                and not (item.has(_STATES) or says_undone(item))
-                and len(_spellings(item)) == 2
-                and is_yes_or_no(item)
-            ):
-                found.setdefault(name, Dimension(sql=item.sql, only_when_named=True))
-    return found
-
-
-def _is_a_bare_flag(item: Field) -> bool:
-    """A column such as Rush, which holds only 0 and 1 and is no measure."""
-    return len(item.values) >= 50 and not role_of(item) and not is_understood(item.words) and not item.has("gender sex")
-
-
-def _spellings(item: Field) -> set[str]:
+def spellings_of(item: Field) -> set[str]:
     return {str(value).strip().lower() for value in item.values}

@@ -175,7 +175,9 @@ def unexplained_total(star: Star) -> tuple[Numbers | None, bool]:
         return short, True
     totals += [total for place in star.extensions for total in totals_of(place)[:1]]
     gross = [replace(net, sql=f"{net.sql} + {money.discounts.sql}") for net in money.readings if money.discounts]
-    if any(_comes_to(star, amount, total) for amount in [*money.readings, *gross, *money.others[:2]] for total in totals):
+    if any(
+        _comes_to(star, amount, total) for amount in [*money.readings, *gross, *money.others[:2]] for total in totals
+    ):
         return None, False
     with_other_lines = copy(star)  # such as those for tax
     with_other_lines.other_lines = []

@@ -19,6 +19,7 @@ from salesagent.semantics.inference.key_names import (
 from salesagent.semantics.inference.naming import THINGS, concept_of
 from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey, has_same_columns
+from salesagent.semantics.inference.versions import current_rows
 from salesagent.semantics.model import Join
 from salesagent.spelling import unused_name
 
@@ -37,6 +38,7 @@ class Link:
     table: Table
     target_columns: tuple[str, ...]
     is_declared: bool
+    where: str | None = None
 
 
 class Joins:
@@ -116,7 +118,7 @@ class Joins:
 
     def _follow(self, place: Place, link: Link, places: list[Place]) -> Place:
         via = place.all_named(link.columns)
-        target = Place(self._survey, link.table, role=via[-1].stem, parent=place, via=via)
+        target = Place(self._survey, link.table, role=via[-1].stem, parent=place, via=via, current_rows=link.where)
         if target.prefix and f"_{via[-1].column.name}".endswith(f"_{link.target_columns[-1]}"):  # enr_emp_id, to emp_id
             target.role = target.words
         if via[1:] and not link.is_declared:
@@ -136,6 +138,7 @@ class Joins:
             "from": [f"{place.name}.{name}" for name in link.columns],
             "to": [f"{link.table.full_name}.{name}" for name in link.target_columns],
             "as": alias,
+            "where": link.where,
             "unsure": None if link.is_declared else "not declared; found by name and confirmed on a sample",
         }
         self.found.append(Join.model_validate(fields))
@@ -152,6 +155,7 @@ class Joins:
             if item.column.name not in declared and may_refer(item):
                 confirmed = (other for other in self._candidates(item) if self._is_confirmed(item, other))
                 found = next(confirmed, None)
+                links += [] if found else self._to_a_current_version(item)
                 if found and not (item.words == ("sku",) and any(link.table is found.place.table for link in links)):
                     links.append(Link((item.column.name,), found.place.table, (found.column.name,), is_declared=False))
         for link in self._by_composite_key(place):
@@ -166,6 +170,15 @@ class Joins:
             return has_plain_twin or via.has("ship shipping due delivery referred contact")
 
         return sorted(links, key=is_other_role)
+
+    def _to_a_current_version(self, item: Field) -> list[Link]:
+        others = (other for other in self._plain.values() if item.is_key and other.concept == concept_of(item.stem))
+        for key in (
+            key for other in others if other.concept in THINGS and other is not item.place for key in own_keys(other)
+        ):
+            if key.words == item.words and not set(item.values).isdisjoint(key.values) and (where := current_rows(key)):
+                return [Link((item.column.name,), key.place.table, (key.column.name,), is_declared=False, where=where)]
+        return []
 
     def _by_composite_key(self, place: Place) -> Iterator[Link]:
         for other in self._plain.values() if with_role(place, "quantity") else ():
@@ -244,7 +257,9 @@ class Joins:
             yield from (key for other in others for key in other.fields[:1] if _holds_its_texts(key, item))
         if item.is_key and item.stem in (("product",), ("customer",)) and item.stem != own.words:
             # A table of things of many kinds, whose type column says which are products.
-            mixed = [(o, f) for o in others for f in o.fields if f.words in (("type",), (*o.words, "type"))][:5]
+            mixed = [
+                (o, f) for o in others for f in o.fields if f.words[:-1] in ((), o.words) and f.has("type kind role")
+            ][:5]
             yield from (key for other, kind in mixed if item.stem[0] in kind.values for key in own_keys(other))
 
     def _is_confirmed(self, item: Field, key: Field) -> bool:

@@ -15,7 +15,7 @@ from salesagent.database.sensitive import is_personal_name
 from salesagent.errors import QueryError, QueryTimeout
 from salesagent.formatting import listing
 from salesagent.results import Row
-from salesagent.semantics.graph import union_sql
+from salesagent.semantics.graph import kept_sql, union_sql
 from salesagent.semantics.inference import abbreviations
 from salesagent.semantics.inference.naming import (
     PEOPLE,
@@ -164,6 +164,7 @@ class Place:
     via: list["Field"] = field(default_factory=list)  # the parent's columns
     key: list["Field"] = field(default_factory=list)  # and the ones of its own that they match
     parts: list[Table] = field(default_factory=list)  # further tables that hold rows of it
+    current_rows: str | None = None  # a condition, if it keeps earlier versions of each row under the same key
     overlap_key: str | None = None  # the column that tells which of their rows it has itself
 
     @property
@@ -261,6 +262,8 @@ class Place:
 
     @property
     def source(self) -> str:
+        if self.current_rows:
+            return kept_sql(self.survey.dialect, self.table, self.current_rows, self.alias)
         if self.parts:
             return union_sql(self.survey.dialect, self.table, self.parts, overlap_key=self.overlap_key)
         return f"{self.survey.dialect.quote_table(self.table)} AS {self.sql}" if self.alias else self.sql

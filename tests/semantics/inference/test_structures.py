@@ -210,3 +210,16 @@ def test_a_sort_order_is_no_order(create, analyst_on):
     script += table("order_lines", "order_id int, brand_id int, amount int", "1, 1, 100", "2, 1, 20", "3, 1, 3")
     joins = analyst_on(create(script)).layer().semantics.joins
     assert [join.from_ for join in joins] == [["order_lines.order_id"], ["order_lines.brand_id"]]
+
+
+@pytest.mark.parametrize(
+    ("mark", "old", "now"), [("is_current int", "0", "1"), ("valid_to date", "'2025-01-01'", "'9999-12-31'")]
+)
+def test_a_customer_with_a_row_for_each_version_is_joined_once(rows_of, mark, old, now):
+    script = f"""
+        CREATE TABLE customers (customer_id int, name text, {mark});
+        INSERT INTO customers VALUES (1, 'Acme Ltd', {old}), (1, 'Acme Group', {now}), (2, 'Bolt', {now});
+        CREATE TABLE sales (sale_date date, customer_id int, amount int);
+        INSERT INTO sales VALUES ('2026-01-05', 1, 10), ('2026-01-06', 2, 5);
+    """
+    assert rows_of(script, "revenue by customer") == [("Acme Group", 10), ("Bolt", 5)]
