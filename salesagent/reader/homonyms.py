@@ -55,7 +55,7 @@ class Homonyms:
             return {name: found for name, found in matches.items() if name in named or is_code}
         if key == "a" and typed == "A" and (own := {name: matches[name] for name in matches if name in named}):
             return own  # "branch A"
-        if previous and previous.kind is Kind.BY and typed in ("category", "product", "brand", "group", "region"):
+        if previous and previous.kind in MARKERS and typed in ("category", "product", "brand", "group", "region"):
             return {}  # a tree's levels may be called so
         if typed == "issued" and index and self._tokens[index - 1].key in ("were", "was", "we", "been"):
             return {}  # so were those that have been paid since

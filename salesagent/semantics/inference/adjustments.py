@@ -5,7 +5,7 @@ from dataclasses import replace
 from salesagent.semantics.inference import flags
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.numbers import first_numbers, is_tax_rate
-from salesagent.semantics.inference.roles import role_of
+from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.taxes import is_taxed, less_tax, tax_rate_of
 from salesagent.semantics.inference.totals import by_order, mostly_equal, totals_of
@@ -22,9 +22,17 @@ def take_out_included_tax(star: Star) -> None:
     if not rate or star.money.readings[1:] or any(item.sql in revenue.sql for item in (rate.field, *taxes)):
         return
     named = [f for f in fields if f.has(_INCLUDING) and (f.has("tax vat") or f.words[-1] in ("inc", "incl"))]
-    if not (taxes or any(item.has("discount net") for item in fields)):  # or "gross" may be before those
+    is_vat = (
+        "tax" not in rate.field.column.name.lower() + rate.field.place.name.lower()
+        or rate.field.place in tables_of_rates
+    )
+    if is_vat and not (taxes or any(f.has("discount net") for f in fields)):  # or "gross" may be before those
         named += [item for item in fields if item.has("gross")]
-    if switch := next((f for f in named if f.has("tax vat") and flags.is_yes_or_no(f)), None):
+    # The flag speaks of the prices. An amount beside them has been worked out with it in mind.
+    is_priced = not with_role(star.fact, "amount") and not any(
+        f.has("net ex excl") and f.sql in revenue.sql for f in fields
+    )
+    if switch := next((f for f in named if is_priced and f.has("tax vat") and flags.is_yes_or_no(f)), None):
         share, words = f"CASE WHEN {flags.is_set(switch)} THEN {rate.sql} END", f" where {switch.column.name} says so"
     elif any(item.sql in revenue.sql for item in named):
         share, words = rate.sql, ""

@@ -1,6 +1,7 @@
 """What a line's goods cost: by its own columns, or by those of its product."""
 
 from dataclasses import replace
+from itertools import combinations
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.amounts import Amount
@@ -16,6 +17,7 @@ _OF_ANY_COST = CURRENCY_WORDS | word_set("cost amount value cent pence unit each
 # One cost, worked out in several ways.
 _VALUATIONS = word_set("""
     total standard std average avg last latest actual estimated est budget budgeted planned landed list fifo lifo
+    previous prev prior old new next supplier vendor min max target expected invoice moving replacement
     current original base local net gross quoted purchase buy wholesale sale good sold product percent rate
     ex excl inc incl
 """)
@@ -66,8 +68,16 @@ def _in_all(items: list[Field]) -> Numbers | None:
     is_alike = len({column.field.has("unit each per") for column in columns}) == 1
     if len(set(kinds)) < max(2, len(columns)) or not is_alike or any(not k or k & _VALUATIONS for k in kinds):
         return None
+    if any(_are_about_equal(one, other) for one, other in combinations(columns, 2)):
+        return None
     others = "".join(f" plus {column.field.column.name}" for column in columns[1:])
     return replace(columns[0], sql=added(columns).sql, sample=list(added(columns).sample), remark=others)
+
+
+def _are_about_equal(one: Numbers, other: Numbers) -> bool:
+    """Then they are more likely one cost at two times than two parts of it."""
+    shares = [a / b for a, b in zip(one.sample, other.sample, strict=True) if a and b]
+    return bool(shares) and sum(0.8 < share < 1.25 for share in shares) > 0.8 * len(shares)
 
 
 def _is_per_unit(cost: Numbers, quantity: Numbers | None, revenue: Amount) -> bool:

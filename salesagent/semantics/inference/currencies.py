@@ -36,6 +36,8 @@ def convert_at_stored_rates(star: Star, found: Inferred) -> None:
     lacking = f"SELECT 1 FROM {code.place.source} WHERE {is_missing} AND upper({code.sql}) <> {literal} LIMIT 1"
     if code.place.survey.rows(lacking, scans=[code.place]) != []:
         return
+    if any(item.has("customer") for item in (code, rate.field)):  # only what the amounts were shown in
+        return
     factor = f"{code.place.survey.dialect.fraction(1)} {operator} coalesce(nullif({rate.sql}, 0), 1)"
     unknown = set()
     for name, metric in found.metrics.items():

@@ -53,7 +53,7 @@ def read_discount(
         if gross and any(amount.agrees_with(option.taken_off(gross), where=sizes) for amount in netted):
             return [option]
     is_per_unit = gross and 2 * _different_rates(per_unit, gross) < _different_rates(as_amount, gross)
-    if column.field.has("each") or "per" in column.field.words[:-1]:
+    if column.field.has("each") or (quantity and column.field.words[1:] in _per(quantity)):
         return [per_unit]
     if column.field.has("amount value total cent"):
         return [per_unit if column.field.has("unit") or is_per_unit else as_amount]
@@ -65,6 +65,10 @@ def read_discount(
         return [per_unit if is_per_unit else as_amount]
     exceeds_the_sale = any(full and 0 < full < size for full, size in zip(gross.sample, sizes, strict=False))
     return [as_rate] if exceeds_the_sale or "int" in column.field.column.type.lower() else [as_rate, as_amount]
+
+
+def _per(quantity: Numbers) -> list[tuple[str, ...]]:
+    return [("per", "unit"), ("per", "piece"), ("per", *quantity.field.words)]
 
 
 def _as_a_factor(column: Numbers) -> Discount | None:

@@ -5,23 +5,20 @@ from collections import Counter
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.roles import role_of
-from salesagent.semantics.inference.survey import LINE_WORDS, Field
+from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.model import StandingFilter
 
 CANCELLING = "cancelled cancel cancellation void voided reversed"
 UNDOING = f"{CANCELLING} deleted test draft"
-_OFFERS = word_set("quote quotation estimate proforma pro forma dummy duplicate fraud fraudulent rejected")
-_CARRIAGE = ({"freight"}, {"shipping", "charge"}, {"delivery", "charge"}, {"postage"})
-_DOUBTFUL = word_set(
-    "internal intercompany inter company interco ic transfer sample demo training exclude excluded ignore"
-)
+_OFFERS = word_set("quote quotation estimate proforma pro forma dummy duplicate")
+_DOUBTFUL = word_set("internal intercompany interco ic freight sample demo training exclude excluded ignore")
 _OF_ANY_FLAG = word_set("is flag yn only mode order sale transaction from report reporting")
 _NO = ("", "0", "0.0", "false", "f", "n", "no", "nein", "non", "nee", "nej")
 _NEVER = re.compile(
     r"(0001|1753|1899|1900|1970|2999|9999)-?(01-?01|12-?3[01])|(01.01|3[01].12|12.3[01]).(1899|1900|9999)|(?i:null|none|n/a|-)$"
 )
 _TELLING = re.compile(
-    r"quot|(?<!mo)del(?!i|a)|exclu|canc|void|draft|an+ul|storn|dup|inact|ignor|remov|rvs|revers|ungult|loesch|losch",
+    r"quot|(?<!mo)del(?!i|a)|exclu[di]|canc|void|draft|an+ul|storn|dup|inact|ignor|remov|rvs|revers|ungult|loesch|losch",
     re.IGNORECASE,
 )
 _YES = {"1", "1.0", "-1", "true", "t", "y", "yes", "x", "j", "ja", "oui", "si"}
@@ -48,11 +45,15 @@ def is_ever_unset(item: Field) -> bool:
     return not spellings_of(item).isdisjoint(_NO)
 
 
+def is_rarely_unset(item: Field) -> bool:
+    return 4 * sum(str(value).strip().lower() in _NO for value in item.values) <= len(item.sample)
+
+
 def says_undone(item: Field) -> bool:
     """A "del" that most rows have means delivered."""
-    if _own_words(item) in _CARRIAGE and item.has("is flag") and item.place.words[-1] in LINE_WORDS:
-        return is_yes_or_no(item)
     is_an_offer = bool(_own_words(item)) and _own_words(item) <= _OFFERS and not item.has("from")
+    # A bill may be of an estimated meter reading.
+    is_an_offer = is_an_offer and not (item.has("estimate") and _is_set_on_paid_rows(item))
     if (is_an_offer or item.words[-2:] == ("training", "mode")) and item.column.kind != "date":
         return is_yes_or_no(item)  # and no quote's number or date, which a sale may have too
     return item.has(UNDOING) or (set(item.words) - {"is", "flag", "yn"} == {"del"} and _is_rarely_set(item))
@@ -72,7 +73,7 @@ def says_credit_note(item: Field) -> bool:
 
 
 def may_say_credit(item: Field) -> bool:
-    is_a_flag = item.words[0] == "is" or (item.has("flag yn") and _is_rarely_set(item))
+    is_a_flag = item.words[0] == "is" or (len(_own_words(item)) == 1 and item.has("flag yn") and _is_rarely_set(item))
     return item.has("credit return refund") and is_a_flag and not says_credit_note(item)
 
 
@@ -88,7 +89,14 @@ def free_of_charge(item: Field) -> str | None:
 
 def may_say_no_sale(item: Field) -> bool:
     """Such as is_internal. Some businesses count these rows."""
-    return bool(_own_words(item)) and _own_words(item) <= _DOUBTFUL and _is_rarely_set(item)
+    own = _own_words(item)
+    is_named_so = (bool(own) and own <= _DOUBTFUL) or own in ({"inter", "company"}, {"stock", "transfer"}, {"estimate"})
+    return is_named_so and _is_rarely_set(item)
+
+
+def _is_set_on_paid_rows(item: Field) -> bool:
+    pairs = (pair for f in item.place.fields if f.has("status") for pair in zip(item.sample, f.sample, strict=False))
+    return any(str(mark).lower() in _YES and str(status).lower() == "paid" for mark, status in pairs)
 
 
 def _own_words(item: Field) -> set[str]:
@@ -105,7 +113,7 @@ def hints_at_no_sale(item: Field) -> StandingFilter | None:
         rarer is None
         or str(rarer).lower() in _NO
         or 4 * count > len(item.sample)
-        or item.has("delivery delivered from source")
+        or item.has("delivery delivered from source method has ha")
     ):
         return None
     condition = is_set(item) if is_yes_or_no(item) else f"{item.sql} = {item.place.survey.dialect.literal(rarer)}"

@@ -18,7 +18,9 @@ from salesagent.semantics.inference.totals import adds_up, by_order, extras_besi
 from salesagent.semantics.model import Inferred, StandingFilter, spoken
 
 _KINDS_OF_LINE = word_set("labor labour part material service product good sublet extra addon accessory equipment room")
-_NO_LINES = word_set(f"{EXTRAS} payment tender cost history audit allocation adjustment purchase delivery option total")
+_NO_LINES = word_set(
+    f"{EXTRAS} payment tender cost history audit allocation adjustment purchase delivery option total pick rma"
+)
 
 
 @dataclass(frozen=True)

@@ -180,6 +180,7 @@ PHRASES = {
     "pu net": "unit price",
     "port net": "shipping",
     "fld name": "field",
+    "per cent": "percent",
     "aasm state": "status",
     "workflow state": "status",
     "herstellkosten": "cost",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from salesagent.database.dialect import words as word_set
 from salesagent.formatting import listing
 from salesagent.semantics.inference import flags, verdicts
 from salesagent.semantics.inference.labels import label_of
@@ -14,6 +15,8 @@ from salesagent.spelling import phrase_key
 
 Marked = Iterator[tuple[StandingFilter, Field]]  # each with the sale's own column that it tests
 
+_REVENUE = word_set("revenue sale sales charge charges income")
+_POSTINGS = word_set("payment payments tax taxes deposit deposits adjustment allowance discount other")
 _MOST_CARRIAGE = 0.1  # of all that is billed
 
 
@@ -37,7 +40,7 @@ def postings_of_other_kinds(star: Star) -> Iterator[StandingFilter]:
         for item in (f for f in place.fields if f.has("class type kind group category") and f.column.kind == "text"):
             kinds = {value: phrase_key(str(value)) for value in item.values}
             others = sorted(value for value, key in kinds.items() if key in ("payment", "payments", "tax", "taxes"))
-            if others and not {"revenue", "sale", "sales", "charge", "charges"}.isdisjoint(kinds.values()):
+            if others and _REVENUE & set(kinds.values()) and set(kinds.values()) <= _REVENUE | _POSTINGS:
                 yield _through_the_key(excluding(item, others), place, star)
 
 

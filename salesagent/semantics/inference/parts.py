@@ -5,7 +5,6 @@ from itertools import combinations
 
 from salesagent.database.catalog import Table
 from salesagent.database.dialect import words as word_set
-from salesagent.formatting import ISO_DAY
 from salesagent.semantics.inference import sales
 from salesagent.semantics.inference.dates import find_date
 from salesagent.semantics.inference.flags import UNDOING
@@ -100,9 +99,15 @@ def _are_the_same(key: Field, archive: Place) -> bool:
 
 def _span(place: Place) -> tuple[date, date] | None:
     day = find_date([place]).date
-    rows = day and place.survey.rows(f"SELECT min({day}), max({day}) FROM {place.source}", scans=[place])
-    days = [date.fromisoformat(str(value)[:10]) for value in (rows or [()])[0] if ISO_DAY.match(str(value))]
-    return (days[0], days[1]) if len(days) == 2 else None
+    is_real = f"substr(CAST({day} AS varchar), 1, 4) BETWEEN '1971' AND '2199'"  # and no stand-in
+    rows = day and place.survey.rows(
+        f"SELECT min({day}), max({day}) FROM {place.source} WHERE {is_real}", scans=[place]
+    )
+    try:
+        first, last = (date.fromisoformat(str(value)[:10]) for value in (rows or [()])[0])
+    except ValueError:  # no rows, or no dates
+        return None
+    return first, last
 
 
 def _cover_the_same_days(one: Place, other: Place) -> bool:

@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.dates import date_in, find_date
 from salesagent.semantics.inference.numbers import Numbers, first_numbers
 from salesagent.semantics.inference.roles import Role, with_role
 from salesagent.semantics.inference.survey import Field, Place
 
-_OF_LISTS = {"price", "pricing", "cost", "rate", "tariff"}
+_OF_LISTS = word_set("price pricing cost rate tariff")
+# Any other word, as in competitor_prices, makes them someone else's, or those of only some sales.
+_OF_THE_USUAL = word_set("list history hist change log book card standard unit sale selling yearly annual by year")
 
 
 def in_force(role: Role, product: Place | None, sale_tables: list[Place]) -> Numbers | None:
@@ -17,7 +20,7 @@ def in_force(role: Role, product: Place | None, sale_tables: list[Place]) -> Num
     for place in (Place(product.survey, table) for table in product.survey.tables if table is not product.table):
         keys = (
             [f for f in place.fields if f.is_key and f.stem not in ((), place.words)]
-            if _OF_LISTS & set(place.words)
+            if _lists_the_usual(place, product)
             else []
         )
         starts = [f for f in place.fields if f.has("from start effective eff since") and not f.has("to end until")]
@@ -30,8 +33,22 @@ def in_force(role: Role, product: Place | None, sale_tables: list[Place]) -> Num
         if amount and sold and since and len(set(pairs)) == len(pairs):
             held = f"{keys[0].sql} = {product.via[0].sql} AND {since} <= {sold}"
             sql = f"(SELECT {amount.sql} FROM {place.source} WHERE {held} ORDER BY {since} DESC LIMIT 1)"
+            if today := first_numbers(with_role(product, role), prefer="unit standard"):
+                sql = f"coalesce({sql}, {today.sql})"
+            elif not set(product.via[0].values) <= set(keys[0].values):
+                continue
             return replace(amount, sql=sql, sample=[], remark=" on the day")
     return None
+
+
+def _lists_the_usual(place: Place, product: Place) -> bool:
+    words = set(place.words)
+    return bool(words & _OF_LISTS) and words <= _OF_LISTS | _OF_THE_USUAL | {
+        *product.words,
+        *product.role,
+        "product",
+        "item",
+    }
 
 
 def _first_day(item: Field) -> str | None:

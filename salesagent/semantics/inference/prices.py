@@ -39,7 +39,7 @@ def _with_exceptions(price: Numbers, prices: list[Numbers], listed: Numbers | No
         most = 0.8 if None in column.sample else 0.5  # a zero may as well be a gift
         return 0 < sum(map(bool, column.sample)) < most * len(column.sample)
 
-    special = next((p for p in prices if is_sparse(p) and p.field.has(_SPECIAL)), None)
+    special = next((p for p in prices if is_sparse(p) and _is_named_as_special(p.field)), None)
     usual = next((p for p in (price, *prices) if not is_sparse(p)), listed)
     if not special and None in price.sample:  # a column took another's place
         gaps = [own is None for own in price.sample]
@@ -51,6 +51,11 @@ def _with_exceptions(price: Numbers, prices: list[Numbers], listed: Numbers | No
     is_zero_blank = special.sample.count(0) > special.sample.count(None)
     sql = f"coalesce({f'nullif({special.sql}, 0)' if is_zero_blank else special.sql}, {usual.sql})"
     return replace(special, sql=sql, sample=sample, remark=f" (or else {usual.field.reference})")
+
+
+def _is_named_as_special(item: Field) -> bool:
+    """A custom_engraving_price is that of something else."""
+    return item.has(_SPECIAL) and set(item.words) <= {*_SPECIAL.split(), "price", "unit", "each", "cent", "line"}
 
 
 def _holds_lot_sizes(item: Field) -> bool:
@@ -94,7 +99,9 @@ def is_for_the_line(price: Numbers, quantity: Numbers) -> bool:
 def is_for_one_unit(amount: Numbers, quantity: Numbers) -> bool:
     """Some tables call a unit price an amount. For one product, it then stays the same whatever the quantity."""
     as_each, as_whole = _spreads(amount, quantity)
-    return len(amount.values) >= _ENOUGH_ROWS and 3 * as_each < as_whole
+    return (
+        len(amount.values) >= _ENOUGH_ROWS and not amount.field.has("total extended revenue") and 3 * as_each < as_whole
+    )
 
 
 def _spreads(price: Numbers, quantity: Numbers) -> tuple[float, float]:

@@ -11,13 +11,15 @@ from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_
 from salesagent.semantics.inference.prices import spread
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
+from salesagent.spelling import name_words
 
 _MAY_BE_EITHER = (None, "quantity", "amount")
 _MOST_TRIED = 12
 _MEASURES = "hour night weight kg lb tonne ton litre liter gallon metre meter"
 _TIMES = "year month date time quarter"
 _NO_COUNTS = (
-    "year month day date time line sequence row index sort flag is status type rate percent age rating size header"
+    "year month day date time line sequence row index sort flag is status type rate percent age rating size header "
+    "installment instalment driver attempt bedroom bathroom version revision priority"
 )
 _UNIT_OF_RATE = {"hourly": "hour", "daily": "day", "nightly": "night", "weekly": "week", "day": "day", "hour": "hour"}
 _UNIT_OF_RATE |= {"night": "night", "week": "week", "month": "month", "monthly": "month"}
@@ -66,7 +68,7 @@ def _find_column(fact: Place, price: Numbers | None) -> Numbers | None:
     )
     if price and price.field.has("night nightly") and not any(numbers.field.has("quantity") for numbers in named):
         named = (
-            list(filter(None, [first_numbers([f for f in fact.fields if f.column.name.lower().endswith("rooms")])]))
+            list(filter(None, [first_numbers([f for f in fact.fields if name_words(f.column.name)[-1] == "rooms"])]))
             or named
         )
     named.sort(

@@ -131,6 +131,9 @@ class MoneyFinder:
                 gross,
                 *(d.taken_off(gross) for d in unnamed_discounts(self._fact, gross)),
             ]
+            if priced and discount and gross is not priced:  # the net price is as it was rounded
+                money.readings, money.priced = [priced], None
+                discount = Discount(replace(discount.value, sql=f"({gross.sql} - {priced.sql})", sample=()))
             money.readings += self._by_other_counts(money.readings[0])
         if not money.readings:
             return money

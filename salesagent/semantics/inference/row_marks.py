@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from statistics import median
 
 from salesagent.semantics.inference import flags
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import StandingFilter
 
-_CREDITS = ("CN", "CRN", "CM", "CR")
+_CREDITS = ("CN", "CRN", "CM")
 _OFFERS = ("Q", "QT", "QU", "QUO", "QTE", "EST")
 _PREFIX = re.compile(r"([A-Z]{1,3})([-/ _]?)\d")
 
@@ -32,7 +33,8 @@ def earlier_revisions(place: Place) -> Iterator[tuple[Field, StandingFilter]]:
     if not (revision and len(key) == 1 and numbers and not place.parts):
         return
     pairs = list(zip(numbers[0].sample, revision.sample, strict=True))
-    if len(set(pairs)) == len(pairs):
+    firsts = {number: min(count or 0 for own, count in pairs if own == number) for number, _ in pairs[:200]}
+    if len(set(pairs)) == len(pairs) and median(firsts.values()) <= 1:  # and no counter of changes to any row
         number, own, counted = (place.survey.dialect.quote(item.column.name) for item in (numbers[0], key[0], revision))
         later = f"{place.sql} AS later ON later.{number} = earlier.{number} AND later.{counted} > earlier.{counted}"
         condition = f"{key[0].sql} IN (SELECT earlier.{own} FROM {place.sql} AS earlier JOIN {later})"
@@ -52,7 +54,13 @@ def credits_by_sign(item: Field) -> StandingFilter | None:
         return StandingFilter(description=item.column.name, exclude=flags.is_set(item))
     rarer, letters = sides.most_common()[1][0], "".join(filter(str.isalpha, item.column.name.lower()))
     is_named_so = re.fullmatch("(dc|cd|drcr|crdr|debitcredit|creditdebit)(ind|flag|flg|indicator)?", letters)
-    is_a_side = is_named_so and {str(side).upper()[:1] for side in sides} == {"D", "C"} and str(rarer).isalpha()
+    is_of_a_card = any(other.has("card") for other in item.place.fields)
+    is_a_side = (
+        is_named_so
+        and not is_of_a_card
+        and {str(side).upper()[:1] for side in sides} == {"D", "C"}
+        and str(rarer).isalpha()
+    )
     if is_a_side or (item.has("sign sgn multiplier mult direction") and set(sides) == {1, -1} and rarer == -1):
         condition = f"{item.sql} = {item.place.survey.dialect.literal(rarer)}"
         return StandingFilter(description=f"{item.column.name} {rarer}", exclude=condition)
@@ -62,6 +70,7 @@ def credits_by_sign(item: Field) -> StandingFilter | None:
 def by_prefix(item: Field) -> Iterator[tuple[bool, StandingFilter]]:
     """Documents numbered CN-104 or QT-17 among the invoices, each with whether they are credits."""
     is_its_number = item.is_key and item.column.kind == "text" and concept_of(item.stem) == "order"
+    is_its_number = is_its_number and not item.has("customer client external their source original purchase")
     found = Counter(match.groups() for value in item.values if is_its_number and (match := _PREFIX.match(str(value))))
     usual = found.most_common(1)[0][0][0] if found else ""
     if usual in ("INV", "IN", "SI", "I", "SO", "ORD", "S", "O") and len(found) <= 4:  # and not the codes of shops

@@ -22,7 +22,7 @@ from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Surv
 _NOT_SALES = word_set("""
     supplier vendor procurement expense salary payroll cart wishlist quote quotation return refund target budget quota
     forecast goal inventory stock price commission shipment po credit tax discount promotion demand balance
-    estimate basket bought standing template
+    estimate backorder basket bought standing template
 """)
 _COPIES = word_set("legacy archive old backup bak staging tmp temp copy summary agg test log")
 _LISTS_OF_KINDS = word_set("status type kind category channel source method reason priority state stage")

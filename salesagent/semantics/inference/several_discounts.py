@@ -35,7 +35,10 @@ def _say_the_same(one: Numbers, other: Numbers) -> bool:
     filled = [(bool(a), bool(b)) for a, b in zip(one.sample, other.sample, strict=True) if a or b]
     is_rate_and_amount = one.field.has("percent rate") != other.field.has("percent rate")
     rates = [pair for pair in filled if pair[other.field.has("percent rate")]] if is_rate_and_amount else filled
-    return sum(map(all, rates)) >= 0.9 * len(rates)
+    # A plain discount may have the coupon in it.
+    wholes = [side for side, c in enumerate((one, other)) if c.field.words in (("discount",), ("discount", "amount"))]
+    is_within = any(all(pair[side] for pair in filled) for side in wholes)
+    return is_within or sum(map(all, rates)) >= 0.9 * len(rates)
 
 
 def _by_its_type(column: Numbers, gross: Amount) -> Discount | None:
@@ -47,6 +50,9 @@ def _by_its_type(column: Numbers, gross: Amount) -> Discount | None:
         if rates and others and all(map(_AS_MONEY.fullmatch, others)):
             dialect, size = place.survey.dialect, f"coalesce({column.sql}, 0)"
             rows = list(zip(kind.sample, column.sample, gross.sample, strict=True))
+            given = {off for name, off, _ in rows if name in rates and off}
+            if len(given) > 20 or max(given, default=0) > 100:  # the money that the rate came to
+                return None
             scale = 100 if any(name in rates and (off or 0) > 1 for name, off, _ in rows) else 1
             is_rate = f"{kind.sql} IN ({', '.join(map(dialect.literal, rates))})"
             sql = f"CASE WHEN {is_rate} THEN {gross.sql} * {size} / {dialect.fraction(scale)} ELSE {size} END"

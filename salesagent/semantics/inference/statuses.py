@@ -7,6 +7,7 @@ from salesagent.database.dialect import words as word_set
 from salesagent.formatting import listing
 from salesagent.semantics.inference import flags, headers, marked_elsewhere, row_marks, verdicts
 from salesagent.semantics.inference.documented_codes import documented_meanings
+from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.sales import is_on_first_lines_only
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.status_columns import (
@@ -136,15 +137,19 @@ class Exclusions:
             self.credits[-1].description = f"{called(item)} {listing(list(map(str, credits)), 'or')}"
         words = set(item.words if item.stem not in (("type",), ("kind",)) else item.place.words)
         codes = judged("unknown") if words & {*DOCUMENTS, "line"} and item.place in self._star.sale_tables else []
+        if "line" in words and self._star.product:  # stock, non-stock and drop-shipped lines are all sales
+            codes = [code for code in codes if self._never_has_a_product(excluding(item, [code]).exclude)]
         doubted = [value for value in judged("maybe") + codes if value not in others]
         if len(doubted) <= _MOST_DOUBTED:
             self._doubt_values(item, [v for v in doubted if self._adds_to_sales(excluding(item, [v]).exclude)])
 
     def _by_revisions(self, own: list[Field]) -> None:
         latest = next((f for f in own if _LATEST.fullmatch(f.column.name) and _is_sometimes_unset(f)), None)
-        if latest and (latest.has("latest") or any(map(row_marks.is_a_revision, own))):
+        numbers = [f for f in own if (f.is_key or f.has("number")) and concept_of(f.stem) in ("order", None)]
+        repeats = any(0.5 < item.variety < 1 for item in numbers if latest and item.place is latest.place)
+        if latest and (latest.has("latest") or (repeats and any(map(row_marks.is_a_revision, own)))):
             self._add(_unless_set(latest), latest)
-        elif latest:
+        elif latest and repeats:
             self._doubt(latest, f"rows that are not marked by {latest.column.name}", [_unless_set(latest)])
         elif not any(map(flags.says_replaced, own)):
             for revision, found in row_marks.earlier_revisions(self._star.sale_tables[-1]):
@@ -194,7 +199,7 @@ class Exclusions:
         confirming = {"active", "live"} | ({"confirmed"} if not has_a_status else set()) if is_settled else _CONFIRMING
         for item in own:
             is_confirming = len(words := set(item.words) - {"is", "flag"}) == 1 and words <= confirming
-            if is_confirming and _is_sometimes_unset(item):
+            if is_confirming and _is_sometimes_unset(item) and (not is_settled or flags.is_rarely_unset(item)):
                 self._doubt(item, f"rows that are not marked by {item.column.name}", [_unless_set(item)])
             elif not (self.filters or is_settled) and flags.is_a_cryptic_mark(item) and (found := flags.by_flag(item)):
                 self._doubt(item, f"rows marked by {item.column.name}", [found])
