@@ -21,7 +21,8 @@ REWRITES: Rewrites = [
     (r"\b(on average,? how many \w+) (?:are|were)(?: there)? in an? (?=order|invoice)", r"\1 per "),
     (r"\bwhich (?=(?:percent(?:age)?|share|proportion) of\b)", "what "),
     (
-        r"\bhow (?:high|large|big) (?=(?:was|were|is|are) (?:the|our) (?:revenue|sales|turnover|discounts?|profit)\b)",
+        r"\bhow (?:high|large|big) (?=(?:was|were|is|are) (?:the|our) "
+        r"(?:gross |net )?(?:revenue|sales|turnover|discounts?|profit)\b)",
         "what ",
     ),
     (r"\bhow many (?=percent\b|per cent\b|%)", "what "),
@@ -39,6 +40,7 @@ REWRITES: Rewrites = [
     (r"\b(we|i) discount(?:ed)?\b", r"\1 gave discounts"),
     (r"\bdiscounted (the (?:most|least))\b(?! (?:on|for) )", r"gave \1 discounts"),
     (r"\b(total|our) product cost\b", r"\1 cost"),
+    (r"^\W*product cost (?=of|for)", "cost "),
     (r"\bper visit\b", "per order"),
     (r"\(net\)", "before tax"),
     (r"\bnet ((?:invoice|order) (?:value|amount))\b", r"\1 before tax"),

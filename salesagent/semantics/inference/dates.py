@@ -12,12 +12,12 @@ from salesagent.semantics.periods import DAY, MONTH_NAMES
 
 _OF_THE_SALE = (
     "order ordered sale sold invoice invoiced transaction purchase purchased placed booked booking closed close "
-    "posting posted billed charged issue issued document appointment visit"
+    "posting posted bill billed charged issue issued document appointment visit"
 )
 _OF_SOMETHING_ELSE = (
     "ship shipped shipping delivery delivered due required updated modified birth procured cancelled canceled "
     "voided deleted return returned refunded expiry expires loaded load etl imported hire signup commit receipt "
-    "estimated approved fulfilled since joined batch synced edited"
+    "estimated approved fulfilled since joined batch synced edited next"
 )
 _SERIALS, _UNIX_SERIAL = (32_000, 55_000), 25_569  # 1987 to 2050, and 1970
 _JULIAN_DAYS, _UNIX_JULIAN_DAY = (2_447_000, 2_470_000), 2_440_587.5  # the same years

@@ -140,6 +140,8 @@ def by_flag(item: Field) -> StandingFilter | None:
         return _by_remark(item)
     spellings = spellings_of(item)
     is_coded = len(spellings) <= 4 and is_ever_unset(item) and all(len(text) == 1 for text in spellings - set(_NO))
+    marks = [value for value in item.values if str(value).strip().lower() not in _NO]
+    is_coded |= len(spellings) <= 3 and 0 < len(marks) < 0.4 * len(item.sample)  # VOID, or else nothing
     if item.column.kind == "date" or item.has("at on date time"):
         condition = is_filled(item)
     elif is_yes_or_no(item) or is_coded:

@@ -40,8 +40,8 @@ def own_keys(place: Place) -> list[Field]:
 def composite_key(place: Place, other: Place) -> list[tuple[Field, Field]]:
     """The columns that lead to a header, or a table of costs, whose key has several. The most telling come first."""
     theirs, own = other.all_named(other.table.primary_key), place.all_named(place.table.primary_key)
-    if len(own) == len(theirs) + 1 and any(item.has("line sequence") for item in own):
-        own = [item for item in own if not item.has("line sequence")]
+    if len(own) == len(theirs) + 1 and any(item.has("line sequence row") for item in own):
+        own = [item for item in own if not item.has("line sequence row")]
     elif with_role(other, "cost") and with_role(place, "quantity") and not with_role(place, "cost"):
         theirs, own = theirs or [item for item in other.fields if item.is_key], place.fields
     else:

@@ -100,6 +100,7 @@ inr: rs
 calendar: cal
 charge: chg
 weight: wgt wt
+lb: lbs
 destination: dest
 master: mast mas
 piece: pcs
@@ -181,6 +182,9 @@ PHRASES = {
     "port net": "shipping",
     "fld name": "field",
     "per cent": "percent",
+    "delflg": "del flag",
+    "unit sell": "unit price",
+    "n unit": "quantity",
     "aasm state": "status",
     "workflow state": "status",
     "herstellkosten": "cost",

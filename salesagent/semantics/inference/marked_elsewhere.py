@@ -17,21 +17,25 @@ Marked = Iterator[tuple[StandingFilter, Field]]  # each with the sale's own colu
 
 _REVENUE = word_set("revenue sale sales charge charges income")
 _POSTINGS = word_set("payment payments tax taxes deposit deposits adjustment allowance discount other")
-_MOST_CARRIAGE = 0.1  # of all that is billed
+_MOST_CARRIAGE = 0.2  # of all that is billed
 
 
 def carriage_sold_as_a_product(star: Star) -> Iterator[StandingFilter]:
-    """Shipping is no revenue, unless it is a good part of the business."""
+    """Shipping and tax are no revenue, unless they are a good part of the business."""
     label = label_of(star.product.fields, star.product.words) if star.product else None
     if not (label and len(label[1]) == 1 and star.product and len(star.product.key) == 1):
         return
     (name,), amount = label[1], star.money.readings[0].sql
-    if carriage := sorted({v for v in name.values if verdicts.CARRIAGE.fullmatch(phrase_key(str(v)))}):
+    if carriage := sorted({v for v in name.values if _is_passed_on(phrase_key(str(v)))}):
         found = excluding(name, carriage)
         sql = f"SELECT sum(CASE WHEN {found.exclude} THEN {amount} END), sum({amount}) {star.source_with()}"
         part, whole = (star.fact.survey.rows(sql, scans=star.sale_tables) or [(None, None)])[0]
         if part and whole and 0 < float(part) < _MOST_CARRIAGE * float(whole):
             yield _through_the_key(found, name.place, star)
+
+
+def _is_passed_on(name: str) -> bool:
+    return bool(verdicts.CARRIAGE.fullmatch(name)) or name in ("sales tax", "vat", "gst")
 
 
 def postings_of_other_kinds(star: Star) -> Iterator[StandingFilter]:

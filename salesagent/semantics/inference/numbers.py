@@ -7,11 +7,14 @@ from salesagent.semantics.inference.naming import CURRENCY_WORDS
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 
 _BLANKS = ("", "-", "N/A", "n/a", "NA", "NULL", "null", "None")
-_DRESSING = re.compile(r"[A-Z]{3}|[^\w.,()-]")  # currency codes and signs, spaces, apostrophes and %
+_DRESSING = re.compile(
+    r"[A-Z]{3}|[A-Z]{1,2}(?=\$)|Rs\.?|kr\.?|zł|Kč|[^\w.,()-]"
+)  # currency codes and signs, spaces, apostrophes and %
 _DECIMAL_POINT = re.compile(r"-?(\d{1,3}(,\d\d\d?)*,\d{3}|\d*)(\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"-?(\d{1,3}(\.\d{3})+|\d*)(,\d+)?")
 _SMALL_UNITS = dict.fromkeys("p cts ore oere paise paisa centavos centimes rappen grosze kobo".split(), 100)
 _SMALL_UNITS |= {"mills": 1000, "micros": 1_000_000}
+_DOLLARS = {"R$": "BRL", "A$": "AUD", "AU$": "AUD", "C$": "CAD", "CA$": "CAD", "NZ$": "NZD", "US$": "USD", "HK$": "HKD"}
 _SIGNS = {"$": "USD", "€": "EUR", "£": "GBP"}
 
 
@@ -112,7 +115,12 @@ def _from_text(item: Field, texts: set[str], currency: str | None) -> Numbers | 
     blanks = {cleaned(text) for text in texts if text.strip() in _BLANKS or cleaned(text) in _BLANKS}
     if not all(re.fullmatch(r"-?\d*\.?\d+", cleaned(text)) or cleaned(text) in blanks for text in texts):
         return None
-    signs = {mark for text in texts if text.strip() not in _BLANKS for mark in re.findall(r"[A-Z]{3}|[$€£¥]", text)}
+    signs = {
+        mark
+        for text in texts
+        if text.strip() not in _BLANKS
+        for mark in re.findall(r"[A-Z]{3}|[A-Z]{0,2}\$|[€£¥]", text)
+    }
     if len(signs) > 1:  # amounts in different currencies
         return None
     for blank in sorted(blanks | {""}):
@@ -128,7 +136,7 @@ def _from_text(item: Field, texts: set[str], currency: str | None) -> Numbers | 
         item,
         f"CAST({sql} AS {item.place.survey.dialect.number_type})",
         sample,
-        currency or _SIGNS.get(sign or "", sign if sign != "¥" else None),
+        currency or _SIGNS.get(sign or "", sign if sign and sign.isalpha() else _DOLLARS.get(sign or "")),
         any("%" in t for t in texts),
     )
 

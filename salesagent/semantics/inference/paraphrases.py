@@ -21,6 +21,7 @@ _NO_WARES = word_set("month year order customer annum cent")
 
 def in_the_usual_words(names: list[Words]) -> list[Words]:
     counts = {words[0] for words in names if len(words) == 1 and not is_understood(words)}
+    counts |= {words[1] for words in names if len(words) == 2 and words[0] == "weight"}
     names = [_per_what_is_counted(_as_price(words), counts) for words in names]
     if any("price" in words for words in names) and not any("quantity" in words for words in names):
         names = [("quantity",) if words in (("n",), ("count",)) else words for words in names]

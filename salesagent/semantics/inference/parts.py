@@ -1,5 +1,6 @@
 """Tables that hold further rows of the same sales, such as one for each year, or an archive."""
 
+import re
 from datetime import date, timedelta
 from itertools import combinations
 
@@ -17,7 +18,7 @@ from salesagent.spelling import name_words
 
 _OF_PERIODS = {"q", "h", "fy", "y", *(name.lower()[:size] for name in MONTH_NAMES for size in (3, 9))}
 _OF_THE_COPY = "load loaded import imported exported extracted updated modified synced copied archived snapshot etl"
-_OF_AGES = word_set("archive archived arch history hist historical old legacy prior previous current live")
+_OF_AGES = word_set("archive archived arch history hist historical old legacy prior previous current cur curr live")
 _A_MONTH = timedelta(days=31)
 
 
@@ -76,12 +77,18 @@ def _unused_archive(place: Place) -> Place | None:
 
 
 def earlier_sales(star: Star) -> list[Place]:
-    """Tables of another shape that are named as old, and end where the sales begin."""
+    """Tables of another shape that are named as old or as another version, and end where the sales begin."""
     survey, known = star.fact.survey, {table for place in star.places for table in (place.table, *place.parts)}
-    aged = [Place(survey, t) for t in survey.tables if t not in known and _OF_AGES.intersection(name_words(t.name))]
+    others = (Place(survey, table) for table in survey.tables if table not in known)
+    aged = [p for p in others if _OF_AGES.intersection(name_words(p.table.name)) or _is_another_version(p, star)]
     named = [place for place in aged if not CONCEPTS["order"].isdisjoint(place.words) and with_role(place, "amount")]
     own = named and _span(star.sale_tables[-1])
     return [p for p in named if own and (span := _span(p)) and span[0] + _A_MONTH < own[0] > span[1] - _A_MONTH]
+
+
+def _is_another_version(place: Place, star: Star) -> bool:
+    """As bookings is of bookings_v2."""
+    return all(re.fullmatch(r"v|v?\d|new", word) for word in _differing(place, star.sale_tables[-1]))
 
 
 def _are_the_same(key: Field, archive: Place) -> bool:

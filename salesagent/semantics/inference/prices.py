@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import median
 
 from salesagent.semantics.inference.naming import concept_of
-from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
+from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.survey import Field, Place
 
@@ -90,10 +90,24 @@ def is_for_the_line(price: Numbers, quantity: Numbers) -> bool:
     """Some exports put a whole line's amount under "price". For one product, it then grows with the quantity."""
     if price.field.has("unit each per"):
         return False
-    if _grows_with_the_count([(p, q) for p, q in zip(price.sample, quantity.sample, strict=True) if p and q]):
+    if _is_taxed_whole(price, quantity) or _grows_with_the_count(
+        [(p, q) for p, q in zip(price.sample, quantity.sample, strict=True) if p and q]
+    ):
         return True
     as_each, as_whole = _spreads(price, quantity)
     return 2 * as_whole < as_each
+
+
+def _is_taxed_whole(price: Numbers, quantity: Numbers) -> bool:
+    """Whether the line's tax is a steady share of the price alone, however many were sold."""
+    named = [
+        f for f in with_role(price.field.place, "extra") if f.has("tax vat") and not f.has("unit each per rate percent")
+    ]
+    if not (tax := first_numbers(named)) or is_tax_rate(tax):
+        return False
+    rows = zip(tax.sample, price.sample, quantity.sample, strict=True)
+    shares = [(abs(own / paid), abs(count)) for own, paid, count in rows if own and paid and count]
+    return len(shares) >= 30 and 5 * spread([share for share, _ in shares]) < spread([share / n for share, n in shares])
 
 
 def is_for_one_unit(amount: Numbers, quantity: Numbers) -> bool:

@@ -161,6 +161,9 @@ def _is_other_quantity(item: Field) -> bool:
 def amount_rank(item: Field) -> int:
     """0 if it is not the amount of a sale. A word that is not understood may make it something else."""
     words = set(item.words) - ({"tax", "vat", "discount"} if item.has(_ABOUT_TAX) else set())
+    words -= (
+        {"currency"} if item.words[-1] == "currency" and item.has("amount") and item.column.kind == "number" else set()
+    )
     rank = max((_AMOUNT_WORDS.get(word, 0) for word in words), default=0)
     if not rank or words & _NOT_REVENUE:
         return 0

@@ -16,7 +16,9 @@ _PREFIX = re.compile(r"([A-Z]{1,3})([-/ _]?)\d")
 
 
 def is_a_revision(item: Field) -> bool:
-    return bool(re.fullmatch(r"(order_?)?(rev|revision|ver|version)_?(no|num|nr|number)?", item.column.name.lower()))
+    return bool(
+        re.fullmatch(r"(order_?)?(rev|revision|ver|version)_?(no|num|nr|nbr|number)?", item.column.name.lower())
+    )
 
 
 def earlier_revisions(place: Place) -> Iterator[tuple[Field, StandingFilter]]:

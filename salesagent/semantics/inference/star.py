@@ -52,7 +52,7 @@ class Star:
     def currency_of(self, places: list[Place]) -> str | None:
         """The column that says which currency a row of these tables is in."""
         named = (item for place in places for item in place.fields if item.has("currency") and not item.has("rate"))
-        for item in (item for item in named if not role_of(item)):  # and no price in the order's currency
+        for item in (item for item in named if _may_name_currencies(item)):
             if self.money.currency and len(set(item.values)) > 1:  # amount_usd has been converted already
                 continue
             table = next((place for place in self.lookups if item in place.via), None)
@@ -67,6 +67,11 @@ class Star:
         )
         is_alike = is_by_its_key or (bool(self.header) and set(place.via) == set(order.via))
         return is_alike and {item.column.name for item in place.key} == set(place.table.primary_key)
+
+
+def _may_name_currencies(item: Field) -> bool:
+    """A net_amt_ccy is an amount in the order's currency."""
+    return not role_of(item) and not item.has("amount price total value net gross") and len(set(item.values)) < 200
 
 
 def _holds_currency_codes(item: Field) -> bool:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from salesagent.database.dialect import words as word_set
-from salesagent.formatting import listing
+from salesagent.formatting import capitalized, listing
 from salesagent.semantics.inference import flags, headers, marked_elsewhere, row_marks, verdicts
 from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.naming import concept_of
@@ -49,7 +49,7 @@ class Exclusions:
             self._by_status(item)
         for item in own:
             if found := flags.says_replaced(item) or (flags.by_flag(item) if flags.says_undone(item) else None):
-                self._add(found, item)
+                self._add_flag(found, item)
             elif (
                 item.words in _REQUIRED and not self.filters and flags.is_yes_or_no(item) and len(set(item.values)) > 1
             ):
@@ -244,6 +244,18 @@ class Exclusions:
             if (of_parts := [amount for parent, amount in amounts if parent]) and not any(of_parts):
                 description = f"lines with a {item.column.name} don't count"
                 self._add(StandingFilter(description=description, exclude=flags.is_filled(item)), item)
+
+    def _add_flag(self, found: StandingFilter, item: Field) -> None:
+        """With a status that marks the same rows it is one filter, so that a question about either lifts it."""
+        place = item.place
+        for known in (f for f in self.filters if f.exclude.startswith(f"{place.sql}.")):
+            marked = f"SELECT CASE WHEN {known.exclude} THEN 1 ELSE 0 END FROM {place.source} WHERE {found.exclude}"
+            rows = place.survey.rows(f"{marked} LIMIT 200", scans=[place])
+            if rows and all(row[0] for row in rows):
+                known.exclude += f" OR ({found.exclude})"
+                known.description += f". {capitalized(found.description)}"
+                return
+        self._add(found, item)
 
     def _add(self, found: StandingFilter, item: Field) -> None:
         if (order := self._star.order) and is_on_first_lines_only(item, order):

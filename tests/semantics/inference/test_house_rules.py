@@ -81,6 +81,8 @@ def sales(columns, *rows):
         (SECTIONS, "revenue of the Food section", [(30,)]),
         (PREFIXED, "revenue by customer", [("Acme", 10)]),
         (sales("order_no int, amount int, status text", "1, 10, 'issued'", "2, 5, 'paid'"), "how many orders were issued", [(2,)]),
+        (table("bill_register", "received_dt date, bill_dt date, amount int", "'2025-12-30', '2026-01-05', 7"), "revenue by year", [("2026", 7)]),
+        (sales("order_no int, amount int, status text, cancelled_on date", "1, 10, 'Paid', NULL", f"2, 5, 'Cancelled by us', {ONE_SALE}"), "how many orders were cancelled", [(1,)]),
         (LEDGER, "revenue", [(90,)]),
         (VENTAS, "revenue", [(10,)]),
         (PARTIES, "revenue by customer and country", [("Acme", "France", 10)]),

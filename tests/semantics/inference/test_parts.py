@@ -113,3 +113,14 @@ def test_an_archive_that_lacks_an_amount_is_neither_added_nor_passed_over(create
     file = "facts: {sales: {also_in: [sales_archive]}}\nmetrics: {revenue: {fact: sales, sum: sales.amount - sales.discount}}"
     with pytest.raises(UsageError, match=r"line 2 .*discount in sales_archive"):
         analyst_on(database, semantic=file).layer()
+
+
+def test_an_earlier_version_of_the_table_is_not_passed_over(create_on, analyst_on):
+    script = table("bookings", "booking_id int, booked_on date, total_payable int", "1, '2024-03-04', 600")
+    script += table(
+        "bookings_v2",
+        "booking_id int, client_id int, booked_at date, seats int, net_amount int",
+        "2, 1, '2026-03-04', 1, 70",
+    )
+    answer = analyst_on(create_on("sqlite", script)).ask("revenue")
+    assert (answer.status, "670.00" in answer.text) == ("clarify", True)
