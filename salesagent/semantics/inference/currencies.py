@@ -9,7 +9,7 @@ from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.model import Inferred
 
-# By the worth of one unit, which shows whether a rate multiplies or divides. Within a group, the order has changed.
+# By the worth of one unit, which shows whether a rate multiplies or divides. Those of a group are too close.
 _BY_WORTH = (
     "KWD BHD OMR", "GBP", "EUR CHF", "USD", "CAD AUD NZD SGD", "PLN AED SAR ILS MYR BRL RON", "DKK CNY HKD SEK NOK",
     "MXN ZAR CZK THB", "INR PHP", "JPY", "HUF", "KRW CLP", "IDR VND",
@@ -67,6 +67,8 @@ def _base_and_way(code: Field, rate: Numbers) -> tuple[str, str] | None:
     bases = {name for name, _ in rows} - {name for name, _ in foreign}
     if len(bases) != 1 or not foreign or (base := bases.pop()) not in _RANKS:
         return None
+    if any(abs(_RANKS.get(name, _RANKS[base]) - _RANKS[base]) >= 6 and 0.1 < value < 10 for name, value in foreign):
+        return None  # a rate for a hundred yen
     is_to_base = {
         (value > 1) == (_RANKS[name] < _RANKS[base])
         for name, value in foreign

@@ -30,8 +30,13 @@ def test_the_answer_names_the_rate_and_no_cost_of_unknown_currency_is_taken_off(
 
 @pytest.mark.parametrize(
     "rates",
-    [(("EUR", 1), ("CHF", 0.95)), (("GBP", 1), ("USD", 0.5), ("USD", "NULL")), (("GBP", 1.2), ("USD", 0.9))],
-    ids=["either way", "one is missing", "no base"],
+    [
+        (("EUR", 1), ("CHF", 0.95)),
+        (("GBP", 1), ("USD", 0.5), ("USD", "NULL")),
+        (("GBP", 1.2), ("USD", 0.9)),
+        (("EUR", 1), ("JPY", 0.62)),
+    ],
+    ids=["either way", "one is missing", "no base", "for a hundred"],
 )
 def test_without_sure_rates_the_currencies_stay_apart(create_on, analyst_on, rates):
     rows = analyst_on(create_on("sqlite", shop(*rates))).ask("revenue").results[-1].rows
