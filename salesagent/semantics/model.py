@@ -63,7 +63,7 @@ class Fact(Part):
     date: str | None = None
     grain: Literal["day", "month", "year"] = "day"
     currency: str | None = None
-    also_in: Names = []  # further tables of the same columns
+    also_in: Names = []  # further tables that hold rows of it
     overlap_key: str | None = None  # their rows are skipped where the fact's own table has this column's value
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from salesagent.semantics.inference import flags
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.numbers import first_numbers, is_tax_rate
-from salesagent.semantics.inference.roles import role_of, with_role
+from salesagent.semantics.inference.roles import taxes_in, with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.taxes import is_taxed, less_tax, tax_rate_of
 from salesagent.semantics.inference.totals import by_order, mostly_equal, totals_of
@@ -18,7 +18,7 @@ def take_out_included_tax(star: Star) -> None:
     fields, revenue = [item for place in star.sale_tables for item in place.fields], star.money.readings[0]
     tables_of_rates = [place for place in star.lookups if {"tax", "vat"} & set(place.words)]
     rate = next(filter(None, map(tax_rate_of, filter(None, [*star.sale_tables, *tables_of_rates, star.product]))), None)
-    taxes = [f for f in fields if role_of(f) == "extra" and f.has("tax vat") and not (rate and rate.field is f)]
+    taxes = [f for place in star.sale_tables for f in taxes_in(place) if not (rate and rate.field is f)]
     if not rate or star.money.readings[1:] or any(item.sql in revenue.sql for item in (rate.field, *taxes)):
         return
     named = [f for f in fields if f.has(_INCLUDING) and (f.has("tax vat") or f.words[-1] in ("inc", "incl"))]
@@ -44,7 +44,7 @@ def take_out_included_tax(star: Star) -> None:
 
 def take_out_the_orders_tax(star: Star) -> None:
     """Where the lines come to a total that has the header's tax in it."""
-    taxes = [f for f in star.header.fields if role_of(f) == "extra" and f.has("tax vat")] if star.header else []
+    taxes = taxes_in(star.header) if star.header else []
     if not (star.header and (tax := first_numbers(taxes)) and len(star.money.readings) == 1) or is_tax_rate(tax):
         return
     for total in totals_of(star.header)[:3]:

@@ -166,7 +166,7 @@ class _Assembly:
     def _add_further_fact(self, place: Place) -> None:
         """Payments, returns, targets or stock."""
         star, metrics = self._star, self._metrics
-        known = {other.table for other in star.places} | {t for own in star.sale_tables for t in own.parts}
+        known = star.tables
         kind = next((kind for kind, words in _FURTHER_FACTS.items() if set(words.split()) & set(place.words)), None)
         if not kind or kind in self._found.metrics or place.table in known or place.name in self._found.facts:
             return

@@ -71,7 +71,8 @@ def _in_all(items: list[Field]) -> Numbers | None:
     if any(_are_about_equal(one, other) for one, other in combinations(columns, 2)):
         return None
     others = "".join(f" plus {column.field.column.name}" for column in columns[1:])
-    return replace(columns[0], sql=added(columns).sql, sample=list(added(columns).sample), remark=others)
+    whole = added(columns)
+    return replace(columns[0], sql=whole.sql, sample=list(whole.sample), remark=others)
 
 
 def _are_about_equal(one: Numbers, other: Numbers) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from salesagent.semantics.formulas import measures_in
+from salesagent.semantics.inference.metrics import drop_metrics
 from salesagent.semantics.inference.naming import CURRENCY_WORDS
 from salesagent.semantics.inference.numbers import Numbers, read_numbers
 from salesagent.semantics.inference.star import Star
@@ -26,6 +26,8 @@ def convert_at_stored_rates(star: Star, found: Inferred) -> None:
     rates = [item for item in code.place.fields if _is_a_rate(item)] if code else []
     if not (code and len(rates) == 1 and (rate := read_numbers(rates[0])) and (read := _base_and_way(code, rate))):
         return
+    if any(item.has("customer") for item in (code, rate.field)):  # only what the amounts were shown in
+        return
     base, operator = read
     own, is_missing = {place.name for place in star.sale_tables}, f"coalesce({rate.sql}, 0) <= 0"
     if code.place is not star.sale_tables[-1] or not _is_in_the_orders_currency(
@@ -35,8 +37,6 @@ def convert_at_stored_rates(star: Star, found: Inferred) -> None:
     literal = code.place.survey.dialect.literal(base)
     lacking = f"SELECT 1 FROM {code.place.source} WHERE {is_missing} AND upper({code.sql}) <> {literal} LIMIT 1"
     if code.place.survey.rows(lacking, scans=[code.place]) != []:
-        return
-    if any(item.has("customer") for item in (code, rate.field)):  # only what the amounts were shown in
         return
     factor = f"{code.place.survey.dialect.fraction(1)} {operator} coalesce(nullif({rate.sql}, 0), 1)"
     unknown = set()
@@ -106,8 +106,4 @@ def drop_unconverted(star: Star, found: Inferred) -> None:
 
 def _drop(names: set[str], found: Inferred) -> None:
     offered = {name for doubt in found.doubts for option in doubt.options for name in option.metrics.values()}
-    found.metrics = {
-        name: metric
-        for name, metric in found.metrics.items()
-        if name in offered or (names - offered).isdisjoint(measures_in(name, found.metrics))
-    }
+    drop_metrics(found, names - offered, kept=offered)

@@ -72,9 +72,11 @@ def _per(quantity: Numbers) -> list[tuple[str, ...]]:
 
 
 def _as_a_factor(column: Numbers) -> Discount | None:
+    if not is_a_factor(column.field):
+        return None
     words, sample = f"what {column.field.column.name} takes off", [1 - (left or 1) for left in column.sample]
     rate = Amount("discount_as_rate", f"(1 - coalesce({column.sql}, 1))", words, sample)
-    return Discount(rate, is_rate=True) if is_a_factor(column.field) else None
+    return Discount(rate, is_rate=True)
 
 
 def _in_two_scales(column: Numbers) -> Discount | None:

@@ -64,7 +64,7 @@ def says_replaced(item: Field) -> StandingFilter | None:
     if not (item.has("superseded superceded") or item.words[:2] == ("replaced", "by")):
         return None
     condition = is_set(item) if is_yes_or_no(item) else is_filled(item)
-    return StandingFilter(description=f"rows marked by {item.column.name} don't count", exclude=condition)
+    return _marked_by(item, condition)
 
 
 def says_credit_note(item: Field) -> bool:
@@ -94,6 +94,10 @@ def may_say_no_sale(item: Field) -> bool:
     return is_named_so and _is_rarely_set(item)
 
 
+def _marked_by(item: Field, condition: str) -> StandingFilter:
+    return StandingFilter(description=f"rows marked by {item.column.name} don't count", exclude=condition)
+
+
 def _is_set_on_paid_rows(item: Field) -> bool:
     pairs = (pair for f in item.place.fields if f.has("status") for pair in zip(item.sample, f.sample, strict=False))
     return any(str(mark).lower() in _YES and str(status).lower() == "paid" for mark, status in pairs)
@@ -105,8 +109,10 @@ def _own_words(item: Field) -> set[str]:
 
 def hints_at_no_sale(item: Field) -> StandingFilter | None:
     """A column of two short values, under a name that only holds a telling piece: DELFLG, or isquote."""
-    counts, is_short = Counter(item.sample), all(len(str(value)) <= 5 for value in item.values)
-    if not (_TELLING.search(item.column.name) and len(counts) == 2 and is_short) or role_of(item) or item.is_key:
+    if not _TELLING.search(item.column.name) or role_of(item) or item.is_key:
+        return None
+    counts = Counter(item.sample)
+    if len(counts) != 2 or any(len(str(value)) > 5 for value in item.values):
         return None
     rarer, count = counts.most_common()[1]
     if (
@@ -117,7 +123,7 @@ def hints_at_no_sale(item: Field) -> StandingFilter | None:
     ):
         return None
     condition = is_set(item) if is_yes_or_no(item) else f"{item.sql} = {item.place.survey.dialect.literal(rarer)}"
-    return StandingFilter(description=f"rows marked by {item.column.name} don't count", exclude=condition)
+    return _marked_by(item, condition)
 
 
 def is_a_cryptic_mark(item: Field) -> bool:
@@ -148,7 +154,7 @@ def by_flag(item: Field) -> StandingFilter | None:
         condition = is_set(item)
     else:
         return None
-    return StandingFilter(description=f"rows marked by {item.column.name} don't count", exclude=condition)
+    return _marked_by(item, condition)
 
 
 def _by_remark(item: Field) -> StandingFilter | None:

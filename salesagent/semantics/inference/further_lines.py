@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.formulas import measures_in
 from salesagent.semantics.inference import sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import has_own_date
 from salesagent.semantics.inference.key_names import may_refer_to
-from salesagent.semantics.inference.metrics import Metrics
+from salesagent.semantics.inference.metrics import Metrics, drop_metrics
 from salesagent.semantics.inference.readings import doubt_revenue
 from salesagent.semantics.inference.revenue import Money, MoneyFinder
 from salesagent.semantics.inference.roles import EXTRAS
@@ -37,7 +36,7 @@ class Lines:
 
 def find(star: Star) -> list[Lines]:
     """None if the order's total is that of the lines that are known."""
-    header, known = star.header, {table for place in star.places for table in (place.table, *place.parts)}
+    header, known = star.header, star.tables
     if not header or header.parts or header.key[1:] or len(star.money.readings) > 1:
         return []
     found = []
@@ -88,11 +87,7 @@ def add(star: Star, further: list[Lines], metrics: Metrics, found: Inferred) -> 
         return
     found.doubts = [doubt for doubt in found.doubts if doubt.subject != "revenue"]
     partial = {"revenue", "units", "discounts", "cost", "profit", "line_revenue", "order_total_revenue"}
-    found.metrics = {
-        name: metric
-        for name, metric in found.metrics.items()
-        if name == "average_order_value" or not (name in partial or partial & set(measures_in(name, found.metrics)))
-    }
+    drop_metrics(found, partial, kept={"average_order_value"})
     _add_sum_of("revenue", terms, metrics)
     _add_other_amounts(every, terms, metrics)
 

@@ -9,10 +9,9 @@ from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.discounts import Discount
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.revenue import Money, MoneyFinder
-from salesagent.semantics.inference.roles import TAX_PARTS, amount_rank, role_of, with_role
+from salesagent.semantics.inference.roles import TAX_PARTS, amount_rank, role_of, taxes_in, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.star import Star
-from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.taxes import is_taxed, tax_rate_of
 from salesagent.semantics.inference.totals import adds_up, by_order, extras_beside, mostly_equal, totals_of
 
@@ -63,10 +62,6 @@ def _is_said_to_be_taxed(star: Star, amount: Amount, total: Numbers) -> bool:
     return bool(shares) and min(shares) > 1.02 and max(shares) < min(1.3, min(shares) + 0.002)
 
 
-def _taxes_in(place: Place) -> list[Field]:
-    return [item for item in with_role(place, "extra") if item.has("tax vat")]
-
-
 def is_before_tax(star: Star) -> bool:
     """Whether the tax is shown to be a rate of the revenue, or some total to be the revenue with the tax on top."""
     revenue, whole = star.money.readings[0], star.sale_tables[-1]
@@ -79,7 +74,7 @@ def is_before_tax(star: Star) -> bool:
         return not any(item.has("inc incl including gross") for item in with_role(star.fact, "price"))
     if star.header and any(_comes_to_when_taxed(star, revenue, total) for total in totals):
         return True
-    taxes = [item for place in star.sale_tables for item in _taxes_in(place)]
+    taxes = [item for place in star.sale_tables for item in taxes_in(place)]
     if not (tax := first_numbers(taxes, prefer="amount total")):
         return False
     is_of_the_line = tax.field.place is star.fact and not is_of_the_order(
@@ -183,7 +178,7 @@ def unexplained_total(star: Star) -> tuple[Numbers | None, bool]:
     with_other_lines.other_lines = []
     if star.other_lines and _comes_to(with_other_lines, money.readings[0], totals[0]):
         return None, False
-    tax = first_numbers(_taxes_in(star.fact))
+    tax = first_numbers(taxes_in(star.fact))
     of_the_lines = [money.readings[0].sql, tax.sql if tax and not is_tax_rate(tax) else "0"]
     rows = [row for row in by_order(star, of_the_lines, [totals[0].sql]) if row[2]]
     has_their_tax = any(item.has(f"tax vat {TAX_PARTS}") for item in star.fact.fields)
@@ -198,7 +193,7 @@ def _falls_short(star: Star, total: Numbers) -> bool:
     """Less than the lines on some orders and equal or more on the rest, it has had discounts that the lines lack."""
     if len(star.money.readings) > 1 or amount_rank(total.field) < 2:
         return False
-    tax = first_numbers(_taxes_in(total.field.place))
+    tax = first_numbers(taxes_in(total.field.place))
     sums = by_order(star, [star.money.readings[0].sql], [total.sql, tax.sql if tax and not is_tax_rate(tax) else "0"])
     is_taxed = any(taxed > 0.1 and abs(paid - taxed - earned) < 0.05 for earned, paid, taxed in sums)
     rows = [(earned, paid - taxed * is_taxed) for earned, paid, taxed in sums if earned > 0 and paid > 0]

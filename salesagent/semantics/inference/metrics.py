@@ -1,10 +1,12 @@
 """The metrics of a table of sales."""
 
 import re
+from collections.abc import Container
 from typing import Any
 
 from salesagent.database.dialect import words as word_set
 from salesagent.formatting import listing
+from salesagent.semantics.formulas import measures_in
 from salesagent.semantics.inference import headers, measures, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate
@@ -102,15 +104,9 @@ class Metrics:
 
     def _is_far_above_revenue(self, cost: Amount) -> bool:
         """It is then in other units, or for more than was sold, and a margin would be nonsense."""
-        star = self._star
-        head = f"SELECT {cost.sql}, {star.money.readings[0].sql} {star.source_with()} LIMIT 500"
-        rows = [
-            row for row in star.fact.survey.rows(head, scans=star.sale_tables if star.header else []) or [] if all(row)
-        ]
-        return (
-            len(rows) >= 20
-            and sum(abs(float(spent)) > 3 * abs(float(earned)) for spent, earned in rows) > len(rows) / 2
-        )
+        rows = self._star.first_rows(f"{cost.sql}, {self._star.money.readings[0].sql}", None, 500)
+        are_far = [abs(float(spent)) > 3 * abs(float(earned)) for spent, earned in rows if spent and earned]
+        return len(are_far) >= 20 and sum(are_far) > len(are_far) / 2
 
     def _add_measure(self, item: Field) -> None:
         quantity, names = self._star.money.quantity, measures.names_of_measure(item)
@@ -206,6 +202,15 @@ class Metrics:
             description = f"all {name} in {place.name}, with or without sales"
             fields = {"counts": thing.name, "where": _is_one_of_them(place, thing.base), "description": description}
             self.add(f"{name}_on_file", fact=place.name, count_distinct=key, **fields)
+
+
+def drop_metrics(found: Inferred, names: set[str], kept: Container[str] = ()) -> None:
+    """With every formula that uses one of them."""
+    found.metrics = {
+        name: metric
+        for name, metric in found.metrics.items()
+        if name in kept or (name not in names and names.isdisjoint(measures_in(name, found.metrics)))
+    }
 
 
 def _names_of_cost(star: Star) -> list[str]:

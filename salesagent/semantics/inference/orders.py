@@ -103,21 +103,24 @@ def _whole_key(star: Star, order: Field) -> list[Field]:
     """Each shop or till may number its receipts from 1, and each year its invoices."""
     if star.header:
         return star.header.key if order.variety < 1 and order in star.header.key else [order]
-    fields = order.place.fields
-    day = next((f for f in fields if f.sql in (find_date([order.place]).date or "") and f.variety < 1), None)
-    if not day or order.variety == 1:
+    if order.variety == 1:
+        return [order]
+    fields, dated = order.place.fields, find_date([order.place]).date or ""
+    if not (day := next((f for f in fields if f.sql in dated and f.variety < 1), None)):
         return [order]
 
     def days_each(*key: Field) -> float:
         keys = list(zip(*(item.sample for item in key), strict=True))
         return len(set(zip(keys, (str(value)[:10] for value in day.sample), strict=True))) / len(set(keys))
 
+    if not order.sample or days_each(order) <= 1.1:
+        return [order]
     scopes = [
         f for f in fields if concept_of(f.stem) == "store" or f.has("till register terminal location year series")
     ]
     scopes = [item for item in scopes if item is not order and 1 < len(set(item.sample)) <= len(item.sample) / 10]
     keys = ([*chosen, order] for size in (1, 2) for chosen in combinations(scopes, size))
-    return next((key for key in keys if days_each(order) > 1.1 and days_each(*key) == 1), [order])
+    return next((key for key in keys if days_each(*key) == 1), [order])
 
 
 def _starts_anew_in_each_part(order: Field) -> bool:

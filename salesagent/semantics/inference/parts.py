@@ -78,7 +78,7 @@ def _unused_archive(place: Place) -> Place | None:
 
 def earlier_sales(star: Star) -> list[Place]:
     """Tables of another shape that are named as old or as another version, and end where the sales begin."""
-    survey, known = star.fact.survey, {table for place in star.places for table in (place.table, *place.parts)}
+    survey, known = star.fact.survey, star.tables
     others = (Place(survey, table) for table in survey.tables if table not in known)
     aged = [p for p in others if _OF_AGES.intersection(name_words(p.table.name)) or _is_another_version(p, star)]
     named = [place for place in aged if not CONCEPTS["order"].isdisjoint(place.words) and with_role(place, "amount")]
@@ -149,8 +149,12 @@ def _twins(place: Place) -> list[Place]:
 def _has_nearly_its_columns(other: Place, place: Place) -> bool:
     """Over the years a table gains a column or two."""
     own, theirs = ({column.name for column in each.table.visible_columns} for each in (place, other))
-    is_of_an_age = all(word in _OF_AGES or _names_a_period(word) for word in _differing(place, other))
-    return has_same_columns(place, other) or (is_of_an_age and len(own & theirs) >= 0.7 * max(len(own), len(theirs)))
+    is_near = len(own & theirs) >= 0.7 * max(len(own), len(theirs))
+    return has_same_columns(place, other) or (is_near and _are_named_for_times(place, other))
+
+
+def _are_named_for_times(one: Place, other: Place) -> bool:
+    return all(word in _OF_AGES or _names_a_period(word) for word in _differing(one, other))
 
 
 def _has_all_that_counts(other: Place, place: Place) -> bool:
@@ -180,12 +184,11 @@ def _is_apart(one: Place, other: Place) -> bool:
     pairs = [(item, twin) for item in one.fields if (twin := other.named(item.column.name)) and item.sample]
     rows = [set(zip(*(pair[side].sample for pair in pairs), strict=False)) for side in (0, 1)]
     differing = _differing(one, other)
-    is_by_period = all(word in _OF_AGES or _names_a_period(word) for word in differing)
     constants = [(set(a.values), set(b.values)) for a, b in pairs if a.column.kind == "text"]
     is_by_column = any(
         len(a) == len(b) == 1 and a != b and {str(*a).lower(), str(*b).lower()} & differing for a, b in constants
     )
-    return bool(differing) and rows[0].isdisjoint(rows[1]) and (is_by_period or is_by_column)
+    return bool(differing) and rows[0].isdisjoint(rows[1]) and (_are_named_for_times(one, other) or is_by_column)
 
 
 def _differing(one: Place, other: Place) -> set[str]:

@@ -18,11 +18,9 @@ def in_force(role: Role, product: Place | None, sale_tables: list[Place]) -> Num
     if not (product and len(product.via) == 1):
         return None
     for place in (Place(product.survey, table) for table in product.survey.tables if table is not product.table):
-        keys = (
-            [f for f in place.fields if f.is_key and f.stem not in ((), place.words)]
-            if _lists_the_usual(place, product)
-            else []
-        )
+        if not _lists_the_usual(place, product):
+            continue
+        keys = [f for f in place.fields if f.is_key and f.stem not in ((), place.words)]
         starts = [f for f in place.fields if f.has("from start effective eff since") and not f.has("to end until")]
         starts = starts or [f for f in place.fields if f.has("year") and not f.has("fiscal financial")]
         if not (len(keys) == 1 and _is_of(keys[0], product) and len(starts) == 1 and keys[0].variety < 1):

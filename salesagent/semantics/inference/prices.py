@@ -6,7 +6,7 @@ from statistics import median
 
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
-from salesagent.semantics.inference.roles import role_of, with_role
+from salesagent.semantics.inference.roles import role_of, taxes_in, with_role
 from salesagent.semantics.inference.survey import Field, Place
 
 _ENOUGH_ROWS = 200
@@ -100,14 +100,20 @@ def is_for_the_line(price: Numbers, quantity: Numbers) -> bool:
 
 def _is_taxed_whole(price: Numbers, quantity: Numbers) -> bool:
     """Whether the line's tax is a steady share of the price alone, however many were sold."""
-    named = [
-        f for f in with_role(price.field.place, "extra") if f.has("tax vat") and not f.has("unit each per rate percent")
-    ]
-    if not (tax := first_numbers(named)) or is_tax_rate(tax):
+    tax = first_numbers([f for f in taxes_in(price.field.place) if not f.has("unit each per rate percent")])
+    if not tax or is_tax_rate(tax):
         return False
-    rows = zip(tax.sample, price.sample, quantity.sample, strict=True)
-    shares = [(abs(own / paid), abs(count)) for own, paid, count in rows if own and paid and count]
-    return len(shares) >= 30 and 5 * spread([share for share, _ in shares]) < spread([share / n for share, n in shares])
+    of_the_price, of_the_line = spreads_of_shares(tax, price, quantity)
+    return 5 * of_the_price < of_the_line
+
+
+def spreads_of_shares(part: Numbers, price: Numbers, count: Numbers) -> tuple[float, float]:
+    """How much a part varies as a share of the price, and of the price times the count. Too few rows show nothing."""
+    rows = zip(part.sample, price.sample, count.sample, strict=True)
+    shares = [(abs(own / each), abs(n)) for own, each, n in rows if own and each and n]
+    if len(shares) < 30:
+        return 0, 0
+    return spread([share for share, _ in shares]), spread([share / n for share, n in shares])
 
 
 def is_for_one_unit(amount: Numbers, quantity: Numbers) -> bool:

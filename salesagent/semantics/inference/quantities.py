@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import replace
-from itertools import islice, permutations
+from itertools import islice, permutations, product
 from statistics import median, mode
 
 from salesagent.semantics.inference.amounts import Amount, correlation_of
 from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
-from salesagent.semantics.inference.prices import spread
+from salesagent.semantics.inference.prices import spreads_of_shares
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 from salesagent.spelling import name_words
@@ -52,11 +52,11 @@ def shipped_instead(quantity: Numbers) -> Numbers | None:
     return other if other and not quantity.field.has("invoiced billed") and other.sample != quantity.sample else None
 
 
-def pieces_in_each(quantity: Numbers, price: Numbers, product: Place | None) -> Numbers | None:
+def pieces_in_each(quantity: Numbers, price: Numbers, products: Place | None) -> Numbers | None:
     """Where cases are counted, a "unit price" may be that of one of the pieces in a case."""
     if not (quantity.field.has(_OUTERS) and price.field.has("unit each")) or price.field.has(_OUTERS):
         return None
-    fields = [*quantity.field.place.fields, *(product.fields if product else ())]
+    fields = [*quantity.field.place.fields, *(products.fields if products else ())]
     sizes = [f for f in fields if f.has(_OUTERS) and f.has("per size") and not f.has("price cost weight kg")]
     return first_numbers(sizes)
 
@@ -200,11 +200,11 @@ def _unnamed(fact: Place, price: Numbers | None) -> Numbers | None:
 def _shown_by_what_goes_with_it(fact: Place, price: Numbers | None) -> Numbers | None:
     """A line's tax, cost or discount is a steady share of the price only once that is multiplied by the count."""
     beside = [f for f in fact.fields if role_of(f) in ("cost", "discount") or (role_of(f) and f.has("tax vat"))]
-    parts = filter(None, map(read_numbers, beside if price else ()))
-    for part, count in ((part, count) for part in parts for count in _small_numbers(fact)):
-        rows = [row for row in zip(part.sample, price.sample if price else (), count.sample, strict=True) if all(row)]
-        shares = [(abs((own or 0) / (each or 1)), abs(n or 1)) for own, each, n in rows]
-        if len(rows) >= 30 and 3 * spread([share / n for share, n in shares]) < spread([share for share, _ in shares]):
+    if not (price and beside):
+        return None
+    for part, count in product(filter(None, map(read_numbers, beside)), _small_numbers(fact)):
+        of_the_price, of_the_line = spreads_of_shares(part, price, count)
+        if 3 * of_the_line < of_the_price:
             return count
     return None
 

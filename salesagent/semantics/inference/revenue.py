@@ -31,12 +31,13 @@ from salesagent.semantics.inference.quantities import (
     shipped_instead,
     time_charged,
 )
-from salesagent.semantics.inference.roles import Role, amount_rank, role_of, with_role
+from salesagent.semantics.inference.roles import Role, amount_rank, role_of, taxes_in, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.several_discounts import whole_discount
 from salesagent.semantics.inference.stored_amounts import (
     credit_less_debit,
     filled_in,
+    has_on_top,
     in_one_currency,
     signed_as,
     sum_of_charges,
@@ -165,8 +166,7 @@ class MoneyFinder:
         columns = [c for c in columns if not (self._is_after_fees(c, columns) or self._is_far_from_the_price(c))]
         if self._price and (charged := charged_for(self._fact, self._price)) and not columns:
             columns = [charged[1]]
-        extras = [item for item in with_role(self._fact, "extra") if not item.has("profit refund commission")]
-        return without_totals(in_one_currency(columns), self._per_line(extras) if columns[1:] else [])
+        return without_totals(in_one_currency(columns), self._extras() if columns[1:] else [])
 
     def _by_other_counts(self, amount: Amount) -> list[Amount]:
         """What else the price may have been multiplied by, where no stored amount shows it."""
@@ -290,18 +290,18 @@ class MoneyFinder:
 
     def _is_charged_on_top(self, amount: Amount, net: Amount) -> bool:
         """Whether it is the net amount with shipping as well as any tax, or with tax at the row's rate."""
-        extras = [f for f in with_role(self._fact, "extra") if not f.has("profit refund commission")]
-        charged: list[Sample] = [column.sample for column in self._per_line(extras) if not is_tax_rate(column)]
+        charged: list[Sample] = [column.sample for column in self._extras() if not is_tax_rate(column)]
         if rate := tax_rate_of(self._fact):
             charged += [product(net.sample, rate.sample)] * (not self._tax() or is_tax_rate(self._tax() or rate))
         is_tax_alone = len(charged) == 1 and not rate and self._tax()
-        on_top = [sum(value or 0 for value in row) for row in zip(*charged, strict=False)]
-        whole = [None if own is None else own + more for own, more in zip(net.sample, on_top, strict=False)]
-        is_shown = amount.agrees_with(replace(net, sample=whole), on_top) and not amount.agrees_with(net, on_top)
-        return is_shown and not is_tax_alone
+        return has_on_top(amount, net, charged) and not is_tax_alone
+
+    def _extras(self) -> list[Numbers]:
+        """What a line may be charged beside its goods."""
+        return self._per_line([f for f in with_role(self._fact, "extra") if not f.has("profit refund commission")])
 
     def _tax(self) -> Numbers | None:
-        taxes = [item for item in with_role(self._fact, "extra") if item.has("tax vat") and not item.has("rate")]
+        taxes = [item for item in taxes_in(self._fact) if not item.has("rate")]
         taxes.sort(key=lambda item: item.has("incl inc including ex excl excluding"))
         return next(iter(self._per_line(taxes)), None)
 

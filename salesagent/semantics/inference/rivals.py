@@ -3,10 +3,9 @@
 import re
 from collections.abc import Callable
 
-from salesagent.semantics.formulas import measures_in
 from salesagent.semantics.inference import sales
 from salesagent.semantics.inference.amounts import Amount
-from salesagent.semantics.inference.metrics import Metrics
+from salesagent.semantics.inference.metrics import Metrics, drop_metrics
 from salesagent.semantics.inference.readings import doubt_revenue
 from salesagent.semantics.inference.revenue import Money, MoneyFinder
 from salesagent.semantics.inference.star import Star
@@ -105,4 +104,4 @@ def _drop_partial(star: Star, rivals: dict[Place, Money], settled: set[str], fou
         and name not in settled
         and not (metric.counts and metric.aggregate[1].startswith(tuple(unshared)))
     }
-    found.metrics = {n: m for n, m in found.metrics.items() if partial.isdisjoint(measures_in(n, found.metrics))}
+    drop_metrics(found, partial)

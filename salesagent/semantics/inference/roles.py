@@ -130,16 +130,10 @@ def _is_the_rate_charged(item: Field) -> bool:
 
 def _is_priced_per(item: Field) -> bool:
     counted = tuple(word for word in item.words if word not in ("number", "of", "count", "weight", "net", "total"))
-    is_so = any(
-        f.words[-1 - len(counted) :] == ("per", *counted) and f.has("price fee rate charge cost")
-        for f in item.place.fields
-    )
-    return (
-        is_so
-        and bool(counted)
-        and item.column.kind == "number"
-        and counted[0] not in ("month", "year", "order", "customer")
-    )
+    if not counted or item.column.kind != "number" or counted[0] in ("month", "year", "order", "customer"):
+        return False
+    ending = ("per", *counted)
+    return any(f.words[-len(ending) :] == ending and f.has("price fee rate charge cost") for f in item.place.fields)
 
 
 def _is_other_quantity(item: Field) -> bool:
@@ -170,6 +164,10 @@ def amount_rank(item: Field) -> int:
     is_strange = bool(words - _AMOUNT_WORDS.keys() - _NEUTRAL - set(_ABOUT_TAX.split()) - set(item.place.words))
     is_net = item.has("net") or {"after", "discount"} <= set(item.words)
     return max(1, rank + 3 * is_net - 2 * item.has("gross list incl inc including grand") - 2 * is_strange)
+
+
+def taxes_in(place: Place) -> list[Field]:
+    return [item for item in with_role(place, "extra") if item.has("tax vat")]
 
 
 def with_role(place: Place, role: Role) -> list[Field]:

@@ -10,7 +10,7 @@ from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import first_numbers, read_numbers
 from salesagent.semantics.inference.quantities import has_counts, may_count_units
-from salesagent.semantics.inference.roles import role_of, with_role
+from salesagent.semantics.inference.roles import role_of, taxes_in, with_role
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.taxes import is_taxed
 from salesagent.spelling import phrase_key
@@ -85,7 +85,7 @@ def amount_by_values(place: Place) -> Field | None:
         return None  # it might then be the price of one, or the amount before a discount
     plain = [item for item in place.fields if not (item.is_key or role_of(item) or is_understood(item.words))]
     columns = [numbers for numbers in map(read_numbers, plain) if numbers and len(set(numbers.values)) > 30]
-    if tax := first_numbers([item for item in with_role(place, "extra") if item.has("tax vat")]):
+    if tax := first_numbers(taxes_in(place)):
         columns = [numbers for numbers in columns if is_taxed(Amount.of(numbers), tax, None)]
     else:
         columns = [numbers for numbers in columns if numbers.currency or _is_in_cents_or_so(numbers.values)]

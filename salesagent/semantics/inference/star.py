@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from salesagent.database.catalog import Table
+from salesagent.results import Row
 from salesagent.semantics.inference import partners, sales
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.parties import Parties, master_of
@@ -45,6 +47,18 @@ class Star:
             condition = " AND ".join(f"{a.sql} = {b.sql}" for a, b in zip(place.via, place.key, strict=True))
             clauses.append(f"LEFT JOIN {place.source} ON {condition}")
         return " ".join(clauses)
+
+    def first_rows(self, selected: str, condition: str | None, limit: int) -> list[Row]:
+        """Of the sales, with any lookup that the condition tests."""
+        source = self.source_with(place for place in self.lookups if f"{place.sql}." in (condition or ""))
+        where = f" WHERE {condition}" if condition else ""
+        # A lone table stops at the limit, but a join reads all of one side.
+        joined = self.sale_tables if self.header else []
+        return self.fact.survey.rows(f"SELECT {selected} {source}{where} LIMIT {limit}", scans=joined) or []
+
+    @property
+    def tables(self) -> set[Table]:
+        return {table for place in self.places for table in (place.table, *place.parts)}
 
     def master_of(self, place: Place) -> Place | None:
         return master_of(place, self.lookups, is_product=place is self.product)

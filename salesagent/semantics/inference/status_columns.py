@@ -41,10 +41,12 @@ def is_about(item: Field, kinds: str) -> bool:
 
 def is_type(item: Field) -> bool:
     """One that is called so, or any other of few values among which are invoices and some other document."""
-    keys = {phrase_key(str(value)) for value in item.values} if item.column.kind == "text" else set()
+    if is_about(item, "type kind"):
+        return True
     is_own = not item.place.parent or item.place.concept == "order" or item.place.words[-1] == "type"
-    is_own &= not item.has("source origin from created converted")
-    return is_about(item, "type kind") or (is_own and not is_status(item) and verdicts.are_documents(keys))
+    if not is_own or item.column.kind != "text" or item.has("source origin from created converted"):
+        return False
+    return verdicts.are_documents(set(map(phrase_key, set(map(str, item.values))))) and not is_status(item)
 
 
 def awaits_shipping(item: Field, value: Any) -> bool:

@@ -217,21 +217,15 @@ class Exclusions:
         return not any(item.sql in found.exclude for item in own if item.has("deleted test draft"))
 
     def _adds_to_sales(self, condition: str) -> bool:
-        star = self._star
-        source = star.source_with(place for place in star.lookups if f"{place.sql}." in condition)
-        # A lone table stops at the limit, but a join reads all of one side.
-        joined = star.sale_tables if star.header else []
-        sql = f"SELECT {star.money.readings[0].sql} {source} WHERE {condition} LIMIT 50"
-        return any(row[0] and row[0] > 0 for row in star.fact.survey.rows(sql, scans=joined) or [])
+        rows = self._star.first_rows(self._star.money.readings[0].sql, condition, 50)
+        return any(row[0] and row[0] > 0 for row in rows)
 
     def _never_has_a_product(self, condition: str) -> bool:
         star = self._star
         if not (star.product and star.product.parent is star.fact):
             return False
-        source = star.source_with(place for place in star.lookups if f"{place.sql}." in condition)
-        head = f"SELECT {star.product.key[0].sql} {source} WHERE {condition} LIMIT 200"
-        rows = star.fact.survey.rows(head, scans=star.sale_tables if star.header else [])
-        return bool(rows) and all(row[0] is None for row in rows or ())
+        rows = star.first_rows(star.product.key[0].sql, condition, 200)
+        return bool(rows) and all(row[0] is None for row in rows)
 
     def _parts_of_lines(self) -> None:
         """Lines with no amount that hang on another line repeat its quantity. Total lines repeat the amounts."""

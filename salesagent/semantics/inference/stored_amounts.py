@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.amounts import Amount, Sample
 from salesagent.semantics.inference.numbers import Numbers
 from salesagent.semantics.inference.roles import amount_rank
 
@@ -19,17 +19,19 @@ def in_one_currency(columns: list[Numbers]) -> list[Numbers]:
     return converted if is_mixed and len({column.currency for column in converted}) == 1 else columns
 
 
+def has_on_top(whole: Amount, net: Amount, charges: list[Sample]) -> bool:
+    """Whether it is the net amount plus these charges, on the rows that have any."""
+    on_top = [sum(value or 0 for value in row) for row in zip(*charges, strict=False)]
+    sample = [None if own is None else own + more for own, more in zip(net.sample, on_top, strict=False)]
+    return whole.agrees_with(replace(net, sample=sample), on_top) and not whole.agrees_with(net, on_top)
+
+
 def without_totals(columns: list[Numbers], extras: list[Numbers]) -> list[Numbers]:
     """Without any that is another of them with the tax or the shipping on top, and ranks no lower by its name."""
 
     def is_more_than(whole: Numbers, part: Numbers) -> bool:
-        for chosen in (c for size in (1, 2, 3) for c in combinations(extras[:4], size)):
-            on_top = [sum(value or 0 for value in row) for row in zip(*(extra.sample for extra in chosen), strict=True)]
-            sample = [None if own is None else own + more for own, more in zip(part.sample, on_top, strict=True)]
-            is_so = Amount.of(whole).agrees_with(replace(Amount.of(part), sample=sample), on_top)
-            if is_so and not Amount.of(whole).agrees_with(Amount.of(part), on_top):
-                return True
-        return False
+        choices = (chosen for size in (1, 2, 3) for chosen in combinations(extras[:4], size))
+        return any(has_on_top(Amount.of(whole), Amount.of(part), [e.sample for e in chosen]) for chosen in choices)
 
     alike = [column for column in columns if amount_rank(column.field) == amount_rank(columns[0].field)]
     return [c for c in columns if not (c in alike and any(is_more_than(c, other) for other in alike))]
