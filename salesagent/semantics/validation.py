@@ -66,12 +66,13 @@ def bind(file: SemanticFile, database: Database, catalog: Catalog) -> JoinGraph:
         with mistakes.at("joins", index):
             graph.add(join)
             check(join.where, None, "joins", index, "where")
-    mistakes.raise_any()  # all that needs a missing join would be blamed too
     for name, fact in semantics.facts.items():
         with mistakes.at("facts", name):
             graph.add_parts(name, fact)
-            check(fact.date, name, "facts", name, "date")
-            check(fact.currency, name, "facts", name, "currency")
+    mistakes.raise_any()  # all that needs a missing join or table would be blamed too
+    for name, fact in semantics.facts.items():
+        check(fact.date, name, "facts", name, "date")
+        check(fact.currency, name, "facts", name, "currency")
     for index, standing in enumerate(semantics.filters):
         before = len(mistakes)
         check(standing.exclude, None, "filters", index, "exclude")

@@ -124,3 +124,13 @@ def test_an_earlier_version_of_the_table_is_not_passed_over(create_on, analyst_o
     )
     answer = analyst_on(create_on("sqlite", script)).ask("revenue")
     assert (answer.status, "670.00" in answer.text) == ("clarify", True)
+
+
+def test_a_date_that_an_archive_lacks_is_a_mistake_whichever_fact_comes_first(create_on, analyst_on):
+    script = orders_and_lines("", "_old", 1) + "ALTER TABLE orders_old DROP COLUMN order_date;"
+    file = """
+        joins: [{from: order_lines.order_id, to: orders.order_id}]
+        facts: {order_lines: {date: orders.order_date, also_in: [order_lines_old]}, orders: {also_in: [orders_old]}}
+    """
+    with pytest.raises(UsageError, match="order_date in orders_old"):
+        analyst_on(create_on("sqlite", script), semantic=file).layer()
