@@ -75,4 +75,6 @@ def _lifts_a_standing_filter(study: Study, metric: str, segment: Sequence[Filter
     """As a filter for cancelled orders does."""
     plan, dimensions = study.plan(metric), study.layer.semantics.dimensions
     asked = [dimensions[wanted.dimension].sql for wanted in segment if not wanted.exclude]
-    return any(item not in fact.standing_filters(asked) for fact, items in plan.standing.items() for item in items)
+    return any(
+        item not in fact.standing_filters(asked, asked) for fact, items in plan.standing.items() for item in items
+    )

@@ -1,7 +1,7 @@
 """Reads one question: tags its words, applies each group of rules, and checks that nothing is left over."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from salesagent.cancel import CancelToken
 from salesagent.formatting import listing, shorten
@@ -28,7 +28,8 @@ from salesagent.reader.vocabulary import Vocabulary
 from salesagent.reader.weekdays import Weekdays
 from salesagent.reader.words import Keywords
 from salesagent.semantics.layer import SemanticLayer
-from salesagent.semantics.model import Inferred
+from salesagent.semantics.model import FiscalYear, Inferred
+from salesagent.semantics.periods import Calendar
 from salesagent.semantics.query import MetricQuery
 from salesagent.semantics.values import unknown_past_the_limit
 from salesagent.spelling import phrase_key
@@ -73,19 +74,16 @@ class Reader:
             raise NotUnderstood("That asks for a change, and salesagent only reads.")
         if len(question) > _MOST_CHARACTERS or len(question.split()) > _MOST_WORDS or split(question)[_MOST_TOKENS:]:
             raise NotUnderstood(f"I read questions of up to {_MOST_WORDS} words and {_MOST_CHARACTERS:,} characters.")
-        semantics = self.layer.semantics
-        if isinstance(semantics, Inferred) and semantics.fiscal_column and _FISCAL.search(question):
-            raise NotUnderstood(
-                f"{semantics.fiscal_column} shows a fiscal year of your own. "
-                "Run `salesagent init`, and set fiscal_year_start in the file that it writes."
-            )
-        if not self.layer.calendar.fiscal_shift:
+        semantics, calendar = self.layer.semantics, self.layer.calendar
+        if isinstance(semantics, Inferred) and semantics.fiscal_year and _FISCAL.search(question):
+            return self._in_fiscal_years(question, semantics.fiscal_year, earlier, cancel)
+        if not calendar.fiscal_shift:
             question = _CALENDAR_GRAIN.sub(r"\1 ", question)
         problems: list[NotUnderstood] = []
         for tool in dict.fromkeys([*cued_tools(question), *([earlier_call.tool] if earlier_call else [])]):
             try:
-                sentence, names, notes = self._tagged(question, words_for(tool, self._vocabulary), cancel)
-                context = Context(sentence, Draft(), self._vocabulary, names, self.layer.calendar, earlier)
+                sentence, names, notes = self._tagged(question, words_for(tool, self._vocabulary), calendar, cancel)
+                context = Context(sentence, Draft(), self._vocabulary, names, calendar, earlier)
                 if found := read_call(tool, context, self.layer, earlier_call, cancel):
                     return Understanding([found[1]] if found[1] else [], notes, found[0])
             except NotUnderstood as problem:
@@ -93,16 +91,31 @@ class Reader:
         if asking := next((problem for problem in problems if isinstance(problem, WhichName)), None):
             raise asking
         try:
-            sentence, names, notes = self._tagged(question, {}, cancel)
-            return self._interpret(sentence, names, earlier, notes)
+            return self._interpret(question, calendar, earlier, cancel)
         except NotUnderstood as problem:
             # An analysis knows more of the words, so what it could not place is nearer the cause.
             is_nearer = problems and isinstance(problem, _Unknown) and cued_tools(question)
             raise (problems[0] if is_nearer else problem) from None
 
-    def _tagged(self, question: str, words: Keywords, cancel: CancelToken | None) -> tuple[Sentence, Names, list[str]]:
+    def _in_fiscal_years(
+        self, question: str, fiscal: FiscalYear, earlier: MetricQuery | None, cancel: CancelToken | None
+    ) -> Understanding:
+        """Its periods come to plain dates. Years and quarters to split by would be cut as the calendar's."""
+        if fiscal.start:
+            found = self._interpret(
+                question, replace(self.layer.calendar, fiscal_year_start=fiscal.start), earlier, cancel
+            )
+            if not {"year", "quarter"} & {step for q in found.queries for step in (q.grain, q.average_per)}:
+                return found
+        raise NotUnderstood(
+            f"{fiscal.column} shows a fiscal year of your own. "
+            "Run `salesagent init`, and set fiscal_year_start in the file that it writes."
+        )
+
+    def _tagged(
+        self, question: str, words: Keywords, calendar: Calendar, cancel: CancelToken | None
+    ) -> tuple[Sentence, Names, list[str]]:
         """With a note of any liberties that were taken."""
-        calendar = self.layer.calendar
         names = Names(self.layer.values.current(cancel), self._vocabulary)
         items = [item for item, _, _ in Tagger(question, self._vocabulary, names, calendar, words).tag({})]
         notes = []
@@ -116,8 +129,9 @@ class Reader:
         return Sentence(items), names, notes
 
     def _interpret(
-        self, sentence: Sentence, names: Names, earlier: MetricQuery | None, notes: list[str]
+        self, question: str, calendar: Calendar, earlier: MetricQuery | None, cancel: CancelToken | None
     ) -> Understanding:
+        sentence, names, notes = self._tagged(question, {}, calendar, cancel)
         vocabulary, draft = self._vocabulary, Draft(notes=notes)
         about_orders = any(vocabulary.is_a(noun.value, "order") for noun in sentence.all(Kind.NOUN))
         if not (earlier and follow_ups.is_follow_up(sentence, about_orders)):
@@ -126,7 +140,7 @@ class Reader:
             follow_ups.take_references(sentence, earlier)
         elif sentence.items and sentence.items[0].kind is Kind.AND and len(sentence.items[0].lead) < 3:
             raise NotUnderstood("That follows on from a question that I do not have. Ask it in full.")
-        context = Context(sentence, draft, vocabulary, names, self.layer.calendar, earlier)
+        context = Context(sentence, draft, vocabulary, names, calendar, earlier)
         averages, filtering, counting, grouping = (
             Averages(context),
             Filtering(context),

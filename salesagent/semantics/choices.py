@@ -41,8 +41,11 @@ class Choices:
         wanted = [*query.metrics, *(threshold.metric for threshold in query.thresholds)]
         facts = {m: self._fact_for(m) for name in wanted for m in measures_in(name, self._semantics.metrics)}
         asked = [*query.dimensions, *(f.dimension for f in query.filters + query.share_of if not f.exclude)]
+        named = [dimensions[f.dimension].sql for f in query.filters if not f.exclude]
         standing = {
-            fact: [] if query.ignore_standing_filters else fact.standing_filters([dimensions[d].sql for d in asked])
+            fact: []
+            if query.ignore_standing_filters
+            else fact.standing_filters([dimensions[d].sql for d in asked], named)
             for fact in facts.values()
         }
         main = next(iter(facts.values()))

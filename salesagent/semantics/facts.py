@@ -85,15 +85,25 @@ class FactSql:
         ((node, column),) = self._graph.columns_in(sql)
         return node == self.node and node.table.primary_key == (column.name,)
 
-    def standing_filters(self, asked_about: Sequence[str]) -> list[StandingFilter]:
-        """Those that reach this fact, unless the question is about the very column that they test."""
-        asked = {pair for sql in asked_about for pair in self._graph.columns_in(sql)}
+    def standing_filters(self, asked_about: Sequence[str], named: Sequence[str] = ()) -> list[StandingFilter]:
+        """Those that reach this fact, unless the question is about the very column that they test.
+
+        `named` are those of its dimensions that the question keeps some values of.
+        """
+
+        def gives_way(standing: StandingFilter) -> bool:
+            about = named if standing.holds_in_splits else asked_about
+            asked = {pair for sql in about for pair in self._graph.columns_in(sql)}
+            return not (
+                asked.isdisjoint(self._graph.columns_in(standing.exclude)) or _SUBQUERY.search(standing.exclude)
+            )
+
         return [
             standing
             for standing in self._semantics.filters
             if self._graph.reaches(self.node, self._graph.nodes_in(standing.exclude))
             and (not standing.facts or self.node in map(self._graph.node, standing.facts))
-            and (asked.isdisjoint(self._graph.columns_in(standing.exclude)) or _SUBQUERY.search(standing.exclude))
+            and not gives_way(standing)
         ]
 
     def dimension(self, name: str) -> str | None:

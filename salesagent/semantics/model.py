@@ -71,6 +71,7 @@ class StandingFilter(Part):
     description: str
     exclude: str
     facts: Names = []  # none: every fact that reaches its columns
+    holds_in_splits: bool = False  # it gives way only to a question that names a value of its column
 
 
 class Metric(Part):
@@ -158,9 +159,16 @@ class Doubt(Part):
     is_pressing: bool = False  # the first is unlikely, so it is asked even where no other option gives an answer
 
 
+class FiscalYear(Part):
+    """One that the data shows. It holds only for a question that speaks of it."""
+
+    column: str
+    start: int | None  # the month, if the column's values fit one
+
+
 class Inferred(Semantics):
     doubts: list[Doubt] = []
-    fiscal_column: str | None = None  # that shows a fiscal year which may not be the calendar's
+    fiscal_year: FiscalYear | None = None
     obstacle: str | None = None  # why sales that were found cannot be measured
 
 

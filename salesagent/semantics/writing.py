@@ -8,7 +8,8 @@ import yaml
 
 from salesagent.formatting import listing
 from salesagent.semantics.inference.doubts import open_doubts
-from salesagent.semantics.model import FORMAT_VERSION, Doubt, Part, Semantics
+from salesagent.semantics.model import FORMAT_VERSION, Doubt, Inferred, Part, Semantics
+from salesagent.semantics.periods import MONTH_NAMES
 
 _HEADER = """\
 # What this business means by its words. Lines marked CHECK are guesses: confirm or correct them.
@@ -51,6 +52,9 @@ def to_yaml(semantics: Semantics) -> str:
     for name, (example, remark) in _SETTINGS.items():
         line = _dump({name: given[name]}) if name in given else f"# {name}: {example}"
         lines.append(f"{line}  # {remark}" if remark else line)
+    if isinstance(semantics, Inferred) and (fiscal := semantics.fiscal_year):
+        start = f", which starts in {MONTH_NAMES[fiscal.start - 1]}" if fiscal.start else ""
+        lines.append(f"# CHECK: {fiscal.column} shows a fiscal year{start}. Set fiscal_year_start to go by it.")
     for doubt in open_doubts(semantics):
         lines += ["", *(f"# {line}" for text in _ways_to_settle(doubt) for line in text.splitlines())]
     for name, (purpose, example) in _SECTIONS.items():

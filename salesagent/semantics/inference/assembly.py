@@ -18,7 +18,8 @@ from salesagent.semantics.inference import (
 )
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate, name_them
-from salesagent.semantics.inference.dates import find_date, fiscal_column
+from salesagent.semantics.inference.dates import find_date
+from salesagent.semantics.inference.fiscal_years import find_fiscal_year
 from salesagent.semantics.inference.flag_dimensions import flag_dimensions, property_dimensions
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.metrics import Metrics
@@ -94,7 +95,7 @@ class _Assembly:
                 found.facts[tables[0].name].currency = star.currency_of(tables)
                 found.facts[tables[0].name].also_in = [table.full_name for table in tables[0].parts]
                 found.facts[tables[0].name].overlap_key = tables[0].overlap_key
-        found.fiscal_column = fiscal_column([*star.sale_tables, *calendars])
+        found.fiscal_year = find_fiscal_year([*star.sale_tables, *calendars])
         exclusions = Exclusions(star)
         found.filters, found.doubts = exclusions.filters, list(exclusions.doubts)
         star.other_lines = [

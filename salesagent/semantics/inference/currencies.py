@@ -2,9 +2,10 @@
 
 import re
 
+from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.metrics import drop_metrics
 from salesagent.semantics.inference.naming import CURRENCY_WORDS
-from salesagent.semantics.inference.numbers import Numbers, read_numbers
+from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.model import Inferred
@@ -53,6 +54,20 @@ def convert_at_stored_rates(star: Star, found: Inferred) -> None:
         found.facts[name].currency = None
     for dimension in (d for name, d in found.dimensions.items() if d.sql == code.sql or "currency" in name):
         dimension.only_when_named = True  # "in GBP" then speaks of the amounts
+
+
+def at_an_unexplained_rate(star: Star) -> list[Amount]:
+    """With no currency beside it, nothing shows which way a rate converts, or whether it has been applied."""
+    fields, amount = [item for place in star.sale_tables for item in place.fields], star.money.readings[0]
+    rate = first_numbers([item for item in fields if _is_a_rate(item)])
+    is_open = not (star.money.currency or star.currency_of(star.sale_tables) or any(f.has("currency") for f in fields))
+    if not (rate and is_open and len(set(rate.values)) > 1 and _is_in_the_orders_currency(amount.sql, star, "")):
+        return []
+    factor, name = f"coalesce(nullif({rate.sql}, 0), 1)", rate.field.column.name
+    return [
+        Amount("times_the_rate", f"({amount.sql}) * {factor}", f"{amount.words}, times {name}"),
+        Amount("over_the_rate", f"({amount.sql}) / {factor}", f"{amount.words}, divided by {name}"),
+    ]
 
 
 def _is_a_rate(item: Field) -> bool:

@@ -52,6 +52,7 @@ def find_date(places: Sequence[Place], calendars: Sequence[Place] = (), own_even
         if rank < 0 and (parts := _from_parts([*places, *calendars])):
             return parts
         if fact := _read(item):
+            fact.date = _filled_in(fact.date, item, [other for score, other in options if score >= 0])
             rivals = [
                 other.reference for score, other in options if score == rank and other is not item and _read(other)
             ]
@@ -65,15 +66,18 @@ def find_date(places: Sequence[Place], calendars: Sequence[Place] = (), own_even
     return _from_parts([*places, *calendars]) or Fact(unsure="no date was found")
 
 
-def fiscal_column(places: Sequence[Place]) -> str | None:
-    """One of fiscal years, unless a column of calendar years beside it says the same."""
-    for item in (item for place in places for item in place.fields if item.values):
-        if item.stem == ("fy",) or (item.has("fiscal financial fin fisc") and item.has("year")):
-            years = [re.sub(r"\D", "", str(value))[-2:] for value in item.sample]
-            plain = (f for f in item.place.fields if f.stem in (("year",), ("calendar", "year")))
-            if all(years != [str(value)[-2:] for value in other.sample] for other in plain):
-                return item.reference
-    return None
+def _filled_in(sql: str | None, item: Field, others: list[Field]) -> str | None:
+    """A date that was added later is empty on just the older rows, which have another."""
+    if sql != item.sql or len(item.values) > 0.98 * len(item.sample):
+        return sql
+    alike = (f for f in others if f.column.kind == item.column.kind or item.place.survey.dialect.loosely_typed)
+    for other in (f for f in alike if f.place is item.place and len(f.values) == len(f.sample) and date_in(f) == f.sql):
+        days = [(bool(own), str(day)[:10]) for own, day in zip(item.sample, other.sample, strict=True)]
+        first = min((day for is_filled, day in days if is_filled), default="")
+        if all(is_filled or day <= first for is_filled, day in days):
+            own = f"nullif({sql}, '')" if "" in item.sample else sql
+            return f"coalesce({own}, {other.sql})"
+    return sql
 
 
 def has_own_date(place: Place) -> bool:

@@ -11,7 +11,12 @@ from salesagent.semantics.model import StandingFilter
 CANCELLING = "cancelled cancel cancellation void voided reversed"
 UNDOING = f"{CANCELLING} deleted test draft"
 _OFFERS = word_set("quote quotation estimate proforma pro forma dummy duplicate")
-_DOUBTFUL = word_set("internal intercompany interco ic freight sample demo training exclude excluded ignore")
+_DOUBTFUL = word_set(
+    "internal intercompany interco ic freight sample demo training exclude excluded ignore forecast budget"
+)
+_FELL_THROUGH = ("rejected", "declined", "lost", "withdrawn", "failed", "refused", "denied", "number show", "noshow")
+_ACCEPTED = ("accepted", "acceptance", "checked out", "checkout", "confirmed", "won", "signed", "converted")
+_OF_ANY_DATE = word_set("at on date time")
 _OF_ANY_FLAG = word_set("is flag yn only mode order sale transaction from report reporting")
 _NO = ("", "0", "0.0", "false", "f", "n", "no", "nein", "non", "nee", "nej")
 _NEVER = re.compile(
@@ -92,6 +97,27 @@ def may_say_no_sale(item: Field) -> bool:
     own = _own_words(item)
     is_named_so = (bool(own) and own <= _DOUBTFUL) or own in ({"inter", "company"}, {"stock", "transfer"}, {"estimate"})
     return is_named_so and _is_rarely_set(item)
+
+
+def may_say_it_fell_through(item: Field) -> bool:
+    """A lost deal is no sale, but a hire whose tool was lost is one."""
+    is_marked = _is_rarely_set(item) or (item.has("at on date") and 0 < len(item.values) < 0.4 * len(item.sample))
+    return _event_of(item) in _FELL_THROUGH and is_marked
+
+
+def without_a_date_of_acceptance(item: Field) -> StandingFilter | None:
+    """Offers that came to nothing lie among the older rows too. An order that only waits is a recent one."""
+    if not (_event_of(item) in _ACCEPTED and item.has("at on date time")):
+        return None
+    older = item.sample[: len(item.sample) // 2]
+    if not 0.02 < sum(not value for value in older) / (len(older) or 1) < 0.8:
+        return None
+    unfilled = item.place.survey.dialect.not_true.format(is_filled(item))
+    return StandingFilter(description=f"rows with no {item.column.name} don't count", exclude=unfilled)
+
+
+def _event_of(item: Field) -> str:
+    return " ".join(word for word in item.words if word in _own_words(item) - _OF_ANY_DATE)
 
 
 def _marked_by(item: Field, condition: str) -> StandingFilter:

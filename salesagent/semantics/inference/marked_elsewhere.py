@@ -22,16 +22,25 @@ _MOST_CARRIAGE = 0.2  # of all that is billed
 
 def carriage_sold_as_a_product(star: Star) -> Iterator[StandingFilter]:
     """Shipping and tax are no revenue, unless they are a good part of the business."""
-    label = label_of(star.product.fields, star.product.words) if star.product else None
-    if not (label and len(label[1]) == 1 and star.product and len(star.product.key) == 1):
-        return
-    (name,), amount = label[1], star.money.readings[0].sql
-    if carriage := sorted({v for v in name.values if _is_passed_on(phrase_key(str(v)))}):
-        found = excluding(name, carriage)
-        sql = f"SELECT sum(CASE WHEN {found.exclude} THEN {amount} END), sum({amount}) {star.source_with()}"
-        part, whole = (star.fact.survey.rows(sql, scans=star.sale_tables) or [(None, None)])[0]
-        if part and whole and 0 < float(part) < _MOST_CARRIAGE * float(whole):
-            yield _through_the_key(found, name.place, star)
+    amount = star.money.readings[0].sql
+    for name in _names_of_goods(star):
+        if carriage := sorted({v for v in set(name.values) if _is_passed_on(phrase_key(str(v)))}):
+            found = excluding(name, carriage)
+            sql = f"SELECT sum(CASE WHEN {found.exclude} THEN {amount} END), sum({amount}) {star.source_with()}"
+            part, whole = (star.fact.survey.rows(sql, scans=star.sale_tables) or [(None, None)])[0]
+            if part and whole and 0 < float(part) < _MOST_CARRIAGE * float(whole):
+                yield _on_every_line(found, star)
+            return
+
+
+def _names_of_goods(star: Star) -> list[Field]:
+    """The product's name or, in one flat table, its columns of products and of their groups."""
+    if star.product:
+        label = label_of(star.product.fields, star.product.words)
+        return label[1] if label and len(label[1]) == 1 and len(star.product.key) == 1 else []
+    texts = (item for item in star.fact.fields if item.column.kind == "text" and not item.has("type method mode"))
+    named = [item for item in texts if concept_of(item.words[:1]) == "product" or item.words == ("description",)]
+    return sorted(named, key=lambda item: item.variety)
 
 
 def _is_passed_on(name: str) -> bool:
@@ -45,14 +54,12 @@ def postings_of_other_kinds(star: Star) -> Iterator[StandingFilter]:
             kinds = {value: phrase_key(str(value)) for value in item.values}
             others = sorted(value for value, key in kinds.items() if key in ("payment", "payments", "tax", "taxes"))
             if others and _REVENUE & set(kinds.values()) and set(kinds.values()) <= _REVENUE | _POSTINGS:
-                yield _through_the_key(excluding(item, others), place, star)
+                yield _on_every_line(excluding(item, others), star)
 
 
-def _through_the_key(found: StandingFilter, place: Place, star: Star) -> StandingFilter:
-    """So that it does not give way to each question about that table."""
-    found.exclude = f"{place.via[0].sql} IN (SELECT {place.key[0].sql} FROM {place.source} WHERE {found.exclude})"
-    found.facts = [star.fact.name]
-    return found
+def _on_every_line(found: StandingFilter, star: Star) -> StandingFilter:
+    """Revenue by product is to add up to the revenue."""
+    return found.model_copy(update={"facts": [star.fact.name], "holds_in_splits": True})
 
 
 def by_cancellation_tables(star: Star) -> Marked:

@@ -14,6 +14,11 @@ _DECIMAL_POINT = re.compile(r"-?(\d{1,3}(,\d\d\d?)*,\d{3}|\d*)(\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"-?(\d{1,3}(\.\d{3})+|\d*)(,\d+)?")
 _SMALL_UNITS = dict.fromkeys("p cts ore oere paise paisa centavos centimes rappen grosze kobo".split(), 100)
 _SMALL_UNITS |= {"mills": 1000, "micros": 1_000_000}
+_SUMS = "revenue sale turnover amount cost profit target budget discount"
+_IN_MULTIPLES = re.compile(
+    r"[ _(](?:in[ _])?(?:usd|eur|gbp|[$€£])?[ _']?(?:(?P<thousands>k|000s?|thousands?)|mm|mn|millions?)\)?$",
+    re.IGNORECASE,
+)
 _DOLLARS = {"R$": "BRL", "A$": "AUD", "AU$": "AUD", "C$": "CAD", "CA$": "CAD", "NZ$": "NZD", "US$": "USD", "HK$": "HKD"}
 _SIGNS = {"$": "USD", "€": "EUR", "£": "GBP"}
 
@@ -65,7 +70,18 @@ def read_numbers(item: Field) -> Numbers | None:
         numbers = Numbers(item, f"CAST({item.sql} AS numeric)", numbers.sample, numbers.currency)
     if item.has("bps bp"):  # basis points
         return replace(numbers.divided(100), is_percent=True)
+    if multiple := _multiple(item):
+        sample = [value and value * multiple for value in numbers.sample]
+        return replace(
+            numbers, sql=f"{numbers.sql} * {dialect.fraction(multiple)}", sample=sample, remark=f" x {multiple:,}"
+        )
     return numbers.divided(scale) if (scale := _scale(numbers)) > 1 else numbers
+
+
+def _multiple(item: Field) -> int | None:
+    """Reports keep money in thousands or millions, and say so at the end of its name."""
+    ending = _IN_MULTIPLES.search(item.column.name) if item.has(_SUMS) and not item.has("per") else None
+    return (1_000 if ending["thousands"] else 1_000_000) if ending else None
 
 
 def _scale(numbers: Numbers) -> int:

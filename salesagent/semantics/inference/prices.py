@@ -7,6 +7,7 @@ from statistics import median
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.roles import role_of, taxes_in, with_role
+from salesagent.semantics.inference.several_prices import as_charged, unlikelihood
 from salesagent.semantics.inference.survey import Field, Place
 
 _ENOUGH_ROWS = 200
@@ -18,18 +19,10 @@ _NO_PRICES = "date time day month year week hour at on line sequence weight age 
 
 def find_price(fact: Place, listed: Numbers | None = None) -> Numbers | None:
     """`listed` is the product's."""
-
-    def unlikelihood(item: Field) -> tuple[bool, ...]:
-        is_charged = item.has("sale selling sold actual net final discounted charged quoted")
-        return (
-            item.has("list retail standard original regular base msrp incl inc gross"),
-            not is_charged,
-            not item.has("unit"),
-        )
-
     prices = [item for item in with_role(fact, "price") if not _holds_lot_sizes(item)]
     price = first_numbers(sorted(prices, key=unlikelihood))
-    return price and of_one_unit(_with_exceptions(price, list(filter(None, map(read_numbers, prices))), listed))
+    others = list(filter(None, map(read_numbers, prices)))
+    return price and of_one_unit(_with_exceptions(as_charged(price), others, listed))
 
 
 def _with_exceptions(price: Numbers, prices: list[Numbers], listed: Numbers | None) -> Numbers:

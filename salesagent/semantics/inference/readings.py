@@ -1,7 +1,7 @@
 """Defines revenue. Of several readings each is a metric, and the first is assumed until the user says."""
 
 from salesagent.formatting import capitalized
-from salesagent.semantics.inference import adjustments, coupons, headers, order_discounts
+from salesagent.semantics.inference import adjustments, coupons, currencies, headers, net_prices, order_discounts
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import date_among_several
 from salesagent.semantics.inference.metrics import Metrics
@@ -17,6 +17,7 @@ ASSUMPTION = ", assumed to be the right one of several"
 
 def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
     total = next(iter(totals_of(star.header)), None) if star.header else None
+    net_prices.keep_as_charged(star)
     if total:
         headers.settle_discounts(star)
         headers.settle_by_the_total(star, total)
@@ -26,10 +27,12 @@ def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
         rebate = None
     if not (total or rebate or star.money.discounts):
         coupons.take_off(star)
+    if not rebate:
+        net_prices.find_discounts_off_the_list(star)
     adjustments.take_out_included_tax(star)
     adjustments.take_out_the_orders_tax(star)
     adjustments.zero_free_lines(star)
-    own = star.money.readings
+    own = [*star.money.readings, *currencies.at_an_unexplained_rate(star)]
     is_of_deals = star.sale_tables[-1].words[-1] in DEALS
     metrics.add_sum(
         "revenue", star.fact, own[0], synonyms=_names_of_revenue(star.fact, own[0]) + ["bookings"] * is_of_deals

@@ -34,13 +34,16 @@ from salesagent.semantics.inference.quantities import (
 from salesagent.semantics.inference.roles import Role, amount_rank, role_of, taxes_in, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.several_discounts import whole_discount
+from salesagent.semantics.inference.several_prices import as_likely
 from salesagent.semantics.inference.stored_amounts import (
+    as_income,
     credit_less_debit,
     filled_in,
     has_on_top,
     in_one_currency,
     signed_as,
     sum_of_charges,
+    with_further_charges,
     without_totals,
 )
 from salesagent.semantics.inference.survey import Field, Place
@@ -59,6 +62,7 @@ class Money:
     readings: list[Amount] = field(default_factory=list)  # of revenue; several if the data cannot tell
     others: list[Amount] = field(default_factory=list)  # further amounts, such as one before discounts
     quantity: Numbers | None = None
+    price: Numbers | None = None
     discounts: Amount | None = None
     priced: Amount | None = None  # quantity times price, where the readings take a discount off that
     cost: Amount | None = None
@@ -107,7 +111,7 @@ class MoneyFinder:
         taxed = borne_out_by_tax(gross or stored[0], ways, self._tax()) if ways else None
         discounts = [discounts[ways.index(taxed)]] if taxed else discounts
         discount = discounts[0] if len(discounts) == 1 else None
-        money = Money(quantity=self._quantity)
+        money = Money(quantity=self._quantity, price=self._price)
         if stored:
             ways = [amount for option in discounts for amount in self._among_stored(columns, gross, option)]
             money.readings = list({way.sql: way for way in ways}.values()) or self._among_stored(columns, gross, None)
@@ -135,7 +139,8 @@ class MoneyFinder:
             if priced and discount and gross is not priced:  # the net price is as it was rounded
                 money.readings, money.priced = [priced], None
                 discount = Discount(replace(discount.value, sql=f"({gross.sql} - {priced.sql})", sample=()))
-            money.readings += self._by_other_counts(money.readings[0])
+            money.readings += self._by_other_counts(money.readings[0]) + self._by_other_prices()
+            money.readings += with_further_charges(money.readings[0], self._fact)
         if not money.readings:
             return money
         if discount and (gross or not discount.is_rate):
@@ -145,12 +150,13 @@ class MoneyFinder:
                 money.discounts = replace(money.discounts, sql=f"{gross.sql} - {net.sql}")  # as each line was rounded
         if self._price and gross and len(money.readings) == 1 and money.readings[0] in stored:
             money.readings = [filled_in(money.readings[0], discount.taken_off(gross) if discount else gross)]
-        money.readings = [signed_as(self._quantity, amount) for amount in money.readings]
+        money.readings = [as_income(signed_as(self._quantity, amount)) for amount in money.readings]
         if rate := self._order_discount_rate():
             own, more = money.discounts, rate.given_away(money.readings[0])
             money.discounts = (
                 Amount("discounts", f"{own.sql} + {more.sql}", f"{own.words} and {more.words}") if own else more
             )
+            money.priced = money.priced or (gross if money.readings == [gross] and not own else None)
             money.readings = [replace(rate.taken_off(amount), name=amount.name) for amount in money.readings]
         if self._price and len(money.readings) == 1:
             says_so = self._price.field.has("incl inc including")
@@ -180,6 +186,11 @@ class MoneyFinder:
         pieces = pieces_in_each(quantity, price, self._product) or further_count(quantity) if quantity else None
         by_piece = [replace(amount.times(pieces), name="by_piece")] if pieces else []
         return [*(replace(each, name="as_shipped" if quantity else "by_measure") for each in readings), *by_piece]
+
+    def _by_other_prices(self) -> list[Amount]:
+        others = as_likely(self._price) if self._price and not self._price.remark else []
+        priced = [replace(self._extended(other), name=f"at_{'_'.join(other.field.words)}") for other in others]
+        return [next((off.taken_off(each) for off in self._discounts(each, [])), each) for each in priced]
 
     @staticmethod
     def _beside_a_discount(column: Numbers, discount: Discount) -> list[Amount]:

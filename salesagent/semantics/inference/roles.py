@@ -25,6 +25,8 @@ _NOT_REVENUE = word_set(f"""
     forecast balance due outstanding credit limit point day year month channel person rep region team currency stock
     deposit expected weighted estimated adjustment period tonne ton kg lb litre liter gallon hour
 """)
+_LET_OFF = "waiver waived scholarship bursary writedown abatement"
+_NOT_SOLD = "stock hand per return returned reorder available min max free bonus foc backorder backordered damaged"
 _OF_A_FACTOR = word_set("factor multiplier mult price pricing discount net line")
 _OF_MONEY = f"amount value rate cent pence {' '.join(CURRENCY_WORDS)}"
 _ABOUT_TAX = "excl ex excluding bef before pre incl inc including with after"
@@ -48,6 +50,8 @@ def role_of(item: Field) -> Role | None:
         return None  # a revision
     if is_a_factor(item):
         return "discount"
+    if item.words == ("discount", "price") and item.values and all(item.sample):
+        return "price"  # since some line would have had no discount
     if _is_taken_off(item) and not item.has("discounted after before"):
         return "discount"
     if item.has("cost") and item.has("replacement promo promotion campaign"):
@@ -57,7 +61,7 @@ def role_of(item: Field) -> Role | None:
     ):
         return "extra" if item.has(f"{EXTRAS} ship delivery") else "cost"
     if item.has("quantity") or _is_other_quantity(item):
-        return None if item.has("stock hand per return returned reorder available min max") else "quantity"
+        return None if item.has(_NOT_SOLD) else "quantity"
     is_whole = item.has("total extended line subtotal") and not item.has("unit each item per")
     is_price = item.has("price fare") or item.words == ("rate",) or (item.has("unit") and item.has(_OF_MONEY))
     if _is_fee_for_the_ware(item) or _is_the_rate_charged(item):
@@ -90,6 +94,9 @@ def _is_taken_off(item: Field) -> bool:
     is_a_size = item.has(f"percent total {_OF_MONEY}")
     is_off = item.words[-1:] == ("off",) and not item.has("day time hour drop cut week sign one round")
     is_named_so = item.has("coupon promo promotion markdown voucher off saving allowance concession")
+    is_let_off = item.has(_LET_OFF) or item.words[:2] in (("write", "down"), ("written", "down"))
+    if is_let_off and item.column.kind == "number" and not set(item.values) <= {0, 1}:
+        return True
     is_bare = item.words == ("markdown",) or (is_off and item.column.kind == "number")
     return item.has("discount rebate") or is_bare or (is_a_size and is_named_so and not item.has("price unit cost"))
 

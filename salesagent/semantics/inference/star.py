@@ -1,7 +1,10 @@
 """A table of sales, with the tables round it and the part that each plays."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
+from statistics import median
 
 from salesagent.database.catalog import Table
 from salesagent.results import Row
@@ -12,6 +15,8 @@ from salesagent.semantics.inference.revenue import MoneyFinder
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import StandingFilter
+
+_LEAST_GAP = 1.08  # between the prices of one product in two currencies
 
 
 class Star:
@@ -65,13 +70,29 @@ class Star:
 
     def currency_of(self, places: list[Place]) -> str | None:
         """The column that says which currency a row of these tables is in."""
-        named = (item for place in places for item in place.fields if item.has("currency") and not item.has("rate"))
-        for item in (item for item in named if _may_name_currencies(item)):
+        own = [item for place in places for item in place.fields if _may_name_currencies(item)]
+        parties = (p for p in self.lookups if p.parent in places and p.concept in ("customer", "store") and not own)
+        theirs = (item for place in parties for item in place.fields if _may_name_currencies(item))
+        for item in chain(own, filter(self._sets_the_prices, theirs)):
             if self.money.currency and len(set(item.values)) > 1:  # amount_usd has been converted already
                 continue
             table = next((place for place in self.lookups if item in place.via), None)
             return next(filter(_holds_currency_codes, table.fields if table else []), item).sql
         return None
+
+    def _sets_the_prices(self, currency: Field) -> bool:
+        """Whether one product sells at other prices by a customer's or a store's currency, or nothing shows it."""
+        if len(set(currency.values)) < 2 or currency.has("preferred display"):
+            return False
+        if not (self.product and self.money.quantity):
+            return True
+        selected = [self.product.key[0].sql, currency.sql, self.money.readings[0].sql, self.money.quantity.sql]
+        prices: dict[object, dict[object, list[float]]] = defaultdict(lambda: defaultdict(list))
+        for ware, code, amount, count in self.first_rows(", ".join(selected), f"{currency.sql} IS NOT NULL", 1_000):
+            prices[ware][code] += [abs(float(amount) / float(count))] if amount and count else []
+        highest = ([max(paid) for paid in by_code.values() if paid] for by_code in prices.values())
+        gaps = [max(each) / min(each) for each in highest if each[1:]]
+        return not gaps or median(gaps) > _LEAST_GAP
 
     def _extends_the_order(self, place: Place) -> bool:
         """Whether it has the order's own key, and holds more of its columns."""
@@ -85,7 +106,8 @@ class Star:
 
 def _may_name_currencies(item: Field) -> bool:
     """A net_amt_ccy is an amount in the order's currency."""
-    return not role_of(item) and not item.has("amount price total value net gross") and len(set(item.values)) < 200
+    is_named_so = item.has("currency") and not item.has("rate amount price total value net gross")
+    return is_named_so and not role_of(item) and len(set(item.values)) < 200
 
 
 def _holds_currency_codes(item: Field) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 from salesagent.database.dialect import words as word_set
 from salesagent.formatting import capitalized, listing
-from salesagent.semantics.inference import flags, headers, marked_elsewhere, row_marks, verdicts
+from salesagent.semantics.inference import flags, marked_elsewhere, other_rows, row_marks, verdicts
 from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.sales import is_on_first_lines_only
@@ -27,7 +27,7 @@ from salesagent.spelling import phrase_key
 
 _MOST_DOUBTED = 8
 # Flags that must be set for a row to be a sale, and those that may have to be.
-_REQUIRED = (("won",), ("is", "won"), ("valid",), ("is", "valid"), ("is", "order"))
+_REQUIRED = (("won",), ("is", "won"), ("valid",), ("is", "valid"), ("is", "order"), ("is", "actual"), ("livemode",))
 _LATEST = re.compile("(is_?)?(current|latest)(_?(rev|revision|ver|version))?(_?(flag|flg|ind))?", re.IGNORECASE)
 _CONFIRMING = word_set("completed complete confirmed posted approved finalized active live")
 
@@ -78,7 +78,9 @@ class Exclusions:
         self._by_revisions(own)
         self._by_signs_and_numbers(own)
         self._by_customer()
-        self._parts_of_lines()
+        for found, item in (*other_rows.beside_the_actual_sales(star), *other_rows.parts_of_lines(star)):
+            if not any(item.sql in known.exclude for known in self.filters):
+                self._add(found, item)
         self.filters += marked_elsewhere.postings_of_other_kinds(star)
         self.filters += marked_elsewhere.carriage_sold_as_a_product(star)
 
@@ -203,6 +205,10 @@ class Exclusions:
                 self._doubt(item, f"rows that are not marked by {item.column.name}", [_unless_set(item)])
             elif not (self.filters or is_settled) and flags.is_a_cryptic_mark(item) and (found := flags.by_flag(item)):
                 self._doubt(item, f"rows marked by {item.column.name}", [found])
+            elif not is_settled and flags.may_say_it_fell_through(item):
+                self._doubt_marked(item)
+            elif not is_settled and (found := flags.without_a_date_of_acceptance(item)):
+                self._doubt(item, found.description.removesuffix(" don't count"), [found])
 
     def _doubt(self, item: Field, rows: str, filters: list[StandingFilter]) -> None:
         question = f"I cannot tell whether {rows} are sales."
@@ -226,18 +232,6 @@ class Exclusions:
             return False
         rows = star.first_rows(star.product.key[0].sql, condition, 200)
         return bool(rows) and all(row[0] is None for row in rows)
-
-    def _parts_of_lines(self) -> None:
-        """Lines with no amount that hang on another line repeat its quantity. Total lines repeat the amounts."""
-        star = self._star
-        if (quantity := star.money.quantity) and headers.has_total_lines(star):
-            description = f"lines with no {quantity.field.column.name}, which repeat the order's total, don't count"
-            self._add(StandingFilter(description=description, exclude=f"{quantity.sql} IS NULL"), quantity.field)
-        for item in (item for item in star.fact.fields if item.is_key and item.has("parent") and item.values):
-            amounts = zip(item.sample, star.money.readings[0].sample, strict=False)
-            if (of_parts := [amount for parent, amount in amounts if parent]) and not any(of_parts):
-                description = f"lines with a {item.column.name} don't count"
-                self._add(StandingFilter(description=description, exclude=flags.is_filled(item)), item)
 
     def _add_flag(self, found: StandingFilter, item: Field) -> None:
         """With a status that marks the same rows it is one filter, so that a question about either lifts it."""

@@ -5,8 +5,9 @@ from itertools import combinations
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.amounts import Amount, Sample
-from salesagent.semantics.inference.numbers import Numbers
+from salesagent.semantics.inference.numbers import Numbers, read_numbers
 from salesagent.semantics.inference.roles import amount_rank
+from salesagent.semantics.inference.survey import Place
 
 _CHARGES = word_set("labor labour part material food beverage drink")
 
@@ -48,6 +49,25 @@ def signed_as(quantity: Numbers | None, amount: Amount) -> Amount:
     return replace(
         amount, sql=sql, words=f"{amount.words}, negative where {quantity.field.column.name} is,", sample=sample
     )
+
+
+def as_income(amount: Amount) -> Amount:
+    """A ledger keeps income on the credit side, and so as negative numbers."""
+    values = list(filter(None, amount.sample))
+    if len(values) < 50 or sum(value < 0 for value in values) < 0.85 * len(values):
+        return amount
+    sample = [value and -value for value in amount.sample]
+    return replace(amount, sql=f"-({amount.sql})", words=f"{amount.words}, with its sign turned,", sample=sample)
+
+
+def with_further_charges(amount: Amount, fact: Place) -> list[Amount]:
+    """The amount with what else its line may have been charged, where no stored amount shows whether it was."""
+    named = (f for f in fact.fields if f.has("setup surcharge adjustment") and not f.has("percent rate is type code"))
+    charges = [c for c in map(read_numbers, named) if c and not c.field.is_key and not set(c.values) <= {0, 1}]
+    if not charges:
+        return []
+    more = added(charges)
+    return [Amount("with_further_charges", f"({amount.sql} + {more.sql})", f"{amount.words}, plus {more.words}")]
 
 
 def filled_in(stored: Amount, priced: Amount) -> Amount:

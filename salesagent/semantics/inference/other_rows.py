@@ -1,0 +1,49 @@
+"""Rows that share the sales' table, and are plans, purchases, trials, or parts of another line."""
+
+from collections.abc import Iterator
+
+from salesagent.database.dialect import words as word_set
+from salesagent.semantics.inference import flags, headers
+from salesagent.semantics.inference.star import Star
+from salesagent.semantics.inference.status_columns import excluding
+from salesagent.semantics.inference.survey import Field
+from salesagent.semantics.inference.totals import mostly_equal
+from salesagent.semantics.model import StandingFilter
+from salesagent.spelling import phrase_key
+
+Marked = Iterator[tuple[StandingFilter, Field]]  # each with the column that it tests
+
+# What the sales are called, and what stands beside them in the same column.
+_OPPOSITES = {
+    word_set("actual actuals act ist"): word_set("budget bud bgt forecast fcst fct fc reforecast plan target quota"),
+    word_set("sell sale sales sold"): word_set("buy purchase purchases bought"),
+    word_set("production prod live"): word_set("sandbox test staging dev"),
+}
+
+
+def beside_the_actual_sales(star: Star) -> Marked:
+    """By a column of any name, if each of its values is the one or the other."""
+    places = [*star.sale_tables, *(p for p in star.lookups if p.parent in star.sale_tables and not p.concept)]
+    for item in (f for place in places for f in place.fields if f.column.kind == "text" and f not in star.joined):
+        keys = {value: phrase_key(str(value)).split() for value in set(item.values[:2_000])}
+        for sales, others in _OPPOSITES.items() if 1 < len(keys) <= 8 else ():
+            real = {value for value, words in keys.items() if words and set(words) <= sales}
+            if real and all(others.intersection(keys[value]) for value in keys.keys() - real) and keys.keys() - real:
+                yield excluding(item, sorted(keys.keys() - real)), item
+
+
+def parts_of_lines(star: Star) -> Marked:
+    """Lines that hang on another one repeat its quantity or its amount. Total lines repeat the order's."""
+    if (quantity := star.money.quantity) and headers.has_total_lines(star):
+        description = f"lines with no {quantity.field.column.name}, which repeat the order's total, don't count"
+        yield StandingFilter(description=description, exclude=f"{quantity.sql} IS NULL"), quantity.field
+    amounts = star.money.readings[0].sample
+    for item in (item for item in star.fact.fields if item.is_key and item.has("parent") and item.values):
+        of_parts: dict[object, float] = {}
+        for parent, amount in ((p, a) for p, a in zip(item.sample, amounts, strict=False) if p):
+            of_parts[parent] = of_parts.get(parent, 0) + (amount or 0)
+        own = dict(zip(star.fact.fields[0].sample, amounts, strict=False))
+        pairs = [(total, whole) for parent, total in of_parts.items() if (whole := own.get(parent))]
+        if of_parts and (not any(of_parts.values()) or (pairs[2:] and mostly_equal(pairs))):
+            description = f"lines with a {item.column.name} don't count"
+            yield StandingFilter(description=description, exclude=flags.is_filled(item)), item
