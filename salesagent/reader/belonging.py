@@ -110,6 +110,13 @@ class Belonging(Rules):
             return
         if not (value := after or (sentence.before(word, Kind.VALUE) if word.value == "use" else None)):
             return
+        if word.value == "bill" and vocabulary.is_a(list(value.value), "customer"):
+            word.kind, word.text = Kind.SELL, "billed"
+            return
+        buyers = sentence.before(word, Kind.NOUN) if word.word == "used" and value is after else None
+        if buyers and vocabulary.is_a(buyers.value, "customer") and vocabulary.is_of_goods(value.value):
+            word.kind, word.text = Kind.BUY, "bought"  # "how many customers used the wash"
+            return
         fitting = [name for name in value.value if any(vocabulary.is_called(name, part) for part in _VIA[word.value])]
         if word.word.endswith(" to") and word.value == "ship":
             fitting = fitting or [name for name in value.value if name in _DESTINATIONS and len(value.value) == 1]

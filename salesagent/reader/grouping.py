@@ -177,11 +177,11 @@ class Grouping(Rules):
             and not vocabulary.is_a(noun.value, "order")
         ):
             raise unplaced([noun])  # "customers with a company"
+        if noun.lead[-1:] in (["a"], ["an"]) and sentence.before(noun, *VERBS) and not self._is_in_every_sale(noun):
+            raise unplaced([noun])  # "how many owners brought a pet" asks for no split
         is_subject = not sentence.has_before(noun, *MEASURES)
         is_order, is_split = vocabulary.is_a(noun.value, "order"), bool(draft.groups or draft.grain or draft.week_split)
-        in_every_sale = (
-            is_order or vocabulary.is_a(noun.value, "customer", "product") or vocabulary.is_goods(noun.value)
-        )
+        in_every_sale = self._is_in_every_sale(noun)
         beside_value = sentence.before(noun, Kind.VALUE) or sentence.after(noun, Kind.VALUE, skip=(Kind.EXCEPT,))
         is_total = (
             bool(sentence.fillers & {"total", "overall"}) or sentence.has(Kind.COMBINED) or noun.follows("across")
@@ -217,6 +217,9 @@ class Grouping(Rules):
                 draft.groups.append(noun)  # "customer revenue"
         elif is_subject or not (beside_value and (vocabulary.is_entity(noun.value[0]) or self._is_described(noun))):
             draft.groups.append(noun)  # "regional sales", but not "revenue from suppliers in Japan"
+
+    def _is_in_every_sale(self, noun: Item) -> bool:
+        return self.vocabulary.is_a(noun.value, "order", "customer", "product") or self.vocabulary.is_goods(noun.value)
 
     def _is_described(self, noun: Item) -> bool:
         """As in "discounts on Acme apps"."""

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from salesagent.reader.items import JOINERS, MARKERS, Item, Kind
+from salesagent.reader.items import JOINERS, MARKERS, VERBS, Item, Kind
 from salesagent.reader.names import Matches
 from salesagent.reader.tokens import key_of
 from salesagent.reader.words import KEYWORDS
@@ -72,6 +72,9 @@ class Homonyms:
         is_the_event = known[1] is Kind.SELL and length == 1 and typed.islower() and self._vocabulary.is_dated_by(key)
         if is_the_event and self._tagger.period(self._tokens[index + 1 : index + 6]):
             return {}  # "invoiced last month", though a status is called Invoiced
+        is_of_a_party = bool(named) and self._vocabulary.is_a(named, "customer", "rep", "store")
+        if known[1] in VERBS and length == 1 and typed.islower() and is_of_a_party:
+            return {}  # "how many advertisers booked", though a status is called Booked
         if length == 1 and typed.islower() and self._is_said_of_the_business(index, known[1]):
             return {}
         is_opposed = previous and previous.kind is Kind.VERSUS

@@ -30,6 +30,7 @@ _SHORT_FOR = {"discounts": ("disc",), "cost": ("cst", "cogs")}
 _NAMED_WHERE_USED = {"GBP": ("vat",), "EUR": ("mwst", "ust", "tva", "btw", "iva"), "INR": ("cgst", "igst", "gstin")}
 _TITLES = ("pm", "am", "bu", "bdm")  # project manager, and so on
 _ATTRIBUTES = word_set("city color country lang state category subcategory industry gender channel region")
+_ANY_SALES = word_set("return refund payment target budget review stock inventory lin item detail header fact dim")
 _OWNERS = {"order", "sale", "product", "customer"}  # a word that many dimensions' names begin with tells nothing
 
 
@@ -160,6 +161,18 @@ class Lexicon:
     def is_the_trade(self, word: str) -> bool:
         """Whether the database is named for it, as feedmill.db is for feed."""
         return len(word) > 3 and word not in ORDINARY and word in self._title
+
+    def names_all_sales(self, word: str) -> bool:
+        """As "room" does in "room revenue", where the products are room types, and "ad" where advertisers buy."""
+        products = self.dimension("product")
+        own = {_root(part) for name in self.semantics.facts for part in name_words(name)} - _ANY_SALES
+        own |= {_root(name.split("_")[0]) for name in products if name.endswith("_type")}
+        own |= {"ad", "advertis"} if self.is_a(self.dimension("advertiser"), "customer") else set()
+        return _root(word) in own or (not products and self.is_the_trade(word))
+
+    def has_kinds_of(self, word: str) -> bool:
+        """Whether the products have a column such as cheese_style."""
+        return any(f"{word}_{end}" in self.semantics.dimensions for end in ("style", "type", "variety", "category"))
 
     def is_done_in_every_sale(self, verb: str) -> bool:
         """Whether the business, its products or its orders are named for it."""

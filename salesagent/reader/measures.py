@@ -1,6 +1,6 @@
 """What a question measures, and the thresholds that it sets."""
 
-from salesagent.reader.items import PICKERS, VERBS, Item, Kind, NotUnderstood, unplaced, use
+from salesagent.reader.items import PICKERS, VERBS, Item, Kind, NotUnderstood, stem, unplaced, use
 from salesagent.reader.rules import Rules
 from salesagent.semantics.query import Threshold
 
@@ -67,9 +67,19 @@ class Measures(Rules):
         sentence.take(Kind.ON_FILE)
         if draft.metrics or (self.earlier and not money):
             return
+        if self._counts_documents() and not (money or asks_amount):
+            draft.metrics = [self.vocabulary.metric("orders")]
+            return
         if paid := sentence.fillers & {"receive", "received", "collect", "collected"}:
             raise NotUnderstood(f'I could not tell what to measure: "{min(paid)}" may mean sales or payments.')
-        if not (money or asks_amount or verbs or self._asks_what_one_was_charged() or self._implies_revenue()):
+        if not (
+            money
+            or asks_amount
+            or verbs
+            or draft.count_groups
+            or self._asks_what_one_was_charged()
+            or self._implies_revenue()
+        ):
             raise NotUnderstood("I could not tell what to measure.")
         draft.metrics = [[draft.thresholds[0].metric] if draft.thresholds else self.vocabulary.revenue()]
         if not (money or asks_amount or draft.thresholds) and any(map(self._counts_what_was_sold, verbs)):
@@ -81,6 +91,12 @@ class Measures(Rules):
         if asks_what and (products := self.vocabulary.dimension("product")):  # "What did Acme buy?"
             sentence.items.append(Item(Kind.NOUN, "products", products, used=True))
             draft.groups.append(sentence.items[-1])
+
+    def _counts_documents(self) -> bool:
+        """ "Invoices issued each month" asks how many, also where Invoice is a type of document."""
+        values = (item for item in self.sentence.items if item.kind is Kind.VALUE and item.is_plural)
+        is_named = any(stem(item.word) in ("invoice", "order", "receipt") for item in values)
+        return is_named and bool(self.vocabulary.metric("orders")) and not self.sentence.has(Kind.TOP, Kind.OVER)
 
     def _asks_what_one_was_charged(self) -> bool:
         """What we charge for a product is its price."""

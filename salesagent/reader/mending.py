@@ -10,7 +10,7 @@ from salesagent.reader.items import JOINERS, MARKERS, Item, Kind, stem
 from salesagent.reader.names import Matches, WhichName
 from salesagent.reader.tagging import Tagged, Tagger
 from salesagent.reader.tokens import key_of
-from salesagent.reader.words import BUSINESSES, CONTAINERS, CUE_WORDS, IDLE, ORDINARY, OUTER_CONTAINERS
+from salesagent.reader.words import BUSINESSES, CONTAINERS, CUE_WORDS, IDLE, ORDINARY, OUTER_CONTAINERS, WARES
 from salesagent.semantics.holidays import HOLIDAYS
 from salesagent.semantics.period_phrases import PERIOD_WORDS, parse_period
 from salesagent.semantics.values import is_other_form
@@ -83,7 +83,7 @@ class Mender:
             self._mended[index] = (1, Kind.NOUN, stores)
         elif self._vocabulary.is_the_trade(word) and self._tokens[index].text.islower():
             self._as_all_goods(index)
-        elif may_be_slip and self._as_slip(index):
+        elif self._names_what_all_are(index) or (may_be_slip and self._as_slip(index)):
             return
         elif not self._as_name(index, index + 1, named) and self._is_a_unit(word):
             self._as_units(index)
@@ -121,6 +121,9 @@ class Mender:
         matches = tagger.names.loosely(key_of(tokens), typed.lower() if tagger.text.isupper() else typed, named)
         if self._runs_on_from_a_part(start, matches):
             return False
+        is_said_of_a_figure = typed.endswith("ing") and tagger.word_at(end)[1] is Kind.METRIC and " " not in typed
+        if is_said_of_a_figure and matches and _ends_one_name(typed, matches):
+            return False  # "flying hours" are not those of Night Flying
         if not matches or (typed.islower() and self._asks_for_a_split(start) and _is_part_of_one(typed, matches)):
             return False  # "sales by barista" are not those of the Barista Espresso
         self._take(start, end, matches)
@@ -166,6 +169,34 @@ class Mender:
         if is_a_kind or (products and is_in_names and self._is_singled_out(index)):
             self._mended[index] = (1, Kind.FILLER, None) if is_a_kind else (1, Kind.NOUN, products)
 
+    def _names_what_all_are(self, index: int) -> bool:
+        """The "room" of "room revenue", the "beer" of "by beer style", and a dental lab's practices."""
+        token, vocabulary, names = self._tokens[index], self._vocabulary, self._tagger.names
+        word, (_, kind, meaning) = singular(token.key), self._tagger.word_at(index + 1)
+        following = meaning if isinstance(meaning, list) else []
+        if names.is_in_some_kind(word):
+            return False
+        is_attribute = kind is Kind.NOUN and word in WARES and not vocabulary.is_borrowed(self._tokens[index + 1].key)
+        is_attribute = is_attribute and all(
+            vocabulary.is_about_products(n) or n in ("make", "model") for n in following
+        )
+        if is_attribute or (
+            following and following == vocabulary.metric("revenue") and vocabulary.names_all_sales(word)
+        ):
+            self.liberties.append(f'"{token.text}" as all that is sold')
+            self._mended[index] = (1, Kind.FILLER, None)
+        elif vocabulary.has_kinds_of(word) and self._is_singled_out(index) and word in WARES:
+            self._as_noun(index, "product")
+        elif token.key == "practices" and any(
+            map(names.is_in_some_name, ("dental", "dentistry", "veterinary", "clinic"))
+        ):
+            self._as_noun(index, "customer")
+        return index in self._mended
+
+    def _as_noun(self, index: int, concept: str) -> None:
+        if names := self._vocabulary.dimension(concept):
+            self._mended[index] = (1, Kind.NOUN, names)
+
     def _is_singled_out(self, index: int) -> bool:
         before = [item.kind for item, _, end in self._tagger.tag(self._mended) if end <= index]
         return next((kind for kind in reversed(before) if kind not in (Kind.NUMBER, Kind.SELL)), None) in MARKERS
@@ -208,6 +239,11 @@ class Mender:
 def _is_part_of_one(typed: str, matches: Matches) -> bool:
     meant = {phrase_key(value) for values in matches.values() for value in values}
     return len(meant) == 1 and meant.pop().count(" ") > typed.count(" ")
+
+
+def _ends_one_name(typed: str, matches: Matches) -> bool:
+    meant = {phrase_key(value) for values in matches.values() for value in values}
+    return len(meant) == 1 and meant.pop().endswith(f" {typed.lower()}")
 
 
 def _named_beside(tagged: list[Tagged], place: int) -> list[str]:

@@ -214,7 +214,11 @@ class Names:
         return name.endswith("description") or (is_made_plural and is_inside)
 
     def _by_slip(self, key: str) -> list[tuple[str, str]]:
-        whole = [(name, other) for name, values in self._values.items() for other in values.resembling(key)]
+        whole = [
+            (name, other)
+            for name, values in self._values.items()
+            for other in values.resembling(key) or values.resembling(stem(key))
+        ]
         if whole or " " in key or len(key) < 7:
             return whole
         kinds = (name for name in self._values if self.is_small(name) and not self._is_party(name))

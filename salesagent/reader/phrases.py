@@ -64,6 +64,11 @@ class Phrases(Rules):
                 sentence.absorb(metric, into=noun)  # "revenue by sales office"
                 continue
             self._join_left_out(metric)
+        for word in sentence.all(Kind.UNTAXED):  # "before tax and freight", where Freight is a product
+            if (joiner := sentence.after(word, Kind.AND, Kind.OR)) and sentence.attached(joiner, Kind.VALUE):
+                joiner.kind = Kind.EXCEPT
+        for word in sentence.all(Kind.EXCEPT):
+            self._drop_credits_that_never_count(word)
         for word in sentence.all(Kind.UNTAXED):  # out of the way, as in "average pre-tax invoice"
             if sentence.attached(word, Kind.NOUN, Kind.METRIC) and not word.lead:
                 sentence.items.remove(word)
@@ -90,6 +95,16 @@ class Phrases(Rules):
                 sentence.items.remove(over)  # "sold under the spring promotion"
                 continue
             self._read_than(over)
+
+    def _drop_credits_that_never_count(self, word: Item) -> None:
+        """A count of invoices has no credit notes in it."""
+        sentence, vocabulary = self.sentence, self.vocabulary
+        credits = sentence.after(word, Kind.METRIC)
+        is_a_count = sentence.has(Kind.HOW_MANY, Kind.COUNT) and sentence.count(Kind.METRIC) == 1
+        is_of_orders = all(vocabulary.is_a(noun.value, "order") for noun in sentence.all(Kind.NOUN)[:1])
+        is_a_count = is_a_count and is_of_orders and not sentence.has(Kind.MONEY)
+        if credits and credits.value == vocabulary.metric("credit notes") and is_a_count:
+            sentence.items = [item for item in sentence.items if item not in (word, credits)]
 
     @staticmethod
     def _is_later(first: Item, second: Item) -> bool:
@@ -119,6 +134,9 @@ class Phrases(Rules):
         """Guests may be counted as units, but those of "what guests spent" are customers."""
         products = self.vocabulary.dimension("product")
         is_picked = self.sentence.before(metric, Kind.WHICH, skip=(Kind.NUMBER,))
+        number = self.sentence.before(metric, Kind.NUMBER, skip=(Kind.TOP,)) if self.sentence.has(Kind.TOP) else None
+        is_listed = number and not self.sentence.has(Kind.NOUN, Kind.OVER, Kind.WHO) and not self.earlier
+        is_picked = is_picked or (metric if is_listed and stem(metric.word) in ("item", "piece") else None)
         if products and is_picked and metric.value == self.vocabulary.metric("units"):  # "which three pieces"
             metric.kind, metric.value = Kind.NOUN, products
         buyers, verb = self.vocabulary.dimension(stem(metric.word)), self.sentence.attached(metric, Kind.BUY)

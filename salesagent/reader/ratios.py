@@ -3,6 +3,8 @@
 from salesagent.reader.items import Item, Kind, unplaced, use
 from salesagent.reader.rules import Rules
 
+_OF_ONE_SALE = ("payment", "fee", "premium", "rent")
+
 
 class Ratios(Rules):
     def read(self) -> None:
@@ -124,7 +126,7 @@ class Ratios(Rules):
         sentence, vocabulary = self.sentence, self.vocabulary
         for average in sentence.all(Kind.AVERAGE):
             item, orders = sentence.attached(average, Kind.METRIC), vocabulary.metric("orders")
-            if item and item.word in ("payment", "fee") and item.value == vocabulary.metric("revenue"):
+            if item and item.word.split()[-1] in _OF_ONE_SALE and item.value == vocabulary.metric("revenue"):
                 item.value = vocabulary.metric("average order value") or item.value
                 if item.value != vocabulary.metric("revenue"):
                     sentence.absorb(average, into=item)

@@ -88,7 +88,7 @@ class Tagger:
             period = None  # "the 1968 Ford Mustang"
         if word and word[0] == 2 and word[1] is Kind.SHARE and self._asks_which(tokens):
             word = self._word(tokens[:1], after)
-        if word and word[0] > 1 and word[1] is Kind.FILLER and self._ends_in_a_value(index, word[0]):
+        if word and word[0] > 1 and word[1] in (Kind.FILLER, Kind.ON_FILE) and self._ends_in_a_value(index, word[0]):
             word = self._word(tokens[:1], after)  # "the Business plan"
         known = max(
             filter(None, [period, word, number and (number[1], Kind.NUMBER, number[0])]),
@@ -136,7 +136,7 @@ class Tagger:
 
     def _ends_in_a_value(self, index: int, length: int) -> bool:
         last = self.tokens[index + length - 1]
-        matches = self.names.exactly(last.key, last.text) if self.tokens[index].key in _LEADS else {}
+        matches = self.names.exactly(last.key, last.text) if self.tokens[index].key in (*_LEADS, "on") else {}
         return bool(matches) and (last.text.istitle() or self.word_at(index + length)[1] in (Kind.NOUN, Kind.TRAILER))
 
     def _may_be_part_of_a_name(self, index: int) -> bool:
@@ -216,6 +216,8 @@ class Tagger:
                 continue  # "top accounts for May"
             is_sold = after is Kind.SELL and keyword and keyword[0] is Kind.FILLER  # "the best-selling cut"
             is_column = nouns and (after in _BEFORE_A_NOUN or is_sold) and not is_verb
+            if nouns and phrase == "mix":  # of concrete, say
+                keyword = None
             if metrics and phrase == "pounds":  # where goods are weighed in them
                 keyword = None
             if keyword and not (nouns and keyword[0] is Kind.TRAILER) and not (is_column and keyword[0] in SOFT):

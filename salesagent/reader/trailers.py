@@ -4,6 +4,9 @@ from salesagent.reader.items import VERBS, Item, Kind, stem
 from salesagent.reader.rules import Rules
 from salesagent.spelling import singular
 
+# A subject area is a subject, but a customer type is no customer.
+_OF_A_KIND = {"area": ("subject", "practice", "service", "topic"), "type": ("package", "packaging", "container")}
+
 
 class Trailers(Rules):
     def read(self) -> None:
@@ -80,6 +83,8 @@ class Trailers(Rules):
             amount = sentence.after(word, Kind.METRIC)
             is_given_away = amount and amount.follows("in") and amount.value == vocabulary.metric("discounts")
             return bool(is_given_away or (metric and not word.lead and metric.value != vocabulary.metric("revenue")))
+        if (noun := None if word.lead else sentence.before(word, Kind.NOUN)) and word.word in _OF_A_KIND:
+            return stem(noun.word) in _OF_A_KIND[word.word]
         if word.word == "size" and metric:
             return bool(metric.value == vocabulary.metric("average order value")) and not word.lead
         if not value or word.lead:

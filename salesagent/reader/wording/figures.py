@@ -3,6 +3,9 @@
 from salesagent.reader.wording.patterns import Rewrites
 
 _CARRIAGE = "shipping|freight|postage|haulage|carriage|delivery"
+_LIST_PRICE = (
+    r"(?:the |our )?(?:rate ?card|rrp|face value|(?:standard|ticket|menu|full|list|asking) (?:price|rate|fee)s?|list)"
+)
 
 
 REWRITES: Rewrites = [
@@ -41,6 +44,9 @@ REWRITES: Rewrites = [
     (r"\bdiscounted (the (?:most|least))\b(?! (?:on|for) )", r"gave \1 discounts"),
     (r"\b(total|our) product cost\b", r"\1 cost"),
     (r"^\W*product cost (?=of|for)", "cost "),
+    (rf"\b(discount(?:s|ed)?(?: given)?) (?:off|from|against) {_LIST_PRICE}\b", r"\1"),
+    (r"\(no (credits|credit \w+)\)", r"excluding \1"),
+    (r"\b(excluding|not counting|ignoring|without) credits\b", r"\1 credit notes"),
     (r"\bper visit\b", "per order"),
     (r"\(net\)", "before tax"),
     (r"\bnet ((?:invoice|order) (?:value|amount))\b", r"\1 before tax"),

@@ -22,6 +22,7 @@ REWRITES: Rewrites = [
     (r"\b(top|bottom)-?(?=\d)", r"\1 "),
     (r"(?<![\w.])\.(?=\d)", "0."),
     (r"\bu\.?s\.? dollars?\b", "USD"),
+    (r"\bppl\b", "people"),
     (r"\bw/o\b", "without"),
     (r"\bw/c\b", "week commencing"),
     (r"\bw/e\b", "week ending"),

@@ -40,6 +40,20 @@ def product(first: Sample, second: Sample) -> Sample:
     return [None if a is None or b is None else a * b for a, b in zip(first, second, strict=False)]
 
 
+def shares_of(part: Sample, whole: Sample) -> list[float]:
+    """None unless the two are filled in on much the same rows."""
+    pairs = [(own, full) for own, full in zip(part, whole, strict=False) if own and full]
+    shares = [1 if abs(own - full) <= 0.011 else own / full for own, full in pairs]
+    return shares if len(shares) >= max(10, 0.9 * sum(map(bool, whole))) else []
+
+
+def undercuts(lower: Sample, higher: Sample, least_equal: float = 0.1) -> bool:
+    """As a price after discounts does the list price: equal on many rows, and somewhat less on the rest."""
+    shares = shares_of(lower, higher)
+    same, less = shares.count(1), sum(0.4 < share < 1 for share in shares)
+    return bool(shares) and less >= 3 and same >= least_equal * len(shares) and same + less >= 0.95 * len(shares)
+
+
 def correlation_of(pairs: Sequence[tuple[float | None, float | None]]) -> float:
     """Nothing goes with a constant."""
     try:

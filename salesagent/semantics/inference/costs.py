@@ -25,7 +25,9 @@ _VALUATIONS = word_set("""
 
 def cost_columns(place: Place | None, price: Numbers | None) -> list[Field]:
     """Where the line's "cost" is what the customer pays, so is the product's."""
-    return [item for item in with_role(place, "cost") if not price or item.words != price.field.words] if place else []
+    named = [item for item in with_role(place, "cost") if not price or item.words != price.field.words] if place else []
+    # A maker sells at its wholesale price.
+    return [item for item in named if not item.has("wholesale") or item.has("cost")] or named
 
 
 def is_what_was_paid(cost: Field, revenue: Amount, tax: Numbers | None) -> bool:

@@ -8,7 +8,6 @@ from salesagent.semantics.inference.numbers import first_numbers
 from salesagent.semantics.inference.prices import find_price
 from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.star import Star
-from salesagent.semantics.inference.survey import Place
 
 _OFFERS = frozenset({"coupon", "voucher", "promo", "promotion", "discount", "offer", "campaign"})
 _NEARLY = 0.25
@@ -25,14 +24,14 @@ def take_off(star: Star) -> None:
     if not (price and rate and price.sql in money.readings[0].sql):
         return
     (discount,), gross = read_discount(rate, None, None, []), replace(money.readings[0], sample=())
-    in_the_prices = _share_in_the_prices(star, discount.value.sql, rate.field.place)
+    in_the_prices = _share_in_the_prices(star, discount.value.sql)
     if in_the_prices is not None and abs(in_the_prices) < _NEARLY:
         money.readings, money.discounts = [discount.taken_off(gross)], discount.given_away(gross)
     elif in_the_prices is None or abs(in_the_prices - 1) > _NEARLY:
         money.readings.append(discount.taken_off(gross))
 
 
-def _share_in_the_prices(star: Star, rate: str, offers: Place) -> float | None:
+def _share_in_the_prices(star: Star, rate: str) -> float | None:
     """0 if a product costs the same with a discount as without, and 1 if it costs that rate less."""
     named = [f for f in star.fact.fields if concept_of(f.stem) == "product" or f.words in (("title",), ("name",))]
     wares, price = star.product.key if star.product else named, find_price(star.fact)
@@ -40,7 +39,7 @@ def _share_in_the_prices(star: Star, rate: str, offers: Place) -> float | None:
         return None
     lines = (
         f"SELECT {wares[0].sql} AS ware, {price.sql} AS paid, {rate} AS off "
-        f"{star.source_with([offers])} LIMIT {_MOST_COMPARED}"
+        f"{star.source_for(rate)} LIMIT {_MOST_COMPARED}"
     )
     sql = (
         "SELECT count(CASE WHEN off > 0 THEN 1 END), avg(CASE WHEN off > 0 THEN paid END), "

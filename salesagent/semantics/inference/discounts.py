@@ -14,6 +14,7 @@ from salesagent.semantics.inference.survey import Place
 class Discount:
     value: Amount  # money, or a fraction if it is a rate
     is_rate: bool = False
+    between: tuple[str, str] = ("", "")  # the SQL of two amounts, if it is their difference
 
     def given_away(self, gross: Amount) -> Amount:
         value = self.value
@@ -23,6 +24,7 @@ class Discount:
 
     def taken_off(self, gross: Amount) -> Amount:
         sql = f"{gross.sql} * (1 - {self.value.sql})" if self.is_rate else f"({gross.sql} - {self.value.sql})"
+        sql = self.between[1] if gross.sql == self.between[0] else sql
         pairs = zip(gross.sample, self.given_away(gross).sample, strict=False)
         sample = [None if full is None else full - (off or 0) for full, off in pairs]
         return Amount(f"with_{self.value.name}", sql, f"{gross.words}, less {self.value.words}", sample, gross.unsure)

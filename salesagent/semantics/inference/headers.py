@@ -2,7 +2,7 @@
 
 from copy import copy
 from dataclasses import replace
-from itertools import permutations
+from itertools import combinations, permutations
 from statistics import fmean
 
 from salesagent.semantics.inference.amounts import Amount
@@ -12,6 +12,7 @@ from salesagent.semantics.inference.revenue import Money, MoneyFinder
 from salesagent.semantics.inference.roles import TAX_PARTS, amount_rank, role_of, taxes_in, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.star import Star
+from salesagent.semantics.inference.stored_amounts import added
 from salesagent.semantics.inference.taxes import is_taxed, tax_rate_of
 from salesagent.semantics.inference.totals import adds_up, by_order, extras_beside, mostly_equal, totals_of
 
@@ -48,7 +49,9 @@ def _comes_to_when_taxed(star: Star, amount: Amount, total: Numbers) -> bool:
     """At the rate that the lines or their header state."""
     for rate in filter(None, map(tax_rate_of, star.sale_tables)):
         taxed = f"({amount.sql}) * (1 + coalesce({rate.sql}, 0))"
-        rows = by_order(star, [amount.sql, taxed], [total.sql, *extras_beside(total)])
+        extras = extras_beside(total)
+        extras += [f"{sql} * (1 + coalesce({rate.sql}, 0))" for sql in extras[:1] if rate.field.place is star.header]
+        rows = by_order(star, [amount.sql, taxed], [total.sql, *extras])
         if (rows := [row[1:] for row in rows if abs(row[1] - row[0]) > 0.1]) and adds_up(rows):
             return True
     return _is_said_to_be_taxed(star, amount, total)
@@ -166,6 +169,8 @@ def unexplained_total(star: Star) -> tuple[Numbers | None, bool]:
     """A total that tax, shipping and discounts do not explain, and whether it speaks against the lines."""
     assert star.header
     totals, money = totals_of(star.header)[:3], star.money
+    if _are_its_parts(star, totals):
+        return None, False
     if short := next((total for total in totals if _falls_short(star, total)), None):
         return short, True
     totals += [total for place in star.extensions for total in totals_of(place)[:1]]
@@ -187,6 +192,13 @@ def unexplained_total(star: Star) -> tuple[Numbers | None, bool]:
         return None, False
     is_a_count = money.quantity and _comes_to(star, Amount.of(money.quantity), totals[0])
     return totals[0] if is_near or (amount_rank(totals[0].field) > 1 and not is_a_count) else None, not is_near
+
+
+def _are_its_parts(star: Star, totals: list[Numbers]) -> bool:
+    """As one total for parts and one for labour are, which together come to the lines."""
+    sums = [added(list(pair)).sql for pair in combinations(totals, 2) if pair[0].field.place is star.header]
+    rows = by_order(star, [star.money.readings[0].sql], sums) if sums else []
+    return any(rows and mostly_equal((row[0], row[1 + n]) for row in rows) for n in range(len(sums)))
 
 
 def _falls_short(star: Star, total: Numbers) -> bool:

@@ -7,7 +7,16 @@ from salesagent.semantics.inference.survey import Field
 
 Label = tuple[str, list[Field]]  # its SQL, and the columns that it is made of
 
-_WHOLE_NAMES = ("name", "full name", "display name", "english name", "business name", "trading name", "legal name")
+_WHOLE_NAMES = (
+    "name",
+    "full name",
+    "display name",
+    "english name",
+    "business name",
+    "trading name",
+    "legal name",
+    "nickname",
+)
 _WORDS = re.compile(r"(^|\s)[^\W\d_]{3,}($|[\s,'-])")
 _NO_LABELS = (
     "country region state city town county category type group class address street note comment url contact manager "

@@ -32,7 +32,7 @@ vendor: vend
 manufacturer: mfr mfg hersteller fabricante fabricant produttore fabrikant
 brand: marke marca marque merk
 store: str filial filiale filialen tienda magasin loja sucursal sucursale negozio negozi winkel filiaal butik
-category: taxon cat categ
+category: taxon cat categ catg ctg ctgy
 category: kategorie kategorien categoria categorie categorieen kategori kategoria warengruppe warengruppen
 group: gruppe gruppen grupo groupe gruppo groep
 address: addr
@@ -88,6 +88,8 @@ payment: pmt pymt zahlung zahlungen pago paiement pagamento pagamenti betaling b
 return: devolucion devolucione retoure retouren retour devolucao devolucoe reso resi
 target: meta objetivo objectif ziel ziele obiettivo obiettivi
 ticket: tkt
+appointment: appt
+reservation: resv rsv
 receipt: rcpt recpt rcp
 county: cnty
 branch: brn
@@ -133,7 +135,7 @@ KNOWN = frozenset(CANONICAL.values()) | word_set("""
 # For splitting names that are written as one word, such as QUANTITYORDERED.
 _SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue goods charge tonne mst hdr dtl"
 _SHORT_PIECES += " svc grp grand inv row ex inc gst tech vat job head wgt lbs menu pay sls supply"
-_NOT_COMPOUNDS = "support"  # not supp and ort
+_NOT_COMPOUNDS = "support island expert feed headphone prototype nickname flagship offline moderate"
 PIECES = KNOWN | {word for word in CANONICAL if len(word) > 3} | word_set(f"{_SHORT_PIECES} {_NOT_COMPOUNDS}")
 PHRASES = {
     "state county province": "state",

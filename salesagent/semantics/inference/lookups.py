@@ -126,9 +126,14 @@ def _itself(place: Place, titled: Place, label: Label | None, name: str, concept
     sql, parts = label or (_identity(place) or place.key[0].sql, [])
     if parts == place.key[:1] == place.key and not set(place.via[0].values) <= set(place.key[0].values):
         sql, label = place.via[0].sql, None  # a list that is kept by hand lacks some of the names
-    has_key = label and (concept in THINGS or all(item.variety > 0.9 for item in parts))
+    is_owned = any(item.is_key and concept_of(item.stem) in ("customer", "rep") for item in place.fields)  # a pet
+    is_one_each = all(item.variety > 0.9 or (is_owned and item.has("name")) for item in parts)
+    has_key = label and (concept in THINGS or is_one_each)
     key = _identity(parts[0].place if parts else place) if has_key else None
     is_role = titled is place and (place.role[-1:] == place.words[-1:] or concept_of(place.role) or concept == "rep")
+    is_role = is_role or (
+        titled is place and place.role == place.words[:1] and not is_understood(place.role)
+    )  # a mix_id
     is_role = is_role and (concept_of(place.role) != "order" or concept == "order")  # the sls of a rep's sls_no
     synonyms = [_own_name(titled), " ".join(place.role) if is_role else "", *also_called(place.table.name)]
     synonyms += [" ".join(titled.words)] + ["company"] * (concept == "customer" and are_companies(parts))

@@ -23,21 +23,24 @@ _MOST_CARRIAGE = 0.2  # of all that is billed
 def carriage_sold_as_a_product(star: Star) -> Iterator[StandingFilter]:
     """Shipping and tax are no revenue, unless they are a good part of the business."""
     amount = star.money.readings[0].sql
+    left_out: list[str] = []
     for name in _names_of_goods(star):
         if carriage := sorted({v for v in set(name.values) if _is_passed_on(phrase_key(str(v)))}):
             found = excluding(name, carriage)
-            sql = f"SELECT sum(CASE WHEN {found.exclude} THEN {amount} END), sum({amount}) {star.source_with()}"
+            is_further = " AND ".join([found.exclude, *map(star.fact.survey.dialect.not_true.format, left_out)])
+            sql = f"SELECT sum(CASE WHEN {is_further} THEN {amount} END), sum({amount}) {star.source_for(amount)}"
             part, whole = (star.fact.survey.rows(sql, scans=star.sale_tables) or [(None, None)])[0]
             if part and whole and 0 < float(part) < _MOST_CARRIAGE * float(whole):
+                left_out.append(found.exclude)
                 yield _on_every_line(found, star)
-            return
 
 
 def _names_of_goods(star: Star) -> list[Field]:
-    """The product's name or, in one flat table, its columns of products and of their groups."""
+    """The columns that name the products or their groups, the broadest first."""
     if star.product:
         label = label_of(star.product.fields, star.product.words)
-        return label[1] if label and len(label[1]) == 1 and len(star.product.key) == 1 else []
+        groups = [item for item in star.product.fields if item.has("group category") and item.column.kind == "text"]
+        return [*groups, *(label[1] if label and len(label[1]) == 1 else ())]
     texts = (item for item in star.fact.fields if item.column.kind == "text" and not item.has("type method mode"))
     named = [item for item in texts if concept_of(item.words[:1]) == "product" or item.words == ("description",)]
     return sorted(named, key=lambda item: item.variety)

@@ -21,6 +21,7 @@ _UNITS = [
         hour
         minute
         night
+        day
         pallet
         pax passenger traveller traveler
     """.strip().splitlines()

@@ -21,6 +21,7 @@ from salesagent.semantics.model import Inferred, Metric
 from salesagent.spelling import plural, unused_name
 
 _KINDS_OF_EXTRA = {"shipping": "shipping freight ship postage delivery courier", "tax": "tax vat", "profit": "profit"}
+_SOLD_ONE_BY_ONE = word_set("ticket licence license seat pass permit admission")
 _PLAIN_COUNT = word_set(
     "quantity unit sold count number of total ordered shipped line item product order sale invoice net"
 )
@@ -51,6 +52,7 @@ class Metrics:
 
     def add_amounts(self, has_products: bool) -> None:
         fact, money, known = self._fact, self._star.money, self._found.metrics
+        is_one_each = bool(self._star.header) and fact.words[-1] in _SOLD_ONE_BY_ONE
         if money.quantity:
             self.add_sum(
                 "units",
@@ -59,13 +61,16 @@ class Metrics:
                 unit="number",
                 synonyms=self._names_of_units(money.quantity),
             )
-        elif has_products and self._found.facts[fact.name].grain == "day" and not may_count_units(fact):
+        elif (
+            (has_products or is_one_each) and self._found.facts[fact.name].grain == "day" and not may_count_units(fact)
+        ):
             self.add(
                 "units",
                 fact=fact.name,
                 count="*",
                 where=self.without_credits(fact),
                 description=f"rows of {fact.title}, each taken as one unit",
+                synonyms=[fact.words[-1]] * is_one_each,
             )
         if "units" in known:
             self.add("average_price", formula="revenue / units", unit="money")
@@ -124,9 +129,11 @@ class Metrics:
         """Where tickets are not what is sold, a ticket is a receipt."""
         names, is_net = _what_it_counts(quantity.field), min(quantity.values, default=0) < 0 or bool(self._star.credits)
         fields = [item for place in self._star.places for item in place.fields if item.has("ticket")]
-        is_receipt = any(item.is_key or "ticket" in item.place.words for item in fields)
+        is_receipt = any(
+            (item.is_key and item.stem == ("ticket",)) or item.place.words[-1] == "ticket" for item in fields
+        )
         is_a_show = any({"performance", "show", "screening", "event"} & set(p.words) for p in self._star.places)
-        are_tickets = is_a_show if names == ["seat"] else bool(fields) and not names
+        are_tickets = is_a_show if names == ["seat"] else bool(fields) and names in ([], ["admission"])
         return names + ["ticket"] * (are_tickets and not is_receipt) + ["net units", "net quantity"] * is_net
 
     def _note_what_revenue_leaves_out(self) -> None:
@@ -182,6 +189,11 @@ class Metrics:
             )
             self.add_sum(name, item.place, Amount.of(numbers), synonyms=list(synonyms))
 
+    def _without_mere_credits(self, thing: Candidate, fact: Place) -> str | None:
+        """A customer who only had a credit note bought nothing."""
+        orders = self._found.metrics.get("orders")
+        return orders.where if thing.base == "customer" and orders and orders.fact == fact.name else None
+
     def add_count(self, thing: Candidate) -> None:
         """Of customers, say: those in the sales, and all that are on file."""
         place, through = thing.place, thing.place
@@ -191,12 +203,14 @@ class Metrics:
         if through not in self._star.sale_tables or not (thing.base in THINGS or is_product):
             return
         name, key = plural(thing.name), thing.dimension.key or thing.dimension.sql
+        bought = self._without_mere_credits(thing, through)
         self.add(
             name,
             fact=through.name,
             count_distinct=key,
             counts=thing.name,
-            description=f"different {name} in {through.title}",
+            where=bought,
+            description=f"different {name} in {through.title}" + ", without credits" * bool(bought),
         )
         if place is not through and not place.alias:
             description = f"all {name} in {place.name}, with or without sales"

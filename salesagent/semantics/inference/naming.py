@@ -65,7 +65,7 @@ def plain_words(name: str) -> tuple[str, ...]:
     found = [_in_full(piece) for word in name_words(unaccented) for piece in _split(word) or _in_threes(word)]
     if "cst" in found:  # CST_NO is a customer's, and UNIT_CST a cost
         found[found.index("cst")] = "customer" if set(found) & (KEY_WORDS | {"name", "type"}) else "cost"
-    text = " ".join(found).replace("sale person", "salesperson").replace("sale rep", "rep")
+    text = re.sub(r"sale (?=rep(resentative)?\b)", "", " ".join(found).replace("sale person", "salesperson"))
     text = re.sub(r"^(name|type|date) of (?:the )?(.+)", r"\2 \1", re.sub(r"(?<=.) (en|eng)$", "", text))
     text = {"f name": "first name", "l name": "last name"}.get(text, text)
     for written, meant in PHRASES.items():
@@ -150,6 +150,8 @@ def _in_threes(word: str) -> list[str]:
     """Old systems join abbreviations of three letters, as in INVHDR and UNTPRC."""
     if not word.isalpha() or len(word) not in (5, 6, 8, 9) or _in_full(word) in KNOWN:
         return [word]
+    if len(word) in (5, 8) and re.search("[aeiou](..s|.ch|.th)$", word):  # calls, match and width are English
+        return [word]
     pieces = re.findall("...?", word)
     known = [piece in CANONICAL or piece in TABLE_AFFIXES or piece in ("tax", "cst", "unt") for piece in pieces]
     are_short = all(is_known or set(piece).isdisjoint("aeiouy") for piece, is_known in zip(pieces, known, strict=True))
@@ -176,7 +178,7 @@ def _split(word: str) -> list[str] | None:
         return [piece for part in parts for piece in _split(part) or [part]]
     cuts = range(2, len(word) - 1) if len(word) <= 40 else ()
     ways = [[word[:cut], *rest] for cut in reversed(cuts) if word[:cut] in PIECES and (rest := _split(word[cut:]))]
-    ways = [way for way in ways if singular(way[-1]) != "per"]  # a shipper
+    ways = [way for way in ways if singular(way[-1]) != "per" and way[-1] not in ("rs", "ort", "ea")]  # as in report
     joined = [cut for cut in cuts if cut > 4 and word[cut] == "s" and word[:cut] in CANONICAL]  # korting-s-bedrag
     ways += [[word[:cut], *rest] for cut in joined if (rest := _split(word[cut + 1 :]))]
     ending = next((end for end in _ENDINGS if word.endswith(end) and len(word) - len(end) >= 4 - (end == "name")), None)

@@ -7,7 +7,6 @@ from statistics import median
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.numbers import first_numbers
 from salesagent.semantics.inference.roles import with_role
-from salesagent.semantics.inference.several_prices import list_price_beside
 from salesagent.semantics.inference.star import Star
 
 _COMPARED_LINES = 1_000
@@ -32,18 +31,6 @@ def keep_as_charged(star: Star) -> None:
         money.readings = [replace(priced, words=f"{priced.words}, which is after discounts,")]
         way = ways[as_restored.index(best)] if best < as_stored else ways[2 * given.words.startswith("the rate")]
         money.discounts, money.priced = Amount(given.name, way, given.words), None
-
-
-def find_discounts_off_the_list(star: Star) -> None:
-    """Where a line keeps its list price, and no discount."""
-    money = star.money
-    if not (money.price and not money.discounts and (listed := list_price_beside(money.price))):
-        return
-    words = f"{listed.field.column.name} less {money.price.field.column.name}"
-    each = Amount("discounts", f"({listed.sql} - {money.price.sql})", f"({words})")
-    charged = Amount.of(money.price).times(money.quantity) if money.quantity else Amount.of(money.price)
-    if charged.agrees_with(money.readings[0]) and not any(with_role(place, "discount") for place in star.sale_tables):
-        money.discounts = each.times(money.quantity) if money.quantity else replace(each, words=words)
 
 
 def _misfits(star: Star, amounts: list[str], count: str) -> list[float]:

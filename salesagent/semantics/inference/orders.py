@@ -145,6 +145,7 @@ def _names_of_an_order(star: Star, order: Field) -> list[str]:
         word for word in parts if word in PIECES_OF_BUSINESS or (word in place.words and not is_understood((word,)))
     }
     parts |= {"delivery"} & set(place.words)
+    parts |= {"repair order"} if order.column.name.lower().startswith("ro_") else set()
     parts |= {words[-1] for words in titles if concept_of(words) == "order"}
     parts |= {"booking" for item in place.fields if item.has("booked") and is_a_row_each}
     names |= parts - _words_in_values(star.places) if parts else set()

@@ -15,6 +15,7 @@ _NOT_THE_SALE = word_set("""
     tax vat discount cost shipping ship freight delivery postage commission tip refund deposit late cancellation admin
     courier card platform processing transaction handling service booking annual monthly percent type date name code id
 """)
+_SOLD_BY_SOME = word_set("freight shipping delivery commission fee")
 _BOUGHT = word_set("bought buy purchase purchased")
 _NO_WARES = word_set("month year order customer annum cent")
 
@@ -27,8 +28,11 @@ def in_the_usual_words(names: list[Words]) -> list[Words]:
         names = [("quantity",) if words in (("n",), ("count",)) else words for words in names]
     if sum(words[-1:] == ("rate",) for words in names) > 1:  # what staff are paid, beside what they are billed at
         names = [("unit", "cost") if words == ("pay", "rate") else words for words in names]
+    names = [("profit", "amount") if words in (("margin", "amount"), ("margin", "value")) else words for words in names]
     if any(map(_is_the_sales_money, names)):
         return names
+    # Freight is what a haulier sells.
+    names = [("revenue",) if words[1:] == ("revenue",) and words[0] in _SOLD_BY_SOME else words for words in names]
     has_quantity = ("quantity",) in names
     return [_as_amount(words, has_quantity=has_quantity) for words in names]
 
@@ -50,7 +54,7 @@ def _as_price(words: Words) -> Words:
     if not (is_per or "each" in words):
         return words
     cut = words.index("per") if is_per else len(words)
-    rest = set(words[:cut]) - _IN_MONEY - {"each", "sell", "sold", "for", "at"}
+    rest = set(words[:cut]) - _IN_MONEY - {"each", "sell", "sold", "for", "at", "list"}
     kept = tuple(word for word in words[:cut] if word in _IN_MONEY)
     if rest and rest <= _BOUGHT:
         return ("unit", "cost", *kept)
@@ -67,7 +71,8 @@ def _per_what_is_counted(words: Words, counts: set[str]) -> Words:
 
 def _is_the_sales_money(words: Words) -> bool:
     is_named_so = (not _MONEY.isdisjoint(words) or words in (("net",), ("gross",))) and not names_a_key(words)
-    return is_named_so and "fee" not in words and _NOT_THE_SALE.isdisjoint(_without_tax_remark(words))
+    is_named_so = is_named_so and {"fee", "fx", "exchange"}.isdisjoint(words)
+    return is_named_so and _NOT_THE_SALE.isdisjoint(_without_tax_remark(words))
 
 
 def _as_amount(words: Words, *, has_quantity: bool) -> Words:

@@ -53,6 +53,9 @@ class Parties:
                 owned.concept = None if owned.concept == "customer" else owned.concept
                 is_taken = any(place.words[-1] != "user" for place in self._playing("customer"))
                 owner.concept = None if is_taken else "customer"
+        for owner in (p for p in self._playing("rep") if p.words == ("owner",) and _rows(p) > 2 * _MOST_OWN_SITES):
+            if not self._playing("customer") and self._order.words[-1] not in DEALS:
+                owner.concept = "customer"
 
     def _settle_rival_concepts(self) -> None:
         """Where there are both customers and resellers, only the first are "customers". Users are then staff."""
@@ -156,7 +159,7 @@ def _rows(place: Place) -> int:
 
 
 def _is_addressed(place: Place) -> bool:
-    return any(item.has("city country email address credit") for item in place.fields)
+    return any(item.has("city county country email address credit") for item in place.fields)
 
 
 def _is_looked_after(place: Place) -> bool:

@@ -79,7 +79,8 @@ def _find_column(fact: Place, price: Numbers | None) -> Numbers | None:
         )
     )
     if price and (charged := charged_for(fact, price)) and not any(_multiplies(price, q, charged[1]) for q in named):
-        return charged[0]
+        span = time_charged(fact, price)  # where mostly one is hired, the days alone give most amounts
+        return named[0] if named and span and span.field is charged[0].field else charged[0]
     if any(numbers.sample != named[0].sample for numbers in named):
         return _borne_out(named, price) or _total_of(named, fact) or (None if _are_of_kinds(named) else named[0])
     if named:
@@ -138,6 +139,7 @@ def may_count_units(fact: Place) -> bool:
     """Whether a row might stand for more than one unit."""
     amounts = list(filter(None, map(read_numbers, with_role(fact, "amount")[:1])))
     is_scaled = any(_grows_with_the_amount(count, amount) for amount in amounts for count in _counts(fact))
+    is_scaled = is_scaled or bool(time_charged(fact, first_numbers(with_role(fact, "price"))))
     return bool(with_role(fact, "quantity") or may_be_charged_for(fact) or is_scaled)
 
 

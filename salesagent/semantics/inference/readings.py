@@ -27,8 +27,8 @@ def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
         rebate = None
     if not (total or rebate or star.money.discounts):
         coupons.take_off(star)
-    if not rebate:
-        net_prices.find_discounts_off_the_list(star)
+    if not (rebate or star.money.discounts or star.money.readings[1:]):
+        star.money.discounts = star.money.below_the_list
     adjustments.take_out_included_tax(star)
     adjustments.take_out_the_orders_tax(star)
     adjustments.zero_free_lines(star)

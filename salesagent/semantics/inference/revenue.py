@@ -1,42 +1,33 @@
-"""Works out a sale's amount, and its discount and cost, from the columns and from how their values agree."""
+"""Works out a sale's amount and its discount from how the values of its columns agree."""
 
 from copy import copy
 from dataclasses import dataclass, field, replace
-from statistics import median
 
 from salesagent.semantics.inference.amounts import Amount, Sample, product
-from salesagent.semantics.inference.costs import cost_columns, cost_of_the_line, is_what_was_paid, listed_cost
 from salesagent.semantics.inference.discounts import (
     Discount,
-    is_named_as_rate,
     is_yet_to_come_off,
     read_discount,
     unnamed_discounts,
 )
+from salesagent.semantics.inference.identities import Sums, may_be_a_sum
+from salesagent.semantics.inference.money_columns import MoneyColumns
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
-from salesagent.semantics.inference.price_lists import in_force
 from salesagent.semantics.inference.prices import (
-    find_price,
     is_for_one_unit,
-    is_for_the_line,
-    may_hold_a_price,
+    of_one_unit,
 )
 from salesagent.semantics.inference.quantities import (
-    charged_for,
-    find_quantity,
     further_count,
     may_be_charged_for,
-    may_count_units,
     pieces_in_each,
     shipped_instead,
-    time_charged,
 )
-from salesagent.semantics.inference.roles import Role, amount_rank, role_of, taxes_in, with_role
-from salesagent.semantics.inference.sales import is_of_the_order
-from salesagent.semantics.inference.several_discounts import whole_discount
+from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
 from salesagent.semantics.inference.several_prices import as_likely
 from salesagent.semantics.inference.stored_amounts import (
     as_income,
+    charges_among,
     credit_less_debit,
     filled_in,
     has_on_top,
@@ -44,9 +35,8 @@ from salesagent.semantics.inference.stored_amounts import (
     signed_as,
     sum_of_charges,
     with_further_charges,
-    without_totals,
 )
-from salesagent.semantics.inference.survey import Field, Place
+from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.inference.taxes import (
     borne_out_by_tax,
     less_tax,
@@ -55,6 +45,8 @@ from salesagent.semantics.inference.taxes import (
     without_included_tax,
 )
 from salesagent.spelling import name_words
+
+_MOST_SUMS = 8
 
 
 @dataclass
@@ -65,28 +57,12 @@ class Money:
     price: Numbers | None = None
     discounts: Amount | None = None
     priced: Amount | None = None  # quantity times price, where the readings take a discount off that
+    below_the_list: Amount | None = None  # stands for the discounts, unless some are found in another table
     cost: Amount | None = None
     currency: str | None = None
 
 
-class MoneyFinder:
-    def __init__(
-        self,
-        fact: Place,
-        product: Place | None = None,
-        header: Place | None = None,
-        order: Field | None = None,
-        costs: Place | None = None,
-    ):
-        """`order` is the order's number, in a table that has no header. `costs` has them by more than the product."""
-        self._costs = costs or product
-        self._fact = fact
-        self._product = product
-        self._header = header
-        self._order = order
-        self._price = find_price(fact, self._listed_price())
-        self._quantity = find_quantity(fact, self._price)
-
+class MoneyFinder(MoneyColumns):
     def priced_by(self, price: Numbers, quantity: Numbers) -> Money:
         """For columns that may be the price and the quantity, whatever they are called."""
         self._price, self._quantity = price, quantity
@@ -97,82 +73,114 @@ class MoneyFinder:
         in_all = None if self._price else sum_of_charges(columns) or credit_less_debit(columns)
         columns = [] if in_all else columns
         stored = list(map(Amount.of, columns))
-        gross = in_all or self._gross(use_catalogue=not stored)
-        if (
-            not gross
-            and columns
-            and columns[0].field.has("gross extended subtotal before pre list")
-            and not columns[0].field.has("net")
-        ):
-            gross = stored[0]
-        priced, gross = gross, self._before_discount(gross, stored) if gross else None
+        priced = in_all or self._gross(use_catalogue=not stored)
+        priced = priced or (stored[0] if columns and _is_named_as_gross(columns[0].field) else None)
+        gross = self._before_discount(priced, stored) if priced else None
         discounts = self._discounts(gross, [*stored, *filter(None, [priced])])
         ways = [option.taken_off(gross or stored[0]) for option in discounts if gross or stored]
         taxed = borne_out_by_tax(gross or stored[0], ways, self._tax()) if ways else None
         discounts = [discounts[ways.index(taxed)]] if taxed else discounts
-        discount = discounts[0] if len(discounts) == 1 else None
         money = Money(quantity=self._quantity, price=self._price)
         if stored:
-            ways = [amount for option in discounts for amount in self._among_stored(columns, gross, option)]
-            money.readings = list({way.sql: way for way in ways}.values()) or self._among_stored(columns, gross, None)
-            if not gross and not self._header and money.readings == stored:
-                money.readings = readings_beside_tax(columns[0], self._tax()) if len(stored) == 1 else stored
-            if taxed and not gross and money.readings[0] == stored[0]:
-                money.readings, gross = [taxed], stored[0]
-            elif net := self._unnamed_net(money.readings[0]):
-                money.readings = [net]
-            elif discount and not gross and money.readings == stored[:1]:
-                money.readings = self._beside_a_discount(columns[0], discount)
-                gross = stored[0] if len(money.readings) == 1 and money.readings != stored[:1] else None
-            elif gross and not discounts and money.readings == [gross]:
-                money.readings += [unnamed.taken_off(gross) for unnamed in unnamed_discounts(self._fact, gross)]
-            if self._quantity and not self._price and len(columns) == 1 and is_for_one_unit(columns[0], self._quantity):
-                money.readings = [replace(money.readings[0].times(self._quantity), name="by_unit"), *money.readings]
-            money.others = [amount for amount in stored if amount not in money.readings]
-        elif gross:
-            money.readings = [option.taken_off(gross) for option in discounts]
-            money.priced = gross if discounts else None
-            money.readings = money.readings or [
-                gross,
-                *(d.taken_off(gross) for d in unnamed_discounts(self._fact, gross)),
-            ]
-            if priced and discount and gross is not priced:  # the net price is as it was rounded
-                money.readings, money.priced = [priced], None
-                discount = Discount(replace(discount.value, sql=f"({gross.sql} - {priced.sql})", sample=()))
-            money.readings += self._by_other_counts(money.readings[0]) + self._by_other_prices()
-            money.readings += with_further_charges(money.readings[0], self._fact)
-        if not money.readings:
+            gross = self._read_stored(money, columns, gross, discounts, taxed)
+            if len(discounts) == 1:
+                money.discounts = _given_away(discounts[0], gross, money.readings[0], stored)
+        elif gross and priced:
+            self._read_priced(money, gross, priced, discounts)
+        else:
             return money
-        if discount and (gross or not discount.is_rate):
-            money.discounts = discount.given_away(gross or money.readings[0])
-            net = money.readings[0]
-            if gross and discount.is_rate and net in stored and net.agrees_with(discount.taken_off(gross)):
-                money.discounts = replace(money.discounts, sql=f"{gross.sql} - {net.sql}")  # as each line was rounded
+        self._cross_check(money, is_called_revenue=bool(columns) and amount_rank(columns[0].field) >= 5)
         if self._price and gross and len(money.readings) == 1 and money.readings[0] in stored:
-            money.readings = [filled_in(money.readings[0], discount.taken_off(gross) if discount else gross)]
+            money.readings = [
+                filled_in(money.readings[0], discounts[0].taken_off(gross) if len(discounts) == 1 else gross)
+            ]
         money.readings = [as_income(signed_as(self._quantity, amount)) for amount in money.readings]
-        if rate := self._order_discount_rate():
-            own, more = money.discounts, rate.given_away(money.readings[0])
-            money.discounts = (
-                Amount("discounts", f"{own.sql} + {more.sql}", f"{own.words} and {more.words}") if own else more
-            )
-            money.priced = money.priced or (gross if money.readings == [gross] and not own else None)
-            money.readings = [replace(rate.taken_off(amount), name=amount.name) for amount in money.readings]
-        if self._price and len(money.readings) == 1:
-            says_so = self._price.field.has("incl inc including")
+        self._take_off_the_orders_rate(money, gross)
+        if (self._price or gross) and len(money.readings) == 1:
+            says_so = (self._price or columns[0]).field.has("incl inc including") if self._price or columns else False
             money.readings = [without_included_tax(money.readings[0], self._tax(), says_so=says_so)]
         money.cost = self._cost(money.readings[0])
         money.currency = next((n.currency for n in [*columns[:1], self._price, self._listed_price()] if n), None)
         return money
 
-    def _amount_columns(self) -> list[Numbers]:
-        """Those that may hold the line's amount, likeliest first."""
-        counted = self._quantity and self._quantity.field
-        columns = self._per_line([item for item in with_role(self._fact, "amount") if item is not counted])
-        columns = [c for c in columns if not (self._is_after_fees(c, columns) or self._is_far_from_the_price(c))]
-        if self._price and (charged := charged_for(self._fact, self._price)) and not columns:
-            columns = [charged[1]]
-        return without_totals(in_one_currency(columns), self._extras() if columns[1:] else [])
+    def _read_stored(
+        self,
+        money: Money,
+        columns: list[Numbers],
+        gross: Amount | None,
+        discounts: list[Discount],
+        taxed: Amount | None,
+    ) -> Amount | None:
+        """Returns the amount before discounts, which may turn out to be the stored one."""
+        stored = list(map(Amount.of, columns))
+        ways = [amount for option in discounts for amount in self._among_stored(columns, gross, option)]
+        money.readings = list({way.sql: way for way in ways}.values()) or self._among_stored(columns, gross, None)
+        if not gross and not self._header and money.readings == stored:
+            money.readings = readings_beside_tax(columns[0], self._tax()) if len(stored) == 1 else stored
+        if taxed and not gross and money.readings[0] == stored[0]:
+            money.readings, gross = [taxed], stored[0]
+        elif net := self._unnamed_net(money.readings[0]):
+            money.readings = [net]
+        elif len(discounts) == 1 and not gross and money.readings == stored[:1]:
+            money.readings = self._beside_a_discount(columns[0], discounts[0])
+            gross = stored[0] if len(money.readings) == 1 and money.readings != stored[:1] else None
+        elif gross and not discounts and money.readings == [gross]:
+            money.readings += [unnamed.taken_off(gross) for unnamed in unnamed_discounts(self._fact, gross)]
+        if self._quantity and not self._price and len(columns) == 1 and is_for_one_unit(columns[0], self._quantity):
+            money.readings = [replace(money.readings[0].times(self._quantity), name="by_unit"), *money.readings]
+        money.others = [amount for amount in stored if amount not in money.readings]
+        return gross
+
+    def _read_priced(self, money: Money, gross: Amount, priced: Amount, discounts: list[Discount]) -> None:
+        """`priced` is at the price that was charged, and `gross` at the one that any discount came off."""
+        if len(discounts) == 1 and gross is not priced:  # the net price is as it was rounded
+            money.readings = [priced]
+            money.discounts = replace(discounts[0].value, sql=f"({gross.sql} - {priced.sql})", sample=())
+        elif discounts:
+            money.readings, money.priced = [option.taken_off(gross) for option in discounts], gross
+            money.discounts = None if discounts[1:] else discounts[0].given_away(gross)
+        else:
+            money.readings = [gross, *(unnamed.taken_off(gross) for unnamed in unnamed_discounts(self._fact, gross))]
+        first = money.readings[0]
+        money.readings += (
+            self._by_other_counts(first) + self._by_other_prices() + with_further_charges(first, self._fact)
+        )
+
+    def _take_off_the_orders_rate(self, money: Money, gross: Amount | None) -> None:
+        """A rate on the header, which each line can bear."""
+        column = first_numbers(with_role(self._header, "discount")) if self._header else None
+        options = read_discount(column, None, None, []) if column and any(column.values) else []
+        if not (options and (rate := options[0]).is_rate):
+            return
+        own, more = money.discounts, rate.given_away(money.readings[0])
+        money.discounts = (
+            Amount("discounts", f"{own.sql} + {more.sql}", f"{own.words} and {more.words}") if own else more
+        )
+        money.priced = money.priced or (gross if money.readings == [gross] and not own else None)
+        money.readings = [replace(rate.taken_off(amount), name=amount.name) for amount in money.readings]
+
+    def _cross_check(self, money: Money, *, is_called_revenue: bool) -> None:
+        columns = self._per_line(list(filter(may_be_a_sum, self._fact.fields))[:_MOST_SUMS])
+        factors = [numbers.field for numbers in (self._quantity, self._price) if numbers]
+        columns = [column for column in in_one_currency(columns) if column.field not in factors]
+        prices = [p for p in map(read_numbers, with_role(self._fact, "price")) if p and all(p.sample)]
+        worked_out = [
+            *map(self._extended, map(of_one_unit, prices)),
+            *filter(None, [sum_of_charges(charges_among(columns))]),
+        ]
+        extras = list(filter(None, map(read_numbers, self._charged_beside())))  # an order's may be on its first line
+        sums = Sums(list(map(Amount.of, columns)), worked_out, extras, lambda full: self._discounts(full, []))
+        assumed = money.readings[0]
+        if not (is_called_revenue and len(money.readings) == 1):
+            lower = None if money.discounts else sums.charged_instead(assumed)
+            net = sums.within_a_total(assumed) or (lower if money.readings[1:] in ([], [lower]) else None)
+            if net and (money.readings[1:] or not net.agrees_with(assumed)):
+                money.readings, money.priced = [net], None
+                money.others = [a for a in (assumed, *money.others) if a in sums.stored and a != net]
+                money.discounts = sums.discounts_in(net) or money.discounts
+        if len(money.readings) == 1 and not money.discounts:
+            money.discounts = sums.discounts_in(money.readings[0])
+            money.below_the_list = sums.below_the_list(money.readings[0])
 
     def _by_other_counts(self, amount: Amount) -> list[Amount]:
         """What else the price may have been multiplied by, where no stored amount shows it."""
@@ -213,71 +221,6 @@ class MoneyFinder:
                     return other
         return None
 
-    def _per_line(self, items: list[Field]) -> list[Numbers]:
-        """Without those that repeat the order's value on its lines."""
-        return [numbers for item in items if not is_of_the_order(item, self._order) and (numbers := read_numbers(item))]
-
-    def _is_after_fees(self, net: Numbers, amounts: list[Numbers]) -> bool:
-        """What a payment service pays out is not the revenue: its fee is a cost."""
-        fees = [item for item in self._fact.fields if item.has("fee commission")] if net.field.has("net") else []
-        for fee in filter(None, map(read_numbers, fees)):
-            sample = [None if n is None else n + abs(f or 0) for n, f in zip(net.sample, fee.sample, strict=True)]
-            before = replace(Amount.of(net), sample=sample)
-            if any(before.agrees_with(Amount.of(other), fee.sample) for other in amounts if other is not net):
-                return True
-        return False
-
-    def _is_far_from_the_price(self, column: Numbers) -> bool:
-        """An amount with a strange name, such as gross_income, is the sale's only if the price bears it out."""
-        if not self._price or amount_rank(column.field) > 1:
-            return False
-        pairs = zip(column.sample, self._extended(self._price).sample, strict=False)
-        shares = [own / priced for own, priced in pairs if own is not None and priced]
-        return bool(shares) and not 0.5 < abs(median(shares)) < 2
-
-    def _gross(self, *, use_catalogue: bool) -> Amount | None:
-        if self._price:
-            return self._extended(self._price)
-        if not use_catalogue or may_hold_a_price(self._fact, self._quantity):
-            return None
-        listed = self._in_force("price") or self._listed_price()
-        if not listed or not (self._quantity or (self._header and not may_count_units(self._fact))):
-            return None
-        unsure = "the sales hold no price, so the product's is used"
-        words = listed.field.reference + listed.remark if listed.remark else f"today's {listed.field.reference}"
-        each = Amount("gross", listed.sql, words, unsure=unsure)
-        return each.times(self._quantity) if self._quantity else each
-
-    def _in_force(self, role: Role) -> Numbers | None:
-        return in_force(role, self._product, [self._fact, *filter(None, [self._header])])
-
-    def _listed_price(self) -> Numbers | None:
-        return first_numbers(with_role(self._product, "price")) if self._product else None
-
-    def _extended(self, price: Numbers) -> Amount:
-        amount, span = Amount.of(price), time_charged(self._fact, price)
-        if span and self._quantity and span.field is not self._quantity.field:  # two diggers for three days
-            amount = amount.times(span)
-        return amount.times(self._quantity) if self._quantity and not is_for_the_line(price, self._quantity) else amount
-
-    def _discounts(self, gross: Amount | None, stored: list[Amount]) -> list[Discount]:
-        named = with_role(self._fact, "discount")
-        named = [item for item in named if item.words[:2] == ("line", "item")] or named
-        named = [item for item in named if any(item.values)] or named
-        column = first_numbers(named, prefer="amount value total", avoid="percent rate incl")
-        if not column:
-            return []
-        rates = [item for item in named if item.has("percent rate")]
-        is_money = not is_named_as_rate(column) and len({value for value in column.values if abs(value) > 1}) > 12
-        if is_money and is_of_the_order(column.field, self._order):
-            return []
-        whole = gross and whole_discount(self._per_line(named) if named[1:] else [column], gross, self._quantity)
-        netted = [amount for amount in stored if gross and not amount.agrees_with(gross)]
-        if whole and gross and (not netted or any(map(whole.taken_off(gross).agrees_with, netted))):
-            return [whole]
-        options = read_discount(column, gross, self._quantity, stored)
-        return options[-1:] if rates else options  # beside a rate, it is money
-
     def _before_discount(self, gross: Amount, stored: list[Amount]) -> Amount:
         """A price that is the list price less the discount must not have it taken off again."""
         prices = [self._extended(numbers) for numbers in map(read_numbers, with_role(self._fact, "price")) if numbers]
@@ -307,21 +250,6 @@ class MoneyFinder:
         is_tax_alone = len(charged) == 1 and not rate and self._tax()
         return has_on_top(amount, net, charged) and not is_tax_alone
 
-    def _extras(self) -> list[Numbers]:
-        """What a line may be charged beside its goods."""
-        return self._per_line([f for f in with_role(self._fact, "extra") if not f.has("profit refund commission")])
-
-    def _tax(self) -> Numbers | None:
-        taxes = [item for item in taxes_in(self._fact) if not item.has("rate")]
-        taxes.sort(key=lambda item: item.has("incl inc including ex excl excluding"))
-        return next(iter(self._per_line(taxes)), None)
-
-    def _order_discount_rate(self) -> Discount | None:
-        """A rate on the header, which each line can bear."""
-        column = first_numbers(with_role(self._header, "discount")) if self._header else None
-        options = read_discount(column, None, None, []) if column and any(column.values) else []
-        return options[0] if options and options[0].is_rate else None
-
     def _among_stored(self, columns: list[Numbers], gross: Amount | None, discount: Discount | None) -> list[Amount]:
         stored, ranks = list(map(Amount.of, columns)), [amount_rank(column.field) for column in columns]
         is_called_revenue = ranks[0] >= 5
@@ -346,9 +274,17 @@ class MoneyFinder:
                     return amount
         return net
 
-    def _cost(self, revenue: Amount) -> Amount | None:
-        own, listed = cost_columns(self._fact, self._price), cost_columns(self._costs, self._price)
-        own = [item for item in own if not is_what_was_paid(item, revenue, self._tax())]
-        return cost_of_the_line(own, listed, self._quantity, revenue) or listed_cost(
-            self._in_force("cost"), listed, self._quantity
-        )
+
+def _is_named_as_gross(item: Field) -> bool:
+    return item.has("gross extended subtotal before pre list") and not item.has("net")
+
+
+def _given_away(discount: Discount, gross: Amount | None, net: Amount, stored: list[Amount]) -> Amount | None:
+    if not discount.is_rate or not gross:
+        return None if discount.is_rate else discount.value
+    given, rate = discount.given_away(gross), discount.value.sql
+    if net not in stored:
+        return given
+    if net.agrees_with(discount.taken_off(gross)):
+        return replace(given, sql=f"{gross.sql} - {net.sql}")  # as each line was rounded
+    return replace(given, sql=f"{net.sql} * {rate} / nullif(1 - {rate}, 0)")  # the gross lacks some factor

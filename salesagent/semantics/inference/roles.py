@@ -27,6 +27,7 @@ _NOT_REVENUE = word_set(f"""
 """)
 _LET_OFF = "waiver waived scholarship bursary writedown abatement"
 _NOT_SOLD = "stock hand per return returned reorder available min max free bonus foc backorder backordered damaged"
+_CARRIAGE = (("ship",), ("delivery",), ("courier",), ("transport",))
 _OF_A_FACTOR = word_set("factor multiplier mult price pricing discount net line")
 _OF_MONEY = f"amount value rate cent pence {' '.join(CURRENCY_WORDS)}"
 _ABOUT_TAX = "excl ex excluding bef before pre incl inc including with after"
@@ -59,7 +60,8 @@ def role_of(item: Field) -> Role | None:
     if item.has("cost") or (
         item.has("price") and item.has("buy purchase manufacturing wholesale") and not _is_paid_by_the_customer(item)
     ):
-        return "extra" if item.has(f"{EXTRAS} ship delivery") else "cost"
+        is_untaxed = item.has("tax vat") and item.has(_ABOUT_TAX)
+        return "extra" if item.has(f"{EXTRAS} ship delivery") and not is_untaxed else "cost"
     if item.has("quantity") or _is_other_quantity(item):
         return None if item.has(_NOT_SOLD) else "quantity"
     is_whole = item.has("total extended line subtotal") and not item.has("unit each item per")
@@ -72,10 +74,8 @@ def role_of(item: Field) -> Role | None:
         return "extra"
     if item.has("percent rate ratio average avg per"):
         return None
-    is_carriage = item.words[:1] in (("ship",), ("delivery",), ("courier",)) and item.words[1:] in (
-        ("amount",),
-        ("charge",),
-    )
+    is_carriage = item.words[:1] in _CARRIAGE and item.words[1:] in (("amount",), ("charge",))
+    is_carriage |= item.words in _CARRIAGE[1:] and item.column.kind == "number" and not set(item.values) <= {0, 1}
     if is_carriage or (item.has(EXTRAS) and not item.has(_ABOUT_TAX)):
         return "extra"
     return "amount" if amount_rank(item) else None
@@ -137,10 +137,19 @@ def _is_the_rate_charged(item: Field) -> bool:
 
 def _is_priced_per(item: Field) -> bool:
     counted = tuple(word for word in item.words if word not in ("number", "of", "count", "weight", "net", "total"))
-    if not counted or item.column.kind != "number" or counted[0] in ("month", "year", "order", "customer"):
+    if (
+        not counted
+        or item.has("per price cost fee rate")
+        or item.column.kind != "number"
+        or counted[0] in ("month", "year", "order", "customer")
+    ):
         return False
-    ending = ("per", *counted)
-    return any(f.words[-len(ending) :] == ending and f.has("price fee rate charge cost") for f in item.place.fields)
+    priced = (f.words for f in item.place.fields if f.has("price fee rate charge cost") and "per" in f.words[:-1])
+    units = (words[words.index("per") + 1 :] for words in priced)
+    # The bu of price_per_bu is a bushel, and the yard of price_per_yard a cubic one.
+    return any(
+        unit in (counted, counted[-1:]) or (len(unit[0]) > 1 and counted[0].startswith(unit[0])) for unit in units
+    )
 
 
 def _is_other_quantity(item: Field) -> bool:

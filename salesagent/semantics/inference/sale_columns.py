@@ -48,6 +48,8 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
         label = label or next(
             ((item.sql, [item]) for item in about if item.has("by to manager executive team contact")), None
         )
+        is_the_rep = concept == "rep" and len(about) == 1 and is_category(about[0]) and len(set(about[0].values)) > 2
+        label = label or ((about[0].sql, about) if is_the_rep and about[0].has("rep salesperson") else None)
         label = label or next(((item.sql, [item]) for item in free if key and _is_other_name(key, item)), None)
         if label or (key and not (place.table.primary_key == (key.column.name,) and LINE_WORDS & set(place.words))):
             sql, parts = label or (key.sql if key else "", [])

@@ -15,6 +15,7 @@ from salesagent.semantics.inference.signs import (
     holds_lines_of,
     is_named,
     is_rarer,
+    is_time_at_a_rate,
     signs_of_selling,
 )
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey
@@ -46,6 +47,7 @@ def candidates(survey: Survey, joins: Joins) -> list[tuple[int, Place]]:
         if not is_named_so:
             scores |= {place: min(max(scores[place], 0), 4) + 2 * count for place, count in selling.items()}
             likely += [place for place in selling if place not in likely]
+    likely = likely or [place for place in ranked[: 3 * _MOST_LOOKED_INTO] if is_time_at_a_rate(place, joins)]
     unnamed = [place for place in priced if place not in likely and any(may_refer_to(place, o) for o in likely)]
 
     def headers_of(place: Place) -> list[Place]:

@@ -27,7 +27,7 @@ def whole_discount(columns: list[Numbers], gross: Amount, quantity: Numbers | No
         net = discount.taken_off(net)
     sample = [None if a is None or b is None else a - b for a, b in zip(gross.sample, net.sample, strict=True)]
     words = listing([column.field.column.name for column in parts])
-    return Discount(Amount("discounts", f"({gross.sql} - {net.sql})", words, sample))
+    return Discount(Amount("discounts", f"({gross.sql} - {net.sql})", words, sample), between=(gross.sql, net.sql))
 
 
 def _say_the_same(one: Numbers, other: Numbers) -> bool:

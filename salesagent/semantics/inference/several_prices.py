@@ -2,11 +2,12 @@
 
 from statistics import median
 
+from salesagent.semantics.inference.amounts import shares_of, undercuts
 from salesagent.semantics.inference.numbers import Numbers, read_numbers
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.survey import Field
 
-_LISTED = (
+LISTED = (
     "list retail standard original regular base msrp asking sticker catalog catalogue full rack book suggested "
     "recommended guide reserve tariff card menu normal usual std orig"
 )
@@ -15,26 +16,22 @@ _CHARGED = (
     "sale selling sell sold actual net final discounted charged quoted paid agreed negotiated invoice invoiced billed "
     "closing contract hammer applied effective achieved"
 )
-_NEVER_CHARGED = "min minimum floor lowest competitor previous old last prior target average avg estimate estimated"
-_SETTLED = "deposit received collected refunded balance due outstanding payout covered settled"
+NEVER_CHARGED = "min minimum floor lowest competitor previous old last prior target average avg estimate estimated"
+SETTLED = "deposit received collected refunded balance due outstanding payout covered settled"
 
 
 def unlikelihood(item: Field) -> tuple[bool, ...]:
     """That it is the price charged, going by its name."""
-    return item.has(f"{_LISTED} {_WITH_TAX} {_NEVER_CHARGED}"), not item.has(_CHARGED), not item.has("unit")
+    return item.has(f"{LISTED} {_WITH_TAX} {NEVER_CHARGED}"), not item.has(_CHARGED), not item.has("unit")
 
 
 def as_charged(price: Numbers) -> Numbers:
     """A column of any name that equals this price on many rows, and is a little less on the rest, is what was paid."""
-    fields = (f for f in price.field.place.fields if f is not price.field and not (f.is_key or f.has(_NEVER_CHARGED)))
+    fields = (f for f in price.field.place.fields if f is not price.field and not (f.is_key or f.has(NEVER_CHARGED)))
     free = (f for f in fields if role_of(f) == "price" or _may_be_a_price(f))
-    return next((other for other in filter(None, map(read_numbers, free)) if _undercuts(other, price)), price)
-
-
-def list_price_beside(price: Numbers) -> Numbers | None:
-    """One that the charged price falls short of only by discounts."""
-    named = (f for f in with_role(price.field.place, "price") if f.has(_LISTED) and not f.has(_WITH_TAX))
-    return next((other for other in filter(None, map(read_numbers, named)) if _undercuts(price, other)), None)
+    return next(
+        (other for other in filter(None, map(read_numbers, free)) if undercuts(other.sample, price.sample)), price
+    )
 
 
 def as_likely(price: Numbers) -> list[Numbers]:
@@ -44,24 +41,12 @@ def as_likely(price: Numbers) -> list[Numbers]:
     return [
         other
         for other in others
-        if (shares := _shares(other, price))
+        if (shares := shares_of(other.sample, price.sample))
         and 0.7 < median(shares) < 1.4
         and any(abs(share - 1) > 0.001 for share in shares)
-        and not (_undercuts(price, other) or other.currency != price.currency)
+        and not (undercuts(price.sample, other.sample) or other.currency != price.currency)
     ]
 
 
 def _may_be_a_price(item: Field) -> bool:
-    return item.column.kind == "number" and not (role_of(item) or item.has(_SETTLED))
-
-
-def _undercuts(lower: Numbers, higher: Numbers) -> bool:
-    shares = _shares(lower, higher)
-    same, less = sum(abs(share - 1) < 1e-6 for share in shares), sum(0.4 < share < 0.999 for share in shares)
-    return bool(shares) and less >= 3 and same >= 0.1 * len(shares) and same + less >= 0.95 * len(shares)
-
-
-def _shares(part: Numbers, whole: Numbers) -> list[float]:
-    """None unless the two are filled in on much the same rows."""
-    shares = [own / full for own, full in zip(part.sample, whole.sample, strict=False) if own and full]
-    return shares if len(shares) >= max(10, 0.9 * sum(map(bool, whole.sample))) else []
+    return item.column.kind == "number" and (not role_of(item) or item.has("fee")) and not item.has(SETTLED)

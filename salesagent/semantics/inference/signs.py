@@ -42,6 +42,13 @@ def signs_of_selling(place: Place, joins: Joins) -> int:
     return sum(weight for weight, is_there in signs if is_there)
 
 
+def is_time_at_a_rate(place: Place, joins: Joins) -> bool:
+    """As a timesheet is, whose job holds the rate that is billed."""
+    rates = (rate for other in _referred(place, joins) for rate in with_role(other, "price"))
+    is_timed = any(item.has("hour day") and item.column.kind == "number" for item in place.fields)
+    return is_timed and any(rate.has("bill billing billed charge client sell") for rate in rates)
+
+
 def holds_lines_of(place: Place, other: Place) -> bool:
     """Of a table that it refers to: an event that has the date, no name, and a few of its rows each."""
     is_an_event = other.concept in (None, "order") and other.words[-1] not in LASTING and not is_named(other)

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 from itertools import chain
 from statistics import median
 
@@ -43,8 +42,9 @@ class Star:
         costed = next((p for p in self.lookups if p.parent is fact and p.key[1:] and with_role(p, "cost")), None)
         self.money = MoneyFinder(fact, self.product, self.header, None if self.header else self.order, costed).find()
 
-    def source_with(self, lookups: Iterable[Place] = ()) -> str:
-        """A FROM clause for the fact with its header and its product."""
+    def source_for(self, *sql: str) -> str:
+        """A FROM clause for the fact with its header, its product, and any other lookup that these use."""
+        lookups = (place for place in self.lookups if any(f"{place.sql}." in text for text in sql))
         clauses = [f"FROM {self.fact.source}"]
         ends = filter(None, (self.header, self.product, self.listed_discounts, *self.extensions, *lookups))
         steps = [step for place in ends for step in list(place.lineage())[-2::-1]]
@@ -54,8 +54,7 @@ class Star:
         return " ".join(clauses)
 
     def first_rows(self, selected: str, condition: str | None, limit: int) -> list[Row]:
-        """Of the sales, with any lookup that the condition tests."""
-        source = self.source_with(place for place in self.lookups if f"{place.sql}." in (condition or ""))
+        source = self.source_for(selected, condition or "")
         where = f" WHERE {condition}" if condition else ""
         # A lone table stops at the limit, but a join reads all of one side.
         joined = self.sale_tables if self.header else []

@@ -1,5 +1,6 @@
 """Makes one amount of those that a row stores: in two currencies, in parts, with gaps or without its sign."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -20,7 +21,7 @@ def in_one_currency(columns: list[Numbers]) -> list[Numbers]:
     return converted if is_mixed and len({column.currency for column in converted}) == 1 else columns
 
 
-def has_on_top(whole: Amount, net: Amount, charges: list[Sample]) -> bool:
+def has_on_top(whole: Amount, net: Amount, charges: Sequence[Sample]) -> bool:
     """Whether it is the net amount plus these charges, on the rows that have any."""
     on_top = [sum(value or 0 for value in row) for row in zip(*charges, strict=False)]
     sample = [None if own is None else own + more for own, more in zip(net.sample, on_top, strict=False)]
@@ -62,7 +63,9 @@ def as_income(amount: Amount) -> Amount:
 
 def with_further_charges(amount: Amount, fact: Place) -> list[Amount]:
     """The amount with what else its line may have been charged, where no stored amount shows whether it was."""
-    named = (f for f in fact.fields if f.has("setup surcharge adjustment") and not f.has("percent rate is type code"))
+    named = (
+        f for f in fact.fields if f.has("setup surcharge adjustment") and not f.has("percent rate is type code total")
+    )
     charges = [c for c in map(read_numbers, named) if c and not c.field.is_key and not set(c.values) <= {0, 1}]
     if not charges:
         return []
@@ -79,6 +82,10 @@ def filled_in(stored: Amount, priced: Amount) -> Amount:
     return Amount(
         stored.name, f"coalesce({stored.sql}, {priced.sql})", f"{stored.words} (or else {priced.words})", sample
     )
+
+
+def charges_among(columns: list[Numbers]) -> list[Numbers]:
+    return [column for column in columns if _CHARGES.intersection(column.field.words)]
 
 
 def sum_of_charges(columns: list[Numbers]) -> Amount | None:

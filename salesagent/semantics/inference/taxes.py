@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.amounts import Amount, Sample
 from salesagent.semantics.inference.numbers import Numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.survey import Place
 
@@ -63,8 +63,16 @@ def borne_out_by_tax(before: Amount, options: list[Amount], tax: Numbers | None)
     rate, fitting = tax_rate_of(tax.field.place), []
     for option in (option for option in options if len(option.sample) == len(before.sample) == len(tax.sample)):
         changed = [None if own == whole else own for own, whole in zip(option.sample, before.sample, strict=True)]
-        fitting += [option] * is_taxed(replace(option, sample=changed), tax, rate)
+        # Less a fifth, an amount that was taxed at 15% looks as if it were taxed at 20%.
+        usual = _rates(before.sample, tax, [own is None for own in changed])
+        is_as_usual = not usual or _rates(changed, tax, [True] * len(changed)) & usual
+        fitting += [option] * bool(is_as_usual and is_taxed(replace(option, sample=changed), tax, rate))
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _rates(base: Sample, tax: Numbers, counts: list[bool]) -> set[int]:
+    rows = zip(base, tax.sample, counts, strict=True)
+    return {round(400 * paid / amount) for amount, paid, is_counted in rows if amount and paid and is_counted}
 
 
 def is_taxed(base: Amount, tax: Numbers, rate: Numbers | None) -> bool:

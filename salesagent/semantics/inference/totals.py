@@ -23,7 +23,7 @@ def by_order(star: Star, of_the_lines: list[str], of_the_header: list[str]) -> l
     wanted = " AND ".join([f"{key.sql} IN ({listed})", *map(survey.dialect.not_true.format, star.other_lines)])
     selected = ", ".join([*(f"sum({sql})" for sql in of_the_lines), *(f"max({sql})" for sql in of_the_header)])
     whole_key = ", ".join(item.sql for item in star.header.key)
-    sql = f"SELECT {selected} {star.source_with()} WHERE {wanted} GROUP BY {whole_key}"
+    sql = f"SELECT {selected} {star.source_for(selected, wanted)} WHERE {wanted} GROUP BY {whole_key}"
     return [[float(value or 0) for value in row] for row in survey.rows(sql, scans=star.sale_tables) or []]
 
 

@@ -22,7 +22,7 @@ _UNDONE = _any_of(
     r"""
     \w*cancel void delet draft fail reject declin abandon lost\b trash expired no_show fraud revers duplicate denied
     unsold withdrawn rescind revok scrapp abort struck called_off no_sale discard super[sc]eded
-    quot estimate pro_forma unconfirmed not_confirmed incomplete
+    quot estimate proposal enquiry inquiry pro_forma unconfirmed not_confirmed incomplete
     \w*storn entwurf angebot abgelehnt abgebrochen geloscht fehlgeschlagen verloren ungultig
     annul brouillon devis refuse rejete supprime echoue echec perdu
     anula borrador presupuesto cotizacion rechazad eliminad fallid perdid

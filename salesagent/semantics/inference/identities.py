@@ -1,0 +1,96 @@
+"""Holds a row's sums of money against each other. Their arithmetic says more than their names do."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from salesagent.semantics.inference.amounts import Amount, undercuts
+from salesagent.semantics.inference.discounts import Discount
+from salesagent.semantics.inference.numbers import Numbers, is_tax_rate
+from salesagent.semantics.inference.roles import role_of
+from salesagent.semantics.inference.several_prices import LISTED, NEVER_CHARGED, SETTLED
+from salesagent.semantics.inference.stored_amounts import has_on_top
+from salesagent.semantics.inference.survey import Field
+from salesagent.semantics.inference.taxes import is_taxed
+
+_NO_SALE = f"{SETTLED} paid return returned profit margin commission target budget point weight estimate estimated"
+_MOST_EXTRAS = 4
+
+
+def may_be_a_sum(item: Field) -> bool:
+    """Of what the row sold."""
+    role = role_of(item)
+    is_a_fee = role == "extra" and item.has("fee") and not item.has("shipping delivery freight")
+    is_plain = role is None and item.column.kind == "number" and not item.is_key and len(set(item.values)) > 12
+    return role == "amount" or ((is_a_fee or is_plain) and not item.has(_NO_SALE))
+
+
+@dataclass(frozen=True)
+class Sums:
+    stored: list[Amount]
+    worked_out: list[Amount]  # such as the quantity times each price
+    extras: list[Numbers]  # tax, shipping and the like
+    discounts_on: Callable[[Amount], list[Discount]]
+
+    def within_a_total(self, assumed: Amount) -> Amount | None:
+        """The amount that a total comes from by adding the tax and any other extras, or that `assumed` comes from."""
+        nets = (
+            [*self.stored, *self.worked_out, *(d.taken_off(full) for full, d in self._discounted())]
+            if self.extras
+            else []
+        )
+        for chosen in self._some_extras():
+            totals = [assumed, *self.stored * any(extra.field.has("tax vat") for extra in chosen)]
+            free = (net for net in (assumed, *nets) if not any(extra.sql == net.sql for extra in chosen))
+            on_top = [extra.sample for extra in chosen]
+            if found := next((net for net in free if any(has_on_top(t, net, on_top) for t in totals)), None):
+                return found
+        return None
+
+    def charged_instead(self, assumed: Amount) -> Amount | None:
+        """One that is the same where there was no discount, and less where there was."""
+        taxes = [extra for extra in self.extras if extra.field.has("tax vat") and not is_tax_rate(extra)][:1]
+        priced = (amount for amount in self.worked_out if not _is_called(amount, NEVER_CHARGED))
+        unsettled = (amount for amount in self.stored if not _is_called(amount, _NO_SALE))
+        lower = (other for other in (*unsettled, *priced) if undercuts(other.sample, assumed.sample))
+        is_the_base = any(is_taxed(assumed, tax, None) for tax in taxes)
+        return next((other for other in lower if not is_the_base or is_taxed(other, taxes[0], None)), None)
+
+    def discounts_in(self, net: Amount) -> Amount | None:
+        """By the amount that the row's discounts came off."""
+        for full, discount in self._discounted():
+            if discount.taken_off(full).agrees_with(net) and not full.agrees_with(net):
+                return _difference(full, net) if discount.is_rate else discount.value
+        return None
+
+    def below_the_list(self, net: Amount) -> Amount | None:
+        """Where no discount is stored. Two rates of tax would also make one amount less than another on some rows."""
+        for full in (*self.worked_out, *self.stored):
+            shares = {round(own / all_, 2) for own, all_ in zip(net.sample, full.sample, strict=False) if own and all_}
+            is_with_extras = any(
+                has_on_top(full, net, [extra.sample for extra in some]) for some in self._some_extras()
+            )
+            may_be_taxed = len(shares) < 4 and _is_called(full, "gross incl inc total")
+            is_listed = _is_called(full, LISTED) or (_is_called(full, "gross") and bool(self.extras))
+            if undercuts(net.sample, full.sample, 0 if is_listed else 0.1) and not (is_with_extras or may_be_taxed):
+                return _difference(full, net)
+        return None
+
+    def _some_extras(self) -> Iterator[tuple[Numbers, ...]]:
+        """Every choice of them, the largest first."""
+        extras = [extra for extra in self.extras if not is_tax_rate(extra)][:_MOST_EXTRAS]
+        return (chosen for size in range(len(extras), 0, -1) for chosen in combinations(extras, size))
+
+    def _discounted(self) -> Iterator[tuple[Amount, Discount]]:
+        for full in (*self.stored, *self.worked_out):
+            yield from ((full, discount) for discount in self.discounts_on(full))
+
+
+def _is_called(amount: Amount, words: str) -> bool:
+    return not set(words.split()).isdisjoint(amount.name.split("_"))
+
+
+def _difference(full: Amount, net: Amount) -> Amount:
+    return replace(
+        net, name="discounts", sql=f"({full.sql} - {net.sql})", words=f"{full.words} less {net.words}", sample=()
+    )

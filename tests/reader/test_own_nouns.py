@@ -1,0 +1,85 @@
+"""Questions that name what a business sells, or its documents, on databases with no semantic file."""
+
+import pytest
+
+from tests.support.tables import table
+
+THEATRE = (
+    table("patrons", "id int PRIMARY KEY, name text", "1, 'Ida Roe'", "2, 'Tom Fry'")
+    + table("bookings", "id int PRIMARY KEY, patron_id int, booked_on date, status text", "1, 1, '2025-01-05', 'Booked'", "2, 2, '2025-02-07', 'Attended'")
+    + table("tickets", "id int PRIMARY KEY, booking_id int, price int", "1, 1, 10", "2, 1, 20", "3, 2, 40")
+)  # fmt: skip
+HOTEL = (
+    table("room_types", "id int PRIMARY KEY, description text, rack_rate int", "1, 'Single', 80", "2, 'Suite', 200")
+    + table("reservations", "id int PRIMARY KEY, room_type_id int, check_in_date date, nights int, nightly_rate int", "1, 1, '2025-01-05', 2, 80", "2, 2, '2025-02-07', 1, 140")
+)  # fmt: skip
+LEDGER = table(
+    "sales_history", "tran_type text, tran_no text, tran_date date, customer text, field_rep text, item text, style text, amount int",
+    "'INVOICE', 'A1', '2025-01-05', 'Acme', 'Ida Roe', 'Night Flying', 'Pale', 10",
+    "'INVOICE', 'A2', '2025-01-07', 'Bolt', 'Tom Fry', 'Window Washing', 'Dark', 20",
+    "'CREDIT', 'C1', '2025-01-09', 'Cork', 'Eva Orr', 'Window Washing', 'Dark', -4",
+)  # fmt: skip
+PLANS = (
+    table("plans", "id int PRIMARY KEY, nickname text, price int", "1, 'Team', 5", "2, 'Starter', 2")
+    + table("sales", "id int PRIMARY KEY, plan_id int, sale_date date, seats int, amount int", "1, 1, '2025-01-05', 3, 15", "2, 2, '2025-01-09', 4, 8")
+)  # fmt: skip
+PETS = (
+    table("owners", "id int PRIMARY KEY, name text", "1, 'Ida Roe'", "2, 'Tom Fry'")
+    + table("pets", "id int PRIMARY KEY, owner_id int, name text", "1, 1, 'Rex'", "2, 2, 'Rex'", "3, 2, 'Tib'")
+    + table("visits", "id int PRIMARY KEY, pet_id int, visit_date date, amount int", *(f"{n}, {n}, '2025-01-0{n + 1}', 5" for n in (1, 2, 3)))
+)  # fmt: skip
+TIMESHEETS = (
+    table("placements", "id int PRIMARY KEY, client text, bill_rate int, pay_rate int", "1, 'Acme', 30, 20", "2, 'Bolt', 50, 35")
+    + table("timesheets", "id int PRIMARY KEY, placement_id int, week_ending date, hours int", "1, 1, '2025-01-10', 10", "2, 2, '2025-01-17', 2")
+)  # fmt: skip
+CAR_HIRE = table("rental_agreements", "agreement_no text, pickup_date date, rental_days int, daily_rate int", "'R1', '2025-01-05', 3, 40", "'R2', '2025-01-09', 4, 50")  # fmt: skip
+VARIANTS = (
+    table("product", "id int PRIMARY KEY, title text", "1, 'Cord Trousers'")
+    + table("product_variant", "id int PRIMARY KEY, product_id int, size text", "7, 1, 'Large'", "8, 1, 'Small'")
+    + table("sales_report", "id int PRIMARY KEY, variant_id int, sale_date date, amount int", "1, 7, '2025-01-05', 9", "2, 8, '2025-01-07', 4")
+)  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("script", "question", "numbers"),
+    [
+        (THEATRE, "How many tickets did we sell?", [3]),
+        (THEATRE, "ticket income in 2025", [70]),
+        (THEATRE, "How many patrons booked with us in 2025?", [2]),
+        (THEATRE, "revenue from booked orders", [30]),
+        (HOTEL, "room revenue in 2025", [300]),
+        (HOTEL, "average booking value", [150]),
+        (LEDGER, "How many invoices did we raise in 2025, not counting credit notes?", [2]),
+        (LEDGER, "invoices issued in January 2025", [2]),
+        (LEDGER, "How many customers did we invoice in 2025?", [2]),
+        (LEDGER, "revenue for rep Tom Fry", [20]),
+        (LEDGER, "How much have we billed to Acme?", [10]),
+        (LEDGER, "How many customers used window washing?", [1]),
+        (PLANS, "How many seats did we sell on the Team plan?", [3]),
+        (PETS, "How many different pets did we see in 2025?", [3]),
+        (PETS, "How many owners brought a pet in 2025?", [2]),
+        (TIMESHEETS, "profit", [130]),
+        (CAR_HIRE, "number of rentals", [2]),
+        (CAR_HIRE, "rental days in 2025", [7]),
+        (VARIANTS, "revenue by size", [9, 4]),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 70 else "",
+)
+def test_it_is_answered(create_on, analyst_on, script, question, numbers):
+    answer = analyst_on(create_on("sqlite", script)).ask(question)
+    assert answer.status == "answered", answer.text
+    rows = answer.results[-1].rows
+    assert [next(value for value in row if not isinstance(value, str)) for row in rows] == numbers
+
+
+@pytest.mark.parametrize(
+    ("script", "question"),
+    [
+        (HOTEL, "bar revenue in 2025"),
+        (LEDGER, "flying revenue"),
+        (LEDGER, "revenue, not counting credit notes"),
+    ],
+    ids=lambda value: value if len(value) < 70 else "",
+)
+def test_a_word_that_may_narrow_it_is_not_dropped(create_on, analyst_on, script, question):
+    assert analyst_on(create_on("sqlite", script)).ask(question).status == "declined"
