@@ -37,6 +37,8 @@ def singular(word: str) -> str:
         return f"{word[:-6]}person"
     if len(word) > 4 and word.endswith("ies") and word not in ("movies", "cookies"):
         return f"{word[:-3]}y"
+    if word.endswith(("knives", "loaves", "shelves", "scarves", "halves", "leaves", "calves")):
+        return word[:-3] + ("fe" if word.endswith("ives") else "f")
     if word in ("skus", "menus"):
         return word[:-1]
     if word.endswith(("sses", "ches", "shes", "xes", "tuses", "buses")):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from datetime import date, timedelta
 
 from salesagent.answering.readings import agree, chosen_option
 from salesagent.errors import Refused
@@ -9,6 +10,8 @@ from salesagent.semantics.inference.doubts import open_doubts, settle
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.measuring import Measurement
 from salesagent.semantics.model import Doubt, Option
+from salesagent.semantics.periods import Period
+from salesagent.semantics.query import MetricQuery
 from salesagent.spelling import phrase_key
 from salesagent.tools.toolbox import Toolbox
 
@@ -17,6 +20,8 @@ def question_back(toolbox: Toolbox, measured: Measurement) -> tuple[Doubt, str] 
     """The first doubt that matters here, and words that give each option with the answer that it leads to."""
     for doubt in open_doubts(toolbox.layer.semantics):
         if not any(doubt.assumption in definition for definition in measured.reading.definitions):
+            continue
+        if doubt.until and _begins_after(doubt.until, measured.query):
             continue
         outcomes = [measured, *(_under(toolbox, doubt, option, measured) for option in doubt.options[1:])]
         if all(agree(measured.result.rows, o.result.rows) if o else not doubt.is_pressing for o in outcomes):
@@ -32,6 +37,16 @@ def question_back(toolbox: Toolbox, measured: Measurement) -> tuple[Doubt, str] 
         )
         return doubt, "\n\n".join([f"{doubt.question} Which is right?", "\n".join(lines), how])
     return None
+
+
+def _begins_after(day: date, query: MetricQuery) -> bool:
+    """With all that it is compared with. Who is a new customer depends on all earlier days."""
+    first = query.period
+    if isinstance(query.compare, Period):
+        first = query.compare if (query.compare.start or day) < (first.start or day) else first
+    elif query.compare and first.start:
+        return first.start - max(timedelta(366), (first.end or first.start) - first.start) > day and not query.new_only
+    return bool(first.start and first.start > day) and not query.new_only
 
 
 def doubt_behind(layer: SemanticLayer, offered: Iterable[str]) -> Doubt | None:

@@ -39,7 +39,7 @@ class Cache(Generic[T]):
     def save(self, entries: T) -> None:
         # What was learned while the data changed belongs to neither the old rows nor the new.
         stamps = self._stamps if self._stamps["data"] == self._engine.data_stamp() else {**self._stamps, "data": ""}
-        text = json.dumps({**stamps, "entries": self._shape.dump_python(entries, exclude_defaults=True)})
+        text = json.dumps({**stamps, "entries": self._shape.dump_python(entries, mode="json", exclude_defaults=True)})
         with suppress(OSError):
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds values from the data
             with replacing(self._file) as scratch:

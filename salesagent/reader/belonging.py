@@ -118,6 +118,10 @@ class Belonging(Rules):
             word.kind, word.text = Kind.BUY, "bought"  # "how many customers used the wash"
             return
         fitting = [name for name in value.value if any(vocabulary.is_called(name, part) for part in _VIA[word.value])]
+        if buyers and vocabulary.is_a(buyers.value, "order"):
+            fitting = fitting or [
+                name for name in value.value if name.endswith(("method", "mode", "shipper", "carrier"))
+            ]
         if word.word.endswith(" to") and word.value == "ship":
             fitting = fitting or [name for name in value.value if name in _DESTINATIONS and len(value.value) == 1]
         # The sales that went to France in May are May's sales. The orders may be those that left in May.

@@ -201,6 +201,8 @@ class Grouping(Rules):
             draft.groups.append(noun)  # "customers who spent over 20k"
         elif is_order and noun.follows("on") and any(verb.follows("what") for verb in sentence.all(Kind.SELL)):
             return  # "what did we bill on orders from Acme"
+        elif is_order and noun.follows("on", "for") and any(map(_is_paying, sentence.all(Kind.BUY))):
+            return  # "what has Acme spent on rentals"
         elif vocabulary.is_entity(noun.value[0]) and (is_split or is_order) and not sentence.has(*MEASURES):
             if noun.is_plural and not sentence.has(Kind.TOP):
                 self._counting.count(noun)  # "orders by month", "cars sold by make"

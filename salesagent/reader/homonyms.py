@@ -77,6 +77,8 @@ class Homonyms:
             return {}  # "how many advertisers booked", though a status is called Booked
         if length == 1 and typed.islower() and self._is_said_of_the_business(index, known[1]):
             return {}
+        if length == known[0] and known[1] in (Kind.METRIC, Kind.PERIOD) and self._is_a_kind(index, known, matches):
+            return matches
         is_opposed = previous and previous.kind is Kind.VERSUS
         if length == known[0] == 1 and is_opposed and (typed.istitle() or known[1] is Kind.VIA):
             return matches  # "Starter vs Team", "new vs used"
@@ -113,6 +115,20 @@ class Homonyms:
             or (len(key) > 2 and self._names.is_small(name) and key not in ("all", "total", "make"))
             or (length > 1 and self._vocabulary.is_a([name], "customer"))
         }
+
+    def _is_a_kind(self, index: int, known: Found, matches: Matches) -> bool:
+        """As in "pickup vs delivery" and "Next Day orders", though one is also a charge and the other a period."""
+        end, keys = index + known[0], [token.key for token in self._tokens]
+        partners = [keys[at + step] for at, step in ((index - 1, -1), (end, 1)) if self._pairs(at)]
+        if known[1] is Kind.METRIC and any(self._names.exactly(key, key).keys() & matches.keys() for key in partners):
+            return not any(map(self._vocabulary.metric, partners))
+        _, following, names = self._tagger.word_at(end)
+        is_of_orders = following is Kind.NOUN and isinstance(names, list) and self._vocabulary.is_a(names, "order")
+        is_a_service = keys[index] in ("next", "same", "delivery") and all(map(self._names.is_small, matches))
+        return is_a_service and (is_of_orders or keys[end : end + 1] in (["delivery"], ["shipping"]))
+
+    def _pairs(self, index: int) -> bool:
+        return 0 < index < len(self._tokens) - 1 and self._tokens[index].key in _PAIRING
 
     def _is_before_customers(self, index: int) -> bool:
         """New customers are not those who bought a new car."""

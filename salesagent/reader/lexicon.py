@@ -16,7 +16,9 @@ from salesagent.reader.words import (
     SOLD_IN,
     STAND_INS,
 )
+from salesagent.semantics.aliases import SAME_THING
 from salesagent.semantics.graph import JoinGraph
+from salesagent.semantics.inference.lexicon import CANONICAL
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.model import Dimension, Metric, spoken
 from salesagent.semantics.period_phrases import PERIOD_WORDS
@@ -77,6 +79,9 @@ class Lexicon:
             owner, _, attribute = phrase.rpartition(" ")
             if owner and not self._is_taken(turned := f"{attribute} of {owner}") and owner not in ("order", "sale"):
                 self.dimensions[turned] = names  # "country of origin"
+            is_where_made = owner in ("producer", "manufacturer") or self.is_a(self.dimension(owner), "product")
+            if attribute == "country" and is_where_made:
+                self.dimensions.setdefault("country of origin", names)
             if attribute == "origin" and owner:
                 self.dimensions.setdefault(f"{owner} of origin", names)
         for name, dimension in self.semantics.dimensions.items():
@@ -147,6 +152,24 @@ class Lexicon:
         # A tax category is not what is meant by a category, nor a shipment state by a state.
         return found if len(found) == 1 and word not in DIMENSION_SYNONYMS else []
 
+    def otherwise_spelled(self, word: str) -> str | None:
+        """The word of some dimension's name that this one is short for, or another spelling of."""
+        others = [CANONICAL.get(singular(word), ""), *SAME_THING.get(singular(word), [])]
+        is_alike = (other for other in others if other[:1] == word[:1] and other != singular(word))
+        known = (
+            other for other in is_alike if other in self.nouns and not (other in PERIOD_WORDS or other in KEYWORDS)
+        )
+        found = None if word in ORDINARY or len(word) < 3 else next(known, None)
+        return found and (found if word == singular(word) else plural(found))
+
+    def is_part_of_the_name(self, word: str, names: list[str]) -> bool:
+        """As "menu" is of the menu item section, and "equipment" of EQ class."""
+        own = [self.words_for(name) - _OWNERS for name in names]
+        return bool(own) and all(
+            any(singular(word) == part or (len(part) in (2, 3, 4, 5) and _is_short_for(part, word)) for part in parts)
+            for parts in own
+        )
+
     def is_called(self, name: str, word: str) -> bool:
         """Whether the word, in some form, is in the dimension's name: "payments" in pay method."""
         own = {_root(part) for phrase in self._phrases_for(name) for part in phrase.split() if part not in _OWNERS}
@@ -209,6 +232,10 @@ def _columns_of(metric: Metric, graph: JoinGraph) -> list[set[str]]:
 
 def _is_a_discount(words: set[str]) -> bool:
     return not {"discount", "disc"}.isdisjoint(words) and "before" not in words
+
+
+def _is_short_for(part: str, word: str) -> bool:
+    return word.startswith(part) and len(word) > len(part) + 3 and part not in ORDINARY and part not in KEYWORDS
 
 
 def _skeleton(word: str) -> str:

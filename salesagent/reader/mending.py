@@ -85,8 +85,35 @@ class Mender:
             self._as_all_goods(index)
         elif self._names_what_all_are(index) or (may_be_slip and self._as_slip(index)):
             return
-        elif not self._as_name(index, index + 1, named) and self._is_a_unit(word):
+        elif not self._as_name(index, index + 1, named):
+            self._as_a_last_resort(index)
+
+    def _as_a_last_resort(self, index: int) -> None:
+        tokens = self._tokens
+        if self._is_a_unit(singular(tokens[index].key)):
             self._as_units(index)
+        elif self._only_repeats_a_name(index):
+            self._mended[index] = (1, Kind.FILLER, None)
+        elif other := self._vocabulary.otherwise_spelled(tokens[index].key):
+            self._tokens[index] = replace(tokens[index], key=other, text=other)
+
+    def _only_repeats_a_name(self, index: int) -> bool:
+        """The "menu" of "by menu section", and the "books" of "psychology books", where that is a kind of product."""
+        token, vocabulary = self._tokens[index], self._vocabulary
+        _, kind, names = self._tagger.word_at(index + 1)
+        names = vocabulary.shortened_to(self._tokens[index + 1].key) if kind is Kind.TRAILER else names
+        if (
+            kind in (Kind.NOUN, Kind.TRAILER)
+            and isinstance(names, list)
+            and vocabulary.is_part_of_the_name(token.key, names)
+        ):
+            return True
+        before = next((item for item, _, end in self._tagger.tag(self._mended) if end == index), None)
+        is_a_kind = before and before.kind is Kind.VALUE and all(map(vocabulary.is_about_products, before.value))
+        if is_a_kind and singular(token.key) in WARES and not self._tagger.names.is_in_some_kind(singular(token.key)):
+            self.liberties.append(f'"{token.text}" as all that is sold')
+            return True
+        return False
 
     def _as_holiday(self, index: int) -> bool:
         """Only here, since a promotion or a product may go by the same name."""
@@ -137,7 +164,7 @@ class Mender:
 
     def _asks_for_a_split(self, index: int) -> bool:
         before = [token.key for token in self._tokens[:index]][-2:]
-        return before[-1:] in (["by"], ["per"]) and not before[0].endswith(("ed", "sold", "bought"))
+        return before[-1:] in (["by"], ["per"]) and not before[0].endswith(("ed", "sold", "bought", "paid"))
 
     def _take(self, start: int, end: int, matches: Matches) -> None:
         meant = list({phrase_key(value): value for value in next(iter(matches.values()))}.values())
@@ -165,8 +192,9 @@ class Mender:
         products, tagged = self._vocabulary.dimension("product"), self._tagger.tag(self._mended)
         before = next((item for item, _, end in tagged if end == index), None)
         is_a_kind = before and before.kind is Kind.VALUE and all(map(self._vocabulary.is_about_products, before.value))
-        is_in_names = self._tagger.names.is_in_some_kind(singular(self._tokens[index].key))
-        if is_a_kind or (products and is_in_names and self._is_singled_out(index)):
+        word = singular(self._tokens[index].key)
+        is_sold = word in WARES or self._tagger.names.is_in_some_kind(word)
+        if is_a_kind or (products and is_sold and self._is_singled_out(index)):
             self._mended[index] = (1, Kind.FILLER, None) if is_a_kind else (1, Kind.NOUN, products)
 
     def _names_what_all_are(self, index: int) -> bool:

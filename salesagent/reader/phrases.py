@@ -30,7 +30,8 @@ class Phrases(Rules):
             if word.word == "minus" and all(sides) and self._is_later(*sentence.all(Kind.PERIOD)[:2]):
                 word.kind, word.text = Kind.GROWTH, "change"
         for unit in sentence.all(Kind.GRAIN):  # "days hired", where days are what is sold
-            is_of_time = sentence.before(unit, *MARKERS, Kind.NUMBER) or not unit.is_plural
+            marker = sentence.before(unit, *MARKERS, Kind.NUMBER)
+            is_of_time = (marker and marker.word not in ("most", "fewest")) or not unit.is_plural
             if not is_of_time and (names := self.vocabulary.metric(unit.word)):
                 unit.kind, unit.value = Kind.METRIC, names
         for verb in sentence.all(Kind.SELL):  # "how did sales move"
@@ -79,8 +80,13 @@ class Phrases(Rules):
                 sentence.items.remove(word)
                 sentence.items.insert(0, word)
         for again in sentence.all(Kind.AVERAGE)[1:]:  # "a typical order, on average"
-            if again.word in ("on average", "mean") and not sentence.has(Kind.GRAIN, Kind.SERIES):
+            is_idle = again.word in ("on average", "mean") or sentence.all(Kind.AVERAGE)[0].word == "typical"
+            if is_idle and not sentence.has(Kind.GRAIN, Kind.SERIES):
                 sentence.items.remove(again)
+        for value in sentence.all(Kind.VALUE):  # "the average invoice", where that is a type of document
+            orders = self.vocabulary.dimension(value.word) if sentence.before(value, Kind.AVERAGE) else []
+            if self.vocabulary.is_a(orders, "order") and not sentence.attached(value, Kind.NOUN):
+                sentence.items.insert(sentence.place(value) + 1, Item(Kind.NOUN, value.text, orders))
         for noun in sentence.all(Kind.NOUN):
             self._settle_part_of_speech(noun)
         for word in sentence.all(Kind.HOW_MUCH):  # "how much of our revenue is from Europe"

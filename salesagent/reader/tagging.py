@@ -22,6 +22,7 @@ _PEOPLE = ("customers", "clients", "shoppers", "buyers", "guests")
 _COUNTING = re.compile(
     r"how many (?!items|units)|number of|count|average|avg|\bper\b|\btop\b|which|share|%|percent", re.I
 )
+_OF_A_SALE = re.compile(r"(?:average|avg) (?:order|sale|basket|transaction|invoice|rating)", re.I)
 _LEADS = ("the", "of", "for", "from")
 Tagged = tuple[Item, int, int]  # with its first token, and the one after its last
 
@@ -48,6 +49,7 @@ class Tagger:
             length, kind, value = mended.get(index) or self._meaning(index, previous)
             start, index = index, index + length
             is_loose = kind is Kind.UNKNOWN or self.tokens[start].key == "billing"
+            is_loose |= kind is Kind.METRIC and [item.kind for item, _, _ in tagged[-2:]] == [Kind.VIA, Kind.VALUE]
             may_name_a_kind = (kind in _OPEN or is_loose) and length == 1 and tagged
             if may_name_a_kind and self._names_its_kind(self.tokens[start].key, tagged[-1][0]) and is_loose:
                 tagged[-1] = (tagged[-1][0], tagged[-1][1], index)
@@ -68,7 +70,8 @@ class Tagger:
         if value.kind is not Kind.VALUE:
             return False
         own = {name: found for name, found in value.value.items() if self.vocabulary.is_called(name, word)}
-        if not (own or self.vocabulary.dimension("customer")) and word in _PEOPLE and not _COUNTING.search(self.text):
+        is_counted = _COUNTING.search(_OF_A_SALE.sub("", self.text))
+        if not (own or self.vocabulary.dimension("customer") or is_counted) and word in _PEOPLE:
             return True  # "female shoppers", where sales have a gender and no customer
         value.value = own or value.value
         value.is_settled |= bool(own)
@@ -164,7 +167,8 @@ class Tagger:
             return self.names.is_in_some_name(f"{token.key} {after.key}")  # "Type 1"
         is_weight = token.key == "pounds" and after and after.key == "of" and rest and not self._word(rest, None)
         is_a_name = index and token.key == "business" and token.text.istitle() and not self.text.istitle()
-        return kind is Kind.MONEY and bool(is_weight or is_a_name)
+        is_a_kind = token.key == "business" and after and stem(after.key) in ("customer", "client", "account", "user")
+        return kind is Kind.MONEY and bool(is_weight or is_a_name or is_a_kind)
 
     def _starts_a_name(self, index: int, least: int) -> bool:
         ends = range(index + max(least, 2), min(len(self.tokens), index + _LONGEST_PHRASE) + 1)
@@ -216,7 +220,7 @@ class Tagger:
                 continue  # "top accounts for May"
             is_sold = after is Kind.SELL and keyword and keyword[0] is Kind.FILLER  # "the best-selling cut"
             is_column = nouns and (after in _BEFORE_A_NOUN or is_sold) and not is_verb
-            if nouns and phrase == "mix":  # of concrete, say
+            if nouns and (phrase == "mix" or (phrase == "business" and self._is_before_a_noun(tokens[1:]))):
                 keyword = None
             if metrics and phrase == "pounds":  # where goods are weighed in them
                 keyword = None
@@ -233,6 +237,9 @@ class Tagger:
             if metrics:
                 return length, Kind.METRIC, metrics
         return (1, Kind.SELL, None) if tokens and tokens[0].key in vocabulary.own_verbs else None
+
+    def _is_before_a_noun(self, rest: list[Token]) -> bool:
+        return bool(rest) and stem(rest[0].word) in self.vocabulary.dimensions
 
     def _starts_with_a_noun(self, tokens: list[Token], after: Kind | None) -> bool:
         is_marked = after in (*MARKERS, Kind.NUMBER, Kind.HOW_MANY, Kind.DISTINCT, Kind.STANDING)

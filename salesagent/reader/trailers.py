@@ -70,10 +70,12 @@ class Trailers(Rules):
         if word.word.startswith("team"):  # "dear team", but a rep's team is more than the rep
             return not (value and vocabulary.is_a(list(value.value), "rep"))
         if word.word == "work" and sentence.before(word, Kind.HOW_MUCH):
-            return sentence.has(Kind.MONEY)
+            return sentence.has(Kind.MONEY) or any(v.word.startswith(("bill", "invoic")) for v in sentence.all(*VERBS))
+        if word.word == "work" and (verb := sentence.before(word, Kind.BUY)):
+            return verb.word.startswith("sen")
         if word.word.endswith("thing"):
             return bool(sentence.before(word, *VERBS))
-        if (amount := sentence.attached(word, Kind.METRIC)) and word.word == "line":
+        if (amount := sentence.attached(word, Kind.METRIC)) and word.word == "line" and not value:
             return all(vocabulary.is_qualified_by(name, "line") or name == "discounts" for name in amount.value)
         if word.word == "single":  # "our single biggest day", "the biggest single order"
             if top := sentence.attached(word, Kind.TOP):

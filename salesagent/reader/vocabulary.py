@@ -103,8 +103,9 @@ class Vocabulary(Lexicon):
         if extra == "discounts":
             is_net = all(re.search("disc|net|markdown", str(metrics[name]).lower()) for name in amounts)
             return bool(amounts) and set(amounts) <= set(revenue) and (is_net or not self.metric("discounts"))
+        parts = [part for name in revenue for part in measures_in(name, metrics)]
         return bool(amounts) and all(
-            name in revenue
+            name in parts
             and (
                 f"revenue before {extra}" in metrics[name].synonyms
                 or (extra == "tax" and _UNTAXED.search(" ".join(name_words(metrics[name].description or ""))))

@@ -1,5 +1,6 @@
 """The contents of a semantic file. docs/semantic-file.md describes each field."""
 
+import datetime
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
@@ -157,6 +158,7 @@ class Doubt(Part):
     assumption: str  # ends the description of each metric that depends on it, until it is settled
     options: list[Option]  # the first is assumed
     is_pressing: bool = False  # the first is unlikely, so it is asked even where no other option gives an answer
+    until: datetime.date | None = None  # it has no bearing on later days
 
 
 class FiscalYear(Part):

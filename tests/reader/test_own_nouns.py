@@ -39,10 +39,32 @@ VARIANTS = (
     + table("sales_report", "id int PRIMARY KEY, variant_id int, sale_date date, amount int", "1, 7, '2025-01-05', 9", "2, 8, '2025-01-07', 4")
 )  # fmt: skip
 
+TAKEAWAY = (
+    table("menu_items", "id int PRIMARY KEY, name text, section text, eq_class text", "1, 'Chef Knife', 'Energy', 'Power'", "2, 'Tea', 'Rice', 'Aerial'")
+    + table("appointments", "id int PRIMARY KEY, menu_item_id int, customer text, sale_date date, fulfillment text, ship_method text, license text, pay_mode text, qty int, amount int, delivery_fee int", "1, 1, 'Acme', '2025-01-05', 'Pickup', 'Next Day', 'Personal', 'M-Pesa', 2, 9, 0", "2, 2, 'Bolt', '2025-01-07', 'Delivery', 'Express', 'Extended', 'Cash', 1, 4, 3")
+)  # fmt: skip
+
 
 @pytest.mark.parametrize(
     ("script", "question", "numbers"),
     [
+        (TAKEAWAY, "revenue for pickup vs delivery", [9, 4]),
+        (TAKEAWAY, "Number of Next Day orders in 2025", [1]),
+        (TAKEAWAY, "How many orders used Express shipping in 2025?", [1]),
+        (TAKEAWAY, "revenue by menu section", [9, 4]),
+        (TAKEAWAY, "Which equipment class earned the least?", [4]),
+        (TAKEAWAY, "revenue from energy drinks", [9]),
+        (TAKEAWAY, "revenue by licence", [9, 4]),
+        (TAKEAWAY, "# of appts in 2025", [2]),
+        (TAKEAWAY, "revenue paid by mpesa", [9]),
+        (TAKEAWAY, "How many chef knives did we sell?", [2]),
+        (TAKEAWAY, "What has Acme spent on appointments?", [9]),
+        (TAKEAWAY, "customers served in 2025", [2]),
+        (TAKEAWAY, "How much work have we billed Acme?", [9]),
+        (TAKEAWAY, "How many customers sent in work in 2025?", [2]),
+        (TAKEAWAY, "Which product delivered the most revenue?", [9]),
+        (TAKEAWAY, "Typical order: what was the average value?", [6.5]),
+        (LEDGER, "average invoice in 2025", [15]),
         (THEATRE, "How many tickets did we sell?", [3]),
         (THEATRE, "ticket income in 2025", [70]),
         (THEATRE, "How many patrons booked with us in 2025?", [2]),

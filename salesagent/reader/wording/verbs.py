@@ -22,6 +22,10 @@ REWRITES: Rewrites = [
     (r"\b(we|i) service\b", r"\1 serve"),
     (r"\b(more|less) (?=\w+ of all\W*$)", lambda m: {"more": "most ", "less": "least "}[m[1].lower()]),
     (r"\bgross(?:es)? (?=the (?:most|least)\b)", "earn "),
+    (
+        r"\bdeliver(?:ed|s) (?=(?:us )?the (?:most|least|\w+est) (?:gross |net )?(?:profit|revenue|sales|margin))",
+        "made ",
+    ),
     (r"\bby amount paid\b", "by spend"),
     (r"(?<=[a-z]{2}[sd]) out of (?=(?:the )?(?-i:[A-Z][a-z]))", " from "),
     (r"\b(?!other|like)(\w{3,})wise\b", r"\1 wise"),

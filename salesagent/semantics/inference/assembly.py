@@ -129,6 +129,7 @@ class _Assembly:
                 metrics.add_count(candidate)
         if others:
             rivals.offer_each(star, others, metrics, found)
+            found.doubts[-1].until = parts.last_day_before(star, others)
         elif further:
             further_lines.add(star, further, metrics, found)
         else:
@@ -237,7 +238,7 @@ class _Assembly:
         for candidate in sale_columns.of_sale_table(
             place, joined, "payment" if {"payment", "tender"} & set(place.words) else place.words[0]
         ):
-            twins = [other for other in self._candidates if other.base == candidate.base and not other.is_side]
+            twins = [c for c in self._candidates if candidate.base in (c.base, f"{c.owner} {c.base}") and not c.is_side]
             if wares and candidate.base == "product":
                 candidate.base, candidate.is_thing = spoken(wares), False
                 self._candidates.append(candidate)

@@ -137,6 +137,8 @@ def is_category(item: Field) -> bool:
         return False
     texts = {value for value in item.values if isinstance(value, str)}
     numbers = [text for text in texts if re.fullmatch(r"[\W\d]+|\d{4}-\d\d-\d\d.*", text)]
+    if any(text.startswith(('{"', '["', "[{")) for text in texts):
+        return False
     if item.has("page") and any("/" in text or "." in text for text in texts):
         return False
     numbers = [text for text in numbers if not _RANGE.fullmatch(text)]

@@ -66,7 +66,8 @@ def read_discount(
     if max(sizes) > 100 or any(size % 0.5 for size in sizes):  # nobody gives 7.43 percent
         return [per_unit if is_per_unit else as_amount]
     exceeds_the_sale = any(full and 0 < full < size for full, size in zip(gross.sample, sizes, strict=False))
-    return [as_rate] if exceeds_the_sale or "int" in column.field.column.type.lower() else [as_rate, as_amount]
+    is_whole = "int" in column.field.column.type.lower() and column.field.has("discount")
+    return [as_rate] if exceeds_the_sale or is_whole else [as_rate, as_amount]
 
 
 def _per(quantity: Numbers) -> list[tuple[str, ...]]:

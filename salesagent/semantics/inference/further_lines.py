@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference import sales
+from salesagent.semantics.inference import headers, sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import has_own_date
 from salesagent.semantics.inference.key_names import may_refer_to
 from salesagent.semantics.inference.metrics import Metrics, drop_metrics
+from salesagent.semantics.inference.numbers import first_numbers
 from salesagent.semantics.inference.readings import doubt_revenue
 from salesagent.semantics.inference.revenue import Money, MoneyFinder
-from salesagent.semantics.inference.roles import EXTRAS
+from salesagent.semantics.inference.roles import EXTRAS, taxes_in
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import LINE_WORDS, Place, has_same_columns
 from salesagent.semantics.inference.totals import adds_up, by_order, extras_beside, totals_of
@@ -89,6 +90,10 @@ def add(star: Star, further: list[Lines], metrics: Metrics, found: Inferred) -> 
     partial = {"revenue", "units", "discounts", "cost", "profit", "line_revenue", "order_total_revenue"}
     drop_metrics(found, partial, kept={"average_order_value"})
     _add_sum_of("revenue", terms, metrics)
+    tax = first_numbers(taxes_in(star.header))
+    if tax and headers.is_taxed_on_top(star, tax, [lines.of_one_order for lines in further]):
+        for name in ("revenue", *terms):
+            found.metrics[name].synonyms.append("revenue before tax")
     _add_other_amounts(every, terms, metrics)
 
 

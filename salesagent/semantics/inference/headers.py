@@ -1,8 +1,9 @@
 """Holds an order's own total against the sums of its lines."""
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
-from itertools import combinations, permutations
+from itertools import combinations, permutations, repeat
 from statistics import fmean
 
 from salesagent.semantics.inference.amounts import Amount
@@ -85,6 +86,8 @@ def is_before_tax(star: Star) -> bool:
     )
     if is_of_the_line and revenue.sample and not is_tax_rate(tax) and is_taxed(revenue, tax, tax_rate_of(star.fact)):
         return True
+    if is_taxed_on_top(star, tax):
+        return True
     for total in totals:
         if star.header:
             others = [sql for sql in extras_beside(total) if sql not in {item.sql for item in taxes}]
@@ -101,6 +104,22 @@ def is_before_tax(star: Star) -> bool:
         if (rows := [[row[0] + row[1], *row[2:]] for row in rows if row[1] > 0.1]) and adds_up(rows):
             return True
     return False
+
+
+def is_taxed_on_top(star: Star, tax: Numbers, further: Sequence[str] = ()) -> bool:
+    """Whether a sale's own tax is a round rate of its lines, with any `further` ones and perhaps its shipping."""
+    whole, revenue = star.sale_tables[-1], star.money.readings[0]
+    if tax.field.place is not whole or is_tax_rate(tax):
+        return False
+    carriage = first_numbers([f for f in with_role(whole, "extra") if f.has("shipping freight delivery postage")])
+    if star.header:
+        sums = by_order(star, [revenue.sql], [tax.sql, carriage.sql if carriage else "0", *further])
+    else:
+        each = zip(revenue.sample, tax.sample, carriage.sample if carriage else repeat(0), strict=False)
+        sums = [[value or 0 for value in row] for row in each]
+    taxes = replace(tax, sample=[row[1] for row in sums])
+    bases = ([row[0] + sum(row[start:]) for row in sums] for start in (2, 3))
+    return any(is_taxed(replace(revenue, sample=base), taxes, None) for base in bases)
 
 
 def has_total_lines(star: Star) -> bool:

@@ -14,6 +14,10 @@ from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.inference.taxes import is_taxed
 
 _NO_SALE = f"{SETTLED} paid return returned profit margin commission target budget point weight estimate estimated"
+_PASSED_ON = (
+    "shipping delivery freight postage courier handling haul card payment processing transaction platform service "
+    "booking tax vat environmental recycling disposal permit"
+)
 _MOST_EXTRAS = 4
 
 
@@ -47,10 +51,19 @@ class Sums:
                 return found
         return None
 
+    def with_its_fees(self, net: Amount) -> Amount | None:
+        """A stored amount that adds only fees for work, such as for a rush. Those that are passed on are no revenue."""
+        named = (e for e in self.extras if e.field.has("fee") and not e.field.has(_PASSED_ON))
+        fees = [fee.sample for fee in named if fee.field.words[0] != "fee" and min(fee.values) >= 0]
+        return next((total for total in self.stored if fees and has_on_top(total, net, fees)), None)
+
     def charged_instead(self, assumed: Amount) -> Amount | None:
         """One that is the same where there was no discount, and less where there was."""
         taxes = [extra for extra in self.extras if extra.field.has("tax vat") and not is_tax_rate(extra)][:1]
-        priced = (amount for amount in self.worked_out if not _is_called(amount, NEVER_CHARGED))
+        # What is above the quantity times the only price may as well hold a surcharge.
+        is_the_sum = _is_called(assumed, "sale amount total") and not _is_called(assumed, f"gross {LISTED}")
+        is_at_a_price = not is_the_sum or any(map(assumed.agrees_with, self.worked_out))
+        priced = (amount for amount in self.worked_out if is_at_a_price and not _is_called(amount, NEVER_CHARGED))
         unsettled = (amount for amount in self.stored if not _is_called(amount, _NO_SALE))
         lower = (other for other in (*unsettled, *priced) if undercuts(other.sample, assumed.sample))
         is_the_base = any(is_taxed(assumed, tax, None) for tax in taxes)

@@ -21,11 +21,12 @@ from salesagent.semantics.inference.documented_codes import documented_meanings,
 from salesagent.semantics.inference.flags import is_yes_or_no
 from salesagent.semantics.inference.key_names import says_merged
 from salesagent.semantics.inference.labels import Label, is_only_a_code, label_of, wordy_column
-from salesagent.semantics.inference.naming import THINGS, WARES, concept_of, is_understood
+from salesagent.semantics.inference.naming import CONCEPTS, PEOPLE, THINGS, WARES, concept_of, is_understood
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import Dimension
 
 _PARTS_OF_A_SALES_FORCE = word_set("region territory team office district area zone division")
+_SITES = CONCEPTS["store"] | word_set("office depot warehouse plant station")  # which may go by their cities
 _ADDRESSED_AS = [(word,) for word in ADDRESS_ROLES]
 # In a table's name: the part of an application that it belongs to, and that it is a list.
 _MODULES = word_set("catalog catalogue checkout core app main api common base public inventory ecommerce webshop")
@@ -111,7 +112,8 @@ def _label(place: Place, free: list[Field], master: Place | None, is_product: bo
         return label_of(master.fields, master.words)
     named_by = [key for key in place.key if is_category(key) and not key.is_key]  # a list of bare names
     named_by = [key for key in named_by if key.words == place.words or wordy_column([key])]
-    if named_by and label and not any(item.has("name title label description") for item in label[1]):
+    is_its_name = label and any(f.has("name title label description") or f.words == place.words for f in label[1])
+    if named_by and not is_its_name:
         label = None  # a horse is not named by its owner
     worded = [item for item in free if len(place.fields) == 2 or (item.has("description") and len(free) <= 2)]
     worded = [item for item in worded if GEOGRAPHY.intersection(item.words) <= set(place.words)]
@@ -119,6 +121,8 @@ def _label(place: Place, free: list[Field], master: Place | None, is_product: bo
         return worded[0].sql, worded[:1]
     if is_only_a_code(label) and not named_by and (wordy := wordy_column(free)):
         return wordy.sql, [wordy]
+    if not (label or named_by) and place.words[-1] in _SITES:
+        named_by = [item for item in free if item.words == ("city",) and item.variety == 1]
     return label or ((named_by[0].sql, []) if named_by else None)
 
 
@@ -128,13 +132,14 @@ def _itself(place: Place, titled: Place, label: Label | None, name: str, concept
         sql, label = place.via[0].sql, None  # a list that is kept by hand lacks some of the names
     is_owned = any(item.is_key and concept_of(item.stem) in ("customer", "rep") for item in place.fields)  # a pet
     is_one_each = all(item.variety > 0.9 or (is_owned and item.has("name")) for item in parts)
-    has_key = label and (concept in THINGS or is_one_each)
+    has_key = label and (concept in THINGS or is_one_each) and not (concept == "product" and _are_variants(parts))
     key = _identity(parts[0].place if parts else place) if has_key else None
     is_role = titled is place and (place.role[-1:] == place.words[-1:] or concept_of(place.role) or concept == "rep")
     is_role = is_role or (
         titled is place and place.role == place.words[:1] and not is_understood(place.role)
     )  # a mix_id
     is_role = is_role and (concept_of(place.role) != "order" or concept == "order")  # the sls of a rep's sls_no
+    is_role = is_role or (titled is place and place.words[-1] in PEOPLE and not is_understood(place.role))  # a pm
     synonyms = [_own_name(titled), " ".join(place.role) if is_role else "", *also_called(place.table.name)]
     synonyms += [" ".join(titled.words)] + ["company"] * (concept == "customer" and are_companies(parts))
     synonyms += [_what_it_names(item, concept) for item in parts[:1] if not parts[1:]]
@@ -152,10 +157,20 @@ def _itself(place: Place, titled: Place, label: Label | None, name: str, concept
     return Candidate(name, owner, Dimension(sql=sql, key=key), place, is_side, concept in THINGS or bool(key), synonyms)
 
 
+def _are_variants(label: list[Field]) -> bool:
+    """Whether a product has a row under its one name for each size or colour."""
+    return any(
+        item.variety <= 0.5 and any(other.has("size color colour variant") for other in item.place.fields)
+        for item in label[:1]
+    )
+
+
 def _what_it_names(label: Field, concept: str | None) -> str:
     """A van's route_name, or a patron's farm."""
     words = label.words[:-1] if label.words[1:] == ("name",) else label.words
-    is_other = concept and label.has("name") and concept_of(words) != concept and words != ("variety",)
+    is_other = (
+        concept and label.has("name") and concept_of(words) != concept and words not in (("variety",), ("style",))
+    )
     return "" if is_other or not _OF_ANY_LABEL.isdisjoint(words) else " ".join(words)
 
 
@@ -235,5 +250,7 @@ def _is_side(place: Place | None, base: str) -> bool:
             return True
         if step.concept == "rep":
             has_home = any(item.has("address postal") and not item.has("email") for item in step.fields)
-            return (has_home and base == "region") or base.split()[-1] not in _PARTS_OF_A_SALES_FORCE
+            return (has_home and base == "region") or base.split()[-1] not in _PARTS_OF_A_SALES_FORCE | CONCEPTS[
+                "store"
+            ]
     return False

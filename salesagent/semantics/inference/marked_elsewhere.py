@@ -36,14 +36,16 @@ def carriage_sold_as_a_product(star: Star) -> Iterator[StandingFilter]:
 
 
 def _names_of_goods(star: Star) -> list[Field]:
-    """The columns that name the products or their groups, the broadest first."""
+    """The columns that name the products or their groups, the broadest first.
+
+    An export's free descriptions spell postage in many ways, and its reader expects the sum of its column.
+    """
     if star.product:
         label = label_of(star.product.fields, star.product.words)
         groups = [item for item in star.product.fields if item.has("group category") and item.column.kind == "text"]
         return [*groups, *(label[1] if label and len(label[1]) == 1 else ())]
     texts = (item for item in star.fact.fields if item.column.kind == "text" and not item.has("type method mode"))
-    named = [item for item in texts if concept_of(item.words[:1]) == "product" or item.words == ("description",)]
-    return sorted(named, key=lambda item: item.variety)
+    return sorted((item for item in texts if concept_of(item.words[:1]) == "product"), key=lambda item: item.variety)
 
 
 def _is_passed_on(name: str) -> bool:

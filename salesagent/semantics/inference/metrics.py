@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from dataclasses import replace
 from typing import Any
 
 from salesagent.database.dialect import words as word_set
@@ -18,10 +19,11 @@ from salesagent.semantics.inference.roles import TAX_PARTS, role_of, with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import Inferred, Metric
-from salesagent.spelling import plural, unused_name
+from salesagent.spelling import plural, singular_key, unused_name
 
 _KINDS_OF_EXTRA = {"shipping": "shipping freight ship postage delivery courier", "tax": "tax vat", "profit": "profit"}
 _SOLD_ONE_BY_ONE = word_set("ticket licence license seat pass permit admission")
+_DISCOUNT_LINES = word_set("discount disc coupon promo promotion voucher")
 _PLAIN_COUNT = word_set(
     "quantity unit sold count number of total ordered shipped line item product order sale invoice net"
 )
@@ -82,6 +84,8 @@ class Metrics:
                 description=f"money given away by {money.discounts.words} in {fact.title}",
                 synonyms=["line discount"] * money.discounts.words.lower().startswith("line"),
             )
+        else:
+            self._add_discount_lines()
         for item in (item for place in self._star.sale_tables for item in place.fields):
             self._add_extra(item)
         self._add_up_taxes()
@@ -106,6 +110,18 @@ class Metrics:
             self.add_sum("target", fact, Amount.of(target))
         if (product := self._star.product) and (stock := first_numbers(list(filter(_is_stock, product.fields)))):
             self.add_sum("stock", product, Amount.of(stock), unit="number")
+
+    def _add_discount_lines(self) -> None:
+        """Lines of their own, with negative amounts."""
+        amount, literal = self._star.money.readings[0], self._fact.survey.dialect.literal
+        for item in (f for f in self._fact.fields if f.has("type kind") and f.column.kind == "text"):
+            kinds = sorted({v for v in item.values if singular_key(str(v)) in _DISCOUNT_LINES})
+            sizes = [own for kind, own in zip(item.sample, amount.sample, strict=False) if own and kind in kinds]
+            if sizes and max(sizes) < 0:
+                sql = f"CASE WHEN {item.sql} IN ({', '.join(map(literal, kinds))}) THEN -({amount.sql}) ELSE 0 END"
+                words = f"money given away by lines with {item.column.name} {listing(kinds, 'or')}"
+                self.add_sum("discounts", self._fact, replace(amount, sql=sql), description=words)
+                return
 
     def _is_far_above_revenue(self, cost: Amount) -> bool:
         """It is then in other units, or for more than was sold, and a margin would be nonsense."""
@@ -142,7 +158,7 @@ class Metrics:
             return
         revenue = known["revenue"]
         is_priced = any(item.sql in (revenue.sum or "") for item in with_role(star.fact, "price"))
-        is_of_goods = any(f.sql == revenue.sum and f.has("good merchandise product item") for f in star.fact.fields)
+        is_of_goods = any(f.sql == revenue.sum and f.has("good merchandise product item net") for f in star.fact.fields)
         is_apart = "shipping" in known and known["shipping"].fact != revenue.fact
         is_charged = "shipping" in known or any(f.has("shipping freight") for f in with_role(star.fact, "extra"))
         if is_apart or (is_charged and (is_priced or is_of_goods)):

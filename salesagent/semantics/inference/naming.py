@@ -15,6 +15,7 @@ _UNDOING = re.compile(
     r"(?<!un)(?<!non)(cancellation|cancell?ed|cancel(?!l?[aeio])|voided|(?<![aeo])void(?!ab)|deleted)"
 )
 _WHOLE_WORDS = word_set("end odd inn ant")  # which are not "extended" or "ordered" with letters left out
+_NO_MODULES = word_set("rep web pos car job po old tmp bak")
 _ENDS_IN_ID_ANYWAY = re.compile(r".*(aid|oid|uid|lid|pid|cid|brid|grid|chid|mid|vid)|.{0,2}id")
 
 CURRENCY_WORDS = word_set("usd eur gbp cad aud nzd chf jpy inr sek nok dkk")
@@ -53,6 +54,7 @@ THINGS = ("customer", "rep", "product", "store", "supplier")
 @cache
 def plain_words(name: str) -> tuple[str, ...]:
     name = re.sub(r"^(?i:pk|lk)_", "id_", re.sub(_MARKS, "", name))
+    name = re.sub(r"^_+(?:pk|fk|kp|kf)_?(?=[A-Za-z]+_?(?i:id)$)|^c_(?=[A-Z][a-z])", "", name)  # as FileMaker users mark
     name = re.sub(r"^(CD|NM|DS|FL|TP|cd|nm|ds|fl|tp)_(\w{4,})$", r"\2_\1", name)  # in Brazil, the kind comes first
     name = re.sub(r"^(?i:bk)(?=_)", "booking", name)  # at the end, it is a business key
     name = re.sub(r"^[bcdlopst](?=(type|group)$)", "", name)  # the line's ltype
@@ -81,7 +83,7 @@ def table_words(name: str) -> tuple[str, ...]:
     found = tuple("header" if word == "head" else word for word in found)
     own = tuple(dict.fromkeys(word for word in found if word not in TABLE_AFFIXES)) or found
     # The crm_ of crm_teams names a module.
-    has_prefix = len(own) > 1 and len(own[0]) <= 3 and own[0] not in KNOWN | {"rep", "web", "pos", "car", "job", "po"}
+    has_prefix = len(own) > 1 and len(own[0]) <= 3 and own[0] not in KNOWN | _NO_MODULES
     return own[has_prefix:]
 
 

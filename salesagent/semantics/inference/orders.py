@@ -12,7 +12,7 @@ from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.naming import PIECES_OF_BUSINESS, THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import first_numbers
-from salesagent.semantics.inference.roles import with_role
+from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.status_columns import by_verdict, is_type
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
@@ -95,7 +95,11 @@ def _key_of_an_order(star: Star, *, is_daily: bool) -> Field | None:
     if order or not is_daily or (place.concept != "order" and is_of_lines):
         return order
     # Many warehouses declare no keys.
-    key = place.all_named(place.table.primary_key) or [f for f in place.fields if f.words == ("id",) and f.variety == 1]
+    key = place.all_named(place.table.primary_key) or [
+        f
+        for f in place.fields
+        if f.variety == 1 and (f.words == ("id",) or (f.words == place.words and not role_of(f)))
+    ]
     return key[0] if len(key) == 1 else None
 
 

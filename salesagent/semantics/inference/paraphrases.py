@@ -71,7 +71,7 @@ def _per_what_is_counted(words: Words, counts: set[str]) -> Words:
 
 def _is_the_sales_money(words: Words) -> bool:
     is_named_so = (not _MONEY.isdisjoint(words) or words in (("net",), ("gross",))) and not names_a_key(words)
-    is_named_so = is_named_so and {"fee", "fx", "exchange"}.isdisjoint(words)
+    is_named_so = is_named_so and {"fee", "fx", "exchange", "to", "due"}.isdisjoint(words)
     return is_named_so and _NOT_THE_SALE.isdisjoint(_without_tax_remark(words))
 
 

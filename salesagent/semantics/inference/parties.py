@@ -7,6 +7,7 @@ from salesagent.semantics.inference import partners
 from salesagent.semantics.inference.labels import label_of, wordy_column
 from salesagent.semantics.inference.naming import DEALS, PEOPLE, THINGS, WARES, concept_of, is_understood
 from salesagent.semantics.inference.roles import with_role
+from salesagent.semantics.inference.signs import is_named
 from salesagent.semantics.inference.survey import Place
 
 _NOT_THINGS = word_set("""
@@ -85,7 +86,8 @@ class Parties:
         free = [p for p in self._lookups if not (p.concept or p is product or p.words[-1] in _NOT_THINGS)]
         parties = [place for place in free if place.parent is order]
         if not (self._has_header or order.words[-1] in DEALS):  # there, a few restaurants would be the business's own
-            parties = [p for p in parties if (_rows(p) > _MOST_OWN_SITES or _is_looked_after(p)) and not named]
+            many = (p for p in parties if _rows(p) > _MOST_OWN_SITES or _is_looked_after(p) or p.words == ("contact",))
+            parties = [] if named else list(many)
         if not (named or parties):  # a shop that is given credit is not the business's own
             parties = [place for place in self._playing("store") if any(item.has("credit") for item in place.fields)]
         addressed = [
@@ -114,7 +116,7 @@ class Parties:
 
     def _find_product(self) -> Place | None:
         direct = [place for place in self._lookups if place.parent is self._fact and not partners.is_a_partner(place)]
-        unnamed = [p for p in direct if not p.concept and p.words[-1] != "account" and not _holds_people(p)]
+        unnamed = [p for p in direct if not p.concept and p.words[-1] not in PEOPLE and not _holds_people(p)]
         priced = [place for place in unnamed if with_role(place, "price") or with_role(place, "cost")]
         # The one other table of things that a sale refers to is what was sold.
         things = [p for p in unnamed if not p.alias and _NOT_THINGS.isdisjoint([p.words[-1], *p.role[-1:]])]
@@ -130,6 +132,8 @@ class Parties:
         ]
         wares = [place for place in things if place.words[-1] in WARES and place.words[-1] not in ("vehicle", "car")]
         only = next((found for found in (things, wares) if len(found) == 1), [])
+        buyers = self._playing("customer")  # a customer's file or job is no product, though a pet stands in for one
+        only = [p for p in only if is_named(p) or all(buyer.parent is not p for buyer in buyers)]
         texts = (f.words for f in self._fact.fields if f.column.kind == "text")
         has_own = any(
             concept_of(tuple(w for w in words if w not in ("name", "description"))) == "product" for words in texts

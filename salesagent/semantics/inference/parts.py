@@ -1,6 +1,7 @@
 """Tables that hold further rows of the same sales, such as one for each year, or an archive."""
 
 import re
+from collections.abc import Iterable
 from datetime import date, timedelta
 from itertools import combinations
 
@@ -84,6 +85,13 @@ def earlier_sales(star: Star) -> list[Place]:
     named = [place for place in aged if not CONCEPTS["order"].isdisjoint(place.words) and with_role(place, "amount")]
     own = named and _span(star.sale_tables[-1])
     return [p for p in named if own and (span := _span(p)) and span[0] + _A_MONTH < own[0] > span[1] - _A_MONTH]
+
+
+def last_day_before(star: Star, others: Iterable[Place]) -> date | None:
+    """That of tables which all ended long before the sales do."""
+    own, spans = _span(star.sale_tables[-1]), list(map(_span, others))
+    last = max((span[1] if span else date.max for span in spans), default=date.max)
+    return last if own and last < own[1] - 3 * _A_MONTH else None
 
 
 def _is_another_version(place: Place, star: Star) -> bool:

@@ -74,8 +74,9 @@ def may_hold_a_price(fact: Place, quantity: Numbers | None) -> bool:
     """Whether some column that is not understood has many different numbers. The list price would then be a guess."""
     if any(len(set(f.values)) > 12 and not read_numbers(f) for f in fact.fields if role_of(f) in ("amount", "price")):
         return True  # and one that cannot be read
-    plain = (f for f in fact.fields if f.column.kind == "number" and not role_of(f) and not f.has(_NO_PRICES))
-    plain = (f for f in plain if not (f.is_key or (quantity and quantity.field is f)))
+    plain = (f for f in fact.fields if f.column.kind == "number" and not (role_of(f) or f.is_key))
+    plain = (f for f in plain if not (quantity and quantity.field is f))
+    plain = (f for f in plain if f.has("price amount total value") or not f.has(_NO_PRICES))
     return any(f.variety < 1 and len(set(f.values)) > 12 for f in plain)
 
 

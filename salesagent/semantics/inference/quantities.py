@@ -28,7 +28,7 @@ _OUTERS = "case carton pack box crate"
 
 def find_quantity(fact: Place, price: Numbers | None) -> Numbers | None:
     quantity = _find_column(fact, price)
-    if not quantity:
+    if not quantity or _numbers_the_rows(quantity):
         return None
     if 1 not in quantity.values and 2 in quantity.values and quantity.sample.count(None) > quantity.sample.count(2) > 9:
         sample: list[float | None] = [1 if value is None else value for value in quantity.sample]
@@ -41,6 +41,13 @@ def find_quantity(fact: Place, price: Numbers | None) -> Numbers | None:
         sql = f"({quantity.sql} - coalesce({cancelled.sql}, 0))"
         quantity = replace(quantity, sql=sql, sample=sample, remark=f" (less {cancelled.field.column.name})")
     return quantity
+
+
+def _numbers_the_rows(column: Numbers) -> bool:
+    """As a ticket's number does, which runs on with few gaps."""
+    values = column.values
+    is_whole = all(value % 1 == 0 for value in values)
+    return is_whole and len(set(values)) == len(values) >= 100 and not column.field.has("quantity unit")
 
 
 def shipped_instead(quantity: Numbers) -> Numbers | None:
@@ -140,7 +147,10 @@ def may_count_units(fact: Place) -> bool:
     amounts = list(filter(None, map(read_numbers, with_role(fact, "amount")[:1])))
     is_scaled = any(_grows_with_the_amount(count, amount) for amount in amounts for count in _counts(fact))
     is_scaled = is_scaled or bool(time_charged(fact, first_numbers(with_role(fact, "price"))))
-    return bool(with_role(fact, "quantity") or may_be_charged_for(fact) or is_scaled)
+    # A seat such as B18 counts nothing.
+    named = [f for f in with_role(fact, "quantity") if not all(re.match(r"[^\W\d]", str(v)) for v in f.values or [0])]
+    named = [item for item in named if not ((numbers := read_numbers(item)) and _numbers_the_rows(numbers))]
+    return bool(named or may_be_charged_for(fact) or is_scaled)
 
 
 def has_counts(fact: Place) -> bool:
@@ -231,6 +241,7 @@ def _leaves_few_prices(amount: Numbers, count: Numbers) -> bool:
     rows = [(a, n) for a, n in zip(amount.sample, count.sample, strict=True) if a and n]
     prices = {round(a / n, 2) for a, n in rows}
     is_money = sum(n % 1 > 0 for _, n in rows) > len(rows) / 2 and not count.field.has(_MEASURES)
+    is_money |= count.field.has("due paid payable balance")
     return len(rows) >= 100 and not is_money and 2 < len(prices) < 0.5 * len({a for a, _ in rows})
 
 

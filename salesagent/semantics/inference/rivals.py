@@ -6,6 +6,7 @@ from collections.abc import Callable
 from salesagent.semantics.inference import sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.metrics import Metrics, drop_metrics
+from salesagent.semantics.inference.quantities import may_count_units
 from salesagent.semantics.inference.readings import doubt_revenue
 from salesagent.semantics.inference.revenue import Money, MoneyFinder
 from salesagent.semantics.inference.star import Star
@@ -31,7 +32,7 @@ def money_of_rival(star: Star, place: Place) -> Money | None:
         return None
     if _STAGING.search(place.table.name) and not _STAGING.search(star.fact.table.name):
         return None
-    if _is_billed_in_the_sales(star, place) or _is_their_ledger(star, place):
+    if _is_billed_in_the_sales(star, place) or _is_their_ledger(star, place) or _is_their_trail(star, place):
         return None
     money = MoneyFinder(place, order=sales.order_key(place)).find()
     return money if money.readings else None
@@ -61,6 +62,15 @@ def _is_their_ledger(star: Star, place: Place) -> bool:
     return False
 
 
+def _is_their_trail(star: Star, place: Place) -> bool:
+    """Whether it has a row for each change to a sale, under that sale's key."""
+    key = star.fact.all_named(star.fact.table.primary_key)
+    theirs = place.named(key[0].column.name) if len(key) == 1 else None
+    is_stamped = any(item.has("history audit version revision changed snapshot") for item in place.fields)
+    is_alike = 2 * sum(bool(star.fact.named(item.column.name)) for item in place.fields) > len(place.fields)
+    return bool(theirs and is_stamped and is_alike and theirs.variety < 1 and set(theirs.values) & set(key[0].values))
+
+
 def offer_each(star: Star, rivals: dict[Place, Money], metrics: Metrics, found: Inferred) -> None:
     """Whatever is measured in only one of the tables would pass for the whole, so it is left out."""
     tables = {star.fact: star.money, **rivals}
@@ -70,6 +80,10 @@ def offer_each(star: Star, rivals: dict[Place, Money], metrics: Metrics, found: 
         for way, place, amount in zip(ways, tables, amounts, strict=True) if len(amounts) == len(tables) else ():
             way[name] = metrics.add_sum(f"{'_'.join(place.words)}_{name}", place, amount, unit=found.metrics[name].unit)
     keys = [key for key in (star.order, *map(sales.order_key, rivals)) if key]
+    if "units" in found.metrics and not any(money.quantity or may_count_units(p) for p, money in tables.items()):
+        for way, place in zip(ways, tables, strict=True):
+            rows = f"rows of {place.title}, each taken as one unit"
+            way["units"] = metrics.add(f"{'_'.join(place.words)}_units", fact=place.name, count="*", description=rows)
     for way, key in zip(ways, keys, strict=True) if len(keys) == len(tables) and "orders" in found.metrics else ():
         fields = {
             "fact": key.place.name,

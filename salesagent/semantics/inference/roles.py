@@ -1,5 +1,6 @@
 """What a numeric column is for, going by its name."""
 
+from itertools import pairwise
 from statistics import median
 from typing import Literal
 
@@ -95,10 +96,16 @@ def _is_taken_off(item: Field) -> bool:
     is_off = item.words[-1:] == ("off",) and not item.has("day time hour drop cut week sign one round")
     is_named_so = item.has("coupon promo promotion markdown voucher off saving allowance concession")
     is_let_off = item.has(_LET_OFF) or item.words[:2] in (("write", "down"), ("written", "down"))
+    is_let_off |= item.words in (("coupon",), ("voucher",), ("promo",)) and 0 in item.values and _are_round(item)
     if is_let_off and item.column.kind == "number" and not set(item.values) <= {0, 1}:
         return True
     is_bare = item.words == ("markdown",) or (is_off and item.column.kind == "number")
     return item.has("discount rebate") or is_bare or (is_a_size and is_named_so and not item.has("price unit cost"))
+
+
+def _are_round(item: Field) -> bool:
+    """As sums of money off are, and the numbers of coupons are not."""
+    return all(not isinstance(value, str) and float(value) % 2.5 == 0 for value in item.values)
 
 
 def _is_paid_by_the_customer(price: Field) -> bool:
@@ -175,11 +182,13 @@ def amount_rank(item: Field) -> int:
         {"currency"} if item.words[-1] == "currency" and item.has("amount") and item.column.kind == "number" else set()
     )
     rank = max((_AMOUNT_WORDS.get(word, 0) for word in words), default=0)
+    rank = rank or 3 * (words >= {"line", "price"} and not item.has("unit each per item"))
     if not rank or words & _NOT_REVENUE:
         return 0
     is_strange = bool(words - _AMOUNT_WORDS.keys() - _NEUTRAL - set(_ABOUT_TAX.split()) - set(item.place.words))
     is_net = item.has("net") or {"after", "discount"} <= set(item.words)
-    return max(1, rank + 3 * is_net - 2 * item.has("gross list incl inc including grand") - 2 * is_strange)
+    is_gross = item.has("gross list incl inc including grand") or ("before", "discount") in pairwise(item.words)
+    return max(1, rank + 3 * is_net - 2 * is_gross - 2 * is_strange)
 
 
 def taxes_in(place: Place) -> list[Field]:

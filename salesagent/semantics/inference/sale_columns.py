@@ -27,6 +27,7 @@ from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 from salesagent.semantics.model import Dimension
 
+_CONTACTS, _ACCOUNTS = (("contact", "name"), ("contact",)), (("account", "code"), ("account",))
 _ALSO_KINDS = (("service",), ("material",), ("part",))
 
 
@@ -138,7 +139,7 @@ def _thing_in(item: Field) -> str | None:
     """A first or last name that says no more is the customer's."""
     if item.words == ("stock", "code"):
         return "product"
-    if item.words in (("contact", "name"), ("account", "code")) and _has_only_a_contact(item.place):
+    if item.words in (*_CONTACTS, *_ACCOUNTS) and _has_only_a_contact(item.place):
         return "customer" if item.has("contact") else None  # the account is the ledger's
     if _without_name(item) == ("party",):
         return None if any(f.has("customer") for f in item.place.fields) else "customer"
@@ -154,7 +155,14 @@ def _thing_in(item: Field) -> str | None:
 
 def _has_only_a_contact(place: Place) -> bool:
     named = {item.words for item in place.fields if concept_of(_without_name(item)) == "customer"}
-    return named <= {("account", "code")} and any(item.words == ("contact", "name") for item in place.fields)
+    contacts = [item for item in place.fields if item.words in _CONTACTS]
+    has_few_accounts = all(
+        3 * item.variety < contact.variety
+        for item in place.fields
+        if item.words == ("account",)
+        for contact in contacts
+    )
+    return named <= set(_ACCOUNTS) and bool(contacts) and has_few_accounts
 
 
 def _is_name_beside(key: Field, item: Field) -> bool:

@@ -168,7 +168,12 @@ def _score(place: Place) -> int:
         (-3 if is_sale else 2, "payment" in words and (is_sale or "customer" in refers_to)),
         (-12, is_buying or bool(words & _NOT_SALES)),
         (-8, is_thing and len(tables) > 1),
-        (-4, bool(words & _COPIES) and not all(_COPIES & set(table_words(table.name)) for table in tables)),
+        (
+            -4,
+            words != {"test"}
+            and bool(words & _COPIES)
+            and not all(_COPIES & set(table_words(table.name)) for table in tables),
+        ),
         (-5, "view" in place.table.kind and any(table.kind == "table" for table in tables)),
     ]
     return sum(value for value, applies in points if applies)
@@ -202,7 +207,7 @@ def header_of(fact: Place, places: list[Place]) -> Place | None:
 
 def _only_follows(place: Place, fact: Place) -> bool:
     """As a receipt does the invoice that it settles, where some invoices have none."""
-    is_whole = fact.concept == "order" and has_own_date(fact) and all(item.variety == 1 for item in place.via)
+    is_whole = not LINE_WORDS & set(fact.words) and has_own_date(fact) and all(item.variety == 1 for item in place.via)
     return is_whole and settles_an_order(place)
 
 
@@ -231,7 +236,7 @@ def order_key(fact: Place) -> Field | None:
         and not role_of(item)
         and (item.values or not item.sample)
         and (item.is_key or (len(item.words) == 1 and item.words != ("sale",)))
-    ]
+    ] or [item for item in fact.fields[:1] if item.words == ("ticket",) and item.variety == 1]
     first = fact.fields[0]  # a trade's own word for an order, such as load_no or job_number
     if not named and first.has("number ref") and first.is_key and first.variety == 1 and len(first.stem) == 1:
         named = [] if concept_of(first.stem) or first.has("line row sequence serial s sr sl") else [first]
