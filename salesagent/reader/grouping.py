@@ -62,6 +62,8 @@ class Grouping(Rules):
                     if item.word in ("it", "that") and sentence.has_before(item, Kind.AND)
                 )
             )
+        if self.draft.compare and not sentence.items[-1].lead and sentence.items[-1].word == "each":
+            use(sentence.items[-1])  # "May vs June: how many each?"
         if groups or self.draft.grain or self.draft.week_split or self.draft.split_filters:
             sentence.take(Kind.WHICH, Kind.EACH)
 

@@ -59,6 +59,8 @@ class Homonyms:
             return {}  # a tree's levels may be called so
         if typed == "issued" and index and self._tokens[index - 1].key in ("were", "was", "we", "been"):
             return {}  # so were those that have been paid since
+        if key in ("dr", "mr", "mrs", "ms") and not typed.isupper():
+            return {}
         if key not in KEYWORDS and not self._vocabulary.is_plain_english(key):
             return matches
         if known[1] is Kind.FILLER and all(phrase_key(v) == f"{key}s" for found in matches.values() for v in found):
@@ -75,6 +77,12 @@ class Homonyms:
         is_of_a_party = bool(named) and self._vocabulary.is_a(named, "customer", "rep", "store")
         if known[1] in VERBS and length == 1 and typed.islower() and is_of_a_party:
             return {}  # "how many advertisers booked", though a status is called Booked
+        if length == 1 and typed.islower() and self._is_a_verb_here(index, known[1], previous, matches):
+            return {}
+        if key == "bar" and self._tagger.word_at(index + 1)[1] is Kind.METRIC:
+            return matches
+        if known[1] is Kind.MONEY and known[2] == self._vocabulary.semantics.currency is not None:
+            return {} if not any(map(self._names.is_primary, matches)) else matches
         if length == 1 and typed.islower() and self._is_said_of_the_business(index, known[1]):
             return {}
         if length == known[0] and known[1] in (Kind.METRIC, Kind.PERIOD) and self._is_a_kind(index, known, matches):
@@ -151,6 +159,16 @@ class Homonyms:
         """In two ways, as in "Ohio outlets". "Mall outlets" are stores of one other kind."""
         is_a_format = all(name.endswith(("format", "type")) for name in matches)
         return is_a_format and not matches.keys() & previous.value.keys()
+
+    def _is_a_verb_here(self, index: int, kind: Kind, previous: Item | None, matches: Matches) -> bool:
+        """As in "acres billed" and "which company received the most", though those are statuses too."""
+        is_a_status = kind in (Kind.FILLER, *VERBS) and all(name.endswith(("status", "stage")) for name in matches)
+        if not (is_a_status and previous and self._tokens[index - 1].key == previous.word.split()[-1]):
+            return False
+        is_a_party = previous.kind is Kind.NOUN and self._vocabulary.is_a(previous.value, "customer", "rep", "store")
+        is_measured = previous.kind is Kind.METRIC and previous.value != self._vocabulary.metric("orders")
+        is_the_sale = self._tokens[index].key in ("billed", "invoiced", "sold")
+        return is_a_party or (is_measured and is_the_sale and self._tagger.word_at(index + 1)[1] not in JOINERS)
 
     def _is_said_of_the_business(self, index: int, kind: Kind) -> bool:
         """As in "we billed" and "growth in %", though a status is called Billed and a team Growth."""

@@ -68,12 +68,15 @@ class Lexicon:
             columns = [words for words in columns if not _is_a_discount(words)] if name == "revenue" else columns
             if len(columns) == 1 and len(own := columns[0] - _PADDING) == 1 and not self._is_taken(word := min(own)):
                 self.metrics[word] = [name]
+            for whole in filter(lambda words: " " in words, self._column_names(name, graph)):
+                self.metrics.setdefault(whole, [name])
         for head, others in METRIC_SYNONYMS.items():
             self.metrics = (
                 dict.fromkeys(map(stem, others) if self.metric(head) else (), self.metric(head)) | self.metrics
             )
         columns = [set(name_words(column.name)) for table in self._tables for column in table.columns]
-        if self.metric("hours") and not any({"fee", "fees"} & words for words in columns):
+        are_fees = any("fee" in words for name in self.metric("revenue") for words in self._columns[name])
+        if are_fees or (self.metric("hours") and not any({"fee", "fees"} & words for words in columns)):
             self.metrics.setdefault("fee", self.metric("revenue"))
         for phrase, names in list(self.dimensions.items()):
             owner, _, attribute = phrase.rpartition(" ")
@@ -82,12 +85,22 @@ class Lexicon:
             is_where_made = owner in ("producer", "manufacturer") or self.is_a(self.dimension(owner), "product")
             if attribute == "country" and is_where_made:
                 self.dimensions.setdefault("country of origin", names)
+            if attribute == "kind" and owner:
+                self.dimensions.setdefault(f"{owner} type", names)
             if attribute == "origin" and owner:
                 self.dimensions.setdefault(f"{owner} of origin", names)
         for name, dimension in self.semantics.dimensions.items():
             tables = [stem(" ".join(name_words(node.table.name))) for node in graph.nodes_in(dimension.sql)]
-            for title in (title for title in tables if dimension.key and title == f"{spoken(name)} type"):
-                self.dimensions.setdefault(title, [name])
+            for title in tables if dimension.key and len(tables) == 1 else ():
+                if title == f"{spoken(name)} type" or title.endswith(f" {spoken(name)}"):
+                    self.dimensions.setdefault(title, [name])
+
+    def _column_names(self, metric: str, graph: JoinGraph) -> list[str]:
+        """That of the one column which it adds up as it stands, if its words cannot mean anything else."""
+        sql = self.semantics.metrics[metric].sum or ""
+        names = [column.name for _, column in graph.columns_in(sql)] if sql else []
+        phrases = [stem(" ".join(name_words(name))) for name in names if len(names) == 1 and "*" not in sql]
+        return [phrase for phrase in phrases if not all(map(self._is_taken, phrase.split()))]
 
     def _is_taken(self, phrase: str) -> bool:
         is_a_keyword = phrase in KEYWORDS or plural(phrase) in KEYWORDS or phrase in PERIOD_WORDS

@@ -61,7 +61,8 @@ class Phrases(Rules):
         for metric in sentence.all(Kind.METRIC):
             self._settle_who_spends(metric)
             noun = sentence.attached(metric, Kind.NOUN) if metric.word == "sales" else None
-            if noun and sentence.before(metric, Kind.BY, Kind.EACH) and sentence.has_before(metric, Kind.METRIC):
+            is_a_split = sentence.before(metric, Kind.BY, Kind.EACH) and sentence.has_before(metric, Kind.METRIC)
+            if noun and (is_a_split or sentence.before(metric, Kind.WHICH)):
                 sentence.absorb(metric, into=noun)  # "revenue by sales office"
                 continue
             self._join_left_out(metric)
@@ -83,8 +84,14 @@ class Phrases(Rules):
             is_idle = again.word in ("on average", "mean") or sentence.all(Kind.AVERAGE)[0].word == "typical"
             if is_idle and not sentence.has(Kind.GRAIN, Kind.SERIES):
                 sentence.items.remove(again)
+        for count in sentence.all(Kind.COUNT):  # "how many sales? Just the count"
+            if count.follows("just", "only") and sentence.has_before(count, Kind.HOW_MANY):
+                sentence.items.remove(count)
+        for noun in sentence.all(Kind.NOUN):
+            self._drop_what_only_names_a_column(noun)
         for value in sentence.all(Kind.VALUE):  # "the average invoice", where that is a type of document
-            orders = self.vocabulary.dimension(value.word) if sentence.before(value, Kind.AVERAGE) else []
+            is_a_noun = sentence.before(value, Kind.AVERAGE) or sentence.attached(value, Kind.COUNT)
+            orders = self.vocabulary.dimension(value.word) if is_a_noun else []
             if self.vocabulary.is_a(orders, "order") and not sentence.attached(value, Kind.NOUN):
                 sentence.items.insert(sentence.place(value) + 1, Item(Kind.NOUN, value.text, orders))
         for noun in sentence.all(Kind.NOUN):
@@ -101,6 +108,14 @@ class Phrases(Rules):
                 sentence.items.remove(over)  # "sold under the spring promotion"
                 continue
             self._read_than(over)
+
+    def _drop_what_only_names_a_column(self, noun: Item) -> None:
+        """ "Dealer discounts" are all of the discounts, where those are read from dealer_discount."""
+        metric = self.sentence.attached(noun, Kind.METRIC)
+        is_free = metric and not (noun.is_plural or self.sentence.before(noun, *MARKERS, skip=(Kind.NUMBER,)))
+        is_free = is_free and metric and (noun.follows("total") or metric.value == self.vocabulary.metric("discounts"))
+        if metric and is_free and self.vocabulary.is_qualified_by(metric.value[0], noun.word):
+            self.sentence.absorb(noun, into=metric)
 
     def _drop_credits_that_never_count(self, word: Item) -> None:
         """A count of invoices has no credit notes in it."""

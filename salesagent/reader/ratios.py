@@ -125,7 +125,8 @@ class Ratios(Rules):
         """Average freight is that of an order. An average discount may be that too, or a rate."""
         sentence, vocabulary = self.sentence, self.vocabulary
         for average in sentence.all(Kind.AVERAGE):
-            item, orders = sentence.attached(average, Kind.METRIC), vocabulary.metric("orders")
+            item, orders = sentence.after(average, Kind.METRIC, skip=(Kind.VALUE,)), vocabulary.metric("orders")
+            item = item if item and not item.lead else None
             if item and item.word.split()[-1] in _OF_ONE_SALE and item.value == vocabulary.metric("revenue"):
                 item.value = vocabulary.metric("average order value") or item.value
                 if item.value != vocabulary.metric("revenue"):

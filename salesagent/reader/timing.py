@@ -99,6 +99,9 @@ class Timing(Rules):
         use(*grains)
 
     def _is_comparison(self, first: Item, second: Item) -> bool:
+        either = self.sentence.after(first, Kind.OR)
+        if either and any(item.word in COMPARATIVES for item in self.sentence.all(Kind.VERSUS)):
+            either.kind = Kind.VERSUS  # "were May or June sales higher"
         return self.sentence.has(Kind.GROWTH, Kind.STEPWISE) or any(
             item.kind is Kind.VERSUS
             and (item in self.sentence.between(first, second) or item.word.startswith(("compar", "contrast")))
@@ -171,6 +174,10 @@ class Timing(Rules):
         if versus and versus.word in COMPARATIVES and sentence.has(Kind.OR):  # "did Ida or Tom sell more last year"
             return
         if versus and versus.word == "compare" and item.follows("in", "for", "during"):  # "how do reps compare in May"
+            return
+        if (
+            versus and versus.word == "compared" and item.follows(",", "in", "for", "during")
+        ):  # "A and B compared, in May"
             return
         is_reference = versus or (sentence.has(Kind.GROWTH) and ("from" in item.lead or item.word.startswith("since ")))
         is_reference = is_reference or (item.lead[-1:] == ["on"] and bool(sentence.before(item, Kind.GROWTH)))  # up on

@@ -31,6 +31,9 @@ class Trailers(Rules):
     def _join_owner(self, noun: Item) -> None:
         """ "Client country" and "the customer's state" are each one dimension."""
         owner = self.sentence.before(noun, Kind.NOUN)
+        if owner and not noun.lead and owner.value == noun.value:  # "vet practices"
+            self.sentence.absorb(owner, into=noun)
+            return
         if not owner or noun.lead or not self.vocabulary.is_entity(entity := owner.value[0]):
             return
         itself = noun.value or []
@@ -86,7 +89,8 @@ class Trailers(Rules):
             is_given_away = amount and amount.follows("in") and amount.value == vocabulary.metric("discounts")
             return bool(is_given_away or (metric and not word.lead and metric.value != vocabulary.metric("revenue")))
         if (noun := None if word.lead else sentence.before(word, Kind.NOUN)) and word.word in _OF_A_KIND:
-            return stem(noun.word) in _OF_A_KIND[word.word]
+            is_a_kind = word.word == "type" and not vocabulary.is_entity(noun.value[0])  # "crop type"
+            return is_a_kind or stem(noun.word) in _OF_A_KIND[word.word]
         if word.word == "size" and metric:
             return bool(metric.value == vocabulary.metric("average order value")) and not word.lead
         if not value or word.lead:

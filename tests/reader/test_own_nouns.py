@@ -44,10 +44,32 @@ TAKEAWAY = (
     + table("appointments", "id int PRIMARY KEY, menu_item_id int, customer text, sale_date date, fulfillment text, ship_method text, license text, pay_mode text, qty int, amount int, delivery_fee int", "1, 1, 'Acme', '2025-01-05', 'Pickup', 'Next Day', 'Personal', 'M-Pesa', 2, 9, 0", "2, 2, 'Bolt', '2025-01-07', 'Delivery', 'Express', 'Extended', 'Cash', 1, 4, 3")
 )  # fmt: skip
 
+SURVEYS = (
+    table("law_firms", "id int PRIMARY KEY, name text, main_crop text", "1, 'Acme', 'Rice'", "2, 'Bolt', 'Oats'")
+    + table("jobs", "id int PRIMARY KEY, law_firm_id int, customer text, job_date date, status text, job_kind text, sales_team text, area text, initials text, qty_cu_yd int, net_fee_cad int, dealer_discount_amount int", "1, 1, 'Dr. Ida Roe', '2025-01-05', 'Billed', 'Repair', 'Oak', 'Bar', 'DR', 2, 9, 1", "2, 2, 'Tom Fry', '2025-02-07', 'Received', 'Tuning', 'Ash', 'Deck', 'AB', 1, 4, 3")
+)  # fmt: skip
+
 
 @pytest.mark.parametrize(
     ("script", "question", "numbers"),
     [
+        (SURVEYS, "Which customer received the most in discounts?", [3]),
+        (SURVEYS, "cubic yards billed in 2025", [3]),
+        (SURVEYS, "yards sold in 2025", [3]),
+        (SURVEYS, "How many jobs did Dr. Roe send us?", [1]),
+        (SURVEYS, "Top 2 law firms by fees", [9, 4]),
+        (SURVEYS, "revenue in Canadian dollars", [13]),
+        (SURVEYS, "revenue by kind of job", [9, 4]),
+        (SURVEYS, "Which crop type gave us the most revenue?", [9]),
+        (SURVEYS, "Which sales team had the most orders in January 2025?", [1]),
+        (SURVEYS, "How many sales did we make in 2025? Just the count", [2]),
+        (SURVEYS, "Orders in February 2025 compared with January 2025, how many each?", [1, 1]),
+        (SURVEYS, "Were January 2025 or February 2025 sales higher?", [9, 4]),
+        (SURVEYS, "Oak and Ash revenue compared, in 2025", [9, 4]),
+        (SURVEYS, "bar sales in 2025", [9]),
+        (SURVEYS, "average charge per visit", [6.5]),
+        (SURVEYS, "average repair fee", [9]),
+        (LEDGER, "invoice count in 2025", [2]),
         (TAKEAWAY, "revenue for pickup vs delivery", [9, 4]),
         (TAKEAWAY, "Number of Next Day orders in 2025", [1]),
         (TAKEAWAY, "How many orders used Express shipping in 2025?", [1]),

@@ -31,6 +31,7 @@ REWRITES: Rewrites = [
     (r"\bhow many (?=percent\b|per cent\b|%)", "what "),
     (r"\b(?:units|items) (?:were|got|have been) returned\b", "units returned"),
     (r"\b(average|avg) charge(?= by\b)", r"\1 order value"),
+    (r"\b(average|avg) charge(?= per\b)", r"\1 revenue"),
     (r"\bhow many more or (?:fewer|less)\b", "change in number of"),
     (
         r"\b(?:ex|excl|excluding|exclusive of|without|before|net of|pre)[ .-]+(?:sales )?(?:tax(?:es)?|vat|gst)\b",
@@ -49,6 +50,7 @@ REWRITES: Rewrites = [
     (r"\b(excluding|not counting|ignoring|without) credits\b", r"\1 credit notes"),
     (r"\bper visit\b", "per order"),
     (r"\(net\)", "before tax"),
+    (r"\bnet value(?= (?:per|of))", "revenue before tax"),
     (r"\bnet ((?:invoice|order) (?:value|amount))\b", r"\1 before tax"),
     (r"(?<=share|ntage|rcent) of everything\b", " of total"),
     (r"\b(?:los(?:e|es|t|ing) (?:us )?money|(?:are|were) unprofitable)\b", "made profit below 0"),

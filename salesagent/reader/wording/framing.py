@@ -56,7 +56,7 @@ REWRITES: Rewrites = [
     (r"\b(?:i|we|im|i am|we are) after\b", "i want"),
     (r"\b(?:show|give)(?: me)? both (?:years|quarters|months|periods)\W*$", ""),
     (r"^\W*out (?=of .*, (?:what|which|how) )", ""),
-    (r"\bthrough the tills\b", ""),
+    (r"\b(?:(go|gone|went) )?through the tills\b", lambda m: "sold" * bool(m[1])),
     (r"\bputting (an? \w+) together\b", r"preparing \1"),
     (r"^\W*whose ", "who "),
     (r"\bdo the needful(?: and)?\b", ""),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from salesagent.semantics.inference import flags
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.numbers import first_numbers, is_tax_rate
+from salesagent.semantics.inference.quantities import time_charged
 from salesagent.semantics.inference.roles import taxes_in, with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.taxes import is_taxed, less_tax, tax_rate_of
@@ -56,6 +57,15 @@ def take_out_the_orders_tax(star: Star) -> None:
                 share = f"coalesce({one} * {tax.sql} / nullif({total.sql}, 0), 0)"
                 _change(star, f"({{}}) * (1 - {share})", f", less its part of {tax.field.reference}")
                 return
+
+
+def multiply_by_the_orders_span(star: Star) -> None:
+    """A line's weekly rate is due for each of the weeks that its hire lasts."""
+    price = star.money.price
+    if not (star.header and price) or with_role(star.fact, "amount") or time_charged(star.fact, price):
+        return
+    if price.field.has("per daily nightly weekly monthly hourly") and (span := time_charged(star.header, price)):
+        _change(star, f"({{}}) * {span.sql}", f", times {span.field.reference}")
 
 
 def zero_free_lines(star: Star) -> None:

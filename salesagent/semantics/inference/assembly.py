@@ -153,7 +153,10 @@ class _Assembly:
         things = {candidate.base for candidate in looked_up if candidate.is_thing} | (
             {"product"} if star.product else set()
         )
-        taken = [*star.joined, *filter(None, [star.order])]
+        # A column of countries that leads to their rates of tax still names the countries.
+        unnamed = [p for p in star.lookups if all(c.place is not p or c.owner == c.base for c in looked_up)]
+        kept = [item for place in unnamed for item in place.via if item.has("country state region") and not item.is_key]
+        taken = [*(item for item in star.joined if item not in kept), *filter(None, [star.order])]
         taken += [item for item in star.fact.fields if sales.is_on_first_lines_only(item, star.order)]
         own = [
             candidate for place in star.sale_tables for candidate in sale_columns.of_sale_table(place, taken, "order")

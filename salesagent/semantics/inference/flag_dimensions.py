@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping
 
+from salesagent.semantics.inference.candidates import is_category
 from salesagent.semantics.inference.flags import UNDOING, by_flag, is_yes_or_no, says_undone, spellings_of
 from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood
 from salesagent.semantics.inference.roles import role_of
@@ -31,7 +32,7 @@ def property_dimensions(star: Star, taken: Mapping[str, Dimension]) -> dict[str,
     for place in (
         p for p in star.places if p in star.sale_tables or ((p.concept in THINGS or p is star.product) and not p.alias)
     ):
-        for item in (item for item in place.fields if item.column.kind in ("number", "boolean") and not item.is_key):
+        for item in (item for item in place.fields if not (item.is_key or is_category(item))):
             name = "_".join(word for word in item.words if word not in ("is", "flag", "order"))
             is_named_so = item.column.kind == "boolean" or item.has("is flag") or _is_a_bare_flag(item)
             is_free = name and name not in taken and not concept_of(tuple(name.split("_")))
@@ -39,7 +40,7 @@ def property_dimensions(star: Star, taken: Mapping[str, Dimension]) -> dict[str,
                 is_free
                 and is_named_so
                 and not (item.has(_STATES) or says_undone(item))
-                and len(spellings_of(item)) == 2
+                and len(spellings_of(item)) == (1 if item.has("flag") and len(item.values) < len(item.sample) else 2)
                 and is_yes_or_no(item)
             ):
                 found.setdefault(name, Dimension(sql=item.sql, only_when_named=True))

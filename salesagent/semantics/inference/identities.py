@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations
+from functools import reduce
+from itertools import combinations, product
 
 from salesagent.semantics.inference.amounts import Amount, undercuts
 from salesagent.semantics.inference.discounts import Discount
@@ -11,7 +12,7 @@ from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.several_prices import LISTED, NEVER_CHARGED, SETTLED
 from salesagent.semantics.inference.stored_amounts import has_on_top
 from salesagent.semantics.inference.survey import Field
-from salesagent.semantics.inference.taxes import is_taxed
+from salesagent.semantics.inference.taxes import is_taxed, less_tax
 
 _NO_SALE = f"{SETTLED} paid return returned profit margin commission target budget point weight estimate estimated"
 _PASSED_ON = (
@@ -37,25 +38,24 @@ class Sums:
     discounts_on: Callable[[Amount], list[Discount]]
 
     def within_a_total(self, assumed: Amount) -> Amount | None:
-        """The amount that a total comes from by adding the tax and any other extras, or that `assumed` comes from."""
+        """The amount that a total comes from by adding the tax and any other extras, or that `assumed` comes from.
+
+        Fees for work, such as for a rush, stay in it.
+        """
         nets = (
             [*self.stored, *self.worked_out, *(d.taken_off(full) for full, d in self._discounted())]
             if self.extras
             else []
         )
         for chosen in self._some_extras():
-            totals = [assumed, *self.stored * any(extra.field.has("tax vat") for extra in chosen)]
+            passed_on = [extra for extra in chosen if not _is_for_work(extra)]
+            is_telling = len(passed_on) < len(chosen) or any(extra.field.has("tax vat") for extra in chosen)
             free = (net for net in (assumed, *nets) if not any(extra.sql == net.sql for extra in chosen))
             on_top = [extra.sample for extra in chosen]
-            if found := next((net for net in free if any(has_on_top(t, net, on_top) for t in totals)), None):
-                return found
+            for net, total in product(free, [assumed, *self.stored * is_telling]):
+                if has_on_top(total, net, on_top):
+                    return net if len(passed_on) == len(chosen) else reduce(less_tax, passed_on, total)
         return None
-
-    def with_its_fees(self, net: Amount) -> Amount | None:
-        """A stored amount that adds only fees for work, such as for a rush. Those that are passed on are no revenue."""
-        named = (e for e in self.extras if e.field.has("fee") and not e.field.has(_PASSED_ON))
-        fees = [fee.sample for fee in named if fee.field.words[0] != "fee" and min(fee.values) >= 0]
-        return next((total for total in self.stored if fees and has_on_top(total, net, fees)), None)
 
     def charged_instead(self, assumed: Amount) -> Amount | None:
         """One that is the same where there was no discount, and less where there was."""
@@ -66,6 +66,7 @@ class Sums:
         priced = (amount for amount in self.worked_out if is_at_a_price and not _is_called(amount, NEVER_CHARGED))
         unsettled = (amount for amount in self.stored if not _is_called(amount, _NO_SALE))
         lower = (other for other in (*unsettled, *priced) if undercuts(other.sample, assumed.sample))
+        lower = (other for other in lower if not self._is_a_part(other, assumed))
         is_the_base = any(is_taxed(assumed, tax, None) for tax in taxes)
         return next((other for other in lower if not is_the_base or is_taxed(other, taxes[0], None)), None)
 
@@ -85,9 +86,15 @@ class Sums:
             )
             may_be_taxed = len(shares) < 4 and _is_called(full, "gross incl inc total")
             is_listed = _is_called(full, LISTED) or (_is_called(full, "gross") and bool(self.extras))
-            if undercuts(net.sample, full.sample, 0 if is_listed else 0.1) and not (is_with_extras or may_be_taxed):
+            is_more = is_with_extras or may_be_taxed or self._is_a_part(net, full)
+            if undercuts(net.sample, full.sample, 0 if is_listed else 0.1) and not is_more:
                 return _difference(full, net)
         return None
+
+    def _is_a_part(self, part: Amount, whole: Amount) -> bool:
+        """Parts come to the whole job wherever it had no labour, and yet are not the job after a discount."""
+        rest = (other for other in self.stored if other != part and _is_called(other, "amount total sale revenue fee"))
+        return any(has_on_top(whole, part, [other.sample]) for other in rest)
 
     def _some_extras(self) -> Iterator[tuple[Numbers, ...]]:
         """Every choice of them, the largest first."""
@@ -97,6 +104,10 @@ class Sums:
     def _discounted(self) -> Iterator[tuple[Amount, Discount]]:
         for full in (*self.stored, *self.worked_out):
             yield from ((full, discount) for discount in self.discounts_on(full))
+
+
+def _is_for_work(extra: Numbers) -> bool:
+    return "fee" in extra.field.words[1:] and not extra.field.has(_PASSED_ON) and min(extra.values) >= 0
 
 
 def _is_called(amount: Amount, words: str) -> bool:

@@ -7,11 +7,13 @@ from functools import cache, cached_property
 
 from salesagent.database.catalog import Table
 from salesagent.semantics.inference import partners
+from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.key_names import (
     composite_key,
     may_refer,
     may_refer_to,
     named_targets,
+    names_a_job,
     numbers_a_ware,
     own_keys,
     says_merged,
@@ -73,6 +75,8 @@ class Joins:
     def _says_nothing_new(self, place: Place, link: Link, places: list[Place]) -> bool:
         via = place.all_named(link.columns)[-1]
         reached = [other for other in places if other.table is link.table]
+        if (meanings := documented_meanings(via)) and _lists_others_too(self._plain[link.table], meanings):
+            return True
         if via.has(_BOOKKEEPING) or not place.parent:
             return via.has(_BOOKKEEPING) or self._repeats_its_order(link, place)
         if place.words[-1] == "address" and any(other.concept == "customer" for other in reached):
@@ -253,8 +257,11 @@ class Joins:
             (match for other in others for match in named_targets(item, other)), key=lambda match: -match[0]
         )
         yield from (key for _, key in matches[:4])
-        if not matches and len(others) <= _MOST_SEARCHED_BY_VALUE:
+        if len(others) <= _MOST_SEARCHED_BY_VALUE:
             yield from (key for other in others for key in other.fields[:1] if _holds_its_texts(key, item))
+        if not matches and names_a_job(item):
+            staff = (o for o in others if o.words[-1] in ("employee", "staff", "user"))
+            yield from (key for other in staff for key in own_keys(other) if set(item.values) <= set(key.values))
         if item.is_key and item.stem in (("product",), ("customer",)) and item.stem != own.words:
             # A table of things of many kinds, whose type column says which are products.
             mixed = [
@@ -290,6 +297,11 @@ def _holds_its_texts(key: Field, item: Field) -> bool:
         return False
     is_a_list = len(key.sample) < len(item.sample) and not item.has("status date") and key.place.concept != "date"
     return is_a_list and len(texts & set(key.values)) >= 0.9 * len(texts)
+
+
+def _lists_others_too(codes: Place, meanings: dict[str, str]) -> bool:
+    """A table of many lists has statuses beside species. The column goes by its own list's words instead."""
+    return any(set(meanings.values()) < set(map(str, item.values)) for item in codes.fields)
 
 
 def _is_a_tree(place: Place, link: Link) -> bool:

@@ -24,6 +24,12 @@ def numbers_a_ware(item: Field) -> bool:
     return is_bare and item.place.words[-1] == "line" and item.column.name not in item.place.table.primary_key
 
 
+def names_a_job(item: Field) -> bool:
+    """As an estimator_id or a driver does, which may lead to the staff."""
+    is_a_doer = len(item.stem) == 1 and item.stem[0].endswith(("er", "or", "ist", "ian")) and len(item.stem[0]) > 5
+    return is_a_doer and not is_understood(item.stem) and item.stem not in (("number",), ("quarter",), ("colour",))
+
+
 def says_merged(item: Field) -> bool:
     """It leads from a duplicate to the row that was kept."""
     return (

@@ -27,6 +27,8 @@ service: svc
 salesperson: slp verkaeufer verkaufer vendedor vendedore vendeur salesman salesmen salesrep slsp slsm slsmn slprsn sprsn
 salesperson: comercial comerciales commerciaux
 salesperson: vertreter representant representante venditore venditori agente agenti verkoper vertegenwoordiger saljare
+discount: escompte
+yard: yd yds
 supplier: supp sup lieferant lieferanten proveedor proveedore fournisseur fornitore fornitori fornecedor leverancier
 vendor: vend
 manufacturer: mfr mfg hersteller fabricante fabricant produttore fabrikant
@@ -78,7 +80,7 @@ net: nett netto neto ht untaxed imponibile imponible liquido
 gross: brutto bruto ttc lordo
 first: fn fname vorname given forename prenom voornaam
 last: sln apellidos lname lst nachname surname apellido cognome achternaam sobrenome
-tax: mwst iva tva gst ust btw moms steuer impuesto imposto hst
+tax: mwst iva tva gst ust btw moms steuer impuesto imposto hst tps
 shipping: haulage trucking cartage versand envio carriage spedizione frete verzend
 rate: satz taux tasa aliquota
 document: doc sop beleg belege documento

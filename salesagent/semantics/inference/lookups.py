@@ -107,7 +107,7 @@ def _own_name(place: Place) -> str:
 
 def _label(place: Place, free: list[Field], master: Place | None, is_product: bool) -> Label | None:
     short_for_it = [word for key in place.key for word in key.stem if not is_understood((word,))]  # the PL of PL_CD
-    label = label_of(free, place.words) or label_of(free, (*short_for_it, *place.words))
+    label = label_of(free, (*short_for_it, *place.words)) or label_of(free, place.words)
     if master and (is_only_a_code(label) or (is_product and place.words[-1] in ("price", "variant"))):
         return label_of(master.fields, master.words)
     named_by = [key for key in place.key if is_category(key) and not key.is_key]  # a list of bare names
@@ -139,7 +139,8 @@ def _itself(place: Place, titled: Place, label: Label | None, name: str, concept
         titled is place and place.role == place.words[:1] and not is_understood(place.role)
     )  # a mix_id
     is_role = is_role and (concept_of(place.role) != "order" or concept == "order")  # the sls of a rep's sls_no
-    is_role = is_role or (titled is place and place.words[-1] in PEOPLE and not is_understood(place.role))  # a pm
+    is_of_people = place.words[-1] in PEOPLE
+    is_role = is_role or (titled is place and is_of_people and not is_understood(place.role))  # a pm
     synonyms = [_own_name(titled), " ".join(place.role) if is_role else "", *also_called(place.table.name)]
     synonyms += [" ".join(titled.words)] + ["company"] * (concept == "customer" and are_companies(parts))
     synonyms += [_what_it_names(item, concept) for item in parts[:1] if not parts[1:]]

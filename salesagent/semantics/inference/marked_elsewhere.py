@@ -42,10 +42,16 @@ def _names_of_goods(star: Star) -> list[Field]:
     """
     if star.product:
         label = label_of(star.product.fields, star.product.words)
-        groups = [item for item in star.product.fields if item.has("group category") and item.column.kind == "text"]
+        texts = (f for f in star.product.fields if f.column.kind == "text" and not (label and f in label[1]))
+        groups = [item for item in texts if item.has("group category") or _has_few_of_carriage(item)]
         return [*groups, *(label[1] if label and len(label[1]) == 1 else ())]
     texts = (item for item in star.fact.fields if item.column.kind == "text" and not item.has("type method mode"))
     return sorted((item for item in texts if concept_of(item.words[:1]) == "product"), key=lambda item: item.variety)
+
+
+def _has_few_of_carriage(item: Field) -> bool:
+    """Under any other name, a group of many products may be what they are used for."""
+    return not item.is_key and sum(_is_passed_on(phrase_key(str(value))) for value in item.values) in (1, 2)
 
 
 def _is_passed_on(name: str) -> bool:

@@ -16,6 +16,8 @@ _UNITS = [
         lb lbs pound weight
         litre liter
         kilometre kilometer km
+        metre meter
+        yard
         gallon
         mile
         hour

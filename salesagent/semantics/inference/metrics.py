@@ -24,8 +24,10 @@ from salesagent.spelling import plural, singular_key, unused_name
 _KINDS_OF_EXTRA = {"shipping": "shipping freight ship postage delivery courier", "tax": "tax vat", "profit": "profit"}
 _SOLD_ONE_BY_ONE = word_set("ticket licence license seat pass permit admission")
 _DISCOUNT_LINES = word_set("discount disc coupon promo promotion voucher")
+_IN_FULL = {"cu": "cubic", "sq": "square", "lin": "lineal"}
+_ALSO = {"square metre": ["sqm", "m2"], "cubic metre": ["m3"], "square foot": ["sqft"], "square ft": ["sqft"]}
 _PLAIN_COUNT = word_set(
-    "quantity unit sold count number of total ordered shipped line item product order sale invoice net"
+    "n hired rented quantity unit sold count number of total ordered shipped line item product order sale invoice net"
 )
 
 
@@ -277,4 +279,5 @@ def _what_it_counts(quantity: Field) -> list[str]:
     """The "ticket" of ticket_qty."""
     named = [w for w in quantity.words if w not in _PLAIN_COUNT and (w == "ticket" or concept_of((w,)) != "order")]
     word = next(filter(measures.other_names, reversed(named)), next(iter(named), None))
-    return (measures.other_names(word) or [word]) if word else []
+    whole = " ".join(_IN_FULL.get(word, word) for word in named)
+    return list(dict.fromkeys([*(measures.other_names(word) or [word]), whole, *_ALSO.get(whole, [])])) if word else []

@@ -14,7 +14,7 @@ _MARKS = r"(?<=[a-z]{4})(\d(?=Id$)|_2(?=_id$))|__c$|(?<=\w{4})_c$|^_airbyte_(?=\
 _UNDOING = re.compile(
     r"(?<!un)(?<!non)(cancellation|cancell?ed|cancel(?!l?[aeio])|voided|(?<![aeo])void(?!ab)|deleted)"
 )
-_WHOLE_WORDS = word_set("end odd inn ant")  # which are not "extended" or "ordered" with letters left out
+_WHOLE_WORDS = word_set("end odd inn ant app")  # which are not "extended" or "ordered" with letters left out
 _NO_MODULES = word_set("rep web pos car job po old tmp bak")
 _ENDS_IN_ID_ANYWAY = re.compile(r".*(aid|oid|uid|lid|pid|cid|brid|grid|chid|mid|vid)|.{0,2}id")
 
@@ -56,6 +56,7 @@ def plain_words(name: str) -> tuple[str, ...]:
     name = re.sub(r"^(?i:pk|lk)_", "id_", re.sub(_MARKS, "", name))
     name = re.sub(r"^_+(?:pk|fk|kp|kf)_?(?=[A-Za-z]+_?(?i:id)$)|^c_(?=[A-Z][a-z])", "", name)  # as FileMaker users mark
     name = re.sub(r"^(CD|NM|DS|FL|TP|cd|nm|ds|fl|tp)_(\w{4,})$", r"\2_\1", name)  # in Brazil, the kind comes first
+    name = re.sub(r"_(?i:lk|lkp|lu)$", "_id", name)
     name = re.sub(r"^(?i:bk)(?=_)", "booking", name)  # at the end, it is a business key
     name = re.sub(r"^[bcdlopst](?=(type|group)$)", "", name)  # the line's ltype
     name = re.sub(
@@ -81,6 +82,7 @@ def table_words(name: str) -> tuple[str, ...]:
     )  # a firm's initials
     found = plain_words(re.sub(r"^.+\$(?=.)|(?<=[a-z]{4})\d$|(?<=product)_2$", "", name))  # Acme Ltd$Item, and Product2
     found = tuple("header" if word == "head" else word for word in found)
+    found = (*found[:-1], "history") if name.lower().endswith("hst") else found  # and no Canadian tax
     own = tuple(dict.fromkeys(word for word in found if word not in TABLE_AFFIXES)) or found
     # The crm_ of crm_teams names a module.
     has_prefix = len(own) > 1 and len(own[0]) <= 3 and own[0] not in KNOWN | _NO_MODULES
@@ -103,6 +105,11 @@ def without_prefix(names: list[tuple[str, ...]], table: str) -> list[tuple[str, 
 
 def names_a_key(words: tuple[str, ...]) -> bool:
     return not KEY_WORDS.isdisjoint(words[-1:]) or words[:1] == ("id",)
+
+
+def is_retired(words: tuple[str, ...]) -> bool:
+    """As an amount_old_do_not_use is."""
+    return bool(re.search(r"do not use|dont use|deprecated|obsolete|unused", " ".join(words)))
 
 
 def stem_of(words: tuple[str, ...]) -> tuple[str, ...]:

@@ -149,6 +149,8 @@ def _names_of_an_order(star: Star, order: Field) -> list[str]:
         word for word in parts if word in PIECES_OF_BUSINESS or (word in place.words and not is_understood((word,)))
     }
     parts |= {"delivery"} & set(place.words)
+    dates = [item.words for item in place.fields if item.has("date")]
+    parts |= {"delivery"} if dates == [("delivery", "date")] and is_a_row_each else set()
     parts |= {"repair order"} if order.column.name.lower().startswith("ro_") else set()
     parts |= {words[-1] for words in titles if concept_of(words) == "order"}
     parts |= {"booking" for item in place.fields if item.has("booked") and is_a_row_each}

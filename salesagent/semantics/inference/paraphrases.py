@@ -4,7 +4,7 @@
 """
 
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference.naming import CURRENCY_WORDS, is_understood, names_a_key
+from salesagent.semantics.inference.naming import CURRENCY_WORDS, is_retired, is_understood, names_a_key
 
 Words = tuple[str, ...]
 
@@ -50,6 +50,8 @@ def _as_price(words: Words) -> Words:
         return ("price", *words[1:])
     if "each" in words and "amount" in words and _NOT_THE_SALE.isdisjoint(words):
         return ("unit", "price")
+    if words[1:2] == ("per",) and words[0] in CURRENCY_WORDS and words[-1] in CURRENCY_WORDS | {"currency"}:
+        return ("exchange", "rate")
     is_per = "per" in words[:-1] and words[-1] not in _NO_WARES
     if not (is_per or "each" in words):
         return words
@@ -71,7 +73,8 @@ def _per_what_is_counted(words: Words, counts: set[str]) -> Words:
 
 def _is_the_sales_money(words: Words) -> bool:
     is_named_so = (not _MONEY.isdisjoint(words) or words in (("net",), ("gross",))) and not names_a_key(words)
-    is_named_so = is_named_so and {"fee", "fx", "exchange", "to", "due"}.isdisjoint(words)
+    is_named_so = is_named_so and {"fee", "fx", "exchange", "to", "due"}.isdisjoint(words) and not is_retired(words)
+    is_named_so = is_named_so and not ("bill" in words and words[-1] == "rate")
     return is_named_so and _NOT_THE_SALE.isdisjoint(_without_tax_remark(words))
 
 
@@ -84,6 +87,8 @@ def _as_amount(words: Words, *, has_quantity: bool) -> Words:
         return ("amount", *words)
     if own[:1] == ("paid",) and own != words:  # paid_inc_vat is the price of something, and no payment
         return ("amount", *words[1:])
+    if words[0:1] in (("region",), ("ot",)) and words[1:] == ("billed",):  # REG is mostly a region
+        return ({"region": "regular", "ot": "overtime"}[words[0]], "amount")
     if words[1:] in (("due",), ("payable",)) and words[0] in _IN_MONEY:
         return (words[0], "amount")
     if "fee" in words and not _MONEY.isdisjoint(words):

@@ -4,6 +4,7 @@ import re
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference import partners
+from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.labels import label_of, wordy_column
 from salesagent.semantics.inference.naming import DEALS, PEOPLE, THINGS, WARES, concept_of, is_understood
 from salesagent.semantics.inference.roles import with_role
@@ -67,6 +68,8 @@ class Parties:
                 place.concept = None
             if partners.keys_to_orders(place) or partners.holds_discounts(place):
                 place.concept = None
+            if place.words == ("partner",) and _rows(place) <= 12 and any(map(_is_a_long_list_of_names, self._lookups)):
+                place.concept = None if self._playing("rep") else "rep"  # of the firm
             if place.words == ("person",) and not place.concept and any(item.has("role") for item in place.fields):
                 place.concept = "rep"
         for concept in THINGS:
@@ -134,7 +137,8 @@ class Parties:
         only = next((found for found in (things, wares) if len(found) == 1), [])
         buyers = self._playing("customer")  # a customer's file or job is no product, though a pet stands in for one
         only = [p for p in only if is_named(p) or all(buyer.parent is not p for buyer in buyers)]
-        texts = (f.words for f in self._fact.fields if f.column.kind == "text")
+        texts = [f.words for f in self._fact.fields if f.column.kind == "text"]
+        texts += [item.stem for item in self._fact.fields if documented_meanings(item)]
         has_own = any(
             concept_of(tuple(w for w in words if w not in ("name", "description"))) == "product" for words in texts
         )
@@ -163,7 +167,7 @@ def _rows(place: Place) -> int:
 
 
 def _is_addressed(place: Place) -> bool:
-    return any(item.has("city county country email address credit") for item in place.fields)
+    return any(item.has("city town suburb county country email address credit term") for item in place.fields)
 
 
 def _is_looked_after(place: Place) -> bool:

@@ -44,10 +44,8 @@ def find_quantity(fact: Place, price: Numbers | None) -> Numbers | None:
 
 
 def _numbers_the_rows(column: Numbers) -> bool:
-    """As a ticket's number does, which runs on with few gaps."""
-    values = column.values
-    is_whole = all(value % 1 == 0 for value in values)
-    return is_whole and len(set(values)) == len(values) >= 100 and not column.field.has("quantity unit")
+    """As a ticket's number does."""
+    return column.field.words == ("ticket",) and len(set(column.values)) == len(column.values) >= 100
 
 
 def shipped_instead(quantity: Numbers) -> Numbers | None:

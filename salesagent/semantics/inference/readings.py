@@ -6,8 +6,9 @@ from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import date_among_several
 from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.naming import DEALS
+from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.star import Star
-from salesagent.semantics.inference.survey import Place
+from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.totals import totals_of
 from salesagent.semantics.model import Doubt, Inferred, Option, spoken
 from salesagent.spelling import name_words
@@ -18,6 +19,7 @@ ASSUMPTION = ", assumed to be the right one of several"
 def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
     total = next(iter(totals_of(star.header)), None) if star.header else None
     net_prices.keep_as_charged(star)
+    adjustments.multiply_by_the_orders_span(star)
     if total:
         headers.settle_discounts(star)
         headers.settle_by_the_total(star, total)
@@ -60,13 +62,23 @@ def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
 
 
 def why_implausible(star: Star, found: Inferred) -> str | None:
-    """Amounts that nearly cancel out are a ledger's, with its payments or its other side."""
+    """Mostly empty amounts are a part. Those that nearly cancel out are a ledger's, with its other side."""
     amount = star.money.readings[0]
+    is_sparse = 2 * sum(map(bool, amount.sample)) < len(amount.sample) >= 100
+    if is_sparse and any(_is_filled_in(other, amount) for other in star.fact.fields):
+        return f"Most rows of {star.fact.name} have no {amount.words}, so it is not all of the revenue."
     plus, minus = (sum(value for value in amount.sample if value and sign * value > 0) for sign in (1, -1))
     is_explained = any(star.fact.name in standing.facts and " IN (" in standing.exclude for standing in found.filters)
     if len(amount.sample) >= 100 and -minus > 0.8 * plus > 0 and not is_explained:
         return f"The values of {amount.words} in {star.fact.name} nearly cancel out, so not all of them are sales."
     return None
+
+
+def _is_filled_in(item: Field, amount: Amount) -> bool:
+    """Whether it holds money on the rows that lack the amount."""
+    is_money = role_of(item) in ("amount", "price") or (role_of(item) and item.has("fee"))
+    gaps = [own for own, assumed in zip(item.sample, amount.sample, strict=False) if not assumed]
+    return bool(is_money) and sum(map(bool, gaps)) > 0.9 * len(gaps) and item.sql not in amount.sql
 
 
 def doubt_revenue(found: Inferred, ways: list[dict[str, str]], *, is_pressing: bool) -> None:

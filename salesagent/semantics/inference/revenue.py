@@ -181,9 +181,6 @@ class MoneyFinder(MoneyColumns):
         if len(money.readings) == 1 and not money.discounts:
             money.discounts = sums.discounts_in(money.readings[0])
             money.below_the_list = sums.below_the_list(money.readings[0])
-        if len(money.readings) == 1 and (total := sums.with_its_fees(money.readings[0])):
-            money.readings, money.priced = [total], None
-            money.others = [amount for amount in money.others if amount != total]
 
     def _by_other_counts(self, amount: Amount) -> list[Amount]:
         """What else the price may have been multiplied by, where no stored amount shows it."""

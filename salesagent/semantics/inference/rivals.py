@@ -1,17 +1,19 @@
 """Other tables that hold sales of their own, such as those of the shop and of the web."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from salesagent.semantics.inference import sales
 from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.metrics import Metrics, drop_metrics
 from salesagent.semantics.inference.quantities import may_count_units
 from salesagent.semantics.inference.readings import doubt_revenue
 from salesagent.semantics.inference.revenue import Money, MoneyFinder
 from salesagent.semantics.inference.star import Star
+from salesagent.semantics.inference.statuses import Exclusions
 from salesagent.semantics.inference.survey import Place
-from salesagent.semantics.model import Inferred, spoken
+from salesagent.semantics.model import Inferred, StandingFilter, spoken
 
 _STAGING = re.compile(r"(?<![a-z])(stg|staging)(?![a-z])", re.IGNORECASE)
 _AMOUNTS: dict[str, Callable[[Money], Amount | None]] = {
@@ -30,7 +32,9 @@ def money_of_rival(star: Star, place: Place) -> Money | None:
         return None
     if any(link.table in own for link in star.joins.links(place.table)) or sales.settles_an_order(place):
         return None
-    if _STAGING.search(place.table.name) and not _STAGING.search(star.fact.table.name):
+    if sales.may_be_of_buying(place) or (
+        _STAGING.search(place.table.name) and not _STAGING.search(star.fact.table.name)
+    ):
         return None
     if _is_billed_in_the_sales(star, place) or _is_their_ledger(star, place) or _is_their_trail(star, place):
         return None
@@ -71,9 +75,20 @@ def _is_their_trail(star: Star, place: Place) -> bool:
     return bool(theirs and is_stamped and is_alike and theirs.variety < 1 and set(theirs.values) & set(key[0].values))
 
 
+def _rows_that_do_not_count(place: Place) -> Iterator[StandingFilter]:
+    """By its own marks, or those of its header or its status."""
+    own = Star(Place(place.survey, place.table), Joins(place.survey))
+    for found in Exclusions(own).filters if own.money.readings else ():
+        used = [other for other in own.places[1:] if f"{other.sql}." in found.exclude]
+        for step in (step for other in used[:1] for step in other.lineage() if step.via):
+            found.exclude = f"{step.via[0].sql} IN (SELECT {step.key[0].sql} FROM {step.source} WHERE {found.exclude})"
+        yield found.model_copy(update={"facts": [place.name], "description": f"in {place.name}, {found.description}"})
+
+
 def offer_each(star: Star, rivals: dict[Place, Money], metrics: Metrics, found: Inferred) -> None:
     """Whatever is measured in only one of the tables would pass for the whole, so it is left out."""
     tables = {star.fact: star.money, **rivals}
+    found.filters += [standing for place in rivals for standing in _rows_that_do_not_count(place)]
     ways: list[dict[str, str]] = [{} for _ in tables]
     for name, amount_of in _AMOUNTS.items():
         amounts = [amount for amount in map(amount_of, tables.values()) if amount]

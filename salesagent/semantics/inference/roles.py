@@ -5,13 +5,13 @@ from statistics import median
 from typing import Literal
 
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference.naming import CONCEPTS, CURRENCY_WORDS
+from salesagent.semantics.inference.naming import CONCEPTS, CURRENCY_WORDS, is_retired
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.spelling import name_words, plural
 
 Role = Literal["quantity", "price", "discount", "cost", "amount", "extra"]
 
-TAX_PARTS = "cgst sgst igst pst qst"
+TAX_PARTS = "cgst sgst igst pst qst tvq"
 EXTRAS = f"shipping freight postage tax vat fee commission tip refund profit {TAX_PARTS}"
 _OTHER_RATES = (
     "discount exchange fx currency conversion interest margin markup return churn growth win fill pay wage cost "
@@ -19,7 +19,16 @@ _OTHER_RATES = (
 )
 _OTHER_QUANTITIES = word_set("unit volume piece seat pax guest passenger traveller traveler ticket night license case")
 _PACKAGES = word_set("pair bottle box carton bag keg dozen copy roll crate tray")
-_LEFT_THE_SHELF = (("sold",), ("shipped",), ("ordered",), ("purchased",), ("delivered",), ("booked",))
+_LEFT_THE_SHELF = (
+    ("sold",),
+    ("shipped",),
+    ("ordered",),
+    ("purchased",),
+    ("delivered",),
+    ("booked",),
+    ("hired",),
+    ("rented",),
+)
 _NOT_WARES = word_set("dollar euro pound rupee peso cent price day week month year order")
 _NOT_REVENUE = word_set(f"""
     {EXTRAS} discount ship cost refunded return returned margin quantity count number weight target budget quota
@@ -30,6 +39,7 @@ _LET_OFF = "waiver waived scholarship bursary writedown abatement"
 _NOT_SOLD = "stock hand per return returned reorder available min max free bonus foc backorder backordered damaged"
 _CARRIAGE = (("ship",), ("delivery",), ("courier",), ("transport",))
 _OF_A_FACTOR = word_set("factor multiplier mult price pricing discount net line")
+_OF_ANY_FEE = word_set("standard base unit list hourly daily day nightly cent pence")
 _OF_MONEY = f"amount value rate cent pence {' '.join(CURRENCY_WORDS)}"
 _ABOUT_TAX = "excl ex excluding bef before pre incl inc including with after"
 # How surely a word marks the amount of a sale.
@@ -50,6 +60,9 @@ def role_of(item: Field) -> Role | None:
         return None
     if item.column.name.lower() == "rev" and any(other.has("latest version current") for other in item.place.fields):
         return None  # a revision
+    is_a_mark = item.has("cancelled void voided deleted is") and not item.has("quantity") and set(item.values) <= {0, 1}
+    if is_a_mark or is_retired(item.words):
+        return None
     if is_a_factor(item):
         return "discount"
     if item.words == ("discount", "price") and item.values and all(item.sample):
@@ -122,11 +135,7 @@ def _is_fee_for_the_ware(item: Field) -> bool:
     if not item.has("fee charge rate") or item.has(f"{EXTRAS.replace('fee', '')} discount exchange"):
         return False
     is_unpriced = not any(other.has("price") for other in item.place.fields)
-    is_bare = set(item.words) - {"standard", "base", "unit", "list", "hourly", "daily", "day", "nightly"} <= {
-        "fee",
-        "charge",
-        "rate",
-    }
+    is_bare = set(item.words) - _OF_ANY_FEE <= {"fee", "charge", "rate"}
     has_count = any(other.has("quantity") for other in item.place.fields)
     return is_unpriced and (item.has("per") or (is_bare and (has_count or len(item.words) > 1)))
 
@@ -162,7 +171,7 @@ def _is_priced_per(item: Field) -> bool:
 def _is_other_quantity(item: Field) -> bool:
     """Such as `units_sold`, `boxes_shipped` or `pax`, or the `delegates` beside a `fee_per_delegate`."""
     if _is_priced_per(item):
-        return not any(other.has("quantity") for other in item.place.fields)
+        return not any(f.has("quantity") or f.words[1:] in _LEFT_THE_SHELF[-2:] for f in item.place.fields)
     if item.words[1:] in _LEFT_THE_SHELF and name_words(item.column.name)[0] == plural(item.words[0]):
         return item.words[0] not in _NOT_WARES and item.words[0] not in _AMOUNT_WORDS
     if len(item.words) == 1 and item.words[0] in _PACKAGES and item.column.name.lower().endswith("s"):

@@ -38,9 +38,10 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
         about = [item for item in free if _thing_in(item) == concept]
         keys = [item for item in about if item.is_key and item.values]
         key = min(keys, key=lambda item: item.variety > 0.98, default=None)  # one for every row may be the line's
-        namings = [("description",), *([("name",), ("title",)] if LINE_WORDS & set(place.words) else [])]
+        is_of_lines = LINE_WORDS & set(place.words) or place.words[-2:] == ("order", "product")
+        namings = [("description",), *([("name",), ("title",)] if is_of_lines else [])]
         descriptions = [item for item in free if item.words in namings and concept == "product"]
-        descriptions = [item for item in descriptions if key or (LINE_WORDS & set(place.words) and item.variety < 0.5)]
+        descriptions = [item for item in descriptions if key or (is_of_lines and item.variety < 0.5)]
         label = label_of([item for item in about if not item.is_key] + descriptions)
         if concept == "product" and label and len(label[1]) == 1 and label[1][0].words in _ALSO_KINDS:
             finest = max((f for f in about if is_category(f)), key=lambda item: item.variety, default=label[1][0])
@@ -49,11 +50,12 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
         label = label or next(
             ((item.sql, [item]) for item in about if item.has("by to manager executive team contact")), None
         )
-        is_the_rep = concept == "rep" and len(about) == 1 and is_category(about[0]) and len(set(about[0].values)) > 2
-        label = label or ((about[0].sql, about) if is_the_rep and about[0].has("rep salesperson") else None)
+        is_alone = len(about) == 1 and is_category(about[0]) and len(set(about[0].values)) > 2
+        is_alone = is_alone and (about[0].has("rep salesperson") or about[0].words == ("menu", "item"))
+        label = label or ((about[0].sql, about) if is_alone else None)
         label = label or next(((item.sql, [item]) for item in free if key and _is_other_name(key, item)), None)
         if label or (key and not (place.table.primary_key == (key.column.name,) and LINE_WORDS & set(place.words))):
-            sql, parts = label or (key.sql if key else "", [])
+            sql, parts = label or (in_words(key) if key else "", [])
             free = [item for item in free if item not in parts and item is not key]
             dimension = Dimension(sql=sql, key=key.sql if key and parts and _identifies(key, parts[0]) else None)
             if concept == "customer" and not key and (email := _email_of_namesakes(parts)):

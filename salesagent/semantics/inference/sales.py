@@ -38,7 +38,7 @@ def candidates(survey: Survey, joins: Joins) -> list[tuple[int, Place]]:
     likely = [place for place in ranked[:8] if scores[place] >= _LEAST_SCORE]
     is_a_book = {p: p.words[-1] == "log" and scores[p] >= -4 and not likely for p in ranked}  # and no trail of changes
     priced = [p for p in ranked if (scores[p] >= 0 or is_a_book[p] or _is_of_shipments(p)) and _has_money(p)]
-    doubtful = [place for place in likely if _may_be_of_buying(place) or _is_a_summary(place)]
+    doubtful = [place for place in likely if may_be_of_buying(place) or _is_a_summary(place)]
     is_named_so = any(_is_named_as_sales(p) and not settles_an_order(p) for p in likely if p not in doubtful)
     if doubtful or not is_named_so:
         looked_into = [place for place in priced if place not in doubtful][:_MOST_LOOKED_INTO]
@@ -78,8 +78,9 @@ def is_named_as_no_sales(place: Place) -> bool:
     return not (_NOT_SALES | _COPIES).isdisjoint(place.words)
 
 
-def _may_be_of_buying(place: Place) -> bool:
-    parties = {concept_of(tuple(word for word in item.stem if word != "name")) for item in place.fields}
+def may_be_of_buying(place: Place) -> bool:
+    others = (item for item in place.fields if not (item.is_key and item.stem == place.words[-1:] != place.words))
+    parties = {concept_of(tuple(word for word in item.stem if word != "name")) for item in others}
     is_called_so = "supplier" in parties or not {"purchase", "supply"}.isdisjoint(place.words)
     return is_called_so and parties.isdisjoint({"customer", "order"}) and "sale" not in place.words
 

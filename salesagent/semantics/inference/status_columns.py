@@ -42,7 +42,7 @@ def is_about(item: Field, kinds: str) -> bool:
 def is_type(item: Field) -> bool:
     """One that is called so, or any other of few values among which are invoices and some other document."""
     if is_about(item, "type kind"):
-        return True
+        return item.column.kind != "number" or len(set(item.values)) <= 30
     is_own = not item.place.parent or item.place.concept == "order" or item.place.words[-1] == "type"
     if not is_own or item.column.kind != "text" or item.has("source origin from created converted"):
         return False

@@ -10,7 +10,7 @@ from salesagent.semantics.inference.numbers import Numbers, read_numbers
 from salesagent.semantics.inference.roles import amount_rank
 from salesagent.semantics.inference.survey import Place
 
-_CHARGES = word_set("labor labour part material food beverage drink")
+_CHARGES = word_set("labor labour part material food beverage drink regular overtime")
 
 
 def in_one_currency(columns: list[Numbers]) -> list[Numbers]:

@@ -29,6 +29,7 @@ from salesagent.semantics.inference.naming import (
     without_prefix,
 )
 from salesagent.semantics.inference.paraphrases import in_the_usual_words
+from salesagent.spelling import singular
 
 LINE_WORDS = frozenset({"line", "item", "detail", "entry", "row"})
 # A web shop's export has a row for each line, under the order's "name".
@@ -95,7 +96,7 @@ class Survey:
         return any(table.visible_columns[0].name == "Z_PK" for table in self.tables if table.visible_columns)
 
     def column_words(self, table: Table) -> list[tuple[str, ...]]:
-        names = [self.without_mark(column.name) for column in table.visible_columns]
+        names = [self._apart(self.without_mark(column.name)) for column in table.visible_columns]
         if prefix := abbreviations.own_prefix(table.name, names):
             names = [name.removeprefix(prefix) for name in names]
         if self.has_file_prefixes and abbreviations.has_a_prefix(names):
@@ -113,6 +114,8 @@ class Survey:
         for place in (Place(self, table) for table in self.tables if _OF_CODES.search(table.name)):
             kind = next((f for f in place.fields if f.has("type kind category group domain list field set")), None)
             code = next((f for f in place.fields if f is not kind and f.has("code value key")), None)
+            if code and all(f.column.kind != "text" for f in place.fields if f not in (kind, code)):
+                code = next((f for f in place.fields if f.has("id")), None)  # and the value is the meaning
             worded = (f for f in place.fields if f not in (kind, code) and f.column.kind == "text")
             meaning = next((f for f in worded if f.has("description name label meaning wording text value")), None)
             for name, key, text in (
@@ -120,6 +123,16 @@ class Survey:
             ):
                 lists.setdefault(plain_words(str(name)), {})[str(key)] = str(text)
         return lists
+
+    @cached_property
+    def _table_names(self) -> set[str]:
+        return {singular(table.name.lower()) for table in self.tables}
+
+    def _apart(self, name: str) -> str:
+        """RUNNO and RUNNAME, where there is a table of runs."""
+        found = re.fullmatch("([a-z]{3,}?)(no|num|id|code|name)", name.lower())
+        is_joined = found and found[1] in self._table_names and not is_understood(plain_words(found[1]))
+        return f"{found[1]}_{found[2]}" if found and is_joined else name
 
     def rows(self, sql: str, seconds: float | None = None, scans: Iterable["Place"] = ()) -> list[Row] | None:
         """None if it fails or runs out of time, or if one of the places that it `scans` is too large for that.

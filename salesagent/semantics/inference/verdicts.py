@@ -82,6 +82,7 @@ CARRIAGE = re.compile(
     r"(shipping|freight|delivery|carriage|postage|courier)( (charge|fee|cost)s?| (and )?(handling|packing))?"
 )
 _MONEY_IN = re.compile(r"(\w+ )?(receipt|payment|remittance)( (from|received|on) ?\w*)?")
+_SHORT_FOR_A_SALE = word_set("i s in inv si so ar new web pos std")
 _LINES_OF_GOODS = word_set("item items product products goods merchandise")
 _MAYBE = _any_of("internal inter_company sample deposit", "shipping freight tip gratuity")
 
@@ -140,4 +141,4 @@ def of_type(key: str, keys: set[str]) -> Verdict:
         return "credit"
     if _MAYBE.search(key):
         return "maybe"
-    return "unknown" if is_code(key) and key not in ("i", "s", "in", "inv", "si", "so", "ar") else "sale"
+    return "unknown" if is_code(key) and key not in _SHORT_FOR_A_SALE else "sale"

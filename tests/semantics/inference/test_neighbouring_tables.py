@@ -1,10 +1,11 @@
 """Sales that stand beside receipts, trails of changes and older systems, or hold sums under less usual names."""
 
+import re
 from datetime import date, timedelta
 
 import pytest
 
-from tests.support.shop import MONEY, PLAIN, Shop
+from tests.support.shop import MONEY, PLAIN, RARE, Shop
 from tests.support.tables import table
 
 LINE = (MONEY, lambda q, p: round(q * p, 2))
@@ -21,6 +22,22 @@ TRAIL = (
     "CREATE TABLE orders_historicalline AS SELECT 2 * id + n AS history_id, id, qty, unit_price, "
     "'2025-03-0' || (n + 1) AS history_date FROM order_lines, (SELECT 0 AS n UNION SELECT 1);"
 )
+FEES = {
+    "transcript_fee": LINE,
+    "video_fee": (MONEY, lambda q, p: 500 if q > 3 else None),
+    "shipping": (MONEY, lambda q, p: 8 if q == 1 else None),
+    "total": (MONEY, lambda q, p: round(q * p + 500 * (q > 3) + 8 * (q == 1), 2)),
+}
+PARTS = {
+    "parts_amount": LINE,
+    "fitting_amount": (MONEY, lambda q, p: round(p / 2, 2) * (q > 2)),
+    "total": (MONEY, lambda q, p: round(q * p + round(p / 2, 2) * (q > 2), 2)),
+}
+DISCIPLINES = "ALTER TABLE products ADD discipline text; UPDATE products SET discipline = iif(id = 1, 'Shipping', 'Torque');"  # fmt: skip
+PURCHASES = table("lumber_purchases", "purchase_id int, purchase_date date, amount int", "1, '2025-01-05', 900")
+LISTS = table("app_lookup", "lk_id int PRIMARY KEY, lk_group text, lk_value text", "1, 'species', 'Dog'", "2, 'status', 'Booked'", "3, 'status', 'Cancelled'", "4, 'species', 'Cat'")  # fmt: skip
+STAFF = table("employees", "emp_id int PRIMARY KEY, name text", "1, 'Ida Roe'", "2, 'Tom Fry'")
+RATES = table("tax_rates", "country text, rate real", "'Ireland', 0.23", "'India', 0.18", "'France', 0.2")
 
 
 def with_a_fee(name):
@@ -35,6 +52,21 @@ READ = {
     "a coupon's number": Shop(lines={"coupon": ("int", [0, 0, 0, 3, 4])}),
     "tax on the order alone": Shop(orders={"vat": (MONEY, [0])}, then=TAXED, question="revenue ex VAT"),
     "discounts as lines": Shop("3", "line_type = 'DISCOUNT'", lines={"line_type": ("text", ["ITEM"])}, then=DISCOUNT_LINES, question="discounts"),
+    "a flag that is named for the sale": Shop("sold_price", "NOT sale_cancelled", lines={"sold_price": LINE, "sale_cancelled": RARE}, without="qty unit_price"),
+    "a column that is not to be used": Shop(lines={"amount_old_do_not_use": (MONEY, [None, 17.5, 20])}),
+    "a fee in cents": Shop("qty * unit_fee_cents / 100.0", lines={"unit_fee_cents": ("int", lambda q, p: int(100 * p))}, without="unit_price"),
+    "the weeks of a hire": Shop("qty * rate_per_week * weeks", orders={"weeks": ("int", [1, 2, 4])}, lines={"rate_per_week": (MONEY, lambda q, p: p)}, without="unit_price"),
+    "fees that make up a total": Shop("total - coalesce(shipping, 0)", lines=FEES, without="qty unit_price"),
+    "regular time and overtime": Shop("reg_billed + ot_billed", lines={"reg_billed": LINE, "ot_billed": (MONEY, lambda q, p: p * (q > 2))}, without="qty unit_price"),
+    "parts and a little labour": Shop("total", lines=PARTS, without="qty unit_price"),
+    "shipping in a group of any name": Shop(where="p.id > 1", then=DISCIPLINES),
+    "new and renewed invoices": Shop(orders={"invoice_type": ("text", ["renewal"] * 3 + ["new"])}),
+    "what the firm buys": Shop(then=PURCHASES),
+    "statuses among other lists": Shop(where="status_lk <> 3", orders={"status_lk": ("int", [2, 2, 2, 3]), "species_lk": ("int", [1, 4])}, then=LISTS),
+    "species among other lists": Shop(where="status_lk <> 3 AND species_lk = 1", orders={"status_lk": ("int", [2, 2, 2, 3]), "species_lk": ("int", [1, 4])}, then=LISTS, question="dog revenue"),
+    "an estimator on the staff": Shop(where="estimator_id = 2", orders={"estimator_id": ("int", [1, 2])}, then=STAFF, question="revenue for Tom Fry"),
+    "countries that have rates of tax": Shop(where="ship_country = 'Ireland'", orders={"ship_country": ("text", ["Ireland", "India", "France"])}, then=RATES, question="revenue in Ireland"),
+    "a mark that is set or empty": Shop(where="flag_rush = '1'", orders={"flag_rush": ("text", ["1", "", ""])}, question="revenue from rush orders"),
     "a trail of changes": Shop(then=TRAIL),
     "business customers": Shop(where="is_business", customers={"is_business": ("int", [0, 1])}, question="revenue from business customers"),
 }  # fmt: skip
@@ -90,6 +122,25 @@ THEATRE = (
     + table("boxoffice_ticket", "id int PRIMARY KEY, order_id int, seat text, price int", "1, 1, 'B18', 10", "2, 1, 'A2', 20")
 )  # fmt: skip
 JOBS = table("job", "ref text, client text, ordered_on date, ccy text, fee int, rate_to_gbp real", "'A', 'Acme', '2025-01-05', 'GBP', 100, 1", "'B', 'Bolt', '2025-01-07', 'USD', 100, 0.75")  # fmt: skip
+POTATOES = table("sales", "sale_date date, ccy text, qty int, price int, gbp_per_ccy real", "'2025-01-05', 'GBP', 1, 100, 1", "'2025-01-07', 'USD', 2, 100, 0.75")  # fmt: skip
+HIRES = table("hire_sales", "sale_date date, units_hired int, weeks int, rate_per_week int, line_net int", *(f"'2025-01-0{n}', {n}, {n + 1}, 10, {10 * n * (n + 1)}" for n in (2, 3, 4)))  # fmt: skip
+AS_400 = (
+    table("CUSMST", "CMCUST int, CMNAME text, CMCITY text, CMPROV text", "5000, 'Acme', 'Regina', 'SK'")
+    + table("SLSHST", "SHINV int, SHDATE int, SHCUST int, SHQTY int, SHEXT int", "1, 20250105, 5000, 2, 30")
+)  # fmt: skip
+RUNS = (
+    table("RUNS", "RUNNO int, RUNNAME text", "1, 'Huon Valley'", "2, 'Hobart'")
+    + table("SALES", "RUNNO int, SALEDATE date, AMOUNT int", "1, '2025-01-05', 5", "2, '2025-01-07', 3")
+)  # fmt: skip
+WEB_SHOP = (
+    table("mg_product", "product_id int PRIMARY KEY, price int", "40, 5", "41, 3")
+    + table("mg_order", "order_id int PRIMARY KEY, date_added date", "1, '2025-01-05'")
+    + table("mg_order_product", "order_id int, product_id int, name text, quantity int, total int", *["1, 40, 'Thumb Tip', 1, 1"] * 5, "1, 41, 'Change Bag', 1, 3")
+)  # fmt: skip
+TWO_TRADES = (
+    table("shop_sales", "receipt_no int, sale_date date, amount int, status text", "1, '2025-01-05', 5, 'paid'", "2, '2025-01-07', 30, 'void'")
+    + table("mill_sales", "lot_no int, sale_date date, fiber text, amount int, status text", "1, '2025-01-05', 'Alpaca', 200, 'paid'", "2, '2025-01-07', 'Romney', 4000, 'cancelled'")
+)  # fmt: skip
 
 
 @pytest.fixture
@@ -120,6 +171,11 @@ def test_it_is_read_as_the_business_means_it(ask, name):
         (LEDGER_EXPORT, "top customer", [("Firm Hx", 14)]),
         (RANGES, "revenue by product range", [("Wooden", 5), ("Plush", 3)]),
         (THEATRE, "how many tickets did we sell", [(2,)]),
+        (POTATOES, "revenue", [(250,)]),
+        (HIRES, "units", [(9,)]),
+        (AS_400, "revenue", [(30,)]),
+        (RUNS, "revenue by run", [("Huon Valley", 5), ("Hobart", 3)]),
+        (WEB_SHOP, "revenue by product", [("Thumb Tip", 5), ("Change Bag", 3)]),
         (JOBS, "revenue", [(175,)]),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 60 else "",
@@ -143,6 +199,16 @@ def test_a_coupon_in_round_numbers_may_be_a_rate_or_an_amount(ask):
 
 def test_prices_that_hold_the_tax_are_not_said_to_be_before_it(ask):
     assert ask(Shop(orders={"vat": (MONEY, [0])}, then=HAS_TAX_IN_IT).script(), "revenue ex VAT").status == "declined"
+
+
+def test_what_was_cancelled_counts_in_neither_of_two_tables_of_sales(ask):
+    options = ask(TWO_TRADES, "revenue").text
+    assert sorted(re.findall(r"came to ([\d,]+)", options)) == ["200", "205", "5"]
+
+
+def test_an_amount_that_most_rows_lack_is_not_the_revenue(ask):
+    shop = Shop(lines={"sales_amount": (MONEY, [None, None, None, 17.5]), "hire_fee": LINE}, without="qty unit_price")
+    assert "it is not all of the revenue" in ask(shop.script(), "revenue").text
 
 
 def test_what_is_due_is_no_quantity(ask):
