@@ -23,7 +23,7 @@ REWRITES: Rewrites = [
     (r"\b(more|less) (?=\w+ of all\W*$)", lambda m: {"more": "most ", "less": "least "}[m[1].lower()]),
     (r"\bgross(?:es)? (?=the (?:most|least)\b)", "earn "),
     (
-        r"\b(?:deliver(?:ed|s)|referred) (?=(?:us )?the (?:most|least|\w+est) (?:gross|net|profit|revenue|sales|margin))",
+        r"\b(?:deliver(?:ed|s)|referred) (?=(?:us )?the (?:most|least|\w+est) (?:gross|net|profit|revenue|sales))",
         "made ",
     ),
     (r"\bby amount paid\b", "by spend"),
