@@ -221,7 +221,13 @@ class Counting(Rules):
     def _is_a_kind_of_sale(self, value: Item) -> bool:
         vocabulary = self.vocabulary
         words = {word for order in vocabulary.dimension("order") for word in vocabulary.words_for(order)}
-        kinds = {*(f"{word}_{end}" for word in words for end in ("type", "kind")), "occasion", "job_type", "work_done"}
+        kinds = {
+            *(f"{word}_{end}" for word in words for end in ("type", "kind")),
+            "occasion",
+            "job_type",
+            "work",
+            "work_done",
+        }
         is_no_sale = any(map(vocabulary.is_left_out, value.value.values()))  # other filters would drop lost quotes
         return bool(vocabulary.metric("orders")) and set(value.value) <= kinds and not is_no_sale
 
@@ -272,4 +278,6 @@ class Counting(Rules):
             return False
         had_sales = any(item.word == "sales" and item.follows("had", "have") for item in sentence.all(Kind.METRIC))
         had_sales = had_sales or bool(sentence.says({"see", "saw", "seen"}) and self.draft.period)
+        orders = (item for item in sentence.all(Kind.NOUN) if self.vocabulary.is_a(item.value, "order"))
+        had_sales = had_sales or any(item.follows("had", "have") for item in orders)
         return (had_sales or sentence.has(*VERBS)) and not sentence.has(Kind.BY, Kind.EACH, Kind.SERIES)

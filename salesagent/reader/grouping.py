@@ -203,8 +203,8 @@ class Grouping(Rules):
             draft.groups.append(noun)  # "customers who spent over 20k"
         elif is_order and noun.follows("on") and any(verb.follows("what") for verb in sentence.all(Kind.SELL)):
             return  # "what did we bill on orders from Acme"
-        elif is_order and noun.follows("on", "for") and any(map(_is_paying, sentence.all(Kind.BUY))):
-            return  # "what has Acme spent on rentals"
+        elif is_order and self._is_about_money(noun):
+            return
         elif vocabulary.is_entity(noun.value[0]) and (is_split or is_order) and not sentence.has(*MEASURES):
             if noun.is_plural and not sentence.has(Kind.TOP):
                 self._counting.count(noun)  # "orders by month", "cars sold by make"
@@ -221,6 +221,16 @@ class Grouping(Rules):
                 draft.groups.append(noun)  # "customer revenue"
         elif is_subject or not (beside_value and (vocabulary.is_entity(noun.value[0]) or self._is_described(noun))):
             draft.groups.append(noun)  # "regional sales", but not "revenue from suppliers in Japan"
+
+    def _is_about_money(self, orders: Item) -> bool:
+        """ "What has Acme spent on rentals", and "what did Ida's lessons bring in"."""
+        verb = self.sentence.attached(orders, Kind.SELL)
+        is_earned = (
+            verb
+            and verb.word.startswith(("bring", "earn", "make", "generate", "gross"))
+            and "what" in self.sentence.fillers
+        )
+        return bool(is_earned) or (orders.follows("on", "for") and any(map(_is_paying, self.sentence.all(Kind.BUY))))
 
     def _is_in_every_sale(self, noun: Item) -> bool:
         return self.vocabulary.is_a(noun.value, "order", "customer", "product") or self.vocabulary.is_goods(noun.value)
@@ -241,10 +251,22 @@ class Grouping(Rules):
         is_main_verb = clause and clause.kind is Kind.BUY and self._opening(noun).lead[-1:] in (["have"], ["has"])
         if is_placed or is_main_verb or self._is_of_whole_orders(noun, clause):  # "how much have UK customers spent"
             picks = None
+        is_an_attribute = sentence.before(noun, Kind.VALUE) and not self.vocabulary.is_entity(noun.value[0])
+        if (is_an_attribute and clause and clause.kind is Kind.BUY) or self._says_where_they_came_from(noun, clause):
+            picks = None  # "accounts in Lane county ordered"
         is_colour = noun not in self.draft.groups and not self.vocabulary.is_a(noun.value, "product")
         if picks and is_colour and (sentence.has_before(noun, *MEASURES) or picks.kind in (Kind.WHO, Kind.THAT)):
             raise unplaced([noun, picks])
         use(clause)
+
+    def _says_where_they_came_from(self, noun: Item, clause: Item | None) -> bool:
+        """ "Customers who came through Yelp" are those of that source."""
+        verb = clause and self.sentence.attached(clause, Kind.SELL)
+        value = clause and self.sentence.after(verb or clause, Kind.VALUE)
+        if not value:
+            return False
+        has_come = verb.word == "came through" if verb else value.follows("came", "are", "live")
+        return has_come and all(self.vocabulary.is_fixed_for(n, noun.value[0]) for n in value.value)
 
     def _is_of_whole_orders(self, noun: Item, clause: Item | None) -> bool:
         """As "orders that Ida booked" and "orders that are pending" are, unlike "orders that had a tent"."""

@@ -168,7 +168,12 @@ class Homonyms:
         is_a_party = previous.kind is Kind.NOUN and self._vocabulary.is_a(previous.value, "customer", "rep", "store")
         is_measured = previous.kind is Kind.METRIC and previous.value != self._vocabulary.metric("orders")
         is_the_sale = self._tokens[index].key in ("billed", "invoiced", "sold")
-        return is_a_party or (is_measured and is_the_sale and self._tagger.word_at(index + 1)[1] not in JOINERS)
+        is_ranked = self._tagger.word_at(index + 1 + (self._text[self._tokens[index].end :].startswith(" the ")))[1]
+        return (
+            is_a_party
+            or is_ranked is Kind.TOP
+            or (is_measured and is_the_sale and self._tagger.word_at(index + 1)[1] not in JOINERS)
+        )
 
     def _is_said_of_the_business(self, index: int, kind: Kind) -> bool:
         """As in "we billed" and "growth in %", though a status is called Billed and a team Growth."""

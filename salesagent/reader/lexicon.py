@@ -15,6 +15,7 @@ from salesagent.reader.words import (
     ORDINARY,
     SOLD_IN,
     STAND_INS,
+    WARES,
 )
 from salesagent.semantics.aliases import SAME_THING
 from salesagent.semantics.graph import JoinGraph
@@ -114,6 +115,12 @@ class Lexicon:
         own = columns if len(columns) == 1 else [words for words in columns if words & heads]
         return bool(own) and singular(word) not in _PER_UNIT and all(singular(word) in words for words in own)
 
+    @cached_property
+    def kinds_of_cost(self) -> list[set[str]]:
+        """For each column that the cost adds up, the words that say what it is the cost of."""
+        columns = (words for name in self.metric("cost") for words in self._columns[name] if "cost" in words)
+        return [words - _PADDING - _PER_UNIT - {"cost"} for words in columns]
+
     def qualifiers(self) -> set[str]:
         return {
             word
@@ -196,7 +203,7 @@ class Lexicon:
 
     def is_the_trade(self, word: str) -> bool:
         """Whether the database is named for it, as feedmill.db is for feed."""
-        return len(word) > 3 and word not in ORDINARY and word in self._title
+        return (len(word) > 3 or word in WARES) and word not in ORDINARY and word in self._title
 
     def names_all_sales(self, word: str) -> bool:
         """As "room" does in "room revenue", where the products are room types, and "ad" where advertisers buy."""

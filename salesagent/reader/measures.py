@@ -106,8 +106,12 @@ class Measures(Rules):
 
     def _counts_what_was_sold(self, verb: Item) -> bool:
         """ "Helmets sold since May" asks how many."""
-        sold = self.sentence.before(verb, Kind.VALUE, Kind.NOUN) if verb.word == "sold" and not verb.lead else None
-        is_goods = sold and sold not in self.draft.groups and all(map(self.vocabulary.is_about_products, sold.value))
+        sold = (
+            self.sentence.before(verb, Kind.VALUE, Kind.NOUN)
+            if verb.word in ("sold", "ordered") and not verb.lead
+            else None
+        )
+        is_goods = sold and sold not in self.draft.groups and self.vocabulary.is_of_goods(sold.value)
         is_countable = sold and sold.is_plural and is_goods
         return bool(is_countable) and not (self.sentence.has(Kind.TOP, *PICKERS) or "how" in self.sentence.fillers)
 
@@ -252,6 +256,11 @@ class Measures(Rules):
         """The "sales" of "sales tax", "profit on sales" or "sales in units", and the "ticket" of "ticket revenue"."""
         if item.value == self.vocabulary.metric("units") and item.word not in _PLAIN_UNITS and self._is_paid_for(item):
             return True
+        is_bought = (
+            not item.lead and self.sentence.before(item, Kind.BUY) and self.sentence.has_before(item, Kind.METRIC)
+        )
+        if item.value == self.vocabulary.metric("units") and item.word not in _PLAIN_UNITS and is_bought:
+            return True  # "how many visitors bought tickets"
         beside = self.sentence.attached(item, Kind.METRIC)
         if beside and (item.value, beside.value) == tuple(map(self.vocabulary.metric, ("revenue", "target"))):
             return True

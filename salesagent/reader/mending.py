@@ -1,5 +1,6 @@
 """A meaning for the words that have none as they stand: a part of a name, a slip, a trade's word for its units."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from itertools import product
@@ -10,13 +11,26 @@ from salesagent.reader.items import JOINERS, MARKERS, Item, Kind, stem
 from salesagent.reader.names import Matches, WhichName
 from salesagent.reader.tagging import Tagged, Tagger
 from salesagent.reader.tokens import key_of
-from salesagent.reader.words import BUSINESSES, CONTAINERS, CUE_WORDS, IDLE, ORDINARY, OUTER_CONTAINERS, WARES
+from salesagent.reader.words import (
+    BUSINESSES,
+    CONTAINERS,
+    CUE_WORDS,
+    IDLE,
+    KEYWORDS,
+    ORDINARY,
+    OUTER_CONTAINERS,
+    WARES,
+    WORK,
+)
 from salesagent.semantics.holidays import HOLIDAYS
 from salesagent.semantics.period_phrases import PERIOD_WORDS, parse_period
 from salesagent.semantics.values import is_other_form
 from salesagent.spelling import is_slip, phrase_key, singular
 
 _MOST_SHOWN = 6
+# "Boards of teak" are not boards of "take". Where a thing is expected, no slip leads to a word that would be dropped.
+_BEFORE_A_THING = ("of", "from", "for", "on", "many")
+_LOST = (Kind.SELL, Kind.BUY, Kind.FILLER, Kind.TRAILER)
 
 
 class Mender:
@@ -71,13 +85,20 @@ class Mender:
             return
         word = singular(tokens[index].key)
         may_be_slip = word not in CONTAINERS and not self._tagger.names.is_in_some_name(word)  # Marc is not March
-        if self._adds_nothing(index):
+        may_be_slip = may_be_slip and not self._tagger.names.has_a_kind_like(tokens[index].key)
+        if nouns := self._vocabulary.dimension(stem("".join(token.key for token in tokens[index : index + 2]))):
+            self._mended[index] = (len(tokens[index : index + 2]), Kind.NOUN, nouns)  # "after hours", an afterhours
+        elif self._adds_nothing(index):
             self._mended[index] = (1, Kind.FILLER, None)
         elif word in ("shipping", "freight") and index and tokens[index - 1].key in ("without", "excluding"):
             self._mended[index - 1] = (2, Kind.UNTAXED, "shipping")
         elif word in ("price", "priced") and self._follows_an_order(index):
             self._mended[index] = (1, Kind.MONEY, None)  # "the average job price"
-        elif index and (tokens[index - 1].key == "we" or word.endswith("ed")) and self._as_the_work_done(index):
+        elif (
+            index
+            and (tokens[index - 1].key == "we" or word.endswith(("ed", "aught")))
+            and self._as_the_work_done(index)
+        ):
             return
         elif word in BUSINESSES and self._is_singled_out(index) and (stores := self._vocabulary.dimension("store")):
             self._mended[index] = (1, Kind.NOUN, stores)
@@ -183,7 +204,7 @@ class Mender:
         doing = f"{word.removesuffix('ed').removesuffix('e')}ing"
         if self._tokens[index - 1].key == "we" and (matches := self._tagger.names.exactly(doing, doing)):
             self._take(index, index + 1, matches)
-        elif self._vocabulary.is_done_in_every_sale(word):
+        elif word in WORK or self._vocabulary.is_done_in_every_sale(word):
             self._mended[index] = (1, Kind.SELL, None)
         return index in self._mended
 
@@ -253,6 +274,10 @@ class Mender:
         known = PERIOD_WORDS if is_name else self._vocabulary.spellings
         close = [word for word in known if abs(len(word) - len(token.key)) <= 2 and _is_slip_of_word(token.key, word)]
         close = [word for word in close if word in self._vocabulary.nouns or not _may_be_another_word(token.key, word)]
+        if index and (self._tokens[index - 1].key in _BEFORE_A_THING or self._tokens[index - 1].text.isdigit()):
+            close = [
+                word for word in close if KEYWORDS.get(word, [None])[0] not in _LOST or word in self._vocabulary.nouns
+            ]
         # A dropped letter is the commonest slip: "monthy" is "monthly" sooner than "month".
         if len(set(map(stem, close))) > 1:
             close = [word for word in close if len(word) == len(token.key) + 1]
@@ -291,4 +316,5 @@ def _is_slip_of_word(typed: str, word: str) -> bool:
     if is_other_form(typed, word):
         return False
     is_jumbled = len(word) == 4 and word[0] == typed[0] and sorted(word) == sorted(typed)
-    return is_jumbled or is_slip(typed, word)
+    is_doubled_otherwise = len(word) > 6 and re.sub(r"(.)\1", r"\1", word) == re.sub(r"(.)\1", r"\1", typed)
+    return is_jumbled or is_doubled_otherwise or is_slip(typed, word)

@@ -76,6 +76,11 @@ class Names:
         """Whether it is a word in the name of a product or a category."""
         return any(not self._is_party(name) for name, _ in self._by_part(word))
 
+    def has_a_kind_like(self, word: str) -> bool:
+        """Whether it is a slip of a category's name, as "earings" is of Earrings sooner than of "earnings"."""
+        kinds = (name for name in self._values if self.is_small(name) and self._vocabulary.is_about_products(name))
+        return any(self._values[name].resembling(word) for name in kinds)
+
     def is_the_unit(self, word: str) -> bool:
         """Whether the data gives it as the unit of measure of all goods."""
         spellings = {word, *_UNIT_CODES.get(word, ())}

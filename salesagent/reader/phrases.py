@@ -2,7 +2,7 @@
 
 from salesagent.reader.flags import Flags
 from salesagent.reader.implied import Implied
-from salesagent.reader.items import MARKERS, MEASURES, PICKERS, VERBS, Item, Kind, stem
+from salesagent.reader.items import MARKERS, MEASURES, PICKERS, VERBS, Item, Kind, stem, use
 from salesagent.reader.presence import Presence
 from salesagent.reader.rules import Rules
 from salesagent.reader.trailers import Trailers
@@ -112,6 +112,10 @@ class Phrases(Rules):
     def _drop_what_only_names_a_column(self, noun: Item) -> None:
         """ "Dealer discounts" are all of the discounts, where those are read from dealer_discount."""
         metric = self.sentence.attached(noun, Kind.METRIC)
+        if metric and metric.word == "volume" and self.vocabulary.is_a(noun.value, "order") and noun.word != "sale":
+            metric.kind, metric.value = Kind.COUNT, None  # "invoice volume"
+            use(self.sentence.after(metric, Kind.COUNT))
+            return
         is_free = metric and not (noun.is_plural or self.sentence.before(noun, *MARKERS, skip=(Kind.NUMBER,)))
         is_free = is_free and metric and (noun.follows("total") or metric.value == self.vocabulary.metric("discounts"))
         if metric and is_free and self.vocabulary.is_qualified_by(metric.value[0], noun.word):
@@ -158,6 +162,8 @@ class Phrases(Rules):
         number = self.sentence.before(metric, Kind.NUMBER, skip=(Kind.TOP,)) if self.sentence.has(Kind.TOP) else None
         is_listed = number and not self.sentence.has(Kind.NOUN, Kind.OVER, Kind.WHO) and not self.earlier
         is_picked = is_picked or (metric if is_listed and stem(metric.word) in ("item", "piece") else None)
+        is_best = self.sentence.before(metric, Kind.SELL) and self.sentence.has_before(metric, Kind.TOP)
+        is_picked = is_picked or (metric if is_best and metric.word == "piece" else None)
         if products and is_picked and metric.value == self.vocabulary.metric("units"):  # "which three pieces"
             metric.kind, metric.value = Kind.NOUN, products
         buyers, verb = self.vocabulary.dimension(stem(metric.word)), self.sentence.attached(metric, Kind.BUY)

@@ -105,8 +105,8 @@ class Tagger:
                 and (matches := self._homonyms.values(index, length, known, previous))
             ):
                 return length, Kind.VALUE, matches
-        if self._is_after_costs(tokens):
-            return 3, Kind.UNTAXED, "cost"
+        if costs := self._after_costs(tokens):
+            return costs, Kind.UNTAXED, "cost"
         if dated := self._names_the_date(tokens):
             return dated, Kind.FILLER, None
         if known[0] == 1 and known[1] is Kind.FILLER and self._may_be_part_of_a_name(index):
@@ -119,11 +119,13 @@ class Tagger:
             return 1, Kind.NOUN, nouns
         return known if known[0] else (1, Kind.UNKNOWN, None)
 
-    def _is_after_costs(self, tokens: list[Token]) -> bool:
-        """ "After freelancer costs", where those are the only costs."""
-        words = [stem(token.key) for token in tokens[:3]]
-        costs = self.vocabulary.metric("cost") if words[::2] == ["after", "cost"] else []
-        return any(self.vocabulary.is_qualified_by(name, words[1]) for name in costs)
+    def _after_costs(self, tokens: list[Token]) -> int:
+        """The length of "after materials and labour", where those are all of the costs."""
+        kinds = self.vocabulary.kinds_of_cost if tokens[0].key == "after" else []
+        known = {"and", "cost"}.union(*kinds)
+        named = list(takewhile(known.__contains__, (stem(token.key) for token in tokens[1:])))
+        named = named[:-1] if named[-1:] == ["and"] else named
+        return len(named) + 1 if kinds and all(words.intersection(named) for words in kinds) else 0
 
     def _names_the_date(self, tokens: list[Token]) -> int:
         """The length of "by order date", where that is the date which is used and the question is about some period."""

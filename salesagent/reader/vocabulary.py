@@ -71,7 +71,21 @@ class Vocabulary(Lexicon):
         return self.is_a([name], "product") and nodes <= self.semantics.facts.keys()
 
     def is_of_goods(self, names: Iterable[str]) -> bool:
-        return any(self.is_about_products(name) or self.is_goods([name]) or name.endswith("size") for name in names)
+        return any(
+            self.is_about_products(name) or self.is_goods([name]) or name.endswith("size") or self._is_of_a_line(name)
+            for name in names
+        )
+
+    def _is_of_a_line(self, name: str) -> bool:
+        """What differs between the lines of one order, as a garment does, and is no person or status."""
+        units, orders = self.metric("units"), self.metric("orders")
+        is_else = self.is_a([name], "rep", "customer", "store", "supplier") or name.endswith(("status", "flag"))
+        return (
+            bool(units and orders)
+            and not is_else
+            and self.can_split(units[0], name)
+            and not self.can_split(orders[0], name)
+        )
 
     def is_entity(self, name: str) -> bool:
         """Whether it is a thing with attributes, as a customer is, and a colour is not."""

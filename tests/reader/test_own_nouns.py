@@ -49,10 +49,28 @@ SURVEYS = (
     + table("jobs", "id int PRIMARY KEY, law_firm_id int, customer text, job_date date, status text, job_kind text, sales_team text, area text, initials text, qty_cu_yd int, net_fee_cad int, dealer_discount_amount int", "1, 1, 'Dr. Ida Roe', '2025-01-05', 'Billed', 'Repair', 'Oak', 'Bar', 'DR', 2, 9, 1", "2, 2, 'Tom Fry', '2025-02-07', 'Received', 'Tuning', 'Ash', 'Deck', 'AB', 1, 4, 3")
 )  # fmt: skip
 
+CLEANERS = (
+    table("customers", "id int PRIMARY KEY, name text, county text, lead_source text", "1, 'Acme', 'Lane', 'Yelp'", "2, 'Bolt', 'Benton', 'Radio'")
+    + table("invoices", "id int PRIMARY KEY, customer_id int, invoice_date date, afterhours text, occasion text", "1, 1, '2025-01-05', 'yes', 'Wedding'", "2, 2, '2025-02-07', 'no', 'Funeral'")
+    + table("invoice_lines", "invoice_id int, product text, garment text, qty int, amount int, material_cost int, labor_cost int", "1, 'Earrings', 'Shirt', 5, 90, 1, 20", "2, 'Press', 'Coat', 1, 40, 2, 10")
+)  # fmt: skip
+
 
 @pytest.mark.parametrize(
     ("script", "question", "numbers"),
     [
+        (CLEANERS, "How many shirts came through in 2025?", [5]),
+        (CLEANERS, "shirts ordered in 2025", [5]),
+        (CLEANERS, "How many accounts in Lane county ordered in 2025?", [1]),
+        (CLEANERS, "Sales from customers who came through Yelp", [90]),
+        (CLEANERS, "revenue from after hours invoices", [90]),
+        (CLEANERS, "profit after materials and labor", [97]),
+        (CLEANERS, "earings revenue", [90]),
+        (CLEANERS, "revenue by ocassion", [90, 40]),
+        (CLEANERS, "invoice volume in 2025", [2]),
+        (CLEANERS, "What did Acme's invoices bring in?", [90]),
+        (CLEANERS, "How many weddings did we cater?", [1]),
+        (THEATRE, "How many patrons bought tickets in 2025?", [2]),
         (SURVEYS, "Which customer received the most in discounts?", [3]),
         (SURVEYS, "cubic yards billed in 2025", [3]),
         (SURVEYS, "yards sold in 2025", [3]),
@@ -127,3 +145,8 @@ def test_it_is_answered(create_on, analyst_on, script, question, numbers):
 )
 def test_a_word_that_may_narrow_it_is_not_dropped(create_on, analyst_on, script, question):
     assert analyst_on(create_on("sqlite", script)).ask(question).status == "declined"
+
+
+@pytest.mark.parametrize("question", ["How many units of teak went out?", "profit after materials", "top 3 teas"])
+def test_what_only_looks_like_a_known_phrase_is_declined(create_on, analyst_on, question):
+    assert analyst_on(create_on("sqlite", CLEANERS)).ask(question).status == "declined"

@@ -36,6 +36,7 @@ REWRITES: Rewrites = [
         "",
     ),
     (r"\bat least once\b", ""),
+    (r"\bone (?:figure|number|total) (?=each\W*$)", ""),
     (r"^((?:\W*(?:kindly|please|pls|(?:can|could|would) you))*\W*)share(?= (?:the|me|our|with|total)\b)", r"\1show"),
     (r"^\W*(?:kindly|please|pls) share\b(?! (?:of|by|per)\b)", "show"),
     (r"\bwhat (?:kind|sort) of (?=average|revenue|sales|margin|profit|numbers|money|growth)", "what "),

@@ -30,7 +30,7 @@ REWRITES: Rewrites = [
     (r"(?<=[a-z]{2}[sd]) out of (?=(?:the )?(?-i:[A-Z][a-z]))", " from "),
     (r"\b(?!other|like)(\w{3,})wise\b", r"\1 wise"),
     (r"\b(earn|earned|make|made) out of\b", r"\1 from"),
-    (r"\b(make|made|making|earn|earned) off(?: of)?\b", r"\1 from"),
+    (r"\b(make|made|making|earn|earned|profit|revenue) off(?: of)?\b", r"\1 from"),
     (r"\bstock(?= (?:that )?(?:we )?sold\b)", "goods"),
     (r"\b(which (?:\w+ )?items?) sold\b", r"\1 did sell"),  # "items sold" would be units
     (r"\b((?:sell|sold) the (?:most|least)) of\b(?! (?:our|the) |.*(?:dollar|value|revenue|\$))", r"\1 units of"),

@@ -72,7 +72,9 @@ def _from_the_likeliest(survey: Survey) -> Inferred | None:
             why = f"The orders of {names} cannot be told apart, or differ in their columns."
             return Inferred(obstacle=why, unsure=why)
         if star.money.readings and not further_lines.are_no_charges(star):
-            return _Assembly(star).semantics([place for other, place in ranked if other >= score - 1])
+            return _Assembly(star).semantics(
+                [p for other, p in ranked if other >= score - 1 or rivals.is_plainly_of_sales(p)]
+            )
     return None
 
 
@@ -154,7 +156,7 @@ class _Assembly:
             {"product"} if star.product else set()
         )
         # A column of countries that leads to their rates of tax still names the countries.
-        unnamed = [p for p in star.lookups if all(c.place is not p or c.owner == c.base for c in looked_up)]
+        unnamed = [p for p in star.lookups if all(c.place is not p for c in looked_up)]
         kept = [item for place in unnamed for item in place.via if item.has("country state region") and not item.is_key]
         taken = [*(item for item in star.joined if item not in kept), *filter(None, [star.order])]
         taken += [item for item in star.fact.fields if sales.is_on_first_lines_only(item, star.order)]
@@ -229,7 +231,10 @@ class _Assembly:
         If it holds further lines, `wares` names what they sell.
         """
         star = self._star
-        reached = star.joins.attach(place, star.places)
+        its_own = [] if own_event or wares else rivals.header_of_its_own(star, place)
+        reached = star.joins.attach(place, [*star.places, *its_own])
+        for header in its_own:
+            reached += star.joins.attach(header, star.places)
         sale_tables = [other for other in star.sale_tables if other in reached]
         its_order = [other for other in reached if other.concept == "order" and not own_event]
         dated = find_date([place, *its_order], [other for other in reached if other.concept == "date"], own_event)

@@ -132,7 +132,7 @@ def _is_the_sales_own(one: Candidate, other: Candidate) -> bool:
 
 
 def is_category(item: Field) -> bool:
-    is_id = item.is_key and not (item.has("code number") and item.variety < 0.5)
+    is_id = item.is_key and not (item.has("code number") and item.variety < (0.9 if item.has("category") else 0.5))
     if item.column.kind != "text" or item.is_personal or item.has(NOT_DIMENSIONS) or is_id:
         return False
     texts = {value for value in item.values if isinstance(value, str)}

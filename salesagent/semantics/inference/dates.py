@@ -83,7 +83,7 @@ def _filled_in(sql: str | None, item: Field, others: list[Field]) -> str | None:
 def has_own_date(place: Place) -> bool:
     """Other than a stamp of when the row was written."""
     dates = (item for item in place.fields if _may_be_a_date(item) and not item.has(_STAMPS))
-    return any(map(_read, dates))
+    return any(map(_read, dates)) or (_from_parts([place]) or Fact(grain="year")).grain == "day"
 
 
 def date_in(item: Field) -> str | None:

@@ -57,7 +57,7 @@ def read_discount(
     is_per_unit = gross and 2 * _different_rates(per_unit, gross) < _different_rates(as_amount, gross)
     if column.field.has("each") or (quantity and column.field.words[1:] in _per(quantity)):
         return [per_unit]
-    if column.field.has("amount value total cent"):
+    if column.field.has("amount value total cent") or column.currency:
         return [per_unit if column.field.has("unit") or is_per_unit else as_amount]
     if is_named_as_rate(column) or scale == 1:
         return [as_rate]

@@ -91,7 +91,7 @@ def add(star: Star, further: list[Lines], metrics: Metrics, found: Inferred) -> 
     drop_metrics(found, partial, kept={"average_order_value"})
     _add_sum_of("revenue", terms, metrics)
     tax = first_numbers(taxes_in(star.header))
-    if tax and headers.is_taxed_on_top(star, tax, [lines.of_one_order for lines in further]):
+    if tax and headers.is_taxed_on_top(star, star.money.readings[0], tax, [lines.of_one_order for lines in further]):
         for name in ("revenue", *terms):
             found.metrics[name].synonyms.append("revenue before tax")
     _add_other_amounts(every, terms, metrics)

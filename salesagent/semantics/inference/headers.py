@@ -86,7 +86,7 @@ def is_before_tax(star: Star) -> bool:
     )
     if is_of_the_line and revenue.sample and not is_tax_rate(tax) and is_taxed(revenue, tax, tax_rate_of(star.fact)):
         return True
-    if is_taxed_on_top(star, tax):
+    if is_taxed_on_top(star, revenue, tax):
         return True
     for total in totals:
         if star.header:
@@ -106,9 +106,9 @@ def is_before_tax(star: Star) -> bool:
     return False
 
 
-def is_taxed_on_top(star: Star, tax: Numbers, further: Sequence[str] = ()) -> bool:
+def is_taxed_on_top(star: Star, revenue: Amount, tax: Numbers, further: Sequence[str] = ()) -> bool:
     """Whether a sale's own tax is a round rate of its lines, with any `further` ones and perhaps its shipping."""
-    whole, revenue = star.sale_tables[-1], star.money.readings[0]
+    whole = star.sale_tables[-1]
     if tax.field.place is not whole or is_tax_rate(tax):
         return False
     carriage = first_numbers([f for f in with_role(whole, "extra") if f.has("shipping freight delivery postage")])
@@ -160,9 +160,13 @@ def settle_discounts(star: Star) -> None:
             money.readings = [replace(money.priced, words=f"{money.priced.words}, which is after discounts,")]
 
 
-def settle_by_the_total(star: Star, total: Numbers) -> None:
+def settle_by_the_header(star: Star, total: Numbers | None) -> None:
+    """By its total, or else by what its tax was charged on."""
     money, open_before = star.money, len(star.money.readings) > 1
-    money.readings = _readings_that_add_up(star, total)
+    money.readings = _readings_that_add_up(star, total) if total else money.readings
+    if money.readings[1:] and star.header and (tax := first_numbers(taxes_in(star.header))):
+        taxed = [amount for amount in money.readings if is_taxed_on_top(star, amount, tax)]
+        money.readings = taxed if len(taxed) == 1 else money.readings
     if open_before and len(money.readings) == 1 and money.priced and not money.discounts:
         net = money.readings[0]
         words = net.words.removeprefix(f"{money.priced.words}, less ")

@@ -48,7 +48,7 @@ class Sums:
             else []
         )
         for chosen in self._some_extras():
-            passed_on = [extra for extra in chosen if not _is_for_work(extra)]
+            passed_on = [extra for extra in chosen if not is_for_work(extra)]
             is_telling = len(passed_on) < len(chosen) or any(extra.field.has("tax vat") for extra in chosen)
             free = (net for net in (assumed, *nets) if not any(extra.sql == net.sql for extra in chosen))
             on_top = [extra.sample for extra in chosen]
@@ -106,7 +106,7 @@ class Sums:
             yield from ((full, discount) for discount in self.discounts_on(full))
 
 
-def _is_for_work(extra: Numbers) -> bool:
+def is_for_work(extra: Numbers) -> bool:
     return "fee" in extra.field.words[1:] and not extra.field.has(_PASSED_ON) and min(extra.values) >= 0
 
 

@@ -31,7 +31,7 @@ _MOST_PLACES = 50
 _LEAST_MATCHED = 0.6  # the rest are orphans
 _NEARLY_ALL = 0.99
 _ROWS_MATCHED = 1_000
-_BOOKKEEPING = "edited modified updated changed deleted picked packed"
+_BOOKKEEPING = "edited modified updated changed deleted picked packed voided"
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,8 @@ class Joins:
     def _says_nothing_new(self, place: Place, link: Link, places: list[Place]) -> bool:
         via = place.all_named(link.columns)[-1]
         reached = [other for other in places if other.table is link.table]
+        if any(via.column.name not in (column.name for column in part.columns) for part in place.parts):
+            return True  # the older rows could not follow it
         if (meanings := documented_meanings(via)) and _lists_others_too(self._plain[link.table], meanings):
             return True
         if via.has(_BOOKKEEPING) or not place.parent:

@@ -111,7 +111,8 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         other.concept and concept_of(stem) == other.concept and (item.is_key or item.has("sku by") or is_a_bare_number)
     )
     is_alike = is_alike or (item.is_key and words in (("user",), ("team", "member")) and concept_of(stem) == "rep")
-    if names_it or is_alike:
+    is_its_own_number = other.concept == "order" and own_key == (item.column.name,)  # two runs may overlap by chance
+    if names_it or (is_alike and not is_its_own_number):
         # An item_code refers to the item's code sooner than to its id.
         keys = sorted(own_keys(other), key=lambda key: key.words[-1:] != item.words[-1:])
         return [(2 + names_it, key) for key in dict.fromkeys(filter(None, [twin, *keys[:2]]))]

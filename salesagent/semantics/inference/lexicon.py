@@ -65,7 +65,11 @@ status: stat sts stts estado statut stato etat estatus situacao
 type: tp typ tipo soort
 currency: curncy curr ccy cur wahrung waehrung moneda devise valuta moeda
 code: cd cod codigo codice
-key: sk pk wid nk bk
+key: sk pk wid nk bk hk
+count: cnt
+day: dy
+patient: pt
+history: hist
 id: fk rowid uid
 sku: skus
 extended: ext extd
@@ -136,7 +140,7 @@ KNOWN = frozenset(CANONICAL.values()) | word_set("""
 """)
 # For splitting names that are written as one word, such as QUANTITYORDERED.
 _SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue goods charge tonne mst hdr dtl"
-_SHORT_PIECES += " svc grp grand inv row ex inc gst tech vat job head wgt lbs menu pay sls supply"
+_SHORT_PIECES += " svc grp grand inv row ex inc gst tech vat job head wgt lbs menu pay sls supply hist"
 _NOT_COMPOUNDS = "support island expert feed headphone prototype nickname flagship offline moderate"
 PIECES = KNOWN | {word for word in CANONICAL if len(word) > 3} | word_set(f"{_SHORT_PIECES} {_NOT_COMPOUNDS}")
 PHRASES = {

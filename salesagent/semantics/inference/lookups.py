@@ -95,7 +95,7 @@ def _called_by_its_key(place: Place, label: Label) -> str:
     """The showroom of showroom_leases, or the fitter, beside the one of the same crew who sold the job."""
     role = tuple(word for word in place.role if word != "name")
     is_by_name = label[0] == place.key[0].sql or place.words[-1] == "translation"
-    is_another = place.alias and not (place.concept or is_understood(role))
+    is_another = place.alias and not (place.concept or (is_understood(role) and place.words[-1] != "user"))
     return " ".join(role) if role != place.words and (is_by_name or is_another) else ""
 
 
@@ -146,6 +146,8 @@ def _itself(place: Place, titled: Place, label: Label | None, name: str, concept
     synonyms += [_what_it_names(item, concept) for item in parts[:1] if not parts[1:]]
     if concept == "product":
         synonyms += ["product", *(word for item in parts for word in item.words if word in WARES)]
+    if place.role == ("user",) and place.parent and not label_of(place.parent.fields, place.parent.words):
+        synonyms += [" ".join(place.parent.role)] * (not place.parent.concept)  # a groomer, named by a login
     if concept == "rep" and place.parent and place.parent.concept == "order":
         synonyms += [f"{place.parent.words[-1]} {' '.join(place.role)}"] * (place.role == ("owner",))
     if len(parts) == 1 and concept in (None, "product"):  # as brand_name calls it

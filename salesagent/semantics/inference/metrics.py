@@ -24,7 +24,7 @@ from salesagent.spelling import plural, singular_key, unused_name
 _KINDS_OF_EXTRA = {"shipping": "shipping freight ship postage delivery courier", "tax": "tax vat", "profit": "profit"}
 _SOLD_ONE_BY_ONE = word_set("ticket licence license seat pass permit admission")
 _DISCOUNT_LINES = word_set("discount disc coupon promo promotion voucher")
-_IN_FULL = {"cu": "cubic", "sq": "square", "lin": "lineal"}
+_IN_FULL = {"cu": "cubic", "sq": "square", "m": "metre", "sqm": "square metre", "m2": "square metre", "t": "tonne"}
 _ALSO = {"square metre": ["sqm", "m2"], "cubic metre": ["m3"], "square foot": ["sqft"], "square ft": ["sqft"]}
 _PLAIN_COUNT = word_set(
     "n hired rented quantity unit sold count number of total ordered shipped line item product order sale invoice net"
@@ -278,6 +278,7 @@ def _is_one_of_them(place: Place, kind: str) -> str | None:
 def _what_it_counts(quantity: Field) -> list[str]:
     """The "ticket" of ticket_qty."""
     named = [w for w in quantity.words if w not in _PLAIN_COUNT and (w == "ticket" or concept_of((w,)) != "order")]
+    named = " ".join(_IN_FULL.get(word, word) for word in named).split()
     word = next(filter(measures.other_names, reversed(named)), next(iter(named), None))
-    whole = " ".join(_IN_FULL.get(word, word) for word in named)
+    whole = " ".join(named)
     return list(dict.fromkeys([*(measures.other_names(word) or [word]), whole, *_ALSO.get(whole, [])])) if word else []

@@ -14,7 +14,7 @@ _MARKS = r"(?<=[a-z]{4})(\d(?=Id$)|_2(?=_id$))|__c$|(?<=\w{4})_c$|^_airbyte_(?=\
 _UNDOING = re.compile(
     r"(?<!un)(?<!non)(cancellation|cancell?ed|cancel(?!l?[aeio])|voided|(?<![aeo])void(?!ab)|deleted)"
 )
-_WHOLE_WORDS = word_set("end odd inn ant app")  # which are not "extended" or "ordered" with letters left out
+_WHOLE_WORDS = word_set("end odd inn ant app lens")  # which are not "extended" or "ordered" with letters left out
 _NO_MODULES = word_set("rep web pos car job po old tmp bak")
 _ENDS_IN_ID_ANYWAY = re.compile(r".*(aid|oid|uid|lid|pid|cid|brid|grid|chid|mid|vid)|.{0,2}id")
 
@@ -24,7 +24,7 @@ CONCEPTS = {
     "customer": word_set("""
         customer client buyer account purchaser shopper member user guest patron subscriber dealer reseller retailer
         partner stockist traveller traveler passenger patient student tenant company organisation organization
-        renter hirer household advertiser motorist donor policyholder payer
+        renter hirer household advertiser motorist donor policyholder payer pupil learner
     """),
     "rep": word_set(
         "rep salesperson employee staff agent representative seller owner cashier associate consultant "
@@ -46,7 +46,9 @@ WARES = word_set("""
     course workshop wine beer dish meal drink book album game plan package tour trip treatment procedure lesson program
     programme event show film movie vehicle car equipment medicine drug flavor flavour menu policy excursion activity
 """)
-PIECES_OF_BUSINESS = word_set("job rental hire project enrolment enrollment ride repair consultation session stay")
+PIECES_OF_BUSINESS = word_set(
+    "job rental hire project enrolment enrollment ride repair consultation session stay lesson"
+)
 DEALS = word_set("deal opportunity")
 THINGS = ("customer", "rep", "product", "store", "supplier")
 
@@ -56,7 +58,7 @@ def plain_words(name: str) -> tuple[str, ...]:
     name = re.sub(r"^(?i:pk|lk)_", "id_", re.sub(_MARKS, "", name))
     name = re.sub(r"^_+(?:pk|fk|kp|kf)_?(?=[A-Za-z]+_?(?i:id)$)|^c_(?=[A-Z][a-z])", "", name)  # as FileMaker users mark
     name = re.sub(r"^(CD|NM|DS|FL|TP|cd|nm|ds|fl|tp)_(\w{4,})$", r"\2_\1", name)  # in Brazil, the kind comes first
-    name = re.sub(r"_(?i:lk|lkp|lu)$", "_id", name)
+    name = re.sub(r"_(?i:lk|lkp|lu)$|(Ref_?|^)ListID$", "_id", re.sub("Ref_?FullName$", "_name", name))  # QuickBooks
     name = re.sub(r"^(?i:bk)(?=_)", "booking", name)  # at the end, it is a business key
     name = re.sub(r"^[bcdlopst](?=(type|group)$)", "", name)  # the line's ltype
     name = re.sub(
@@ -80,6 +82,7 @@ def table_words(name: str) -> tuple[str, ...]:
     name = re.sub(
         r"^(?i:pc|pr|px|so|cd|dt|no|nm|fn|ts|mo|ln|ea|rs|sk)_(?=[A-Za-z]{3,}s$)", "", name
     )  # a firm's initials
+    name = re.sub(r"^(?:tbl(?=[a-z]{4})|(?:ar|ic|oe|ap|in|im)(?=(?:cust|item|vend)(?:omers?|ors?|s)?$))", "", name)
     found = plain_words(re.sub(r"^.+\$(?=.)|(?<=[a-z]{4})\d$|(?<=product)_2$", "", name))  # Acme Ltd$Item, and Product2
     found = tuple("header" if word == "head" else word for word in found)
     found = (*found[:-1], "history") if name.lower().endswith("hst") else found  # and no Canadian tax

@@ -44,6 +44,8 @@ def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
         number = " || '-' || ".join(f"CAST({item.sql} AS varchar)" for item in key) if key[1:] else key[0].sql
         reference = listing([item.reference for item in key])
         found.dimensions["order"] = Dimension(sql=number, synonyms=_names_of_an_order(star, order))
+        for other in (d for name, d in found.dimensions.items() if name != "order" and "product" in d.synonyms):
+            other.synonyms = [word for word in other.synonyms if (word,) != order.stem]  # Event # numbers the orders
         # A document that only takes goods back is no order.
         size = star.money.quantity if place is fact else first_numbers(with_role(place, "amount"))
         is_sale = f"coalesce({size.sql}, 0) >= 0" if size and min(size.values) < 0 else None

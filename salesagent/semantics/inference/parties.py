@@ -64,10 +64,12 @@ class Parties:
         for place in self._lookups:
             is_ledger = place.words[-1] == "account" and not _is_addressed(place)
             is_of_a_line = self._has_header and place.parent is self._fact
-            if is_ledger and (is_of_a_line or {"gl", "ledger"} & set(place.words)):
+            if is_ledger and (is_of_a_line or {"gl", "ledger", "chart"} & set(place.words)):
                 place.concept = None
             if partners.keys_to_orders(place) or partners.holds_discounts(place):
                 place.concept = None
+            if place.alias and place.words[-1] == "user" and not concept_of(place.role):
+                place.concept = None  # a game master, beside the player
             if place.words == ("partner",) and _rows(place) <= 12 and any(map(_is_a_long_list_of_names, self._lookups)):
                 place.concept = None if self._playing("rep") else "rep"  # of the firm
             if place.words == ("person",) and not place.concept and any(item.has("role") for item in place.fields):

@@ -148,4 +148,5 @@ def _grows_with_the_count(rows: list[tuple[float, float]]) -> bool:
 
 def _tells_the_product(item: Field) -> bool:
     is_named_so = concept_of(tuple(word for word in item.stem if word not in ("name", "title"))) == "product"
+    is_named_so |= item.has("barcode upc ean isbn variant")
     return is_named_so and not (role_of(item) or item.numbers_the_lines) and item.variety < 1

@@ -81,6 +81,7 @@ def _find_column(fact: Place, price: Numbers | None) -> Numbers | None:
             numbers.field.has("cancelled"),
             not numbers.field.has("quantity"),
             not numbers.field.has("invoiced billed"),
+            not numbers.field.has("net"),
         )
     )
     if price and (charged := charged_for(fact, price)) and not any(_multiplies(price, q, charged[1]) for q in named):
@@ -122,6 +123,7 @@ def may_be_charged_for(fact: Place) -> Numbers | None:
     is_for_each = any(item.has("each per rate") for item in with_role(fact, "price"))
     unexplained = [*_counts(fact) * (is_of_lines or is_for_each), *_small_numbers(fact) * is_for_each]
     unexplained += [count for count in _counts(fact) if with_role(fact, "price") and _is_mostly_one(count)]
+    unexplained += filter(None, map(read_numbers, with_role(fact, "quantity") * is_for_each))
     return first_numbers([f for f in plain if f.has(_MEASURES)]) or next(iter(unexplained), None)
 
 
@@ -196,7 +198,8 @@ def _total_of(named: list[Numbers], fact: Place) -> Numbers | None:
 
 def _are_of_kinds(named: list[Numbers]) -> bool:
     """As gloss_qty and poster_qty are. None of them is the quantity."""
-    return sum(not all(is_understood((word,)) for word in numbers.field.words) for numbers in named) > 1
+    are_weighings = any(numbers.field.has("tare") for numbers in named) and named[0].field.has("net")
+    return sum(not all(is_understood((word,)) for word in n.field.words) for n in named) > 1 and not are_weighings
 
 
 def _unnamed(fact: Place, price: Numbers | None) -> Numbers | None:

@@ -22,7 +22,7 @@ def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
     adjustments.multiply_by_the_orders_span(star)
     if total:
         headers.settle_discounts(star)
-        headers.settle_by_the_total(star, total)
+    headers.settle_by_the_header(star, total)
     rebate = order_discounts.beyond_the_lines(star)
     unexplained, is_pressing = headers.unexplained_total(star) if total and not rebate else (None, False)
     if rebate and (order_discounts.take_from_a_column(star, rebate) or order_discounts.share_out(star, rebate)):

@@ -10,6 +10,7 @@ from salesagent.semantics.inference.discounts import (
     read_discount,
     unnamed_discounts,
 )
+from salesagent.semantics.inference.further_charges import with_further_charges
 from salesagent.semantics.inference.identities import Sums, may_be_a_sum
 from salesagent.semantics.inference.money_columns import MoneyColumns
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
@@ -23,9 +24,10 @@ from salesagent.semantics.inference.quantities import (
     pieces_in_each,
     shipped_instead,
 )
-from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
+from salesagent.semantics.inference.roles import amount_rank, is_named_as_a_part, role_of, with_role
 from salesagent.semantics.inference.several_prices import as_likely
 from salesagent.semantics.inference.stored_amounts import (
+    added,
     as_income,
     charges_among,
     credit_less_debit,
@@ -34,7 +36,6 @@ from salesagent.semantics.inference.stored_amounts import (
     in_one_currency,
     signed_as,
     sum_of_charges,
-    with_further_charges,
 )
 from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.inference.taxes import (
@@ -128,6 +129,8 @@ class MoneyFinder(MoneyColumns):
             money.readings += [unnamed.taken_off(gross) for unnamed in unnamed_discounts(self._fact, gross)]
         if self._quantity and not self._price and len(columns) == 1 and is_for_one_unit(columns[0], self._quantity):
             money.readings = [replace(money.readings[0].times(self._quantity), name="by_unit"), *money.readings]
+        if money.readings == stored and len(stored) == 1 and not gross and is_named_as_a_part(columns[0].field):
+            money.readings = with_further_charges(stored[0], self._fact, is_a_part=True)
         money.others = [amount for amount in stored if amount not in money.readings]
         return gross
 
@@ -142,9 +145,8 @@ class MoneyFinder(MoneyColumns):
         else:
             money.readings = [gross, *(unnamed.taken_off(gross) for unnamed in unnamed_discounts(self._fact, gross))]
         first = money.readings[0]
-        money.readings += (
-            self._by_other_counts(first) + self._by_other_prices() + with_further_charges(first, self._fact)
-        )
+        money.readings += self._by_other_counts(first) + self._by_other_prices()
+        money.readings += with_further_charges(first, self._fact, is_a_part=False)[1:]
 
     def _take_off_the_orders_rate(self, money: Money, gross: Amount | None) -> None:
         """A rate on the header, which each line can bear."""
@@ -167,6 +169,7 @@ class MoneyFinder(MoneyColumns):
         worked_out = [
             *map(self._extended, map(of_one_unit, prices)),
             *filter(None, [sum_of_charges(charges_among(columns))]),
+            *[added(parts) for parts in [[c for c in columns if is_named_as_a_part(c.field)]] if parts[1:]],
         ]
         extras = list(filter(None, map(read_numbers, self._charged_beside())))  # an order's may be on its first line
         sums = Sums(list(map(Amount.of, columns)), worked_out, extras, lambda full: self._discounts(full, []))

@@ -3,25 +3,46 @@
 import re
 from collections.abc import Callable, Iterator
 
+from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference import sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.metrics import Metrics, drop_metrics
+from salesagent.semantics.inference.naming import THINGS, concept_of
 from salesagent.semantics.inference.quantities import may_count_units
 from salesagent.semantics.inference.readings import doubt_revenue
 from salesagent.semantics.inference.revenue import Money, MoneyFinder
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.statuses import Exclusions
-from salesagent.semantics.inference.survey import Place
+from salesagent.semantics.inference.survey import LINE_WORDS, Place
 from salesagent.semantics.model import Inferred, StandingFilter, spoken
 
 _STAGING = re.compile(r"(?<![a-z])(stg|staging)(?![a-z])", re.IGNORECASE)
+_NO_KINDS = word_set("""
+    daily weekly monthly quarterly yearly annual ytd total customer product rep region open pending lost cancelled
+    deleted draft purchase production work transfer back change recurring raw
+""")
 _AMOUNTS: dict[str, Callable[[Money], Amount | None]] = {
     "revenue": lambda money: money.readings[0],
     "units": lambda money: Amount.of(money.quantity) if money.quantity else None,
     "discounts": lambda money: money.discounts,
     "cost": lambda money: money.cost,
 }
+
+
+def is_plainly_of_sales(place: Place) -> bool:
+    """Sales or orders of some kind, such as counter_sales, and no summary or copy of any."""
+    head = [word for word in place.words if word not in LINE_WORDS]
+    is_named_so = len(head) == 2 and head[1] in ("sale", "order") and head[0] not in _NO_KINDS
+    is_of_something = any(concept_of(item.stem) in THINGS for item in place.fields)
+    return is_named_so and is_of_something and place.table.kind == "table" and not sales.is_named_as_no_sales(place)
+
+
+def header_of_its_own(star: Star, lines: Place) -> list[Place]:
+    linked = (
+        Place(lines.survey, link.table) for link in star.joins.links(lines.table) if link.table not in star.tables
+    )
+    return [place for place in linked if place.concept == "order" and LINE_WORDS & set(lines.words)][:1]
 
 
 def money_of_rival(star: Star, place: Place) -> Money | None:

@@ -80,6 +80,7 @@ def role_of(item: Field) -> Role | None:
         return None if item.has(_NOT_SOLD) else "quantity"
     is_whole = item.has("total extended line subtotal") and not item.has("unit each item per")
     is_price = item.has("price fare") or item.words == ("rate",) or (item.has("unit") and item.has(_OF_MONEY))
+    is_price |= item.words == ("rate", "each") or set(item.words) in ({"unit", "net"}, {"unit", "gross"})
     if _is_fee_for_the_ware(item) or _is_the_rate_charged(item):
         return "price"
     if is_price and not is_whole:
@@ -191,13 +192,20 @@ def amount_rank(item: Field) -> int:
         {"currency"} if item.words[-1] == "currency" and item.has("amount") and item.column.kind == "number" else set()
     )
     rank = max((_AMOUNT_WORDS.get(word, 0) for word in words), default=0)
-    rank = rank or 3 * (words >= {"line", "price"} and not item.has("unit each per item"))
+    is_of_the_line = "line" in words and ("price" in words or (item.has("tax vat") and item.has(_ABOUT_TAX)))
+    rank = rank or 3 * (is_of_the_line and not item.has("unit each per item"))
     if not rank or words & _NOT_REVENUE:
         return 0
     is_strange = bool(words - _AMOUNT_WORDS.keys() - _NEUTRAL - set(_ABOUT_TAX.split()) - set(item.place.words))
     is_net = item.has("net") or {"after", "discount"} <= set(item.words)
     is_gross = item.has("gross list incl inc including grand") or ("before", "discount") in pairwise(item.words)
     return max(1, rank + 3 * is_net - 2 * is_gross - 2 * is_strange)
+
+
+def is_named_as_a_part(item: Field) -> bool:
+    """As a glass_amt or a callout_fee is, and a job_total is not."""
+    is_a_fee = not {"fee", "charge"}.isdisjoint(name_words(item.column.name)[1:])
+    return role_of(item) == "amount" and (amount_rank(item) == 1 or is_a_fee) and not item.has("total net gross")
 
 
 def taxes_in(place: Place) -> list[Field]:

@@ -75,7 +75,7 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
 
 
 def _of_sale_column(item: Field, owner: str) -> Candidate:
-    words = tuple(word for word in item.stem if word not in ("name", "flag")) or item.words
+    words = tuple(word for word in item.stem if word not in ("name", "flag", "yn")) or item.words
     has_owner = concept_of(words[:1]) in THINGS or words[0] in ADDRESS_ROLES
     if has_owner and len(words) > 1 and words[-1] in GEOGRAPHY | {"segment", "category"}:
         return Candidate(words[-1], words[0], Dimension(sql=item.sql), item.place)

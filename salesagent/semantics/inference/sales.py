@@ -99,6 +99,12 @@ def _has_money(place: Place) -> bool:
     return bool(with_role(place, "amount") or with_role(place, "price")) and place.concept not in THINGS
 
 
+def _is_named_as_a_copy(place: Place) -> bool:
+    """A laboratory sells tests."""
+    is_of_tests = place.words[-1] == "test" and not any(map(concept_of, zip(place.words))) and "line" not in place.words
+    return not (_COPIES - {"test"} if is_of_tests else _COPIES).isdisjoint(place.words)
+
+
 def _may_be_lines_of(place: Place, other: Place) -> bool:
     if LINE_WORDS & set(place.words):
         return True
@@ -171,9 +177,7 @@ def _score(place: Place) -> int:
         (-8, is_thing and len(tables) > 1),
         (
             -4,
-            words != {"test"}
-            and bool(words & _COPIES)
-            and not all(_COPIES & set(table_words(table.name)) for table in tables),
+            _is_named_as_a_copy(place) and not all(_COPIES & set(table_words(table.name)) for table in tables),
         ),
         (-5, "view" in place.table.kind and any(table.kind == "table" for table in tables)),
     ]

@@ -33,7 +33,8 @@ def is_about(item: Field, kinds: str) -> bool:
     """Whether it is the status, say, of the row itself, and not that of its payment or its customer."""
     is_looked_up = item.place.parent and item.place.words[-1] in kinds.split()
     words = {*item.words, *(item.place.words if is_looked_up else ())}
-    own = _OF_THE_ROW | set(kinds.split()) | set(item.place.words if item.place.concept == "order" else ())
+    is_the_sales = item.place.concept == "order" or (not item.place.parent and "type" in kinds)
+    own = _OF_THE_ROW | set(kinds.split()) | set(item.place.words if is_the_sales else ())
     is_of_a_lookup = item.place.parent and item.place.concept != "order" and not is_looked_up
     is_a_place = item.has("state") and item.column.kind == "text" and not verdicts.are_statuses(item.values)
     return bool(words & set(kinds.split())) and words <= own and not is_of_a_lookup and not is_a_place

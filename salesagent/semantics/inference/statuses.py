@@ -39,6 +39,7 @@ class Exclusions:
         self.doubts: list[Doubt] = []
         self.credits: list[StandingFilter] = []  # rows whose positive amounts are to be taken off
         own = [item for place in star.sale_tables for item in place.fields if item not in star.joined]
+        own += [f for f in star.joined if f.place in star.sale_tables and f.has("by reason") and flags.says_undone(f)]
         own += [item for place in star.extensions for item in place.fields if item.has(flags.CANCELLING)]
         lookups = [p for p in star.lookups if p.parent in star.sale_tables and not p.concept and p is not star.product]
         # Of a table of statuses or types, the words say more than the codes.

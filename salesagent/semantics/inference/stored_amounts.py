@@ -6,9 +6,8 @@ from itertools import combinations
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.amounts import Amount, Sample
-from salesagent.semantics.inference.numbers import Numbers, read_numbers
+from salesagent.semantics.inference.numbers import Numbers
 from salesagent.semantics.inference.roles import amount_rank
-from salesagent.semantics.inference.survey import Place
 
 _CHARGES = word_set("labor labour part material food beverage drink regular overtime")
 
@@ -59,18 +58,6 @@ def as_income(amount: Amount) -> Amount:
         return amount
     sample = [value and -value for value in amount.sample]
     return replace(amount, sql=f"-({amount.sql})", words=f"{amount.words}, with its sign turned,", sample=sample)
-
-
-def with_further_charges(amount: Amount, fact: Place) -> list[Amount]:
-    """The amount with what else its line may have been charged, where no stored amount shows whether it was."""
-    named = (
-        f for f in fact.fields if f.has("setup surcharge adjustment") and not f.has("percent rate is type code total")
-    )
-    charges = [c for c in map(read_numbers, named) if c and not c.field.is_key and not set(c.values) <= {0, 1}]
-    if not charges:
-        return []
-    more = added(charges)
-    return [Amount("with_further_charges", f"({amount.sql} + {more.sql})", f"{amount.words}, plus {more.words}")]
 
 
 def filled_in(stored: Amount, priced: Amount) -> Amount:

@@ -346,6 +346,7 @@ class Field:
     def is_personal(self) -> bool:
         is_area = set(self.words[-1:]) & {"country", "state", "province", "region", "county", "city"}
         is_a_kind = self.words in (("contact", "type"), ("contact", "category"), ("contact", "group"))
+        is_a_kind |= self.words[-2:] in (("type", "name"), ("class", "name"), ("category", "name"))
         return is_personal_name(self.column.name) and not (is_area or is_a_kind)
 
     @property

@@ -1,0 +1,50 @@
+"""Money on a sale's row that its amount does not account for. Unless a total shows otherwise, it may be charged too."""
+
+from statistics import median
+
+from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.identities import is_for_work
+from salesagent.semantics.inference.naming import is_understood
+from salesagent.semantics.inference.numbers import Numbers, read_numbers
+from salesagent.semantics.inference.roles import role_of
+from salesagent.semantics.inference.stored_amounts import added, charges_among
+from salesagent.semantics.inference.survey import Field, Place
+
+_NO_CHARGES = "percent rate is type code total cost hour minute day count number quantity"
+_LEAST_ROWS = 50
+
+
+def with_further_charges(amount: Amount, fact: Place, *, is_a_part: bool) -> list[Amount]:
+    """The readings that they lead to. `is_a_part` says that the amount is named as only one of several charges."""
+    free = (item for item in fact.fields if not (item.is_key or item.has(_NO_CHARGES) or item.sql in amount.sql))
+    columns = [c for c in map(read_numbers, free) if c and not set(c.values) <= {0, 1}]
+    unnamed = [column for column in columns if is_a_part and _looks_like_money(column, amount)]
+    charges = [column for column in columns if column in unnamed or _is_named_as_a_charge(column)]
+    if not charges:
+        return [amount]
+    more = added(charges)
+    whole = Amount("with_further_charges", f"({amount.sql} + {more.sql})", f"{amount.words}, plus {more.words}")
+    return [whole] if is_a_part and charges_among(charges) == charges else [amount, whole]
+
+
+def _is_named_as_a_charge(column: Numbers) -> bool:
+    item = column.field
+    is_for_labour = item.words in (("labour",), ("labor",))
+    return item.has("setup surcharge adjustment") or is_for_labour or (is_for_work(column) and _is_unpriced(item))
+
+
+def _is_unpriced(item: Field) -> bool:
+    """A standard_fee beside the fee is another figure for the same thing."""
+    return role_of(item) == "extra" and not item.has("standard list late cancellation annual monthly")
+
+
+def _looks_like_money(column: Numbers, amount: Amount) -> bool:
+    """Of about the amount's size, under a name that is that of a charge, or says nothing."""
+    item, sizes = column.field, list(filter(None, column.values))
+    if charges_among([column]) or len(sizes) < _LEAST_ROWS:
+        return bool(charges_among([column])) and role_of(item) in (None, "amount")
+    usual = median([abs(value) for value in amount.sample if value] or [0])
+    is_priced = sum(value % 5 == 0 for value in sizes) > 0.9 * len(sizes) or any(round(100 * v) % 10 for v in sizes)
+    return (
+        not (role_of(item) or is_understood(item.words) or item.words[1:]) and is_priced and median(sizes) > usual / 10
+    )

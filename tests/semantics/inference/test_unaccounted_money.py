@@ -1,0 +1,119 @@
+"""Each sum of money on a sale, and each table of sales, is accounted for or asked about."""
+
+import re
+
+import pytest
+
+from tests.support.shop import MONEY, PLAIN, Shop
+from tests.support.tables import table
+
+EACH, LINE = (MONEY, lambda q, p: p), (MONEY, lambda q, p: round(q * p, 2))
+TAXED = "UPDATE orders SET vat = (SELECT round(0.2 * sum(qty * unit_price - line_discount), 2) FROM order_lines WHERE order_id = orders.id);"
+WEIGHED = {
+    "gross_t": ("real", lambda q, p: 12.5 + 1.5 * q),
+    "tare_t": ("real", [12.5]),
+    "net_t": ("real", lambda q, p: 1.5 * q),
+    "price_per_t": EACH,
+}
+GLASS = {
+    "glass_amt": LINE,
+    "calibration_amt": (MONEY, lambda q, p: 225 if q == 2 else None),
+    "coupon_amt": (MONEY, lambda q, p: 7.25 if q == 3 else None),
+    "sales_tax": (MONEY, lambda q, p: round(0.08 * q * p, 2)),
+    "wo_total": (MONEY, lambda q, p: round(q * p + 225 * (q == 2) - 7.25 * (q == 3) + round(0.08 * q * p, 2), 2)),
+}
+CALLOUT = {"callout_fee": (MONEY, [70, 150]), "labour": (MONEY, [110, 165]), "parts": (MONEY, [0, 33])}
+NO_PRICE = "qty unit_price"
+
+READ = {
+    "a net weight at a price for each tonne": Shop("net_t * price_per_t", lines=WEIGHED, without=NO_PRICE),
+    "a net amount for each unit": Shop("qty * unit_net", lines={"unit_net": EACH}, without="unit_price"),
+    "a rate for each": Shop("qty * rate_each", lines={"rate_each": EACH}, without="unit_price"),
+    "a line with its tax": Shop("line_inc_gst - line_gst", lines={"line_inc_gst": (MONEY, lambda q, p: round(1.15 * q * p, 2)), "line_gst": (MONEY, lambda q, p: round(0.15 * q * p, 2))}, without="unit_price"),
+    "charges that make up a total": Shop("wo_total - sales_tax", lines=GLASS, without=NO_PRICE),
+    "a fee, labour and parts": Shop("callout_fee + labour + parts", lines=CALLOUT, without=NO_PRICE),
+    "a discount in dollars": Shop(f"{PLAIN} - 5 * (qty > 1)", lines={"discount": ("text", lambda q, p: "$5.00" * (q > 1))}),
+    "a discount that the order's tax shows": Shop(f"{PLAIN} - line_discount", orders={"vat": (MONEY, [0])}, lines={"line_discount": (MONEY, [0, 5, 10])}, then=TAXED),
+    "who voided it": Shop(where="voided_by IS NULL", orders={"voided_by": ("int REFERENCES staff (id)", [None] * 9 + [1])}, then=table("staff", "id int PRIMARY KEY, name text", "1, 'Ida Roe'")),
+    "sales of last week": Shop(then=table("weekly_sales", "product_id int, sale_date date, amount int", "1, '2025-01-05', 9")),
+}  # fmt: skip
+UNSETTLED = {
+    "a fee and a charge of an unknown name": Shop("callout_fee + mileage", lines={"callout_fee": (MONEY, [70, 150]), "mileage": (MONEY, [15, 40, 65])}, without=NO_PRICE),
+    "a rush fee beside the price": Shop(f"{PLAIN} + rush_fee", lines={"rush_fee": (MONEY, [0, 0, 50])}),
+    "labour beside the price": Shop(f"{PLAIN} + labour", lines={"labour": (MONEY, [0, 20, 50])}),
+}  # fmt: skip
+
+CLIENTS = table("clients", "client_no int PRIMARY KEY, name text", "1, 'Acme'")
+TAILOR = (
+    CLIENTS
+    + table("bespoke_orders", "order_no int PRIMARY KEY, order_date date, client_no int, price int", "1, '2025-01-05', 1, 400", "2, '2025-01-07', 1, 800")
+    + table("alteration_sales", "ticket int PRIMARY KEY, sale_date date, client_no int, sale_amount int", "1, '2025-01-05', 1, 10", "2, '2025-01-07', 1, 20")
+)  # fmt: skip
+YARD = (
+    table("sku", "sku text PRIMARY KEY, description text", "'A1', 'Baseboard'")
+    + table("account_sales", "slip_no int PRIMARY KEY, slip_date date, status text", "1, '2025-01-05', 'paid'", "2, '2025-01-07', 'cancelled'", "3, '2024-01-07', 'paid'")
+    + table("account_sale_items", "slip_no int, sku text, pieces int, price int", "1, 'A1', 4, 300", "2, 'A1', 9, 300", "3, 'A1', 7, 300")
+    + table("counter_sales", "receipt_no int PRIMARY KEY, rung_at date, sku text, pieces int, price int", "1, '2025-01-05', 'A1', 3, 10")
+)  # fmt: skip
+MOVES = (
+    table("moves", "move_ref text PRIMARY KEY, move_date date, customer_name text", "'M1', '2025-01-05', 'Acme'")
+    + table("move_charges", "charge_id int, move_ref text, charge_type text, amount int", "1, 'M1', 'Removal', 100", "2, 'M1', 'VAT', 20", "3, 'M1', 'Packing', 7")
+)  # fmt: skip
+BATCHES = (
+    table("brew_log", "batch_code text PRIMARY KEY, style text", "'B1', 'Stout'")
+    + table("sales", "invoice_no int, sold_on date, amount int, batch_code text", "3, '2025-01-05', 5, 'B1'", "4, '2025-06-05', 6, 'B1'")
+    + table("sales_archive", "invoice_no int, sold_on date, amount int", "1, '2024-01-05', 30", "2, '2024-06-05', 40")
+)  # fmt: skip
+HOSTING = (
+    table("tblinvoices", "id int PRIMARY KEY, date date", "1, '2025-01-05'")
+    + table("tblproducts", "id int PRIMARY KEY, name text", "1, 'Xeon Metal'", "2, 'Wildcard'")
+    + table("tblinvoiceitems", "id int PRIMARY KEY, invoiceid int, productid int, amount int", "1, 1, 1, 20", "2, 1, 2, 3")
+)  # fmt: skip
+QUICKBOOKS = (
+    table("Customer", "ListID text PRIMARY KEY, FullName text, CustomerTypeRef_FullName text", "'8-1', 'Acme', 'Schools'", "'8-2', 'Bolt', 'Lodging'")
+    + table("Invoice", "TxnID text PRIMARY KEY, TxnDate date, CustomerRef_ListID text, SalesRepRef_FullName text, Subtotal int", "'A', '2025-01-05', '8-1', 'Ida Roe', 20", "'B', '2025-01-07', '8-2', 'Tom Fry', 3")
+)  # fmt: skip
+
+
+@pytest.fixture
+def ask(create_on, analyst_on):
+    return lambda script, question="revenue": analyst_on(create_on("sqlite", script)).ask(question)
+
+
+@pytest.mark.parametrize("name", READ)
+def test_it_is_read_as_the_business_means_it(ask, name):
+    answer = ask(READ[name].script())
+    assert answer.status == "answered", answer.text
+    assert answer.results[-1].rows == [(pytest.approx(READ[name].meant(), abs=0.01),)]
+
+
+@pytest.mark.parametrize("name", UNSETTLED)
+def test_what_is_not_settled_is_asked_back(ask, name):
+    answer = ask(UNSETTLED[name].script())
+    assert (answer.status, f"{UNSETTLED[name].meant():,.2f}" in answer.text) == ("clarify", True)
+
+
+@pytest.mark.parametrize("script", [TAILOR, YARD], ids=["numbers that overlap", "lines with a header"])
+def test_a_second_kind_of_sales_is_offered_with_the_first(ask, script):
+    assert sorted(re.findall(r"came to ([\d,]+)", ask(script, "revenue in January 2025").text)) == [
+        "1,200",
+        "1,230",
+        "30",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("script", "question", "number"),
+    [
+        (MOVES, "revenue", 107),
+        (BATCHES, "revenue", 81),
+        (HOSTING, "revenue for Wildcard", 3),
+        (QUICKBOOKS, "revenue from schools", 20),
+        (QUICKBOOKS, "revenue for Tom Fry", 3),
+    ],
+    ids=["tax among the charges", "an archive with no batches", "tbl", "a customer's type", "a rep"],
+)
+def test_it_is_answered(ask, script, question, number):
+    answer = ask(script, question)
+    assert answer.status == "answered", answer.text
+    assert answer.results[-1].rows == [(number,)]
