@@ -137,7 +137,11 @@ class Counting(Rules):
             return not (sentence.has(Kind.METRIC) or (verb and verb.word in ("spend", "spending")))
         if (sold := sentence.attached(noun, Kind.SELL)) and sold.word == "sold" and self._is_sold_as_such(noun):
             return True
-        is_served = sold and sold.word in ("served", "invoiced", "billed") and not sentence.fillers & _LISTING
+        is_served = (
+            sold
+            and sold.word in ("served", "invoiced", "billed")
+            and not sentence.fillers & {"show", "give", "the", *_LISTING}
+        )
         if is_served or ((verb := sentence.before(noun, Kind.BUY)) and verb.word.endswith("ing") and not noun.lead):
             return not sentence.has(*MEASURES, *PICKERS, Kind.TOP, Kind.RANK, Kind.OVER)  # "paying customers in May"
         if sentence.before(noun, Kind.AND) or noun.follows(","):  # "revenue and orders"

@@ -74,6 +74,8 @@ class Homonyms:
         is_the_event = known[1] is Kind.SELL and length == 1 and typed.islower() and self._vocabulary.is_dated_by(key)
         if is_the_event and self._tagger.period(self._tokens[index + 1 : index + 6]):
             return {}  # "invoiced last month", though a status is called Invoiced
+        if key in ("shipped", "dispatched", "despatched") and all(map(self._names.is_small, matches)):
+            return matches  # not every sale is
         is_of_a_party = bool(named) and self._vocabulary.is_a(named, "customer", "rep", "store")
         if known[1] in VERBS and length == 1 and typed.islower() and is_of_a_party:
             return {}  # "how many advertisers booked", though a status is called Booked

@@ -31,6 +31,7 @@ _PADDING = word_set("amount amt total value net ex excl vat tax cent usd eur gbp
 _PER_UNIT = word_set("unit each per average avg list price rate percent pct gross")
 _SHORT_FOR = {"discounts": ("disc",), "cost": ("cst", "cogs")}
 _NAMED_WHERE_USED = {"GBP": ("vat",), "EUR": ("mwst", "ust", "tva", "btw", "iva"), "INR": ("cgst", "igst", "gstin")}
+_JOBS = ("vet", "tech", "technician", "cashier", "server")
 _TITLES = ("pm", "am", "bu", "bdm")  # project manager, and so on
 _ATTRIBUTES = word_set("city color country lang state category subcategory industry gender channel region")
 _ANY_SALES = word_set("return refund payment target budget review stock inventory lin item detail header fact dim")
@@ -170,7 +171,7 @@ class Lexicon:
         found = found or [name for name in dimensions if len(name) > 2 and name == _skeleton(word)]  # drvr
         found = [name for name in found if not dimensions[name].only_when_named] or found
         # A tax category is not what is meant by a category, nor a shipment state by a state.
-        return found if len(found) == 1 and word not in DIMENSION_SYNONYMS else []
+        return found if len(found) == 1 and (word not in DIMENSION_SYNONYMS or word in _JOBS) else []
 
     def otherwise_spelled(self, word: str) -> str | None:
         """The word of some dimension's name that this one is short for, or another spelling of."""
@@ -212,6 +213,11 @@ class Lexicon:
         own |= {_root(name.split("_")[0]) for name in products if name.endswith("_type")}
         own |= {"ad", "advertis"} if self.is_a(self.dimension("advertiser"), "customer") else set()
         return _root(word) in own or (not products and self.is_the_trade(word))
+
+    def names_all_goods(self, word: str, kind: str) -> bool:
+        """As "drinks" does, where the products' kinds are beverage types, and "books" where they are titles."""
+        words = {word, *SAME_THING.get(word, []), *["title"] * (word in ("book", "film"))}
+        return word in WARES and not words.isdisjoint(self.words_for(kind).union(self.dimension("product")))
 
     def has_kinds_of(self, word: str) -> bool:
         """Whether the products have a column such as cheese_style."""

@@ -22,6 +22,7 @@ from salesagent.reader.words import (
     WARES,
     WORK,
 )
+from salesagent.semantics.aliases import SAME_THING
 from salesagent.semantics.holidays import HOLIDAYS
 from salesagent.semantics.period_phrases import PERIOD_WORDS, parse_period
 from salesagent.semantics.values import is_other_form
@@ -85,6 +86,7 @@ class Mender:
             return
         word = singular(tokens[index].key)
         may_be_slip = word not in CONTAINERS and not self._tagger.names.is_in_some_name(word)  # Marc is not March
+        may_be_slip = may_be_slip and not any(map(self._tagger.names.is_in_some_name, SAME_THING.get(word, [])))
         may_be_slip = may_be_slip and not self._tagger.names.has_a_kind_like(tokens[index].key)
         if nouns := self._vocabulary.dimension(stem("".join(token.key for token in tokens[index : index + 2]))):
             self._mended[index] = (len(tokens[index : index + 2]), Kind.NOUN, nouns)  # "after hours", an afterhours
@@ -131,7 +133,9 @@ class Mender:
             return True
         before = next((item for item, _, end in self._tagger.tag(self._mended) if end == index), None)
         is_a_kind = before and before.kind is Kind.VALUE and all(map(vocabulary.is_about_products, before.value))
-        if is_a_kind and singular(token.key) in WARES and not self._tagger.names.is_in_some_kind(singular(token.key)):
+        word = singular(token.key)
+        is_all = before and is_a_kind and any(vocabulary.names_all_goods(word, name) for name in before.value)
+        if is_all and not self._tagger.names.is_in_some_kind(word):
             self.liberties.append(f'"{token.text}" as all that is sold')
             return True
         return False

@@ -30,7 +30,7 @@ _DETAILS = re.compile(r"(?:,| - | ?\(| \d).*")
 
 def is_a_unit_of_measure(dimension: str) -> bool:
     return (
-        dimension.endswith(("uom", "unit_of_measure", "sold_per", "sellunit", "sell_unit", "sales_unit"))
+        dimension.endswith(("uom", "unit_of_measure", "sold_per", "sellunit", "sell_unit", "sales_unit", "unit_label"))
         or dimension == "unit"
     )
 

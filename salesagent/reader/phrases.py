@@ -2,7 +2,7 @@
 
 from salesagent.reader.flags import Flags
 from salesagent.reader.implied import Implied
-from salesagent.reader.items import MARKERS, MEASURES, PICKERS, VERBS, Item, Kind, stem, use
+from salesagent.reader.items import JOINERS, MARKERS, MEASURES, PICKERS, VERBS, Item, Kind, stem, use
 from salesagent.reader.presence import Presence
 from salesagent.reader.rules import Rules
 from salesagent.reader.trailers import Trailers
@@ -84,6 +84,10 @@ class Phrases(Rules):
             is_idle = again.word in ("on average", "mean") or sentence.all(Kind.AVERAGE)[0].word == "typical"
             if is_idle and not sentence.has(Kind.GRAIN, Kind.SERIES):
                 sentence.items.remove(again)
+        for by in sentence.all(Kind.BY):  # "sold by Ida and by Tom"
+            joiner = sentence.before(by, *JOINERS)
+            if joiner and by.word == "by" and sentence.before(joiner, Kind.VALUE) and sentence.attached(by, Kind.VALUE):
+                sentence.items.remove(by)
         for count in sentence.all(Kind.COUNT):  # "how many sales? Just the count"
             if count.follows("just", "only") and sentence.has_before(count, Kind.HOW_MANY):
                 sentence.items.remove(count)

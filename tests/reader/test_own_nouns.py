@@ -40,7 +40,7 @@ VARIANTS = (
 )  # fmt: skip
 
 TAKEAWAY = (
-    table("menu_items", "id int PRIMARY KEY, name text, section text, eq_class text", "1, 'Chef Knife', 'Energy', 'Power'", "2, 'Tea', 'Rice', 'Aerial'")
+    table("menu_items", "id int PRIMARY KEY, name text, section text, eq_class text, beverage_type text", "1, 'Chef Knife', 'Bar', 'Power', 'Energy'", "2, 'Tea', 'Rice', 'Aerial', 'Soda'")
     + table("appointments", "id int PRIMARY KEY, menu_item_id int, customer text, sale_date date, fulfillment text, ship_method text, license text, pay_mode text, qty int, amount int, delivery_fee int", "1, 1, 'Acme', '2025-01-05', 'Pickup', 'Next Day', 'Personal', 'M-Pesa', 2, 9, 0", "2, 2, 'Bolt', '2025-01-07', 'Delivery', 'Express', 'Extended', 'Cash', 1, 4, 3")
 )  # fmt: skip
 
@@ -60,6 +60,8 @@ CLEANERS = (
     ("script", "question", "numbers"),
     [
         (CLEANERS, "How many shirts came through in 2025?", [5]),
+        (CLEANERS, "show me the customers billed in 2025", [90, 40]),
+        (CLEANERS, "revenue brought in by Acme and by Bolt", [90, 40]),
         (CLEANERS, "shirts ordered in 2025", [5]),
         (CLEANERS, "How many accounts in Lane county ordered in 2025?", [1]),
         (CLEANERS, "Sales from customers who came through Yelp", [90]),
@@ -147,6 +149,8 @@ def test_a_word_that_may_narrow_it_is_not_dropped(create_on, analyst_on, script,
     assert analyst_on(create_on("sqlite", script)).ask(question).status == "declined"
 
 
-@pytest.mark.parametrize("question", ["How many units of teak went out?", "profit after materials", "top 3 teas"])
+@pytest.mark.parametrize(
+    "question", ["How many units of teak went out?", "profit after materials", "top 3 teas", "revenue from shirt books"]
+)
 def test_what_only_looks_like_a_known_phrase_is_declined(create_on, analyst_on, question):
     assert analyst_on(create_on("sqlite", CLEANERS)).ask(question).status == "declined"

@@ -8,11 +8,12 @@ from salesagent.database.catalog import Catalog, Column, ForeignKey, Kind, Table
 from salesagent.database.dialect import ascii_lower
 from salesagent.spelling import name_words
 
+# The single letters are those of dBase and FoxPro.
 _KINDS: dict[Kind, str] = {
-    "date": ".*(DATE|TIMESTAMP).*",
-    "boolean": ".*BOOL.*|YESNO|BIT",
-    "number": ".*(INT|REAL|FLOA|DOUB|NUM|DEC|MONEY).*|CURRENCY|COUNTER|LONG|SINGLE|BYTE",
-    "text": ".*(CHAR|CLOB|TEXT|STRING).*|MEMO|",
+    "date": ".*(DATE|TIMESTAMP).*|[DT]",
+    "boolean": ".*BOOL.*|YESNO|BIT|L",
+    "number": r".*(INT|REAL|FLOA|DOUB|NUM|DEC|MONEY).*|CURRENCY|COUNTER|LONG|SINGLE|BYTE|[NFIY](\(.*)?",
+    "text": r".*(CHAR|CLOB|TEXT|STRING).*|MEMO|[CM](\(.*)?|",
 }
 
 

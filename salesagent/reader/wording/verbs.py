@@ -26,6 +26,7 @@ REWRITES: Rewrites = [
         r"\b(?:deliver(?:ed|s)|referred) (?=(?:us )?the (?:most|least|\w+est) (?:gross|net|profit|revenue|sales))",
         "made ",
     ),
+    (r"\b(sen[dt]) in (?=work\b)", r"\1 us "),
     (r"\bby amount paid\b", "by spend"),
     (r"(?<=[a-z]{2}[sd]) out of (?=(?:the )?(?-i:[A-Z][a-z]))", " from "),
     (r"\b(?!other|like)(\w{3,})wise\b", r"\1 wise"),

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference import flags
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.numbers import first_numbers, is_tax_rate
@@ -11,6 +12,7 @@ from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.taxes import is_taxed, less_tax, tax_rate_of
 from salesagent.semantics.inference.totals import by_order, mostly_equal, totals_of
 
+_OF_A_HIRE = word_set("day night week month hire hired rental rented number of billed charged duration")
 _INCLUDING = "incl inc including include included inclusive"
 
 
@@ -64,7 +66,8 @@ def multiply_by_the_orders_span(star: Star) -> None:
     price = star.money.price
     if not (star.header and price) or with_role(star.fact, "amount") or time_charged(star.fact, price):
         return
-    if price.field.has("per daily nightly weekly monthly hourly") and (span := time_charged(star.header, price)):
+    span = time_charged(star.header, price) if price.field.has("per daily nightly weekly monthly") else None
+    if span and set(span.field.words) <= _OF_A_HIRE:
         _change(star, f"({{}}) * {span.sql}", f", times {span.field.reference}")
 
 

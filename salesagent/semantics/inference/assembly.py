@@ -29,6 +29,7 @@ from salesagent.semantics.inference.partners import is_a_pairing
 from salesagent.semantics.inference.prices import find_price
 from salesagent.semantics.inference.ratings import add_rating
 from salesagent.semantics.inference.roles import with_role
+from salesagent.semantics.inference.spellings import merge_spellings
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.statuses import Exclusions
 from salesagent.semantics.inference.survey import Place, Survey
@@ -141,6 +142,7 @@ class _Assembly:
             facts = doubt.options[1].filter.facts if doubt.options[1].filter else []
             for metric in (metric for metric in found.metrics.values() if metric.fact in facts):
                 metric.description = f"{metric.description}{doubt.assumption}"
+        merge_spellings(star, found)
         found.joins = star.joins.found
         return found
 
@@ -155,16 +157,15 @@ class _Assembly:
         things = {candidate.base for candidate in looked_up if candidate.is_thing} | (
             {"product"} if star.product else set()
         )
-        # A column of countries that leads to their rates of tax still names the countries.
-        unnamed = [p for p in star.lookups if all(c.place is not p for c in looked_up)]
-        kept = [item for place in unnamed for item in place.via if item.has("country state region") and not item.is_key]
-        taken = [*(item for item in star.joined if item not in kept), *filter(None, [star.order])]
+        taken = [*star.joined, *filter(None, [star.order])]
         taken += [item for item in star.fact.fields if sales.is_on_first_lines_only(item, star.order)]
         own = [
             candidate for place in star.sale_tables for candidate in sale_columns.of_sale_table(place, taken, "order")
         ]
         lookups.borrow_names(looked_up, own)
         lookups.follow_merges(looked_up, star.lookups)
+        for payer in (c for c in own if c.base in things and c.synonyms[:1] == ["payer"]):
+            payer.base, payer.is_thing = "payer", False  # an insurer, beside the patient
         self._candidates = [c for c in own if not (c.is_thing and c.base in things)] + looked_up
         if not star.product:
             amounts = [] if star.money.quantity else with_role(star.fact, "amount")

@@ -24,7 +24,7 @@ _STAND_ALONE = word_set("""
 """)
 ADDRESS_ROLES = word_set("ship shipping billing bill delivery destination postal")
 _PAID_HOW = (("paid", "by"), ("paid", "with"), ("paid", "via"), ("how", "paid"))
-_SOLD = word_set("sold placed booked ordered")
+_SOLD = word_set("sold placed booked ordered taken")
 _GRAINS = word_set("day week month quarter year")
 NOT_DIMENSIONS = (
     "comment note info remark url slug permalink photo picture image path website hash year month quarter week "

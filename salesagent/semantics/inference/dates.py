@@ -96,8 +96,14 @@ def _may_be_a_date(item: Field) -> bool:
         item.column.kind == "date"
         or item.has("date data day time at on when period month ym yyyymm")
         or (item.has(f"{_OF_THE_SALE} created") and len(item.words) == 1)
+        or _holds_unix_times(item)
         or (item.values and all(ISO_DAY.match(text) or _LIKE_A_DAY.match(text) for text in map(str, item.values[:40])))
     )
+
+
+def _holds_unix_times(item: Field) -> bool:
+    is_named_so = re.search("epoch|unix|^(sold|created|placed|ordered|booked)(at|on)$", item.column.name, re.IGNORECASE)
+    return bool(is_named_so) and item.column.kind == "number"
 
 
 def date_among_several(places: Sequence[Place], fact: Fact) -> str | None:
@@ -119,7 +125,8 @@ def _rank(item: Field, own_event: str) -> int:
         return 7  # a posted invoice only repeats the date of its order
     if item.has(_OF_THE_SALE):
         return 10 if item.has("order ordered sale sold transaction") else 8
-    if is_its_own or item.has("service treatment enrolled"):
+    is_held_then = item.has("start") and item.place.words[-1] in ("appointment", "session", "lesson", "visit")
+    if is_its_own or is_held_then or item.has("service treatment enrolled"):
         return 7
     if item.has("completed") and any(
         "cart" in other.values for other in item.place.fields if other.has("state status")

@@ -15,7 +15,7 @@ _DOUBTFUL = word_set(
     "internal intercompany interco ic freight sample demo training exclude excluded ignore forecast budget"
 )
 _FELL_THROUGH = ("rejected", "declined", "lost", "withdrawn", "failed", "refused", "denied", "number show", "noshow")
-_ACCEPTED = ("accepted", "acceptance", "checked out", "checkout", "confirmed", "won", "signed", "converted")
+_ACCEPTED = ("accepted", "acceptance", "checked out", "checkout", "confirmed", "won", "converted")
 _OF_ANY_DATE = word_set("at on date time")
 _OF_ANY_FLAG = word_set("is flag yn only mode order sale transaction from report reporting")
 _NO = ("", "0", "0.0", "false", "f", "n", "no", "nein", "non", "nee", "nej")

@@ -3,14 +3,18 @@
 from statistics import median
 
 from salesagent.semantics.inference.amounts import Amount
-from salesagent.semantics.inference.identities import is_for_work
 from salesagent.semantics.inference.naming import is_understood
 from salesagent.semantics.inference.numbers import Numbers, read_numbers
-from salesagent.semantics.inference.roles import role_of
+from salesagent.semantics.inference.roles import role_of, with_role
+from salesagent.semantics.inference.several_prices import unlikelihood
 from salesagent.semantics.inference.stored_amounts import added, charges_among
 from salesagent.semantics.inference.survey import Field, Place
 
-_NO_CHARGES = "percent rate is type code total cost hour minute day count number quantity"
+_NO_CHARGES = (
+    "percent rate is type code total cost time hour minute day duration count number quantity used stock rating score "
+    "age weight distance latitude longitude lat lon lng"
+)
+_WORK = "rush labor labour callout install installation design emergency express expedite artwork cleaning"
 _LEAST_ROWS = 50
 
 
@@ -19,6 +23,9 @@ def with_further_charges(amount: Amount, fact: Place, *, is_a_part: bool) -> lis
     free = (item for item in fact.fields if not (item.is_key or item.has(_NO_CHARGES) or item.sql in amount.sql))
     columns = [c for c in map(read_numbers, free) if c and not set(c.values) <= {0, 1}]
     unnamed = [column for column in columns if is_a_part and _looks_like_money(column, amount)]
+    priced = [column for column in columns if _is_the_price_of_a_part(column.field)]
+    is_of_a_part = any(item.sql in amount.sql and _is_the_price_of_a_part(item) for item in fact.fields)
+    unnamed += priced if is_of_a_part and not with_role(fact, "quantity") else []
     charges = [column for column in columns if column in unnamed or _is_named_as_a_charge(column)]
     if not charges:
         return [amount]
@@ -30,12 +37,13 @@ def with_further_charges(amount: Amount, fact: Place, *, is_a_part: bool) -> lis
 def _is_named_as_a_charge(column: Numbers) -> bool:
     item = column.field
     is_for_labour = item.words in (("labour",), ("labor",))
-    return item.has("setup surcharge adjustment") or is_for_labour or (is_for_work(column) and _is_unpriced(item))
+    return item.has("setup surcharge adjustment") or is_for_labour or (item.has("fee") and item.has(_WORK))
 
 
-def _is_unpriced(item: Field) -> bool:
-    """A standard_fee beside the fee is another figure for the same thing."""
-    return role_of(item) == "extra" and not item.has("standard list late cancellation annual monthly")
+def _is_the_price_of_a_part(item: Field) -> bool:
+    """As a frame_price and a lens_price are."""
+    is_named_so = role_of(item) == "price" and item.words[1:] == ("price",) and not is_understood(item.words[:1])
+    return is_named_so and unlikelihood(item) == (False, True, True)
 
 
 def _looks_like_money(column: Numbers, amount: Amount) -> bool:

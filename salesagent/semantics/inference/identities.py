@@ -9,7 +9,7 @@ from salesagent.semantics.inference.amounts import Amount, undercuts
 from salesagent.semantics.inference.discounts import Discount
 from salesagent.semantics.inference.numbers import Numbers, is_tax_rate
 from salesagent.semantics.inference.roles import role_of
-from salesagent.semantics.inference.several_prices import LISTED, NEVER_CHARGED, SETTLED
+from salesagent.semantics.inference.several_prices import CHARGED, LISTED, NEVER_CHARGED, SETTLED
 from salesagent.semantics.inference.stored_amounts import has_on_top
 from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.inference.taxes import is_taxed, less_tax
@@ -17,7 +17,7 @@ from salesagent.semantics.inference.taxes import is_taxed, less_tax
 _NO_SALE = f"{SETTLED} paid return returned profit margin commission target budget point weight estimate estimated"
 _PASSED_ON = (
     "shipping delivery freight postage courier handling haul card payment processing transaction platform service "
-    "booking tax vat environmental recycling disposal permit"
+    "booking tax vat environmental recycling disposal permit stripe paypal marketplace referral fba merchant"
 )
 _MOST_EXTRAS = 4
 
@@ -26,7 +26,8 @@ def may_be_a_sum(item: Field) -> bool:
     """Of what the row sold."""
     role = role_of(item)
     is_a_fee = role == "extra" and item.has("fee") and not item.has("shipping delivery freight")
-    is_plain = role is None and item.column.kind == "number" and not item.is_key and len(set(item.values)) > 12
+    is_plain = role is None and item.column.kind == "number" and not item.is_key
+    is_plain = is_plain and (len(set(item.values)) > 12 or item.words[1:] == ("charge",))
     return role == "amount" or ((is_a_fee or is_plain) and not item.has(_NO_SALE))
 
 
@@ -48,7 +49,7 @@ class Sums:
             else []
         )
         for chosen in self._some_extras():
-            passed_on = [extra for extra in chosen if not is_for_work(extra)]
+            passed_on = [extra for extra in chosen if not _is_for_work(extra)]
             is_telling = len(passed_on) < len(chosen) or any(extra.field.has("tax vat") for extra in chosen)
             free = (net for net in (assumed, *nets) if not any(extra.sql == net.sql for extra in chosen))
             on_top = [extra.sample for extra in chosen]
@@ -64,7 +65,10 @@ class Sums:
         is_the_sum = _is_called(assumed, "sale amount total") and not _is_called(assumed, f"gross {LISTED}")
         is_at_a_price = not is_the_sum or any(map(assumed.agrees_with, self.worked_out))
         priced = (amount for amount in self.worked_out if is_at_a_price and not _is_called(amount, NEVER_CHARGED))
-        unsettled = (amount for amount in self.stored if not _is_called(amount, _NO_SALE))
+        # Any part of a total, such as what was paid by card, is all of it on many rows too.
+        is_listed = _is_called(assumed, f"gross face {LISTED}")
+        named = (amount for amount in self.stored if is_listed or _is_called(amount, f"after {CHARGED}"))
+        unsettled = (amount for amount in named if not _is_called(amount, f"{_NO_SALE} payment applied"))
         lower = (other for other in (*unsettled, *priced) if undercuts(other.sample, assumed.sample))
         lower = (other for other in lower if not self._is_a_part(other, assumed))
         is_the_base = any(is_taxed(assumed, tax, None) for tax in taxes)
@@ -106,7 +110,7 @@ class Sums:
             yield from ((full, discount) for discount in self.discounts_on(full))
 
 
-def is_for_work(extra: Numbers) -> bool:
+def _is_for_work(extra: Numbers) -> bool:
     return "fee" in extra.field.words[1:] and not extra.field.has(_PASSED_ON) and min(extra.values) >= 0
 
 

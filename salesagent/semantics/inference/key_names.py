@@ -6,6 +6,7 @@ from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 from salesagent.spelling import name_words
 
 _ANY_ROW = {"entity", "row", "record", "rec", "object", "internal", "unique", "auto", "sys", "line", "value"}
+_PARTIES = (("rep",), ("salesperson",), ("customer",), ("account", "manager"))
 _KINDS = ("category", "type", "status", "group", "class")
 _MEASURE_WORDS = "sort display total count number quantity amount price cost value average avg max min n nb"
 
@@ -106,9 +107,11 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         return []  # tables that each number their own rows have numbers in common
     if twin and primary_key == (twin.column.name,):
         return [(3 + names_it, twin)]
-    is_a_bare_number = item.column.kind == "number" and item.words in (("rep",), ("salesperson",), ("customer",))
+    is_a_bare_number = item.column.kind == "number" and item.words in _PARTIES
     is_alike = (
-        other.concept and concept_of(stem) == other.concept and (item.is_key or item.has("sku by") or is_a_bare_number)
+        other.concept
+        and concept_of(stem) == other.concept
+        and (item.is_key or item.has("sku by to") or is_a_bare_number)
     )
     is_alike = is_alike or (item.is_key and words in (("user",), ("team", "member")) and concept_of(stem) == "rep")
     is_its_own_number = other.concept == "order" and own_key == (item.column.name,)  # two runs may overlap by chance

@@ -34,14 +34,15 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> Label | N
     for item in sorted(texts, key=lambda f: (f.has("contact"), f.column.name in f.place.table.primary_key)):
         words = [word for word in item.words if word not in table_words and not _says_what_it_is(word, table_words)]
         is_sku = not words and item.has("sku")  # a code, though it is a word for a product
-        by_words.setdefault("sku" if is_sku else " ".join(words), item)
+        by_words.setdefault("sku" if is_sku else " ".join(words).removesuffix(" 1"), item)
 
     def called(*names: str) -> Field | None:
         return next(filter(None, map(by_words.get, names)), None)
 
     first = called("first name", "first", "billing first name")
     last = called("last name", "last", "family name", "billing last name")
-    whole = called(*_WHOLE_NAMES)
+    is_a_login = (named_so := called("name")) and named_so.has("user")
+    whole = called(*_WHOLE_NAMES[bool(is_a_login) :], "name")
     if last and whole and not first and not any(" " in str(value) for value in whole.values[:3]):
         first, whole = whole, None  # a name beside a surname
     if first and whole and not last and not any(" " in str(value) for value in whole.values[:3]):

@@ -67,6 +67,7 @@ currency: curncy curr ccy cur wahrung waehrung moneda devise valuta moeda
 code: cd cod codigo codice
 key: sk pk wid nk bk hk
 count: cnt
+manager: mgr
 day: dy
 patient: pt
 history: hist
@@ -75,7 +76,7 @@ sku: skus
 extended: ext extd
 value: vl vlr val wert valeur valore waarde wartosc
 flag: flg fl ind
-cancelled: canceled canc cncl cxl storniert storno anulado anulada cancelado cancelada annule annulee annullato
+cancelled: canceled canc canx cncl cxl storniert storno anulado anulada cancelado cancelada annule annulee annullato
 cancelled: annullata geannuleerd makulerad
 cancelled: annulled rescinded revoked scrapped aborted abandoned struck
 deleted: delete deletion removed trashed discarded
@@ -192,6 +193,7 @@ PHRASES = {
     "per cent": "percent",
     "delflg": "del flag",
     "unit sell": "unit price",
+    "unit buy": "unit cost",
     "n unit": "quantity",
     "aasm state": "status",
     "workflow state": "status",
@@ -221,5 +223,6 @@ _HEADINGS = {
 }
 PHRASES |= {written: meant for meant, headings in _HEADINGS.items() for written in headings.split()}
 TABLE_AFFIXES = word_set("""
-    dim dimension fact fct tbl tb tab t d f stg raw dbo mas mst mstr master lookup lkp tlkp ref v vw data dataset table
+    dim dimension fact fct tbl tb tab t d f stg raw dbo mas mst mstr master lookup lkp tlkp rpt ref v vw
+    data dataset table
 """)

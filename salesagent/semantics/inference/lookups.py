@@ -26,7 +26,7 @@ from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import Dimension
 
 _PARTS_OF_A_SALES_FORCE = word_set("region territory team office district area zone division")
-_SITES = CONCEPTS["store"] | word_set("office depot warehouse plant station")  # which may go by their cities
+_SITES = CONCEPTS["store"] | word_set("office depot plant station studio clinic salon showroom")
 _ADDRESSED_AS = [(word,) for word in ADDRESS_ROLES]
 # In a table's name: the part of an application that it belongs to, and that it is a list.
 _MODULES = word_set("catalog catalogue checkout core app main api common base public inventory ecommerce webshop")
@@ -111,7 +111,8 @@ def _label(place: Place, free: list[Field], master: Place | None, is_product: bo
     if master and (is_only_a_code(label) or (is_product and place.words[-1] in ("price", "variant"))):
         return label_of(master.fields, master.words)
     named_by = [key for key in place.key if is_category(key) and not key.is_key]  # a list of bare names
-    named_by = [key for key in named_by if key.words == place.words or wordy_column([key])]
+    is_shared = [item.words[-1] for item in place.via] == [key.words[-1] for key in named_by] and not label
+    named_by = [key for key in named_by if is_shared or key.words == place.words or wordy_column([key])]
     is_its_name = label and any(f.has("name title label description") or f.words == place.words for f in label[1])
     if named_by and not is_its_name:
         label = None  # a horse is not named by its owner
@@ -253,7 +254,5 @@ def _is_side(place: Place | None, base: str) -> bool:
             return True
         if step.concept == "rep":
             has_home = any(item.has("address postal") and not item.has("email") for item in step.fields)
-            return (has_home and base == "region") or base.split()[-1] not in _PARTS_OF_A_SALES_FORCE | CONCEPTS[
-                "store"
-            ]
+            return (has_home and base == "region") or base.split()[-1] not in _PARTS_OF_A_SALES_FORCE | _SITES
     return False

@@ -1,5 +1,6 @@
 """Sales that only another table shows to be none."""
 
+import re
 from collections.abc import Iterator
 
 from salesagent.database.dialect import words as word_set
@@ -17,6 +18,8 @@ Marked = Iterator[tuple[StandingFilter, Field]]  # each with the sale's own colu
 
 _REVENUE = word_set("revenue sale sales charge charges income")
 _POSTINGS = word_set("payment payments tax taxes deposit deposits adjustment allowance discount other")
+_SAYS_CARRIAGE = re.compile(r"ship|freight|deliver|post|courier|carriage|cartage|haul|transport|handling|tax|vat|gst")
+_PACKING = re.compile(r"\b(box|tape|label|bag|carton|envelope|mailer|tube|scale|container)")
 _MOST_CARRIAGE = 0.2  # of all that is billed
 
 
@@ -40,18 +43,22 @@ def _names_of_goods(star: Star) -> list[Field]:
 
     An export's free descriptions spell postage in many ways, and its reader expects the sum of its column.
     """
+    texts = [item for item in (star.product or star.fact).fields if item.column.kind == "text" and not item.is_key]
     if star.product:
         label = label_of(star.product.fields, star.product.words)
-        texts = (f for f in star.product.fields if f.column.kind == "text" and not (label and f in label[1]))
-        groups = [item for item in texts if item.has("group category") or _has_few_of_carriage(item)]
-        return [*groups, *(label[1] if label and len(label[1]) == 1 else ())]
-    texts = (item for item in star.fact.fields if item.column.kind == "text" and not item.has("type method mode"))
-    return sorted((item for item in texts if concept_of(item.words[:1]) == "product"), key=lambda item: item.variety)
+        name = label[1][0] if label and len(label[1]) == 1 else None
+    else:
+        texts = [f for f in texts if concept_of(f.words[:1]) == "product" and not f.has("type method mode")]
+        name = max(texts, key=lambda item: item.variety, default=None)
+    groups = (item for item in texts if name and item is not name and _holds_only_carriage(item, name))
+    return [*sorted(groups, key=lambda item: item.variety), *filter(None, [name])]
 
 
-def _has_few_of_carriage(item: Field) -> bool:
-    """Under any other name, a group of many products may be what they are used for."""
-    return not item.is_key and sum(_is_passed_on(phrase_key(str(value))) for value in item.values) in (1, 2)
+def _holds_only_carriage(group: Field, name: Field) -> bool:
+    """A group called Shipping may as well hold boxes and tape, or the goods that go by freight."""
+    pairs = set(zip(group.sample, name.sample, strict=True))
+    members = [phrase_key(str(own)) for kind, own in pairs if _is_passed_on(phrase_key(str(kind)))]
+    return all(_SAYS_CARRIAGE.search(own) and not _PACKING.search(own) for own in members)
 
 
 def _is_passed_on(name: str) -> bool:

@@ -82,7 +82,9 @@ def table_words(name: str) -> tuple[str, ...]:
     name = re.sub(
         r"^(?i:pc|pr|px|so|cd|dt|no|nm|fn|ts|mo|ln|ea|rs|sk)_(?=[A-Za-z]{3,}s$)", "", name
     )  # a firm's initials
-    name = re.sub(r"^(?:tbl(?=[a-z]{4})|(?:ar|ic|oe|ap|in|im)(?=(?:cust|item|vend)(?:omers?|ors?|s)?$))", "", name)
+    name = re.sub(
+        r"^(?:tbl(?=[a-z]{4})|(?:ar|ic|oe|ap|in|im)(?=(?:cust|item|vend)(?:omers?|ors?|s)?$))", "", name, flags=re.I
+    )
     found = plain_words(re.sub(r"^.+\$(?=.)|(?<=[a-z]{4})\d$|(?<=product)_2$", "", name))  # Acme Ltd$Item, and Product2
     found = tuple("header" if word == "head" else word for word in found)
     found = (*found[:-1], "history") if name.lower().endswith("hst") else found  # and no Canadian tax

@@ -1,6 +1,5 @@
 """A line's discount may only record what has come off its price already. The product's usual price shows that."""
 
-from collections import defaultdict
 from dataclasses import replace
 from statistics import median
 
@@ -27,7 +26,7 @@ def keep_as_charged(star: Star) -> None:
     as_stored, *as_restored = _misfits(star, [priced.sql, *(f"{priced.sql} + {way}" for way in ways)], count)
     best = min(as_restored)
     is_named_so = price.field.has("discounted") or {"after", "discount"} <= set(price.field.words)
-    if 4 * best < as_stored or (is_named_so and not as_stored < best):
+    if 8 * best < as_stored or (is_named_so and not as_stored < best):
         money.readings = [replace(priced, words=f"{priced.words}, which is after discounts,")]
         way = ways[as_restored.index(best)] if best < as_stored else ways[2 * given.words.startswith("the rate")]
         money.discounts, money.priced = Amount(given.name, way, given.words), None
@@ -41,14 +40,13 @@ def _misfits(star: Star, amounts: list[str], count: str) -> list[float]:
     known = [wares[0].sql if wares else "0", listed.sql if listed else "0", count, star.money.discounts.sql]
     lines = star.first_rows(", ".join([*known, *amounts]), None, _COMPARED_LINES)
     rows = [(ware, *(float(value or 0) for value in row)) for ware, *row in lines if row[1] and row[3]]
-    undiscounted: dict[object, list[float]] = defaultdict(list)
-    for ware, _, units, off, paid, *_ in rows:
-        undiscounted[ware] += [] if off else [paid / units]
-    usual = {ware: median(prices) for ware, prices in undiscounted.items() if prices and wares}
-    gaps = [
-        [abs(amount / units / full - 1) for amount in tried]
-        for ware, on_the_list, units, off, *tried in rows
-        if off and (full := usual.get(ware, on_the_list))
-    ]
+    ever_undiscounted = {ware for ware, _, _, off, *_ in rows if wares and not off}
+    usual: dict[object, float] = {}  # the latest before each line, since prices rise
+    gaps = []
+    for ware, on_the_list, units, off, *tried in rows:
+        if not off:
+            usual[ware] = tried[0] / units
+        elif full := usual.get(ware) if ware in ever_undiscounted else on_the_list:
+            gaps.append([abs(amount / units / full - 1) for amount in tried])
     # A floor, so that rounding to the cent decides nothing.
     return [median(each) + 0.001 for each in zip(*gaps, strict=True)] if gaps[_LEAST_LINES:] else [1] * len(amounts)

@@ -10,7 +10,7 @@ from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import find_date
 from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.metrics import Metrics
-from salesagent.semantics.inference.naming import PIECES_OF_BUSINESS, THINGS, concept_of, is_understood
+from salesagent.semantics.inference.naming import CONCEPTS, PIECES_OF_BUSINESS, THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import first_numbers
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.star import Star
@@ -157,6 +157,10 @@ def _names_of_an_order(star: Star, order: Field) -> list[str]:
     parts |= {words[-1] for words in titles if concept_of(words) == "order"}
     parts |= {"booking" for item in place.fields if item.has("booked") and is_a_row_each}
     names |= parts - _words_in_values(star.places) if parts else set()
+    if (
+        star.money.quantity and not star.header and place.words[-1] not in _NO_DOCUMENTS
+    ):  # a row of tyre_sales may be for four tyres
+        names -= set(place.words[:-1]) - PIECES_OF_BUSINESS - set(order.stem) - CONCEPTS["order"]
     return sorted(name for name in names - {"order", "sale", ""} if not name.endswith(" sale"))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference import flags, headers
+from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.status_columns import excluding
 from salesagent.semantics.inference.survey import Field
@@ -21,6 +22,9 @@ _OPPOSITES = {
 }
 
 
+_VERSIONS = word_set("original revised latest annual rolling final v fy q")
+
+
 def beside_the_actual_sales(star: Star) -> Marked:
     """By a column of any name, if each of its values is the one or the other."""
     places = [*star.sale_tables, *(p for p in star.lookups if p.parent in star.sale_tables and not p.concept)]
@@ -28,7 +32,8 @@ def beside_the_actual_sales(star: Star) -> Marked:
         keys = {value: phrase_key(str(value)).split() for value in set(item.values[:2_000])}
         for sales, others in _OPPOSITES.items() if 1 < len(keys) <= 8 else ():
             real = {value for value, words in keys.items() if words and set(words) <= sales}
-            if real and all(others.intersection(keys[value]) for value in keys.keys() - real) and keys.keys() - real:
+            rest = [{word for word in keys[value] if word.isalpha()} - _VERSIONS for value in keys.keys() - real]
+            if real and rest and all(words and words <= others for words in rest):
                 yield excluding(item, sorted(keys.keys() - real)), item
 
 
@@ -38,7 +43,9 @@ def parts_of_lines(star: Star) -> Marked:
         description = f"lines with no {quantity.field.column.name}, which repeat the order's total, don't count"
         yield StandingFilter(description=description, exclude=f"{quantity.sql} IS NULL"), quantity.field
     amounts = star.money.readings[0].sample
-    for item in (item for item in star.fact.fields if item.is_key and item.has("parent") and item.values):
+    is_of_lines = star.header or (star.order and star.order.variety < 1)  # a renewal repeats its parent order too
+    parents = (f for f in star.fact.fields if f.is_key and f.has("parent") and concept_of(f.stem) != "order")
+    for item in (item for item in parents if item.values and is_of_lines):
         of_parts: dict[object, float] = {}
         for parent, amount in ((p, a) for p, a in zip(item.sample, amounts, strict=False) if p):
             of_parts[parent] = of_parts.get(parent, 0) + (amount or 0)

@@ -11,7 +11,7 @@ from salesagent.semantics.inference import sales
 from salesagent.semantics.inference.dates import find_date
 from salesagent.semantics.inference.flags import UNDOING
 from salesagent.semantics.inference.naming import CONCEPTS, concept_of
-from salesagent.semantics.inference.roles import role_of, with_role
+from salesagent.semantics.inference.roles import role_of, taxes_in, with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field, Place, has_same_columns
 from salesagent.semantics.periods import MONTH_NAMES
@@ -168,7 +168,7 @@ def _are_named_for_times(one: Place, other: Place) -> bool:
 def _has_all_that_counts(other: Place, place: Place) -> bool:
     """What only one of them has must not bear on an amount, a date, a join or on which rows count."""
     lacking = [item for item in place.fields if not other.named(item.column.name)]
-    further = [item for item in other.fields if not place.named(item.column.name)]
+    further = [item for item in other.fields if not (place.named(item.column.name) or item in taxes_in(other))]
     is_marked = any(role_of(item) or item.has(f"{UNDOING} status stage type") for item in (*lacking, *further))
     dated = find_date([place]).date or ""
     return not is_marked and not any(

@@ -28,7 +28,7 @@ _OUTERS = "case carton pack box crate"
 
 def find_quantity(fact: Place, price: Numbers | None) -> Numbers | None:
     quantity = _find_column(fact, price)
-    if not quantity or _numbers_the_rows(quantity):
+    if not quantity:
         return None
     if 1 not in quantity.values and 2 in quantity.values and quantity.sample.count(None) > quantity.sample.count(2) > 9:
         sample: list[float | None] = [1 if value is None else value for value in quantity.sample]
@@ -67,7 +67,7 @@ def pieces_in_each(quantity: Numbers, price: Numbers, products: Place | None) ->
 
 
 def _find_column(fact: Place, price: Numbers | None) -> Numbers | None:
-    named = [numbers for numbers in map(read_numbers, with_role(fact, "quantity")) if numbers]
+    named = [n for n in map(read_numbers, with_role(fact, "quantity")) if n and not _numbers_the_rows(n)]
     named = named or list(
         filter(None, (read_numbers(f) for f in fact.fields if price and f.words == ("number", "of", "item")))
     )
@@ -122,7 +122,7 @@ def may_be_charged_for(fact: Place) -> Numbers | None:
     )
     is_for_each = any(item.has("each per rate") for item in with_role(fact, "price"))
     unexplained = [*_counts(fact) * (is_of_lines or is_for_each), *_small_numbers(fact) * is_for_each]
-    unexplained += [count for count in _counts(fact) if with_role(fact, "price") and _is_mostly_one(count)]
+    unexplained += [count for count in _counts(fact) if with_role(fact, "price") and _may_be_of_goods(count)]
     unexplained += filter(None, map(read_numbers, with_role(fact, "quantity") * is_for_each))
     return first_numbers([f for f in plain if f.has(_MEASURES)]) or next(iter(unexplained), None)
 
@@ -132,6 +132,11 @@ def further_count(quantity: Numbers) -> Numbers | None:
     is_a_time = quantity.field.has("day hour night week month")
     counts = (count for count in _counts(quantity.field.place) if is_a_time and count.field is not quantity.field)
     return next((count for count in counts if mode(count.values) == 1), None)
+
+
+def _may_be_of_goods(count: Numbers) -> bool:
+    is_named_so = count.field.words[:2] == ("number", "of") or count.field.words[-1] == "count"
+    return (is_named_so and not is_understood(count.field.words[2:] or count.field.words[:-1])) or _is_mostly_one(count)
 
 
 def _is_mostly_one(count: Numbers) -> bool:
@@ -198,7 +203,7 @@ def _total_of(named: list[Numbers], fact: Place) -> Numbers | None:
 
 def _are_of_kinds(named: list[Numbers]) -> bool:
     """As gloss_qty and poster_qty are. None of them is the quantity."""
-    are_weighings = any(numbers.field.has("tare") for numbers in named) and named[0].field.has("net")
+    are_weighings = any(numbers.field.has("gross tare") for numbers in named) and named[0].field.has("net")
     return sum(not all(is_understood((word,)) for word in n.field.words) for n in named) > 1 and not are_weighings
 
 
@@ -242,7 +247,7 @@ def _leaves_few_prices(amount: Numbers, count: Numbers) -> bool:
     rows = [(a, n) for a, n in zip(amount.sample, count.sample, strict=True) if a and n]
     prices = {round(a / n, 2) for a, n in rows}
     is_money = sum(n % 1 > 0 for _, n in rows) > len(rows) / 2 and not count.field.has(_MEASURES)
-    is_money |= count.field.has("due paid payable balance")
+    is_money |= count.field.has("due paid payable balance charge labor labour material fee")
     return len(rows) >= 100 and not is_money and 2 < len(prices) < 0.5 * len({a for a, _ in rows})
 
 

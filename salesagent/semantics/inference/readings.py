@@ -64,7 +64,7 @@ def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
 def why_implausible(star: Star, found: Inferred) -> str | None:
     """Mostly empty amounts are a part. Those that nearly cancel out are a ledger's, with its other side."""
     amount = star.money.readings[0]
-    is_sparse = 2 * sum(map(bool, amount.sample)) < len(amount.sample) >= 100
+    is_sparse = 2 * amount.sample.count(None) > len(amount.sample) >= 100
     if is_sparse and any(_is_filled_in(other, amount) for other in star.fact.fields):
         return f"Most rows of {star.fact.name} have no {amount.words}, so it is not all of the revenue."
     plus, minus = (sum(value for value in amount.sample if value and sign * value > 0) for sign in (1, -1))
@@ -77,7 +77,7 @@ def why_implausible(star: Star, found: Inferred) -> str | None:
 def _is_filled_in(item: Field, amount: Amount) -> bool:
     """Whether it holds money on the rows that lack the amount."""
     is_money = role_of(item) in ("amount", "price") or (role_of(item) and item.has("fee"))
-    gaps = [own for own, assumed in zip(item.sample, amount.sample, strict=False) if not assumed]
+    gaps = [own for own, assumed in zip(item.sample, amount.sample, strict=False) if assumed is None]
     return bool(is_money) and sum(map(bool, gaps)) > 0.9 * len(gaps) and item.sql not in amount.sql
 
 

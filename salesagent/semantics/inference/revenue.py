@@ -25,7 +25,7 @@ from salesagent.semantics.inference.quantities import (
     shipped_instead,
 )
 from salesagent.semantics.inference.roles import amount_rank, is_named_as_a_part, role_of, with_role
-from salesagent.semantics.inference.several_prices import as_likely
+from salesagent.semantics.inference.several_prices import as_likely, is_for_reference
 from salesagent.semantics.inference.stored_amounts import (
     added,
     as_income,
@@ -165,7 +165,9 @@ class MoneyFinder(MoneyColumns):
         columns = self._per_line(list(filter(may_be_a_sum, self._fact.fields))[:_MOST_SUMS])
         factors = [numbers.field for numbers in (self._quantity, self._price) if numbers]
         columns = [column for column in in_one_currency(columns) if column.field not in factors]
+        columns = [column for column in columns if not self._is_after_fees(column, columns)]
         prices = [p for p in map(read_numbers, with_role(self._fact, "price")) if p and all(p.sample)]
+        prices = [price for price in prices if not is_for_reference(price.field, self._price)]
         worked_out = [
             *map(self._extended, map(of_one_unit, prices)),
             *filter(None, [sum_of_charges(charges_among(columns))]),

@@ -8,7 +8,7 @@ from salesagent.semantics.inference import sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.metrics import Metrics, drop_metrics
-from salesagent.semantics.inference.naming import THINGS, concept_of
+from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.quantities import may_count_units
 from salesagent.semantics.inference.readings import doubt_revenue
 from salesagent.semantics.inference.revenue import Money, MoneyFinder
@@ -34,7 +34,7 @@ def is_plainly_of_sales(place: Place) -> bool:
     """Sales or orders of some kind, such as counter_sales, and no summary or copy of any."""
     head = [word for word in place.words if word not in LINE_WORDS]
     is_named_so = len(head) == 2 and head[1] in ("sale", "order") and head[0] not in _NO_KINDS
-    is_of_something = any(concept_of(item.stem) in THINGS for item in place.fields)
+    is_of_something = any(concept_of(item.stem) in ("customer", "product") for item in place.fields)
     return is_named_so and is_of_something and place.table.kind == "table" and not sales.is_named_as_no_sales(place)
 
 

@@ -5,7 +5,7 @@ from statistics import median
 from typing import Literal
 
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference.naming import CONCEPTS, CURRENCY_WORDS, is_retired
+from salesagent.semantics.inference.naming import CONCEPTS, CURRENCY_WORDS, concept_of, is_retired
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.spelling import name_words, plural
 
@@ -65,7 +65,7 @@ def role_of(item: Field) -> Role | None:
         return None
     if is_a_factor(item):
         return "discount"
-    if item.words == ("discount", "price") and item.values and all(item.sample):
+    if item.words == ("discount", "price") and item.values and all(item.sample) and _is_most_of_a_price(item):
         return "price"  # since some line would have had no discount
     if _is_taken_off(item) and not item.has("discounted after before"):
         return "discount"
@@ -117,6 +117,13 @@ def _is_taken_off(item: Field) -> bool:
     return item.has("discount rebate") or is_bare or (is_a_size and is_named_so and not item.has("price unit cost"))
 
 
+def _is_most_of_a_price(item: Field) -> bool:
+    prices = (other for other in item.place.fields if other.has("price") and other is not item)
+    pairs = (pair for other in prices for pair in zip(item.sample, other.sample, strict=True))
+    shares = [float(own) / float(full) for own, full in pairs if full and str not in (type(own), type(full))]
+    return not shares or median(shares) > 0.4
+
+
 def _are_round(item: Field) -> bool:
     """As sums of money off are, and the numbers of coupons are not."""
     return all(not isinstance(value, str) and float(value) % 2.5 == 0 for value in item.values)
@@ -156,7 +163,7 @@ def _is_priced_per(item: Field) -> bool:
     counted = tuple(word for word in item.words if word not in ("number", "of", "count", "weight", "net", "total"))
     if (
         not counted
-        or item.has("per price cost fee rate")
+        or item.has("per price cost fee rate minimum maximum limit included")
         or item.column.kind != "number"
         or counted[0] in ("month", "year", "order", "customer")
     ):
@@ -179,6 +186,15 @@ def _is_other_quantity(item: Field) -> bool:
         return not any(other.has("quantity") or _is_priced_per(other) for other in item.place.fields)
     if item.words[:1] in (("number",), ("count",)) and item.words[1:] in _LEFT_THE_SHELF:
         return True
+    if (
+        item.words[:2] == ("number", "of")
+        and len(item.words) == 3
+        and (item.has("ticket") or not concept_of(item.words))
+    ):
+        # The no_of_skips beside a skip_size.
+        others = [other.words for other in item.place.fields if other is not item]
+        is_a_ware = any(words[0] == item.words[2] and words[1:] for words in others)
+        return is_a_ware and not any("quantity" in words for words in others)
     words = set(item.words) - {"sold", "sale", "count", "ordered", "booked", "total", "line"}
     if item.words[1:] == ("total",) and item.words[0] in item.place.words:
         return False  # a ticket's total

@@ -12,31 +12,40 @@ LISTED = (
     "recommended guide reserve tariff card menu normal usual std orig"
 )
 _WITH_TAX = "incl inc gross"
-_CHARGED = (
+CHARGED = (
     "sale selling sell sold actual net final discounted charged quoted paid agreed negotiated invoice invoiced billed "
     "closing contract hammer applied effective achieved"
 )
-NEVER_CHARGED = "min minimum floor lowest competitor previous old last prior target average avg estimate estimated"
+NEVER_CHARGED = (
+    "min minimum floor lowest competitor previous old last prior target average avg estimate estimated supplier vendor"
+)
 SETTLED = "deposit received collected refunded balance due outstanding payout covered settled"
 
 
 def unlikelihood(item: Field) -> tuple[bool, ...]:
     """That it is the price charged, going by its name."""
-    return item.has(f"{LISTED} {_WITH_TAX} {NEVER_CHARGED}"), not item.has(_CHARGED), not item.has("unit")
+    return item.has(f"{LISTED} {_WITH_TAX} {NEVER_CHARGED}"), not item.has(CHARGED), not item.has("unit")
 
 
 def as_charged(price: Numbers) -> Numbers:
     """A column of any name that equals this price on many rows, and is a little less on the rest, is what was paid."""
     fields = (f for f in price.field.place.fields if f is not price.field and not (f.is_key or f.has(NEVER_CHARGED)))
     free = (f for f in fields if role_of(f) == "price" or _may_be_a_price(f))
+    free = (item for item in free if not is_for_reference(item, price))
     return next(
         (other for other in filter(None, map(read_numbers, free)) if undercuts(other.sample, price.sample)), price
     )
 
 
+def is_for_reference(item: Field, price: Numbers | None) -> bool:
+    """As a trade_price or a member_price is beside the unit_price."""
+    is_settled = price and price.field.has("unit") and not price.field.has(LISTED) and item is not price.field
+    return bool(is_settled) and not item.has(f"discount after {CHARGED} {LISTED}")
+
+
 def as_likely(price: Numbers) -> list[Numbers]:
     """Other prices for the same goods, which neither the names nor the values set below this one."""
-    named = (f for f in with_role(price.field.place, "price") if unlikelihood(f)[:2] == unlikelihood(price.field)[:2])
+    named = (f for f in with_role(price.field.place, "price") if unlikelihood(f) == unlikelihood(price.field))
     others = (other for other in filter(None, map(read_numbers, named)) if other.field is not price.field)
     return [
         other

@@ -84,7 +84,9 @@ class Star:
         if len(set(currency.values)) < 2 or currency.has("preferred display"):
             return False
         if not (self.product and self.money.quantity):
-            return True
+            return not any(
+                f.has("base home reporting") and f.sql in self.money.readings[0].sql for f in self.fact.fields
+            )
         selected = [self.product.key[0].sql, currency.sql, self.money.readings[0].sql, self.money.quantity.sql]
         prices: dict[object, dict[object, list[float]]] = defaultdict(lambda: defaultdict(list))
         for ware, code, amount, count in self.first_rows(", ".join(selected), f"{currency.sql} IS NOT NULL", 1_000):

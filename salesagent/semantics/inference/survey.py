@@ -46,6 +46,7 @@ _IN_A_SCHEMA = re.compile(r"[A-Z][A-Za-z]+_[A-Z][A-Za-z]+")
 _PRD = re.compile(r"(?<![a-z])prd(?![a-z])", re.IGNORECASE)
 _NUMBERED = re.compile(r"[A-Za-z]{1,3}\d{3,}")
 _OF_CODES = re.compile("code|cod_?t|lookup|lkp|lov|picklist|enum|ref_?(data|val)", re.IGNORECASE)
+_IDS = re.compile("|uuid|guid|uniqueidentifier", re.IGNORECASE)
 _SAMPLE_ROWS = 1_000
 _HURRIED_SECONDS = 0.5
 _VIEW_SECONDS = 2
@@ -151,7 +152,7 @@ class Survey:
     def sample(self, table: Table) -> dict[str, list[Any]]:
         """By column: the first rows, and some from all through a larger table. No row comes twice."""
         if table not in self._samples:
-            columns = [c for c in table.visible_columns if c.kind != "other" or c.type.lower() in ("uuid", "")]
+            columns = [c for c in table.visible_columns if c.kind != "other" or _IDS.fullmatch(c.type)]
             quote, name = self.dialect.quote, self.dialect.quote_table(table)
             selected = ", ".join(quote(column.name) for column in columns) or "1"
             head = f"SELECT {selected} FROM {name} LIMIT {_SAMPLE_ROWS}"
@@ -161,7 +162,8 @@ class Survey:
             if len(rows) == _SAMPLE_ROWS:
                 spread = self.database.engine.sample_sql(table, selected, _SAMPLE_ROWS, table.row_estimate or 100_000)
                 rows = list(dict.fromkeys(rows + (self.rows(spread) or [])))
-            self._samples[table] = {column.name: [row[n] for row in rows] for n, column in enumerate(columns)}
+            unread = {column.name: [None] * len(rows) for column in table.visible_columns}
+            self._samples[table] = unread | {c.name: [row[n] for row in rows] for n, c in enumerate(columns)}
         return self._samples[table]
 
 
@@ -193,6 +195,7 @@ class Place:
         """Those of its name or, if that is a code such as OITM, of its key."""
         named = table_words(self.survey.without_schema(self.survey.without_mark(self.table.name))) or ("table",)
         named = named[1:] if named[0] == self.survey.shared_prefix and named[1:] else named
+        named = ("product",) if named in (("catalog",), ("catalogue",)) else named
         named = ("country",) if named == ("country", "region") else named
         if named[0] in ("status", "type") and named[1:] and concept_of(named):  # estatus_ventas, or tipos_cliente
             named = (*(word for word in named[1:] if word != "de"), named[0])

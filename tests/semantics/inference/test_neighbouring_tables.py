@@ -33,7 +33,7 @@ PARTS = {
     "fitting_amount": (MONEY, lambda q, p: round(p / 2, 2) * (q > 2)),
     "total": (MONEY, lambda q, p: round(q * p + round(p / 2, 2) * (q > 2), 2)),
 }
-DISCIPLINES = "ALTER TABLE products ADD discipline text; UPDATE products SET discipline = iif(id = 1, 'Shipping', 'Torque');"  # fmt: skip
+DISCIPLINES = "ALTER TABLE products ADD discipline text; UPDATE products SET discipline = iif(id = 1, 'Shipping', 'Torque'), name = iif(id = 1, 'Return by courier', name);"  # fmt: skip
 PURCHASES = table("lumber_purchases", "purchase_id int, purchase_date date, amount int", "1, '2025-01-05', 900")
 LISTS = table("app_lookup", "lk_id int PRIMARY KEY, lk_group text, lk_value text", "1, 'species', 'Dog'", "2, 'status', 'Booked'", "3, 'status', 'Cancelled'", "4, 'species', 'Cat'")  # fmt: skip
 STAFF = table("employees", "emp_id int PRIMARY KEY, name text", "1, 'Ida Roe'", "2, 'Tom Fry'")

@@ -35,11 +35,15 @@ READ = {
     "a discount in dollars": Shop(f"{PLAIN} - 5 * (qty > 1)", lines={"discount": ("text", lambda q, p: "$5.00" * (q > 1))}),
     "a discount that the order's tax shows": Shop(f"{PLAIN} - line_discount", orders={"vat": (MONEY, [0])}, lines={"line_discount": (MONEY, [0, 5, 10])}, then=TAXED),
     "who voided it": Shop(where="voided_by IS NULL", orders={"voided_by": ("int REFERENCES staff (id)", [None] * 9 + [1])}, then=table("staff", "id int PRIMARY KEY, name text", "1, 'Ida Roe'")),
+    "a number of tickets": Shop("number_of_tickets * ticket_price", lines={"number_of_tickets": ("int", lambda q, p: q + 1), "ticket_price": EACH}, without=NO_PRICE),
+    "charges for labour and materials": Shop("labor_charge + materials_charge", lines={"labor_charge": ("int", lambda q, p: 40 * q), "materials_charge": EACH, "sales_tax": (MONEY, lambda q, p: round(0.086 * p, 2)), "invoice_total": (MONEY, lambda q, p: round(40 * q + p + round(0.086 * p, 2), 2))}, without=NO_PRICE),
     "sales of last week": Shop(then=table("weekly_sales", "product_id int, sale_date date, amount int", "1, '2025-01-05', 9")),
 }  # fmt: skip
 UNSETTLED = {
     "a fee and a charge of an unknown name": Shop("callout_fee + mileage", lines={"callout_fee": (MONEY, [70, 150]), "mileage": (MONEY, [15, 40, 65])}, without=NO_PRICE),
     "a rush fee beside the price": Shop(f"{PLAIN} + rush_fee", lines={"rush_fee": (MONEY, [0, 0, 50])}),
+    "the prices of several parts": Shop("frame_price + lens_price", lines={"frame_price": EACH, "lens_price": (MONEY, [190, 205, 330])}, without=NO_PRICE),
+    "a count of something": Shop("price * number_of_riders", lines={"price": EACH, "number_of_riders": ("int", [2, 2, 4, 1])}, without=NO_PRICE),
     "labour beside the price": Shop(f"{PLAIN} + labour", lines={"labour": (MONEY, [0, 20, 50])}),
 }  # fmt: skip
 
@@ -72,6 +76,15 @@ HOSTING = (
 QUICKBOOKS = (
     table("Customer", "ListID text PRIMARY KEY, FullName text, CustomerTypeRef_FullName text", "'8-1', 'Acme', 'Schools'", "'8-2', 'Bolt', 'Lodging'")
     + table("Invoice", "TxnID text PRIMARY KEY, TxnDate date, CustomerRef_ListID text, SalesRepRef_FullName text, Subtotal int", "'A', '2025-01-05', '8-1', 'Ida Roe', 20", "'B', '2025-01-07', '8-2', 'Tom Fry', 3")
+)  # fmt: skip
+FOXPRO = table("SVCINV", "INVNO N(8), INVDATE D, SVCAMT N(9, 2), DELETED L", "1, '2025-01-05', 20, 'F'", "2, '2025-01-07', 3, 'T'")  # fmt: skip
+APPOINTMENTS = table("appointments", "id int, starts_at date, created_at date, price int", "1, '2025-02-05', '2025-01-05', 20", "2, '2025-03-05', '2025-02-07', 3")  # fmt: skip
+SKIPS = table("skip_jobs", "drop_date date, skip_size text, no_of_skips int, total int, canx text", "'2025-01-05', '8 yard', 3, 90, 'N'", "'2025-01-07', '6 yard', 2, 50, 'Y'")  # fmt: skip
+TYRES = table("rpt_tyre_sales", "sale_id int, sale_date date, tyre_brand text, qty int, amount int", "1, '2025-01-05', 'Nexen', 4, 90", "2, '2025-01-07', 'Kumho', 2, 50")  # fmt: skip
+SOLD_AT = table("receipts", "receiptid int, soldat int, amount int", "1, 1736078400, 20", "2, 1739000000, 3")
+YEARS = (
+    table("sales_2024", "sale_date date, product text, qty int, line_total int", "'2024-01-05', 'Rye', 1, 20")
+    + table("sales_2025", "sale_date date, product text, qty int, line_total int, gst int", "'2025-01-05', 'Rye', 1, 3, 0")
 )  # fmt: skip
 
 
@@ -110,8 +123,14 @@ def test_a_second_kind_of_sales_is_offered_with_the_first(ask, script):
         (HOSTING, "revenue for Wildcard", 3),
         (QUICKBOOKS, "revenue from schools", 20),
         (QUICKBOOKS, "revenue for Tom Fry", 3),
+        (FOXPRO, "revenue", 20),
+        (APPOINTMENTS, "revenue in February 2025", 20),
+        (SKIPS, "how many skips went out", 3),
+        (TYRES, "how many Nexen tires did we sell", 4),
+        (SOLD_AT, "revenue in January 2025", 20),
+        (YEARS, "revenue", 23),
     ],
-    ids=["tax among the charges", "an archive with no batches", "tbl", "a customer's type", "a rep"],
+    ids=lambda value: value.split()[2] if str(value).startswith("CREATE") else None,
 )
 def test_it_is_answered(ask, script, question, number):
     answer = ask(script, question)
