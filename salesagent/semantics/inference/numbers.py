@@ -51,6 +51,8 @@ def read_numbers(item: Field) -> Numbers | None:
     dialect = item.place.survey.dialect
     if item.column.kind == "number" and dialect.loosely_typed:
         texts.update(item.where(f"{item.sql} >= ''", 200))  # text sorts after every number
+    if any(isinstance(value, bytes) for value in (*item.sample, *texts)):
+        return None
     named = next((word.upper() for word in item.words if word in CURRENCY_WORDS), None)
     named = named or ("GBP" if item.has("pence") else None)
     named = named or next((code for sign, code in _SIGNS.items() if sign in item.column.name), None)

@@ -37,7 +37,7 @@ def earlier_revisions(place: Place) -> Iterator[tuple[Field, StandingFilter]]:
     pairs = list(zip(numbers[0].sample, revision.sample, strict=True))
     lowest = dict(sorted(((number, count or 0) for number, count in pairs), key=lambda pair: -pair[1]))
     firsts = {number: lowest[number] for number, _ in pairs[:200]}
-    if len(set(pairs)) == len(pairs) and median(firsts.values()) <= 1:  # and no counter of changes to any row
+    if pairs and len(set(pairs)) == len(pairs) and median(firsts.values()) <= 1:  # and no counter of changes to any row
         number, own, counted = (place.survey.dialect.quote(item.column.name) for item in (numbers[0], key[0], revision))
         later = f"{place.sql} AS later ON later.{number} = earlier.{number} AND later.{counted} > earlier.{counted}"
         condition = f"{key[0].sql} IN (SELECT earlier.{own} FROM {place.sql} AS earlier JOIN {later})"

@@ -20,3 +20,13 @@ def test_short_codes_stay_apart(rows_of):
 
 def test_a_column_of_bytes_is_passed_over(rows_of):
     assert rows_of(table("sales", f"{COLUMNS}, scan bytea", *(f"{row}, NULL" for row in ROWS)), "revenue") == [(87,)]
+
+
+def test_bytes_among_the_amounts_are_declined(create_on, analyst_on):
+    script = table("sales", COLUMNS, *ROWS, "5, '2025-01-09', 'Otley', 'A', x'00ff'")
+    assert analyst_on(create_on("sqlite", script)).ask("revenue").status == "declined"
+
+
+def test_revisions_of_no_orders_are_no_fault(create_on, analyst_on):
+    script = "CREATE TABLE orders (id int PRIMARY KEY, order_no text, revision int, order_date date, amount int);"
+    assert analyst_on(create_on("sqlite", script)).ask("revenue").status == "declined"
