@@ -1,8 +1,9 @@
 """Turns nouns into metrics: "how many customers", "the most orders"."""
 
-from salesagent.reader.items import COMPARATIVES, MEASURES, PICKERS, VERBS, Item, Kind, unplaced, use
+from salesagent.reader.items import COMPARATIVES, MEASURES, PICKERS, VERBS, Item, Kind, stem, unplaced, use
 from salesagent.reader.ratios import Ratios
 from salesagent.reader.rules import Rules
+from salesagent.reader.words import WARES
 from salesagent.spelling import singular
 
 _NO_SELLING = set("are away can get got had has have is list need offer receive received should would".split())
@@ -255,6 +256,8 @@ class Counting(Rules):
         """Plants sold are units, though each plant has its variants."""
         sentence, vocabulary = self.sentence, self.vocabulary
         is_other = vocabulary.is_goods(noun.value) and not vocabulary.is_a(noun.value, "product")
+        is_a_ware = stem(noun.word) in WARES and vocabulary.is_of_goods(noun.value) and bool(vocabulary.metric("units"))
+        is_other = is_other or (is_a_ware and not vocabulary.is_a(noun.value, "product"))
         return is_other and sentence.has(*VERBS) and not sentence.has(Kind.DISTINCT, Kind.OVER)
 
     def _counted_by(self, asking: Item) -> Item | None:

@@ -1,6 +1,7 @@
 """Tells a name in the data from the English words that are spelled the same: Best Buy, IN, a team called Growth."""
 
 import re
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from salesagent.reader.items import JOINERS, MARKERS, VERBS, Item, Kind
@@ -72,7 +73,9 @@ class Homonyms:
         if length == known[0] > 1 and known[1] is Kind.EXCEPT and previous and previous.kind is Kind.HOW_MANY:
             return matches  # "how many take out orders"
         is_the_event = known[1] is Kind.SELL and length == 1 and typed.islower() and self._vocabulary.is_dated_by(key)
-        if is_the_event and self._tagger.period(self._tokens[index + 1 : index + 6]):
+        later = (self._tokens[start : start + 5] for start in range(index + 1, len(self._tokens)))
+        is_said_of_them = index and self._tokens[index - 1].key in ("were", "was", "been")
+        if is_the_event and any(map(self._tagger.period, later if is_said_of_them else islice(later, 1))):
             return {}  # "invoiced last month", though a status is called Invoiced
         if key in ("shipped", "dispatched", "despatched") and all(map(self._names.is_small, matches)):
             return matches  # not every sale is
@@ -81,7 +84,10 @@ class Homonyms:
             return {}  # "how many advertisers booked", though a status is called Booked
         if length == 1 and typed.islower() and self._is_a_verb_here(index, known[1], previous, matches):
             return {}
-        if key == "bar" and self._tagger.word_at(index + 1)[1] is Kind.METRIC:
+        is_a_plan = (
+            typed == "Plus" and index and not self._text.istitle() and self._tokens[index - 1].key in ("on", "for")
+        )
+        if is_a_plan or (key == "bar" and self._tagger.word_at(index + 1)[1] is Kind.METRIC):
             return matches
         if known[1] is Kind.MONEY and known[2] == self._vocabulary.semantics.currency is not None:
             return {} if not any(map(self._names.is_primary, matches)) else matches

@@ -169,7 +169,9 @@ class Tagger:
             return self.names.is_in_some_name(f"{token.key} {after.key}")  # "Type 1"
         is_weight = token.key == "pounds" and after and after.key == "of" and rest and not self._word(rest, None)
         is_a_name = index and token.key == "business" and token.text.istitle() and not self.text.istitle()
-        is_a_kind = token.key == "business" and after and stem(after.key) in ("customer", "client", "account", "user")
+        is_a_kind = (
+            token.key == "business" and after and stem(after.key) in ("customer", "client", "account", "user", "order")
+        )
         return kind is Kind.MONEY and bool(is_weight or is_a_name or is_a_kind)
 
     def _starts_a_name(self, index: int, least: int) -> bool:

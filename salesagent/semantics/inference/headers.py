@@ -210,11 +210,14 @@ def unexplained_total(star: Star) -> tuple[Numbers | None, bool]:
     of_the_lines = [money.readings[0].sql, tax.sql if tax and not is_tax_rate(tax) else "0"]
     rows = [row for row in by_order(star, of_the_lines, [totals[0].sql]) if row[2]]
     has_their_tax = any(item.has(f"tax vat {TAX_PARTS}") for item in star.fact.fields)
-    is_near = 0.5 < sum(row[0] for row in rows) / (sum(row[2] for row in rows) or 1) < 2
+    share = sum(row[0] for row in rows) / (sum(row[2] for row in rows) or 1)
+    is_near = 0.5 < share < 2
     if not rows or (is_near and has_their_tax and all(paid >= earned + taxed - 0.05 for earned, taxed, paid in rows)):
         return None, False
     is_a_count = money.quantity and _comes_to(star, Amount.of(money.quantity), totals[0])
-    return totals[0] if is_near or (amount_rank(totals[0].field) > 1 and not is_a_count) else None, not is_near
+    return totals[0] if is_near or (
+        amount_rank(totals[0].field) > 1 and not is_a_count
+    ) else None, not 0.75 < share < 1.33
 
 
 def _are_its_parts(star: Star, totals: list[Numbers]) -> bool:

@@ -49,6 +49,10 @@ def composite_key(place: Place, other: Place) -> list[tuple[Field, Field]]:
     theirs, own = other.all_named(other.table.primary_key), place.all_named(place.table.primary_key)
     if len(own) == len(theirs) + 1 and any(item.has("line sequence row") for item in own):
         own = [item for item in own if not item.has("line sequence row")]
+    elif (
+        not own and place.words[-1] in LINE_WORDS and place.words[:-1] == tuple(w for w in other.words if w != "header")
+    ):
+        own = place.fields
     elif with_role(other, "cost") and with_role(place, "quantity") and not with_role(place, "cost"):
         theirs, own = theirs or [item for item in other.fields if item.is_key], place.fields
     else:
@@ -114,7 +118,8 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         and (item.is_key or item.has("sku by to") or is_a_bare_number)
     )
     is_alike = is_alike or (item.is_key and words in (("user",), ("team", "member")) and concept_of(stem) == "rep")
-    is_its_own_number = other.concept == "order" and own_key == (item.column.name,)  # two runs may overlap by chance
+    # Two runs of numbers may overlap by chance.
+    is_its_own_number = own_key == (item.column.name,) and (other.concept == "order" or item.place.table.primary_key)
     if names_it or (is_alike and not is_its_own_number):
         # An item_code refers to the item's code sooner than to its id.
         keys = sorted(own_keys(other), key=lambda key: key.words[-1:] != item.words[-1:])

@@ -57,7 +57,11 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> Label | N
     make, model = called("make"), called("model")
     if not whole and make and model:
         return f"{make.sql} || ' ' || {model.sql}", []
-    named = [item for item in texts if item.words[-1:] == ("name",) and item.variety > 0.9 and not item.is_personal]
+    named = [
+        item
+        for item in texts
+        if item.words and item.words[-1].endswith("name") and item.variety > 0.7 and not item.is_personal
+    ]
     named = [item for item in named if not item.has("country region state city category")]
     best = (
         whole or called(*_LAST_RESORTS[:3]) or (named[0] if len(named) == 1 and table_words else called(*_LAST_RESORTS))

@@ -21,7 +21,7 @@ from salesagent.semantics.inference.documented_codes import documented_meanings,
 from salesagent.semantics.inference.flags import is_yes_or_no
 from salesagent.semantics.inference.key_names import says_merged
 from salesagent.semantics.inference.labels import Label, is_only_a_code, label_of, wordy_column
-from salesagent.semantics.inference.naming import CONCEPTS, PEOPLE, THINGS, WARES, concept_of, is_understood
+from salesagent.semantics.inference.naming import CONCEPTS, PEOPLE, THINGS, WARES, concept_of, is_understood, stem_of
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import Dimension
 
@@ -112,8 +112,11 @@ def _label(place: Place, free: list[Field], master: Place | None, is_product: bo
         return label_of(master.fields, master.words)
     named_by = [key for key in place.key if is_category(key) and not key.is_key]  # a list of bare names
     is_shared = [item.words[-1] for item in place.via] == [key.words[-1] for key in named_by] and not label
+    is_shared = is_shared and not (wordy_column(free) or any(item.words[-1].endswith("name") for item in free))
     named_by = [key for key in named_by if is_shared or key.words == place.words or wordy_column([key])]
-    is_its_name = label and any(f.has("name title label description") or f.words == place.words for f in label[1])
+    is_its_name = label and any(
+        f.has("name title label description") or f.words in (place.words, stem_of(place.words)) for f in label[1]
+    )
     if named_by and not is_its_name:
         label = None  # a horse is not named by its owner
     worded = [item for item in free if len(place.fields) == 2 or (item.has("description") and len(free) <= 2)]
@@ -189,7 +192,7 @@ def _attribute(item: Field, owner: str, concept: str | None, *, is_detail: bool)
     base = " ".join(
         [w for w in item.words if w not in ("name", "description", "1", "english", place.words[-1])] or item.words
     )
-    base = base.removesuffix(" code") if _is_in_words(item) else base
+    base = base.removesuffix(" code").removesuffix(" id") if _is_in_words(item) else base
     is_side = is_detail or _is_side(place, base) or _is_second(place, concept)
     base = "status" if base == "state" and holds_statuses(item) else base
     base = "state" if holds_states(item) else base
@@ -221,7 +224,7 @@ def _is_detail(item: Field, *, has_label: bool) -> bool:
 
 def _identity(place: Place) -> str | None:
     """What tells one from another. A table that keeps a row for each version has a second key for that."""
-    if any(item.has("current valid effective") for item in place.fields):
+    if any(item.has("current valid effective eff") for item in place.fields):
         own = {place.words, (), (*place.words, "alternate"), ("natural",), ("business",), ("source",)}
         own |= {(*place.words, word) for word in ("natural", "business", "durable", "source")}
         lasting = [item for item in place.fields if item.is_key and item.stem in own]

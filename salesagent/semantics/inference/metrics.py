@@ -148,7 +148,9 @@ class Metrics:
         names, is_net = _what_it_counts(quantity.field), min(quantity.values, default=0) < 0 or bool(self._star.credits)
         fields = [item for place in self._star.places for item in place.fields if item.has("ticket")]
         is_receipt = any(
-            (item.is_key and item.stem == ("ticket",)) or item.place.words[-1] == "ticket" for item in fields
+            (item.stem == ("ticket",) and (item.is_key or item.column.name.lower() in ("ticket", "tkt")))
+            or item.place.words[-1] == "ticket"
+            for item in fields
         )
         is_a_show = any({"performance", "show", "screening", "event"} & set(p.words) for p in self._star.places)
         are_tickets = is_a_show if names == ["seat"] else bool(fields) and names in ([], ["admission"])

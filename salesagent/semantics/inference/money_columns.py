@@ -26,6 +26,7 @@ from salesagent.semantics.inference.quantities import (
 from salesagent.semantics.inference.roles import Role, amount_rank, taxes_in, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.several_discounts import whole_discount
+from salesagent.semantics.inference.several_prices import SETTLED
 from salesagent.semantics.inference.stored_amounts import (
     in_one_currency,
     without_totals,
@@ -59,7 +60,7 @@ class MoneyColumns:
         columns = self._per_line([item for item in with_role(self._fact, "amount") if item is not counted])
         columns = [c for c in columns if not (self._is_after_fees(c, columns) or self._is_far_from_the_price(c))]
         if self._price and (charged := charged_for(self._fact, self._price)) and not columns:
-            columns = [charged[1]]
+            columns = [] if charged[1].field.has(f"paid {SETTLED}") else [charged[1]]
         return without_totals(in_one_currency(columns), self._extras() if columns[1:] else [])
 
     def _per_line(self, items: list[Field]) -> list[Numbers]:

@@ -59,6 +59,7 @@ def plain_words(name: str) -> tuple[str, ...]:
     name = re.sub(r"^_+(?:pk|fk|kp|kf)_?(?=[A-Za-z]+_?(?i:id)$)|^c_(?=[A-Z][a-z])", "", name)  # as FileMaker users mark
     name = re.sub(r"^(CD|NM|DS|FL|TP|cd|nm|ds|fl|tp)_(\w{4,})$", r"\2_\1", name)  # in Brazil, the kind comes first
     name = re.sub(r"_(?i:lk|lkp|lu)$|(Ref_?|^)ListID$", "_id", re.sub("Ref_?FullName$", "_name", name))  # QuickBooks
+    name = re.sub(r"^(?i:ek)_(?=(?i:gesamt|summe|wert))", "cost_", name)
     name = re.sub(r"^(?i:bk)(?=_)", "booking", name)  # at the end, it is a business key
     name = re.sub(r"^[bcdlopst](?=(type|group)$)", "", name)  # the line's ltype
     name = re.sub(

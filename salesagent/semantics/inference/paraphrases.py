@@ -15,6 +15,7 @@ _NOT_THE_SALE = word_set("""
     tax vat discount cost shipping ship freight delivery postage commission tip refund deposit late cancellation admin
     courier card platform processing transaction handling service booking annual monthly percent type date name code id
 """)
+_OF_A_RATE = word_set("per each list standard unit hourly daily nightly weekly")
 _SOLD_BY_SOME = word_set("freight shipping delivery commission fee")
 _BOUGHT = word_set("bought buy purchase purchased")
 _NO_WARES = word_set("month year order customer annum cent")
@@ -22,6 +23,7 @@ _NO_WARES = word_set("month year order customer annum cent")
 
 def in_the_usual_words(names: list[Words]) -> list[Words]:
     counts = {words[0] for words in names if len(words) == 1 and not is_understood(words)}
+    counts |= {words[0] for words in names if words in (("lb",), ("gallon",), ("hour",))}
     counts |= {words[1] for words in names if len(words) == 2 and words[0] == "weight"}
     names = [_per_what_is_counted(_as_price(words), counts) for words in names]
     if any("price" in words for words in names) and not any("quantity" in words for words in names):
@@ -81,7 +83,7 @@ def _is_the_sales_money(words: Words) -> bool:
 def _as_amount(words: Words, *, has_quantity: bool) -> Words:
     """Beside a quantity, a bare fee is that of one unit."""
     own = _without_tax_remark(words)
-    if not _NOT_THE_SALE.isdisjoint(own) or {"per", "each", "list", "standard", "unit"} & set(own):
+    if not _NOT_THE_SALE.isdisjoint(own) or _OF_A_RATE & set(own):
         return words
     if own and set(own) <= _IN_MONEY - {"net", "gross"}:
         return ("amount", *words)

@@ -10,7 +10,7 @@ from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference import sales
 from salesagent.semantics.inference.dates import find_date
 from salesagent.semantics.inference.flags import UNDOING
-from salesagent.semantics.inference.naming import CONCEPTS, concept_of
+from salesagent.semantics.inference.naming import CONCEPTS, THINGS, concept_of
 from salesagent.semantics.inference.roles import role_of, taxes_in, with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field, Place, has_same_columns
@@ -172,7 +172,11 @@ def _has_all_that_counts(other: Place, place: Place) -> bool:
     is_marked = any(role_of(item) or item.has(f"{UNDOING} status stage type") for item in (*lacking, *further))
     dated = find_date([place]).date or ""
     return not is_marked and not any(
-        concept_of(item.stem) or item.sql in dated or item.column.kind == "number" for item in lacking
+        concept_of(item.stem) in THINGS
+        or concept_of(item.stem[:1]) == "order"
+        or item.sql in dated
+        or item.column.kind == "number"
+        for item in lacking
     )
 
 

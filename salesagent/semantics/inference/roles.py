@@ -39,7 +39,7 @@ _LET_OFF = "waiver waived scholarship bursary writedown abatement"
 _NOT_SOLD = "stock hand per return returned reorder available min max free bonus foc backorder backordered damaged"
 _CARRIAGE = (("ship",), ("delivery",), ("courier",), ("transport",))
 _OF_A_FACTOR = word_set("factor multiplier mult price pricing discount net line")
-_OF_ANY_FEE = word_set("standard base unit list hourly daily day nightly cent pence")
+_OF_ANY_FEE = word_set("standard base unit list hourly daily day nightly weekly cent pence")
 _OF_MONEY = f"amount value rate cent pence {' '.join(CURRENCY_WORDS)}"
 _ABOUT_TAX = "excl ex excluding bef before pre incl inc including with after"
 # How surely a word marks the amount of a sale.

@@ -19,6 +19,7 @@ from salesagent.semantics.inference.candidates import (
     short_names,
 )
 from salesagent.semantics.inference.documented_codes import documented_meanings, in_words
+from salesagent.semantics.inference.flags import is_yes_or_no
 from salesagent.semantics.inference.labels import label_of
 from salesagent.semantics.inference.naming import DEALS, THINGS, WARES, concept_of, is_understood
 from salesagent.semantics.inference.numbers import Numbers
@@ -76,6 +77,8 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
 
 def _of_sale_column(item: Field, owner: str) -> Candidate:
     words = tuple(word for word in item.stem if word not in ("name", "flag", "yn")) or item.words
+    if words[0] == "is" and words[1:] and is_yes_or_no(item):
+        words = words[1:-1] if words[2:] and words[-1] == "order" else words[1:]
     has_owner = concept_of(words[:1]) in THINGS or words[0] in ADDRESS_ROLES
     if has_owner and len(words) > 1 and words[-1] in GEOGRAPHY | {"segment", "category"}:
         return Candidate(words[-1], words[0], Dimension(sql=item.sql), item.place)

@@ -9,6 +9,7 @@ from salesagent.semantics.inference import flags, marked_elsewhere, other_rows, 
 from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.sales import is_on_first_lines_only
+from salesagent.semantics.inference.signs import LASTING
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.status_columns import (
     DOCUMENTS,
@@ -45,6 +46,7 @@ class Exclusions:
         # Of a table of statuses or types, the words say more than the codes.
         looked_up = [f for p in lookups for f in p.fields if f.column.kind == "text" and not f.is_key]
         looked_up = list(filter(describes_the_sale, looked_up))
+        looked_up += _beside_the_lookups(star, looked_up)
         statuses = list(filter(is_status, own + looked_up))
         for item in statuses:
             self._by_status(item)
@@ -257,6 +259,15 @@ class Exclusions:
         is_of_a_line = star.fact in (item.place, item.place.parent) and item.place is not star.header
         found.facts = [place.name for place in ([star.fact] if is_of_a_line else star.sale_tables)]
         return found
+
+
+def _beside_the_lookups(star: Star, looked_up: list[Field]) -> list[Field]:
+    """A type in words that leads to some other table, such as one of counters, and the status of a posting's folio."""
+    read = {item.place for item in looked_up if is_type(item) or is_status(item)}
+    unread = [place for place in star.lookups if place.parent in star.sale_tables and place not in read]
+    worded = [item for place in unread for item in place.via if item.column.kind == "text" and not item.is_key]
+    orders = (place for place in unread if place.via == [star.order] and place.words[-1] not in LASTING)
+    return [*filter(is_type, worded), *(item for place in orders for item in place.fields if item.has("status"))]
 
 
 def _is_sometimes_unset(item: Field) -> bool:

@@ -259,6 +259,10 @@ class Place:
             (*words[:-1], "description") if column.kind == "text" and column.name.lower().endswith("dsc") else words
             for column, words in zip(columns, names, strict=True)
         ]
+        names = [
+            ("revision", *words[1:]) if re.fullmatch("rev_?(no|num|nr)", column.name.lower()) else words
+            for column, words in zip(columns, names, strict=True)
+        ]
         if ("line", "item", "price") in names and not {("name",), ("order", "name")}.isdisjoint(names):
             names = [_IN_A_SHOP_EXPORT.get(words, words) for words in names]
         names = without_prefix(names, self.table.name)

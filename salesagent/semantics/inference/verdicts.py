@@ -55,7 +55,9 @@ _DONE = _any_of(
     """,
     "ok yes no none o p i s a b f d n",
 )
-_PLAIN_STATUSES = word_set("enabled disabled active draft done complete completed confirmed paid posted")
+_PLAIN_STATUSES = word_set(
+    "enabled disabled active draft done complete completed confirmed paid posted invoiced fulfilled"
+)
 UNSETTLED = _any_of("refund return pending hold disput")
 _CREDIT = _any_of(
     r"""
@@ -102,7 +104,8 @@ def are_documents(keys: set[str]) -> bool:
         "purchase invoice|quote|quotation|estimate|sales credit|credit (note|memo)"
         "|angebot|gutschrift|devis|avoir|offerte|creditnota"
     ).fullmatch
-    return len(keys) <= 12 and any(map(is_an_invoice, keys)) and any(map(is_another, keys))
+    is_a_day_book = bool(keys & {"sale", "sales"} and keys & {"purchase", "purchases", "quotation"})
+    return len(keys) <= 12 and (is_a_day_book or (any(map(is_an_invoice, keys)) and any(map(is_another, keys))))
 
 
 def of_status(key: str, keys: set[str]) -> Verdict:

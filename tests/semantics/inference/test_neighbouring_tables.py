@@ -68,6 +68,7 @@ READ = {
     "countries that have rates of tax": Shop(where="ship_country = 'Ireland'", orders={"ship_country": ("text", ["Ireland", "India", "France"])}, then=RATES, question="revenue in Ireland"),
     "a mark that is set or empty": Shop(where="flag_rush = '1'", orders={"flag_rush": ("text", ["1", "", ""])}, question="revenue from rush orders"),
     "a trail of changes": Shop(then=TRAIL),
+    "business orders": Shop(where="is_business_order = 'true'", orders={"is_business_order": ("text", ["true", "false"])}, question="revenue from business orders"),
     "business customers": Shop(where="is_business", customers={"is_business": ("int", [0, 1])}, question="revenue from business customers"),
 }  # fmt: skip
 

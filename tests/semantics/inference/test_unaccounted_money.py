@@ -37,6 +37,12 @@ READ = {
     "who voided it": Shop(where="voided_by IS NULL", orders={"voided_by": ("int REFERENCES staff (id)", [None] * 9 + [1])}, then=table("staff", "id int PRIMARY KEY, name text", "1, 'Ida Roe'")),
     "a number of tickets": Shop("number_of_tickets * ticket_price", lines={"number_of_tickets": ("int", lambda q, p: q + 1), "ticket_price": EACH}, without=NO_PRICE),
     "charges for labour and materials": Shop("labor_charge + materials_charge", lines={"labor_charge": ("int", lambda q, p: 40 * q), "materials_charge": EACH, "sales_tax": (MONEY, lambda q, p: round(0.086 * p, 2)), "invoice_total": (MONEY, lambda q, p: round(40 * q + p + round(0.086 * p, 2), 2))}, without=NO_PRICE),
+    "what has been paid so far": Shop(lines={"paid_to_date": (MONEY, lambda q, p: round(q * p * (q < 10), 2))}),
+    "a weekly fee": Shop("weeks * weekly_fee", lines={"weeks": ("int", lambda q, p: q), "weekly_fee": EACH}, without=NO_PRICE),
+    "a price by the pound": Shop("lbs * price_lb", lines={"lbs": ("real", lambda q, p: 1.5 * q), "price_lb": EACH}, without=NO_PRICE),
+    "a line's price before and after": Shop("line_price_excl_tax", lines={"line_price_before_discounts_excl_tax": LINE, "line_price_excl_tax": (MONEY, lambda q, p: round(q * p - 2 * (q > 2), 2))}),
+    "vouchers of all kinds": Shop(where="vch_type = 'Sales'", orders={"vch_type": ("text", ["Sales", "Sales", "Purchase", "Quotation"])}),
+    "a type that leads to its counter": Shop(where="doc_type = 'INVOICE'", orders={"doc_type": ("text", ["INVOICE"] * 3 + ["QUOTE", "PURCHASE"])}, then=table("counters", "doc_type text PRIMARY KEY, next_no int", "'INVOICE', 9", "'QUOTE', 4", "'PURCHASE', 2")),
     "sales of last week": Shop(then=table("weekly_sales", "product_id int, sale_date date, amount int", "1, '2025-01-05', 9")),
 }  # fmt: skip
 UNSETTLED = {
@@ -86,6 +92,19 @@ YEARS = (
     table("sales_2024", "sale_date date, product text, qty int, line_total int", "'2024-01-05', 'Rye', 1, 20")
     + table("sales_2025", "sale_date date, product text, qty int, line_total int, gst int", "'2025-01-05', 'Rye', 1, 3, 0")
 )  # fmt: skip
+RESTARTING = (
+    table("invoice_headers", "year int, number int, invoice_date date, status text, PRIMARY KEY (year, number)", "2024, 1, '2024-03-05', 'paid'", "2025, 1, '2025-01-05', 'paid'", "2025, 2, '2025-01-07', 'void'")
+    + table("invoice_lines", "year int, number int, product text, qty int, amount int", "2024, 1, 'Rye', 1, 400", "2025, 1, 'Rye', 1, 20", "2025, 2, 'Rye', 1, 3")
+)  # fmt: skip
+VERSIONS = (
+    table("d_customer", "cust_sk int PRIMARY KEY, cust_no text, cust_nm text, curr_flg text", "1, 'C1', 'Acme', 'N'", "2, 'C1', 'Acme', 'Y'")
+    + table("f_sales", "cust_sk int, sale_date date, amount int", "1, '2025-01-05', 20", "2, '2025-03-05', 3")
+)  # fmt: skip
+FOLIOS = (
+    table("guests", "guest_id int PRIMARY KEY, name text", "1, 'Ida Roe'")
+    + table("folios", "folio_id int PRIMARY KEY, guest_id int, folio_status text", *(f"{n}, 1, '{'Closed' if n % 10 else 'Cancelled'}'" for n in range(1, 61)))
+    + table("sale_charges", "posting_id int PRIMARY KEY, folio_id int, post_date date, qty int, sale_amount int", *(f"{n}, {n // 2}, '2025-01-{1 + n // 8:02}', 1, {1 + n % 2}" for n in range(2, 122)))
+)  # fmt: skip
 
 
 @pytest.fixture
@@ -129,6 +148,9 @@ def test_a_second_kind_of_sales_is_offered_with_the_first(ask, script):
         (TYRES, "how many Nexen tires did we sell", 4),
         (SOLD_AT, "revenue in January 2025", 20),
         (YEARS, "revenue", 23),
+        (RESTARTING, "revenue in January 2025", 20),
+        (VERSIONS, "how many customers bought in 2025", 1),
+        (FOLIOS, "revenue", 162),
     ],
     ids=lambda value: value.split()[2] if str(value).startswith("CREATE") else None,
 )
