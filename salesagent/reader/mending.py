@@ -1,7 +1,5 @@
 """A meaning for the words that have none as they stand: a part of a name, a slip, a trade's word for its units."""
 
-import re
-from collections import Counter
 from dataclasses import replace
 from itertools import product
 
@@ -9,29 +7,15 @@ from salesagent.formatting import listing
 from salesagent.reader.homonyms import Found
 from salesagent.reader.items import JOINERS, MARKERS, Item, Kind, stem
 from salesagent.reader.names import Matches, WhichName
+from salesagent.reader.slips import word_meant
 from salesagent.reader.tagging import Tagged, Tagger
 from salesagent.reader.tokens import key_of
-from salesagent.reader.words import (
-    BUSINESSES,
-    CONTAINERS,
-    CUE_WORDS,
-    IDLE,
-    KEYWORDS,
-    ORDINARY,
-    OUTER_CONTAINERS,
-    WARES,
-    WORK,
-)
-from salesagent.semantics.aliases import SAME_THING
+from salesagent.reader.words import BUSINESSES, CONTAINERS, IDLE, OUTER_CONTAINERS, WARES, WORK
 from salesagent.semantics.holidays import HOLIDAYS
-from salesagent.semantics.period_phrases import PERIOD_WORDS, parse_period
-from salesagent.semantics.values import is_other_form
+from salesagent.semantics.period_phrases import parse_period
 from salesagent.spelling import is_slip, phrase_key, singular
 
 _MOST_SHOWN = 6
-# "Boards of teak" are not boards of "take". Where a thing is expected, no slip leads to a word that would be dropped.
-_BEFORE_A_THING = ("of", "from", "for", "on", "many")
-_LOST = (Kind.SELL, Kind.BUY, Kind.FILLER, Kind.TRAILER)
 
 
 class Mender:
@@ -85,9 +69,7 @@ class Mender:
         if holds_goods and self._as_units(index):
             return
         word = singular(tokens[index].key)
-        may_be_slip = word not in CONTAINERS and not self._tagger.names.is_in_some_name(word)  # Marc is not March
-        may_be_slip = may_be_slip and not any(map(self._tagger.names.is_in_some_name, SAME_THING.get(word, [])))
-        may_be_slip = may_be_slip and not self._tagger.names.has_a_kind_like(tokens[index].key)
+        may_be_a_verb = index and (tokens[index - 1].key == "we" or word.endswith(("ed", "aught")))
         if nouns := self._vocabulary.dimension(stem("".join(token.key for token in tokens[index : index + 2]))):
             self._mended[index] = (len(tokens[index : index + 2]), Kind.NOUN, nouns)  # "after hours", an afterhours
         elif self._adds_nothing(index):
@@ -96,17 +78,13 @@ class Mender:
             self._mended[index - 1] = (2, Kind.UNTAXED, "shipping")
         elif word in ("price", "priced") and self._follows_an_order(index):
             self._mended[index] = (1, Kind.MONEY, None)  # "the average job price"
-        elif (
-            index
-            and (tokens[index - 1].key == "we" or word.endswith(("ed", "aught")))
-            and self._as_the_work_done(index)
-        ):
+        elif may_be_a_verb and self._as_the_work_done(index):
             return
         elif word in BUSINESSES and self._is_singled_out(index) and (stores := self._vocabulary.dimension("store")):
             self._mended[index] = (1, Kind.NOUN, stores)
         elif self._vocabulary.is_the_trade(word) and self._tokens[index].text.islower():
             self._as_all_goods(index)
-        elif self._names_what_all_are(index) or (may_be_slip and self._as_slip(index)):
+        elif self._names_what_all_are(index) or self._as_slip(index):
             return
         elif not self._as_name(index, index + 1, named):
             self._as_a_last_resort(index)
@@ -269,28 +247,10 @@ class Mender:
         return True
 
     def _as_slip(self, index: int) -> bool:
-        token = self._tokens[index]
-        if token.key in ORDINARY or token.key in CUE_WORDS or not token.key:  # "stopped" is no slip of "shopped"
-            return False
-        if token.key in self._vocabulary.words:  # a part of a phrase that is known to mean something else
-            return False
-        is_name = index and token.text.istitle() and not self._tagger.text.istitle()  # or a month
-        known = PERIOD_WORDS if is_name else self._vocabulary.spellings
-        close = [word for word in known if abs(len(word) - len(token.key)) <= 2 and _is_slip_of_word(token.key, word)]
-        close = [word for word in close if word in self._vocabulary.nouns or not _may_be_another_word(token.key, word)]
-        if index and (self._tokens[index - 1].key in _BEFORE_A_THING or self._tokens[index - 1].text.isdigit()):
-            close = [
-                word for word in close if KEYWORDS.get(word, [None])[0] not in _LOST or word in self._vocabulary.nouns
-            ]
-        # A dropped letter is the commonest slip: "monthy" is "monthly" sooner than "month".
-        if len(set(map(stem, close))) > 1:
-            close = [word for word in close if len(word) == len(token.key) + 1]
-        if len(set(map(stem, close))) != 1 or singular(token.key) in map(singular, close):
-            return False
-        word = min(close, key=lambda word: abs(len(word) - len(token.key)))
-        self.liberties.append(f'"{token.text}" as {word}')
-        self._tokens[index] = replace(token, key=word, text=word)
-        return True
+        if word := word_meant(self._tagger, index):
+            self.liberties.append(f'"{self._tokens[index].text}" as {word}')
+            self._tokens[index] = replace(self._tokens[index], key=word, text=word)
+        return bool(word)
 
 
 def _is_part_of_one(typed: str, matches: Matches) -> bool:
@@ -308,17 +268,3 @@ def _named_beside(tagged: list[Tagged], place: int) -> list[str]:
     following = (item for item, _, _ in tagged[place:] if item.kind not in (Kind.UNKNOWN, Kind.VALUE, *JOINERS))
     beside = [next(following, None), tagged[place - 1][0] if place else None]
     return [name for item in beside if item and item.kind is Kind.NOUN for name in item.value]
-
-
-def _may_be_another_word(typed: str, word: str) -> bool:
-    """Another consonant mostly makes one: "contract" is no slip of "contrast", nor "manager" of "manage"."""
-    added = Counter(typed) - Counter(word)
-    return any(letter not in "aeiou" and letter * 2 not in typed for letter in added)
-
-
-def _is_slip_of_word(typed: str, word: str) -> bool:
-    if is_other_form(typed, word):
-        return False
-    is_jumbled = len(word) == 4 and word[0] == typed[0] and sorted(word) == sorted(typed)
-    is_doubled_otherwise = len(word) > 6 and re.sub(r"(.)\1", r"\1", word) == re.sub(r"(.)\1", r"\1", typed)
-    return is_jumbled or is_doubled_otherwise or is_slip(typed, word)

@@ -22,7 +22,7 @@ from salesagent.semantics.inference.status_columns import (
     is_status,
     is_type,
 )
-from salesagent.semantics.inference.survey import Field
+from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import Doubt, Option, StandingFilter
 from salesagent.spelling import phrase_key
 
@@ -47,7 +47,16 @@ class Exclusions:
         looked_up = [f for p in lookups for f in p.fields if f.column.kind == "text" and not f.is_key]
         looked_up = list(filter(describes_the_sale, looked_up))
         looked_up += _beside_the_lookups(star, looked_up)
-        statuses = list(filter(is_status, own + looked_up))
+        # Each step passes over what an earlier one has settled.
+        self._by_cancellations(own, looked_up, lookups)
+        self._by_kinds_of_document(own, looked_up)
+        self._by_revisions(own)
+        self._by_signs_and_numbers(own)
+        self._by_customer()
+        self._by_other_rows()
+
+    def _by_cancellations(self, own: list[Field], looked_up: list[Field], lookups: list[Place]) -> None:
+        star, statuses = self._star, list(filter(is_status, own + looked_up))
         for item in statuses:
             self._by_status(item)
         for item in own:
@@ -67,6 +76,8 @@ class Exclusions:
             self._doubt(item, found.description.removesuffix(" don't count"), [found])
         for place in (place for place in lookups if place.words[-1] == "status" and len(place.via) == 1):
             self._by_unlisted_status(place.via[0], place.key[0])
+
+    def _by_kinds_of_document(self, own: list[Field], looked_up: list[Field]) -> None:
         for item in own + looked_up:
             if is_type(item):
                 self._by_type(item)
@@ -78,9 +89,9 @@ class Exclusions:
                 found := flags.hints_at_no_sale(item)
             ):
                 self._doubt(item, f"rows marked by {item.column.name}", [found])
-        self._by_revisions(own)
-        self._by_signs_and_numbers(own)
-        self._by_customer()
+
+    def _by_other_rows(self) -> None:
+        star = self._star
         for found, item in (*other_rows.beside_the_actual_sales(star), *other_rows.parts_of_lines(star)):
             if not any(item.sql in known.exclude for known in self.filters):
                 self._add(found, item)

@@ -28,19 +28,11 @@ from salesagent.semantics.inference.naming import (
     table_words,
     without_prefix,
 )
+from salesagent.semantics.inference.neighbours import by_their_neighbours
 from salesagent.semantics.inference.paraphrases import in_the_usual_words
 from salesagent.spelling import singular
 
 LINE_WORDS = frozenset({"line", "item", "detail", "entry", "row"})
-# A web shop's export has a row for each line, under the order's "name".
-_IN_A_SHOP_EXPORT: dict[tuple[str, ...], tuple[str, ...]] = {
-    ("name",): ("order", "number"),
-    ("order", "name"): ("order", "number"),
-    ("line", "item", "name"): ("product", "name"),
-    ("line", "item", "price"): ("line", "item", "unit", "price"),
-    ("line", "item", "discount"): ("line", "item", "discount", "amount"),
-    ("billing", "name"): ("customer", "name"),
-}
 _TRANSLATIONS = frozenset({"lang", "translation", "description", "locale", "name"})
 _IN_A_SCHEMA = re.compile(r"[A-Z][A-Za-z]+_[A-Z][A-Za-z]+")
 _PRD = re.compile(r"(?<![a-z])prd(?![a-z])", re.IGNORECASE)
@@ -247,25 +239,7 @@ class Place:
     @cached_property
     def fields(self) -> list["Field"]:
         columns = self.table.visible_columns
-        names = self.survey.column_words(self.table)
-        if sum("country" in words for words in names) == 1:  # beside a country's name, it is the country's region
-            names = [("country",) if words == ("country", "region") else words for words in names]
-        if any("city" in words for words in names):  # beside a city, these are places, and no statuses
-            names = [
-                ("state",) if re.fullmatch("estado|st|(..)?stat", c.name.lower()) and not w[1:] else w
-                for c, w in zip(columns, names, strict=True)
-            ]
-        names = [
-            (*words[:-1], "description") if column.kind == "text" and column.name.lower().endswith("dsc") else words
-            for column, words in zip(columns, names, strict=True)
-        ]
-        names = [
-            ("revision", *words[1:]) if re.fullmatch("rev_?(no|num|nr)", column.name.lower()) else words
-            for column, words in zip(columns, names, strict=True)
-        ]
-        if ("line", "item", "price") in names and not {("name",), ("order", "name")}.isdisjoint(names):
-            names = [_IN_A_SHOP_EXPORT.get(words, words) for words in names]
-        names = without_prefix(names, self.table.name)
+        names = without_prefix(by_their_neighbours(columns, self.survey.column_words(self.table)), self.table.name)
         if concept_of(table_words(self.table.name)) not in ("customer", "rep"):  # whose income is their own
             names = in_the_usual_words(names)
         known = self.survey.amounts_by_values
