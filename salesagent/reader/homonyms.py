@@ -77,9 +77,9 @@ class Homonyms:
         is_said_of_them = index and self._tokens[index - 1].key in ("were", "was", "been")
         if is_the_event and any(map(self._tagger.period, later if is_said_of_them else islice(later, 1))):
             return {}  # "invoiced last month", though a status is called Invoiced
-        if key in ("shipped", "dispatched", "despatched") and all(map(self._names.is_small, matches)):
-            return matches  # not every sale is
         is_of_a_party = bool(named) and self._vocabulary.is_a(named, "customer", "rep", "store")
+        if is_of_a_party and key in ("shipped", "dispatched", "despatched"):
+            return matches  # not every sale is
         if known[1] in VERBS and length == 1 and typed.islower() and is_of_a_party:
             return {}  # "how many advertisers booked", though a status is called Booked
         if length == 1 and typed.islower() and self._is_a_verb_here(index, known[1], previous, matches):

@@ -51,7 +51,7 @@ REWRITES: Rewrites = [
     (r"\bper visit\b", "per order"),
     (r"\(net\)|, net(?=\W*$)", " before tax"),
     (r"\b(average|avg) net (bill|invoice|sale)\b(?! (?:value|amount))", r"\1 \2 before tax"),
-    (r"\b(average|avg) net (?=(?:selling |unit )?price)", r"\1 "),
+    (r"\b(average|avg) net ((?:selling |unit )?price)\b", r"\1 \2 before tax"),
     (r"\b(order|invoice) val\b", r"\1 value"),
     (r"\bnet value(?= (?:per|of))", "revenue before tax"),
     (r"\bnet ((?:invoice|order) (?:value|amount))\b", r"\1 before tax"),

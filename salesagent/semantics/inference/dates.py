@@ -125,9 +125,10 @@ def _rank(item: Field, own_event: str) -> int:
         return 7  # a posted invoice only repeats the date of its order
     if item.has(_OF_THE_SALE):
         return 10 if item.has("order ordered sale sold transaction") else 8
-    is_held_then = item.has("start") and item.place.words[-1] in ("appointment", "session", "lesson", "visit")
-    if is_its_own or is_held_then or item.has("service treatment enrolled"):
+    if is_its_own or item.has("service treatment enrolled"):
         return 7
+    if item.has("start") and item.place.words[-1] in ("appointment", "session", "lesson", "visit"):
+        return 5  # it was created when it was booked
     if item.has("completed") and any(
         "cart" in other.values for other in item.place.fields if other.has("state status")
     ):

@@ -17,7 +17,8 @@ from salesagent.semantics.inference.taxes import is_taxed, less_tax
 _NO_SALE = f"{SETTLED} paid return returned profit margin commission target budget point weight estimate estimated"
 _PASSED_ON = (
     "shipping delivery freight postage courier handling haul card payment processing transaction platform service "
-    "booking tax vat environmental recycling disposal permit stripe paypal marketplace referral fba merchant"
+    "booking tax vat environmental recycling disposal permit stripe paypal marketplace referral fba merchant "
+    "gateway bank"
 )
 _MOST_EXTRAS = 4
 
@@ -66,7 +67,7 @@ class Sums:
         is_at_a_price = not is_the_sum or any(map(assumed.agrees_with, self.worked_out))
         priced = (amount for amount in self.worked_out if is_at_a_price and not _is_called(amount, NEVER_CHARGED))
         # Any part of a total, such as what was paid by card, is all of it on many rows too.
-        is_listed = _is_called(assumed, f"gross face before {LISTED}")
+        is_listed = _is_called(assumed, f"gross before {LISTED}")
         named = (amount for amount in self.stored if is_listed or _is_called(amount, f"after {CHARGED}"))
         unsettled = (amount for amount in named if not _is_called(amount, f"{_NO_SALE} payment applied"))
         lower = (other for other in (*unsettled, *priced) if undercuts(other.sample, assumed.sample))

@@ -154,7 +154,7 @@ class Metrics:
         )
         is_a_show = any({"performance", "show", "screening", "event"} & set(p.words) for p in self._star.places)
         are_tickets = is_a_show if names == ["seat"] else bool(fields) and names in ([], ["admission"])
-        named = {item.words[0] for item in self._fact.fields if item.has("brand size model") and item.words[1:]}
+        named = {item.words[0] for item in self._fact.fields if item.has("brand") and item.words[1:]}
         names += sorted(named.intersection(self._fact.words[:-1]) - set(names) - {"product", "item"})  # tyre_sales
         return names + ["ticket"] * (are_tickets and not is_receipt) + ["net units", "net quantity"] * is_net
 

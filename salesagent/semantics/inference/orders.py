@@ -10,13 +10,13 @@ from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import find_date
 from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.metrics import Metrics
-from salesagent.semantics.inference.naming import CONCEPTS, PIECES_OF_BUSINESS, THINGS, concept_of, is_understood
+from salesagent.semantics.inference.naming import PIECES_OF_BUSINESS, THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import first_numbers
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.status_columns import by_verdict, is_type
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
-from salesagent.semantics.model import Dimension, Inferred
+from salesagent.semantics.model import Dimension, Inferred, Metric
 from salesagent.spelling import phrase_key, plural, singular_key
 
 _NO_DOCUMENTS = LINE_WORDS | word_set("""
@@ -43,7 +43,9 @@ def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
         key = _whole_key(star, order)
         number = " || '-' || ".join(f"CAST({item.sql} AS varchar)" for item in key) if key[1:] else key[0].sql
         reference = listing([item.reference for item in key])
-        found.dimensions["order"] = Dimension(sql=number, synonyms=_names_of_an_order(star, order))
+        found.dimensions["order"] = Dimension(
+            sql=number, synonyms=_names_of_an_order(star, order, found.metrics.get("units"))
+        )
         for other in (d for name, d in found.dimensions.items() if name != "order" and "product" in d.synonyms):
             other.synonyms = [word for word in other.synonyms if (word,) != order.stem]  # Event # numbers the orders
         # A document that only takes goods back is no order.
@@ -138,7 +140,7 @@ def _starts_anew_in_each_part(order: Field) -> bool:
     return is_shared and not order.place.overlap_key
 
 
-def _names_of_an_order(star: Star, order: Field) -> list[str]:
+def _names_of_an_order(star: Star, order: Field, units: Metric | None) -> list[str]:
     place = star.sale_tables[-1]
     is_a_row_each = place is star.header or place.concept == "order" or order.variety == 1
     titles = [tuple(w for w in words if w not in _NO_DOCUMENTS) for words in (order.stem, place.words * is_a_row_each)]
@@ -157,10 +159,7 @@ def _names_of_an_order(star: Star, order: Field) -> list[str]:
     parts |= {words[-1] for words in titles if concept_of(words) == "order"}
     parts |= {"booking" for item in place.fields if item.has("booked") and is_a_row_each}
     names |= parts - _words_in_values(star.places) if parts else set()
-    if (
-        star.money.quantity and not star.header and place.words[-1] not in _NO_DOCUMENTS
-    ):  # a row of tyre_sales may be for four tyres
-        names -= set(place.words[:-1]) - PIECES_OF_BUSINESS - set(order.stem) - CONCEPTS["order"]
+    names -= set(units.synonyms if units else ()) - set(order.stem)  # a row of tyre_sales may be for four tyres
     return sorted(name for name in names - {"order", "sale", ""} if not name.endswith(" sale"))
 
 

@@ -135,8 +135,10 @@ def further_count(quantity: Numbers) -> Numbers | None:
 
 
 def _may_be_of_goods(count: Numbers) -> bool:
-    is_named_so = count.field.words[:2] == ("number", "of") or count.field.words[-1] == "count"
-    return (is_named_so and not is_understood(count.field.words[2:] or count.field.words[:-1])) or _is_mostly_one(count)
+    """A sale price is that of the whole car, however many doors it has."""
+    is_named_so = count.field.words[:2] == ("number", "of") and not is_understood(count.field.words[2:])
+    is_open = not any(item.has("sale selling sold") for item in with_role(count.field.place, "price"))
+    return (is_named_so and is_open and not count.field.has("door room floor bag owner")) or _is_mostly_one(count)
 
 
 def _is_mostly_one(count: Numbers) -> bool:

@@ -109,6 +109,8 @@ def _is_taken_off(item: Field) -> bool:
     is_a_size = item.has(f"percent total {_OF_MONEY}")
     is_off = item.words[-1:] == ("off",) and not item.has("day time hour drop cut week sign one round")
     is_named_so = item.has("coupon promo promotion markdown voucher off saving allowance concession")
+    if item.has("damage collision insurance"):  # a waiver that the renter pays for
+        return item.has("discount")
     is_let_off = item.has(_LET_OFF) or item.words[:2] in (("write", "down"), ("written", "down"))
     is_let_off |= item.words in (("coupon",), ("voucher",), ("promo",)) and 0 in item.values and _are_round(item)
     if is_let_off and item.column.kind == "number" and not set(item.values) <= {0, 1}:
@@ -191,10 +193,10 @@ def _is_other_quantity(item: Field) -> bool:
         and len(item.words) == 3
         and (item.has("ticket") or not concept_of(item.words))
     ):
-        # The no_of_skips beside a skip_size.
+        # The no_of_skips of skip_jobs, or the number_of_tickets beside a ticket_price.
         others = [other.words for other in item.place.fields if other is not item]
-        is_a_ware = any(words[0] == item.words[2] and words[1:] for words in others)
-        return is_a_ware and not any("quantity" in words for words in others)
+        is_a_ware = item.words[2] in item.place.words or (item.words[2], "price") in others
+        return is_a_ware and not any("quantity" in words or words == ("unit",) for words in others)
     words = set(item.words) - {"sold", "sale", "count", "ordered", "booked", "total", "line"}
     if item.words[1:] == ("total",) and item.words[0] in item.place.words:
         return False  # a ticket's total

@@ -9,7 +9,7 @@ from salesagent.semantics.inference.survey import Field
 
 LISTED = (
     "list retail standard original regular base msrp asking sticker catalog catalogue full rack book suggested "
-    "recommended guide reserve tariff card menu normal usual std orig"
+    "recommended guide reserve tariff card menu normal usual std orig face"
 )
 _WITH_TAX = "incl inc gross"
 CHARGED = (

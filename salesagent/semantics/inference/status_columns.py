@@ -33,7 +33,7 @@ def is_about(item: Field, kinds: str) -> bool:
     """Whether it is the status, say, of the row itself, and not that of its payment or its customer."""
     is_looked_up = item.place.parent and item.place.words[-1] in kinds.split()
     words = {*item.words, *(item.place.words if is_looked_up else ())}
-    is_the_sales = item.place.concept == "order" or (not item.place.parent and "type" in kinds)
+    is_the_sales = item.place.concept == "order" or (item.place.words[-1] == "charge" and "type" in kinds)
     own = _OF_THE_ROW | set(kinds.split()) | set(item.place.words if is_the_sales else ())
     is_of_a_lookup = item.place.parent and item.place.concept != "order" and not is_looked_up
     is_a_place = item.has("state") and item.column.kind == "text" and not verdicts.are_statuses(item.values)

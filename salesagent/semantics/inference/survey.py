@@ -97,6 +97,10 @@ class Survey:
         return list(map(abbreviations.spelled_out if abbreviations.are_squeezed(names) else plain_words, names))
 
     @cached_property
+    def has_products(self) -> bool:
+        return any(table_words(table.name) in (("product",), ("item",), ("sku",)) for table in self.tables)
+
+    @cached_property
     def has_file_prefixes(self) -> bool:
         return abbreviations.have_file_prefixes([[c.name for c in table.visible_columns] for table in self.tables])
 
@@ -187,7 +191,8 @@ class Place:
         """Those of its name or, if that is a code such as OITM, of its key."""
         named = table_words(self.survey.without_schema(self.survey.without_mark(self.table.name))) or ("table",)
         named = named[1:] if named[0] == self.survey.shared_prefix and named[1:] else named
-        named = ("product",) if named in (("catalog",), ("catalogue",)) else named
+        if named in (("catalog",), ("catalogue",)) and not self.survey.has_products:
+            named = ("product",)
         named = ("country",) if named == ("country", "region") else named
         if named[0] in ("status", "type") and named[1:] and concept_of(named):  # estatus_ventas, or tipos_cliente
             named = (*(word for word in named[1:] if word != "de"), named[0])

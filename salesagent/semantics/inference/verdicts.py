@@ -73,7 +73,8 @@ _OTHER_DOCUMENT = _any_of(
     payout write_off delivery_note packing_slip eingangsrechnung einkauf lieferschein inkoop fournisseur proveedor
     blanket_order sub_total albaran bon_de_livraison
     """,
-    r"ap entry tax vat sales_tax subtotal test (\w+\s)?(transfer|adjustment)",
+    r"ap entry tax vat sales_tax subtotal test "
+    r"((stock|inventory|branch|store|warehouse|internal|balance|bank)\s)?(transfer|adjustment)",
 )
 # These are a sale's own name, unless the table has a plainer one for its sales.
 _OTHER_BESIDE_SALES = re.compile(r"((cust|vend)\w* )?(bill|purchase|payment|pymt|pmt|achat|compra|acquisto|zahlung)")
@@ -84,6 +85,8 @@ CARRIAGE = re.compile(
     r"(shipping|freight|delivery|carriage|postage|courier)( (charge|fee|cost)s?| (and )?(handling|packing))?"
 )
 _MONEY_IN = re.compile(r"(\w+ )?(receipt|payment|remittance)( (from|received|on) ?\w*)?")
+_OF_ANY_DOCUMENT = word_set("sale sales order invoice receipt booking job document customer final price open")
+_ALSO_KINDS_OF_SALE = word_set("draft estimated proposal enquiry inquiry duplicate")
 _SHORT_FOR_A_SALE = word_set("i s in inv si so ar new web pos std")
 _LINES_OF_GOODS = word_set("item items product products goods merchandise")
 _MAYBE = _any_of("internal inter_company sample deposit", "shipping freight tip gratuity")
@@ -104,7 +107,7 @@ def are_documents(keys: set[str]) -> bool:
         "purchase invoice|quote|quotation|estimate|sales credit|credit (note|memo)"
         "|angebot|gutschrift|devis|avoir|offerte|creditnota"
     ).fullmatch
-    is_a_day_book = bool(keys & {"sale", "sales"} and keys & {"purchase", "purchases", "quotation"})
+    is_a_day_book = "sales" in keys and not keys.isdisjoint({"purchase", "quotation"})
     return len(keys) <= 12 and (is_a_day_book or (any(map(is_an_invoice, keys)) and any(map(is_another, keys))))
 
 
@@ -127,6 +130,15 @@ def is_no_sale_without_wares(key: str) -> bool:
     return bool(CARRIAGE.fullmatch(key) or _MONEY_IN.fullmatch(key))
 
 
+def _is_an_undone_document(key: str, keys: set[str]) -> bool:
+    """Unlike a fixed quote, a key duplicate, or a draft beside bottles and cans."""
+    if PLAINLY_UNDONE.fullmatch(key):
+        return True
+    found = _UNDONE.search(" ".join(word for word in key.split() if word not in _OF_ANY_DOCUMENT))
+    has_documents = any(_OF_ANY_DOCUMENT.intersection(other.split()) for other in keys)
+    return bool(found and not found.start()) and (has_documents or not _ALSO_KINDS_OF_SALE.intersection(key.split()))
+
+
 def of_type(key: str, keys: set[str]) -> Verdict:
     if keys & {"cash", "debit", "card", "credit card", "paypal"}:  # it says how the sale was paid for
         return "credit" if key in ("refund", "return") else "sale"
@@ -137,10 +149,11 @@ def of_type(key: str, keys: set[str]) -> Verdict:
     is_no_sale = is_no_sale or (
         key in ("q", "qt") and keys <= {"q", "qt", "o", "so", "i", "in", "inv", "c", "cn", "cm"}
     )
-    if is_no_sale or is_invoiced_later or _OTHER_DOCUMENT.search(key) or _UNDONE.search(key):
+    if is_no_sale or is_invoiced_later or _OTHER_DOCUMENT.search(key) or _is_an_undone_document(key, keys):
         return "no sale"
     is_a_way_to_pay = re.search("card|credit sale|returning", key)
-    if _CREDIT.search(key) and not is_a_way_to_pay:
+    is_a_fare = any(re.match("single|one ?way", other) for other in keys) and "return" in key.split()
+    if _CREDIT.search(key) and not (is_a_way_to_pay or is_a_fare):
         return "credit"
     if _MAYBE.search(key):
         return "maybe"

@@ -37,6 +37,13 @@ SHOPS = {
     "amounts in the books' currency": Shop("base_amount", customers={"currency": ("text", ["USD", "EUR"])}, lines={"base_amount": LINE}, without=NO_PRICE),
     "a summary by store": Shop(then=table("store_sales", "store_id int, sale_date date, total_amount int", "1, '2025-01-01', 900")),
     "a signature on delivery": Shop(orders={"signed_at": ("text", ["2025-05-05", None])}),
+    "a waiver that is paid for": Shop(lines={"damage_waiver_amount": (MONEY, [0, 12.5])}),
+    "a fee of the bank": Shop("subtotal", lines={"subtotal": LINE, "bank_fee": (MONEY, [1.5]), "total": (MONEY, lambda q, p: round(q * p + 1.5, 2))}, without=NO_PRICE),
+    "a conveyancer's matters": Shop(orders={"matter": ("text", ["Sale", "Purchase", "Refinance"])}),
+    **{
+        f"orders of the types {kinds}": Shop(orders={"order_type": ("text", kinds.split(", "))})
+        for kinds in ("Single, Return", "Draft, Bottle", "Airport Transfer, Tour", "Fixed Quote, Hourly", "Estimated, Actual", "Wedding, Proposal", "Phone Inquiry, Web", "Brake Adjustment, Key Duplicate, Repair")
+    },
     "hire purchase": Shop(orders={"plan": ("text", ["Sale", "Hire Purchase"])}),
     "a discount that is called a price": Shop(f"{PLAIN} - discount_price", lines={"discount_price": (MONEY, lambda q, p: round(0.07 * q * p, 2))}),
 }  # fmt: skip
@@ -47,3 +54,11 @@ def test_revenue_is_what_it_would_be_without_them(create_on, analyst_on, name):
     answer = analyst_on(create_on("sqlite", SHOPS[name].script())).ask("revenue")
     assert answer.status == "answered", answer.text
     assert answer.results[-1].rows == [(pytest.approx(SHOPS[name].meant(), abs=0.01),)]
+
+
+@pytest.mark.parametrize("columns", ["price int, number_of_payments int, payment_method text", "sale_price int, number_of_doors int, door_style text"])  # fmt: skip
+def test_a_count_that_describes_the_sale_is_no_quantity(create_on, analyst_on, columns):
+    script = table(
+        "sales", f"sale_date date, {columns}", "'2025-01-05', 900, 3, 'Plain'", "'2025-01-07', 50, 5, 'Fancy'"
+    )
+    assert analyst_on(create_on("sqlite", script)).ask("revenue").results[-1].rows == [(950,)]
