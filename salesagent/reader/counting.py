@@ -8,6 +8,7 @@ from salesagent.spelling import singular
 
 _NO_SELLING = set("are away can get got had has have is list need offer receive received should would".split())
 _SOLD = ("sell", "sold", "went out", "go out", "move", "moved", "shift", "shifted")
+_BILLING = ("invoic", "bill")
 _LISTING = {"list", "name", "names"}
 _WINNING = {"get", "got", "gotten", "gain", "gained", "win", "won", "land", "landed", "lose", "lost"}
 
@@ -70,7 +71,11 @@ class Counting(Rules):
         on_file = [] if is_about_sales else [metric for metric in on_file if self._serves_the_question(metric, noun)]
         if is_about_sales and not distinct and vocabulary.is_a([name], "product") and vocabulary.metric("units"):
             # Cars sold are units. Products sold may be that too, or different products.
-            options = vocabulary.metric("units") + (in_sales if noun.says_product else [])
+            # Farms invoiced are the buyers, even where they were taken for the products.
+            may_be_a_party = stem(noun.word) not in WARES and any(
+                v.word.startswith(_BILLING) for v in sentence.all(*VERBS)
+            )
+            options = vocabulary.metric("units") + (in_sales if noun.says_product or may_be_a_party else [])
         else:
             options = on_file if on_file and sentence.has(Kind.ON_FILE) else on_file + in_sales
         if vocabulary.names_one_unit(noun) and not distinct:  # cars, where the products are their models

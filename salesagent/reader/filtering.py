@@ -77,6 +77,11 @@ class Filtering(Rules):
             sentence.take(Kind.VERSUS, Kind.EACH)
             or Kind.VERSUS in joiners
             or any(item.word in COMPARATIVES for item in sentence.items)  # "who had higher sales, Ida or Tom"
+            or (
+                any(item.word == "compare" for item in sentence.items)
+                and not sentence.has(Kind.EARLIER)
+                and sentence.count(Kind.PERIOD) < 2
+            )
             or ("both" in sentence.fillers and not is_combined)
         ):
             return True

@@ -21,11 +21,23 @@ class Implied(Rules):
             self._supply_units(value)
         for top in sentence.all(Kind.TOP):
             self._supply_metric(top)
+        for noun in sentence.all(Kind.NOUN, Kind.SELL):
+            self._supply_count(noun)
         self._supply_what_is_bought()
         for word in sentence.all(Kind.WHICH, Kind.TOP, Kind.HOW_MANY):
             is_of_a_doer = sentence.has(Kind.WHO) and not sentence.before(word, Kind.WHO)  # but "who are our top pubs"
             if not (self.earlier or is_of_a_doer or sentence.has(Kind.NOUN, Kind.GRAIN, Kind.SERIES, Kind.WEEKDAY)):
                 self._supply_noun(word)
+
+    def _supply_count(self, noun: Item) -> None:
+        """ "Monthly booking numbers" are how many there were."""
+        sentence = self.sentence
+        names = noun.value or self.vocabulary.dimension("order" if noun.word == "booking" else noun.word)
+        is_tallied = self.vocabulary.is_a(names, "order", "customer") and not noun.word.startswith("sale")
+        is_over_time = sentence.has(Kind.SERIES, Kind.GRAIN) and not sentence.has(*MEASURES, Kind.COUNT, Kind.HOW_MANY)
+        if is_tallied and is_over_time and sentence.fillers_after(noun)[:1] == ["numbers"]:
+            noun.kind, noun.value = Kind.NOUN, names
+            sentence.items.insert(sentence.place(noun) + 1, Item(Kind.COUNT, "count"))
 
     def _supply_what_is_bought(self) -> None:
         """ "What do customers in Ohio buy most" and "what sells the most" ask for products."""

@@ -9,6 +9,7 @@ _AMOUNTS = (" sales", " fees", " income", " revenue")  # that end a name such as
 _DOLLARS = (None, "USD", "CAD", "AUD", "NZD", "SGD", "HKD")
 # With one of these, a question that names no metric asks for revenue.
 _ASK_FOR_FIGURES = {"total", "totals", "figures", "numbers", "performance", "perform", "performed", "performing"}
+_GIVING_AWAY = {"knock", "knocked", "away"}
 _ASK_HOW_IT_WENT = {"do", "doing", "fare", "fared", "go", "going", "done", "stand", "look", "looking"}
 
 
@@ -16,6 +17,8 @@ class Measures(Rules):
     def read(self) -> None:
         self._read_measures()
         measured = [name for options in self.draft.metrics for name in options]
+        if self.sentence.says(_GIVING_AWAY) and not any("discount" in name for name in measured):
+            raise NotUnderstood("I could not tell what was given away. Ask for discounts.")
         for item in self.sentence.all(Kind.UNTAXED):
             if item.value == "gross":
                 self._add_discounts_back(item)
@@ -69,6 +72,9 @@ class Measures(Rules):
             return
         if self._counts_documents() and not (money or asks_amount):
             draft.metrics = [self.vocabulary.metric("orders")]
+            return
+        if asks_amount and sentence.says(_GIVING_AWAY) and (discounts := self.vocabulary.metric("discounts")):
+            draft.metrics = [discounts]
             return
         if paid := sentence.fillers & {"receive", "received", "collect", "collected"}:
             raise NotUnderstood(f'I could not tell what to measure: "{min(paid)}" may mean sales or payments.')

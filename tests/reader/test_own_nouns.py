@@ -49,6 +49,10 @@ SURVEYS = (
     + table("jobs", "id int PRIMARY KEY, law_firm_id int, customer text, job_date date, status text, job_kind text, sales_team text, area text, initials text, qty_cu_yd int, net_fee_cad int, dealer_discount_amount int", "1, 1, 'Dr. Ida Roe', '2025-01-05', 'Billed', 'Repair', 'Oak', 'Bar', 'DR', 2, 9, 1", "2, 2, 'Tom Fry', '2025-02-07', 'Received', 'Tuning', 'Ash', 'Deck', 'AB', 1, 4, 3")
 )  # fmt: skip
 
+DISCOUNTED = table(
+    "orders", "order_id int PRIMARY KEY, order_date date, product text, qty int, unit_price int, discount_amount int",
+    "1, '2025-01-05', 'Kayak', 1, 100, 5", "2, '2025-01-07', 'Canoe', 1, 40, 2", "3, '2025-02-07', 'Canoe', 1, 30, 0",
+)  # fmt: skip
 CLEANERS = (
     table("customers", "id int PRIMARY KEY, name text, county text, lead_source text", "1, 'Acme', 'Lane', 'Yelp'", "2, 'Bolt', 'Benton', 'Radio'")
     + table("invoices", "id int PRIMARY KEY, customer_id int, invoice_date date, afterhours text, occasion text", "1, 1, '2025-01-05', 'yes', 'Wedding'", "2, 2, '2025-02-07', 'no', 'Funeral'")
@@ -126,6 +130,10 @@ CLEANERS = (
         (CAR_HIRE, "number of rentals", [2]),
         (CAR_HIRE, "rental days in 2025", [7]),
         (VARIANTS, "revenue by size", [9, 4]),
+        (DISCOUNTED, "How much did we knock off for Kayak?", [5]),
+        (DISCOUNTED, "how much did we give away in January 2025", [7]),
+        (THEATRE, "monthly booking numbers from January to February 2025", [1, 1]),
+        (DISCOUNTED, "Kayak or Canoe: compare their revenue in 2025", [95, 68]),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 70 else "",
 )
@@ -141,6 +149,7 @@ def test_it_is_answered(create_on, analyst_on, script, question, numbers):
     [
         (HOTEL, "bar revenue in 2025"),
         (LEDGER, "flying revenue"),
+        (DISCOUNTED, "how many units did we give away"),
         (LEDGER, "revenue, not counting credit notes"),
     ],
     ids=lambda value: value if len(value) < 70 else "",
@@ -154,3 +163,14 @@ def test_a_word_that_may_narrow_it_is_not_dropped(create_on, analyst_on, script,
 )
 def test_what_only_looks_like_a_known_phrase_is_declined(create_on, analyst_on, question):
     assert analyst_on(create_on("sqlite", CLEANERS)).ask(question).status == "declined"
+
+
+def test_those_invoiced_are_not_counted_in_units(create_on, analyst_on):
+    script = table("flocks", "flock_id int PRIMARY KEY, farm text", "1, 'Hill End'", "2, 'Low Fold'") + table(
+        "invoices",
+        "invoice_no int PRIMARY KEY, invoice_date date, flock_id int, qty int, total int",
+        "1, '2025-01-05', 1, 30, 90",
+        "2, '2025-01-07', 2, 12, 40",
+    )
+    answer = analyst_on(create_on("sqlite", script)).ask("How many farms have we invoiced in 2025?")
+    assert answer.text.startswith("Do you mean")

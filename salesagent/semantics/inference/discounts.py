@@ -55,6 +55,7 @@ def read_discount(
         if gross and any(amount.agrees_with(option.taken_off(gross), where=sizes) for amount in netted):
             return [option]
     is_per_unit = gross and 2 * _different_rates(per_unit, gross) < _different_rates(as_amount, gross)
+    is_per_unit = is_per_unit or bool(gross and quantity and _goes_with_the_price(sizes, gross, quantity))
     if column.field.has("each") or (quantity and column.field.words[1:] in _per(quantity)):
         return [per_unit]
     if column.field.has("amount value total cent") or column.currency:
@@ -136,6 +137,17 @@ def _comes_to_round_shares(column: Numbers, gross: Amount) -> bool:
     percents = [100 * off / full for off, full in rows if off]
     are_round = all(0.5 < percent <= 50.1 and abs(2 * percent - round(2 * percent)) < 0.25 for percent in percents)
     return 20 <= len(percents) < 0.9 * len(rows) and are_round
+
+
+def _goes_with_the_price(sizes: list[float], gross: Amount, quantity: Numbers) -> bool:
+    """Each price has its own discount, which is the same however many were bought. A voucher suits any price."""
+    rows = zip(gross.sample, quantity.sample, sizes, strict=False)
+    given = [(round(full / count, 2), count, off) for full, count, off in rows if full and count and off]
+    of_one = {(price, off) for price, count, off in given if count == 1}
+    of_several = [(price, off) in of_one for price, count, off in given if count > 1]
+    prices, amounts = {price for price, _ in of_one}, {off for _, off in of_one}
+    is_its_own = len(amounts) > max(3, len(of_one) / 2) and len(of_one) < 2 * len(prices)
+    return is_its_own and len(of_several) >= 10 and sum(of_several) > 0.8 * len(of_several)
 
 
 def _different_rates(discount: Discount, gross: Amount) -> int:

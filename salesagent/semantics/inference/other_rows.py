@@ -14,10 +14,12 @@ from salesagent.spelling import phrase_key
 
 Marked = Iterator[tuple[StandingFilter, Field]]  # each with the column that it tests
 
+_SOLD = word_set("sell sale sales sold")
+_STILL_SOLD = _SOLD | word_set("free gift sample comp promo bonus return refund exchange replacement")
 # What the sales are called, and what stands beside them in the same column.
 _OPPOSITES = {
     word_set("actual actuals act ist"): word_set("budget bud bgt forecast fcst fct fc reforecast plan target quota"),
-    word_set("sell sale sales sold"): word_set("buy purchase purchases bought"),
+    _SOLD: word_set("buy purchase purchases bought"),
     word_set("production prod live"): word_set("sandbox test staging dev"),
 }
 
@@ -35,6 +37,18 @@ def beside_the_actual_sales(star: Star) -> Marked:
             rest = [{word for word in keys[value] if word.isalpha()} - _VERSIONS for value in keys.keys() - real]
             if real and rest and all(words and words <= others for words in rest):
                 yield excluding(item, sorted(keys.keys() - real)), item
+
+
+def movements_beside_the_sales(star: Star) -> Marked:
+    """A stock ledger names its sales as such, and has no amount on its other kinds of row."""
+    amounts = star.money.readings[0].sample
+    kinds = (f for f in star.fact.fields if f.column.kind == "text" and f.has("type kind action movement event"))
+    for item in kinds if None in amounts else ():
+        with_amount = {value for value, amount in zip(item.sample, amounts, strict=False) if amount is not None}
+        unpriced = [value for value in set(item.values) - with_amount if item.values.count(value) >= 10]
+        moved = [value for value in unpriced if _STILL_SOLD.isdisjoint(phrase_key(str(value)).split())]
+        if moved and any(phrase_key(str(value)) in _SOLD for value in with_amount):
+            yield excluding(item, sorted(moved)), item
 
 
 def parts_of_lines(star: Star) -> Marked:

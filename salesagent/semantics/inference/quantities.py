@@ -91,8 +91,8 @@ def _find_column(fact: Place, price: Numbers | None) -> Numbers | None:
         return _borne_out(named, price) or _total_of(named, fact) or (None if _are_of_kinds(named) else named[0])
     if named:
         return named[0]
-    shown = time_charged(fact, price) or _unnamed(fact, price) or _shown_by_what_goes_with_it(fact, price)
-    return shown or _factor_of_the_amount(fact)
+    shown = time_charged(fact, price) or _named_for_the_price(fact, price) or _unnamed(fact, price)
+    return shown or _shown_by_what_goes_with_it(fact, price) or _factor_of_the_amount(fact)
 
 
 def charged_for(fact: Place, price: Numbers) -> tuple[Numbers, Numbers] | None:
@@ -124,6 +124,8 @@ def may_be_charged_for(fact: Place) -> Numbers | None:
     unexplained = [*_counts(fact) * (is_of_lines or is_for_each), *_small_numbers(fact) * is_for_each]
     unexplained += [count for count in _counts(fact) if with_role(fact, "price") and _may_be_of_goods(count)]
     unexplained += filter(None, map(read_numbers, with_role(fact, "quantity") * is_for_each))
+    spans = [f for f in plain if name_words(f.column.name) in (["days"], ["weeks"], ["months"])]
+    unexplained += filter(None, map(read_numbers, [*filter(_is_named_as_a_count, plain), *spans] * is_of_lines))
     return first_numbers([f for f in plain if f.has(_MEASURES)]) or next(iter(unexplained), None)
 
 
@@ -207,6 +209,24 @@ def _are_of_kinds(named: list[Numbers]) -> bool:
     """As gloss_qty and poster_qty are. None of them is the quantity."""
     are_weighings = any(numbers.field.has("gross tare") for numbers in named) and named[0].field.has("net")
     return sum(not all(is_understood((word,)) for word in n.field.words) for n in named) > 1 and not are_weighings
+
+
+def _named_for_the_price(fact: Place, price: Numbers | None) -> Numbers | None:
+    """As num_boxes is beside box_price, and any one count beside a price per thousand."""
+    if not price:
+        return None
+    priced = set(price.field.words) - {"price", "per", "of"}
+    is_by_the_lot = price.field.has("per") and price.remark.startswith(" /")
+    counts = [item for item in fact.fields if _is_named_as_a_count(item) and not role_of(item)]
+    named = [item for item in counts if is_by_the_lot or set(item.words) - {"number", "nb", "of", "count"} <= priced]
+    return read_numbers(named[0]) if len(named) == 1 else None
+
+
+def _is_named_as_a_count(item: Field) -> bool:
+    """As num_boxes and box_count are. A box_number is one box's."""
+    if item.column.kind != "number" or item.is_key or not item.words[1:]:
+        return False
+    return item.has("count") or (item.words[0] in ("number", "nb") and item.column.name.lower().endswith("s"))
 
 
 def _unnamed(fact: Place, price: Numbers | None) -> Numbers | None:

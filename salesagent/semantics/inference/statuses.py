@@ -92,7 +92,12 @@ class Exclusions:
 
     def _by_other_rows(self) -> None:
         star = self._star
-        for found, item in (*other_rows.beside_the_actual_sales(star), *other_rows.parts_of_lines(star)):
+        searches = (
+            other_rows.beside_the_actual_sales,
+            other_rows.movements_beside_the_sales,
+            other_rows.parts_of_lines,
+        )
+        for found, item in (marked for search in searches for marked in search(star)):
             if not any(item.sql in known.exclude for known in self.filters):
                 self._add(found, item)
         self.filters += marked_elsewhere.postings_of_other_kinds(star)

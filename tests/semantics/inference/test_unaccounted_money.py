@@ -43,6 +43,10 @@ READ = {
     "a line's price before and after": Shop("line_price_excl_tax", lines={"line_price_before_discounts_excl_tax": LINE, "line_price_excl_tax": (MONEY, lambda q, p: round(q * p - 2 * (q > 2), 2))}),
     "vouchers of all kinds": Shop(where="vch_type = 'Sales'", orders={"vch_type": ("text", ["Sales", "Sales", "Purchase", "Quotation"])}),
     "a type that leads to its counter": Shop(where="doc_type = 'INVOICE'", orders={"doc_type": ("text", ["INVOICE"] * 3 + ["QUOTE", "PURCHASE"])}, then=table("counters", "doc_type text PRIMARY KEY, next_no int", "'INVOICE', 9", "'QUOTE', 4", "'PURCHASE', 2")),
+    "each product's own discount on each unit": Shop("qty * (unit_price - discount_amount)", lines={"qty": ("int", lambda q, p: min(q, 2)), "discount_amount": (MONEY, lambda q, p: round(p * (10 + 2 * (int(p) % 17)) / 100, 2))}),
+    "a voucher of the same worth on any line": Shop(f"{PLAIN} - discount_amount", lines={"qty": ("int", lambda q, p: min(q, 2)), "discount_amount": (MONEY, [0, 1, 2, 3, 5])}),
+    "a price per thousand": Shop("seed_count * price_per_thousand / 1000", lines={"seed_count": ("int", lambda q, p: 65_000 * q), "price_per_thousand": EACH}, without=NO_PRICE),
+    "a count named for the price": Shop("num_boxes * box_price", lines={"num_boxes": ("int", lambda q, p: q), "box_price": EACH, "delivery_fee": (MONEY, [9.99]), "total_charged": (MONEY, lambda q, p: round(q * p + 9.99, 2))}, without=NO_PRICE),
     "sales of last week": Shop(then=table("weekly_sales", "product_id int, sale_date date, amount int", "1, '2025-01-05', 9")),
 }  # fmt: skip
 UNSETTLED = {
@@ -134,6 +138,17 @@ def test_a_second_kind_of_sales_is_offered_with_the_first(ask, script):
     ]
 
 
+def test_a_list_price_is_not_summed_beside_days_and_guests(ask):
+    lines = {"days": ("int", [2, 4, 7]), "nb_guests": ("int", [2, 3, 4])}
+    assert ask(Shop(lines=lines, without=NO_PRICE).script(), "revenue").status == "declined"
+
+
+STOCK = table(
+    "sales_txn", "txn_id int, txn_date date, txn_type text, qty int, unit_price int",
+    *(f"{n}, '2025-01-05', {('SALE', 'COLLECTION', 'SAMPLE')[n % 3]!r}, {(2, 50, 1)[n % 3]}, {'NULL' if n % 3 else 9}" for n in range(60)),
+)  # fmt: skip
+
+
 @pytest.mark.parametrize(
     ("script", "question", "number"),
     [
@@ -151,6 +166,7 @@ def test_a_second_kind_of_sales_is_offered_with_the_first(ask, script):
         (RESTARTING, "revenue in January 2025", 20),
         (VERSIONS, "how many customers bought in 2025", 1),
         (FOLIOS, "revenue", 162),
+        (STOCK, "units sold", 60),
     ],
     ids=lambda value: value.split()[2] if str(value).startswith("CREATE") else None,
 )
