@@ -219,10 +219,12 @@ class Names:
         return name.endswith("description") or (is_made_plural and is_inside)
 
     def _by_slip(self, key: str) -> list[tuple[str, str]]:
+        is_plural = stem(key) != key  # goods may be, and a second search of all the customers is slow
         whole = [
             (name, other)
             for name, values in self._values.items()
-            for other in values.resembling(key) or values.resembling(stem(key))
+            for other in values.resembling(key)
+            or (values.resembling(stem(key)) if is_plural and not self._is_party(name) else ())
         ]
         if whole or " " in key or len(key) < 7:
             return whole
