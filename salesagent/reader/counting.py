@@ -8,7 +8,6 @@ from salesagent.spelling import singular
 
 _NO_SELLING = set("are away can get got had has have is list need offer receive received should would".split())
 _SOLD = ("sell", "sold", "went out", "go out", "move", "moved", "shift", "shifted")
-_BILLING = ("invoic", "bill")
 _LISTING = {"list", "name", "names"}
 _WINNING = {"get", "got", "gotten", "gain", "gained", "win", "won", "land", "landed", "lose", "lost"}
 
@@ -72,9 +71,7 @@ class Counting(Rules):
         if is_about_sales and not distinct and vocabulary.is_a([name], "product") and vocabulary.metric("units"):
             # Cars sold are units. Products sold may be that too, or different products.
             # Farms invoiced are the buyers, even where they were taken for the products.
-            may_be_a_party = stem(noun.word) not in WARES and any(
-                v.word.startswith(_BILLING) for v in sentence.all(*VERBS)
-            )
+            may_be_a_party = stem(noun.word) not in WARES and sentence.is_about_billing
             options = vocabulary.metric("units") + (in_sales if noun.says_product or may_be_a_party else [])
         else:
             options = on_file if on_file and sentence.has(Kind.ON_FILE) else on_file + in_sales
@@ -260,9 +257,8 @@ class Counting(Rules):
     def _is_sold_as_units(self, noun: Item) -> bool:
         """Plants sold are units, though each plant has its variants."""
         sentence, vocabulary = self.sentence, self.vocabulary
-        is_other = vocabulary.is_goods(noun.value) and not vocabulary.is_a(noun.value, "product")
         is_a_ware = stem(noun.word) in WARES and vocabulary.is_of_goods(noun.value) and bool(vocabulary.metric("units"))
-        is_other = is_other or (is_a_ware and not vocabulary.is_a(noun.value, "product"))
+        is_other = (is_a_ware or vocabulary.is_goods(noun.value)) and not vocabulary.is_a(noun.value, "product")
         return is_other and sentence.has(*VERBS) and not sentence.has(Kind.DISTINCT, Kind.OVER)
 
     def _counted_by(self, asking: Item) -> Item | None:

@@ -32,10 +32,12 @@ class Implied(Rules):
     def _supply_count(self, noun: Item) -> None:
         """ "Monthly booking numbers" are how many there were."""
         sentence = self.sentence
+        if sentence.fillers_after(noun)[:1] != ["numbers"]:
+            return
         names = noun.value or self.vocabulary.dimension("order" if noun.word == "booking" else noun.word)
         is_tallied = self.vocabulary.is_a(names, "order", "customer") and not noun.word.startswith("sale")
         is_over_time = sentence.has(Kind.SERIES, Kind.GRAIN) and not sentence.has(*MEASURES, Kind.COUNT, Kind.HOW_MANY)
-        if is_tallied and is_over_time and sentence.fillers_after(noun)[:1] == ["numbers"]:
+        if is_tallied and is_over_time:
             noun.kind, noun.value = Kind.NOUN, names
             sentence.items.insert(sentence.place(noun) + 1, Item(Kind.COUNT, "count"))
 

@@ -179,6 +179,10 @@ class Sentence:
         is_repeated = any(a.kind is Kind.AND and b.follows("in", "for") for a, b in pairwise(self.items))
         return "total" in self.fillers and not (is_repeated or self.fillers & {*BREAKDOWNS, "side"})
 
+    @property
+    def is_about_billing(self) -> bool:
+        return any(verb.word.startswith(("bill", "invoic")) for verb in self.all(*VERBS))
+
     def says(self, words: set[str]) -> bool:
         """Whether any of these comes after its opening, where "could I get" is mere politeness."""
         said = {word for item in self.items[1:] for word in (*item.lead, item.word)}

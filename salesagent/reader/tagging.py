@@ -70,8 +70,8 @@ class Tagger:
         if value.kind is not Kind.VALUE:
             return False
         own = {name: found for name, found in value.value.items() if self.vocabulary.is_called(name, word)}
-        is_counted = _COUNTING.search(_OF_A_SALE.sub("", self.text))
-        if not (own or self.vocabulary.dimension("customer") or is_counted) and word in _PEOPLE:
+        is_of_unknown_buyers = word in _PEOPLE and not (own or self.vocabulary.dimension("customer"))
+        if is_of_unknown_buyers and not _COUNTING.search(_OF_A_SALE.sub("", self.text)):
             return True  # "female shoppers", where sales have a gender and no customer
         value.value = own or value.value
         value.is_settled |= bool(own)

@@ -73,7 +73,7 @@ class Trailers(Rules):
         if word.word.startswith("team"):  # "dear team", but a rep's team is more than the rep
             return not (value and vocabulary.is_a(list(value.value), "rep"))
         if word.word == "work" and sentence.before(word, Kind.HOW_MUCH):
-            return sentence.has(Kind.MONEY) or any(v.word.startswith(("bill", "invoic")) for v in sentence.all(*VERBS))
+            return sentence.has(Kind.MONEY) or sentence.is_about_billing
         if word.word == "work" and (verb := sentence.before(word, Kind.BUY)):
             return verb.word.startswith("sen")
         if word.word.endswith("thing"):

@@ -49,8 +49,10 @@ def _is_the_price_of_a_part(item: Field) -> bool:
 def _looks_like_money(column: Numbers, amount: Amount) -> bool:
     """Of about the amount's size, under a name that is that of a charge, or says nothing."""
     item, sizes = column.field, list(filter(None, column.values))
-    if charges_among([column]) or len(sizes) < _LEAST_ROWS:
-        return bool(charges_among([column])) and role_of(item) in (None, "amount")
+    if charges_among([column]):
+        return role_of(item) in (None, "amount")
+    if len(sizes) < _LEAST_ROWS:
+        return False
     usual = median([abs(value) for value in amount.sample if value] or [0])
     is_priced = sum(value % 5 == 0 for value in sizes) > 0.9 * len(sizes) or any(round(100 * v) % 10 for v in sizes)
     return (

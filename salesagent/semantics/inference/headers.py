@@ -215,9 +215,8 @@ def unexplained_total(star: Star) -> tuple[Numbers | None, bool]:
     if not rows or (is_near and has_their_tax and all(paid >= earned + taxed - 0.05 for earned, taxed, paid in rows)):
         return None, False
     is_a_count = money.quantity and _comes_to(star, Amount.of(money.quantity), totals[0])
-    return totals[0] if is_near or (
-        amount_rank(totals[0].field) > 1 and not is_a_count
-    ) else None, not 0.75 < share < 1.33
+    may_be_revenue = is_near or (amount_rank(totals[0].field) > 1 and not is_a_count)
+    return (totals[0] if may_be_revenue else None), not 0.75 < share < 1.33
 
 
 def _are_its_parts(star: Star, totals: list[Numbers]) -> bool:
