@@ -57,3 +57,5 @@ class Shop:
 
 
 RARE, USUAL, MONEY = ("int", [0] * 11 + [1]), ("int", [1] * 11 + [0]), "numeric(9, 2)"
+EACH, LINE = (MONEY, lambda q, p: p), (MONEY, lambda q, p: round(q * p, 2))
+NO_PRICE = "qty unit_price"

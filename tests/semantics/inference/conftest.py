@@ -11,3 +11,8 @@ def rows_of(create, analyst_on):
         return [tuple(v if isinstance(v, str) else round(float(v), 2) for v in row) for row in answer.results[-1].rows]
 
     return asking
+
+
+@pytest.fixture
+def ask(create_on, analyst_on):
+    return lambda script, question="revenue": analyst_on(create_on("sqlite", script)).ask(question)

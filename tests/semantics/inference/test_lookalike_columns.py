@@ -2,15 +2,13 @@
 
 import pytest
 
-from tests.support.shop import MONEY, PLAIN, Shop
+from tests.support.shop import EACH, LINE, MONEY, NO_PRICE, PLAIN, Shop
 from tests.support.tables import table
 
-EACH, LINE = (MONEY, lambda q, p: p), (MONEY, lambda q, p: round(q * p, 2))
 FEE = (MONEY, lambda q, p: round(0.029 * q * p + 0.3, 2))
 PAID_OUT = (MONEY, lambda q, p: round(q * p - round(0.029 * q * p + 0.3, 2), 2))
 SOMETIMES_LESS = (MONEY, lambda q, p: round(q * p * (0.7 if q == 3 else 1), 2))
 LOWER_FOR_SOME = (MONEY, lambda q, p: round(p * (0.9 if p > 50 else 1), 2))
-NO_PRICE = "qty unit_price"
 BULK = {"unit_price": (MONEY, lambda q, p: round(p * (0.92 if q > 2 else 1), 2)), "discount_pct": ("int", lambda q, p: 10 * (q > 2))}  # fmt: skip
 
 

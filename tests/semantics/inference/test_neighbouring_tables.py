@@ -5,10 +5,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.support.shop import MONEY, PLAIN, RARE, Shop
+from tests.support.shop import LINE, MONEY, PLAIN, RARE, Shop
 from tests.support.tables import table
 
-LINE = (MONEY, lambda q, p: round(q * p, 2))
 CAPPED = {"price_each": (MONEY, lambda q, p: min(p, 60)), "sales": LINE}
 BEFORE_AND_AFTER = {
     "line_price_before_discounts_excl_tax": LINE,
@@ -142,11 +141,6 @@ TWO_TRADES = (
     table("shop_sales", "receipt_no int, sale_date date, amount int, status text", "1, '2025-01-05', 5, 'paid'", "2, '2025-01-07', 30, 'void'")
     + table("mill_sales", "lot_no int, sale_date date, fiber text, amount int, status text", "1, '2025-01-05', 'Alpaca', 200, 'paid'", "2, '2025-01-07', 'Romney', 4000, 'cancelled'")
 )  # fmt: skip
-
-
-@pytest.fixture
-def ask(create_on, analyst_on):
-    return lambda script, question: analyst_on(create_on("sqlite", script)).ask(question)
 
 
 @pytest.mark.parametrize("name", READ)

@@ -4,10 +4,9 @@ import re
 
 import pytest
 
-from tests.support.shop import MONEY, PLAIN, Shop
+from tests.support.shop import EACH, LINE, MONEY, NO_PRICE, PLAIN, Shop
 from tests.support.tables import table
 
-EACH, LINE = (MONEY, lambda q, p: p), (MONEY, lambda q, p: round(q * p, 2))
 TAXED = "UPDATE orders SET vat = (SELECT round(0.2 * sum(qty * unit_price - line_discount), 2) FROM order_lines WHERE order_id = orders.id);"
 WEIGHED = {
     "gross_t": ("real", lambda q, p: 12.5 + 1.5 * q),
@@ -23,7 +22,6 @@ GLASS = {
     "wo_total": (MONEY, lambda q, p: round(q * p + 225 * (q == 2) - 7.25 * (q == 3) + round(0.08 * q * p, 2), 2)),
 }
 CALLOUT = {"callout_fee": (MONEY, [70, 150]), "labour": (MONEY, [110, 165]), "parts": (MONEY, [0, 33])}
-NO_PRICE = "qty unit_price"
 
 READ = {
     "a net weight at a price for each tonne": Shop("net_t * price_per_t", lines=WEIGHED, without=NO_PRICE),
@@ -109,11 +107,6 @@ FOLIOS = (
     + table("folios", "folio_id int PRIMARY KEY, guest_id int, folio_status text", *(f"{n}, 1, '{'Closed' if n % 10 else 'Cancelled'}'" for n in range(1, 61)))
     + table("sale_charges", "posting_id int PRIMARY KEY, folio_id int, post_date date, qty int, sale_amount int", *(f"{n}, {n // 2}, '2025-01-{1 + n // 8:02}', 1, {1 + n % 2}" for n in range(2, 122)))
 )  # fmt: skip
-
-
-@pytest.fixture
-def ask(create_on, analyst_on):
-    return lambda script, question="revenue": analyst_on(create_on("sqlite", script)).ask(question)
 
 
 @pytest.mark.parametrize("name", READ)
