@@ -30,7 +30,7 @@ international, intl; pharmaceutical, pharma; automotive, auto; telecommunication
 chocolate, choc; maintenance, maint; vitamin, vit; electric bike, e bike, ebike; american express, amex
 small business, smb; nonprofit, non profit, not for profit; cosmetic, makeup; residential, resi; university, uni
 mobile phone, cell phone, smartphone; air conditioning, aircon; direct debit, dd; cash on delivery, cod
-closed lost, lost
+closed lost, lost; science fiction, sci fi, scifi; cooking, cookery, cookbook; finance, financed
 phone, telephone; email, e mail; subscription, sub; miscellaneous, misc; professional, pro; equipment, equip
 """)
 

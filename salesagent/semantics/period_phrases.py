@@ -274,7 +274,7 @@ def _year(match: re.Match[str], calendar: Calendar, year: int | None) -> Period:
 
 @_rule(
     rf"(?P<part>[qh])(?P<number>[1-4]){_YEAR}",
-    r"(?P<part>[qh])(?P<number>[1-4])[ /-](?P<year>[12]\d)",
+    r"(?P<part>[qh])(?P<number>[1-4])[ /-](?P<year>[129]\d)",
     r"(?P<part>[qh])(?P<number>[1-4])[-/]?(?P<year>(?:fy)?\d{4}|(?:fy|')\d\d)",
     r"(?P<year>(?:fy ?)?\d{4}|fy ?\d\d|(?:this|last) year)[- ]?(?P<part>[qh])(?P<number>[1-4])",
     r"(?P<number>[1-4])(?P<part>[qh]) ?(?P<year>(?:\d\d)?\d\d)",

@@ -15,6 +15,7 @@ from salesagent.semantics.inference import (
     rivals,
     sale_columns,
     sales,
+    wares,
 )
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate, name_them
@@ -115,7 +116,7 @@ class _Assembly:
         for place in others:
             self._attach(place, "")
         for lines in further:
-            self._attach(lines.place, "", wares=lines.kind)
+            self._attach(lines.place, "", sold=lines.kind)
         metrics.add_amounts(
             has_products=bool(star.product) or any("product" in (c.base, *c.synonyms) for c in self._candidates)
         )
@@ -170,6 +171,9 @@ class _Assembly:
         if not star.product:
             amounts = [] if star.money.quantity else with_role(star.fact, "amount")
             sale_columns.promote_wares(self._candidates, find_price(star.fact) or first_numbers(amounts))
+        bases = {candidate.base for candidate in self._candidates}
+        for product in (c for c in self._candidates if c.is_thing and "product" in (c.base, *c.synonyms)):
+            product.synonyms += [kind for kind in wares.kinds_of(product) if kind not in bases]
 
     def _add_further_fact(self, place: Place) -> None:
         """Payments, returns, targets or stock."""
@@ -226,13 +230,13 @@ class _Assembly:
                 self._metrics.add("reviews", fact=place.name, count="*", description=f"rows of {place.name}")
                 return
 
-    def _attach(self, place: Place, own_event: str, wares: str = "") -> None:
+    def _attach(self, place: Place, own_event: str, sold: str = "") -> None:
         """Make a further table a fact, and let it share the dimensions that it has in common with the sales.
 
-        If it holds further lines, `wares` names what they sell.
+        If it holds further lines, `sold` names what they sell.
         """
         star = self._star
-        its_own = [] if own_event or wares else rivals.header_of_its_own(star, place)
+        its_own = [] if own_event or sold else rivals.header_of_its_own(star, place)
         reached = star.joins.attach(place, [*star.places, *its_own])
         for header in its_own:
             reached += star.joins.attach(header, star.places)
@@ -248,8 +252,8 @@ class _Assembly:
             place, joined, "payment" if {"payment", "tender"} & set(place.words) else place.words[0]
         ):
             twins = [c for c in self._candidates if candidate.base in (c.base, f"{c.owner} {c.base}") and not c.is_side]
-            if wares and candidate.base == "product":
-                candidate.base, candidate.is_thing = spoken(wares), False
+            if sold and candidate.base == "product":
+                candidate.base, candidate.is_thing = spoken(sold), False
                 self._candidates.append(candidate)
             elif len(twins) == 1 and not twins[0].dimension.key and not sale_tables:
                 twins[0].dimension.same_as.append(candidate.dimension.sql)

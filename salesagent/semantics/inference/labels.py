@@ -18,6 +18,7 @@ _WHOLE_NAMES = (
     "nickname",
 )
 _WORDS = re.compile(r"(^|\s)[^\W\d_]{3,}($|[\s,'-])")
+_CODE = re.compile(r"[A-Z_/.#-]*\d[A-Z\d_/.-]*")
 _NO_LABELS = (
     "country region state city town county category type group class address street note comment url contact manager "
     "date time month day color colour size first last"
@@ -78,6 +79,28 @@ def wordy_column(items: list[Field]) -> Field | None:
         if is_apart and is_filled and not item.has(_NO_LABELS):
             return item
     return None
+
+
+def holds_codes(item: Field) -> bool:
+    """Such as 0000100450 or ST-5050, whatever the column is called."""
+    return bool(item.values) and all(_CODE.fullmatch(str(value)) for value in item.values)
+
+
+def name_for_codes(code: Field, others: list[Field]) -> Field | None:
+    """Under any name: the first column of words that goes one to one with the codes."""
+    enough = holds_codes(code) and 4 < len(set(code.values)) < len(code.values) / 3
+    worded = (item for item in others if enough and item.column.kind == "text" and not item.is_personal)
+    named = (item for item in worded if item.values and all(_WORDS.search(str(value)) for value in item.values[:200]))
+    return next((item for item in named if is_one_to_one(code, item) and not item.has(_NO_LABELS)), None)
+
+
+def keeps_its_name(key: Field, label: Field) -> bool:
+    """If an id does not, grouping by both would split one customer in two."""
+    return len(set(zip(key.sample, label.sample, strict=True))) <= 1.05 * len(set(key.sample))
+
+
+def is_one_to_one(key: Field, label: Field) -> bool:
+    return keeps_its_name(key, label) and keeps_its_name(label, key)
 
 
 def is_only_a_code(label: Label | None) -> bool:

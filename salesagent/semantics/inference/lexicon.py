@@ -36,7 +36,7 @@ brand: marke marca marque merk
 store: str filial filiale filialen tienda magasin loja sucursal sucursale negozio negozi winkel filiaal butik
 category: taxon cat categ catg ctg ctgy
 category: kategorie kategorien categoria categorie categorieen kategori kategoria warengruppe warengruppen
-group: gruppe gruppen grupo groupe gruppo groep
+group: grup gruppe gruppen grupo groupe gruppo groep
 address: addr
 family: fam familia famille famiglia
 company: firma firmen unternehmen empresa entreprise societe azienda bedrijf bedrijfs
@@ -127,6 +127,7 @@ executive: exec
 freight: frt
 sequence: seq
 class: cls
+template: tmpl
 cent: minor
 """
 CANONICAL = {
@@ -227,5 +228,5 @@ _HEADINGS = {
 PHRASES |= {written: meant for meant, headings in _HEADINGS.items() for written in headings.split()}
 TABLE_AFFIXES = word_set("""
     dim dimension fact fct tbl tb tab t d f stg raw dbo mas mst mstr master lookup lkp tlkp rpt ref v vw
-    data dataset table
+    data dataset table flat
 """)

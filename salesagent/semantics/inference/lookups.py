@@ -20,10 +20,11 @@ from salesagent.semantics.inference.candidates import (
 from salesagent.semantics.inference.documented_codes import documented_meanings, in_words
 from salesagent.semantics.inference.flags import is_yes_or_no
 from salesagent.semantics.inference.key_names import says_merged
-from salesagent.semantics.inference.labels import Label, is_only_a_code, label_of, wordy_column
+from salesagent.semantics.inference.labels import Label, holds_codes, is_only_a_code, label_of, wordy_column
 from salesagent.semantics.inference.naming import CONCEPTS, PEOPLE, THINGS, WARES, concept_of, is_understood, stem_of
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import Dimension
+from salesagent.spelling import name_words
 
 _PARTS_OF_A_SALES_FORCE = word_set("region territory team office district area zone division")
 _SITES = CONCEPTS["store"] | word_set("office depot plant station studio clinic salon showroom")
@@ -41,9 +42,12 @@ def borrow_names(looked_up: list[Candidate], own: list[Candidate]) -> None:
         shown = (item for item in candidate.place.fields if item.sql == candidate.dimension.sql)
         return any((item.is_key or item.has("sku")) and not any(" " in str(v) for v in item.values) for item in shown)
 
-    for thing in (candidate for candidate in looked_up if candidate.is_thing and is_code(candidate)):
+    for thing in [candidate for candidate in looked_up if candidate.is_thing and is_code(candidate)]:
         named = [c for c in own if c.is_thing and c.base in (thing.base, *thing.synonyms) and not is_code(c)]
         if named and not thing.place.alias:
+            if thing.base == "sku":  # who asks by SKU wants the codes
+                looked_up.append(Candidate("sku", "", Dimension(sql=thing.dimension.sql), thing.place))
+                thing.base = "product"
             thing.dimension = Dimension(sql=named[0].dimension.sql, key=thing.dimension.key or thing.dimension.sql)
 
 
@@ -89,6 +93,17 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
         is_year = is_product and item.words in (("year",), ("model", "year"))
         if item not in parts and (is_category(item) or is_year or documented_meanings(item)):
             yield _attribute(item, name, concept, is_detail=is_year or _is_detail(item, has_label=bool(label)))
+    codes = [item for item in place.fields if is_product and label and item not in parts and _is_its_code(item)]
+    for item in codes[:1]:
+        called = "part" if item.has("part") else name
+        yield Candidate(f"{called} code", "", Dimension(sql=item.sql), place, True, synonyms=[f"{called} number"])
+
+
+def _is_its_code(item: Field) -> bool:
+    """Such as BR39932, by which people ask for a product too."""
+    is_named_so = item.is_key and item.stem in ((), item.place.words, ("product",), ("part",), ("item",), ("stock",))
+    has_letters = all(re.search("[A-Z]", str(value)) for value in item.values)
+    return is_named_so and item.variety == 1 and holds_codes(item) and has_letters and not is_category(item)
 
 
 def _called_by_its_key(place: Place, label: Label) -> str:
@@ -139,15 +154,16 @@ def _itself(place: Place, titled: Place, label: Label | None, name: str, concept
     has_key = label and (concept in THINGS or is_one_each) and not (concept == "product" and _are_variants(parts))
     key = _identity(parts[0].place if parts else place) if has_key else None
     is_role = titled is place and (place.role[-1:] == place.words[-1:] or concept_of(place.role) or concept == "rep")
-    is_role = is_role or (
-        titled is place and place.role == place.words[:1] and not is_understood(place.role)
-    )  # a mix_id
+    is_its_start = place.role in (place.words[:1], tuple(name_words(place.table.name)[:1]))
+    is_role = is_role or (titled is place and is_its_start and not is_understood(place.role))  # a mix_id
     is_role = is_role and (concept_of(place.role) != "order" or concept == "order")  # the sls of a rep's sls_no
     is_of_people = place.words[-1] in PEOPLE
     is_role = is_role or (titled is place and is_of_people and not is_understood(place.role))  # a pm
     synonyms = [_own_name(titled), " ".join(place.role) if is_role else "", *also_called(place.table.name)]
     synonyms += [" ".join(titled.words)] + ["company"] * (concept == "customer" and are_companies(parts))
     synonyms += [_what_it_names(item, concept) for item in parts[:1] if not parts[1:]]
+    synonyms += [place.words[0]] * (place.words[1:] == ("code",) and place.words[0] in ("source", "status", "channel"))
+    synonyms += _trades_among(place, parts) if concept == "customer" else []
     if concept == "product":
         synonyms += ["product", *(word for item in parts for word in item.words if word in WARES)]
     if place.role == ("user",) and place.parent and not label_of(place.parent.fields, place.parent.words):
@@ -164,10 +180,20 @@ def _itself(place: Place, titled: Place, label: Label | None, name: str, concept
     return Candidate(name, owner, Dimension(sql=sql, key=key), place, is_side, concept in THINGS or bool(key), synonyms)
 
 
+def _trades_among(customers: Place, label: list[Field]) -> list[str]:
+    """Those that all have a farm_type are farms, if their names say so too."""
+    names = [str(value).lower() for item in label[:1] for value in item.values]
+    kinds = (f.words[0] for f in customers.fields if f.words[1:] == ("type",) and len(f.values) == len(f.sample))
+    return [
+        kind for kind in kinds if not is_understood((kind,)) and 4 * sum(kind in name for name in names) > len(names)
+    ]
+
+
 def _are_variants(label: list[Field]) -> bool:
     """Whether a product has a row under its one name for each size or colour."""
     return any(
-        item.variety <= 0.5 and any(other.has("size color colour variant") for other in item.place.fields)
+        item.variety <= 0.8
+        and any(other.has("size color colour variant format binding") for other in item.place.fields)
         for item in label[:1]
     )
 
@@ -193,11 +219,14 @@ def _attribute(item: Field, owner: str, concept: str | None, *, is_detail: bool)
         [w for w in item.words if w not in ("name", "description", "1", "english", place.words[-1])] or item.words
     )
     base = base.removesuffix(" code").removesuffix(" id") if _is_in_words(item) else base
+    base = base.removesuffix(" value") if item.column.kind == "text" else base
+    base = "category" if base == "parent" and concept == "product" else base
+    base = re.sub("^is | (flag|yn)$", "", base) if is_yes_or_no(item) and concept == "product" else base
     is_side = is_detail or _is_side(place, base) or _is_second(place, concept)
     base = "status" if base == "state" and holds_statuses(item) else base
     base = "state" if holds_states(item) else base
     is_rep = concept == "customer" and concept_of(item.words) == "rep" and not is_yes_or_no(item)
-    synonyms = also_called(item.column.name) + ["rep"] * is_rep
+    synonyms = also_called(item.column.name) + ["rep"] * is_rep + ["model year"] * (item.words == ("year",))
     short = [] if is_side else short_names(tuple(base.split()), place)
     return Candidate(base, owner, Dimension(sql=in_words(item)), place, is_side, synonyms=synonyms, short_names=short)
 

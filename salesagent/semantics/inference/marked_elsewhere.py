@@ -80,6 +80,26 @@ def _on_every_line(found: StandingFilter, star: Star) -> StandingFilter:
     return found.model_copy(update={"facts": [star.fact.name], "holds_in_splits": True})
 
 
+def orders_with_no_line_left(star: Star, filters: list[StandingFilter]) -> list[StandingFilter]:
+    """Where lines are cancelled one by one, an order may have lost them all."""
+    fact, header = star.fact, star.header
+    of_lines = [found.exclude for found in filters if found.facts == [fact.name]]
+    if not (header and of_lines and header.parent is fact and len(header.key) == 1):
+        return []
+    undone, order = " OR ".join(f"({condition})" for condition in of_lines), header.via[0].sql
+    emptied = (
+        f"SELECT {order} {star.source_for(undone, lookups_only=True)} WHERE {order} IS NOT NULL "
+        f"GROUP BY {order} HAVING min(CASE WHEN {undone} THEN 1 ELSE 0 END) = 1"
+    )
+    condition = f"{header.key[0].sql} IN ({emptied})"
+    kept = [fact.survey.dialect.not_true.format(found.exclude) for found in filters if header.name in found.facts]
+    # It costs a pass over the lines, so it is kept only where the orders' own marks miss some.
+    if not star.first_rows("1", " AND ".join([condition, *kept]), 1):
+        return []
+    description = "orders with no line left don't count"
+    return [StandingFilter(description=description, exclude=condition, facts=[header.name])]
+
+
 def by_cancellation_tables(star: Star) -> Marked:
     """A table that lists the cancelled orders."""
     survey, sale_table = star.fact.survey, star.sale_tables[-1]

@@ -25,7 +25,7 @@ _UNITS = [
         night
         day
         pallet
-        pax passenger traveller traveler
+        pax passenger traveller traveler people
     """.strip().splitlines()
 ]
 # With any other word, as in bottle_litres or gross_tonnes, it may be of one unit, or include the lorry.
@@ -41,6 +41,8 @@ def names_of_measure(item: Field) -> list[str]:
         return [plural(rest[0]), *names[1:]]
     if _is_spent(item):
         return [item.words[0], f"{item.words[0]} spend", f"{item.words[0]} expense"]
+    if item.words in (("guest", "count"), ("number", "of", "guest")) and item.place.concept == "order":
+        return ["guests", "covers", "guest count"]
     if (role_of(item) and not (role_of(item) == "amount" and is_money(item))) or item.has(_NO_SUMS):
         return []
     own = [word for word in item.words if word not in CURRENCY_WORDS | {"amount", "cent", "pence", "total"}]

@@ -8,7 +8,7 @@ from typing import Any
 from salesagent.database.dialect import words as word_set
 from salesagent.formatting import listing
 from salesagent.semantics.formulas import measures_in
-from salesagent.semantics.inference import headers, measures, sales
+from salesagent.semantics.inference import headers, measures, sales, wares
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate
 from salesagent.semantics.inference.flags import is_set, is_yes_or_no
@@ -156,6 +156,7 @@ class Metrics:
         are_tickets = is_a_show if names == ["seat"] else bool(fields) and names in ([], ["admission"])
         named = {item.words[0] for item in self._fact.fields if item.has("brand") and item.words[1:]}
         names += sorted(named.intersection(self._fact.words[:-1]) - set(names) - {"product", "item"})  # tyre_sales
+        names = names or wares.package_of([self._fact, *filter(None, [self._star.product])])
         return names + ["ticket"] * (are_tickets and not is_receipt) + ["net units", "net quantity"] * is_net
 
     def _note_what_revenue_leaves_out(self) -> None:

@@ -81,7 +81,9 @@ def plain_words(name: str) -> tuple[str, ...]:
 
 def table_words(name: str) -> tuple[str, ...]:
     name = re.sub(
-        r"^(?i:pc|pr|px|so|cd|dt|no|nm|fn|ts|mo|ln|ea|rs|sk)_(?=[A-Za-z]{3,}s$)", "", name
+        r"^(?i:pc|pr|px|so|cd|dt|no|nm|fn|ts|mo|ln|ea|rs|sk)_(?=[A-Za-z]{3,}s$)|^(?i:bk)_(?!(?i:h(ea)?de?r|line|detail|item))",
+        "",
+        name,
     )  # a firm's initials
     name = re.sub(
         r"^(?:tbl(?=[a-z]{4})|(?:ar|ic|oe|ap|in|im)(?=(?:cust|item|vend)(?:omers?|ors?|s)?$))", "", name, flags=re.I

@@ -168,7 +168,7 @@ class MoneyFinder(MoneyColumns):
         columns = [column for column in columns if not self._is_after_fees(column, columns)]
         prices = [p for p in map(read_numbers, with_role(self._fact, "price")) if p and all(p.sample)]
         prices = [price for price in prices if not is_for_reference(price.field, self._price)]
-        parts = [column for column in columns if is_named_as_a_part(column.field)]
+        parts = [c for c in columns if is_named_as_a_part(c.field) or c.field.words[1:] == ("charge",)]
         worked_out = [
             *map(self._extended, map(of_one_unit, prices)),
             *filter(None, [sum_of_charges(charges_among(columns))]),

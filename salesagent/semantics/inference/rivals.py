@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from salesagent.database.dialect import words as word_set
+from salesagent.semantics.aliases import SAME_THING
 from salesagent.semantics.inference import sales
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.joins import Joins
@@ -127,6 +128,8 @@ def offer_each(star: Star, rivals: dict[Place, Money], metrics: Metrics, found: 
             "description": f"number of different {key.reference}",
         }
         way["orders"] = metrics.add(f"{'_'.join(key.place.words)}_orders", **fields)
+    for way, place in zip(ways, tables, strict=True):
+        _name_for_its_table(way, place, found)
     are_the_same_sales = any(place.concept == "order" for place in star.lookups)  # invoices repeat their orders
     if not are_the_same_sales:
         sums = {name: " + ".join(way[name] for way in ways) for name in ways[0]}
@@ -142,6 +145,15 @@ def offer_each(star: Star, rivals: dict[Place, Money], metrics: Metrics, found: 
     doubt_revenue(found, ways, is_pressing=not are_the_same_sales)
     if not are_the_same_sales:
         _drop_partial(star, rivals, {*ways[0], *(name for way in ways for name in way.values())}, found)
+
+
+def _name_for_its_table(way: dict[str, str], place: Place, found: Inferred) -> None:
+    """ "Online sales" are those of web_sales, whichever table is taken for the revenue."""
+    kind = " ".join(word for word in place.words if word not in LINE_WORDS and concept_of((word,)) != "order")
+    kinds = SAME_THING.get(kind, [kind]) + ["in store"] * (kind == "store") if kind else []
+    for measured, name in way.items():
+        heads = ["sales", "revenue"] if measured == "revenue" else [measured]
+        found.metrics[name].synonyms += [f"{kind} {head}" for kind in kinds for head in heads]
 
 
 def _drop_partial(star: Star, rivals: dict[Place, Money], settled: set[str], found: Inferred) -> None:

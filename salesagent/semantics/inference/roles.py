@@ -18,7 +18,7 @@ _OTHER_RATES = (
     "percent occupancy utilization utilisation click bounce duty"
 )
 _OTHER_QUANTITIES = word_set("unit volume piece seat pax guest passenger traveller traveler ticket night license case")
-_PACKAGES = word_set("pair bottle box carton bag keg dozen copy roll crate tray")
+PACKAGES = word_set("pair bottle box carton bag keg dozen copy roll crate tray")
 _LEFT_THE_SHELF = (
     ("sold",),
     ("shipped",),
@@ -29,6 +29,7 @@ _LEFT_THE_SHELF = (
     ("hired",),
     ("rented",),
 )
+_OF_ONE = word_set("length size width duration type")
 _NOT_WARES = word_set("dollar euro pound rupee peso cent price day week month year order")
 _NOT_REVENUE = word_set(f"""
     {EXTRAS} discount ship cost refunded return returned margin quantity count number weight target budget quota
@@ -174,7 +175,9 @@ def _is_priced_per(item: Field) -> bool:
     units = (words[words.index("per") + 1 :] for words in priced)
     # The bu of price_per_bu is a bushel, and the yard of price_per_yard a cubic one.
     return any(
-        unit in (counted, counted[-1:]) or (len(unit[0]) > 1 and counted[0].startswith(unit[0])) for unit in units
+        unit in (counted, counted[-1:])
+        or (len(unit[0]) > 1 and counted[0].startswith(unit[0]) and counted[-1] not in _OF_ONE)
+        for unit in units
     )
 
 
@@ -184,7 +187,7 @@ def _is_other_quantity(item: Field) -> bool:
         return not any(f.has("quantity") or f.words[1:] in _LEFT_THE_SHELF[-2:] for f in item.place.fields)
     if item.words[1:] in _LEFT_THE_SHELF and name_words(item.column.name)[0] == plural(item.words[0]):
         return item.words[0] not in _NOT_WARES and item.words[0] not in _AMOUNT_WORDS
-    if len(item.words) == 1 and item.words[0] in _PACKAGES and item.column.name.lower().endswith("s"):
+    if len(item.words) == 1 and item.words[0] in PACKAGES and item.column.name.lower().endswith("s"):
         return not any(other.has("quantity") or _is_priced_per(other) for other in item.place.fields)
     if item.words[:1] in (("number",), ("count",)) and item.words[1:] in _LEFT_THE_SHELF:
         return True

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from salesagent.semantics.inference.candidates import (
     ADDRESS_ROLES,
@@ -20,7 +20,7 @@ from salesagent.semantics.inference.candidates import (
 )
 from salesagent.semantics.inference.documented_codes import documented_meanings, in_words
 from salesagent.semantics.inference.flags import is_yes_or_no
-from salesagent.semantics.inference.labels import label_of
+from salesagent.semantics.inference.labels import Label, is_one_to_one, keeps_its_name, label_of, name_for_codes
 from salesagent.semantics.inference.naming import DEALS, THINGS, WARES, concept_of, is_understood
 from salesagent.semantics.inference.numbers import Numbers
 from salesagent.semantics.inference.prices import spread
@@ -39,22 +39,10 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
         about = [item for item in free if _thing_in(item) == concept]
         keys = [item for item in about if item.is_key and item.values]
         key = min(keys, key=lambda item: item.variety > 0.98, default=None)  # one for every row may be the line's
-        is_of_lines = LINE_WORDS & set(place.words) or place.words[-2:] == ("order", "product")
-        namings = [("description",), *([("name",), ("title",)] if is_of_lines else [])]
-        descriptions = [item for item in free if item.words in namings and concept == "product"]
-        descriptions = [item for item in descriptions if key or (is_of_lines and item.variety < 0.5)]
-        label = label_of([item for item in about if not item.is_key] + descriptions)
-        if concept == "product" and label and len(label[1]) == 1 and label[1][0].words in _ALSO_KINDS:
-            finest = max((f for f in about if is_category(f)), key=lambda item: item.variety, default=label[1][0])
-            label = finest.sql, [finest]  # a menu item, and not the lunch service
-        label = label or label_of([item for item in free if key and _is_name_beside(key, item)])
-        label = label or next(
-            ((item.sql, [item]) for item in about if item.has("by to manager executive team contact")), None
-        )
-        is_alone = len(about) == 1 and is_category(about[0]) and len(set(about[0].values)) > 2
-        is_alone = is_alone and (about[0].has("rep salesperson") or about[0].words == ("menu", "item"))
-        label = label or ((about[0].sql, about) if is_alone else None)
-        label = label or next(((item.sql, [item]) for item in free if key and _is_other_name(key, item)), None)
+        label = _label(place, concept, about, key, free)
+        shown = label[1] if label else list(filter(None, [key]))
+        if len(shown) == 1 and (name := name_for_codes(shown[0], free)):
+            key, label = shown[0], (name.sql, [name])
         if label or (key and not (place.table.primary_key == (key.column.name,) and LINE_WORDS & set(place.words))):
             sql, parts = label or (in_words(key) if key else "", [])
             free = [item for item in free if item not in parts and item is not key]
@@ -73,6 +61,28 @@ def of_sale_table(place: Place, taken: Sequence[Field], owner: str) -> Iterator[
         is_worded = is_category(item) and not item.has("cancelled void voided deleted")
         if is_worded or _is_bare_code(item) or documented_meanings(item):
             yield _of_sale_column(item, owner)
+
+
+def _label(place: Place, concept: str, about: list[Field], key: Field | None, free: list[Field]) -> Label | None:
+    """By the columns' names. `about` are those that are named for the thing."""
+    is_of_lines = LINE_WORDS & set(place.words) or place.words[-2:] == ("order", "product")
+    namings = [("description",), *([("name",), ("title",)] if is_of_lines else [])]
+    descriptions = [item for item in free if item.words in namings and concept == "product"]
+    descriptions = [item for item in descriptions if key or (is_of_lines and item.variety < 0.5)]
+    label = label_of([item for item in about if not item.is_key] + descriptions)
+    if concept == "product" and label and len(label[1]) == 1 and label[1][0].words in _ALSO_KINDS:
+        finest = max((f for f in about if is_category(f)), key=lambda item: item.variety, default=label[1][0])
+        return finest.sql, [finest]  # a menu item, and not the lunch service
+    if label := label or label_of([item for item in free if key and _is_name_beside(key, item)]):
+        return label
+    is_alone = len(about) == 1 and is_category(about[0]) and len(set(about[0].values)) > 2
+    is_alone = is_alone and (about[0].has("rep salesperson") or about[0].words == ("menu", "item"))
+    others = chain(
+        (item for item in about if item.has("by to manager executive team contact")),
+        about if is_alone else (),
+        (item for item in free if key and _is_other_name(key, item)),
+    )
+    return next(((item.sql, [item]) for item in others), None)
 
 
 def _of_sale_column(item: Field, owner: str) -> Candidate:
@@ -173,30 +183,25 @@ def _has_only_a_contact(place: Place) -> bool:
 def _is_name_beside(key: Field, item: Field) -> bool:
     """A bare "name" right after an account's number is that account's."""
     is_next = (key, item) in pairwise(key.place.fields)
-    return is_next and item.words == ("name",) and _keeps_its_name(key, item) and _keeps_its_name(item, key)
+    return is_next and item.words == ("name",) and is_one_to_one(key, item)
 
 
 def _is_other_name(key: Field, item: Field) -> bool:
     """A store_location of which each store_id has its own."""
     is_akin = item.words[:1] == key.words[:1] and is_category(item) and not item.has("name")
-    return is_akin and len(set(key.values)) > 1 and _keeps_its_name(key, item) and _keeps_its_name(item, key)
+    return is_akin and len(set(key.values)) > 1 and is_one_to_one(key, item)
 
 
 def _names_it(label: Field, key: Field) -> bool:
     """As category_name does a product_category_id."""
     is_akin = label.has("name") and _without_name(label) == key.stem[1:] and is_category(label)
-    return is_akin and _keeps_its_name(key, label) and _keeps_its_name(label, key)
-
-
-def _keeps_its_name(key: Field, label: Field) -> bool:
-    """If an id does not, grouping by both would split one customer in two."""
-    return len(set(zip(key.sample, label.sample, strict=True))) <= 1.05 * len(set(key.sample))
+    return is_akin and is_one_to_one(key, label)
 
 
 def _identifies(key: Field, label: Field) -> bool:
     numbers_the_rows = key.variety == 1 and label.variety < 0.2 and concept_of(key.stem) == "product"
     is_of_variants = key.has("sku") and any(f.has("variation variant size color colour") for f in key.place.fields)
-    return _keeps_its_name(key, label) and not (numbers_the_rows or is_of_variants)
+    return keeps_its_name(key, label) and not (numbers_the_rows or is_of_variants)
 
 
 def _email_of_namesakes(label: list[Field]) -> Field | None:

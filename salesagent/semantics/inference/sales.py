@@ -6,6 +6,7 @@ from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.dates import has_own_date
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.key_names import may_refer_to
+from salesagent.semantics.inference.labels import holds_codes, keeps_its_name
 from salesagent.semantics.inference.naming import CONCEPTS, PIECES_OF_BUSINESS, THINGS, concept_of, table_words
 from salesagent.semantics.inference.partners import keys_to_orders
 from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
@@ -245,20 +246,30 @@ def order_key(fact: Place) -> Field | None:
     first = fact.fields[0]  # a trade's own word for an order, such as load_no or job_number
     if not named and first.has("number ref") and first.is_key and first.variety == 1 and len(first.stem) == 1:
         named = [] if concept_of(first.stem) or first.has("line row sequence serial s sr sl") else [first]
-    named = named or [item for item in fact.fields if _groups_the_rows_of_one_day(item)][:1]
+    if all(item.variety == 1 and not item.has("order invoice receipt") for item in named):  # it may number the lines
+        named += [item for item in fact.fields if _groups_the_rows_of_one_day(item, of_one_customer=bool(named))][:1]
     # In a table of sales that has an order number, sale_id is the line's.
-    return min(named, key=lambda item: (not item.is_key, item.variety == 1, not item.has("order")), default=None)
+    return min(
+        named,
+        key=lambda item: (not (item.is_key or holds_codes(item)), item.variety == 1, not item.has("order")),
+        default=None,
+    )
 
 
-def _groups_the_rows_of_one_day(item: Field) -> bool:
+def _groups_the_rows_of_one_day(item: Field, *, of_one_customer: bool) -> bool:
     """As a basket's number does, or a check's. A customer comes back on other days."""
     days = [f for f in item.place.fields if f.column.kind == "date" or f.has("date day time at")]
     is_its_name = item.words[1:] == ("name",) and concept_of(item.words[:1]) == "order"
-    if not (days and (item.is_key or is_its_name) and 0.1 < item.variety < 0.9 and len(item.values) >= 100):
+    is_a_number = item.is_key or is_its_name or (item.column.kind == "text" and not role_of(item) and holds_codes(item))
+    if not (days and is_a_number and item not in days and 0.1 < item.variety < 0.9 and len(item.values) >= 100):
         return False
-    is_unnamed = not concept_of(item.stem) and not item.has("batch lot load etl shift session time week")
-    pairs = {(key, str(day)[:10]) for key, day in zip(item.sample, days[0].sample, strict=False)}
-    return is_unnamed and len(pairs) == len(set(item.sample)) > len({day for _, day in pairs})
+    buyers = [f for f in item.place.fields if concept_of(f.stem) == "customer"]
+    if concept_of(item.stem) not in (None, "order") or item.has("batch lot load etl shift session time week"):
+        return False
+    if (of_one_customer and not buyers) or not all(keeps_its_name(item, buyer) for buyer in buyers[:1]):
+        return False  # a van's run, or a day's takings
+    pairs = {(key, str(day)[:10]) for key, day in zip(item.sample, days[0].sample, strict=False) if key is not None}
+    return len(pairs) == len(set(item.values)) > len({day for _, day in pairs})
 
 
 def is_on_first_lines_only(item: Field, key: Field | None) -> bool:

@@ -42,11 +42,12 @@ class Star:
         costed = next((p for p in self.lookups if p.parent is fact and p.key[1:] and with_role(p, "cost")), None)
         self.money = MoneyFinder(fact, self.product, self.header, None if self.header else self.order, costed).find()
 
-    def source_for(self, *sql: str) -> str:
+    def source_for(self, *sql: str, lookups_only: bool = False) -> str:
         """A FROM clause for the fact with its header, its product, and any other lookup that these use."""
         lookups = (place for place in self.lookups if any(f"{place.sql}." in text for text in sql))
         clauses = [f"FROM {self.fact.source}"]
-        ends = filter(None, (self.header, self.product, self.listed_discounts, *self.extensions, *lookups))
+        usual = () if lookups_only else (self.header, self.product, self.listed_discounts, *self.extensions)
+        ends = filter(None, (*usual, *lookups))
         steps = [step for place in ends for step in list(place.lineage())[-2::-1]]
         for place in dict.fromkeys(steps):
             condition = " AND ".join(f"{a.sql} = {b.sql}" for a, b in zip(place.via, place.key, strict=True))

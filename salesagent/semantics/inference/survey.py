@@ -111,7 +111,7 @@ class Survey:
         for place in (Place(self, table) for table in self.tables if _OF_CODES.search(table.name)):
             kind = next((f for f in place.fields if f.has("type kind category group domain list field set")), None)
             code = next((f for f in place.fields if f is not kind and f.has("code value key")), None)
-            if code and all(f.column.kind != "text" for f in place.fields if f not in (kind, code)):
+            if not code or all(f.column.kind != "text" for f in place.fields if f not in (kind, code)):
                 code = next((f for f in place.fields if f.has("id")), None)  # and the value is the meaning
             worded = (f for f in place.fields if f not in (kind, code) and f.column.kind == "text")
             meaning = next((f for f in worded if f.has("description name label meaning wording text value")), None)
@@ -333,6 +333,7 @@ class Field:
         is_area = set(self.words[-1:]) & {"country", "state", "province", "region", "county", "city"}
         is_a_kind = self.words in (("contact", "type"), ("contact", "category"), ("contact", "group"))
         is_a_kind |= self.words[-2:] in (("type", "name"), ("class", "name"), ("category", "name"))
+        is_a_kind |= self.words == ("parent", "name") and self.place.concept == "product"
         return is_personal_name(self.column.name) and not (is_area or is_a_kind)
 
     @property

@@ -56,7 +56,7 @@ _DONE = _any_of(
     "ok yes no none o p i s a b f d n",
 )
 _PLAIN_STATUSES = word_set(
-    "enabled disabled active draft done complete completed confirmed paid posted invoiced fulfilled"
+    "enabled disabled active draft done complete completed confirmed paid posted invoiced fulfilled shipped delivered"
 )
 UNSETTLED = _any_of("refund return pending hold disput")
 _CREDIT = _any_of(

@@ -77,11 +77,6 @@ UNSETTLED = {
 }  # fmt: skip
 
 
-@pytest.fixture
-def ask(create_on, analyst_on):
-    return lambda shop, question=None: analyst_on(create_on("sqlite", shop.script())).ask(question or shop.question)
-
-
 @pytest.mark.parametrize("name", ON_EACH_ENGINE)
 def test_on_each_engine(rows_of, name):
     shop = ON_EACH_ENGINE[name]
@@ -90,21 +85,21 @@ def test_on_each_engine(rows_of, name):
 
 @pytest.mark.parametrize("name", READ)
 def test_it_is_read_as_the_business_means_it(ask, name):
-    answer = ask(READ[name])
+    answer = ask(READ[name].script(), READ[name].question)
     assert answer.status == "answered", answer.text
     assert answer.results[-1].rows == [(pytest.approx(READ[name].meant(), abs=0.01),)]
 
 
 @pytest.mark.parametrize("name", UNSETTLED)
 def test_what_is_not_settled_is_asked_back(ask, name):
-    answer = ask(UNSETTLED[name])
+    answer = ask(UNSETTLED[name].script())
     assert (answer.status, f"{UNSETTLED[name].meant():,.2f}" in answer.text) == ("clarify", True)
 
 
 def test_amounts_in_each_customers_currency_are_not_added(ask):
     in_yen = "UPDATE order_lines SET unit_price = unit_price * 150 WHERE order_id IN (SELECT id FROM orders WHERE customer_id < 9);"
     shop = Shop(customers={"currency": ("text", lambda n: "JPY" if n < 9 else "USD")}, then=in_yen)
-    assert sorted(row[0] for row in ask(shop).results[-1].rows) == ["JPY", "USD"]
+    assert sorted(row[0] for row in ask(shop.script()).results[-1].rows) == ["JPY", "USD"]
 
 
 @pytest.mark.parametrize("flat", [False, True])
@@ -113,10 +108,10 @@ def test_revenue_by_product_leaves_shipping_out_too(ask, flat):
         "CREATE TABLE sales AS SELECT order_date, name AS item, qty, unit_price FROM order_lines, orders o, products p "
         "WHERE o.id = order_id AND p.id = product_id; DROP TABLE order_lines; DROP TABLE orders; DROP TABLE products;"
     )
-    rows = ask(Shop(then=CARRIAGE + flatten * flat), "revenue by product").results[-1].rows
+    rows = ask(Shop(then=CARRIAGE + flatten * flat).script(), "revenue by product").results[-1].rows
     assert sum(row[1] for row in rows) == pytest.approx(Shop(where="p.id > 1").meant())
 
 
 def test_a_split_by_fiscal_year_is_declined_until_the_file_sets_it(ask):
-    answer = ask(Shop(orders=FISCAL), "revenue by fiscal year")
+    answer = ask(Shop(orders=FISCAL).script(), "revenue by fiscal year")
     assert (answer.status, "fiscal_year_start" in answer.text) == ("declined", True)

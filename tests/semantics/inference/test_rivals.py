@@ -75,6 +75,16 @@ def test_the_choice_between_rivals_holds_for_units_and_orders_too(create, analys
     assert thread.ask("total tax").status == "declined"
 
 
+def test_one_of_the_rivals_is_asked_for_by_its_name(create, analyst_on):
+    columns = "order_id int, qty int, amount int"
+    script = table("shop_sales", f"{columns}, tax int", "7, 2, 100, 0") + table("web_sales", columns, "1, 3, 70")
+    thread = analyst_on(create(script)).thread()
+    assert thread.ask("online sales").results[-1].rows == [(70,)]
+    assert thread.ask("total revenue").status == "clarify"
+    assert thread.ask("3").results[-1].rows == [(170,)]
+    assert thread.ask("total web sales").results[-1].rows == [(70,)]
+
+
 def test_a_file_keeps_the_parts_and_checks_them(create, analyst_on, tmp_path):
     database, path = create(table("sales_2025", COLUMNS, OLD) + table("sales_2026", COLUMNS, NEW)), tmp_path / "s.yaml"
     path.write_text(text := to_yaml(analyst_on(database).layer().semantics), encoding="utf-8")

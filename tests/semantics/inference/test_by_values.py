@@ -1,0 +1,96 @@
+"""What the values show, where a column's name does not."""
+
+import pytest
+
+from tests.support.shop import MONEY, NO_PRICE, Shop
+from tests.support.tables import table
+
+DROP_THE_REST = "DROP TABLE order_lines; DROP TABLE orders; DROP TABLE customers; DROP TABLE products;"
+JOINED = "order_lines l JOIN orders o ON o.id = order_id JOIN customers c ON c.id = customer_id JOIN products p ON p.id = product_id"
+
+
+def flat(columns):
+    return Shop(
+        then=f"CREATE TABLE sales AS SELECT {columns}, order_date, qty, unit_price FROM {JOINED}; {DROP_THE_REST}"
+    )
+
+
+def first_row(ask, shop, question):
+    answer = ask(shop.script(), question)
+    assert answer.status == "answered", answer.text
+    return answer.results[-1].rows[0]
+
+
+def test_codes_are_shown_by_the_words_that_go_with_them(ask):
+    shop = flat(
+        "'00010' || c.id AS sold_to, c.name AS sold_to_name, 'ST-' || p.id AS material, p.name AS material_desc"
+    )
+    assert first_row(ask, shop, "top customer")[0].startswith("Firm")
+    assert first_row(ask, shop, "top product")[0].startswith("Widget")
+
+
+@pytest.mark.parametrize("column", ["slip_no", "bill_doc"])
+def test_a_number_that_groups_a_customers_lines_of_one_day_is_the_order(ask, column):
+    shop = flat(f"l.id AS txn_id, 'S' || (1000 + o.id) AS {column}, customer_id")
+    shop.then += "UPDATE sales SET order_date = substr(order_date, 1, 8) || '0' || (2 + customer_id % 3);"
+    assert first_row(ask, shop, "how many orders") == (130,)
+
+
+def test_a_vans_run_is_no_order(ask):
+    shop = flat("l.id AS sale_id, 'R' || (1000 + o.id) AS run_no, l.id % 17 AS customer_id")
+    shop.then += "UPDATE sales SET order_date = substr(order_date, 1, 8) || '02';"
+    assert first_row(ask, shop, "how many orders") == (260,)
+
+
+def test_an_order_whose_lines_are_all_cancelled_does_not_count(rows_of):
+    then = "UPDATE order_lines SET line_status = 'cancelled' WHERE order_id < 11 OR id = 30;"
+    script = Shop(lines={"line_status": ("text", ["shipped"])}, then=then).script()
+    assert rows_of(script, "how many orders") == [(120,)]
+
+
+def test_a_shared_table_of_lists_names_each_by_its_column(ask):
+    lists = table("lookup", "lookup_id int PRIMARY KEY, list_name text, label text", "1, 'occasion', 'Wedding'", "2, 'occasion', 'Party'", "3, 'status', 'Paid'", "4, 'status', 'Cancelled'")  # fmt: skip
+    shop = Shop(where="occasion_lk = 1 AND status_lk = 3", then=lists, orders={"occasion_lk": ("int", [1, 1, 1, 2]), "status_lk": ("int", [3, 3, 3, 4])})  # fmt: skip
+    assert first_row(ask, shop, "revenue by occasion") == ("Wedding", pytest.approx(shop.meant()))
+
+
+def changed(*statements):
+    return "".join(f"{statement};" for statement in statements)
+
+
+ISBN = changed("ALTER TABLE products ADD isbn text", "UPDATE products SET isbn = '978' || (100 + id)")
+PART_NUMBERS = changed(
+    "ALTER TABLE products ADD part_number text", "UPDATE products SET part_number = 'BR' || (100 + id)"
+)
+ORGANIC = changed(
+    "ALTER TABLE products ADD organic_flag text DEFAULT 'N'", "UPDATE products SET organic_flag = 'Y' WHERE id < 4"
+)
+FORMATS = changed(
+    "ALTER TABLE products ADD format text",
+    "UPDATE products SET name = 'Widget Ax', format = 'Size ' || id WHERE id < 6",
+)
+SPOTS = {"spot_length": ("int", [30, 60]), "spots": ("int", lambda q, p: q), "rate_per_spot": (MONEY, lambda q, p: p)}
+READ = {
+    "books, by their ISBN": Shop("qty", then=ISBN, question="how many books did we sell"),
+    "bags, by their price": Shop("qty", then="ALTER TABLE products RENAME list_price TO bag_price;", question="bags sold"),
+    "a part by its number": Shop(where="p.id = 3", then=PART_NUMBERS, question="revenue for part BR103"),
+    "a product's flag": Shop(where="p.id < 4", then=ORGANIC, question="revenue from organic items"),
+    "one title in several formats": Shop(where="p.id < 6", then=FORMATS, question="top product"),
+    "spots, and not their length": Shop("spots * rate_per_spot", lines=SPOTS, without=NO_PRICE),
+    "the guests of a check": Shop("guest_count / 2.0", orders={"guest_count": ("int", [1, 2, 4, 6])}, question="how many guests did we serve"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", READ)
+def test_it_is_read_as_the_business_means_it(ask, name):
+    assert first_row(ask, READ[name], READ[name].question)[-1] == pytest.approx(READ[name].meant(), abs=0.01)
+
+
+def test_a_shop_that_sells_some_books_is_not_all_books(ask):
+    shop = Shop(then=ISBN + "UPDATE products SET isbn = NULL WHERE id > 6;")
+    assert ask(shop.script(), "how many books did we sell").status == "declined"
+
+
+def test_a_hotels_restaurant_is_not_the_hotel(ask):
+    shop = Shop(orders={"room_type": ("text", ["Double", "Suite"])})
+    assert ask(shop.script(), "how much did the restaurant take").status == "declined"
