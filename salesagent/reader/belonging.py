@@ -57,6 +57,8 @@ class Belonging(Rules):
                     item, Kind.TOP, Kind.WHICH, skip=(Kind.NUMBER, Kind.SELL)
                 )
                 noun.used |= not (is_ranked or self._is_group(noun))  # "top 3 helmet products"
+                owner = sentence.before(item, Kind.NOUN) if own[1:] and item.follows("in") else None
+                own = [name for name in own if owner and name.startswith(f"{owner.value[0]}_")] or own
                 return {name: matches[name] for name in own}
         usual = [name for name in matches if self.names.is_primary(name) or self.names.yes(name) or item.is_settled]
         if not (meant := self._of_entity(nouns[0], list(matches), usual) if nouns else usual):
@@ -127,7 +129,8 @@ class Belonging(Rules):
         # The sales that went to France in May are May's sales. The orders may be those that left in May.
         is_dated_otherwise = word.value == "ship" and self.draft.period and vocabulary.has_shipping_date
         is_of_sales = any(item.value == vocabulary.metric("revenue") for item in sentence.all(Kind.METRIC))
-        if fitting and (is_of_sales or not is_dated_otherwise):
+        is_a_mode = word.word == "shipped" and all(name.endswith(("mode", "method")) for name in fitting)
+        if fitting and (is_of_sales or is_a_mode or not is_dated_otherwise):
             value.value = {name: value.value[name] for name in fitting}
             value.lead = word.lead + value.lead if after else value.lead
             sentence.items.remove(word)

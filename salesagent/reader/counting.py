@@ -80,6 +80,7 @@ class Counting(Rules):
         elif vocabulary.is_a([name], "product") and self._asks_what_is_on_offer(noun):
             options = vocabulary.counters(name, dated=False) or in_sales
         elif vocabulary.is_a([name], "product") and sentence.before(noun, Kind.NUMBER) and not noun.says_product:
+            in_sales = [] if sentence.attached(noun, Kind.SELL) and vocabulary.metric("units") else in_sales
             options = list(dict.fromkeys(vocabulary.metric("units") + in_sales))
         # "How many customers spent less than last year" counts some of them. It does not compare two counts.
         compares_each = any(

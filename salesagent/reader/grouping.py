@@ -45,7 +45,9 @@ class Grouping(Rules):
         use(*(that for that in sentence.all(Kind.THAT) if self._is_counted(sentence.before(that, Kind.METRIC))))
         use(*(that for that in sentence.all(Kind.THAT) if self._opens_a_clause_on_the_amount(that)))
         self._check_for_all_or_only()
-        if sentence.has(Kind.BUY) and sentence.count(Kind.VALUE) == 1:  # "Acme: what did they buy?"
+        if sentence.has(*VERBS) and (
+            sentence.count(Kind.VALUE) == 1 or sentence.has(Kind.COMBINED)
+        ):  # "Acme: what did they buy?"
             use(
                 *(
                     item
@@ -62,7 +64,7 @@ class Grouping(Rules):
                     if item.word in ("it", "that") and sentence.has_before(item, Kind.AND)
                 )
             )
-        if self.draft.compare and not sentence.items[-1].lead and sentence.items[-1].word == "each":
+        if self.draft.compare and sentence.items[-1].lead in ([], ["in"]) and sentence.items[-1].word == "each":
             use(sentence.items[-1])  # "May vs June: how many each?"
         if groups or self.draft.grain or self.draft.week_split or self.draft.split_filters:
             sentence.take(Kind.WHICH, Kind.EACH)
@@ -101,11 +103,16 @@ class Grouping(Rules):
             return False
         if sentence.fillers_after(noun)[:1] == ["wise"]:
             return True
+        if opening.follows("list") and noun.is_plural and sentence.has(Kind.THEY):
+            return True  # "a list of French customers, and what they spent"
         if sentence.before(noun, Kind.EACH):
             return False  # "revenue for each, on orders in May"
         if sentence.before(noun, *MARKERS, skip=_MODIFIERS) or noun.lead[-1:] == ["what"]:
             return not (groups and opening.lead)  # but not those of "top rep for French customers"
-        if sentence.before(noun, Kind.AND) or noun.follows(","):  # "by region and channel"
+        is_a_clause = self.vocabulary.is_a(noun.value, "order") and sentence.attached(
+            noun, Kind.BUY
+        )  # ", orders placed"
+        if not is_a_clause and (sentence.before(noun, Kind.AND) or noun.follows(",")):  # "by region and channel"
             neighbour = sentence.before(noun, Kind.NOUN, Kind.GRAIN, skip=(Kind.AND,))
             if neighbour and (neighbour in groups or (neighbour.kind is Kind.GRAIN and sentence.has(Kind.BY))):
                 return True
@@ -142,7 +149,9 @@ class Grouping(Rules):
         is_our_sale = (sold := sentence.after(noun, Kind.SELL)) and sold.word == "sold" and sold.follows("we")
         if is_our_sale and noun.follows("the") and sentence.has(Kind.METRIC) and not sentence.has(Kind.TOP, Kind.RANK):
             return vocabulary.is_a(noun.value, "product")  # "what did the parts that we sold cost"
-        acts = sentence.after(noun, *VERBS, skip=(Kind.VALUE, Kind.PERIOD))  # "what did the shop turn over"
+        last = sentence.after(noun, Kind.NOUN, skip=(Kind.VALUE,))  # "stores in the Midwest region"
+        last = last if last and last.used and sentence.before(last, Kind.VALUE) else noun
+        acts = sentence.after(last, *VERBS, skip=(Kind.VALUE, Kind.PERIOD))  # "what did the shop turn over"
         is_asked = sentence.has(Kind.HOW_MUCH) or (opening.follows("what") and opening.follows("did", "do", "does"))
         return bool(acts and is_asked) and vocabulary.is_a(noun.value, "customer", "store", "rep")
 

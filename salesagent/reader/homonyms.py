@@ -114,6 +114,8 @@ class Homonyms:
         is_marked = is_marked or (
             previous and previous.kind is Kind.VALUE and not self._describe_stores(previous, matches)
         )
+        if known[1] is Kind.NOUN and self._tagger.word_at(index + length)[1:] == known[1:] and length == known[0]:
+            return {name: found for name, found in matches.items() if self._names.is_small(name)}  # "outlet stores"
         is_borrowed = known[1] is Kind.NOUN and not is_marked
         if is_borrowed and length == known[0] and not self._vocabulary.is_borrowed(key):  # "store sales", a channel
             _, following, names = self._tagger.word_at(index + length)

@@ -35,6 +35,7 @@ _JOBS = ("vet", "tech", "technician", "cashier", "server")
 _TITLES = ("pm", "am", "bu", "bdm")  # project manager, and so on
 _ATTRIBUTES = word_set("city color country lang state category subcategory industry gender channel region")
 _ANY_SALES = word_set("return refund payment target budget review stock inventory lin item detail header fact dim")
+_VENUES = ("hotel", "room", "property", "resort", "museum", "screen", "performance")
 _OWNERS = {"order", "sale", "product", "customer"}  # a word that many dimensions' names begin with tells nothing
 
 
@@ -206,10 +207,16 @@ class Lexicon:
         """Whether the database is named for it, as feedmill.db is for feed."""
         return (len(word) > 3 or word in WARES) and word not in ORDINARY and word in self._title
 
+    def may_be_called(self, business: str) -> bool:
+        """A hotel has a restaurant and a spa, and neither is the whole business."""
+        is_a_part = business in ("restaurant", "cafe", "spa", "shop")
+        return not (is_a_part and any(word in name for name in self.dimensions for word in _VENUES))
+
     def names_all_sales(self, word: str) -> bool:
         """As "room" does in "room revenue", where the products are room types, and "ad" where advertisers buy."""
         products = self.dimension("product")
         own = {_root(part) for name in self.semantics.facts for part in name_words(name)} - _ANY_SALES
+        own = set() if "combined_revenue" in self.semantics.metrics else own  # each table then holds only a part
         own |= {_root(name.split("_")[0]) for name in products if name.endswith("_type")}
         own |= {"ad", "advertis"} if self.is_a(self.dimension("advertiser"), "customer") else set()
         return _root(word) in own or (not products and self.is_the_trade(word))

@@ -6,6 +6,7 @@ from salesagent.semantics.query import Threshold
 
 _PLAIN_UNITS = ("unit", "units", "quantity", "qty", "volume")
 _AMOUNTS = (" sales", " fees", " income", " revenue")  # that end a name such as Direct Sales
+_LEAST_BARE_AMOUNT = 50
 _DOLLARS = (None, "USD", "CAD", "AUD", "NZD", "SGD", "HKD")
 # With one of these, a question that names no metric asks for revenue.
 _ASK_FOR_FIGURES = {"total", "totals", "figures", "numbers", "performance", "perform", "performed", "performing"}
@@ -172,13 +173,21 @@ class Measures(Rules):
         metric = next((name for name in stated if named or not is_money or vocabulary.is_money(name)), None)
         if not metric and over.word.startswith("fewer"):
             metric = next(iter(vocabulary.metric("units")), None)
+        is_of_selling = any(verb.word in ("sold", "sell", "bought", "buy") for verb in sentence.all(*VERBS))
+        if is_of_selling and not (metric or is_money) and 0 < number.value < _LEAST_BARE_AMOUNT:
+            return  # "who sold at least 3" may count units, or orders
         metric = metric or vocabulary.revenue()[0]
         percent = sentence.attached(number, Kind.SHARE)
         if (is_money and not vocabulary.is_money(metric)) or bool(percent) != vocabulary.is_percent(metric):
             return
         if number.value <= {"<": 1, "<=": 0}.get(over.value, -1) and not (percent or vocabulary.is_money(metric)):
             return  # those with none have no rows to be found in
-        if draft.count_groups and "<" in over.value and not vocabulary.is_a(draft.groups[0].value, "order"):
+        has_a_floor = any(">" in other.operator and other.value > 0 for other in draft.thresholds)
+        if (
+            draft.count_groups
+            and "<" in over.value
+            and not (has_a_floor or vocabulary.is_a(draft.groups[0].value, "order"))
+        ):
             return  # it would not count those with none
         if may_be_price and draft.count_groups and vocabulary.is_money(metric) and not (named or stated):
             return

@@ -138,10 +138,17 @@ class Mender:
             return True
         is_subject = before[-1:] in (["the"], ["our"]) and before[0] in ("did", "does", "has")
         is_subject |= before[-1:] in (["the"], ["our"]) and self._tokens[index].text.endswith("'s")
+        is_subject |= (
+            before in (["of", "the"], ["for", "the"])
+            and not self._vocabulary.dimension("store")
+            and self._tokens[index].text.islower()
+        )
         word = self._tokens[index].word if is_subject else word
         if word in IDLE and not self._tagger.names.is_in_some_name(singular(word)):
             return True
-        return word in ("dr", "mr", "mrs", "ms") or (is_subject and word in BUSINESSES)
+        return word in ("dr", "mr", "mrs", "ms") or (
+            is_subject and word in BUSINESSES and self._vocabulary.may_be_called(word)
+        )
 
     def _as_name(self, start: int, end: int, named: list[str]) -> bool:
         tagger, tokens = self._tagger, self._tokens[start:end]

@@ -15,6 +15,8 @@ _LAST_PART = re.compile(
 )
 _IN_A_YEAR = re.compile(r"(?:this|last) year|\d{4}")
 _MAY_BE_A_PART = re.compile(r"(?:the )?(?:last|previous|prior) (?:week|month|quarter) to date")
+_THIS_AND_LAST = re.compile(r"this (\w+) last \1")
+_MOST_YEARS_BACK = 4
 _AS_OF = (["as", "of"], ["as", "at"])
 _UNIT_BEFORE = re.compile(r"(?:the )?(last|previous|prior) (?:fiscal )?(day|week|month|quarter|year)")
 
@@ -22,13 +24,22 @@ _UNIT_BEFORE = re.compile(r"(?:the )?(last|previous|prior) (?:fiscal )?(day|week
 class NamedPeriods(Rules):
     def read(self) -> list[Item]:
         sentence = self.sentence
-        found = sentence.take(Kind.PERIOD)
+        self._read_short_years()
+        found = self._without_restatements(sentence.take(Kind.PERIOD))
+        found = self._without_an_end(found)
         every = [item for item in found if item.value == Period() and item.word not in ("so far", "to date")]
         if every and any(names_no_year(item.word, self.calendar) for item in found):
             raise unplaced(found)  # "March, all years" is every March
         found = [item for item in found if item.value != Period()] or found[:1]
         if len(found) == 2:
             found = [item for item, other in (found, found[::-1]) if not self._counts_back(item, other)]
+        if (
+            len(found) == 2
+            and found[0].value == found[1].value
+            and _THIS_AND_LAST.fullmatch(f"{found[0].word} {found[1].word}")
+        ):
+            found[1].value = found[1].value.earlier("year")
+            found[1].text = self.calendar.name(found[1].value)
         if len({item.value for item in found}) == 1 and not found[-1].word.startswith(("the p", "p")):
             found = found[:1]  # said twice, unlike "last month and the previous month"
         for item in found:  # "over the last 30 days"
@@ -61,6 +72,51 @@ class NamedPeriods(Rules):
             if is_apart or not (self._join_end(before, item) or self._join_year(before, item)):
                 joined.append(item)
         return joined
+
+    def _read_short_years(self) -> None:
+        """The "97" of "sales in 97", where that year is a recent one."""
+        sentence = self.sentence
+        for number in sentence.all(Kind.NUMBER):
+            is_recent = len(number.text) == 2 and number.text.isdigit()
+            is_recent = is_recent and (self.calendar.today.year - number.value) % 100 <= _MOST_YEARS_BACK
+            is_led = number.lead[-1:] in (["in"], ["of"], ["for"], ["during"])
+            is_last = sentence.items[-1] is number and bool(sentence.before(number, Kind.VALUE, Kind.METRIC))
+            is_last = is_last and not sentence.has(Kind.TOP, Kind.OVER, Kind.PERIOD)
+            counts = sentence.attached(
+                number, Kind.NOUN, Kind.METRIC, Kind.MONEY, Kind.SHARE, Kind.GRAIN, Kind.TOP, Kind.VALUE
+            )
+            if is_recent and (is_led or is_last) and not counts:
+                number.kind, number.text = Kind.PERIOD, f"'{number.text}"
+                number.value = parse_period(number.text, self.calendar)
+                self.draft.notes.append(f'I read "{number.text[1:]}" as {self.calendar.name(number.value)}.')
+
+    def _without_restatements(self, found: list[Item]) -> list[Item]:
+        """In "the past two years, 2024 and 2025", the first only announces what is then named."""
+        sentence, (first, *rest) = self.sentence, found or [Item(Kind.PERIOD, "")]
+        if not (rest and sentence.after(first, Kind.PERIOD) and rest[0].lead in ([], [","], ["-"])):
+            return found
+        starts, ends = [item.value.start for item in rest], [item.value.end for item in rest]
+        if all(starts + ends) and (first.value.start, first.value.end) == (min(starts), max(ends)) and rest[1:]:
+            sentence.absorb(first, into=rest[0])
+            return rest
+        return found
+
+    def _without_an_end(self, found: list[Item]) -> list[Item]:
+        """ "2024, excluding December" is one period. With a hole in it, it would be two."""
+        word = self.sentence.before(found[1], Kind.EXCEPT) if len(found) == 2 else None
+        whole = found[0].value if word else None
+        if not (word and whole and whole.start and whole.end):
+            return found
+        part = parse_period(found[1].word, self.calendar, whole.start.year) or Period()
+        if part.start == whole.start and part.end and part.end < whole.end:
+            found[0].value = Period(part.end, whole.end)
+        elif part.end and part.start and part.end >= whole.end > part.start > whole.start:
+            found[0].value = Period(whole.start, part.start)
+        else:
+            return found
+        found[0].text = found[0].value.dates
+        self.sentence.items = [item for item in self.sentence.items if item not in (word, found[1])]
+        return found[:1]
 
     def _counts_back(self, item: Item, named: Item) -> bool:
         """In "revenue vs last year in 2026", last year is the one before 2026, whichever year it is now."""

@@ -103,7 +103,8 @@ class Names:
         is_plain = self._vocabulary.is_plain_english(key) and key not in THINGS
         if is_plain and not (typed.isupper() or key in SAME_PLACE or singular(key) in SAME_THING):
             return {}  # "no" is not Norway
-        if found := {name: values for name in self._values if (values := self._by_other_name(key, name))}:
+        kinds = (name for name in self._values if self.is_small(name) or not (is_plain and typed.islower()))
+        if found := {name: values for name in kinds if (values := self._by_other_name(key, name))}:
             return found
         if is_plain or key in SAME_PLACE or key in STATES or key in countries():
             return {}

@@ -43,7 +43,7 @@ class Phrases(Rules):
                 word.kind = Kind.EXCEPT
         for word in sentence.all(Kind.HOW_OFTEN):  # "how many times has Acme ordered"
             is_of_some = sentence.has(Kind.VALUE, Kind.EACH)  # and not how often customers buy, as a rate
-            is_of_buying = sentence.has(Kind.BUY, Kind.VIA) or any(item.word == "order" for item in sentence.items)
+            is_of_buying = sentence.has(*VERBS, Kind.VIA) or any(item.word == "order" for item in sentence.items)
             if is_of_some and is_of_buying and (orders := self.vocabulary.metric("orders")):
                 word.kind, word.value = Kind.METRIC, orders
         for word in sentence.all(Kind.OR_MORE):  # "20k or more" is "at least 20k"
@@ -81,7 +81,10 @@ class Phrases(Rules):
                 sentence.items.remove(word)
                 sentence.items.insert(0, word)
         for again in sentence.all(Kind.AVERAGE)[1:]:  # "a typical order, on average"
-            is_idle = again.word in ("on average", "mean") or sentence.all(Kind.AVERAGE)[0].word == "typical"
+            is_idle = again.word in ("on average", "mean") or sentence.all(Kind.AVERAGE)[0].word in (
+                "typical",
+                "usually",
+            )
             if is_idle and not sentence.has(Kind.GRAIN, Kind.SERIES):
                 sentence.items.remove(again)
         for by in sentence.all(Kind.BY):  # "sold by Ida and by Tom"
@@ -102,9 +105,14 @@ class Phrases(Rules):
             self._settle_part_of_speech(noun)
         for word in sentence.all(Kind.HOW_MUCH):  # "how much of our revenue is from Europe"
             lead = sentence.fillers_after(word)
-            whole = word if "business" in lead else sentence.after(word, Kind.METRIC, Kind.MONEY, skip=(Kind.PERIOD,))
+            whole = (
+                word
+                if "business" in lead
+                else sentence.after(word, Kind.METRIC, Kind.MONEY, skip=(Kind.PERIOD, Kind.VALUE))
+            )
             if whole and "of" in lead and sentence.after(whole, Kind.VALUE, skip=(Kind.PERIOD,)):
                 word.kind = Kind.SHARE
+                sentence.items = [i for i in sentence.items if i is word or i.kind is not Kind.SHARE]  # said twice
         for over in sentence.all(Kind.OVER):
             is_a_preposition = over.word == "under" or (over.word == "over" and sentence.before(over, Kind.SELL))
             is_of_a_name = sentence.after(over, Kind.VALUE, Kind.EACH, skip=(Kind.NOUN,))
@@ -191,6 +199,9 @@ class Phrases(Rules):
     def _settle_part_of_speech(self, noun: Item) -> None:
         """ "What did Acme order" has a verb, and the "sale" of "sale by region" is sales."""
         sentence = self.sentence
+        price = sentence.after(noun, Kind.OVER, skip=(Kind.SELL, Kind.PERIOD))
+        if price and price.follows("for") and self.vocabulary.is_each_sale_one(noun):  # "cars that went for over 40k"
+            noun.value = self.vocabulary.dimension("order")
         amount = sentence.before(noun, Kind.NUMBER) if noun.lead in (["in"], ["of"]) else None
         if amount and not amount.text[0].isalnum() and noun.word in ("purchases", "orders", "merchandise", "goods"):
             sentence.items.remove(noun)  # "over $500 in purchases"

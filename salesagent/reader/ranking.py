@@ -8,6 +8,7 @@ from salesagent.reader.rules import Rules
 from salesagent.semantics.query import Ranking, Threshold
 
 _DEFAULT_LENGTH = 10
+_LONGEST = 5_000  # a larger number is an amount
 _EXTREMES = ("maximum", "minimum", "max", "min")
 _MORE_OR_LESS = {"more", "less", "fewer", "higher", "lower", "better", "worse", "than"}
 
@@ -112,7 +113,7 @@ class Rankings(Rules):
         for number in sentence.all(Kind.NUMBER)[:1]:
             after_marker = sentence.before(number, Kind.TOP, Kind.WHICH, Kind.WHO)
             is_placed = after_marker or sentence.after(number, Kind.TOP, Kind.NOUN, Kind.GRAIN, skip=(Kind.VALUE,))
-            is_count = number.value == int(number.value) >= 1 and number.text[0].isalnum()
+            is_count = 1 <= number.value == int(number.value) <= _LONGEST and number.text[0].isalnum()
             if is_placed and is_count and not sentence.attached(number, Kind.SHARE):
                 use(number)
                 is_the_field = number.lead[-2:-1] == ["of"] and sentence.has(Kind.WHICH, Kind.WHO)

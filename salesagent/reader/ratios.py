@@ -24,12 +24,18 @@ class Ratios(Rules):
         units, orders = vocabulary.metric("units"), vocabulary.metric("orders")
         nouns, metrics = sentence.all(Kind.NOUN), sentence.all(Kind.METRIC)
         order = next((n for n in nouns if vocabulary.is_a(n.value, "order") and not n.is_plural), None)
-        items = [noun for noun in nouns if noun.word == "items" and sentence.before(noun, Kind.HOW_MANY)]
+        items = [
+            noun
+            for noun in nouns
+            if sentence.before(noun, Kind.HOW_MANY) and not noun.says_product and vocabulary.is_a(noun.value, "product")
+        ]
         if not (order and units and orders and sentence.all(Kind.AVERAGE)) or sentence.before(
             order, Kind.BY, Kind.EACH
         ):
             return
-        is_any_one = order.lead[-1:] in (["a"], ["an"]) or sentence.before(order, Kind.AVERAGE)
+        opening = (not order.lead and sentence.before(order, Kind.VALUE)) or order
+        is_any_one = opening.lead[-1:] in (["a"], ["an"]) or bool(sentence.before(opening, Kind.AVERAGE))
+        is_any_one = is_any_one and (opening is order or not vocabulary.is_of_goods(opening.value))
         if is_any_one and (metrics or items) and all(item.value == units for item in metrics):
             size = sentence.attached(order, Kind.TRAILER)
             gone = [
@@ -119,7 +125,9 @@ class Ratios(Rules):
 
     def _is_one_of_them(self, noun: Item) -> bool:
         """As in "the average value of orders", and not "average orders"."""
-        return not noun.is_plural or bool(self.sentence.before(noun, Kind.MONEY, skip=(Kind.VALUE, Kind.PERIOD)))
+        return not noun.is_plural or bool(
+            self.sentence.before(noun, Kind.MONEY, skip=(Kind.VALUE, Kind.PERIOD, Kind.SELL))
+        )
 
     def _read_average_charge(self) -> None:
         """Average freight is that of an order. An average discount may be that too, or a rate."""

@@ -29,7 +29,7 @@ from salesagent.reader.weekdays import Weekdays
 from salesagent.reader.words import Keywords
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.model import FiscalYear, Inferred
-from salesagent.semantics.periods import Calendar
+from salesagent.semantics.periods import WEEKDAY_NAMES, Calendar
 from salesagent.semantics.query import MetricQuery
 from salesagent.semantics.values import unknown_past_the_limit
 from salesagent.spelling import phrase_key
@@ -79,6 +79,7 @@ class Reader:
             return self._in_fiscal_years(question, semantics.fiscal_year, earlier, cancel)
         if not calendar.fiscal_shift:
             question = _CALENDAR_GRAIN.sub(r"\1 ", question)
+        question = _without_the_days_of_a_week(question, calendar)
         problems: list[NotUnderstood] = []
         for tool in dict.fromkeys([*cued_tools(question), *([earlier_call.tool] if earlier_call else [])]):
             try:
@@ -185,6 +186,12 @@ class Reader:
                 by.word == "by" and sentence.after(by, Kind.VALUE) and not is_breakdown
             ):
                 use(by)
+
+
+def _without_the_days_of_a_week(question: str, calendar: Calendar) -> str:
+    """ "Last week, Monday to Sunday" adds nothing, where weeks do run so."""
+    first, last = (WEEKDAY_NAMES[(calendar.week_start + step) % 7][:3] for step in (0, 6))
+    return re.sub(rf"(?<=week),? \(?{first}\w* ?(?:to|through|-) ?{last}\w*\)?", "", question, flags=re.IGNORECASE)
 
 
 class _Unknown(NotUnderstood):

@@ -48,7 +48,7 @@ class Tagger:
         while index < len(self.tokens):
             length, kind, value = mended.get(index) or self._meaning(index, previous)
             start, index = index, index + length
-            is_loose = kind is Kind.UNKNOWN or self.tokens[start].key == "billing"
+            is_loose = kind is Kind.UNKNOWN or self.tokens[start].key in ("billing", "leads")
             is_loose |= kind is Kind.METRIC and [item.kind for item, _, _ in tagged[-2:]] == [Kind.VIA, Kind.VALUE]
             may_name_a_kind = (kind in _OPEN or is_loose) and length == 1 and tagged
             if may_name_a_kind and self._names_its_kind(self.tokens[start].key, tagged[-1][0]) and is_loose:
@@ -89,6 +89,8 @@ class Tagger:
             period = None  # "by month to date"
         if period and tokens[0].word in _LEADS and self._starts_a_name(index + 1, period[0]):
             period = None  # "the 1968 Ford Mustang"
+        if word and word[1] is Kind.RANK and tokens[0].key == "in" and self._is_a_figure(tokens[1:3]):
+            word = self._word(tokens[:1], after)  # "the change in order count"
         if word and word[0] == 2 and word[1] is Kind.SHARE and self._asks_which(tokens):
             word = self._word(tokens[:1], after)
         if word and word[0] > 1 and word[1] in (Kind.FILLER, Kind.ON_FILE) and self._ends_in_a_value(index, word[0]):
@@ -118,6 +120,10 @@ class Tagger:
         if may_be_group and (nouns := self.vocabulary.shortened_to(tokens[0].key)):
             return 1, Kind.NOUN, nouns
         return known if known[0] else (1, Kind.UNKNOWN, None)
+
+    def _is_a_figure(self, tokens: list[Token]) -> bool:
+        words = [token.key for token in tokens]
+        return words[1:] in (["count"], ["counts"], ["value"], ["volume"], ["size"])
 
     def _after_costs(self, tokens: list[Token]) -> int:
         """The length of "after materials and labour", where those are all of the costs."""
@@ -183,7 +189,8 @@ class Tagger:
 
     def _asks_which(self, tokens: list[Token]) -> bool:
         """As "what part group" does, and "what part of revenue" does not."""
-        phrase = stem(" ".join(token.word for token in tokens[1:3]))
+        words = [token.word for token in tokens[1:3]]
+        phrase = stem(" ".join(words[:1] if words[1:] and _AUXILIARY.match(words[1]) else words))
         return tokens[0].word in ("what", "which") and phrase in self.vocabulary.dimensions
 
     def _is_quantity(self, number: float, previous: Item) -> bool:
@@ -199,11 +206,17 @@ class Tagger:
         if len(run) > 2 and run[1].text == "," and {run[0].key, run[2].key} <= set(MONTHS):
             run = run[:1]  # "Jan, Feb and March" are no range
         for length in range(len(run), 0, -1):
-            if run[length - 1].text != "," and (
-                period := parse_period(_spoken(run[:length], Kind.PERIOD), self.calendar)
-            ):
+            period = run[length - 1].text != "," and parse_period(_spoken(run[:length], Kind.PERIOD), self.calendar)
+            if period and not self._takes_from_its_year(run, length):
                 return length, Kind.PERIOD, period
         return None
+
+    def _takes_from_its_year(self, run: list[Token], length: int) -> bool:
+        """As the range "Q4 2025 to Q4" would, in "compare Q4 2025 to Q4 2024"."""
+        is_before_a_year = 1 < length < len(run) and re.fullmatch(r"(19|20)\d\d|'\d\d", run[length].text)
+        return bool(
+            is_before_a_year and parse_period(_spoken(run[length - 1 : length + 1], Kind.PERIOD), self.calendar)
+        )
 
     def word_at(self, index: int) -> Found:
         """A look ahead, past what may be a value."""

@@ -34,6 +34,10 @@ class Trailers(Rules):
         if owner and not noun.lead and owner.value == noun.value:  # "vet practices"
             self.sentence.absorb(owner, into=noun)
             return
+        is_asked_for = owner and self.sentence.before(owner, Kind.WHICH, skip=(Kind.NUMBER,)) and noun.is_plural
+        if owner and is_asked_for and not noun.lead and self._are_its_goods(noun, owner):
+            self.sentence.items.remove(noun)
+            return
         if not owner or noun.lead or not self.vocabulary.is_entity(entity := owner.value[0]):
             return
         itself = noun.value or []
@@ -46,8 +50,15 @@ class Trailers(Rules):
             noun.kind, noun.value = Kind.NOUN, meant
             self.sentence.absorb(owner, into=noun)
 
+    def _are_its_goods(self, noun: Item, owner: Item) -> bool:
+        """ "Which supplier's products" asks for a supplier."""
+        is_goods = noun.kind is Kind.NOUN and self.vocabulary.is_a(noun.value, "product")
+        return is_goods and all(map(self.vocabulary.is_about_products, owner.value))
+
     def _is_ranked_ware(self, word: Item) -> bool:
-        """ "The best-selling frozen line"."""
+        """ "The best-selling frozen line", and "the top five lines"."""
+        if word.is_plural and self.sentence.before(word, Kind.TOP, skip=(Kind.NUMBER, Kind.SELL)) and not word.lead:
+            return bool(self.vocabulary.dimension("product")) and self.sentence.has(Kind.VALUE)
         kind = None if word.lead else self.sentence.before(word, Kind.VALUE)
         is_ranked = kind and self.sentence.before(kind, Kind.TOP, skip=(Kind.NUMBER, Kind.SELL))
         return bool(
@@ -71,11 +82,13 @@ class Trailers(Rules):
         sentence, vocabulary = self.sentence, self.vocabulary
         value, metric = sentence.before(word, Kind.VALUE), sentence.before(word, Kind.METRIC)
         if word.word.startswith("team"):  # "dear team", but a rep's team is more than the rep
-            return not (value and vocabulary.is_a(list(value.value), "rep"))
+            return bool(word.lead) or not (value and vocabulary.is_a(list(value.value), "rep"))
         if word.word == "work" and sentence.before(word, Kind.HOW_MUCH):
             return sentence.has(Kind.MONEY) or sentence.is_about_billing
         if word.word == "work" and (verb := sentence.before(word, Kind.BUY)):
             return verb.word.startswith("sen")
+        if word.word in ("gear", "kit") and value and not word.lead and sentence.has_before(value, Kind.NOUN):
+            return True  # "which region sells the least climbing gear"
         if word.word.endswith("thing"):
             return bool(sentence.before(word, *VERBS))
         if (amount := sentence.attached(word, Kind.METRIC)) and word.word == "line" and not value:

@@ -65,6 +65,13 @@ class Vocabulary(Lexicon):
         """As "vehicle" does, where the products are its models."""
         return noun.value == ["model"] and stem(noun.word) not in ("model", "product", "sku")
 
+    def is_each_sale_one(self, noun: Item) -> bool:
+        """Whether each order is one row, and that row one of these goods."""
+        metrics = [self.semantics.metrics[name] for name in (*self.metric("units"), *self.metric("orders"))]
+        is_a_row_each = len(metrics) == 2 and metrics[0].count == "*" and metrics[0].fact == metrics[1].fact
+        is_a_ware = self.is_a(noun.value, "product") and stem(noun.word) in ("car", "vehicle")
+        return is_a_row_each and is_a_ware and bool(self.dimension("order"))
+
     def has_variants(self, name: str) -> bool:
         """Products of one name that have no table of their own are the sizes of one product."""
         nodes = {node.name for node in self._graph.nodes_in(self.semantics.dimensions[name].sql)}

@@ -23,6 +23,62 @@ SHOP = """
     CREATE TABLE reviews (id int PRIMARY KEY, product_id int, rating int); INSERT INTO reviews VALUES (1, 1, 5), (2, 1, 2), (3, 2, 1)
 """
 SAME = """
+compare Q4 2025 to Q4 2024 on revenue => revenue in Q4 2025 vs Q4 2024
+revenue in 24 => revenue in 2024
+France revenue 25 => France revenue in 2025
+any orders in November? how many => how many orders in November
+were there any months in 2025 with sales over $100? Which? => which months in 2025 had sales over $100
+any customers under 1,000 in sales => which customers had sales under 1000
+months in 2025 where revenue was above 50 => which months in 2025 had revenue above 50
+in which months did revenue top $100 => which months had revenue over $100
+a list of French customers with what each spent => revenue by customer in France
+order counts per store, orders placed in 2025 => number of orders by store in 2025
+active customers per month in 2025, meaning anyone who ordered => active customers per month in 2025
+how many new customers did we pick up in 2025, i.e. first ever order that year => how many new customers in 2025
+revenue for 2025, please? It's for the accountant. => revenue in 2025
+For the year-end file I need revenue for 2025 => revenue in 2025
+got a call with Acme in 5 min, how many orders have they placed => how many orders for Acme
+revenue in each of the last two full months => revenue by month in the last 2 months
+which is the country with more orders => which country has the most orders
+which category has the less revenue => worst category
+what is the store with most small revenue => worst store
+rank the sales team by 2025 revenue => revenue by rep in 2025
+who has the highest average order value on the team => which rep has the highest average order value
+of the reps who sold something in 2025, who had the lowest revenue => worst rep in 2025
+which category added the most revenue from 2024 to 2025 => which category grew the most from 2024 to 2025
+which category lost the most revenue from 2024 to 2025 => which category fell the most from 2024 to 2025
+which category's sales fell by the most from 2024 to 2025 => which category fell the most from 2024 to 2025
+percentage change in order count, 2025 vs 2024 => percent change in number of orders, 2025 vs 2024
+revenue if you take out Garden => revenue excluding Garden
+revenue by store with Garden removed => revenue by store excluding Garden
+revenue by rep, but leave Tom out => revenue by rep excluding Tom
+revenue excluding the outlet stores => revenue for Hilltop
+revenue over the years => revenue by year
+revenue for each of 2024 and 2025 => revenue by year
+revenue for the past two months, September and October => revenue in September and October
+revenue state by state => revenue by state
+sales, stores down the side and categories across the top => revenue by store and category
+products with 5+ units sold => products with at least 5 units
+which products have we sold at least 5 of => products with at least 5 units
+which product do we sell the fewest of => which product has the lowest units
+customers who spent between $100 and $500 => customers who spent over $100 and under $500
+customers who spent over half a million => customers who spent over $500,000
+revenue for the week of Monday, November 3 => revenue in the week of November 3
+revenue last week, Monday to Sunday => revenue last week
+revenue in the last two weeks (14 days) => revenue in the last 14 days
+revenue since the new year => revenue this year
+revenue since day one => revenue
+revenue on or after 3 November 2025 => revenue since 3 November 2025
+revenue in 2025 excluding Q4 => revenue from January to September 2025
+revenue for the tax year 6 April 2024 to 5 April 2025 => revenue from 6 April 2024 to 5 April 2025
+revenue this November vs November a year ago => revenue this November vs November last year
+last months order count => number of orders last month
+average revenue in dollars per order => revenue per order
+on average, what did a Kettle sell for => average price of Kettle
+Acme and Core together - what did they bring in => revenue for Acme and Core combined
+how many times was the Kettle sold => how many orders for Kettle
+how many customers ordered more than once => how many customers had at least 2 orders
+how much of our French revenue is Kitchen, percentage-wise => what share of revenue in France was Kitchen
 our two largest accounts for 2025 => top 2 customers in 2025
 the month with the lowest sales in 2025 => worst month in 2025
 what was our record day for sales => best day
@@ -85,6 +141,7 @@ this month against the whole of last month => month to date vs October 2025
 month over month revenue change, October to November 2025 => revenue by month from October to November 2025, month over month
 """
 FIGURES = [
+    ("how many customers ordered only once", 2),
     ("revenue with a coupon", 215),
     ("how many orders without a coupon", 2),
     ("what percent of orders used a coupon", 0.6),
@@ -115,6 +172,11 @@ how many Kettles per order
 how many customers ordered in all twelve months of 2024
 anyone with 30 or more orders
 revenue net of returns
+revenue in 2025 excluding June
+which products sold at least 3
+revenue last week, Sunday to Saturday
+revenue for 97
+top 70,000 customers
 """
 
 

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
-from salesagent.reader.wording import figures, framing, shorthand, times, verbs
+from salesagent.reader.wording import asides, figures, framing, shorthand, thresholds, times, verbs
 
 _COMPILED = [
     (re.compile(pattern, re.IGNORECASE), replacement)
-    for subject in (shorthand, framing, times, figures, verbs)
+    for subject in (shorthand, asides, framing, times, figures, verbs, thresholds)
     for pattern, replacement in subject.REWRITES
 ]
 

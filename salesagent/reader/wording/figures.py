@@ -3,17 +3,19 @@
 from salesagent.reader.wording.patterns import Rewrites
 
 _CARRIAGE = "shipping|freight|postage|haulage|carriage|delivery"
-_LIST_PRICE = (
-    r"(?:the |our )?(?:rate ?card|rrp|face value|(?:standard|ticket|menu|full|list|asking) (?:price|rate|fee)s?|list)"
-)
-
+_WHAT_PRICE = r"\bwhat (?:price )?(?:did|does|do) (?:an? )?(.+?)"
+_AS_A_RULE, _SELL_FOR = "(?:usually|typically|normally)", r"(?:sell|go) (?:at|for)\b"
+_LISTED = "standard|ticket|tag|sticker|menu|full|list|asking"
+_LIST_PRICE = rf"(?:the |our )?(?:rate ?card|rrp|face value|(?:{_LISTED}) (?:price|rate|fee)s?|list)"
 
 REWRITES: Rewrites = [
     (r"\b(with|had|have|using) no (?=coupon|promo|voucher)", "without a "),
     (r"\bhow (?:big|large) an? (?=discount|profit)", "how much "),
     (r"\b(profit [\w ]*?we) clear(?:ed)?\b", r"\1 make"),
     (r"\b(?:the )?average (.+?) (?:going|go|sell|sold|selling) for\b", r"average price of \1"),
-    (r"\bwhat (?:price )?(?:did|does|do) (?:an? )?(.+?) (?:sell|go) (?:at|for) on average\b", r"average price of \1"),
+    (rf"{_WHAT_PRICE}(?: {_AS_A_RULE})? {_SELL_FOR},? on average\b", r"average price of \1"),
+    (rf"^\W*on average,? {_WHAT_PRICE}(?: actually)? {_SELL_FOR}", r"average price of \1"),
+    (rf"{_WHAT_PRICE} {_AS_A_RULE} {_SELL_FOR}", r"average price of \1"),
     (r"\bhow many (?:more|fewer|less) (?!or\b|dollars|euros|pounds)", "change in number of "),
     (r"\bhow many (?=(?:dollars|bucks|euros)\b|pounds (?!of))", "how much "),
     (r"\b(dollars|amount|total) discounted\b", r"\1 discounts"),
@@ -48,6 +50,13 @@ REWRITES: Rewrites = [
     (rf"\b(discount(?:s|ed)?(?: given)?) (?:off|from|against) {_LIST_PRICE}\b", r"\1"),
     (r"\(no (credits|credit \w+)\)", r"excluding \1"),
     (r"\b(excluding|not counting|ignoring|without) credits\b", r"\1 credit notes"),
+    (r"\bmoney off(?: in discounts)?\b", "discounts"),
+    (r"\b(in (?:dollars|euros|pounds|\$)) (per \w+)", r"\2 \1"),
+    (r"\b(average|avg) size of (?=.*\b(?:deal|order|sale)s\b)", r"\1 value of "),
+    (r"\b(average|avg) ticket price\b", r"\1 price per ticket"),
+    (r"\bwith ([^,]+?) (?:removed|excluded|left out|taken out|stripped out)\b", r"excluding \1"),
+    (r"\b(?:but )?(?:leave|leaving) (?!out|off|aside)([^,]+?) out\b", r"excluding \1"),
+    (r"\b(?:vehicle|car) (?=model year)", ""),
     (r"\bper visit\b", "per order"),
     (r"\(net\)|, net(?=\W*$)", " before tax"),
     (r"\b(average|avg) net (bill|invoice|sale)\b(?! (?:value|amount))", r"\1 \2 before tax"),

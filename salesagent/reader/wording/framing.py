@@ -36,6 +36,8 @@ REWRITES: Rewrites = [
         "",
     ),
     (r"\bat least once\b", ""),
+    (r"\bif (?:you|we|i) (?=(?:take|strip|leave|filter) out|remove|exclude|ignore|omit|skip)", ""),
+    (r"\b(?:next to|against|with|beside) (?:each other|one another)\b", "side by side"),
     (r"\bone (?:figure|number|total) (?=each\W*$)", ""),
     (r"^((?:\W*(?:kindly|please|pls|(?:can|could|would) you))*\W*)share(?= (?:the|me|our|with|total)\b)", r"\1show"),
     (r"^\W*(?:kindly|please|pls) share\b(?! (?:of|by|per)\b)", "show"),

@@ -34,7 +34,7 @@ REWRITES: Rewrites = [
     (r"(?<=\s)(\d\d?)-(\d\d?)(?![\d-])", r"\1 - \2"),  # March 1-15
     (r"(?<=\w) ?==? ?(?=[\w'\"])", " "),
     (r"\b(yesterday|today)s\b", r"\1's"),
-    (rf"\b((?:last|this) (?:{UNIT}))s(?= (?:revenue|sales|turnover|profit|orders|takings)\b)", r"\1's"),
+    (rf"\b((?:last|this) (?:{UNIT}))s\b", r"\1's"),
     (r" ?(?:->|\u2192) ?", " to "),
     # Dictation
     (rf"\b(?:twenty|two thousand(?: and)?)[ -]({_YEAR_END})\b(?! thousand)", lambda m: str(2000 + _sum_of(m[1]))),

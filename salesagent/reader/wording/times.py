@@ -16,7 +16,11 @@ REWRITES: Rewrites = [
     (r"\b(billed|shipped|sent) to date\b", r"\1 so far"),
     (rf"\bthe (\d+ (?:{UNIT})s) before today\b", r"the last \1"),
     (rf"\bthe ({UNIT}) before this(?: one)?\W*$", r"last \1"),
-    (r"\b(revenue|sales|turnover|profit|orders) for the (year|quarter|month)\W*$", r"\1 this \2"),
+    (rf"({_FIGURE}|turnover|profit|margin|units|discounts|value|%) for the (year|quarter|month)\W*$", r"\1 this \2"),
+    (r"\bthe (year|quarter|month|week) (?=(?:looking|going|shaping up) so far)", r"this \1 "),
+    (rf"\b({MONTH}|q[1-4]) (?:a|one) year ago\b", r"\1 last year"),
+    (r"\bon or (after|before)\b", lambda m: "since" if m[1].lower() == "after" else "through"),
+    (r"\bsince day (?:one|1)\b", "all time"),
     (r"\b(?:over|across) the (week|month|quarter)s (?=of|in)\b", r"by \1 "),
     (rf"\b(?:our|the|a) record (?=(?:sales )?(?:{UNIT})\b)", "our best "),
     (rf"\bwhich (?:was|is) the \w+er (?:{UNIT})(?: for)?(.*) or ", r"\1 vs "),
@@ -44,11 +48,14 @@ REWRITES: Rewrites = [
     (rf"\bfrom (?=the (?:start|beginning) of (?:the|this) (?:{UNIT})\W*$)", "since "),
     (r"\b(?:by|per|each) (?:fiscal|financial) (month|quarter|year)\b", r"by \1"),
     (
-        rf"\b(?:same|corresponding|equivalent) (?:(?:{UNIT}|date)s?|period|time|point) "
+        rf"\b(?:same|corresponding|equivalent) (?:(?:{UNIT}|date)s?|period|time|point|stretch|span|window|stage) "
         rf"(?:of |in |from )?(?:{_YEAR_EARLIER})\b",
         "same period last year",
     ),
     (rf"\bthe {_SEASON}(?: months)?,? (?=(?:from )?(?:{MONTH}) (?:to|through|thru|-) )", ""),
     (rf"\blast {_SEASON},? (?=(?:{MONTH}) (?:to|through|thru|-) (?:{MONTH}) \d{{4}})", ""),
-    (rf"\b(?:each|every one) of (?=the (?:last|past) \w+ ({UNIT})s\b)", r"each \1 in "),
+    (rf"\b(?:each|every one) of (?=the (?:last|past) \w+ (?:\w+ )?({UNIT})s\b)", r"each \1 in "),
+    (rf"\b(?:over|across|through) the ({UNIT})s\b(?! ?\d| of| in| from| between)", r"by \1"),
+    (rf"\b(for|in) each of (?=(?:\d{{4}}|q[1-4]|{MONTH})\b.* and )", r"\1 "),
+    (r"\bsince (?:the )?new year(?:'?s(?: day)?)?(?=\W*$|,| by )", "this year"),
 ]

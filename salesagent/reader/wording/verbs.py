@@ -2,11 +2,14 @@
 
 from salesagent.reader.wording.patterns import ONES, Rewrites
 
+_SUPERLATIVES = {"more": "most", "less": "least", "fewer": "fewest"}
+
+
 REWRITES: Rewrites = [
     (r"\bthe most (?:we|anyone)(?: has| have)?(?: ever)? \w+ (?:on|in) (?:a single|one) ", "the biggest "),
     (r"\b((?:number of|how many) [\w ]+? (?:from|in) [\w ]+?) who (?=ordered|bought|purchased)", r"\1 "),
     (r"\bhow do (?:people|customers|they) pay (?=most|least)", "which payment method do people use "),
-    (r"\b(?:rise|increase|gain|growth) or (?:fall|decrease|drop|decline)\b", "change"),
+    (r"\b(?:rise|increased?|gain|growth|grow|grew) or (?:fall|fell|decreased?|drop|declined?|shrink)\b", "change"),
     (r"\b(?:from|across) every \w+ (?=except|but|other than|apart from)", ""),
     (r"\bfrom ([a-z]{3,}) to \1\b", r"by \1"),
     (r"\b(is|are|was|were) trailing\b(?! \w+ (?:day|week|month)s)", r"\1 lagging"),
@@ -14,13 +17,44 @@ REWRITES: Rewrites = [
     (r"\bby (?:what|how much) they (?:have )?(?:spent|spend|bought|buy)\b", "by spend"),
     (r"\bby (?:what|how much) they (?:have )?(?:sold|sell|brought in|bring in)\b", "by sales"),
     (r"\b(among|amongst|in|on|of) (the|our) sales ?(?:team|force)\b(?=\W*$)", r"among \2 reps"),
+    (r"\b(?<=rank )(the|our) sales ?(?:team|force)\b", r"\1 reps"),
+    (r"^(\W*who.*) on (?:the|my|our) (?:team|(?:sales )?floor)\b", r"\1 among the reps"),
+    (r"\b((?:top|best|worst) )(?:guy|gal)(s?)\b", r"\1rep\2"),
+    (r"\b(?:with|and) (?:what|how much) each(?: one| of them)?(?: has)? (?=spent|sold|brought)", "and how much they "),
+    (
+        r"\b(added|lost|shed) (?:us )?(?=the (?:most|least) (?!customers|clients|orders|deals|money))",
+        lambda m: "grew " if m[1].lower() == "added" else "fell ",
+    ),
+    (r"\bby (?=the (?:most|least)\b)|(?:(?<=\bup )|(?<=\bdown ))by (?=what|how)", ""),
+    (
+        r"\b(?:the )?most (small|low|high|large|big)\b",
+        lambda m: f"the {m[1].removesuffix('e')}{'g' * (m[1] == 'big')}est",
+    ),
+    (
+        r"\b(?!side|one|day|week|month|quarter|year)([a-z]{3,}) by \1\b(?! (?!in |for |last |this |since )[a-z])",
+        r"by \1",
+    ),
+    (
+        r"^\W*(?:of|among) (?:the|our) (\w+)s (?:who|that) (?:sold|bought|ordered)(?: \w+thing)?"
+        r"([^,]*), (?:who|which)(?: one)?",
+        r"\2 which \1",
+    ),
+    (r"\b(?:costs?|cost) us (?=the (?:most|least) in )", "had "),
+    (
+        r"\bthe (more|less|fewer) (?=\w+\b(?!.* (?:or|than|vs|versus) ))",
+        lambda m: f"the {_SUPERLATIVES[m[1].lower()]} ",
+    ),
     (r"\bhow (?:fast|quickly) (?=.* gr[eo]w)", "how much "),
     (r"\b(?:end|ended|finish|finished) (\w+) on\b", r"make in \1"),
     (r"\b(came|come|comes|went|go|goes) out of\b", lambda m: f"{m[1]}{' out' * (m[1][0] in 'wg')} from"),
     (r"\bover the (?=(?:tele)?phone\b)", "by "),
     (r"\bpaid in total\b", "spent in total"),
     (r"\b(we|i) service\b", r"\1 serve"),
-    (r"\b(more|less) (?=\w+ of all\W*$)", lambda m: {"more": "most ", "less": "least "}[m[1].lower()]),
+    (r"\b(more|less) (?=\w+ of all\W*$)", lambda m: f"{_SUPERLATIVES[m[1].lower()]} "),
+    (
+        r"^(\W*which (?:is|was) the \w+(?: \w+)? with) (more|less|fewer) (?!.*\b(?:or|than|vs|versus)\b)",
+        lambda m: f"{m[1]} the {_SUPERLATIVES[m[2].lower()]} ",
+    ),
     (r"\bgross(?:es)? (?=the (?:most|least)\b)", "earn "),
     (
         r"\b(?:deliver(?:ed|s)|referred) (?=(?:us )?the (?:most|least|\w+est) (?:gross|net|profit|revenue|sales))",
@@ -34,7 +68,10 @@ REWRITES: Rewrites = [
     (r"\b(make|made|making|earn|earned|profit|revenue) off(?: of)?\b", r"\1 from"),
     (r"\bstock(?= (?:that )?(?:we )?sold\b)", "goods"),
     (r"\b(which (?:\w+ )?items?) sold\b", r"\1 did sell"),  # "items sold" would be units
-    (r"\b((?:sell|sold) the (?:most|least)) of\b(?! (?:our|the) |.*(?:dollar|value|revenue|\$))", r"\1 units of"),
+    (
+        r"\b((?:sell|sold) the (?:most|least|fewest)) of\b(?! (?:our|the) |.*(?:dollar|value|revenue|\$))",
+        r"\1 units of",
+    ),
     (r"(\bhow did .+ )get on\b", r"\1do"),
     (r"\b((?:which|what) \w+|who) orders (?=(?:the )?(?:most|least)\b)", r"\1 buys "),
     (r"\b(order|purchase) (?:anything|something)\b", "buy"),
