@@ -13,6 +13,7 @@ from salesagent.reader.words import (
     KEYWORDS,
     METRIC_SYNONYMS,
     ORDINARY,
+    SELLERS,
     SOLD_IN,
     STAND_INS,
     WARES,
@@ -50,6 +51,7 @@ class Lexicon:
         self._columns = {name: _columns_of(metric, layer.graph) for name, metric in self.semantics.metrics.items()}
         self._add_implied_words()
         self._add_the_schemas_words(layer.graph)
+        self._add_the_sellers_jobs(layer.graph)
         others = set(layer.database.catalog().visible_tables) - layer.graph.tables()
         titles = (stem(" ".join(name_words(table.name))) for table in others if table.kind == "table")
         self.other_tables = {title for title in titles if " " in title and self._is_near_a_metric(title)}
@@ -97,6 +99,13 @@ class Lexicon:
             for title in tables if dimension.key and len(tables) == 1 else ():
                 if title == f"{spoken(name)} type" or title.endswith(f" {spoken(name)}"):
                     self.dimensions.setdefault(title, [name])
+
+    def _add_the_sellers_jobs(self, graph: JoinGraph) -> None:
+        staff = self.dimension("staff")
+        tables = (node.table for name in staff for node in graph.nodes_in(self.semantics.dimensions[name].sql))
+        words = {word for table in tables for column in table.columns for word in name_words(column.name)}
+        if staff and words.isdisjoint({"job", "role", "title", "position"}):
+            self.dimensions = dict.fromkeys(SELLERS, staff) | self.dimensions
 
     def _column_names(self, metric: str, graph: JoinGraph) -> list[str]:
         """That of the one column which it adds up as it stands, if its words cannot mean anything else."""

@@ -195,7 +195,7 @@ class Measures(Rules):
         draft.thresholds.append(Threshold(metric, over.value, number.value / 100 if percent else number.value))
 
     def _is_about_each_order(self, over: Item, number: Item) -> bool:
-        """ "Customers with an order over 5000" tests single orders, and not each customer's total."""
+        """ "Customers with an order over 5000" tests single orders, and not each customer's total. So for products."""
         sentence, vocabulary = self.sentence, self.vocabulary
         tested = sentence.before(over, Kind.NOUN, Kind.METRIC, skip=(Kind.SELL, Kind.MONEY, Kind.PERIOD))
         if (per := sentence.after(number, Kind.BY, skip=(Kind.MONEY,))) and per.word == "per":
@@ -203,7 +203,7 @@ class Measures(Rules):
         if not tested or tested in self.draft.groups or sentence.after(number, Kind.METRIC):
             return False
         if tested.kind is Kind.NOUN:
-            return vocabulary.is_a(tested.value, "order")
+            return vocabulary.is_a(tested.value, "order", "product")
         return tested.word == "sale" or (tested.is_plural and tested.value == vocabulary.metric("orders"))
 
     def _read_metrics(self) -> list[Item]:

@@ -107,6 +107,8 @@ class NamedPeriods(Rules):
         whole = found[0].value if word else None
         if not (word and whole and whole.start and whole.end):
             return found
+        if (whole.end - whole.start).days > 366 and names_no_year(found[1].word, self.calendar):
+            return found  # every January
         part = parse_period(found[1].word, self.calendar, whole.start.year) or Period()
         if part.start == whole.start and part.end and part.end < whole.end:
             found[0].value = Period(part.end, whole.end)

@@ -11,7 +11,7 @@ from salesagent.semantics.aliases import SAME_THING, is_code, rewordings
 from salesagent.semantics.model import spoken
 from salesagent.semantics.places import SAME_PLACE, STATES, countries
 from salesagent.semantics.values import Values, as_typed, is_other_form
-from salesagent.spelling import is_slip, nearest, singular, singular_key
+from salesagent.spelling import is_slip, singular, singular_key
 
 Matches = dict[str, list[str]]  # by dimension, the stored spellings
 
@@ -164,10 +164,8 @@ class Names:
 
     def closest(self, key: str) -> str | None:
         """Only to suggest."""
-        for name, values in self._values.items():
-            if self.is_primary(name) and (match := nearest(key, values.by_key, cutoff=80)):
-                return values.by_key[match][0]
-        return None
+        close = (values.closest(key) for name, values in self._values.items() if self.is_primary(name))
+        return next(filter(None, close), None)
 
     def _by_other_name(self, key: str, dimension: str) -> list[str]:
         values = self._values[dimension]
@@ -220,7 +218,7 @@ class Names:
         return name.endswith("description") or (is_made_plural and is_inside)
 
     def _by_slip(self, key: str) -> list[tuple[str, str]]:
-        is_plural = stem(key) != key  # goods may be, and a second search of all the customers is slow
+        is_plural = stem(key) != key  # as goods may be
         whole = [
             (name, other)
             for name, values in self._values.items()

@@ -95,6 +95,7 @@ class Phrases(Rules):
             if count.follows("just", "only") and sentence.has_before(count, Kind.HOW_MANY):
                 sentence.items.remove(count)
         for noun in sentence.all(Kind.NOUN):
+            self._read_volume_as_a_count(noun)
             self._drop_what_only_names_a_column(noun)
         for value in sentence.all(Kind.VALUE):  # "the average invoice", where that is a type of document
             is_a_noun = sentence.before(value, Kind.AVERAGE) or sentence.attached(value, Kind.COUNT)
@@ -121,13 +122,16 @@ class Phrases(Rules):
                 continue
             self._read_than(over)
 
+    def _read_volume_as_a_count(self, noun: Item) -> None:
+        """ "Invoice volume" is how many there were."""
+        metric = self.sentence.attached(noun, Kind.METRIC)
+        if metric and metric.word == "volume" and self.vocabulary.is_a(noun.value, "order") and noun.word != "sale":
+            metric.kind, metric.value = Kind.COUNT, None
+            use(self.sentence.after(metric, Kind.COUNT))
+
     def _drop_what_only_names_a_column(self, noun: Item) -> None:
         """ "Dealer discounts" are all of the discounts, where those are read from dealer_discount."""
         metric = self.sentence.attached(noun, Kind.METRIC)
-        if metric and metric.word == "volume" and self.vocabulary.is_a(noun.value, "order") and noun.word != "sale":
-            metric.kind, metric.value = Kind.COUNT, None  # "invoice volume"
-            use(self.sentence.after(metric, Kind.COUNT))
-            return
         is_free = metric and not (noun.is_plural or self.sentence.before(noun, *MARKERS, skip=(Kind.NUMBER,)))
         is_free = is_free and metric and (noun.follows("total") or metric.value == self.vocabulary.metric("discounts"))
         if metric and is_free and self.vocabulary.is_qualified_by(metric.value[0], noun.word):

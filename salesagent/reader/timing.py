@@ -30,6 +30,9 @@ class Timing(Rules):
         sentence, draft = self.sentence, self.draft
         self._read_grain()
         periods = self._named.read()
+        either = sentence.after(periods[0], Kind.OR) if len(periods) == 2 else None
+        if either and any(item.word in COMPARATIVES for item in sentence.all(Kind.VERSUS)):
+            either.kind = Kind.VERSUS  # "were May or June sales higher"
         if len(periods) == 2 and (self._is_comparison(*periods) or periods[0].value == periods[1].value):
             self._compare_two(*periods)
         elif len(periods) > 1:
@@ -99,9 +102,6 @@ class Timing(Rules):
         use(*grains)
 
     def _is_comparison(self, first: Item, second: Item) -> bool:
-        either = self.sentence.after(first, Kind.OR)
-        if either and any(item.word in COMPARATIVES for item in self.sentence.all(Kind.VERSUS)):
-            either.kind = Kind.VERSUS  # "were May or June sales higher"
         return self.sentence.has(Kind.GROWTH, Kind.STEPWISE) or any(
             item.kind is Kind.VERSUS
             and (item in self.sentence.between(first, second) or item.word.startswith(("compar", "contrast")))

@@ -171,7 +171,9 @@ class Vocabulary(Lexicon):
     def is_standing(self, dimension: str) -> bool:
         """Whether the one standing filter tests this dimension."""
         own = set(self._graph.columns_in(self.semantics.dimensions[dimension].sql))
-        return [bool(own.intersection(self._graph.columns_in(f.exclude))) for f in self.semantics.filters] == [True]
+        tests = [found.exclude for found in self.semantics.filters]
+        tests = [sql for sql in tests if not any(f"({other})" in sql for other in tests)]  # which only follow another
+        return [bool(own.intersection(self._graph.columns_in(sql))) for sql in tests] == [True]
 
     def _facts(self, metric: str) -> list[str]:
         return [self.semantics.metrics[name].fact or "" for name in measures_in(metric, self.semantics.metrics)]

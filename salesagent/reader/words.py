@@ -39,6 +39,7 @@ THINGS = frozenset(_LISTS.lists("ordinary")["things"])
 WARES = frozenset(_LISTS.lists("ordinary")["wares"])
 WORK = frozenset(_LISTS.lists("ordinary")["work"])
 IDLE = frozenset(_LISTS.lists("ordinary")["idle"])
+SELLERS = _LISTS.lists("ordinary")["sellers"]
 BUSINESSES = frozenset(_LISTS.lists("ordinary")["businesses"])
 SOLD_IN = _LISTS.lists("containers")
 CONTAINERS = frozenset(SOLD_IN.pop("any"))

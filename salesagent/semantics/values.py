@@ -16,7 +16,7 @@ from salesagent.semantics.aliases import SAME_THING, other_names
 from salesagent.semantics.graph import JoinGraph
 from salesagent.semantics.model import Semantics, spoken
 from salesagent.semantics.places import SAME_PLACE, STATES, countries, translations
-from salesagent.spelling import is_slip, phrase_key, plural, simplify, singular
+from salesagent.spelling import is_slip, nearest, phrase_key, plural, simplify, singular
 
 MOST_VALUES = 500_000
 _QUICK_SECONDS = 0.15
@@ -39,8 +39,12 @@ class Values:
         return "".join(f"\n {key} " for key in self.by_key) + "\n"
 
     @cached_property
-    def _keys(self) -> list[str]:
-        return list(self.by_key)
+    def _by_initial(self) -> dict[str, list[str]]:
+        """No slip changes the first letter."""
+        keys: dict[str, list[str]] = {}
+        for key in self.by_key:
+            keys.setdefault(key[:1], []).append(key)
+        return keys
 
     @cached_property
     def _numbered(self) -> dict[str, list[str]]:
@@ -75,11 +79,18 @@ class Values:
                 found.append(lines[lines.rfind("\n", 0, match.start() + 1) + 2 : lines.find("\n", match.end() - 1) - 1])
         return list(dict.fromkeys(found))
 
+    def closest(self, key: str) -> str | None:
+        """Only to suggest."""
+        match = nearest(key, self._by_initial.get(key[:1], []), cutoff=80)
+        return self.by_key[match][0] if match else None
+
     def resembling(self, key: str) -> list[str]:
         """The keys that this one is a typing slip of. Iceland is no slip of Ireland."""
         from rapidfuzz import distance, process
 
-        close = process.extract(key, self._keys, scorer=distance.OSA.distance, score_cutoff=2, limit=5)
+        close = process.extract(
+            key, self._by_initial.get(key[:1], []), scorer=distance.OSA.distance, score_cutoff=2, limit=5
+        )
         found = [other for other, _, _ in close if is_slip(key, other) or is_slip(singular(key), singular(other))]
         found = [other for other in found if not is_other_form(key, other)]
         return [] if found and (key in SAME_PLACE or key in STATES or key in countries()) else found

@@ -53,7 +53,10 @@ revenue if you take out Garden => revenue excluding Garden
 revenue by store with Garden removed => revenue by store excluding Garden
 revenue by rep, but leave Tom out => revenue by rep excluding Tom
 revenue excluding the outlet stores => revenue for Hilltop
-revenue over the years => revenue by year
+how has revenue trended over the years => revenue by year
+revenue for Acme with Garden excluded => revenue for Acme excluding Garden
+revenue with Acme with Garden excluded => revenue for Acme excluding Garden
+customers who spent between $1 and $2k => customers who spent over $1,000 and under $2,000
 revenue for each of 2024 and 2025 => revenue by year
 revenue for the past two months, September and October => revenue in September and October
 revenue state by state => revenue by state
@@ -176,6 +179,15 @@ revenue in 2025 excluding June
 which products sold at least 3
 revenue last week, Sunday to Saturday
 revenue for 97
+revenue since 2024 excluding January
+revenue in the last months
+top 5 customers over the years
+how many orders were picked up
+how many customers do we have, counting only those who ordered
+what does an order usually go for
+revenue from products between $10 and $20 by category
+how many orders between 10300 and 10400
+who placed the most big orders
 top 70,000 customers
 """
 

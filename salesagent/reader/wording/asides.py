@@ -23,7 +23,7 @@ _SOON = r"in \w+ (?:min|minute|hour)s?|in an hour|later(?: today)?|today|tomorro
 
 
 REWRITES: Rewrites = [
-    (rf"^(.*\b(?:active|per customer|how many customers)\b.*?){_THAT_IS}{_WHO_BOUGHT}\)?\W*$", r"\1"),
+    (rf"^(.*\b(?:active|per customer)\b.*?){_THAT_IS}{_WHO_BOUGHT}\)?\W*$", r"\1"),
     (rf"^(.*\bnew\b.*?){_THAT_IS}{_FIRST_ORDER}(?: (?:that|the) (?:{UNIT}|period)| then)?\)?\W*$", r"\1"),
     (r"(?<=active) \((?:ordering|buying|paying)\)", ""),
     (r"\((?:the )?mean\)", "on average"),

@@ -3,7 +3,9 @@
 from salesagent.reader.wording.patterns import Rewrites
 
 _CARRIAGE = "shipping|freight|postage|haulage|carriage|delivery"
-_WHAT_PRICE = r"\bwhat (?:price )?(?:did|does|do) (?:an? )?(.+?)"
+_WHAT_PRICE = (
+    r"\bwhat (?:price )?(?:did|does|do) (?:an? )?(?!an? )(?![\w ]*(?:order|deal|invoice|sale|job|booking)s? )(.+?)"
+)
 _AS_A_RULE, _SELL_FOR = "(?:usually|typically|normally)", r"(?:sell|go) (?:at|for)\b"
 _LISTED = "standard|ticket|tag|sticker|menu|full|list|asking"
 _LIST_PRICE = rf"(?:the |our )?(?:rate ?card|rrp|face value|(?:{_LISTED}) (?:price|rate|fee)s?|list)"
@@ -54,8 +56,11 @@ REWRITES: Rewrites = [
     (r"\b(in (?:dollars|euros|pounds|\$)) (per \w+)", r"\2 \1"),
     (r"\b(average|avg) size of (?=.*\b(?:deal|order|sale)s\b)", r"\1 value of "),
     (r"\b(average|avg) ticket price\b", r"\1 price per ticket"),
-    (r"\bwith ([^,]+?) (?:removed|excluded|left out|taken out|stripped out)\b", r"excluding \1"),
-    (r"\b(?:but )?(?:leave|leaving) (?!out|off|aside)([^,]+?) out\b", r"excluding \1"),
+    (
+        r"\bwith ((?:(?!with |in |for )[^\s,]+ ){1,4}?)(?:removed|excluded|left out|taken out|stripped out)\b",
+        r"excluding \1",
+    ),
+    (r"\b(?:but )?(?:leave|leaving) ((?:(?!out |in |for )[^\s,]+ ){1,4}?)out\b", r"excluding \1"),
     (r"\b(?:vehicle|car) (?=model year)", ""),
     (r"\bper visit\b", "per order"),
     (r"\(net\)|, net(?=\W*$)", " before tax"),

@@ -55,7 +55,7 @@ REWRITES: Rewrites = [
     (rf"\bthe {_SEASON}(?: months)?,? (?=(?:from )?(?:{MONTH}) (?:to|through|thru|-) )", ""),
     (rf"\blast {_SEASON},? (?=(?:{MONTH}) (?:to|through|thru|-) (?:{MONTH}) \d{{4}})", ""),
     (rf"\b(?:each|every one) of (?=the (?:last|past) \w+ (?:\w+ )?({UNIT})s\b)", r"each \1 in "),
-    (rf"\b(?:over|across|through) the ({UNIT})s\b(?! ?\d| of| in| from| between)", r"by \1"),
+    (rf"(\b(?:trend|chang|develop|evolv|gr[eo]w|done).*)\b(?:over|across|through) the ({UNIT})s\W*$", r"\1by \2"),
     (rf"\b(for|in) each of (?=(?:\d{{4}}|q[1-4]|{MONTH})\b.* and )", r"\1 "),
     (r"\bsince (?:the )?new year(?:'?s(?: day)?)?(?=\W*$|,| by )", "this year"),
 ]

@@ -22,12 +22,12 @@ REWRITES: Rewrites = [
     (r"\b((?:top|best|worst) )(?:guy|gal)(s?)\b", r"\1rep\2"),
     (r"\b(?:with|and) (?:what|how much) each(?: one| of them)?(?: has)? (?=spent|sold|brought)", "and how much they "),
     (
-        r"\b(added|lost|shed) (?:us )?(?=the (?:most|least) (?!customers|clients|orders|deals|money))",
+        r"\b(added|lost|shed) (?:us )?(?=the (?:most|least) (?!customers|clients|orders|deals|money|in |to |on ))",
         lambda m: "grew " if m[1].lower() == "added" else "fell ",
     ),
     (r"\bby (?=the (?:most|least)\b)|(?:(?<=\bup )|(?<=\bdown ))by (?=what|how)", ""),
     (
-        r"\b(?:the )?most (small|low|high|large|big)\b",
+        r"\b(?:the )?most (small|low|high|large|big)(?= (?:revenue|sales|profit|margin)\b)",
         lambda m: f"the {m[1].removesuffix('e')}{'g' * (m[1] == 'big')}est",
     ),
     (
@@ -44,6 +44,7 @@ REWRITES: Rewrites = [
         r"\bthe (more|less|fewer) (?=\w+\b(?!.* (?:or|than|vs|versus) ))",
         lambda m: f"the {_SUPERLATIVES[m[1].lower()]} ",
     ),
+    (r"(\bnew \w+ (?:did|have) we) pick(?:ed)? up\b", r"\1 win"),
     (r"\bhow (?:fast|quickly) (?=.* gr[eo]w)", "how much "),
     (r"\b(?:end|ended|finish|finished) (\w+) on\b", r"make in \1"),
     (r"\b(came|come|comes|went|go|goes) out of\b", lambda m: f"{m[1]}{' out' * (m[1][0] in 'wg')} from"),

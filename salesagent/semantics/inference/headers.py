@@ -8,6 +8,7 @@ from statistics import fmean
 
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.discounts import Discount
+from salesagent.semantics.inference.lexicon import CARRIAGE_WORDS
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.revenue import Money, MoneyFinder
 from salesagent.semantics.inference.roles import TAX_PARTS, amount_rank, role_of, taxes_in, with_role
@@ -111,7 +112,7 @@ def is_taxed_on_top(star: Star, revenue: Amount, tax: Numbers, further: Sequence
     whole = star.sale_tables[-1]
     if tax.field.place is not whole or is_tax_rate(tax):
         return False
-    carriage = first_numbers([f for f in with_role(whole, "extra") if f.has("shipping freight delivery postage")])
+    carriage = first_numbers([f for f in with_role(whole, "extra") if f.has(CARRIAGE_WORDS)])
     if star.header:
         sums = by_order(star, [revenue.sql], [tax.sql, carriage.sql if carriage else "0", *further])
     else:

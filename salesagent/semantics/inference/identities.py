@@ -7,6 +7,7 @@ from itertools import combinations, product
 
 from salesagent.semantics.inference.amounts import Amount, undercuts
 from salesagent.semantics.inference.discounts import Discount
+from salesagent.semantics.inference.lexicon import CARRIAGE_WORDS
 from salesagent.semantics.inference.numbers import Numbers, is_tax_rate
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.several_prices import CHARGED, LISTED, NEVER_CHARGED, SETTLED
@@ -16,7 +17,7 @@ from salesagent.semantics.inference.taxes import is_taxed, less_tax
 
 _NO_SALE = f"{SETTLED} paid return returned profit margin commission target budget point weight estimate estimated"
 _PASSED_ON = (
-    "shipping delivery freight postage courier handling haul card payment processing transaction platform service "
+    f"{CARRIAGE_WORDS} handling haul card payment processing transaction platform service "
     "booking tax vat environmental recycling disposal permit stripe paypal marketplace referral fba merchant "
     "gateway bank"
 )
@@ -26,7 +27,7 @@ _MOST_EXTRAS = 4
 def may_be_a_sum(item: Field) -> bool:
     """Of what the row sold."""
     role = role_of(item)
-    is_a_fee = role == "extra" and item.has("fee") and not item.has("shipping delivery freight")
+    is_a_fee = role == "extra" and item.has("fee") and not item.has(CARRIAGE_WORDS)
     is_plain = role is None and item.column.kind == "number" and not item.is_key
     is_plain = is_plain and (len(set(item.values)) > 12 or item.words[1:] == ("charge",))
     return role == "amount" or ((is_a_fee or is_plain) and not item.has(_NO_SALE))

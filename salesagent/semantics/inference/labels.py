@@ -87,11 +87,14 @@ def holds_codes(item: Field) -> bool:
 
 
 def name_for_codes(code: Field, others: list[Field]) -> Field | None:
-    """Under any name: the first column of words that goes one to one with the codes."""
+    """The column of words that goes one to one with the codes. A rep's territory does too, but is named as one."""
     enough = holds_codes(code) and 4 < len(set(code.values)) < len(code.values) / 3
     worded = (item for item in others if enough and item.column.kind == "text" and not item.is_personal)
     named = (item for item in worded if item.values and all(_WORDS.search(str(value)) for value in item.values[:200]))
-    return next((item for item in named if is_one_to_one(code, item) and not item.has(_NO_LABELS)), None)
+    named = (
+        item for item in named if set(item.words) <= {*code.words, "name", "description", "label", "title", "text"}
+    )
+    return next((item for item in named if is_one_to_one(code, item)), None)
 
 
 def keeps_its_name(key: Field, label: Field) -> bool:

@@ -140,6 +140,7 @@ KNOWN = frozenset(CANONICAL.values()) | word_set("""
     credit warehouse branch family department division district manager agent void deleted gross target return refund
     commission subtotal balance count sequence inc off post
 """)
+CARRIAGE_WORDS = "shipping freight delivery postage courier"
 # For splitting names that are written as one word, such as QUANTITYORDERED.
 _SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue goods charge tonne mst hdr dtl"
 _SHORT_PIECES += " svc grp grand inv row ex inc gst tech vat job head wgt lbs menu pay sls supply hist"

@@ -20,7 +20,14 @@ from salesagent.semantics.inference.candidates import (
 from salesagent.semantics.inference.documented_codes import documented_meanings, in_words
 from salesagent.semantics.inference.flags import is_yes_or_no
 from salesagent.semantics.inference.key_names import says_merged
-from salesagent.semantics.inference.labels import Label, holds_codes, is_only_a_code, label_of, wordy_column
+from salesagent.semantics.inference.labels import (
+    Label,
+    holds_codes,
+    is_only_a_code,
+    keeps_its_name,
+    label_of,
+    wordy_column,
+)
 from salesagent.semantics.inference.naming import CONCEPTS, PEOPLE, THINGS, WARES, concept_of, is_understood, stem_of
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import Dimension
@@ -194,6 +201,7 @@ def _are_variants(label: list[Field]) -> bool:
     return any(
         item.variety <= 0.8
         and any(other.has("size color colour variant format binding") for other in item.place.fields)
+        and all(keeps_its_name(item, other) for other in item.place.fields if other.has("author artist brand"))
         for item in label[:1]
     )
 

@@ -12,16 +12,18 @@ from salesagent.semantics.inference import headers, measures, sales, wares
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate
 from salesagent.semantics.inference.flags import is_set, is_yes_or_no
+from salesagent.semantics.inference.lexicon import CARRIAGE_WORDS
 from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.quantities import may_count_units
 from salesagent.semantics.inference.roles import TAX_PARTS, role_of, with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field, Place
+from salesagent.semantics.inference.verdicts import CARRIAGE
 from salesagent.semantics.model import Inferred, Metric
-from salesagent.spelling import plural, singular_key, unused_name
+from salesagent.spelling import phrase_key, plural, singular_key, unused_name
 
-_KINDS_OF_EXTRA = {"shipping": "shipping freight ship postage delivery courier", "tax": "tax vat", "profit": "profit"}
+_KINDS_OF_EXTRA = {"shipping": f"{CARRIAGE_WORDS} ship", "tax": "tax vat", "profit": "profit"}
 _SOLD_ONE_BY_ONE = word_set("ticket licence license seat pass permit admission")
 _DISCOUNT_LINES = word_set("discount disc coupon promo promotion voucher")
 _IN_FULL = {"cu": "cubic", "sq": "square", "m": "metre", "sqm": "square metre", "m2": "square metre", "t": "tonne"}
@@ -167,15 +169,15 @@ class Metrics:
         is_priced = any(item.sql in (revenue.sum or "") for item in with_role(star.fact, "price"))
         is_of_goods = any(f.sql == revenue.sum and f.has("good merchandise product item net") for f in star.fact.fields)
         is_apart = "shipping" in known and known["shipping"].fact != revenue.fact
-        is_charged = "shipping" in known or any(f.has("shipping freight") for f in with_role(star.fact, "extra"))
+        is_charged = "shipping" in known or any(f.has(CARRIAGE_WORDS) for f in with_role(star.fact, "extra"))
         if is_apart or (is_charged and (is_priced or is_of_goods)):
             revenue.synonyms.append("revenue before shipping")
         if star.credits or any(value and value < 0 for value in star.money.readings[0].sample):
             revenue.synonyms.append("revenue after returns")
-        left_out = " ".join(star.other_lines).lower()
-        if re.search("'(shipping|freight|delivery|carriage|postage)", left_out) and not is_charged:
+        left_out = [phrase_key(value) for value in re.findall("'([^']*)'", " ".join(star.other_lines))]
+        if any(map(CARRIAGE.match, left_out)) and not is_charged:
             revenue.synonyms.append("revenue before shipping")
-        if headers.is_before_tax(star) or re.search("'(sales.?)?(tax|vat)'", left_out):
+        if headers.is_before_tax(star) or any(re.fullmatch("(sales ?)?(tax|vat)", value) for value in left_out):
             revenue.synonyms.append("revenue before tax")
 
     def _is_of_the_row(self, item: Field) -> bool:

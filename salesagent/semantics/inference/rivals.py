@@ -1,6 +1,5 @@
 """Other tables that hold sales of their own, such as those of the shop and of the web."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from salesagent.database.dialect import words as word_set
@@ -18,7 +17,6 @@ from salesagent.semantics.inference.statuses import Exclusions
 from salesagent.semantics.inference.survey import LINE_WORDS, Place
 from salesagent.semantics.model import Inferred, StandingFilter, spoken
 
-_STAGING = re.compile(r"(?<![a-z])(stg|staging)(?![a-z])", re.IGNORECASE)
 _NO_KINDS = word_set("""
     daily weekly monthly quarterly yearly annual ytd total customer product rep region open pending lost cancelled
     deleted draft purchase production work transfer back change recurring raw
@@ -54,9 +52,7 @@ def money_of_rival(star: Star, place: Place) -> Money | None:
         return None
     if any(link.table in own for link in star.joins.links(place.table)) or sales.settles_an_order(place):
         return None
-    if sales.may_be_of_buying(place) or (
-        _STAGING.search(place.table.name) and not _STAGING.search(star.fact.table.name)
-    ):
+    if sales.may_be_of_buying(place) or (sales.is_staged(place) and not sales.is_staged(star.fact)):
         return None
     if _is_billed_in_the_sales(star, place) or _is_their_ledger(star, place) or _is_their_trail(star, place):
         return None

@@ -20,6 +20,7 @@ from salesagent.semantics.inference.signs import (
     signs_of_selling,
 )
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey
+from salesagent.spelling import name_words
 
 _NOT_SALES = word_set("""
     supplier vendor procurement expense salary payroll cart wishlist quote quotation return refund target budget quota
@@ -28,6 +29,7 @@ _NOT_SALES = word_set("""
 """)
 _COPIES = word_set("legacy archive old backup bak staging tmp temp copy summary agg test log")
 _LISTS_OF_KINDS = word_set("status type kind category channel source method reason priority state stage")
+_OTHER_BUNDLES = "batch lot load etl shift session time week shipment tracking parcel route run deposit payout payment"
 _LEAST_SCORE = 5
 _MOST_LOOKED_INTO = 12  # tables, each of which has to be sampled
 
@@ -77,6 +79,11 @@ def find_unnamed_amounts(survey: Survey, joins: Joins) -> bool:
 
 def is_named_as_no_sales(place: Place) -> bool:
     return not (_NOT_SALES | _COPIES).isdisjoint(place.words)
+
+
+def is_staged(place: Place) -> bool:
+    """By its name as written, since its plain words lack the stg."""
+    return not {"stg", "staging"}.isdisjoint(name_words(place.table.name))
 
 
 def may_be_of_buying(place: Place) -> bool:
@@ -264,9 +271,11 @@ def _groups_the_rows_of_one_day(item: Field, *, of_one_customer: bool) -> bool:
     if not (days and is_a_number and item not in days and 0.1 < item.variety < 0.9 and len(item.values) >= 100):
         return False
     buyers = [f for f in item.place.fields if concept_of(f.stem) == "customer"]
-    if concept_of(item.stem) not in (None, "order") or item.has("batch lot load etl shift session time week"):
+    if concept_of(item.stem) not in (None, "order") or item.has(_OTHER_BUNDLES):
         return False
-    if (of_one_customer and not buyers) or not all(keeps_its_name(item, buyer) for buyer in buyers[:1]):
+    if (not buyers and (of_one_customer or not (item.is_key or is_its_name))) or not all(
+        keeps_its_name(item, buyer) for buyer in buyers[:1]
+    ):
         return False  # a van's run, or a day's takings
     pairs = {(key, str(day)[:10]) for key, day in zip(item.sample, days[0].sample, strict=False) if key is not None}
     return len(pairs) == len(set(item.values)) > len({day for _, day in pairs})

@@ -23,7 +23,10 @@ def kinds_of(product: Candidate) -> list[str]:
 
 
 def package_of(places: list[Place]) -> list[str]:
-    """The bag of bag_price, unless there is a case_price too."""
-    prices = (item for place in places for item in place.fields if item.has("price"))
-    packages = {word for item in prices for word in item.words if word in PACKAGES | {"case", "pallet", "pack"}}
-    return sorted(packages) if len(packages) == 1 else []
+    """The bag of bag_price, if that is its table's one price, and no column says how many a bag holds."""
+    for place in places:
+        prices = [item for item in place.fields if item.has("price")]
+        packages = [word for word in prices[0].words if word in PACKAGES] if len(prices) == 1 else []
+        if packages and not any(item.has(packages[0]) for item in place.fields if item not in prices):
+            return packages[:1]
+    return []

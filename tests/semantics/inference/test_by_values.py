@@ -36,8 +36,20 @@ def test_a_number_that_groups_a_customers_lines_of_one_day_is_the_order(ask, col
     assert first_row(ask, shop, "how many orders") == (130,)
 
 
-def test_a_vans_run_is_no_order(ask):
-    shop = flat("l.id AS sale_id, 'R' || (1000 + o.id) AS run_no, l.id % 17 AS customer_id")
+def test_a_reps_territory_is_not_its_name(ask):
+    assert first_row(ask, flat("'R' || c.id AS rep_code, c.name AS territory"), "top rep")[0].startswith("R")
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        "l.id AS sale_id, 'R' || (1000 + o.id) AS trip_no, l.id % 17 AS customer_id",
+        "l.id AS sale_id, 'R' || (1000 + o.id) AS shipment_ref, customer_id",
+        "'R' || (1000 + o.id) AS paying_in_slip",
+    ],
+)
+def test_other_bundles_of_one_day_are_no_orders(ask, columns):
+    shop = flat(columns)
     shop.then += "UPDATE sales SET order_date = substr(order_date, 1, 8) || '02';"
     assert first_row(ask, shop, "how many orders") == (260,)
 
@@ -46,6 +58,12 @@ def test_an_order_whose_lines_are_all_cancelled_does_not_count(rows_of):
     then = "UPDATE order_lines SET line_status = 'cancelled' WHERE order_id < 11 OR id = 30;"
     script = Shop(lines={"line_status": ("text", ["shipped"])}, then=then).script()
     assert rows_of(script, "how many orders") == [(120,)]
+
+
+def test_such_an_order_counts_when_it_is_asked_for(rows_of):
+    then = "UPDATE order_lines SET line_status = 'cancelled' WHERE order_id < 11;"
+    script = Shop(lines={"line_status": ("text", ["shipped"])}, then=then).script()
+    assert rows_of(script, "how many orders including cancelled") == [(130,)]
 
 
 def test_a_shared_table_of_lists_names_each_by_its_column(ask):
@@ -89,6 +107,26 @@ def test_it_is_read_as_the_business_means_it(ask, name):
 def test_a_shop_that_sells_some_books_is_not_all_books(ask):
     shop = Shop(then=ISBN + "UPDATE products SET isbn = NULL WHERE id > 6;")
     assert ask(shop.script(), "how many books did we sell").status == "declined"
+
+
+def test_a_case_price_beside_another_does_not_make_cases_the_unit(ask):
+    shop = Shop(then="ALTER TABLE products ADD case_price real DEFAULT 100;")
+    assert ask(shop.script(), "how many cases did we sell").status == "declined"
+
+
+def test_books_of_one_title_by_different_authors_stay_apart(ask):
+    shop = Shop(
+        then=FORMATS + changed("ALTER TABLE products ADD author text", "UPDATE products SET author = 'Poet ' || id")
+    )
+    assert len(ask(shop.script(), "revenue by product").results[-1].rows) == 12
+
+
+@pytest.mark.parametrize(("column", "status"), [("job_title", "declined"), ("city", "answered")])
+def test_staff_are_baristas_unless_they_have_jobs(ask, column, status):
+    staff = table(
+        "employees", f"id int PRIMARY KEY, name text, {column} text", "1, 'Ida', 'Cashier'", "2, 'Tom', 'Manager'"
+    )
+    assert ask(Shop(orders={"employee_id": ("int", [1, 2])}, then=staff).script(), "top barista").status == status
 
 
 def test_a_hotels_restaurant_is_not_the_hotel(ask):
