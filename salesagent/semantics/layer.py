@@ -10,6 +10,7 @@ from salesagent.cancel import CancelToken
 from salesagent.database import Database
 from salesagent.database.probes import Probes
 from salesagent.errors import Refused
+from salesagent.formatting import listing
 from salesagent.semantics.choices import Choices
 from salesagent.semantics.facts import NONE, FactSql
 from salesagent.semantics.graph import JoinGraph
@@ -89,7 +90,8 @@ class SemanticLayer:
             raise Refused(
                 f"There is no dimension {wanted.dimension}.{did_you_mean(wanted.dimension, self.semantics.dimensions)}"
             )
-        if not (known := self.values.current(cancel, thorough=True, scanning=wanted.dimension).get(wanted.dimension)):
+        values = self.values.current(cancel, thorough=True, scanning=wanted.dimension)
+        if not (known := values.get(wanted.dimension)):
             return wanted
         stored: list[str] = []
         for value in map(str, wanted.values):
@@ -99,6 +101,8 @@ class SemanticLayer:
                 raise Refused(unknown_past_the_limit(wanted.dimension))
             if not found:
                 advice = did_you_mean(value, (spellings[0] for spellings in known.by_key.values()), cutoff=80)
+                others = [spoken(name) for name in values if key in values[name].by_key]
+                advice = f" It is a value of {listing(others)}." if others else advice
                 raise Refused(f"The data has no {spoken(wanted.dimension)} {value!r}.{advice}")
             stored += as_typed(found, value)
         return replace(wanted, values=tuple(stored))

@@ -58,7 +58,7 @@ class CoreTools:
     ) -> Result:
         """Listed metrics (or `a / b`) by listed dimensions, with joins and exclusions done for you.
         period: like `last quarter`, `2025-Q3`, `2025-01-15 to 2025-02-14`.
-        compare_to: `previous period`, `last year` or a period. share: of the total. new_only: first-time buyers.
+        compare_to: `previous period`, `last year` or a period. share: of the total. new_only: count new customers.
         """
         layer, by, wanted = self.layer, dimensions or [], filters or []
         # The planner has fields of its own for the days of the week, which would lengthen every request.

@@ -13,10 +13,10 @@ TOO_LONG = "The text is too long to check. Give a short summary: the user sees t
 def reason_for(claim: Claim, tried: Iterable[Quantity], evidence: Evidence, is_asked: bool) -> str:
     """The rest of a sentence that opens with the figure."""
     results = [sheet.result for sheet in evidence.sheets]
-    if is_asked:
-        return "comes from the question, and no result confirms it. Give the result's own figure."
     if not results:
         return "has no query behind it. Run a query, or leave the figure out."
+    if is_asked:
+        return "comes from the question, and no result confirms it. Give the result's own figure."
     if not any(result.rows for result in results):
         return "cannot come from an empty result. Say that nothing was found."
     for quantity in tried if claim.wording.direction.sign else ():

@@ -118,8 +118,17 @@ def _ends_sentence(line: list[Token], index: int) -> bool:
 def _sentence(tokens: list[Token], heading: list[Token]) -> Sentence:
     for index, token in enumerate(tokens):
         if isinstance(token, Mention):
+            if _only_dates_a_figure(tokens, index):
+                tokens[index - 1].roles = {"filler": 0}
             token.is_reference = _follows_comparison(tokens, index)
     return Sentence(clauses_of(tokens), heading, is_question=tokens[-1].key == "?")
+
+
+def _only_dates_a_figure(tokens: list[Token], index: int) -> bool:
+    """As in "it stood at $500 after March", unlike in "it rose $500 after March's $300"."""
+    is_after_a_figure = at(tokens, index - 1).key == "after" and isinstance(at(tokens, index - 2), Numeral)
+    is_a_move = any(token.has("rise", "fall", "more", "less") for token in tokens[:index])
+    return is_after_a_figure and not is_a_move and at(tokens, index + 1).key in ("", ",", ".", ";", "and")
 
 
 def _follows_comparison(tokens: list[Token], index: int) -> bool:

@@ -54,6 +54,7 @@ def test_names(missed, regions, template, true, wrong):
         ("April made $20,550, {} from $8,556.", "up", "down"),
         ("January was 35% {} than February.", "higher", "lower"),
         ("March closed $7,197 {} the prior month.", "behind", "ahead of"),
+        ("It stood at $21,300 after January, {} after February and $8,556 after March.", "$15,753", "$21,300"),
         ("March: {}45.7%", "-", "+"),
     ],
 )
