@@ -101,6 +101,10 @@ class Belonging(Rules):
         if not after and word.word == "shipped to" and sentence.after(word, Kind.EACH):
             word.kind, word.text = Kind.SELL, "shipped"
             return
+        if not after and word.word == "shipped by" and sentence.after(word, Kind.NOUN, Kind.GRAIN):
+            sentence.items.insert(sentence.place(word) + 1, Item(Kind.BY, "by"))  # "cartons shipped by variety"
+            word.kind, word.text = Kind.SELL, "shipped"
+            return
         if not after and word.value == "use" and (way := sentence.before(word, Kind.NOUN)):
             is_counted = any(vocabulary.is_a(noun.value, "order") for noun in sentence.all(Kind.NOUN))
             word.used = is_counted and all(any(part in name for part in _VIA["use"]) for name in way.value)

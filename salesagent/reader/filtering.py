@@ -98,6 +98,9 @@ class Filtering(Rules):
                 if item.follows("to") and not between and runs[-1][-1].follows("from"):
                     raise unplaced([runs[-1][-1], item])  # "from Spain to France"
                 if any(all(name in other.value for other in runs[-1]) for name in item.value):
+                    if not between and item.lead == ["of"]:
+                        self._narrow(runs[-1][-1], item)
+                        continue
                     if (
                         not between
                         and item.follows("had", "have", "has", "with", "also")
@@ -114,6 +117,14 @@ class Filtering(Rules):
                 raise unplaced([runs[-1][-1], item])  # "other than red cars and trucks"
             runs.append([item])
         return runs
+
+    def _narrow(self, kind: Item, item: Item) -> None:
+        """ "Cases of salsa" are the products that are both, and not all cases together with the salsa."""
+        both = {name: [v for v in values if v in item.value.get(name, ())] for name, values in kind.value.items()}
+        kind.value = {name: values for name, values in both.items() if values}
+        if not kind.value:
+            raise unplaced([kind, item])
+        self.sentence.items.remove(item)
 
     def _goes_with_a_value(self, item: Item) -> bool:
         """As the first "stores" of "mall stores vs outlet stores" does."""

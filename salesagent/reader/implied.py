@@ -84,7 +84,7 @@ class Implied(Rules):
             implied = "units" if all(map(self.vocabulary.is_about_products, value.value)) else None  # "the most tents"
         if implied and value and (per := sentence.after(value, Kind.BY)) and per.word == "per":
             raise unplaced([per])  # "the most tents per customer"
-        if implied and not sentence.has(Kind.METRIC, Kind.MONEY):
+        if implied and not sentence.has(Kind.METRIC, Kind.MONEY) and not self._is_by_a_count():
             top.kind = Kind.TOP if self.vocabulary.metric(implied) else Kind.UNKNOWN
             sentence.items += [
                 Item(Kind.METRIC, implied, names) for names in [self.vocabulary.metric(implied)] if names
@@ -104,6 +104,9 @@ class Implied(Rules):
             is_group_named = any(sentence.before(other, Kind.WHICH) for other in sentence.all(Kind.NOUN))
             if noun.value and not is_group_named:
                 sentence.items.insert(sentence.place(top) + 1, noun)
+
+    def _is_by_a_count(self) -> bool:
+        return any(self.sentence.before(word, Kind.BY) for word in self.sentence.all(Kind.HOW_MANY))
 
     def _is_chosen_per_order(self, noun: Item) -> bool:
         """The most popular payment method is that of the most orders."""

@@ -205,7 +205,9 @@ class Mender:
         word = singular(self._tokens[index].key)
         is_sold = word in WARES or self._tagger.names.is_in_some_kind(word)
         if is_a_kind or (products and is_sold and self._is_singled_out(index)):
-            self._mended[index] = (1, Kind.FILLER, None) if is_a_kind else (1, Kind.NOUN, products)
+            is_ranked = products and word != self._tokens[index].key and self._is_singled_out(index, Kind.VALUE)
+            is_idle = is_a_kind and not is_ranked
+            self._mended[index] = (1, Kind.FILLER, None) if is_idle else (1, Kind.NOUN, products)
 
     def _names_what_all_are(self, index: int) -> bool:
         """The "room" of "room revenue", the "beer" of "by beer style", and a dental lab's practices."""
@@ -235,9 +237,9 @@ class Mender:
         if names := self._vocabulary.dimension(concept):
             self._mended[index] = (1, Kind.NOUN, names)
 
-    def _is_singled_out(self, index: int) -> bool:
+    def _is_singled_out(self, index: int, *past: Kind) -> bool:
         before = [item.kind for item, _, end in self._tagger.tag(self._mended) if end <= index]
-        return next((kind for kind in reversed(before) if kind not in (Kind.NUMBER, Kind.SELL)), None) in MARKERS
+        return next((kind for kind in reversed(before) if kind not in (Kind.NUMBER, Kind.SELL, *past)), None) in MARKERS
 
     def _is_a_unit(self, word: str) -> bool:
         return self._vocabulary.is_sold_in(word) or self._tagger.names.is_the_unit(word)

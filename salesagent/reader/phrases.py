@@ -54,6 +54,10 @@ class Phrases(Rules):
             self._tell_margin_from_profit(metric)
         for share in sentence.all(Kind.SHARE):  # "margin %", "margin as a percentage"
             rate = sentence.before(share, Kind.METRIC) or sentence.attached(share, Kind.METRIC)
+            is_an_afterthought = (
+                share is sentence.items[-1] and share.follows("in", "as") and not sentence.has(Kind.GROWTH)
+            )
+            rate = rate or next(iter(sentence.all(Kind.METRIC) if is_an_afterthought else ()), None)
             if rate and self.vocabulary.is_percent(rate.value[0]) and not share.word.startswith("share"):
                 sentence.items.remove(share)
         for share in sentence.all(Kind.SHARE):
@@ -213,8 +217,9 @@ class Phrases(Rules):
         buyer = sentence.before(noun, Kind.VALUE)
         if noun.word in ("order", "purchase") and buyer and buyer.follows("did", "does") and not noun.lead:
             noun.kind, noun.text = Kind.BUY, "buy"
-        if noun.word == "purchases" and sentence.before(noun, Kind.BY) and sentence.has(Kind.MONEY):
-            noun.kind, noun.value = Kind.METRIC, self.vocabulary.revenue()
+        if noun.word == "purchases" and sentence.before(noun, Kind.BY) and not sentence.attached(noun, Kind.COUNT):
+            counted = [] if sentence.has(Kind.MONEY) else self.vocabulary.metric("orders")  # either may be meant
+            noun.kind, noun.value = Kind.METRIC, self.vocabulary.revenue() + counted
         is_shared_out = sentence.before(noun, Kind.SHARE) and noun.lead == ["of"]
         if noun.word == "order" and is_shared_out and not sentence.attached(noun, *MEASURES):
             noun.text = "orders"  # a share is of several

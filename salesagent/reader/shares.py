@@ -52,6 +52,8 @@ class Shares(Rules):
             sentence.has_before(i, Kind.SHARE) for i in sentence.items if i.kind is Kind.TOP
         )
         has_unclear_whole = len(draft.groups) + bool(draft.week_split) > 1 and not parts  # of all, or of each region?
+        # "What percent of them bought twice" wants one figure too.
+        is_of_a_ranking |= any(sentence.has_before(i, Kind.SHARE) for i in sentence.items if i.kind is Kind.OVER)
         if wants_each or has_nothing_to_share or has_unclear_whole or is_of_a_ranking:
             raise unplaced(shares)
         use(*(sentence.before(run.items[0], Kind.THAT) for run in parts))  # "% of units that were toys"

@@ -10,7 +10,7 @@ from salesagent.reader.items import COMPARATIVES, JOINERS, MEASURES, PICKERS, It
 from salesagent.reader.named_periods import NamedPeriods
 from salesagent.reader.rules import Context, Rules
 from salesagent.semantics.period_phrases import names_no_year, pair_of_periods, parse_period
-from salesagent.semantics.periods import Period
+from salesagent.semantics.periods import Period, advance
 
 _RELATIVE = re.compile(r"(?:the )?(last|previous|prior|preceding|a) (?:fiscal )?(day|week|month|quarter|year)(?: ago)?")
 _YEAR = re.compile(r"\b\d{4}$")
@@ -189,7 +189,10 @@ class Timing(Rules):
         elif is_reference and self._earlier_period:
             draft.period, draft.compare = self._earlier_period, item.value
         elif sentence.has(Kind.GROWTH, Kind.VERSUS) and not draft.grain:
-            ends = None if sentence.has(Kind.STEPWISE) else _ENDPOINTS.fullmatch(item.word)
+            is_a_series = any(
+                step.value == "year" or not _is_two(step.value, item.value) for step in sentence.all(Kind.STEPWISE)
+            )
+            ends = None if is_a_series else _ENDPOINTS.fullmatch(item.word)
             if ends and not item.value.grain and sentence.has(Kind.GROWTH):
                 self._compare_two(Item(Kind.PERIOD, ends[1]), Item(Kind.PERIOD, ends[2]))
             elif is_reference:
@@ -254,3 +257,7 @@ class Timing(Rules):
                 draft.compare = "previous_period"
             else:
                 raise unplaced([item])
+
+
+def _is_two(unit: Grain, period: Period) -> bool:
+    return bool(period.start and advance(period.start, unit, 2) == period.end)

@@ -23,6 +23,12 @@ SHOP = """
     CREATE TABLE reviews (id int PRIMARY KEY, product_id int, rating int); INSERT INTO reviews VALUES (1, 1, 5), (2, 1, 2), (3, 2, 1)
 """
 SAME = """
+top customers by total purchases => top customers by revenue
+how dependent are we on Acme - what percent of revenue are they => what percent of revenue is Acme
+I'm visiting Acme tomorrow, what were their top 2 products => top 2 products for Acme
+most popular store by number of orders => which store has the most orders
+units shipped by store => units by store
+revenue last year 2024 => revenue in 2024
 compare Q4 2025 to Q4 2024 on revenue => revenue in Q4 2025 vs Q4 2024
 revenue in 24 => revenue in 2024
 France revenue 25 => France revenue in 2025
@@ -141,7 +147,7 @@ sales from 11/1/2025 to 11/15/2025 => sales from 1 to 15 November
 prior to March, how much had been sold this year => sales from January to February 2025
 the final 10 days of October, revenue => revenue from 22 to 31 October
 this month against the whole of last month => month to date vs October 2025
-month over month revenue change, October to November 2025 => revenue by month from October to November 2025, month over month
+month over month revenue change, October to November 2025 => change in revenue from October to November 2025
 """
 FIGURES = [
     ("how many customers ordered only once", 2),
@@ -179,6 +185,7 @@ revenue in 2025 excluding June
 which products sold at least 3
 revenue last week, Sunday to Saturday
 revenue for 97
+of the customers who bought from us, what percent bought more than once
 revenue since 2024 excluding January
 revenue in the last months
 top 5 customers over the years

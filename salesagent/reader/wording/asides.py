@@ -16,7 +16,8 @@ _TO = "(?:to|through|-)"
 _RANGE = rf"(?:from )?(?:{_DATE}|{MONTH})(?:,? \d{{4}})? ?{_TO} ?(?:{_DATE}|{MONTH})\b"
 _SEASON = r"(?:christmas|holiday|festive|peak|busy|back.to.school|summer|winter) (?:season|period|rush)"
 _MEETING = (
-    r"(?:i'?m |i am )?(?:(?:on my way|about|off) to (?:see|visit|meet|call)|meeting(?: with)?|seeing|visiting)"
+    r"(?:im? |i am )?(?:(?:on my way|about|off) to (?:see|visit|meet|call)|meeting(?: with)?|seeing|visiting"
+    r"|heading (?:in)?to|walking into)"
     r"|(?:i )?(?:have got|have|got) an? (?:call|meeting|visit|review) with"
 )
 _SOON = r"in \w+ (?:min|minute|hour)s?|in an hour|later(?: today)?|today|tomorrow|this (?:morning|afternoon)|soon"
@@ -38,5 +39,6 @@ REWRITES: Rewrites = [
     (rf"\b(?:last|this|the) {_SEASON},? \(?(?={_RANGE},? \d{{4}})", ""),
     (r"\b(last|past) \w+ weeks \((\d+) days\)", r"\1 \2 days"),
     (rf"^\W*(?:{_MEETING}) ((?-i:[A-Z]).*?)(?: (?:{_SOON}))?(?:[,.;:]| -) (?=.*\b(?:they|their|them)\b)", r"\1: "),
+    (r"^\W*how (?:dependent|reliant) are we on (.+?)(?:[,:?]| -) (what .+) (?:they|that|it)\b", r"\2 \1"),
     (r"\b(\w+) down the side,?(?: and)? (\w+) across(?: the top)?\b", r"by \1 and \2"),
 ]

@@ -53,7 +53,7 @@ REWRITES: Rewrites = [
     (r"\(no (credits|credit \w+)\)", r"excluding \1"),
     (r"\b(excluding|not counting|ignoring|without) credits\b", r"\1 credit notes"),
     (r"\bmoney off(?: in discounts)?\b", "discounts"),
-    (r"\b(in (?:dollars|euros|pounds|\$)) (per \w+)", r"\2 \1"),
+    (r"\b(in (?:dollars|euros|pounds|\$)) (per (?:order|invoice|transaction|unit|customer))\b", r"\2 \1"),
     (r"\b(average|avg) size of (?=.*\b(?:deal|order|sale)s\b)", r"\1 value of "),
     (r"\b(average|avg) ticket price\b", r"\1 price per ticket"),
     (
@@ -62,6 +62,7 @@ REWRITES: Rewrites = [
     ),
     (r"\b(?:but )?(?:leave|leaving) ((?:(?!out |in |for )[^\s,]+ ){1,4}?)out\b", r"excluding \1"),
     (r"\b(?:vehicle|car) (?=model year)", ""),
+    (r"\bby total purchases\b", "by spend"),
     (r"\bper visit\b", "per order"),
     (r"\(net\)|, net(?=\W*$)", " before tax"),
     (r"\b(average|avg) net (bill|invoice|sale)\b(?! (?:value|amount))", r"\1 \2 before tax"),

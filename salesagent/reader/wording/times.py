@@ -20,6 +20,7 @@ REWRITES: Rewrites = [
     (r"\bthe (year|quarter|month|week) (?=(?:looking|going|shaping up) so far)", r"this \1 "),
     (rf"\b({MONTH}|q[1-4]) (?:a|one) year ago\b", r"\1 last year"),
     (r"\bon or (after|before)\b", lambda m: "since" if m[1].lower() == "after" else "through"),
+    (r"\b(last year) (?=\d{4}\b)", r"\1, "),
     (r"\bsince day (?:one|1)\b", "all time"),
     (r"\b(?:over|across) the (week|month|quarter)s (?=of|in)\b", r"by \1 "),
     (rf"\b(?:our|the|a) record (?=(?:sales )?(?:{UNIT})\b)", "our best "),

@@ -164,6 +164,7 @@ class _Assembly:
             candidate for place in star.sale_tables for candidate in sale_columns.of_sale_table(place, taken, "order")
         ]
         lookups.borrow_names(looked_up, own)
+        lookups.add_skus(looked_up)
         lookups.follow_merges(looked_up, star.lookups)
         for payer in (c for c in own if c.base in things and c.synonyms[:1] == ["payer"]):
             payer.base, payer.is_thing = "payer", False  # an insurer, beside the patient

@@ -14,7 +14,9 @@ _MEASURE_WORDS = "sort display total count number quantity amount price cost val
 def may_refer(item: Field) -> bool:
     """A measure such as total_products does not, though its small numbers match ids."""
     is_measure = (item.words[:1] == ("number",) and item.has("of")) or (not item.is_key and item.has(_MEASURE_WORDS))
-    is_named = item.stem or (item.words == ("code",) and item.variety < 0.5) or numbers_a_ware(item)
+    is_named = (
+        item.stem or (item.words in (("code",), ("code", "number")) and item.variety < 0.5) or numbers_a_ware(item)
+    )
     is_keyable = bool(is_named) and item.column.kind in ("number", "text", "other")
     return is_keyable and not is_measure and not item.numbers_the_lines
 
@@ -28,6 +30,7 @@ def numbers_a_ware(item: Field) -> bool:
 def names_a_job(item: Field) -> bool:
     """As an estimator_id or a driver does, which may lead to the staff."""
     is_a_doer = len(item.stem) == 1 and item.stem[0].endswith(("er", "or", "ist", "ian")) and len(item.stem[0]) > 5
+    is_a_doer = is_a_doer and item.stem != item.place.words  # a shipper_id among the shippers is their own
     return is_a_doer and not is_understood(item.stem) and item.stem not in (("number",), ("quarter",), ("colour",))
 
 

@@ -49,13 +49,18 @@ def borrow_names(looked_up: list[Candidate], own: list[Candidate]) -> None:
         shown = (item for item in candidate.place.fields if item.sql == candidate.dimension.sql)
         return any((item.is_key or item.has("sku")) and not any(" " in str(v) for v in item.values) for item in shown)
 
-    for thing in [candidate for candidate in looked_up if candidate.is_thing and is_code(candidate)]:
+    for thing in (candidate for candidate in looked_up if candidate.is_thing and is_code(candidate)):
         named = [c for c in own if c.is_thing and c.base in (thing.base, *thing.synonyms) and not is_code(c)]
         if named and not thing.place.alias:
-            if thing.base == "sku":  # who asks by SKU wants the codes
-                looked_up.append(Candidate("sku", "", Dimension(sql=thing.dimension.sql), thing.place))
-                thing.base = "product"
             thing.dimension = Dimension(sql=named[0].dimension.sql, key=thing.dimension.key or thing.dimension.sql)
+
+
+def add_skus(looked_up: list[Candidate]) -> None:
+    """Who asks by SKU wants the codes, also where they are the key behind a product's name."""
+    for thing in [c for c in looked_up if c.is_thing and [item.words for item in c.place.key] == [("sku",)]]:
+        if thing.dimension.sql != (code := thing.place.key[0].sql):
+            looked_up.append(Candidate("sku", "", Dimension(sql=code), thing.place))
+            thing.base = "product" if thing.base == "sku" else thing.base
 
 
 def follow_merges(looked_up: list[Candidate], places: Sequence[Place]) -> None:

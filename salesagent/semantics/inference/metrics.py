@@ -27,7 +27,8 @@ _KINDS_OF_EXTRA = {"shipping": f"{CARRIAGE_WORDS} ship", "tax": "tax vat", "prof
 _SOLD_ONE_BY_ONE = word_set("ticket licence license seat pass permit admission")
 _DISCOUNT_LINES = word_set("discount disc coupon promo promotion voucher")
 _IN_FULL = {"cu": "cubic", "sq": "square", "m": "metre", "sqm": "square metre", "m2": "square metre", "t": "tonne"}
-_ALSO = {"square metre": ["sqm", "m2"], "cubic metre": ["m3"], "square foot": ["sqft"], "square ft": ["sqft"]}
+_ALSO = {"square metre": ["sqm", "m2"], "cubic metre": ["m3"], "night": ["room night"]}
+_ALSO |= {name: ["sqft", "square feet"] for name in ("square foot", "square ft")}
 _PLAIN_COUNT = word_set(
     "n hired rented quantity unit sold count number of total ordered shipped line item product order sale invoice net"
 )

@@ -12,6 +12,9 @@ from salesagent.semantics.inference.survey import Field, Place
 
 _ENOUGH_ROWS = 200
 _SPECIAL = "override overridden special sale promo offer custom negotiated agreed manual actual discounted deal"
+_HEADS = "passenger pax guest traveller traveler"
+_WHOLE_BOOKINGS = "hire charter booking job party group reservation"
+_MOST_FARES = 40
 _LOTS = {1, 10, 100, 1000}
 _LOT_WORDS = {"100": 100, "hundred": 100, "1000": 1000, "thousand": 1000, "mille": 1000}
 _NO_PRICES = "date time day month year week hour at on line sequence weight age rating product customer order"
@@ -84,12 +87,20 @@ def is_for_the_line(price: Numbers, quantity: Numbers) -> bool:
     """Some exports put a whole line's amount under "price". For one product, it then grows with the quantity."""
     if price.field.has("unit each per"):
         return False
+    if quantity.field.has(_HEADS) and price.field.has(_WHOLE_BOOKINGS):
+        return True
     if _is_taxed_whole(price, quantity) or _grows_with_the_count(
         [(p, q) for p, q in zip(price.sample, quantity.sample, strict=True) if p and q]
     ):
         return True
     as_each, as_whole = _spreads(price, quantity)
     return 2 * as_whole < as_each
+
+
+def may_be_for_the_party(price: Numbers, quantity: Numbers) -> bool:
+    """A coach costs the same however many ride in it. A seat's price is one of a few, or is named as a seat's."""
+    is_open = quantity.field.has(_HEADS) and not price.field.has(f"unit each per rate fare ticket seat {_HEADS}")
+    return is_open and len(set(price.values)) > _MOST_FARES and not is_for_the_line(price, quantity)
 
 
 def _is_taxed_whole(price: Numbers, quantity: Numbers) -> bool:

@@ -269,7 +269,7 @@ def _leaves_few_prices(amount: Numbers, count: Numbers) -> bool:
     rows = [(a, n) for a, n in zip(amount.sample, count.sample, strict=True) if a and n]
     prices = {round(a / n, 2) for a, n in rows}
     is_money = sum(n % 1 > 0 for _, n in rows) > len(rows) / 2 and not count.field.has(_MEASURES)
-    is_money |= count.field.has("due paid payable balance charge labor labour material fee")
+    is_money |= count.field.has("due paid payable balance charge labor labour material fee salary")
     return len(rows) >= 100 and not is_money and 2 < len(prices) < 0.5 * len({a for a, _ in rows})
 
 

@@ -16,6 +16,7 @@ from salesagent.semantics.inference.money_columns import MoneyColumns
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.prices import (
     is_for_one_unit,
+    may_be_for_the_party,
     of_one_unit,
 )
 from salesagent.semantics.inference.quantities import (
@@ -197,9 +198,13 @@ class MoneyFinder(MoneyColumns):
         on_its_own = copy(self)
         on_its_own._header = None  # whose discount is yet to come off each reading
         readings = on_its_own.priced_by(price, other).readings[:1] if other else []
+        readings = [replace(each, name="as_shipped" if quantity else "by_measure") for each in readings]
         pieces = pieces_in_each(quantity, price, self._product) or further_count(quantity) if quantity else None
         by_piece = [replace(amount.times(pieces), name="by_piece")] if pieces else []
-        return [*(replace(each, name="as_shipped" if quantity else "by_measure") for each in readings), *by_piece]
+        if quantity and may_be_for_the_party(price, quantity):
+            whole = replace(Amount.of(price), name="for_the_party")
+            readings.append(next((off.taken_off(whole) for off in self._discounts(whole, [])), whole))
+        return [*readings, *by_piece]
 
     def _by_other_prices(self) -> list[Amount]:
         others = as_likely(self._price) if self._price and not self._price.remark else []

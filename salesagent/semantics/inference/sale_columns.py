@@ -123,7 +123,7 @@ def promote_wares(candidates: list[Candidate], price: Numbers | None) -> None:
     if len(wares) == 1 and not any(candidate.base == "product" for candidate in candidates):
         ware = wares[0]
         ware.synonyms += [word for word in ware.place.words[:1] if word in WARES]
-        ware.synonyms += [ware.base.removesuffix(" model")] * ware.base.endswith(" model")
+        ware.synonyms += re.findall("^(.+) (?:model|style)$", ware.base)
         ware.base, ware.is_thing = ware.base.removesuffix(" title"), True
         ware.synonyms += ["product", f"{ware.base} title"]
         for code in (c for c in candidates if c.base == ware.base and c is not ware):

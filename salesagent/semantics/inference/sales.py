@@ -98,8 +98,9 @@ def _is_a_summary(place: Place) -> bool:
 
 
 def _is_of_shipments(place: Place) -> bool:
-    """A shipment's money is mostly a cost, but it is what a forwarder sells."""
+    """A shipment's money is mostly a cost, but it is what a forwarder sells, and a packer prices its lines."""
     is_sold = any(item.has("sell sale revenue billed invoice") for item in with_role(place, "amount"))
+    is_sold = is_sold or bool(LINE_WORDS & set(place.words) and with_role(place, "price"))
     return _NOT_SALES.intersection(place.words) == {"shipment"} and is_sold
 
 

@@ -35,8 +35,9 @@ def readings_beside_tax(column: Numbers, tax: Numbers | None) -> list[Amount]:
     if tax and any(tax.values) and not is_tax_rate(tax):
         untaxed = less_tax(amount, tax)
         fitting = [option for option in (amount, untaxed) if is_taxed(option, tax, rate)]
-        if len(fitting) == 1:
-            return fitting
+        # A fifth of an amount is also a quarter of the rest, but only a total is likely to hold its tax.
+        if len(fitting) == 1 or (fitting and not column.field.has("total gross paid price") and tax.field.has("vat")):
+            return fitting[:1]
     elif rate:
         words = f"{amount.words}, less tax at {rate.field.column.name}"
         untaxed = Amount(amount.name, f"{amount.sql} / (1 + coalesce({rate.sql}, 0))", words)

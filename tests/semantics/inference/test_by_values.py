@@ -88,6 +88,10 @@ FORMATS = changed(
     "UPDATE products SET name = 'Widget Ax', format = 'Size ' || id WHERE id < 6",
 )
 SPOTS = {"spot_length": ("int", [30, 60]), "spots": ("int", lambda q, p: q), "rate_per_spot": (MONEY, lambda q, p: p)}
+HEADS, FARES = ("int", [12, 16, 30, 49]), (MONEY, lambda q, p: round(300 + 7 * q + 3 * p))
+CASES = changed(
+    "UPDATE products SET name = name || ' (case)'", "UPDATE products SET name = 'Mango (case)' WHERE id = 1"
+)
 READ = {
     "books, by their ISBN": Shop("qty", then=ISBN, question="how many books did we sell"),
     "bags, by their price": Shop("qty", then="ALTER TABLE products RENAME list_price TO bag_price;", question="bags sold"),
@@ -95,6 +99,9 @@ READ = {
     "a product's flag": Shop(where="p.id < 4", then=ORGANIC, question="revenue from organic items"),
     "one title in several formats": Shop(where="p.id < 6", then=FORMATS, question="top product"),
     "spots, and not their length": Shop("spots * rate_per_spot", lines=SPOTS, without=NO_PRICE),
+    "the hire of a coach": Shop("hire_price", lines={"passengers": HEADS, "hire_price": FARES}, without=NO_PRICE),
+    "a fee with VAT on top": Shop("fee_amount", lines={"fee_amount": (MONEY, lambda q, p: 100 * q + 5 * round(p)), "vat_amount": (MONEY, lambda q, p: 20 * q + round(p))}, without=NO_PRICE, then="ALTER TABLE products DROP list_price;"),
+    "cases of one product": Shop(where="p.id = 1", then=CASES, question="revenue from cases of mango"),
     "the guests of a check": Shop("guest_count / 2.0", orders={"guest_count": ("int", [1, 2, 4, 6])}, question="how many guests did we serve"),
 }  # fmt: skip
 
@@ -127,6 +134,30 @@ def test_staff_are_baristas_unless_they_have_jobs(ask, column, status):
         "employees", f"id int PRIMARY KEY, name text, {column} text", "1, 'Ida', 'Cashier'", "2, 'Tom', 'Manager'"
     )
     assert ask(Shop(orders={"employee_id": ("int", [1, 2])}, then=staff).script(), "top barista").status == status
+
+
+def test_a_price_beside_passengers_may_be_for_them_all(ask):
+    shop = Shop("price", lines={"passengers": HEADS, "price": FARES}, without=NO_PRICE)
+    answer = ask(shop.script())
+    assert (answer.status, f"{shop.meant():,.2f}" in answer.text) == ("clarify", True)
+
+
+def test_a_tables_own_key_does_not_lead_to_the_staff(create_on, analyst_on):
+    staff = table("employees", "id int PRIMARY KEY, name text", "1, 'Ida'", "2, 'Tom'")
+    shippers = table("shippers", "shipper_id int PRIMARY KEY, name text", "1, 'Swift'", "2, 'Sure'")
+    shop = Shop(orders={"shipper_id": ("int", [1, 2])}, then=staff + shippers)
+    assert analyst_on(create_on("sqlite", shop.script())).ask("revenue by employee").status == "declined"
+
+
+def test_a_product_is_shown_by_its_sku_when_that_is_asked_for(ask):
+    script = table(
+        "inventory", "sku text PRIMARY KEY, product_name text, price int", "'KC-1', 'Kettle', 5", "'KC-2', 'Mug', 2"
+    )
+    script += table("sales", "sold_on date, sku text, quantity int, amount int", "'2025-03-04', 'KC-1', 3, 15")
+    assert [ask(script, f"units by {noun}").results[-1].rows for noun in ("SKU", "product")] == [
+        [("KC-1", 3)],
+        [("Kettle", 3)],
+    ]
 
 
 def test_a_hotels_restaurant_is_not_the_hotel(ask):
