@@ -144,8 +144,14 @@ class Summary:
         else:
             what = {"value": "", "part_share": "share of "}.get(lead.kind, "change in ") + self._metric
             opening = f"the {by} with the highest {what}{self._scope}"
-        high, low = (self._entry(pick(finished, key=finished.__getitem__)) for pick in (max, min))
-        return f"{opening} was {high}, and the lowest {low}."
+        ends = (pick(finished.values()) for pick in (max, min))
+        high, low = (self._among_equals([n for n, value in finished.items() if value == end]) for end in ends)
+        return f"{opening} was {high}." if high == low else f"{opening} was {high}, and the lowest {low}."
+
+    def _among_equals(self, rows: list[int]) -> str:
+        first, *rest = rows
+        others = "others" if rest[1:] else " / ".join(self._result.rows[rows[-1]][: self._labels])
+        return self._entry(first) + f", tied with {others}" * bool(rest)
 
     def _is_unfinished(self, row: int) -> bool:
         calendar, grain = self._calendar, self._query.grain

@@ -1,6 +1,7 @@
 import pytest
 
 from salesagent import Refused
+from tests.support.tables import table
 
 FILE = """
     facts: {sales: {date: sales.sold_at, currency: sales.code}}
@@ -147,3 +148,18 @@ def test_facts_stand_side_by_side(demo):
 def test_what_the_data_cannot_give_is_refused(demo, metric, options, message):
     with pytest.raises(Refused, match=message):
         demo.metrics(metric, **options)
+
+
+@pytest.mark.parametrize(
+    ("amounts", "ending"),
+    [
+        ((5, 5, 2), "was East (5.00), tied with North, and the lowest West (2.00)."),
+        ((5, 5, 5), "was East (5.00), tied with others."),
+    ],
+)
+def test_a_summary_names_no_one_winner_among_equals(create, analyst_on, amounts, ending):
+    rows = (
+        f"'2025-03-04', '{name}', {amount}" for name, amount in zip(("East", "North", "West"), amounts, strict=True)
+    )
+    script = table("sales", "sold_on date, region text, amount int", *rows)
+    assert f"The highest region {ending}" in analyst_on(create(script)).ask("revenue by region").text
