@@ -137,7 +137,9 @@ class Concentration(AnalysisRules):
         return {
             "dimension": self.one_of(nouns[0]) if nouns else None,
             "metric": self.metric(counted=False),
-            "period": self.in_words(period.value if period else Period() if is_a_share else None),
+            "period": self.in_words(
+                period.value if period else Period() if is_a_share or sentence.has(Kind.HOW_MANY) else None
+            ),
             "filters": filters,
             "top": top,
         }

@@ -69,6 +69,7 @@ class Measures(Rules):
         verbs, asks_amount = sentence.take(*VERBS), sentence.take(Kind.HOW_MUCH)
         use(*(sentence.before(item, Kind.BY) for item in [*money, *verbs]))  # "by spend"
         sentence.take(Kind.ON_FILE)
+        self._add_what_they_spent(verbs)
         if draft.metrics or (self.earlier and not money):
             return
         if self._counts_documents() and not (money or asks_amount):
@@ -98,6 +99,13 @@ class Measures(Rules):
         if asks_what and (products := self.vocabulary.dimension("product")):  # "What did Acme buy?"
             sentence.items.append(Item(Kind.NOUN, "products", products, used=True))
             draft.groups.append(sentence.items[-1])
+
+    def _add_what_they_spent(self, verbs: list[Item]) -> None:
+        """As in "customers with over 3 orders, and what they spent"."""
+        is_asked = any(verb.word.startswith("spen") and self.sentence.before(verb, Kind.THEY) for verb in verbs)
+        metrics = self.draft.metrics
+        if is_asked and metrics and not any(self.vocabulary.is_money(options[0]) for options in metrics):
+            metrics.append(self.vocabulary.revenue())
 
     def _counts_documents(self) -> bool:
         """ "Invoices issued each month" asks how many, also where Invoice is a type of document."""
@@ -200,7 +208,8 @@ class Measures(Rules):
         tested = sentence.before(over, Kind.NOUN, Kind.METRIC, skip=(Kind.SELL, Kind.MONEY, Kind.PERIOD))
         if (per := sentence.after(number, Kind.BY, skip=(Kind.MONEY,))) and per.word == "per":
             return True
-        if not tested or tested in self.draft.groups or sentence.after(number, Kind.METRIC):
+        is_its_size = tested and tested.kind is Kind.NOUN and ["of"] in (over.lead, number.lead)  # "orders of 9 units"
+        if not tested or tested in self.draft.groups or (sentence.after(number, Kind.METRIC) and not is_its_size):
             return False
         if tested.kind is Kind.NOUN:
             return vocabulary.is_a(tested.value, "order", "product")

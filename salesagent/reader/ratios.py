@@ -68,6 +68,7 @@ class Ratios(Rules):
                 divisors = [name for name in under.value if not vocabulary.is_money(name)]
             else:
                 is_ratio = average or paying or vocabulary.is_a(under.value, "order")
+                is_ratio = is_ratio or self._is_split_by_where_they_are(under)
                 is_ratio = is_ratio or (vocabulary.names_one_unit(under) and sentence.has(Kind.TOP))
                 divisors = vocabulary.counters(under.value[0], dated=True) if is_ratio else []
                 divisors = (is_ratio and vocabulary.names_one_unit(under) and vocabulary.metric("units")) or divisors
@@ -85,6 +86,15 @@ class Ratios(Rules):
             sentence.items = [item for item in sentence.items if item not in (per, paying, under)]
             use(average, sentence.before(over, Kind.HOW_MANY))
             return
+
+    def _is_split_by_where_they_are(self, under: Item) -> bool:
+        """ "Revenue per customer, by country" has a row for each country."""
+        by = self.sentence.after(under, Kind.BY)
+        split = self.sentence.after(by, Kind.NOUN) if by and by.word == "by" else None
+        is_of_customers = self.vocabulary.is_a(under.value, "customer")
+        return bool(
+            split and is_of_customers and any(self.vocabulary.describes(n, under.value[0]) for n in split.value)
+        )
 
     def _as_dividends(self, item: Item) -> list[str]:
         vocabulary = self.vocabulary

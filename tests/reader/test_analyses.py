@@ -43,7 +43,7 @@ forecast revenue for the rest of 2026 => forecast metric=revenue period=2026
 what do we need to hit target => pace_to_target
 how far are we from target this year => pace_to_target period=this year
 which customers are declining => customers_to_call reason=shrinking
-how many customers make up 80% of revenue => concentration dimension=customer metric=revenue
+how many customers make up 80% of revenue => concentration dimension=customer metric=revenue period=all dates
 how good is our customer retention => retention
 which products don't have enough stock => stock_cover
 compare available and requested units for sku_102 => stock_cover filters=sku_102

@@ -23,6 +23,15 @@ SHOP = """
     CREATE TABLE reviews (id int PRIMARY KEY, product_id int, rating int); INSERT INTO reviews VALUES (1, 1, 5), (2, 1, 2), (3, 2, 1)
 """
 SAME = """
+top 2 customers' share of 2025 sales => what share of revenue comes from the top 2 customers in 2025
+top 2 products as a % of total sales => what share of revenue comes from the top 2 products
+how many customers account for 80% of revenue => how many customers account for 80% of revenue, all time
+revenue per customer, by country => average revenue per customer by country
+customers with two or more orders and what they spent => orders and revenue by customer with at least 2 orders
+how many orders on a Saturday => how many orders on Saturdays
+Saturday and Sunday sales => revenue on weekends
+orders per active customer by year => average orders per customer by year
+who is number two in revenue among the reps => second best rep
 top customers by total purchases => top customers by revenue
 how dependent are we on Acme - what percent of revenue are they => what percent of revenue is Acme
 I'm visiting Acme tomorrow, what were their top 2 products => top 2 products for Acme
@@ -185,6 +194,7 @@ revenue in 2025 excluding June
 which products sold at least 3
 revenue last week, Sunday to Saturday
 revenue for 97
+revenue by year from orders of 9 or more units
 of the customers who bought from us, what percent bought more than once
 revenue since 2024 excluding January
 revenue in the last months

@@ -63,6 +63,11 @@ REWRITES: Rewrites = [
     (r"\b(?:but )?(?:leave|leaving) ((?:(?!out |in |for )[^\s,]+ ){1,4}?)out\b", r"excluding \1"),
     (r"\b(?:vehicle|car) (?=model year)", ""),
     (r"\bby total purchases\b", "by spend"),
+    (
+        r"^\W*(?:what (?:is|was) )?(?:the |our )?(top \w+ \w+s)(?:'| as an?) (?:share|%|percent(?:age)?) of (.+?)\W*$",
+        r"what share of \2 comes from the \1",
+    ),
+    (r"\bper active (?=customer)", "per paying "),
     (r"\bper visit\b", "per order"),
     (r"\(net\)|, net(?=\W*$)", " before tax"),
     (r"\b(average|avg) net (bill|invoice|sale)\b(?! (?:value|amount))", r"\1 \2 before tax"),

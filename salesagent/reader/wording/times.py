@@ -21,6 +21,8 @@ REWRITES: Rewrites = [
     (rf"\b({MONTH}|q[1-4]) (?:a|one) year ago\b", r"\1 last year"),
     (r"\bon or (after|before)\b", lambda m: "since" if m[1].lower() == "after" else "through"),
     (r"\b(last year) (?=\d{4}\b)", r"\1, "),
+    (rf"\bon a ({_WEEKDAY})\b(?!,? \w*\d)", r"on \1s"),
+    (r"\bsaturday and sunday (?=sales|revenue|orders|takings)", "weekend "),
     (r"\bsince day (?:one|1)\b", "all time"),
     (r"\b(?:over|across) the (week|month|quarter)s (?=of|in)\b", r"by \1 "),
     (rf"\b(?:our|the|a) record (?=(?:sales )?(?:{UNIT})\b)", "our best "),
