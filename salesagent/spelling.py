@@ -60,7 +60,7 @@ def plural(phrase: str) -> str:
 
 def unused_name(words: str, taken: Container[str]) -> str:
     """As an identifier, with a number after it if it is taken."""
-    name = re.sub(r"\W+", "_", words).strip("_")
+    name = re.sub(r"^(?=\d)", "n", re.sub(r"\W+", "_", words).strip("_"))
     return next(free for n in count(1) if (free := f"{name}_{n}" if n > 1 else name) not in taken)
 
 

@@ -61,7 +61,7 @@ class Counting(Rules):
     def count(self, noun: Item) -> None:
         """Make the noun the metric that counts it."""
         sentence, vocabulary, draft, name = self.sentence, self.vocabulary, self.draft, noun.value[0]
-        distinct = sentence.before(noun, Kind.DISTINCT, skip=(Kind.VALUE,))
+        distinct = sentence.before(noun, Kind.DISTINCT, skip=(Kind.VALUE, Kind.BUY))
         in_sales, on_file = vocabulary.counters(name, dated=True), vocabulary.counters(name, dated=False)
         is_timed = any((draft.grain, draft.compare, draft.average_per, draft.weekdays, draft.week_split))
         is_about_sales = sentence.has(*VERBS) or is_timed or (draft.period and draft.period.start)

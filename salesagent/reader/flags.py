@@ -13,11 +13,20 @@ class Flags(Rules):
             matches = {name: self.names.yes(name) for name in noun.value}
             if all(matches.values()) and not self._is_split(noun):
                 noun.kind, noun.value = Kind.VALUE, matches
+                self._name_the_customers(noun)
             elif noun.word.startswith("loyalty") and self._has_other_customers(noun):
                 raise unplaced([noun])
         for word in sentence.all(Kind.EXCEPT):
             if word.word in ("non", "not") and (joiner := sentence.before(word, *JOINERS)):
                 self._read_opposite(joiner, word)
+
+    def _name_the_customers(self, flag: Item) -> None:
+        """ "How many members" are the customers who are."""
+        sentence, customers = self.sentence, self.vocabulary.dimension("customer")
+        is_asked_for = sentence.before(flag, Kind.HOW_MANY, Kind.TOP, Kind.WHICH, skip=(Kind.NUMBER, Kind.DISTINCT))
+        is_theirs = customers and all(self.vocabulary.describes(name, customers[0]) for name in flag.value)
+        if is_asked_for and is_theirs and flag.is_plural:
+            sentence.items.insert(sentence.place(flag) + 1, Item(Kind.NOUN, "customers", customers))
 
     def _has_other_customers(self, noun: Item) -> bool:
         """Loyalty members are the customers on file, unless some of those are said to be none."""

@@ -134,6 +134,13 @@ class Homonyms:
             or (length > 1 and self._vocabulary.is_a([name], "customer"))
         }
 
+    def is_a_first_name(self, index: int, kind: Kind) -> bool:
+        """As Bill, Grant and Max are, where someone who sells is called so and a name would stand."""
+        token, before = self._tokens[index], self._tokens[index - 1].key if index else ""
+        is_placed = before in ("did", "has", "does", "for", "by", "wheres", "hows") or token.text.endswith("'s")
+        is_placed |= token.text.istitle() and bool(before) and not self._text.istitle()
+        return is_placed and kind in (*SOFT, Kind.TOP, Kind.NOUN) and bool(self._names.sellers_called(token.key))
+
     def _is_a_kind(self, index: int, known: Found, matches: Matches) -> bool:
         """As in "pickup vs delivery" and "Next Day orders", though one is also a charge and the other a period."""
         end, keys = index + known[0], [token.key for token in self._tokens]

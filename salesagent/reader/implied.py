@@ -129,7 +129,7 @@ class Implied(Rules):
 
     def _value_after(self, word: Item) -> Item | None:
         """The "toys" of "top 5 dog toys"."""
-        value, following = None, self.sentence.after(word, Kind.VALUE, skip=(Kind.NUMBER, *VERBS))
+        value, following = None, self.sentence.after(word, Kind.VALUE, skip=(Kind.NUMBER, Kind.DISTINCT, *VERBS))
         while following and not following.lead:
             value, following = following, self.sentence.after(following, Kind.VALUE, skip=(Kind.OR,))
         return value

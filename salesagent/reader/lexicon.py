@@ -21,6 +21,7 @@ from salesagent.reader.words import (
 from salesagent.semantics.aliases import SAME_THING
 from salesagent.semantics.graph import JoinGraph
 from salesagent.semantics.inference.lexicon import CANONICAL
+from salesagent.semantics.inference.naming import CURRENCY_WORDS
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.model import Dimension, Metric, spoken
 from salesagent.semantics.period_phrases import PERIOD_WORDS
@@ -28,7 +29,7 @@ from salesagent.spelling import name_words, phrase_key, plural, singular
 
 COUPONS = ("coupon", "voucher", "promo", "promotion", "discount")
 _READ_IN_PARTS = ("revenue before tax", "revenue before shipping", "revenue after returns")
-_PADDING = word_set("amount amt total value net ex excl vat tax cent usd eur gbp before discount")
+_PADDING = word_set("amount amt total value net ex excl vat tax cent before discount") | CURRENCY_WORDS
 _PER_UNIT = word_set("unit each per average avg list price rate percent pct gross")
 _SHORT_FOR = {"discounts": ("disc",), "cost": ("cst", "cogs")}
 _NAMED_WHERE_USED = {"GBP": ("vat",), "EUR": ("mwst", "ust", "tva", "btw", "iva"), "INR": ("cgst", "igst", "gstin")}

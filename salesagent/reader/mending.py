@@ -52,7 +52,7 @@ class Mender:
 
     def _mend(self, index: int, unknown_end: int, named: list[str]) -> None:
         """Try the longest stretch round an unknown word as a name; then the word as a slip of a known one."""
-        if self._as_holiday(index):
+        if self._as_holiday(index) or self._as_a_seller(index):
             return
         tokens = self._tokens
         spans = [
@@ -117,6 +117,13 @@ class Mender:
             self.liberties.append(f'"{token.text}" as all that is sold')
             return True
         return False
+
+    def _as_a_seller(self, index: int) -> bool:
+        """With two of one first name it stays unplaced."""
+        matches = self._tagger.names.sellers_called(self._tokens[index].key)
+        if sum(map(len, matches.values())) == 1:
+            self._take(index, index + 1, matches)
+        return bool(matches)
 
     def _as_holiday(self, index: int) -> bool:
         """Only here, since a promotion or a product may go by the same name."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from salesagent.formatting import listing
 from salesagent.reader.items import NotUnderstood, stem
 from salesagent.reader.vocabulary import Vocabulary
-from salesagent.reader.words import THINGS
+from salesagent.reader.words import FIRST_NAMES, THINGS
 from salesagent.semantics.aliases import SAME_THING, is_code, rewordings
 from salesagent.semantics.model import spoken
 from salesagent.semantics.places import SAME_PLACE, STATES, countries
@@ -89,6 +89,21 @@ class Names:
 
     def is_in_some_name(self, word: str) -> bool:
         return bool(self._by_part(word))
+
+    def sellers_called(self, first_name: str) -> Matches:
+        """Only for a name that is also a word of questions."""
+        reps = self._vocabulary.dimension("rep") if first_name in FIRST_NAMES else []
+        found = {
+            name: [
+                value
+                for key, values in self._values[name].by_key.items()
+                if key.split()[:-1] == [first_name]
+                for value in values
+            ]
+            for name in reps
+            if name in self._values
+        }
+        return {name: values for name, values in found.items() if values}
 
     def exactly(self, key: str, typed: str) -> Matches:
         is_coded = is_code(key)

@@ -48,13 +48,14 @@ class Shares(Rules):
         is_split = draft.groups or draft.week_split or (self.earlier and len(self.earlier.dimensions) == 1)
         has_nothing_to_share = not (parts or is_split or (draft.grain and not runs))
         # "What share comes from the top 10" wants one figure, and not a list.
-        is_of_a_ranking = not parts and any(
-            sentence.has_before(i, Kind.SHARE) for i in sentence.items if i.kind is Kind.TOP
-        )
+        wants_one = not parts and any(sentence.has_before(i, Kind.SHARE) for i in sentence.items if i.kind is Kind.TOP)
         has_unclear_whole = len(draft.groups) + bool(draft.week_split) > 1 and not parts  # of all, or of each region?
         # "What percent of them bought twice" wants one figure too.
-        is_of_a_ranking |= any(sentence.has_before(i, Kind.SHARE) for i in sentence.items if i.kind is Kind.OVER)
-        if wants_each or has_nothing_to_share or has_unclear_whole or is_of_a_ranking:
+        wants_one |= any(sentence.has_before(i, Kind.SHARE) for i in sentence.items if i.kind is Kind.OVER)
+        # So does "what share came through agencies".
+        sources = (noun for noun in draft.groups if noun.is_plural and not (parts or sentence.has(Kind.EACH, Kind.BY)))
+        wants_one |= any(noun.follows("from", "via") or sentence.before(noun, Kind.SELL) for noun in sources)
+        if wants_each or has_nothing_to_share or has_unclear_whole or wants_one:
             raise unplaced(shares)
         use(*(sentence.before(run.items[0], Kind.THAT) for run in parts))  # "% of units that were toys"
         draft.share = not parts

@@ -113,6 +113,8 @@ class Tagger:
             return dated, Kind.FILLER, None
         if known[0] == 1 and known[1] is Kind.FILLER and self._may_be_part_of_a_name(index):
             return 1, Kind.UNKNOWN, None
+        if known[0] == 1 and self._homonyms.is_a_first_name(index, known[1]):
+            return 1, Kind.UNKNOWN, None
         if known[0] == 1 and self._is_no_plain_word(index, known[1]):
             nouns = self.vocabulary.dimension(tokens[0].key) if known[1] is Kind.SELL else []  # "what make did"
             return 1, Kind.NOUN if nouns else Kind.UNKNOWN, nouns or None

@@ -40,6 +40,7 @@ WARES = frozenset(_LISTS.lists("ordinary")["wares"])
 WORK = frozenset(_LISTS.lists("ordinary")["work"])
 IDLE = frozenset(_LISTS.lists("ordinary")["idle"])
 SELLERS = _LISTS.lists("ordinary")["sellers"]
+FIRST_NAMES = frozenset(_LISTS.lists("ordinary")["first names"])
 BUSINESSES = frozenset(_LISTS.lists("ordinary")["businesses"])
 SOLD_IN = _LISTS.lists("containers")
 CONTAINERS = frozenset(SOLD_IN.pop("any"))

@@ -133,6 +133,8 @@ def _range(text: str, calendar: Calendar) -> Period | None:
     elif re.fullmatch(f"(?:the )?{_DAY}", opening) and (day := re.match(f"(?:the )?{_DAY}(?= )", closing)):
         opening += closing[day.end() :]  # 1 to 15 March
     closing = "today" if closing in ("now", "date") else closing
+    if not (_single(opening, calendar) and _single(closing, calendar)):  # "Jan-Sep 2025 to Jan" is no range
+        return None
     first, last = pair_of_periods(opening, closing, calendar)
     if first and last and first.start and last.start and first.start > last.start:  # November to February
         if names_no_year(opening, calendar):

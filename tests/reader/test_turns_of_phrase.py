@@ -23,6 +23,13 @@ SHOP = """
     CREATE TABLE reviews (id int PRIMARY KEY, product_id int, rating int); INSERT INTO reviews VALUES (1, 1, 5), (2, 1, 2), (3, 2, 1)
 """
 SAME = """
+compare revenue Feb-Nov 2025 to Feb-Nov 2024 => revenue from February to November 2025 vs February to November 2024
+monthly trend in revenue through 2025 => revenue by month in 2025
+customers with at least 2 orders, and how many each => customers with at least 2 orders
+how dependent are we on Acme? % of revenue this year => what percent of revenue this year is Acme
+what all products has Acme bought, with revenue for each => revenue by product for Acme
+unique paying customers in 2025 => how many customers bought in 2025
+customers who spent over 1 000 => customers who spent over 1000
 top 2 customers' share of 2025 sales => what share of revenue comes from the top 2 customers in 2025
 top 2 products as a % of total sales => what share of revenue comes from the top 2 products
 how many customers account for 80% of revenue => how many customers account for 80% of revenue, all time
@@ -194,6 +201,7 @@ revenue in 2025 excluding June
 which products sold at least 3
 revenue last week, Sunday to Saturday
 revenue for 97
+what percent of revenue came through stores
 revenue by year from orders of 9 or more units
 of the customers who bought from us, what percent bought more than once
 revenue since 2024 excluding January

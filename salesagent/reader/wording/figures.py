@@ -68,6 +68,8 @@ REWRITES: Rewrites = [
         r"what share of \2 comes from the \1",
     ),
     (r"\bper active (?=customer)", "per paying "),
+    (r"\bnet (?!of|sales|the)([a-z]+) (?=revenue\b)", r"\1 net "),
+    (r"(?-i:\bHT\b)", "before tax"),
     (r"\bper visit\b", "per order"),
     (r"\(net\)|, net(?=\W*$)", " before tax"),
     (r"\b(average|avg) net (bill|invoice|sale)\b(?! (?:value|amount))", r"\1 \2 before tax"),

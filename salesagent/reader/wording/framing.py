@@ -62,6 +62,7 @@ REWRITES: Rewrites = [
     (r"\b(?:(go|gone|went) )?through the tills\b", lambda m: "sold" * bool(m[1])),
     (r"\bputting (an? \w+) together\b", r"preparing \1"),
     (r"^\W*whose ", "who "),
+    (r"\bwhat all (?=\w+s\b)", "which "),
     (r"\bdo the needful(?: and)?\b", ""),
     (r"\b(know|me|wonder|wondering|see|check) (?:if|whether)\b", r"\1"),
     (rf"\b(?:for|before|ahead of) {_MEETING_DAY}'?s (?:\w+ )?(?:meeting|call|review|presentation)\b", ""),

@@ -24,6 +24,8 @@ REWRITES: Rewrites = [
     (r"(?<![\w.])\.(?=\d)", "0."),
     (r"\bu\.?s\.? dollars?\b", "USD"),
     (r"\bppl\b", "people"),
+    (r"\btix\b", "tickets"),
+    (r"(?<=\d) (?=000\b)", ","),
     (r"\bw/o\b", "without"),
     (r"\bw/c\b", "week commencing"),
     (r"\bw/e\b", "week ending"),

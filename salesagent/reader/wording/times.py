@@ -23,6 +23,7 @@ REWRITES: Rewrites = [
     (r"\b(last year) (?=\d{4}\b)", r"\1, "),
     (rf"\bon a ({_WEEKDAY})\b(?!,? \w*\d)", r"on \1s"),
     (r"\bsaturday and sunday (?=sales|revenue|orders|takings)", "weekend "),
+    (r"(\b(?:monthly|quarterly|trend|by month)\b[^\d]*?)(?<!up )\bthrough (?=\d{4}\W*$)", r"\1in "),
     (r"\bsince day (?:one|1)\b", "all time"),
     (r"\b(?:over|across) the (week|month|quarter)s (?=of|in)\b", r"by \1 "),
     (rf"\b(?:our|the|a) record (?=(?:sales )?(?:{UNIT})\b)", "our best "),

@@ -166,8 +166,8 @@ class _Assembly:
         lookups.borrow_names(looked_up, own)
         lookups.add_skus(looked_up)
         lookups.follow_merges(looked_up, star.lookups)
-        for payer in (c for c in own if c.base in things and c.synonyms[:1] == ["payer"]):
-            payer.base, payer.is_thing = "payer", False  # an insurer, beside the patient
+        for other in (c for c in own if c.base in things and c.synonyms[:1] in (["payer"], ["partner"])):
+            other.base, other.is_thing = other.synonyms[0], False  # an insurer, beside the patient
         self._candidates = [c for c in own if not (c.is_thing and c.base in things)] + looked_up
         if not star.product:
             amounts = [] if star.money.quantity else with_role(star.fact, "amount")

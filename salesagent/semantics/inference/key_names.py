@@ -18,7 +18,10 @@ def may_refer(item: Field) -> bool:
         item.stem or (item.words in (("code",), ("code", "number")) and item.variety < 0.5) or numbers_a_ware(item)
     )
     is_keyable = bool(is_named) and item.column.kind in ("number", "text", "other")
-    return is_keyable and not is_measure and not item.numbers_the_lines
+    is_its_own = item.place.table.primary_key == (item.column.name,) and item.stem[-1:] == item.place.words[-1:] == (
+        "line",
+    )
+    return is_keyable and not (is_measure or is_its_own or item.numbers_the_lines)
 
 
 def numbers_a_ware(item: Field) -> bool:
@@ -100,9 +103,14 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         or (item.place.survey.has_file_prefixes and item.column.name[2:] == other.fields[0].column.name)
         or f"{item.column.name.partition('_')[2]}_" == other.prefix
         or (item.is_key and words[1:] == stem and concept_of(words[:1]) == "product")  # a variant_id
+        or (stem[:1] == ("current",) and words == ("order", *stem[1:]))  # current_state
         or (stem == ("owner",) and words == ("user",))
         or (words[-1] in ("header", "location") and stem == words[:-1])
-        or (stem in (("head",), ("header",)) and item.place.words[:-1] in (words, words[:-1]) and is_of_lines)
+        or (
+            stem in (("head",), ("header",), ("document",))
+            and item.place.words[:-1] in (words, words[:-1])
+            and is_of_lines
+        )
         or (item.is_key and words == item.place.words[:-1] and words[-len(stem) :] == stem)  # a line's header
         or (item.is_key and len(stem) == 1 and len(stem[0]) > 2 and _is_cut_short(stem[0], other))
         or (item.is_key and item.column.kind == "text" and stem == words[:1] and concept_of(stem) in THINGS)

@@ -127,6 +127,8 @@ executive: exec
 freight: frt
 sequence: seq
 class: cls
+excl: exclusive
+incl: inclusive
 template: tmpl
 cent: minor
 """
@@ -151,6 +153,9 @@ PHRASES = {
     "state province county": "state",
     "state province": "state",
     "sub total": "subtotal",
+    "m 3": "m3",
+    "m 2": "m2",
+    "day part": "daypart",
     "country sub division": "state",
     "country region code": "country code",
     "sell to": "",

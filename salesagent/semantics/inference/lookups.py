@@ -35,7 +35,7 @@ from salesagent.spelling import name_words
 
 _PARTS_OF_A_SALES_FORCE = word_set("region territory team office district area zone division")
 _SITES = CONCEPTS["store"] | word_set("office depot plant station studio clinic salon showroom")
-_ADDRESSED_AS = [(word,) for word in ADDRESS_ROLES]
+_ADDRESSED_AS = [(word,) for word in (*ADDRESS_ROLES, "origin")]
 # In a table's name: the part of an application that it belongs to, and that it is a list.
 _MODULES = word_set("catalog catalogue checkout core app main api common base public inventory ecommerce webshop")
 _OF_ANY_LABEL = word_set("name full display short long title label description code sku key as english meaning text")

@@ -25,12 +25,15 @@ from salesagent.spelling import phrase_key, plural, singular_key, unused_name
 
 _KINDS_OF_EXTRA = {"shipping": f"{CARRIAGE_WORDS} ship", "tax": "tax vat", "profit": "profit"}
 _SOLD_ONE_BY_ONE = word_set("ticket licence license seat pass permit admission")
+_OF_TICKETS = (("order", "ticket"), ("ticket", "order"), ("ticket", "sale"), ("ticket", "booking"))
 _DISCOUNT_LINES = word_set("discount disc coupon promo promotion voucher")
 _IN_FULL = {"cu": "cubic", "sq": "square", "m": "metre", "sqm": "square metre", "m2": "square metre", "t": "tonne"}
+_IN_FULL |= {"m3": "cubic metre"}
 _ALSO = {"square metre": ["sqm", "m2"], "cubic metre": ["m3"], "night": ["room night"]}
 _ALSO |= {name: ["sqft", "square feet"] for name in ("square foot", "square ft")}
 _PLAIN_COUNT = word_set(
-    "n hired rented quantity unit sold count number of total ordered shipped line item product order sale invoice net"
+    "n hired rented quantity unit sold count number of total ordered shipped line item product order sale invoice net "
+    "volume"
 )
 
 
@@ -160,7 +163,12 @@ class Metrics:
         named = {item.words[0] for item in self._fact.fields if item.has("brand") and item.words[1:]}
         names += sorted(named.intersection(self._fact.words[:-1]) - set(names) - {"product", "item"})  # tyre_sales
         names = names or wares.package_of([self._fact, *filter(None, [self._star.product])])
-        return names + ["ticket"] * (are_tickets and not is_receipt) + ["net units", "net quantity"] * is_net
+        is_named_so = self._fact.words in _OF_TICKETS and not names
+        return (
+            names
+            + ["ticket"] * (is_named_so or (are_tickets and not is_receipt))
+            + ["net units", "net quantity"] * is_net
+        )
 
     def _note_what_revenue_leaves_out(self) -> None:
         star, known = self._star, self._found.metrics

@@ -15,10 +15,11 @@ _UNDOING = re.compile(
     r"(?<!un)(?<!non)(cancellation|cancell?ed|cancel(?!l?[aeio])|voided|(?<![aeo])void(?!ab)|deleted)"
 )
 _WHOLE_WORDS = word_set("end odd inn ant app lens")  # which are not "extended" or "ordered" with letters left out
+_ENDS = {"from": "origin ", "to": "destination "}
 _NO_MODULES = word_set("rep web pos car job po old tmp bak")
 _ENDS_IN_ID_ANYWAY = re.compile(r".*(aid|oid|uid|lid|pid|cid|brid|grid|chid|mid|vid)|.{0,2}id")
 
-CURRENCY_WORDS = word_set("usd eur gbp cad aud nzd chf jpy inr sek nok dkk")
+CURRENCY_WORDS = word_set("usd eur gbp cad aud nzd chf jpy inr sek nok dkk pln czk huf zar mxn brl sgd hkd aed cny")
 KEY_WORDS = word_set("id key code number ref uuid entry")
 CONCEPTS = {
     "customer": word_set("""
@@ -59,7 +60,7 @@ def plain_words(name: str) -> tuple[str, ...]:
     name = re.sub(r"^_+(?:pk|fk|kp|kf)_?(?=[A-Za-z]+_?(?i:id)$)|^c_(?=[A-Z][a-z])", "", name)  # as FileMaker users mark
     name = re.sub(r"^(CD|NM|DS|FL|TP|cd|nm|ds|fl|tp)_(\w{4,})$", r"\2_\1", name)  # in Brazil, the kind comes first
     name = re.sub(r"_(?i:lk|lkp|lu)$|(Ref_?|^)ListID$", "_id", re.sub("Ref_?FullName$", "_name", name))  # QuickBooks
-    name = re.sub(r"^(?i:ek)_(?=(?i:gesamt|summe|wert))", "cost_", name)
+    name = re.sub(r"^(?i:ek)_(?=(?i:gesamt|summe|wert|netto))", "cost_", name)
     name = re.sub(r"^(?i:bk)(?=_)", "booking", name)  # at the end, it is a business key
     name = re.sub(r"^[bcdlopst](?=(type|group)$)", "", name)  # the line's ltype
     name = re.sub(
@@ -73,6 +74,7 @@ def plain_words(name: str) -> tuple[str, ...]:
         found[found.index("cst")] = "customer" if set(found) & (KEY_WORDS | {"name", "type"}) else "cost"
     text = re.sub(r"sale (?=rep(resentative)?\b)", "", " ".join(found).replace("sale person", "salesperson"))
     text = re.sub(r"^(name|type|date) of (?:the )?(.+)", r"\2 \1", re.sub(r"(?<=.) (en|eng)$", "", text))
+    text = re.sub(r"^(from|to) (?=(city|country|port|airport|station|depot)\b)", lambda m: _ENDS[m[1]], text)
     text = {"f name": "first name", "l name": "last name"}.get(text, text)
     for written, meant in PHRASES.items():
         text = f" {text} ".replace(f" {written} ", f" {meant} ")

@@ -71,10 +71,18 @@ def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
             where=metrics.without_credits(fact),
             description=f"rows of {fact.title}",
             unsure="no order number was found",
-            synonyms=[plural(p.words[-1]) for p in star.places[:5] if p.words[-1] in PIECES_OF_BUSINESS],
+            synonyms=_names_of_a_row(star),
         )
     if "orders" in found.metrics:
         metrics.add("average_order_value", formula="revenue / orders", unit="money")
+
+
+def _names_of_a_row(star: Star) -> list[str]:
+    """The placements of a table of that name. A row of pizzas may be for several."""
+    own = [word for word in star.fact.words if word not in _NO_DOCUMENTS]
+    is_named_for_them = len(own) == 1 and not (is_understood((own[0],)) or star.money.quantity)
+    pieces = [place.words[-1] for place in star.places[:5] if place.words[-1] in PIECES_OF_BUSINESS]
+    return list(map(plural, dict.fromkeys(pieces + own * is_named_for_them)))
 
 
 def _credit_notes(places: list[Place]) -> str | None:

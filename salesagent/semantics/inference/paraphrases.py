@@ -95,6 +95,8 @@ def _as_amount(words: Words, *, has_quantity: bool) -> Words:
         return (words[0], "amount")
     if "fee" in words and not _MONEY.isdisjoint(words):
         return tuple(word for word in words if word != "fee")
+    if own in (("fee", "charged"), ("fee", "billed"), ("fee", "invoiced")):
+        return ("amount", *words[1:])
     head = next((word for word in reversed(own) if word not in _IN_MONEY | {"before", "after"}), None)
     is_of_a_unit = has_quantity and set(words) <= {"fee", "charge"}
     return words if is_of_a_unit or head not in _CHARGES else tuple("amount" if w == head else w for w in words)

@@ -137,6 +137,11 @@ def _is_paid_by_the_customer(price: Field) -> bool:
     fields = price.place.fields
     if price.has("purchase") and "purchase" in price.place.words and not price.has("cost"):
         return not any(other.has("price amount total") for other in fields if other is not price)
+    if price.has("wholesale") and any(other.has("quantity") for other in fields):
+        others = [other for other in fields if other.has("price") and other is not price]
+        is_to_the_trade = "wholesale" in price.place.words or any(other.has("retailer stockist") for other in fields)
+        if all(other.has("suggested recommended") or (is_to_the_trade and other.has("retail")) for other in others):
+            return True
     is_alone = not any(other.has("price amount total revenue") for other in fields if other is not price)
     return is_alone and any(other.is_key and other.stem == ("customer",) for other in fields)
 
@@ -176,7 +181,7 @@ def _is_priced_per(item: Field) -> bool:
     # The bu of price_per_bu is a bushel, and the yard of price_per_yard a cubic one.
     return any(
         unit in (counted, counted[-1:])
-        or (len(unit[0]) > 1 and counted[0].startswith(unit[0]) and counted[-1] not in _OF_ONE)
+        or (len(unit[0]) > 1 and counted[0].startswith(unit[0]) and _OF_ONE.isdisjoint(counted))
         for unit in units
     )
 
@@ -200,7 +205,7 @@ def _is_other_quantity(item: Field) -> bool:
         others = [other.words for other in item.place.fields if other is not item]
         is_a_ware = item.words[2] in item.place.words or (item.words[2], "price") in others
         return is_a_ware and not any("quantity" in words or words == ("unit",) for words in others)
-    words = set(item.words) - {"sold", "sale", "count", "ordered", "booked", "total", "line"}
+    words = set(item.words) - {"sold", "sale", "count", "ordered", "booked", "total", "line", "m3"}
     if item.words[1:] == ("total",) and item.words[0] in item.place.words:
         return False  # a ticket's total
     return (len(words) == 1 and words <= _OTHER_QUANTITIES) or item.words == ("item", "sold")

@@ -78,7 +78,7 @@ def _label(place: Place, concept: str, about: list[Field], key: Field | None, fr
     is_alone = len(about) == 1 and is_category(about[0]) and len(set(about[0].values)) > 2
     is_alone = is_alone and (about[0].has("rep salesperson") or about[0].words == ("menu", "item"))
     others = chain(
-        (item for item in about if item.has("by to manager executive team contact")),
+        (item for item in about if item.has("by to manager executive team contact party")),
         about if is_alone else (),
         (item for item in free if key and _is_other_name(key, item)),
     )

@@ -3,7 +3,7 @@
 from itertools import chain, pairwise
 
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference.dates import has_own_date
+from salesagent.semantics.inference.dates import find_date, has_own_date
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.key_names import may_refer_to
 from salesagent.semantics.inference.labels import holds_codes, keeps_its_name
@@ -14,6 +14,7 @@ from salesagent.semantics.inference.signs import (
     LASTING,
     amount_by_values,
     holds_lines_of,
+    is_a_price_list,
     is_named,
     is_rarer,
     is_time_at_a_rate,
@@ -133,7 +134,13 @@ def settles_an_order(place: Place) -> bool:
         f.is_key and f.stem not in ((), place.words) and concept_of(f.stem) in ("order", None) for f in place.fields
     )
     is_money_in = any(item.has("paid received") for item in with_role(place, "amount")[:1])
-    return is_of_an_order and (is_money_in or place.words[-1] in ("payment", "receipt"))
+    is_bare = (
+        len(place.fields) <= 6 and not with_role(place, "quantity") and any(f.has("mode method") for f in place.fields)
+    )
+    is_beside_sales = is_bare and any("sale" in table_words(table.name) for table in place.survey.tables)
+    return (is_of_an_order and is_money_in) or (
+        (is_of_an_order or is_beside_sales) and place.words[-1] in ("payment", "receipt")
+    )
 
 
 def _referred_concepts(place: Place) -> set[str | None]:
@@ -183,7 +190,7 @@ def _score(place: Place) -> int:
         (len(refers_to & {"customer", "product", "order", "rep", "store"}), True),
         (-3 if is_sale else 2, "payment" in words and (is_sale or "customer" in refers_to)),
         (-12, is_buying or bool(words & _NOT_SALES)),
-        (-8, is_thing and len(tables) > 1),
+        (-8, (is_thing or (place.words[-1] in _LISTS_OF_KINDS and not is_dated)) and len(tables) > 1),
         (
             -4,
             _is_named_as_a_copy(place) and not all(_COPIES & set(table_words(table.name)) for table in tables),
@@ -215,7 +222,7 @@ def header_of(fact: Place, places: list[Place]) -> Place | None:
     is_line = is_line and not (has_own_date(fact) and any(item.has("status stage") for item in fact.fields))
     events = (place for place in parents if is_line and _is_a_customers_event(place, places))
     shaped = (place for place in parents if is_line and holds_lines_of(fact, place))
-    orders = (place for place in parents if place.concept == "order")
+    orders = (place for place in parents if place.concept == "order" and not is_a_price_list(place))
     return next(chain(named, keyed, orders, akin, events, shaped), None)
 
 
@@ -266,10 +273,13 @@ def order_key(fact: Place) -> Field | None:
 
 def _groups_the_rows_of_one_day(item: Field, *, of_one_customer: bool) -> bool:
     """As a basket's number does, or a check's. A customer comes back on other days."""
-    days = [f for f in item.place.fields if f.column.kind == "date" or f.has("date day time at")]
     is_its_name = item.words[1:] == ("name",) and concept_of(item.words[:1]) == "order"
     is_a_number = item.is_key or is_its_name or (item.column.kind == "text" and not role_of(item) and holds_codes(item))
-    if not (days and is_a_number and item not in days and 0.1 < item.variety < 0.9 and len(item.values) >= 100):
+    if not (is_a_number and 0.1 < item.variety < 0.9 and len(item.values) >= 100):
+        return False
+    dated = find_date([item.place]).date or ""
+    days = [f for f in item.place.fields if f.sql in dated] or [f for f in item.place.fields if f.has("date day time")]
+    if not days or item in days:
         return False
     buyers = [f for f in item.place.fields if concept_of(f.stem) == "customer"]
     if concept_of(item.stem) not in (None, "order") or item.has(_OTHER_BUNDLES):

@@ -66,6 +66,11 @@ def is_named(place: Place) -> bool:
     return any(item.words in (("name",), ("title",), (*place.words, "name")) for item in place.fields)
 
 
+def is_a_price_list(place: Place) -> bool:
+    """As a table of tickets is, that has a name and a price for each, and no date."""
+    return is_named(place) and bool(with_role(place, "price")) and not find_date([place]).date
+
+
 def _size(place: Place) -> int:
     """Without an estimate, all large tables are alike."""
     return min(len(place.fields[0].sample), 1_000) if place.table.row_estimate is None else place.table.row_estimate

@@ -197,7 +197,7 @@ class Place:
         if named[0] in ("status", "type") and named[1:] and concept_of(named):  # estatus_ventas, or tipos_cliente
             named = (*(word for word in named[1:] if word != "de"), named[0])
         named = named[1:] if len(named[0]) == 1 and named[1:] else named
-        named = named[:-1] if named[1:] and self.holds_translations else named
+        named = named[:-1] if named[1:] and (self.holds_translations or named[-1] == "lang") else named
         is_code = len(named[0]) <= 5 and self.table.name.isupper() and not is_understood(named)
         key = self.all_named(self.table.primary_key)
         is_of_people = any(item.words == ("sale", "name") for item in self.fields)

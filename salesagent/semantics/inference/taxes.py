@@ -79,6 +79,6 @@ def _rates(base: Sample, tax: Numbers, counts: list[bool]) -> set[int]:
 def is_taxed(base: Amount, tax: Numbers, rate: Numbers | None) -> bool:
     """Whether the tax is this amount times the stated rate or, if none is stated, times a round one."""
     rates = rate.sample if rate else [None] * len(tax.sample)
-    rows = [(a, t, r) for a, t, r in zip(base.sample, tax.sample, rates, strict=True) if a and t and abs(a) >= 20]
+    rows = [(a, t, r) for a, t, r in zip(base.sample, tax.sample, rates, strict=False) if a and t and abs(a) >= 20]
     fits = [abs(a * (r or round(400 * t / a) / 400) - t) <= 0.011 for a, t, r in rows]
     return len(fits) >= (1 if rate else _LEAST_ROWS) and sum(fits) >= 0.9 * len(fits)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.shop import MONEY, NO_PRICE, Shop
+from tests.support.shop import EACH, LINE, MONEY, NO_PRICE, Shop
 from tests.support.tables import table
 
 DROP_THE_REST = "DROP TABLE order_lines; DROP TABLE orders; DROP TABLE customers; DROP TABLE products;"
@@ -102,6 +102,12 @@ READ = {
     "the hire of a coach": Shop("hire_price", lines={"passengers": HEADS, "hire_price": FARES}, without=NO_PRICE),
     "a fee with VAT on top": Shop("fee_amount", lines={"fee_amount": (MONEY, lambda q, p: 100 * q + 5 * round(p)), "vat_amount": (MONEY, lambda q, p: 20 * q + round(p))}, without=NO_PRICE, then="ALTER TABLE products DROP list_price;"),
     "cases of one product": Shop(where="p.id = 1", then=CASES, question="revenue from cases of mango"),
+    "a wholesaler's own price": Shop("qty * wholesale_price", lines={"suggested_retail_price": (MONEY, lambda q, p: 2 * p), "wholesale_price": EACH}, without="unit_price"),
+    "exclusive of tax": Shop("tax_exclusive_total", lines={"tax_exclusive_total": LINE, "tax_inclusive_total": (MONEY, lambda q, p: round(1.1 * q * p, 2))}, without="unit_price"),
+    "a fee that was charged": Shop("fee_charged", lines={"fee_charged": LINE}, without=NO_PRICE),
+    "cubic metres": Shop("volume_m3", lines={"volume_m3": ("real", lambda q, p: q / 4), "amount": LINE}, without=NO_PRICE, question="cubic metres sold"),
+    "a rep called Bill": Shop(where="salesperson = 'Bill Novak'", orders={"salesperson": ("text", ["Bill Novak", "Ida Berg"])}, question="where's Bill at for sales"),
+    "the verb beside him": Shop(orders={"salesperson": ("text", ["Bill Novak", "Ida Berg"])}, question="how much did we bill"),
     "the guests of a check": Shop("guest_count / 2.0", orders={"guest_count": ("int", [1, 2, 4, 6])}, question="how many guests did we serve"),
 }  # fmt: skip
 
@@ -158,6 +164,46 @@ def test_a_product_is_shown_by_its_sku_when_that_is_asked_for(ask):
         [("KC-1", 3)],
         [("Kettle", 3)],
     ]
+
+
+def test_a_load_stamp_does_not_make_a_subscription_one_order(ask):
+    shop = flat("l.id AS id, 'sub_' || l.id % 60 AS subscription_id, '2026-01-01 10:00:00' AS synced_at")
+    shop.then = shop.then.replace("order_date, qty", "order_date AS created, qty")
+    assert first_row(ask, shop, "how many orders") == (260,)
+
+
+def test_members_are_the_customers_who_are_marked_so(ask):
+    shop = Shop(customers={"is_member": ("int", lambda n: int(n < 6))})
+    assert first_row(ask, shop, "how many members bought in 2025") == (5,)
+
+
+def test_the_two_ends_of_a_trip_are_told_apart(ask):
+    cities = table("cities", "city_id int PRIMARY KEY, name text", "1, 'Surat'", "2, 'Pune'")
+    shop = Shop(orders={"from_city_id": ("int", [1]), "to_city_id": ("int", [2])}, then=cities)
+    assert [first_row(ask, shop, f"revenue by {end} city")[0] for end in ("origin", "destination")] == ["Surat", "Pune"]
+
+
+def test_a_list_of_kinds_is_not_the_sales(ask):
+    script = table(
+        "appointment_types", "id int PRIMARY KEY, name text, standard_fee int", "1, 'Massage', 80", "2, 'Consult', 60"
+    )
+    assert ask(script + table("staff", "id int, name text", "1, 'Ida'")).status == "declined"
+
+
+def test_a_lines_own_number_does_not_lead_to_a_sale(create_on, analyst_on):
+    script = table(
+        "sales",
+        "sale_id int PRIMARY KEY, sold_on date, branch text",
+        "1, '2025-03-04', 'East'",
+        "2, '2025-03-05', 'West'",
+    )
+    script += table(
+        "item_sale_lines",
+        "sale_line_id int PRIMARY KEY, sale_id int, quantity int, amount int",
+        "1, 2, 1, 5",
+        "2, 2, 1, 7",
+    )
+    assert analyst_on(create_on("sqlite", script)).ask("revenue by branch").results[-1].rows == [("West", 12)]
 
 
 def test_a_hotels_restaurant_is_not_the_hotel(ask):

@@ -85,6 +85,13 @@ def test_one_of_the_rivals_is_asked_for_by_its_name(create, analyst_on):
     assert thread.ask("total web sales").results[-1].rows == [(70,)]
 
 
+def test_a_tables_name_may_begin_with_a_number(create, analyst_on):
+    script = table("shop_sales", "qty int, amount int, tax int", "2, 100, 0") + table(
+        '"24 sales"', "qty int, amount int", "3, 70"
+    )
+    assert analyst_on(create(script)).ask("total revenue").status == "clarify"
+
+
 def test_a_file_keeps_the_parts_and_checks_them(create, analyst_on, tmp_path):
     database, path = create(table("sales_2025", COLUMNS, OLD) + table("sales_2026", COLUMNS, NEW)), tmp_path / "s.yaml"
     path.write_text(text := to_yaml(analyst_on(database).layer().semantics), encoding="utf-8")
