@@ -17,7 +17,12 @@ from salesagent.reader.rules import Rules
 from salesagent.semantics.model import spoken
 
 # The words that a dimension's name may have, for "paid by" or "used" to be said of its values.
-_VIA = {"pay": ("pay", "tender"), "ship": ("ship", "delivery"), "bill": ("bill",), "use": (*COUPONS, "pay", "tender")}
+_VIA = {
+    "pay": ("pay", "tender", "card"),
+    "ship": ("ship", "delivery"),
+    "bill": ("bill",),
+    "use": (*COUPONS, "pay", "tender"),
+}
 _DESTINATIONS = ("country", "state", "province", "city", "region")
 
 
@@ -110,7 +115,7 @@ class Belonging(Rules):
             word.used = is_counted and all(any(part in name for part in _VIA["use"]) for name in way.value)
             return
         if not after and (noun := sentence.attached(word, Kind.NOUN)) and word.word in ("ship to", "billed to"):
-            if own := [name for name in noun.value if name.startswith(_VIA[word.value])]:  # "by ship-to country"
+            if own := [name for name in noun.value if vocabulary.is_called(name, word.value)]:  # "by ship-to country"
                 noun.value = own
                 sentence.absorb(word, into=noun)
             return

@@ -1,6 +1,6 @@
 """Matters of yes or no: "rush jobs", "non-rush", "members vs non-members"."""
 
-from salesagent.reader.items import JOINERS, Item, Kind, unplaced
+from salesagent.reader.items import JOINERS, MARKERS, Item, Kind, unplaced
 from salesagent.reader.rules import Rules
 
 _NO_MEMBER = ("none", "non member", "no tier", "guest", "walk in", "walk in customer", "unknown")
@@ -11,7 +11,7 @@ class Flags(Rules):
         sentence = self.sentence
         for noun in sentence.all(Kind.NOUN):
             matches = {name: self.names.yes(name) for name in noun.value}
-            if all(matches.values()) and not self._is_split(noun):
+            if all(matches.values()) and (noun.value == ["member"] or not self._is_split(noun)):
                 noun.kind, noun.value = Kind.VALUE, matches
                 self._name_the_customers(noun)
             elif noun.word.startswith("loyalty") and self._has_other_customers(noun):
@@ -23,10 +23,15 @@ class Flags(Rules):
     def _name_the_customers(self, flag: Item) -> None:
         """ "How many members" are the customers who are."""
         sentence, customers = self.sentence, self.vocabulary.dimension("customer")
-        is_asked_for = sentence.before(flag, Kind.HOW_MANY, Kind.TOP, Kind.WHICH, skip=(Kind.NUMBER, Kind.DISTINCT))
+        is_asked_for = sentence.before(flag, Kind.HOW_MANY, *MARKERS, skip=(Kind.NUMBER, Kind.DISTINCT))
         is_theirs = customers and all(self.vocabulary.describes(name, customers[0]) for name in flag.value)
-        if is_asked_for and is_theirs and flag.is_plural:
-            sentence.items.insert(sentence.place(flag) + 1, Item(Kind.NOUN, "customers", customers))
+        if is_asked_for and is_theirs and (flag.is_plural or "member" in flag.value):
+            sentence.items.insert(
+                sentence.place(flag) + 1, Item(Kind.NOUN, "customer" + "s" * flag.is_plural, customers)
+            )
+            if marker := sentence.before(flag, Kind.BY, Kind.EACH):  # which is said of them
+                sentence.items.remove(flag)
+                sentence.items.insert(sentence.place(marker), flag)
 
     def _has_other_customers(self, noun: Item) -> bool:
         """Loyalty members are the customers on file, unless some of those are said to be none."""

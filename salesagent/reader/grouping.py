@@ -42,7 +42,7 @@ class Grouping(Rules):
         sentence, groups = self.sentence, self.draft.groups
         for noun in (item for item in sentence.items if item.kind is Kind.NOUN):
             self._read_clause(noun)
-        use(*(that for that in sentence.all(Kind.THAT) if self._is_counted(sentence.before(that, Kind.METRIC))))
+        use(*(that for that in sentence.all(Kind.THAT) if self._is_counted(self._subject_of(that))))
         use(*(that for that in sentence.all(Kind.THAT) if self._opens_a_clause_on_the_amount(that)))
         self._check_for_all_or_only()
         if sentence.has(*VERBS) and (
@@ -68,6 +68,12 @@ class Grouping(Rules):
             use(sentence.items[-1])  # "May vs June: how many each?"
         if groups or self.draft.grain or self.draft.week_split or self.draft.split_filters:
             sentence.take(Kind.WHICH, Kind.EACH)
+
+    def _subject_of(self, that: Item) -> Item | None:
+        """The orders of "orders placed in May that went by air". Of customers, that would be another condition."""
+        orders = self.sentence.before(that, Kind.METRIC, skip=(Kind.PERIOD, Kind.BUY))
+        is_theirs = orders and orders.value == self.vocabulary.metric("orders")
+        return orders if is_theirs else self.sentence.before(that, Kind.METRIC)
 
     def _opens_a_clause_on_the_amount(self, that: Item) -> bool:
         """As in "the revenue that Acme brought in"."""

@@ -137,9 +137,14 @@ class Homonyms:
     def is_a_first_name(self, index: int, kind: Kind) -> bool:
         """As Bill, Grant and Max are, where someone who sells is called so and a name would stand."""
         token, before = self._tokens[index], self._tokens[index - 1].key if index else ""
-        is_placed = before in ("did", "has", "does", "for", "by", "wheres", "hows") or token.text.endswith("'s")
-        is_placed |= token.text.istitle() and bool(before) and not self._text.istitle()
-        return is_placed and kind in (*SOFT, Kind.TOP, Kind.NOUN) and bool(self._names.sellers_called(token.key))
+        if not (kind in (*SOFT, Kind.TOP, Kind.NOUN) and self._names.sellers_called(token.key)):
+            return False
+        following = self._tagger.word_at(index + 1)[1]
+        is_a_name = before in ("wheres", "hows") or (
+            token.text.istitle() and not self._text.istitle() and before not in ("", "the")
+        )
+        is_a_name = is_a_name and (kind is not Kind.TOP or following not in (Kind.METRIC, Kind.NOUN))
+        return is_a_name or (before in ("did", "has", "does") and following is Kind.SELL)
 
     def _is_a_kind(self, index: int, known: Found, matches: Matches) -> bool:
         """As in "pickup vs delivery" and "Next Day orders", though one is also a charge and the other a period."""

@@ -124,13 +124,15 @@ class Implied(Rules):
         if concept == "product" and sentence.has(Kind.WHO):
             return
         if concept and (names := self.vocabulary.dimension(concept)):
-            noun = Item(Kind.NOUN, plural(concept) if value and value.is_plural else concept, names)
+            is_several = value and value.is_plural and not value.follows("of")
+            noun = Item(Kind.NOUN, plural(concept) if is_several else concept, names)
             sentence.items.insert(sentence.place(value or word) + 1, noun)
 
     def _value_after(self, word: Item) -> Item | None:
         """The "toys" of "top 5 dog toys"."""
         value, following = None, self.sentence.after(word, Kind.VALUE, skip=(Kind.NUMBER, Kind.DISTINCT, *VERBS))
-        while following and not following.lead:
+        is_among = word.kind is Kind.WHICH and following and following.is_plural and following.lead[:1] == ["of"]
+        while following and (not following.lead or (is_among and not value)):
             value, following = following, self.sentence.after(following, Kind.VALUE, skip=(Kind.OR,))
         return value
 

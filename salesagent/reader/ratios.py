@@ -50,8 +50,12 @@ class Ratios(Rules):
 
     def _read_average_rating(self) -> None:
         """A metric that is an average already."""
-        metrics = [self.vocabulary.semantics.metrics.get(item.value[0]) for item in self.sentence.all(Kind.METRIC)]
-        if metrics and all(metric and metric.average for metric in metrics):
+        names, known = [item.value[0] for item in self.sentence.all(Kind.METRIC)], self.vocabulary.semantics.metrics
+        is_said_twice = [item.word for item in self.sentence.all(Kind.AVERAGE)] == ["on average"]
+        is_said_twice = is_said_twice and not self.sentence.has(Kind.BY, Kind.EACH)  # or it may be a mean of means
+        if names and all(
+            name in known and (known[name].average or (is_said_twice and name.startswith("average"))) for name in names
+        ):
             self.sentence.take(Kind.AVERAGE)
 
     def _read_ratio(self) -> None:

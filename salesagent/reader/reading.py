@@ -183,7 +183,7 @@ class Reader:
         )
         for by in sentence.all(Kind.BY):  # "by what percent", "sold by Acme", but not "break it down by Footwear"
             if sentence.after(by, Kind.SHARE, Kind.HOW_MUCH, Kind.GROWTH, Kind.STEPWISE, Kind.GRAIN) or (
-                by.word == "by" and sentence.after(by, Kind.VALUE) and not is_breakdown
+                by.word in ("by", "ordered by") and sentence.after(by, Kind.VALUE) and not is_breakdown
             ):
                 use(by)
 

@@ -173,7 +173,10 @@ class Timing(Rules):
         versus = sentence.before(item, Kind.VERSUS)
         if versus and versus.word in COMPARATIVES and sentence.has(Kind.OR):  # "did Ida or Tom sell more last year"
             return
-        if versus and versus.word == "compare" and item.follows("in", "for", "during"):  # "how do reps compare in May"
+        is_of_names = item.follows("in", "for", "during") or (sentence.count(Kind.VALUE) > 1 and not relative)
+        if (
+            versus and versus.word == "compare" and is_of_names and not item.follows("to", "with")
+        ):  # "how do reps compare in May"
             return
         if (
             versus and versus.word == "compared" and item.follows(",", "in", "for", "during")

@@ -23,6 +23,14 @@ SHOP = """
     CREATE TABLE reviews (id int PRIMARY KEY, product_id int, rating int); INSERT INTO reviews VALUES (1, 1, 5), (2, 1, 2), (3, 2, 1)
 """
 SAME = """
+customers who spent between $100 and $1k => customers who spent over $100 and under $1,000
+monthly revenue for all years through 2025 => monthly revenue until 2025
+revenue over the years => revenue by year
+last years tax => tax last year
+basket value on average in 2025 => average order value in 2025
+number of orders placed in 2025 that were paid by card => how many orders in 2025 for Card
+compare 2025 revenue for Acme and Core => Acme vs Core revenue in 2025
+orders ordered by Acme in 2025 - how many => how many orders for Acme in 2025
 compare revenue Feb-Nov 2025 to Feb-Nov 2024 => revenue from February to November 2025 vs February to November 2024
 monthly trend in revenue through 2025 => revenue by month in 2025
 customers with at least 2 orders, and how many each => customers with at least 2 orders
@@ -201,6 +209,7 @@ revenue in 2025 excluding June
 which products sold at least 3
 revenue last week, Sunday to Saturday
 revenue for 97
+revenue for store number 2 in 2025
 what percent of revenue came through stores
 revenue by year from orders of 9 or more units
 of the customers who bought from us, what percent bought more than once

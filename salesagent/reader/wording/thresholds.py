@@ -17,8 +17,14 @@ REWRITES: Rewrites = [
     (r"(?<=\s)a (?=(?:thousand|million|hundred)\b)", "1 "),
     (r"([$€£]\d[\d.]*) ?(?:mil|mn|mm)\b", r"\1m"),
     (rf"(?<![\w-])({_NUMBER})\+(?= (?:in |units|orders|\w+ (?:sold|ordered|bought))|\W*$)", r"\1 or more"),
-    (r"\b(between [$€£]?\d{1,3})( and [$€£]?\d{1,3} ?(k|m|thousand|million|grand))\b", r"\1 \3\2"),
-    (rf"\bbetween (?!\d{{5,}} )({_AMOUNT}) and ({_NUMBER})", r"at least \1 and at most \2"),  # not orders' numbers
+    (
+        r"\b(between [$€£]?(\d{1,3}))( and [$€£]?(\d{1,3}) ?(k|m|thousand|million|grand))\b",
+        lambda m: f"{m[1]} {m[5]}{m[3]}" if int(m[2]) < int(m[4]) else m[0],
+    ),
+    (
+        rf"\b(?:(?<!orders )between|between(?! \d{{5}})) ({_AMOUNT}) and ({_NUMBER})",
+        r"at least \1 and at most \2",
+    ),  # not orders' numbers
     (r"\bbetween (\d{1,3}) and (\d{1,3}) (units|orders)\b", r"at least \1 \3 and at most \2 \3"),
     (rf"(?<!the )(?<!our )\b(?:tops?|breaks?|pass|cross|clear) (?={_AMOUNT}(?! [a-z]+s\b))", "over "),
     (rf"{_BOUGHT} more than once\b", "placed at least 2 orders"),

@@ -23,7 +23,10 @@ REWRITES: Rewrites = [
     (r"\b(last year) (?=\d{4}\b)", r"\1, "),
     (rf"\bon a ({_WEEKDAY})\b(?!,? \w*\d)", r"on \1s"),
     (r"\bsaturday and sunday (?=sales|revenue|orders|takings)", "weekend "),
-    (r"(\b(?:monthly|quarterly|trend|by month)\b[^\d]*?)(?<!up )\bthrough (?=\d{4}\W*$)", r"\1in "),
+    (
+        r"^(?!.*\b(?:all|from|since|up) )([^\d]*\b(?:monthly|quarterly|trend|by month)\b[^\d]*?)through (?=\d{4}\W*$)",
+        r"\1in ",
+    ),
     (r"\bsince day (?:one|1)\b", "all time"),
     (r"\b(?:over|across) the (week|month|quarter)s (?=of|in)\b", r"by \1 "),
     (rf"\b(?:our|the|a) record (?=(?:sales )?(?:{UNIT})\b)", "our best "),
@@ -59,7 +62,11 @@ REWRITES: Rewrites = [
     (rf"\bthe {_SEASON}(?: months)?,? (?=(?:from )?(?:{MONTH}) (?:to|through|thru|-) )", ""),
     (rf"\blast {_SEASON},? (?=(?:{MONTH}) (?:to|through|thru|-) (?:{MONTH}) \d{{4}})", ""),
     (rf"\b(?:each|every one) of (?=the (?:last|past) \w+ (?:\w+ )?({UNIT})s\b)", r"each \1 in "),
-    (rf"(\b(?:trend|chang|develop|evolv|gr[eo]w|done).*)\b(?:over|across|through) the ({UNIT})s\W*$", r"\1by \2"),
+    (
+        rf"^(?!.*\b(?:top|most|least|\w+est|worst|how m\w+|total|average|who|which)\b)(.*)\b(?:over|across|through) "
+        rf"the ({UNIT})s\W*$",
+        r"\1by \2",
+    ),
     (rf"\b(for|in) each of (?=(?:\d{{4}}|q[1-4]|{MONTH})\b.* and )", r"\1 "),
     (r"\bsince (?:the )?new year(?:'?s(?: day)?)?(?=\W*$|,| by )", "this year"),
 ]

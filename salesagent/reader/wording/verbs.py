@@ -45,7 +45,7 @@ REWRITES: Rewrites = [
         lambda m: f"the {_SUPERLATIVES[m[1].lower()]} ",
     ),
     (r"(\bnew \w+ (?:did|have) we) pick(?:ed)? up\b", r"\1 win"),
-    (r"\b(?:number|no\.?) (?:two|2) (?=in |by |for )", "second best "),
+    (r"\b(is|was|who'?s|our) (?:number|no\.?) (?:two|2) (?=in |by |for )", r"\1 second best "),
     (r"\bhow (?:fast|quickly) (?=.* gr[eo]w)", "how much "),
     (r"\b(?:end|ended|finish|finished) (\w+) on\b", r"make in \1"),
     (r"\b(came|come|comes|went|go|goes) out of\b", lambda m: f"{m[1]}{' out' * (m[1][0] in 'wg')} from"),

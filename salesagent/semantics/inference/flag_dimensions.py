@@ -35,7 +35,11 @@ def property_dimensions(star: Star, taken: Mapping[str, Dimension]) -> dict[str,
         for item in (item for item in place.fields if not (item.is_key or is_category(item))):
             name = "_".join(word for word in item.words if word not in ("is", "flag", "order"))
             is_named_so = item.column.kind == "boolean" or item.has("is flag") or _is_a_bare_flag(item)
-            is_free = name and name not in taken and (name == "member" or not concept_of(tuple(name.split("_"))))
+            is_free = (
+                name
+                and name not in taken
+                and ((name, place.concept) == ("member", "customer") or not concept_of(tuple(name.split("_"))))
+            )
             if (
                 is_free
                 and is_named_so

@@ -127,8 +127,6 @@ executive: exec
 freight: frt
 sequence: seq
 class: cls
-excl: exclusive
-incl: inclusive
 template: tmpl
 cent: minor
 """
@@ -153,6 +151,8 @@ PHRASES = {
     "state province county": "state",
     "state province": "state",
     "sub total": "subtotal",
+    "tax exclusive": "tax excl",
+    "tax inclusive": "tax incl",
     "m 3": "m3",
     "m 2": "m2",
     "day part": "daypart",

@@ -21,7 +21,7 @@ from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.verdicts import CARRIAGE
 from salesagent.semantics.model import Inferred, Metric
-from salesagent.spelling import phrase_key, plural, singular_key, unused_name
+from salesagent.spelling import name_words, phrase_key, plural, singular_key, unused_name
 
 _KINDS_OF_EXTRA = {"shipping": f"{CARRIAGE_WORDS} ship", "tax": "tax vat", "profit": "profit"}
 _SOLD_ONE_BY_ONE = word_set("ticket licence license seat pass permit admission")
@@ -29,7 +29,7 @@ _OF_TICKETS = (("order", "ticket"), ("ticket", "order"), ("ticket", "sale"), ("t
 _DISCOUNT_LINES = word_set("discount disc coupon promo promotion voucher")
 _IN_FULL = {"cu": "cubic", "sq": "square", "m": "metre", "sqm": "square metre", "m2": "square metre", "t": "tonne"}
 _IN_FULL |= {"m3": "cubic metre"}
-_ALSO = {"square metre": ["sqm", "m2"], "cubic metre": ["m3"], "night": ["room night"]}
+_ALSO = {"square metre": ["sqm", "m2"], "cubic metre": ["m3"]}
 _ALSO |= {name: ["sqft", "square feet"] for name in ("square foot", "square ft")}
 _PLAIN_COUNT = word_set(
     "n hired rented quantity unit sold count number of total ordered shipped line item product order sale invoice net "
@@ -164,6 +164,12 @@ class Metrics:
         names += sorted(named.intersection(self._fact.words[:-1]) - set(names) - {"product", "item"})  # tyre_sales
         names = names or wares.package_of([self._fact, *filter(None, [self._star.product])])
         is_named_so = self._fact.words in _OF_TICKETS and not names
+        is_named_so &= not any(
+            f.is_key and f.stem == ("ticket",) and f not in self._star.joined for f in self._fact.fields
+        )
+        names += ["room night"] * (
+            "night" in names and not any("rooms" in name_words(f.column.name) for f in self._fact.fields)
+        )
         return (
             names
             + ["ticket"] * (is_named_so or (are_tickets and not is_receipt))

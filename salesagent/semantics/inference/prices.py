@@ -87,7 +87,7 @@ def is_for_the_line(price: Numbers, quantity: Numbers) -> bool:
     """Some exports put a whole line's amount under "price". For one product, it then grows with the quantity."""
     if price.field.has("unit each per"):
         return False
-    if quantity.field.has(_HEADS) and price.field.has(_WHOLE_BOOKINGS):
+    if quantity.field.has(_HEADS) and price.field.has(_WHOLE_BOOKINGS) and len(set(price.values)) > _MOST_FARES:
         return True
     if _is_taxed_whole(price, quantity) or _grows_with_the_count(
         [(p, q) for p, q in zip(price.sample, quantity.sample, strict=True) if p and q]
@@ -100,7 +100,8 @@ def is_for_the_line(price: Numbers, quantity: Numbers) -> bool:
 def may_be_for_the_party(price: Numbers, quantity: Numbers) -> bool:
     """A coach costs the same however many ride in it. A seat's price is one of a few, or is named as a seat's."""
     is_open = quantity.field.has(_HEADS) and not price.field.has(f"unit each per rate fare ticket seat {_HEADS}")
-    return is_open and len(set(price.values)) > _MOST_FARES and not is_for_the_line(price, quantity)
+    is_open = is_open and (len(set(price.values)) > _MOST_FARES or price.field.has(_WHOLE_BOOKINGS))
+    return is_open and not is_for_the_line(price, quantity)
 
 
 def _is_taxed_whole(price: Numbers, quantity: Numbers) -> bool:

@@ -90,6 +90,7 @@ def _of_sale_column(item: Field, owner: str) -> Candidate:
     if words[0] == "is" and words[1:] and is_yes_or_no(item):
         words = words[1:-1] if words[2:] and words[-1] == "order" else words[1:]
     has_owner = concept_of(words[:1]) in THINGS or words[0] in ADDRESS_ROLES
+    has_owner |= words[0] == "origin" and any(other.has("destination") for other in item.place.fields)
     if has_owner and len(words) > 1 and words[-1] in GEOGRAPHY | {"segment", "category"}:
         return Candidate(words[-1], words[0], Dimension(sql=item.sql), item.place)
     words = ("status",) if words == ("state",) and holds_statuses(item) else words

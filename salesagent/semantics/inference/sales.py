@@ -30,7 +30,7 @@ _NOT_SALES = word_set("""
 """)
 _COPIES = word_set("legacy archive old backup bak staging tmp temp copy summary agg test log")
 _LISTS_OF_KINDS = word_set("status type kind category channel source method reason priority state stage")
-_OTHER_BUNDLES = "batch lot load etl shift session time week shipment tracking parcel route run deposit payout payment"
+_OTHER_BUNDLES = "batch lot load etl shift session time week shipment tracking parcel route run deposit payout"
 _LEAST_SCORE = 5
 _MOST_LOOKED_INTO = 12  # tables, each of which has to be sampled
 
@@ -284,7 +284,9 @@ def _groups_the_rows_of_one_day(item: Field, *, of_one_customer: bool) -> bool:
     buyers = [f for f in item.place.fields if concept_of(f.stem) == "customer"]
     if concept_of(item.stem) not in (None, "order") or item.has(_OTHER_BUNDLES):
         return False
-    if (not buyers and (of_one_customer or not (item.is_key or is_its_name))) or not all(
+    if of_one_customer and item.has("payment"):
+        return False
+    if (not buyers and (of_one_customer or not (item.is_key or is_its_name or len(item.words) == 1))) or not all(
         keeps_its_name(item, buyer) for buyer in buyers[:1]
     ):
         return False  # a van's run, or a day's takings

@@ -5,6 +5,7 @@ from dataclasses import replace
 from salesagent.semantics.inference.amounts import Amount, Sample
 from salesagent.semantics.inference.numbers import Numbers, is_tax_rate, read_numbers
 from salesagent.semantics.inference.survey import Place
+from salesagent.spelling import name_words
 
 _SAYS_UNTAXED = "net subtotal revenue turnover sale excl ex excluding bef before pre extended good"
 _LEAST_ROWS = 5
@@ -35,8 +36,8 @@ def readings_beside_tax(column: Numbers, tax: Numbers | None) -> list[Amount]:
     if tax and any(tax.values) and not is_tax_rate(tax):
         untaxed = less_tax(amount, tax)
         fitting = [option for option in (amount, untaxed) if is_taxed(option, tax, rate)]
-        # A fifth of an amount is also a quarter of the rest, but only a total is likely to hold its tax.
-        if len(fitting) == 1 or (fitting and not column.field.has("total gross paid price") and tax.field.has("vat")):
+        # A fifth of an amount is also a quarter of the rest, but fees are quoted without tax.
+        if len(fitting) == 1 or (fitting and name_words(column.field.column.name) in (["fee"], ["fee", "amount"])):
             return fitting[:1]
     elif rate:
         words = f"{amount.words}, less tax at {rate.field.column.name}"

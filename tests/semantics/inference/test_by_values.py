@@ -100,7 +100,6 @@ READ = {
     "one title in several formats": Shop(where="p.id < 6", then=FORMATS, question="top product"),
     "spots, and not their length": Shop("spots * rate_per_spot", lines=SPOTS, without=NO_PRICE),
     "the hire of a coach": Shop("hire_price", lines={"passengers": HEADS, "hire_price": FARES}, without=NO_PRICE),
-    "a fee with VAT on top": Shop("fee_amount", lines={"fee_amount": (MONEY, lambda q, p: 100 * q + 5 * round(p)), "vat_amount": (MONEY, lambda q, p: 20 * q + round(p))}, without=NO_PRICE, then="ALTER TABLE products DROP list_price;"),
     "cases of one product": Shop(where="p.id = 1", then=CASES, question="revenue from cases of mango"),
     "a wholesaler's own price": Shop("qty * wholesale_price", lines={"suggested_retail_price": (MONEY, lambda q, p: 2 * p), "wholesale_price": EACH}, without="unit_price"),
     "exclusive of tax": Shop("tax_exclusive_total", lines={"tax_exclusive_total": LINE, "tax_inclusive_total": (MONEY, lambda q, p: round(1.1 * q * p, 2))}, without="unit_price"),
@@ -108,6 +107,8 @@ READ = {
     "cubic metres": Shop("volume_m3", lines={"volume_m3": ("real", lambda q, p: q / 4), "amount": LINE}, without=NO_PRICE, question="cubic metres sold"),
     "a rep called Bill": Shop(where="salesperson = 'Bill Novak'", orders={"salesperson": ("text", ["Bill Novak", "Ida Berg"])}, question="where's Bill at for sales"),
     "the verb beside him": Shop(orders={"salesperson": ("text", ["Bill Novak", "Ida Berg"])}, question="how much did we bill"),
+    "a retailer's cost": Shop("qty * list_price", lines={"wholesale_price": (MONEY, lambda q, p: round(p / 2, 2))}, without="unit_price"),
+    "the most, beside a rep called Max": Shop("1", where="l.id = 2", orders={"salesperson": ("text", lambda n: "Max Power" if n > 1 else "Ida Berg")}, then="UPDATE order_lines SET qty = 0; UPDATE order_lines SET qty = 1, unit_price = 1 WHERE id = 2;", question="which customer has max revenue"),
     "the guests of a check": Shop("guest_count / 2.0", orders={"guest_count": ("int", [1, 2, 4, 6])}, question="how many guests did we serve"),
 }  # fmt: skip
 
@@ -142,8 +143,16 @@ def test_staff_are_baristas_unless_they_have_jobs(ask, column, status):
     assert ask(Shop(orders={"employee_id": ("int", [1, 2])}, then=staff).script(), "top barista").status == status
 
 
-def test_a_price_beside_passengers_may_be_for_them_all(ask):
-    shop = Shop("price", lines={"passengers": HEADS, "price": FARES}, without=NO_PRICE)
+@pytest.mark.parametrize(("name", "status"), [("amount", "clarify"), ("fee_amount", "answered")])
+def test_a_fifth_in_tax_may_be_on_top_or_inside_unless_it_is_on_a_fee(ask, name, status):
+    rows = (f"'2025-03-04', 'Firm {n}', {105 * n}, {21 * n}" for n in range(1, 20))
+    answer = ask(table("sales", f"sold_on date, customer text, {name} int, vat int", *rows))
+    assert (answer.status, "19,950.00" in answer.text) == (status, True)
+
+
+@pytest.mark.parametrize(("name", "prices"), [("price", FARES), ("booking_price", EACH)])
+def test_a_price_beside_passengers_may_be_for_them_all(ask, name, prices):
+    shop = Shop(name, lines={"passengers": HEADS, name: prices}, without=NO_PRICE)
     answer = ask(shop.script())
     assert (answer.status, f"{shop.meant():,.2f}" in answer.text) == ("clarify", True)
 
@@ -175,6 +184,7 @@ def test_a_load_stamp_does_not_make_a_subscription_one_order(ask):
 def test_members_are_the_customers_who_are_marked_so(ask):
     shop = Shop(customers={"is_member": ("int", lambda n: int(n < 6))})
     assert first_row(ask, shop, "how many members bought in 2025") == (5,)
+    assert sorted(row[0] for row in ask(shop.script(), "revenue per member").results[-1].rows)[-1] == "Firm Ex"
 
 
 def test_the_two_ends_of_a_trip_are_told_apart(ask):
