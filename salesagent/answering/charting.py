@@ -18,7 +18,7 @@ def as_charted(understanding: Understanding, question: str) -> Understanding:
 
 
 def _over_time(query: MetricQuery) -> MetricQuery:
-    if query.splits or query.average_per or query.compare or query.share_of or query.count_groups:
+    if query.splits or query.average_per or query.compare or query.has_a_part or query.count_groups:
         return query
     return replace(query, grain=query.period.series_grain)
 

@@ -33,7 +33,7 @@ class ExplainChange(AnalysisRules):
             ):
                 raise NotUnderstood("I cannot carry the members of a ranking over to another question. Name them.")
             self.require(
-                not (earlier.share or earlier.share_of or earlier.count_groups or earlier.ignore_standing_filters)
+                not (earlier.share or earlier.has_a_part or earlier.count_groups or earlier.ignore_standing_filters)
             )
             compare = compare or (None if period and isinstance(earlier.compare, Period) else earlier.compare)
             period = period or (earlier.period if earlier.period != Period() else None)

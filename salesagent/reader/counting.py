@@ -173,6 +173,13 @@ class Counting(Rules):
 
     def _read_count(self, asking: Item) -> None:
         sentence, vocabulary = self.sentence, self.vocabulary
+        if (
+            sentence.before(asking, Kind.AND)
+            and sentence.after(asking, Kind.EACH)
+            and sentence.has_before(asking, Kind.OVER)
+        ):
+            use(asking)  # "customers with over 5 orders, and how many each"
+            return
         counted, value = self._counted_by(asking), sentence.after(asking, Kind.VALUE)
         if not counted:
             while value and (last := sentence.attached(value, Kind.VALUE)):  # "how many large lattes"
@@ -264,8 +271,9 @@ class Counting(Rules):
 
     def _counted_by(self, asking: Item) -> Item | None:
         sentence, countable = self.sentence, (Kind.NOUN, Kind.METRIC)
+        verbs = VERBS if sentence.attached(asking, Kind.SELL) else (Kind.BUY,)  # "number of billed accounts"
         joiners = (Kind.AND, Kind.OR) if sentence.after(asking, Kind.VALUE) else ()
-        counted = sentence.after(asking, *countable, skip=(Kind.DISTINCT, Kind.VALUE, Kind.PERIOD, Kind.BUY, *joiners))
+        counted = sentence.after(asking, *countable, skip=(Kind.DISTINCT, Kind.VALUE, Kind.PERIOD, *verbs, *joiners))
         if counted and counted.used and counted.kind is Kind.NOUN:  # "how many low priority orders"
             counted = sentence.after(counted, *countable, skip=(Kind.VALUE,))
         if counted and any(item.lead for item in [*sentence.between(asking, counted), counted][1:]):

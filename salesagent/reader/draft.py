@@ -31,6 +31,7 @@ class Draft:
     average_per: Grain | None = None
     from_average: bool = False
     weekdays: tuple[Weekday, ...] = ()
+    share_of_weekdays: tuple[Weekday, ...] = ()
     week_split: WeekSplit | None = None
     new_only: bool = False
     notes: list[str] = field(default_factory=list)  # for the user, on how it was read
@@ -75,6 +76,7 @@ class Draft:
             average_per=self.average_per,
             from_average=self.from_average,
             weekdays=self.weekdays,
+            share_of_weekdays=self.share_of_weekdays,
             week_split=self.week_split,
             new_only=self.new_only,
         )

@@ -77,6 +77,7 @@ def merge(earlier: MetricQuery, new: MetricQuery, draft: Draft, sentence: Senten
     )
     if same_part:
         share_of, filters = tuple(same_part), tuple(f for f in filters if f not in same_part)
+    days_of_share = new.share_of_weekdays or (earlier.share_of_weekdays and (new.weekdays or earlier.share_of_weekdays))
     drops_grain = (draft.dimensions and not _ADDING & sentence.fillers) or (
         new.compare and not new.grain and draft.period
     )
@@ -102,7 +103,8 @@ def merge(earlier: MetricQuery, new: MetricQuery, draft: Draft, sentence: Senten
         ignore_standing_filters=new.ignore_standing_filters or earlier.ignore_standing_filters,
         average_per=new.average_per or (None if new.grain or "total" in sentence.fillers else earlier.average_per),
         from_average=new.from_average or (earlier.from_average and not is_regrouped),
-        weekdays=new.weekdays or (() if new.week_split else earlier.weekdays),
+        weekdays=() if days_of_share else new.weekdays or (() if new.week_split else earlier.weekdays),
+        share_of_weekdays=days_of_share,
         week_split=new.week_split or (None if drops_grain or new.grain or new.weekdays else earlier.week_split),
         new_only=new.new_only or (earlier.new_only and not new.metrics),
     )

@@ -261,7 +261,10 @@ class Grouping(Rules):
         clause = sentence.after(noun, Kind.THAT, Kind.WHO, Kind.WHICH, Kind.BUY)
         value = sentence.after(noun, Kind.VALUE)
         picks = clause if clause and clause.word not in ("spend", "buy", "pay", "place") else None
-        picks = picks or (value if value and value.follows("with") else None)
+        is_its_own = (
+            value and self.vocabulary.is_a(noun.value, "order") and not self.vocabulary.is_of_goods(value.value)
+        )
+        picks = picks or (value if value and value.follows("with") and not is_its_own else None)
         is_placed = clause and clause.word in ("placed", "ordered") and self.vocabulary.is_a(noun.value, "order")
         is_main_verb = clause and clause.kind is Kind.BUY and self._opening(noun).lead[-1:] in (["have"], ["has"])
         if is_placed or is_main_verb or self._is_of_whole_orders(noun, clause):  # "how much have UK customers spent"

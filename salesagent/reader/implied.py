@@ -5,6 +5,7 @@ from salesagent.reader.names import is_a_unit_of_measure
 from salesagent.reader.rules import Rules
 from salesagent.spelling import plural
 
+_JOBS = ("title", "grade", "role", "position", "job")
 _OF_A_VERB = ("most", "least")
 _IMPLIED = {
     **dict.fromkeys(("often", "frequently", "frequent", "used", "common", "booked", "times"), "orders"),
@@ -155,6 +156,8 @@ class Implied(Rules):
         for concept in () if vocabulary.is_a(list(value.value), "customer", "store", "rep") else ("customer", "store"):
             if all(vocabulary.classifies(name, concept) for name in value.value):
                 return concept
+        if all(name.startswith("rep_") and name.endswith(_JOBS) for name in value.value):
+            return "rep"
         if all(name.startswith("segment") for name in value.value):
             return "customer"
         is_group_of_goods = all(map(vocabulary.is_about_products, value.value))

@@ -297,7 +297,8 @@ class Measures(Rules):
             is_what_is_sold = is_what_is_sold and item.word not in _PLAIN_UNITS
             return bool(is_what_is_sold and amount and amount.value == self.vocabulary.metric("revenue"))
         following = self.sentence.after(item, Kind.METRIC)
-        is_object = self.sentence.before(item, Kind.METRIC) and item.follows("on", "from", "of")
+        opening = (not item.lead and self.sentence.before(item, Kind.VALUE)) or item  # "margin on Clearance sales"
+        is_object = self.sentence.before(opening, Kind.METRIC, skip=VERBS) and opening.follows("on", "from", "of")
         return bool(is_object or (following and following.lead in ([], ["in"])))
 
     def _read_money(self, money: list[Item], metrics: list[Item]) -> None:

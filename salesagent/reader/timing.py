@@ -179,7 +179,7 @@ class Timing(Rules):
         ):  # "how do reps compare in May"
             return
         if (
-            versus and versus.word == "compared" and item.follows(",", "in", "for", "during")
+            versus and versus.word in ("compared", "comparison") and item.follows(",", "in", "for", "during")
         ):  # "A and B compared, in May"
             return
         is_reference = versus or (sentence.has(Kind.GROWTH) and ("from" in item.lead or item.word.startswith("since ")))

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from salesagent.reader.items import BREAKDOWNS, JOINERS, PICKERS, Kind, unplaced, use
+from salesagent.reader.items import BREAKDOWNS, JOINERS, PICKERS, VERBS, Item, Kind, unplaced, use
 from salesagent.reader.rules import Rules
 from salesagent.semantics.query import Weekday
 from salesagent.semantics.weekdays import SPLITS, WEEKEND
@@ -40,7 +40,8 @@ class Weekdays(Rules):
         spelled = {day for item in parts if item not in broad for day in _DAYS[item.value]}
         if is_one_set and spelled and spelled != days:
             raise unplaced(parts)  # "weekend sales, Saturdays only"
-        if is_only or (is_one and not is_opposed) or (sentence.has(Kind.SHARE) and not (is_opposed and len(days) == 7)):
+        is_a_part = sentence.has(Kind.SHARE) and not (is_opposed and len(days) == 7)
+        if is_only or (is_one and not is_opposed) or (is_a_part and (is_opposed or not self._is_the_part(parts[0]))):
             raise unplaced(parts)
         if without := sentence.before(parts[0], Kind.EXCEPT):
             if sentence.has(*PICKERS) and without.word in ("not", "without", "but not"):
@@ -61,3 +62,19 @@ class Weekdays(Rules):
         draft.weekdays = cast(tuple[Weekday, ...], tuple(sorted(days))) if len(days) < 7 else ()
         if not days:
             raise unplaced(parts)
+        if is_a_part:
+            draft.share_of_weekdays, draft.weekdays = draft.weekdays, ()
+            sentence.take(Kind.SHARE)
+
+    def _is_the_part(self, days: Item) -> bool:
+        """As in "what share of revenue was made on weekends". With a name too, either could be the part."""
+        sentence = self.sentence
+        is_plain = not sentence.has(
+            Kind.VALUE, Kind.GROWTH, Kind.VERSUS, Kind.STEPWISE, Kind.TOP, Kind.OVER, Kind.EXCEPT
+        )
+        whole = sentence.before(days, Kind.METRIC, Kind.MONEY, Kind.NOUN, skip=(*VERBS, Kind.PERIOD))
+        is_said_of_it = sentence.before(days, *VERBS) or days.follows(
+            "is", "was", "are", "were", "comes", "come", "came"
+        )
+        is_of_sales = whole and (whole.kind is not Kind.NOUN or self.vocabulary.is_a(whole.value, "order"))
+        return bool(is_plain and is_of_sales and is_said_of_it and sentence.has_before(days, Kind.SHARE))

@@ -16,7 +16,7 @@ from salesagent.semantics.model import Semantics, spoken
 from salesagent.semantics.periods import DAY, MONTHS_IN, Calendar, Period
 from salesagent.semantics.planner import Group, Output, Plan, Slot
 from salesagent.semantics.query import MetricQuery
-from salesagent.semantics.weekdays import falls_on_sql, split_sql
+from salesagent.semantics.weekdays import days_text, falls_on_sql, split_sql
 from salesagent.spelling import did_you_mean, plural
 
 _MOST_FILLED_PERIODS = 1_500
@@ -76,9 +76,11 @@ class Choices:
 
     def _read_the_week(self, plan: Plan) -> None:
         engine, days, split = self._probes.database.engine, self._query.weekdays, self._query.week_split
-        for fact in plan.facts.values() if days or split else ():
+        part = self._query.share_of_weekdays
+        for fact in plan.facts.values() if days or split or part else ():
             fact.period_label("day")  # refuses what is recorded by month
             plan.conditions[fact] = [falls_on_sql(engine, fact.moment, days)] if days else []
+            plan.part_conditions[fact] = [falls_on_sql(engine, fact.moment, part)] if part else []
         if split:
             plan.groups.append(
                 Group(split, lambda fact, _: label_sql(split_sql(engine, fact.moment, split)), lambda f: f.fact.date)
@@ -148,14 +150,14 @@ class Choices:
             "A threshold on the distance from the average needs `from_average`.": "from_average" in tested
             and not query.from_average,
             "A distance from the average needs one split, and no comparison.": query.from_average
-            and (len(split) != 1 or query.compare or query.share_of),
+            and (len(split) != 1 or query.compare or query.has_a_part),
             "An average per period cannot also be split by time or limited to some days.": query.average_per
-            and (query.grain or query.week_split or query.weekdays),
+            and (query.grain or query.week_split or query.weekdays or query.share_of_weekdays),
             "A ranking must keep at least one row.": ranking
             and ((ranking.limit is not None and ranking.limit < 1) or ranking.skip < 0),
             "A ranking for each group needs something to rank within it.": ranking
             and not set(ranking.within) < set(split),
-            "A share of a part cannot be compared over time in one query.": query.share_of and query.compare,
+            "A share of a part cannot be compared over time in one query.": query.has_a_part and query.compare,
             "A series can be compared only by month, quarter or year, with the previous one or last year's.": (
                 query.grain and query.compare and (query.grain not in MONTHS_IN or isinstance(query.compare, Period))
             ),
@@ -195,7 +197,7 @@ class Choices:
 
     def _periods(self, main: FactSql, facts: dict[str, FactSql]) -> dict[Slot, Period]:
         query, period = self._query, self._common_period(facts)
-        if query.share_of:
+        if query.has_a_part:
             return {"current": period, "part": period}
         if isinstance(query.compare, Period):
             return {"current": period, "previous": query.compare}
@@ -257,8 +259,9 @@ class Choices:
             is_plain = metric in self._semantics.metrics and query.title(metric) == spoken(metric)
             name = metric if is_plain else query.title(metric)
             prefix = f"{name} " if len(query.metrics) > 1 else ""
-            if query.share_of:
-                part = listing([f"{'not ' * f.exclude}{listing(f.values)}" for f in query.share_of])[:40]
+            if query.has_a_part:
+                names = [f"{'not ' * f.exclude}{listing(f.values)}" for f in query.share_of]
+                part = listing([*names, *filter(None, [days_text(query.share_of_weekdays)])])[:40]
                 outputs += [Output(f"{prefix}{part}", metric, "part"), Output(f"total {name}", metric)]
                 outputs.append(Output(f"{prefix}share", metric, "part_share"))
             elif query.compare and not plan.periods_as_rows:

@@ -72,7 +72,7 @@ class JoinGraph:
         self._edges: dict[Node, list[Edge]] = {}
         self._declared: list[Edge] = []
         self._parts: dict[Table, tuple[list[Table], str | None]] = {}
-        self._kept: dict[Table, str] = {}
+        self._kept: dict[Table | Node, str] = {}  # by its second name, where a table is joined to itself
         self.routes = cache(self._routes)
         self._placed_columns = cache(self._place_columns)
 
@@ -81,7 +81,7 @@ class JoinGraph:
         if len(columns) != len(target_columns):
             raise Refused("`from` and `to` must list the same number of columns.")
         if join.where:
-            self._keep_only(target, join.where)
+            self._keep_only(target, join.where, Node(target.table, join.as_) if source == target else target.table)
         if join.as_:
             if join.as_ in self._nodes:
                 raise Refused(f"The name {join.as_} is taken. Choose another for `as`.")
@@ -94,10 +94,10 @@ class JoinGraph:
             self._edges.setdefault(target, []).append(Edge(target, target_columns, source, columns))
         self.routes.cache_clear()
 
-    def _keep_only(self, node: Node, condition: str) -> None:
+    def _keep_only(self, node: Node, condition: str, scope: Table | Node) -> None:
         if node.alias or not node.table.on_path or self.nodes_in(condition) != {node}:
             raise Refused(f"`where` must test only columns of {node.table.name}, which must be in the default schema.")
-        if self._kept.setdefault(node.table, condition) != condition:
+        if self._kept.setdefault(scope, condition) != condition:
             raise Refused(f"Another join to {node.name} has a different `where`. Give both the same.")
 
     def add_parts(self, name: str, fact: Fact) -> None:
@@ -130,7 +130,7 @@ class JoinGraph:
 
     def union_of(self, node: Node) -> str | None:
         """What to read in place of a table that has parts, or of which only some rows count."""
-        if condition := self._kept.get(node.table):
+        if condition := self._kept.get(node) or self._kept.get(node.table):
             return kept_sql(self._dialect, node.table, condition, node.alias)
         parts, key = self._parts.get(node.table, ([], None))
         return union_sql(self._dialect, node.table, parts, node.alias, key) if parts else None
@@ -141,7 +141,8 @@ class JoinGraph:
 
     def joins_from(self, table: Table) -> list[Edge]:
         """Those that are many-to-one as they stand."""
-        return [edge for edge in self._declared if edge.source.table is table and edge.target.table not in self._kept]
+        own = (edge for edge in self._declared if edge.source.table is table)
+        return [edge for edge in own if self._kept.keys().isdisjoint((edge.target, edge.target.table))]
 
     def node(self, name: str) -> Node:
         if found := self._find(name):

@@ -53,12 +53,13 @@ class Plan:
     empty_periods: list[str] = field(default_factory=list)  # labels that get a row even without sales
     periods_as_rows: dict[Slot, str] = field(default_factory=dict)  # the label of each period's row
     conditions: dict[FactSql, list[str]] = field(default_factory=dict)  # on the date, beside the period
+    part_conditions: dict[FactSql, list[str]] = field(default_factory=dict)  # the same, for a part alone
     averaged_over: dict[Slot, float] = field(default_factory=dict)  # how many months, say
 
     @property
     def sorted_by(self) -> Output:
         ranking = self.query.ranking or Ranking()
-        kind = "part_share" if self.query.share_of else ranking.by
+        kind = "part_share" if self.query.has_a_part else ranking.by
         return next(output for output in self.outputs if output.kind == kind)
 
 
@@ -197,6 +198,7 @@ class Planner:
         filters: tuple[Filter, ...] = self._query.filters + (self._query.share_of if slot == "part" else ())
         metrics = [self._semantics.metrics[measure] for measure, own in plan.facts.items() if own is fact]
         dates = [*fact.within(plan.periods[slot]), *plan.conditions.get(fact, [])]
+        dates += plan.part_conditions.get(fact, []) if slot == "part" else []
         excluded = [standing.exclude for standing in plan.standing[fact]]
         used = [
             *(sql for metric in metrics for sql in (metric.aggregate[1], metric.where)),

@@ -62,12 +62,17 @@ class MetricQuery:
     average_per: Grain | None = None
     from_average: bool = False  # how far each row is from the average row
     weekdays: tuple[Weekday, ...] = ()  # only these days count
+    share_of_weekdays: tuple[Weekday, ...] = ()  # the share that these days have of each row
     week_split: WeekSplit | None = None
     new_only: bool = False  # a count of customers takes each at its first sale only
 
     @property
     def splits(self) -> tuple[str, ...]:
         return (*self.dimensions, *filter(None, [self.grain, self.week_split]))
+
+    @property
+    def has_a_part(self) -> bool:
+        return bool(self.share_of or self.share_of_weekdays)
 
     def title(self, metric: str) -> str:
         """What this query makes of a metric, as it is said."""

@@ -87,10 +87,12 @@ class Summary:
         value = self._output("value", metric)
         if self._plan.periods_as_rows:  # the earlier one is first
             return self._came_to(metric, scope, self._cell(1, value), self._cell(0, value))
-        if not self._query.share_of:
+        if not self._query.has_a_part:
             before = self._cell(0, self._output("previous", metric)) if self._query.compare else None
             return self._came_to(metric, scope, self._cell(0, value), before)
-        part = listing([_as_a_part(wanted) for wanted in self._query.share_of])
+        part = listing(
+            [*map(_as_a_part, self._query.share_of), *filter(None, [days_text(self._query.share_of_weekdays)])]
+        )
         share, amount, whole = (
             self._say(self._cell(0, self._output(k, metric))) for k in ("part_share", "part", "value")
         )

@@ -229,7 +229,6 @@ the top product ordered by customers => customers
 the top product bought by a customer => customer
 sales this weekend => weekend
 share of revenue on weekends => weekends
-what percent of revenue was made on Saturdays and Sundays => saturdays
 March sales, all years => all years
 revenue excluding tax => tax
 revenue by region for October vs 1 Oct to 31 Oct => are the same

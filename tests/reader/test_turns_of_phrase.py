@@ -23,6 +23,16 @@ SHOP = """
     CREATE TABLE reviews (id int PRIMARY KEY, product_id int, rating int); INSERT INTO reviews VALUES (1, 1, 5), (2, 1, 2), (3, 2, 1)
 """
 SAME = """
+the quantity of orders for each store => number of orders by store
+which customers have placed 2 or more orders, and how many each => customers with at least 2 orders
+which customer spent more with us in 2025 => top customer in 2025
+which store had more orders than any other in 2025 => which store had the most orders in 2025
+least ordered product => which product has the lowest units
+Acme and Core sales comparison, January to November 2025 => Acme vs Core sales from January to November 2025
+store with more revenue => top store
+revenue since February 2025 through October => revenue from February to October 2025
+average order value on orders with the SAVE code => average order value for SAVE
+number of billed customers in 2025 => how many customers bought in 2025
 customers who spent between $100 and $1k => customers who spent over $100 and under $1,000
 monthly revenue for all years through 2025 => monthly revenue until 2025
 revenue over the years => revenue by year
@@ -174,6 +184,8 @@ this month against the whole of last month => month to date vs October 2025
 month over month revenue change, October to November 2025 => change in revenue from October to November 2025
 """
 FIGURES = [
+    ("what share of 2025 revenue was made on weekends", 30 / 1025),
+    ("what percent of orders come in on Mondays", 2 / 5),
     ("how many customers ordered only once", 2),
     ("revenue with a coupon", 215),
     ("how many orders without a coupon", 2),
@@ -209,6 +221,8 @@ revenue in 2025 excluding June
 which products sold at least 3
 revenue last week, Sunday to Saturday
 revenue for 97
+what share of Garden revenue was made on weekends
+what percent of customers bought on weekends
 revenue for store number 2 in 2025
 what percent of revenue came through stores
 revenue by year from orders of 9 or more units
@@ -256,6 +270,17 @@ def test_it_is_declined(analyst, question):
 
 def test_a_day_is_held_against_a_day(analyst):
     assert "One of the periods has no data" in analyst.ask("sales on 14 February 2025 vs 2024").text
+
+
+def test_a_follow_up_takes_the_share_of_other_days(analyst):
+    thread = analyst.thread()
+    assert thread.ask("what share of revenue was made on weekends").text.startswith("Weekends made up 2.6% of revenue")
+    assert thread.ask("and on weekdays?").text.startswith("Weekdays made up 97.4% of revenue")
+
+
+def test_the_same_dates_of_the_year_before(analyst):
+    text = analyst.ask("revenue from 1 to 14 November 2026 compared with the same dates in 2025").text
+    assert text == analyst.ask("revenue from 1 to 14 November 2026 vs the same period last year").text
 
 
 def test_having_none_is_said_in_words(analyst):

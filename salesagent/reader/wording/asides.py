@@ -41,7 +41,7 @@ REWRITES: Rewrites = [
     (rf"^\W*(?:{_MEETING}) ((?-i:[A-Z]).*?)(?: (?:{_SOON}))?(?:[,.;:]| -) (?=.*\b(?:they|their|them)\b)", r"\1: "),
     (r"^\W*how (?:dependent|reliant) are we on (.+?)(?:[,:?]| -) (what .+) (?:they|that|it)\b", r"\2 \1"),
     (
-        r"^\W*how (?:dependent|reliant) are we on (.+?)(?:[,:?]| -) ((?:%|share|percent\w*) of .+?)\W*$",
+        r"^\W*how (?:dependent|reliant) are we on (.+?)(?:[,:?]| -) (?:what )?((?:%|share|percent\w*) of .+?)\W*$",
         r"what \2 is \1",
     ),
     (r"\b(\w+) down the side,?(?: and)? (\w+) across(?: the top)?\b", r"by \1 and \2"),

@@ -70,6 +70,7 @@ REWRITES: Rewrites = [
     (r"\bper active (?=customer)", "per paying "),
     (r"\bnet (?!of|sales|the)([a-z]+) (?=revenue\b)", r"\1 net "),
     (r"(?-i:\bHT\b)", "before tax"),
+    (r"\bquantity of (?=(?:orders|invoices|customers|clients|transactions|deals)\b)", "number of "),
     (r"\bper visit\b", "per order"),
     (r"\(net\)|, net(?=\W*$)", " before tax"),
     (r"\b(average|avg) net (bill|invoice|sale)\b(?! (?:value|amount))", r"\1 \2 before tax"),

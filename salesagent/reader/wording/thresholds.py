@@ -33,7 +33,6 @@ REWRITES: Rewrites = [
     (rf"{_BOUGHT} (more than|at least|over) (\d+|{ONES}|ten) times\b", r"placed \1 \2 orders"),
     (rf"^\W*(?:(?:are|were|is|was) there |d(?:o|id) we have |did |ha(?:ve|s) )?any (?={_HAS_A_THRESHOLD})", "which "),
     (rf"\b((?:sold|sell|bought|buy) (?:{_PASSING}) \d+) of\b(?! (?:the|our) )", r"\1 units of"),
-    (rf"^({_HAS_A_THRESHOLD}.*),? and how many (?:each|apiece|they (?:had|placed))\W*$", r"\1"),
     (r"^(which .*\?) *(?:if so,? )?which(?: ones?)?\W*$", r"\1"),
     (r"^\W*(?:(?:are|were) there |did we (?:get|have) )?any (?=orders\b.*\bhow many\W*$)", ""),
     (rf"^\W*(?:(?:list|show(?: me)?) )?(?:the |all )?(?=(?:{UNIT})s\b{_HAS_A_THRESHOLD})", "which "),

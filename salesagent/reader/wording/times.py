@@ -27,6 +27,11 @@ REWRITES: Rewrites = [
         r"^(?!.*\b(?:all|from|since|up) )([^\d]*\b(?:monthly|quarterly|trend|by month)\b[^\d]*?)through (?=\d{4}\W*$)",
         r"\1in ",
     ),
+    (
+        r"\b(\d{4})(\D+) same (?:dates|days|period) (?:in|of) (\d{4})\b",
+        lambda m: f"{m[1]}{m[2]} same period last year" if int(m[1]) - int(m[3]) == 1 else m[0],
+    ),
+    (rf"\bsince (?=(?:{MONTH})(?: \d{{4}})? (?:through|until|to) (?:{MONTH})\b)", "from "),
     (r"\bsince day (?:one|1)\b", "all time"),
     (r"\b(?:over|across) the (week|month|quarter)s (?=of|in)\b", r"by \1 "),
     (rf"\b(?:our|the|a) record (?=(?:sales )?(?:{UNIT})\b)", "our best "),

@@ -46,6 +46,15 @@ REWRITES: Rewrites = [
     ),
     (r"(\bnew \w+ (?:did|have) we) pick(?:ed)? up\b", r"\1 win"),
     (r"\b(is|was|who'?s|our) (?:number|no\.?) (?:two|2) (?=in |by |for )", r"\1 second best "),
+    (
+        r"^(\W*which \w+(?<!s) (?:has |had )?(?:spent|sold|bought|made|has|had)) (more|less)\b"
+        r"(?!.*\b(?:or|than|vs|versus|compared)\b)",
+        lambda m: f"{m[1]} the {_SUPERLATIVES[m[2].lower()]}",
+    ),
+    (
+        r"\b(more|less|fewer)( \w+)? than any(?: other|one else)\b(?! [a-z]+(?<!\bin)\b)",
+        lambda m: f"the {_SUPERLATIVES[m[1].lower()]}{m[2] or ''}",
+    ),
     (r"\bhow (?:fast|quickly) (?=.* gr[eo]w)", "how much "),
     (r"\b(?:end|ended|finish|finished) (\w+) on\b", r"make in \1"),
     (r"\b(came|come|comes|went|go|goes) out of\b", lambda m: f"{m[1]}{' out' * (m[1][0] in 'wg')} from"),
@@ -54,7 +63,7 @@ REWRITES: Rewrites = [
     (r"\b(we|i) service\b", r"\1 serve"),
     (r"\b(more|less) (?=\w+ of all\W*$)", lambda m: f"{_SUPERLATIVES[m[1].lower()]} "),
     (
-        r"^(\W*which (?:is|was) the \w+(?: \w+)? with) (more|less|fewer) (?!.*\b(?:or|than|vs|versus)\b)",
+        r"^(\W*(?:which (?:is|was) the )?(?:\w+ )?\w+(?<!s) with) (more|less|fewer) (?!.*\b(?:or|than|vs|versus)\b)",
         lambda m: f"{m[1]} the {_SUPERLATIVES[m[2].lower()]} ",
     ),
     (r"\bgross(?:es)? (?=the (?:most|least)\b)", "earn "),

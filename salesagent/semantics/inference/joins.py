@@ -117,6 +117,19 @@ class Joins:
                     self.found[-1].cardinality = "one_to_one"  # so the way it was paid describes the order
         return reached
 
+    def to_first_lines(self, order: Field, filled: Field) -> Place | None:
+        """From each line of an export to the first of its order, which alone has `filled` and the order's columns."""
+        lines, name = order.place, order.column.name
+        where = f"CAST({filled.sql} AS varchar) <> ''"
+        counts = f"SELECT count(*), count(DISTINCT {order.sql}) FROM {lines.source} WHERE {where}"
+        rows = not lines.parts and self._survey.rows(counts, scans=[lines])
+        if not (rows and rows[0][0] == rows[0][1]):
+            return None
+        link = Link((name,), lines.table, (name,), is_declared=False, where=where)
+        first = Place(self._survey, lines.table, "first_line", parent=lines, via=[order], current_rows=where)
+        self._record(lines, link, first.alias)
+        return first
+
     def _is_one_each(self, place: Place, key: Field) -> bool:
         sql = f"SELECT count({key.sql}), count(DISTINCT {key.sql}) FROM {place.source}"
         rows = self._survey.rows(sql, scans=[place])

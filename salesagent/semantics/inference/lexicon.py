@@ -127,6 +127,14 @@ executive: exec
 freight: frt
 sequence: seq
 class: cls
+course: curso corso kurs kurse corsi
+student: alumno aluno
+enrolment: matricula
+language: idioma
+model: modelo modell modello
+vehicle: vehiculo veiculo veicolo vehicule fahrzeug fahrzeuge
+rental: locacao locacoe mietvertrag alquiler
+project: projekt projekte proyecto projeto progetto
 template: tmpl
 cent: minor
 """

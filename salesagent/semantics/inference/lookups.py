@@ -175,6 +175,7 @@ def _itself(place: Place, titled: Place, label: Label | None, name: str, concept
     synonyms += [" ".join(titled.words)] + ["company"] * (concept == "customer" and are_companies(parts))
     synonyms += [_what_it_names(item, concept) for item in parts[:1] if not parts[1:]]
     synonyms += [place.words[0]] * (place.words[1:] == ("code",) and place.words[0] in ("source", "status", "channel"))
+    synonyms += ["plan"] * (place.words == ("price",) and any(item.has("recurring") for item in place.fields))
     synonyms += _trades_among(place, parts) if concept == "customer" else []
     if concept == "product":
         synonyms += ["product", *(word for item in parts for word in item.words if word in WARES)]

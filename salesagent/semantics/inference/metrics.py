@@ -25,7 +25,7 @@ from salesagent.spelling import name_words, phrase_key, plural, singular_key, un
 
 _KINDS_OF_EXTRA = {"shipping": f"{CARRIAGE_WORDS} ship", "tax": "tax vat", "profit": "profit"}
 _SOLD_ONE_BY_ONE = word_set("ticket licence license seat pass permit admission")
-_OF_TICKETS = (("order", "ticket"), ("ticket", "order"), ("ticket", "sale"), ("ticket", "booking"))
+_OF_TICKETS = {("order", "ticket"), ("booking", "ticket"), *(("ticket", word) for word in ("order", "sale", "booking"))}
 _DISCOUNT_LINES = word_set("discount disc coupon promo promotion voucher")
 _IN_FULL = {"cu": "cubic", "sq": "square", "m": "metre", "sqm": "square metre", "m2": "square metre", "t": "tonne"}
 _IN_FULL |= {"m3": "cubic metre"}

@@ -169,7 +169,7 @@ def _in_threes(word: str) -> list[str]:
     """Old systems join abbreviations of three letters, as in INVHDR and UNTPRC."""
     if not word.isalpha() or len(word) not in (5, 6, 8, 9) or _in_full(word) in KNOWN:
         return [word]
-    if len(word) in (5, 8) and re.search("[aeiou](..s|.ch|.th)$", word):  # calls, match and width are English
+    if len(word) in (5, 8) and re.search("[aeiou](..s|.ch|.th|.so)$", word):  # calls, match and width are English
         return [word]
     pieces = re.findall("...?", word)
     known = [piece in CANONICAL or piece in TABLE_AFFIXES or piece in ("tax", "cst", "unt") for piece in pieces]

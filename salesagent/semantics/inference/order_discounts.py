@@ -1,6 +1,7 @@
 """Money that is taken off a whole order, and each line's part of it."""
 
 from dataclasses import replace
+from itertools import islice
 
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.discounts import is_named_as_rate
@@ -81,4 +82,19 @@ def are_left_out(star: Star) -> bool:
     is_priced = not star.money.others and any(
         f.sql in star.money.readings[0].sql for f in with_role(star.fact, "price")
     )
-    return is_priced and any(c and any(c.values) and c.sql not in star.money.readings[0].sql for c in columns)
+    unused = (c for c in columns if c and any(c.values) and c.sql not in star.money.readings[0].sql)
+    return is_priced and not all(_is_that_of_the_lines(column, star) for column in unused)
+
+
+def _is_that_of_the_lines(whole: Numbers, star: Star) -> bool:
+    """Whether an order's discount only adds up those that its lines have."""
+    if not (star.order and star.money.discounts):
+        return False
+    sums: dict[object, tuple[float, float]] = {}
+    for order, own, of_all in islice(
+        zip(star.order.sample, star.money.discounts.sample, whole.sample, strict=False), 1_000
+    ):
+        so_far, stated = sums.get(order, (0, 0))
+        sums[order] = so_far + (own or 0), of_all or stated
+    pairs = [pair for pair in sums.values() if pair[1]]
+    return bool(pairs) and mostly_equal(pairs)

@@ -21,7 +21,7 @@ from salesagent.spelling import phrase_key, plural, singular_key
 
 _NO_DOCUMENTS = LINE_WORDS | word_set("""
     header log book roll ledger register hist history sold daybook export extract report summary record business all
-    sheet1 file list main new flat revenue till daily
+    sheet1 file list main new flat revenue till daily tracker
 """)
 _CREDIT_NOTE = re.compile(
     r"(sales? )?credit( ?(note|memo))?|cn|cm|crn|crm|crd?|gutschrift|avoir|abono|creditnota|nota de credito"

@@ -30,6 +30,8 @@ def in_the_usual_words(names: list[Words]) -> list[Words]:
         names = [("quantity",) if words in (("n",), ("count",)) else words for words in names]
     if sum(words[-1:] == ("rate",) for words in names) > 1:  # what staff are paid, beside what they are billed at
         names = [("unit", "cost") if words == ("pay", "rate") else words for words in names]
+    if ("bill", "amount") in names:
+        names = [("total", "cost") if words == ("pay", "amount") else words for words in names]
     names = [("profit", "amount") if words in (("margin", "amount"), ("margin", "value")) else words for words in names]
     if any(map(_is_the_sales_money, names)):
         return names
@@ -95,6 +97,8 @@ def _as_amount(words: Words, *, has_quantity: bool) -> Words:
         return (words[0], "amount")
     if "fee" in words and not _MONEY.isdisjoint(words):
         return tuple(word for word in words if word != "fee")
+    if words[:1] == ("sell",) and set(words[1:]) <= CURRENCY_WORDS and not has_quantity:
+        return ("amount", *words[1:])
     if own in (("fee", "charged"), ("fee", "billed"), ("fee", "invoiced")):
         return ("amount", *words[1:])
     head = next((word for word in reversed(own) if word not in _IN_MONEY | {"before", "after"}), None)

@@ -87,6 +87,7 @@ def _label(place: Place, concept: str, about: list[Field], key: Field | None, fr
 
 def _of_sale_column(item: Field, owner: str) -> Candidate:
     words = tuple(word for word in item.stem if word not in ("name", "flag", "yn")) or item.words
+    words = item.words if item.words == ("discount", "code") else words
     if words[0] == "is" and words[1:] and is_yes_or_no(item):
         words = words[1:-1] if words[2:] and words[-1] == "order" else words[1:]
     has_owner = concept_of(words[:1]) in THINGS or words[0] in ADDRESS_ROLES

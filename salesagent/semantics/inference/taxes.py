@@ -1,6 +1,7 @@
 """Tells whether an amount that stands beside a tax, or a tax rate, has the tax in it."""
 
 from dataclasses import replace
+from statistics import median
 
 from salesagent.semantics.inference.amounts import Amount, Sample
 from salesagent.semantics.inference.numbers import Numbers, is_tax_rate, read_numbers
@@ -68,8 +69,17 @@ def borne_out_by_tax(before: Amount, options: list[Amount], tax: Numbers | None)
         # Less a fifth, an amount that was taxed at 15% looks as if it were taxed at 20%.
         usual = _rates(before.sample, tax, [own is None for own in changed])
         is_as_usual = not usual or _rates(changed, tax, [True] * len(changed)) & usual
-        fitting += [option] * bool(is_as_usual and is_taxed(replace(option, sample=changed), tax, rate))
+        own = rate or _steady_rate(before.sample, tax, [amount is None for amount in changed])
+        fitting += [option] * bool(is_as_usual and is_taxed(replace(option, sample=changed), tax, own))
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _steady_rate(base: Sample, tax: Numbers, counts: list[bool]) -> Numbers | None:
+    """A local sales tax, such as 8.6%, is no round rate. The rows without a discount show it."""
+    rows = [(a, t) for a, t, is_counted in zip(base, tax.sample, counts, strict=True) if a and t and is_counted]
+    share = round(median(t / a for a, t in rows), 5) if len(rows) >= 30 else 0
+    is_steady = share and all(abs(a * share - t) <= 0.011 for a, t in rows)
+    return replace(tax, sample=[share] * len(tax.sample)) if is_steady else None
 
 
 def _rates(base: Sample, tax: Numbers, counts: list[bool]) -> set[int]:
