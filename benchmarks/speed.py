@@ -10,12 +10,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from salesagent import Analyst
-from salesagent.reader import Reader
+from salesagent.reader import NotUnderstood, Reader
 from salesagent.warehouse.demo.build import build_demo
 from salesagent.warehouse.targets import target_at
 
@@ -84,8 +85,14 @@ def among_many_names(folder: Path) -> None:
         reader = Reader(analyst.layer())
         name = names[77_777]
         report("first reading among 100,000 names", lambda: reader.read(f"revenue from {name} in 2025"), 1)
-        for kind, typed in {"whole name": name, "first name": name.split()[0], "slip": name[:-1]}.items():
-            report(f"reading, {kind}", lambda typed=typed: reader.read(f"what did {typed} spend in 2025"))  # type: ignore[misc]
+        first = name.split()[0]
+
+        def read(typed: str) -> None:
+            with suppress(NotUnderstood):
+                reader.read(f"what did {typed} spend in 2025")
+
+        for kind, typed in {"whole name": name, "first name": first, "slip": name[:-1], "no name": f"{first}s"}.items():
+            report(f"reading, {kind}", partial(read, typed))
 
 
 def main() -> None:
