@@ -78,6 +78,8 @@ def merge(earlier: MetricQuery, new: MetricQuery, draft: Draft, sentence: Senten
     if same_part:
         share_of, filters = tuple(same_part), tuple(f for f in filters if f not in same_part)
     days_of_share = new.share_of_weekdays or (earlier.share_of_weekdays and (new.weekdays or earlier.share_of_weekdays))
+    if earlier.share_of_weekdays and (new.share_of or new.share or new.week_split or sentence.has(Kind.EXCEPT)):
+        raise NotUnderstood("I could not tell how that goes with the share of those days. Ask it in full.")
     drops_grain = (draft.dimensions and not _ADDING & sentence.fillers) or (
         new.compare and not new.grain and draft.period
     )

@@ -77,4 +77,8 @@ class Weekdays(Rules):
             "is", "was", "are", "were", "comes", "come", "came"
         )
         is_of_sales = whole and (whole.kind is not Kind.NOUN or self.vocabulary.is_a(whole.value, "order"))
+        rest = sentence.items[sentence.place(days) + 1 :]
+        is_plain = is_plain and not any(
+            item.kind in (Kind.EACH, Kind.WHICH, *VERBS) or item.follows("from") for item in rest
+        )
         return bool(is_plain and is_of_sales and is_said_of_it and sentence.has_before(days, Kind.SHARE))

@@ -221,6 +221,10 @@ revenue in 2025 excluding June
 which products sold at least 3
 revenue last week, Sunday to Saturday
 revenue for 97
+what share of revenue made on weekends came from each country
+revenue in the last years combined
+revenue with Garden in France excluded
+how many invoices between 10250 and 10260
 what share of Garden revenue was made on weekends
 what percent of customers bought on weekends
 revenue for store number 2 in 2025
@@ -276,6 +280,9 @@ def test_a_follow_up_takes_the_share_of_other_days(analyst):
     thread = analyst.thread()
     assert thread.ask("what share of revenue was made on weekends").text.startswith("Weekends made up 2.6% of revenue")
     assert thread.ask("and on weekdays?").text.startswith("Weekdays made up 97.4% of revenue")
+    assert {thread.ask(more).status for more in ("excluding Mondays", "by day of week", "what share is France")} == {
+        "declined"
+    }
 
 
 def test_the_same_dates_of_the_year_before(analyst):

@@ -57,7 +57,7 @@ REWRITES: Rewrites = [
     (r"\b(average|avg) size of (?=.*\b(?:deal|order|sale)s\b)", r"\1 value of "),
     (r"\b(average|avg) ticket price\b", r"\1 price per ticket"),
     (
-        r"\bwith ((?:(?!with |in \d|for )[^\s,]+ ){1,4}?)(?:removed|excluded|left out|taken out|stripped out)\b",
+        r"\bwith ((?:(?!with |in |for )[^\s,]+ ){1,4}?)(?:removed|excluded|left out|taken out|stripped out)\b",
         r"excluding \1",
     ),
     (r"\b(?:but )?(?:leave|leaving) ((?:(?!out |in |for )[^\s,]+ ){1,4}?)out\b", r"excluding \1"),

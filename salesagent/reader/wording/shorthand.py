@@ -8,7 +8,7 @@ from salesagent.semantics.period_phrases import NUMBER_WORDS, ORDINALS
 _PLACES = {word: number for number, word in enumerate(ORDINALS, 1)} | {"thirtieth": 30}
 _PLACE = f"(?:(?:twenty|thirty)[ -])?(?:{'|'.join(_PLACES)})"
 _YEAR_END = f"(?:twenty|thirty)(?:[ -](?:{ONES}))?|{'|'.join(list(NUMBER_WORDS)[9:19])}"
-_LINKS = "in|by|for|of|and|or|vs|versus|to|per|with|from|at|on|please|so|only|was|were|we|did"
+_FIGURES = "revenue|sales|turnover|profit|orders?|takings|units|discounts|margin|average|top|best|tax|freight|shipping"
 _NUMERIC_DATE = re.compile(r"\b(\d\d?)[/.](\d\d?)[/.](\d{4})\b")
 
 
@@ -37,7 +37,7 @@ REWRITES: Rewrites = [
     (r"(?<=\s)(\d\d?)-(\d\d?)(?![\d-])", r"\1 - \2"),  # March 1-15
     (r"(?<=\w) ?==? ?(?=[\w'\"])", " "),
     (r"\b(yesterday|today)s\b", r"\1's"),
-    (rf"\b((?:last|this) (?:{UNIT}))s(?= (?!(?:{_LINKS})\b)[a-z])", r"\1's"),
+    (rf"\b((?:last|this) (?:{UNIT}))s(?= (?:{_FIGURES})\b)", r"\1's"),
     (r" ?(?:->|\u2192) ?", " to "),
     # Dictation
     (rf"\b(?:twenty|two thousand(?: and)?)[ -]({_YEAR_END})\b(?! thousand)", lambda m: str(2000 + _sum_of(m[1]))),

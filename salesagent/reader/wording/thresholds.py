@@ -22,7 +22,7 @@ REWRITES: Rewrites = [
         lambda m: f"{m[1]} {m[5]}{m[3]}" if int(m[2]) < int(m[4]) else m[0],
     ),
     (
-        rf"\b(?:(?<!orders )between|between(?! \d{{5}})) ({_AMOUNT}) and ({_NUMBER})",
+        rf"\b(?:(?<!orders )(?<!invoices )between|between(?! \d{{5}})) ({_AMOUNT}) and ({_NUMBER})",
         r"at least \1 and at most \2",
     ),  # not orders' numbers
     (r"\bbetween (\d{1,3}) and (\d{1,3}) (units|orders)\b", r"at least \1 \3 and at most \2 \3"),

@@ -6,6 +6,7 @@ from salesagent.database.dialect import words as word_set
 from salesagent.formatting import listing
 from salesagent.semantics.inference import (
     currencies,
+    first_lines,
     further_lines,
     headers,
     lookups,
@@ -32,9 +33,8 @@ from salesagent.semantics.inference.ratings import add_rating
 from salesagent.semantics.inference.roles import with_role
 from salesagent.semantics.inference.spellings import merge_spellings
 from salesagent.semantics.inference.star import Star
-from salesagent.semantics.inference.status_columns import is_status
 from salesagent.semantics.inference.statuses import Exclusions
-from salesagent.semantics.inference.survey import Field, Place, Survey
+from salesagent.semantics.inference.survey import Place, Survey
 from salesagent.semantics.model import Inferred, spoken
 
 _FURTHER_FACTS = {
@@ -165,7 +165,7 @@ class _Assembly:
         own = [
             candidate for place in star.sale_tables for candidate in sale_columns.of_sale_table(place, taken, "order")
         ]
-        own += self._of_first_lines(of_orders)
+        own += first_lines.describe_the_rest(star, of_orders, self._found.facts[star.fact.name])
         lookups.borrow_names(looked_up, own)
         lookups.add_skus(looked_up)
         lookups.follow_merges(looked_up, star.lookups)
@@ -178,14 +178,6 @@ class _Assembly:
         bases = {candidate.base for candidate in self._candidates}
         for product in (c for c in self._candidates if c.is_thing and "product" in (c.base, *c.synonyms)):
             product.synonyms += [kind for kind in wares.kinds_of(product) if kind not in bases]
-
-    def _of_first_lines(self, of_orders: list[Field]) -> list[Candidate]:
-        """An export may give the customer and the address on an order's first line only. They hold for the rest."""
-        order, total = self._star.order, next((item for item in of_orders if item.has("total subtotal")), None)
-        first = self._star.joins.to_first_lines(order, total) if order and total else None
-        names = {item.column.name for item in of_orders if not is_status(item)}
-        others = [item for item in first.fields if item.column.name not in names] if first else []
-        return list(sale_columns.of_sale_table(first, others, "order")) if first else []
 
     def _add_further_fact(self, place: Place) -> None:
         """Payments, returns, targets or stock."""

@@ -121,9 +121,12 @@ class Joins:
         """From each line of an export to the first of its order, which alone has `filled` and the order's columns."""
         lines, name = order.place, order.column.name
         where = f"CAST({filled.sql} AS varchar) <> ''"
-        counts = f"SELECT count(*), count(DISTINCT {order.sql}) FROM {lines.source} WHERE {where}"
+        first_only = f"CASE WHEN {where} THEN {order.sql} END"
+        counts = (
+            f"SELECT count({first_only}), count(DISTINCT {first_only}), count(DISTINCT {order.sql}) FROM {lines.source}"
+        )
         rows = not lines.parts and self._survey.rows(counts, scans=[lines])
-        if not (rows and rows[0][0] == rows[0][1]):
+        if not rows or len(set(rows[0])) > 1:  # each order must have just one
             return None
         link = Link((name,), lines.table, (name,), is_declared=False, where=where)
         first = Place(self._survey, lines.table, "first_line", parent=lines, via=[order], current_rows=where)

@@ -213,7 +213,9 @@ def _email_of_namesakes(label: list[Field]) -> Field | None:
     if not email or are_companies(label) or len(email.values) < len(email.sample):
         return None
     names = list(zip(*(item.sample for item in label), strict=True))
-    pairs = set(zip(names, (str(address).strip().lower() for address in email.sample), strict=True))
+    addresses = (str(address).strip().lower() for address in email.sample)
+    pairs = {(name, address) for name, address in zip(names, addresses, strict=True) if any(name)}
+    names = [name for name, _ in pairs]
     is_one_each = len(pairs) == len({address for _, address in pairs})
     return email if is_one_each and len(set(names)) < len(pairs) <= 1.25 * len(set(names)) else None
 

@@ -111,6 +111,7 @@ READ = {
     "the most, beside a rep called Max": Shop("1", where="l.id = 2", orders={"salesperson": ("text", lambda n: "Max Power" if n > 1 else "Ida Berg")}, then="UPDATE order_lines SET qty = 0; UPDATE order_lines SET qty = 1, unit_price = 1 WHERE id = 2;", question="which customer has max revenue"),
     "a discount, by a local tax": Shop("price - discount", lines={"price": (MONEY, lambda q, p: 100 * q + p), "discount": (MONEY, lambda q, p: 25 * (q == 2)), "sales_tax": (MONEY, lambda q, p: round(0.086 * (100 * q + p - 25 * (q == 2)), 2))}, without=NO_PRICE),
     "pay beside a bill": Shop("bill_amount - pay_amount", lines={"bill_amount": LINE, "pay_amount": (MONEY, lambda q, p: 3 * q)}, without="unit_price", question="profit"),
+    "sales to retailers": Shop("qty * wholesale_price", lines={"retailer": ("text", ["Nook", "Cranny"]), "retail_price": (MONEY, lambda q, p: 2 * p), "wholesale_price": EACH}, without="unit_price"),
     "the guests of a check": Shop("guest_count / 2.0", orders={"guest_count": ("int", [1, 2, 4, 6])}, question="how many guests did we serve"),
 }  # fmt: skip
 

@@ -30,3 +30,27 @@ def test_the_file_that_is_written_says_the_same(create, analyst_on, tmp_path):
     path.write_text(to_yaml(analyst_on(database).layer().semantics), encoding="utf-8")
     rows = analyst_on(database, semantic=path).ask("revenue by state").results[-1].rows
     assert [tuple(row) for row in rows] == [("Utah", 50), ("Ohio", 37)]
+
+
+def test_the_date_may_be_on_the_first_line_only(rows_of):
+    script = EXPORT + "UPDATE orders_export SET created_at = NULL WHERE total IS NULL;"
+    assert rows_of(script, "revenue in March 2025") == [(87,)]
+
+
+def test_blanks_on_further_lines_are_no_currency(rows_of):
+    script = (
+        EXPORT
+        + "ALTER TABLE orders_export ADD currency text; UPDATE orders_export SET currency = CASE WHEN total > 0 THEN 'USD' ELSE '' END;"
+    )
+    assert rows_of(script) == [(87,)]
+
+
+def test_no_order_is_left_without_its_first_line(ask):
+    assert (
+        ask(
+            EXPORT
+            + "INSERT INTO orders_export (order_id, created_at, state, item, quantity, price) VALUES (4, '2025-03-07', 'Utah', 'Mug', 1, 10);",
+            "revenue by state",
+        ).status
+        == "declined"
+    )
