@@ -29,6 +29,9 @@ class Grouping(Rules):
             elif by or self._is_marked(noun):
                 use(noun, by, by and sentence.before(by, Kind.BY))
                 self.draft.groups.append(noun)
+        for noun in (noun for noun in self.draft.groups if self.vocabulary.is_a(noun.value, "product")):
+            if (verb := sentence.attached(noun, Kind.BUY)) and verb.word in ("placed", "spent"):
+                raise unplaced([noun, verb])  # goods do neither, so the word was mistaken
         for who in sentence.all(Kind.WHO):
             if self._is_counted(sentence.before(who, Kind.METRIC)):  # "number of customers who ordered"
                 use(who)

@@ -60,6 +60,17 @@ class Homonyms:
             return {}  # a tree's levels may be called so
         if typed == "issued" and index and self._tokens[index - 1].key in ("were", "was", "we", "been"):
             return {}  # so were those that have been paid since
+        if key == "can" and not previous and self._tagger.word_at(index + 1)[1] is Kind.FILLER:
+            return {}  # "can you", though goods are sold by the can
+        if (
+            known[1] is Kind.TRAILER
+            and previous
+            and previous.kind is Kind.VALUE
+            and self._tokens[index - 1].key == previous.word.split()[-1]
+        ):
+            matches = {
+                name: found for name, found in matches.items() if name not in previous.value
+            }  # "premium members"
         if key in ("dr", "mr", "mrs", "ms") and not typed.isupper():
             return {}
         if key not in KEYWORDS and not self._vocabulary.is_plain_english(key):

@@ -36,6 +36,10 @@ class Measures(Rules):
         if gross and draft.metrics in ([gross], [revenue]) and not draft.thresholds:
             draft.metrics = [gross]
             use(word)
+        elif discounts and revenue and draft.metrics == [[f"{discounts[0]} / {revenue[0]}"]] and not draft.thresholds:
+            whole = f"({revenue[0]} + {discounts[0]})" if vocabulary.leaves_out(revenue[0], "discounts") else None
+            draft.metrics = [[f"{discounts[0]} / {whole}"]] if whole else draft.metrics
+            use(word if whole else None)
         elif discounts and draft.metrics == [revenue] and vocabulary.leaves_out(revenue[0], "discounts"):
             draft.metrics = [[f"{revenue[0]} + {discounts[0]}"]]
             use(None if draft.thresholds else word)
@@ -301,6 +305,13 @@ class Measures(Rules):
         is_object = self.sentence.before(opening, Kind.METRIC, skip=VERBS) and opening.follows("on", "from", "of")
         return bool(is_object or (following and following.lead in ([], ["in"])))
 
+    def _is_of_an_amount(self, currency: Item) -> bool:
+        """As a sign is, and the "yen" of "over 2 million yen". Neither asks for a conversion."""
+        number = self.sentence.attached(currency, Kind.NUMBER) or (
+            not currency.lead and self.sentence.before(currency, Kind.NUMBER)
+        )
+        return not currency.word.isalpha() or bool(number and number.used)
+
     def _read_money(self, money: list[Item], metrics: list[Item]) -> None:
         draft, known = self.draft, self.vocabulary.semantics.currency
         for item in money:
@@ -308,7 +319,7 @@ class Measures(Rules):
             may_be_a_rate = draft.metrics == [self.vocabulary.metric("discounts")] or self.sentence.has(Kind.GROWTH)
             if may_be_a_rate and not (fits or known):
                 draft.notes.append(f'I read "{item.text}" as an amount, and not a rate. The data names no currency.')
-            elif not (fits or known) and (self.vocabulary.may_be_in(item.value) or not item.word.isalpha()):
+            elif not (fits or known) and (self.vocabulary.may_be_in(item.value) or self._is_of_an_amount(item)):
                 draft.notes.append(
                     f'The data names no currency. I took it to be in "{item.text}", and converted nothing.'
                 )

@@ -70,6 +70,7 @@ class Mender:
             return
         word = singular(tokens[index].key)
         may_be_a_verb = index and (tokens[index - 1].key == "we" or word.endswith(("ed", "aught")))
+        may_be_a_verb = may_be_a_verb or (word in WORK and any(token.key == "did" for token in tokens[:index]))
         if nouns := self._vocabulary.dimension(stem("".join(token.key for token in tokens[index : index + 2]))):
             self._mended[index] = (len(tokens[index : index + 2]), Kind.NOUN, nouns)  # "after hours", an afterhours
         elif self._adds_nothing(index):

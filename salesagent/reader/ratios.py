@@ -1,6 +1,6 @@
 """One metric over another: "cost per order", "average invoice", "average freight"."""
 
-from salesagent.reader.items import Item, Kind, unplaced, use
+from salesagent.reader.items import VERBS, Item, Kind, unplaced, use
 from salesagent.reader.rules import Rules
 
 _OF_ONE_SALE = ("payment", "fee", "premium", "rent")
@@ -63,7 +63,7 @@ class Ratios(Rules):
         sentence, vocabulary = self.sentence, self.vocabulary
         average = next(iter(sentence.all(Kind.AVERAGE)), None)
         for per in (item for item in sentence.all(Kind.BY) if item.word == "per"):
-            paying = sentence.attached(per, Kind.BUY)
+            paying = sentence.attached(per, *VERBS)
             under = sentence.after(paying or per, Kind.NOUN, Kind.METRIC)
             over = sentence.before(per, Kind.METRIC, Kind.MONEY, Kind.BUY, Kind.NOUN, skip=(Kind.SELL, Kind.AVERAGE))
             if not under or not over:

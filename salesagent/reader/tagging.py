@@ -230,6 +230,8 @@ class Tagger:
             phrase = " ".join(token.word for token in tokens[:length])
             metrics, nouns = vocabulary.metrics.get(stem(phrase)), vocabulary.dimensions.get(stem(phrase))
             keyword = self._keywords.get(phrase)
+            if phrase.startswith("av") and phrase.endswith(("tickets", "baskets")):
+                continue  # "average tickets" counts them, and "average ticket" is an amount
             if stem(phrase) in vocabulary.other_tables and not (metrics or nouns or keyword):
                 return length, Kind.UNKNOWN, None  # "payments made", where only those received are a metric
             # A column may be called "make" or "month". After "by" it is the column, if it is no grain.

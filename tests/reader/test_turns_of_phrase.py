@@ -23,6 +23,11 @@ SHOP = """
     CREATE TABLE reviews (id int PRIMARY KEY, product_id int, rating int); INSERT INTO reviews VALUES (1, 1, 5), (2, 1, 2), (3, 2, 1)
 """
 SAME = """
+months in 2025 where sales topped 100 => which months in 2025 had sales over 100
+the 2 products with more quantity sold => top 2 products by units
+which store earned less than all others => worst store
+Acme and Core revenue combined for 2025, one figure => revenue for Acme and Core combined in 2025
+customers who spent over 500 yen => customers who spent over 500
 the quantity of orders for each store => number of orders by store
 which customers have placed 2 or more orders, and how many each => customers with at least 2 orders
 which customer spent more with us in 2025 => top customer in 2025
@@ -221,6 +226,8 @@ revenue in 2025 excluding June
 which products sold at least 3
 revenue last week, Sunday to Saturday
 revenue for 97
+revenue in yen
+which products placed more than 2 orders
 what share of revenue made on weekends came from each country
 revenue in the last years combined
 revenue with Garden in France excluded

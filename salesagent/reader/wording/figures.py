@@ -71,6 +71,10 @@ REWRITES: Rewrites = [
     (r"\bnet (?!of|sales|the)([a-z]+) (?=revenue\b)", r"\1 net "),
     (r"(?-i:\bHT\b)", "before tax"),
     (r"\bquantity of (?=(?:orders|invoices|customers|clients|transactions|deals)\b)", "number of "),
+    (
+        r"\b(discounts? as an? (?:%|percent\w*|share) of) gross (?:sales|revenue|fees|billings?)\b",
+        r"\1 revenue before discounts",
+    ),
     (r"\bper visit\b", "per order"),
     (r"\(net\)|, net(?=\W*$)", " before tax"),
     (r"\b(average|avg) net (bill|invoice|sale)\b(?! (?:value|amount))", r"\1 \2 before tax"),

@@ -6,7 +6,7 @@ _SCALED = r"\d[\d.]* ?(?:k|m|thousand|million|grand)\b"
 # None of these can be a year, a day or the length of a list.
 _AMOUNT = rf"(?:[$€£]?{_SCALED}|[$€£]\d(?:[\d,.]*\d)?|\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d{{5,}})"
 _NUMBER = rf"(?:{_AMOUNT}|\d+)"
-_PASSING = "over|under|above|below|at least|at most|(?:more|less|fewer) than|exceed(?:ed|ing|s)?"
+_PASSING = "over|under|above|below|at least|at most|(?:more|less|fewer) than|exceed(?:ed|ing|s)?|topped|passed|beat"
 _HAS_A_THRESHOLD = rf".*\b(?:{_PASSING}) {_NUMBER}"
 _BOUGHT = r"\b(?:ordered|bought|buy|purchased?|shopped)(?: (?:from|with) us)?"
 

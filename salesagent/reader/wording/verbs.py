@@ -52,7 +52,7 @@ REWRITES: Rewrites = [
         lambda m: f"{m[1]} the {_SUPERLATIVES[m[2].lower()]}",
     ),
     (
-        r"\b(more|less|fewer)( \w+)? than any(?: other|one else)\b(?! [a-z]+(?<!\bin)\b)",
+        r"\b(more|less|fewer)( \w+)? than (?:any(?: other|one else)|all (?:the )?others)\b(?! [a-z]+(?<!\bin)\b)",
         lambda m: f"the {_SUPERLATIVES[m[1].lower()]}{m[2] or ''}",
     ),
     (r"\bhow (?:fast|quickly) (?=.* gr[eo]w)", "how much "),
@@ -63,7 +63,8 @@ REWRITES: Rewrites = [
     (r"\b(we|i) service\b", r"\1 serve"),
     (r"\b(more|less) (?=\w+ of all\W*$)", lambda m: f"{_SUPERLATIVES[m[1].lower()]} "),
     (
-        r"^(\W*(?:which (?:is|was) the )?(?:\w+ )?\w+(?<!s) with) (more|less|fewer) (?!.*\b(?:or|than|vs|versus)\b)",
+        r"^(\W*(?:which (?:is|was) the )?(?:(?:\w+ )?\w+(?<!s)|the \d+ \w+s) with) (more|less|fewer) "
+        r"(?!.*\b(?:or|than|vs|versus)\b)",
         lambda m: f"{m[1]} the {_SUPERLATIVES[m[2].lower()]} ",
     ),
     (r"\bgross(?:es)? (?=the (?:most|least)\b)", "earn "),

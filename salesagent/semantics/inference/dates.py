@@ -150,7 +150,8 @@ def _read(item: Field) -> Fact | None:
     if not others:
         return _dated(item.sql, [text[:10] for text in texts])
     if all(re.fullmatch(r"\d{4}-\d\d", text) for text in texts):
-        return Fact(date=f"{item.sql} || '-01'", grain="month")
+        month = f"nullif({item.sql}, '')" if "" in item.sample else item.sql
+        return Fact(date=f"{month} || '-01'", grain="month")
     layouts = fitting_layouts(others)
     if len(layouts) > 1:  # day first or month first: the rest of the column may settle it
         layouts = fitting_layouts(

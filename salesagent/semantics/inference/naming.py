@@ -19,7 +19,9 @@ _ENDS = {"from": "origin ", "to": "destination "}
 _NO_MODULES = word_set("rep web pos car job po old tmp bak")
 _ENDS_IN_ID_ANYWAY = re.compile(r".*(aid|oid|uid|lid|pid|cid|brid|grid|chid|mid|vid)|.{0,2}id")
 
-CURRENCY_WORDS = word_set("usd eur gbp cad aud nzd chf jpy inr sek nok dkk pln czk huf zar mxn brl sgd hkd aed cny")
+CURRENCY_WORDS = word_set(
+    "usd eur gbp cad aud nzd chf jpy inr sek nok dkk pln czk huf zar mxn brl sgd hkd aed cny kes myr thb idr ngn twd"
+)
 KEY_WORDS = word_set("id key code number ref uuid entry")
 CONCEPTS = {
     "customer": word_set("""

@@ -46,6 +46,8 @@ class Parties:
             label = wordy_column(place.fields)
             if label and place.words[-1] not in _NOT_THINGS and concept_of(label.words) in THINGS:
                 place.concept = concept_of(label.words)
+        for place in (p for p in self._lookups if p.words == ("entity",) and p.parent is self._order):
+            place.concept = place.concept or ("customer" if any(item.has("company") for item in place.fields) else None)
 
     def _settle_owners(self) -> None:
         """The owner of a deal or an account sells. That of a pet or a boat buys, unless someone else does."""
@@ -72,13 +74,17 @@ class Parties:
                 place.concept = None
             if place.alias and place.words[-1] == "user" and not concept_of(place.role):
                 place.concept = None  # a game master, beside the player
-            if place.words == ("partner",) and _rows(place) <= 12 and any(map(_is_a_long_list_of_names, self._lookups)):
+            if _is_a_small_partner(place) and any(map(_is_a_long_list_of_names, self._lookups)):
                 place.concept = None if self._playing("rep") else "rep"  # of the firm
             if place.words == ("person",) and not place.concept and any(item.has("role") for item in place.fields):
                 place.concept = "rep"
         for concept in THINGS:
             rivals = self._playing(concept)
-            best = min(rivals, key=lambda place: (place.words[-1] != concept, place.words[-1] == "user"), default=None)
+            best = min(
+                rivals,
+                key=lambda place: (place.words[-1] != concept, place.words[-1] == "user", _is_a_small_partner(place)),
+                default=None,
+            )
             for place in rivals:
                 if best and place.table is not best.table:
                     is_login = place is master_of(best, self._lookups, is_product=False)
@@ -164,6 +170,11 @@ def master_of(place: Place, lookups: list[Place], *, is_product: bool) -> Place 
 def _is_kin(child: Place, kin: set[str], place: Place) -> bool:
     is_its_login = child.words[-1] == "user" and place.concept != "product" and not label_of(place.fields, place.words)
     return set(child.words) <= kin or is_its_login
+
+
+def _is_a_small_partner(place: Place) -> bool:
+    """A few partners resell to the customers."""
+    return place.words == ("partner",) and _rows(place) <= 12
 
 
 def _rows(place: Place) -> int:

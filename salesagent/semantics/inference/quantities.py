@@ -251,7 +251,7 @@ def _shown_by_what_goes_with_it(fact: Place, price: Numbers | None) -> Numbers |
 
 def _factor_of_the_amount(fact: Place) -> Numbers | None:
     """The whole number that, times some other column, gives the line's amount."""
-    items = [f for f in fact.fields if _looks_numeric(f) and not f.is_key and not f.has(f"{_TIMES} limit")][
+    items = [f for f in fact.fields if _looks_numeric(f) and not f.is_key and not f.has(f"{_TIMES} limit percent")][
         :_MOST_TRIED
     ]
     columns = list(filter(None, map(read_numbers, items)))

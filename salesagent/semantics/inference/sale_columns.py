@@ -76,7 +76,9 @@ def _label(place: Place, concept: str, about: list[Field], key: Field | None, fr
     if label := label or label_of([item for item in free if key and _is_name_beside(key, item)]):
         return label
     is_alone = len(about) == 1 and is_category(about[0]) and len(set(about[0].values)) > 2
-    is_alone = is_alone and (about[0].has("rep salesperson") or about[0].words == ("menu", "item"))
+    is_alone = is_alone and (
+        about[0].has("rep salesperson") or about[0].words in (("menu", "item"), ("billing", "company"))
+    )
     others = chain(
         (item for item in about if item.has("by to manager executive team contact party")),
         about if is_alone else (),

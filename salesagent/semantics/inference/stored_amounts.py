@@ -6,6 +6,7 @@ from itertools import combinations
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.amounts import Amount, Sample
+from salesagent.semantics.inference.naming import CURRENCY_WORDS
 from salesagent.semantics.inference.numbers import Numbers
 from salesagent.semantics.inference.roles import amount_rank
 
@@ -17,6 +18,8 @@ def in_one_currency(columns: list[Numbers]) -> list[Numbers]:
     converted = [column for column in columns if column.currency]
     named = (item for column in columns[:1] for item in column.field.place.fields if item.has("currency"))
     is_mixed = any(item.column.kind == "text" and len(set(item.values)) > 1 for item in named)
+    bare = {tuple(word for word in c.field.words if word not in CURRENCY_WORDS) for c in converted}
+    is_mixed = is_mixed or any(column.field.words in bare for column in columns if not column.currency)  # amt, amt_usd
     return converted if is_mixed and len({column.currency for column in converted}) == 1 else columns
 
 
