@@ -64,6 +64,8 @@ class Ratios(Rules):
         average = next(iter(sentence.all(Kind.AVERAGE)), None)
         for per in (item for item in sentence.all(Kind.BY) if item.word == "per"):
             paying = sentence.attached(per, *VERBS)
+            if paying and paying.kind is Kind.SELL and paying.word not in ("billed", "invoiced", "sold"):
+                raise unplaced([per, paying])  # not every order is shipped
             under = sentence.after(paying or per, Kind.NOUN, Kind.METRIC)
             over = sentence.before(per, Kind.METRIC, Kind.MONEY, Kind.BUY, Kind.NOUN, skip=(Kind.SELL, Kind.AVERAGE))
             if not under or not over:

@@ -226,6 +226,8 @@ revenue in 2025 excluding June
 which products sold at least 3
 revenue last week, Sunday to Saturday
 revenue for 97
+did France buy more than all the others in 2025
+revenue per shipped order
 revenue in yen
 which products placed more than 2 orders
 what share of revenue made on weekends came from each country

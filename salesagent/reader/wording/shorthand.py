@@ -9,6 +9,7 @@ _PLACES = {word: number for number, word in enumerate(ORDINALS, 1)} | {"thirtiet
 _PLACE = f"(?:(?:twenty|thirty)[ -])?(?:{'|'.join(_PLACES)})"
 _YEAR_END = f"(?:twenty|thirty)(?:[ -](?:{ONES}))?|{'|'.join(list(NUMBER_WORDS)[9:19])}"
 _FIGURES = "revenue|sales|turnover|profit|orders?|takings|units|discounts|margin|average|top|best|tax|freight|shipping"
+_FIGURES += "|invoices|(?:total|net|gross) (?:sales|revenue|profit)"
 _NUMERIC_DATE = re.compile(r"\b(\d\d?)[/.](\d\d?)[/.](\d{4})\b")
 
 

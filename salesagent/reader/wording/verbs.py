@@ -52,8 +52,9 @@ REWRITES: Rewrites = [
         lambda m: f"{m[1]} the {_SUPERLATIVES[m[2].lower()]}",
     ),
     (
-        r"\b(more|less|fewer)( \w+)? than (?:any(?: other|one else)|all (?:the )?others)\b(?! [a-z]+(?<!\bin)\b)",
-        lambda m: f"the {_SUPERLATIVES[m[1].lower()]}{m[2] or ''}",
+        r"^(\W*(?:which|who)\b.*?)\b(more|less|fewer)( \w+)? "
+        r"than (?:any(?: other|one else)|all (?:the )?others)\b(?! [a-z]+(?<!\bin)\b)",
+        lambda m: f"{m[1]}the {_SUPERLATIVES[m[2].lower()]}{m[3] or ''}",
     ),
     (r"\bhow (?:fast|quickly) (?=.* gr[eo]w)", "how much "),
     (r"\b(?:end|ended|finish|finished) (\w+) on\b", r"make in \1"),

@@ -47,7 +47,11 @@ class Parties:
             if label and place.words[-1] not in _NOT_THINGS and concept_of(label.words) in THINGS:
                 place.concept = concept_of(label.words)
         for place in (p for p in self._lookups if p.words == ("entity",) and p.parent is self._order):
-            place.concept = place.concept or ("customer" if any(item.has("company") for item in place.fields) else None)
+            is_of_many = _rows(place) > _MOST_OWN_SITES and any(item.has("company") for item in place.fields)
+            if is_of_many and not any(
+                item.has("customer client") for item in self._order.fields
+            ):  # or its subsidiaries
+                place.concept = "customer"
 
     def _settle_owners(self) -> None:
         """The owner of a deal or an account sells. That of a pet or a boat buys, unless someone else does."""

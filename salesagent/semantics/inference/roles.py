@@ -139,7 +139,9 @@ def _is_paid_by_the_customer(price: Field) -> bool:
         return not any(other.has("price amount total") for other in fields if other is not price)
     if price.has("wholesale") and any(other.has("quantity") and not other.has("stock hand") for other in fields):
         others = [other for other in fields if other.has("price amount total") and not other.has("wholesale discount")]
-        is_to_the_trade = "wholesale" in price.place.words or any(other.has("retailer stockist") for other in fields)
+        buyers = [other for other in fields if other.has("retailer stockist customer buyer")]
+        is_to_the_trade = bool(buyers) and all(other.has("retailer stockist") for other in buyers)
+        is_to_the_trade = is_to_the_trade or "wholesale" in price.place.words
         advised = "suggested recommended" + " retail" * is_to_the_trade
         if (others or is_to_the_trade) and all(other.has(advised) for other in others):
             return True

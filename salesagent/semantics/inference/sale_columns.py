@@ -77,7 +77,7 @@ def _label(place: Place, concept: str, about: list[Field], key: Field | None, fr
         return label
     is_alone = len(about) == 1 and is_category(about[0]) and len(set(about[0].values)) > 2
     is_alone = is_alone and (
-        about[0].has("rep salesperson") or about[0].words in (("menu", "item"), ("billing", "company"))
+        about[0].has("rep salesperson") or about[0].words == ("menu", "item") or _is_always_billed(about[0])
     )
     others = chain(
         (item for item in about if item.has("by to manager executive team contact party")),
@@ -85,6 +85,10 @@ def _label(place: Place, concept: str, about: list[Field], key: Field | None, fr
         (item for item in free if key and _is_other_name(key, item)),
     )
     return next(((item.sql, [item]) for item in others), None)
+
+
+def _is_always_billed(item: Field) -> bool:
+    return item.words == ("billing", "company") and len(item.values) == len(item.sample)
 
 
 def _of_sale_column(item: Field, owner: str) -> Candidate:

@@ -18,9 +18,15 @@ def in_one_currency(columns: list[Numbers]) -> list[Numbers]:
     converted = [column for column in columns if column.currency]
     named = (item for column in columns[:1] for item in column.field.place.fields if item.has("currency"))
     is_mixed = any(item.column.kind == "text" and len(set(item.values)) > 1 for item in named)
-    bare = {tuple(word for word in c.field.words if word not in CURRENCY_WORDS) for c in converted}
-    is_mixed = is_mixed or any(column.field.words in bare for column in columns if not column.currency)  # amt, amt_usd
+    is_mixed = is_mixed or any(_is_converted_from(other, column) for column in converted for other in columns)
     return converted if is_mixed and len({column.currency for column in converted}) == 1 else columns
+
+
+def _is_converted_from(local: Numbers, converted: Numbers) -> bool:
+    """As amt_usd is from amt, where it is always filled in, and is the same on just the sales in dollars."""
+    is_named_so = local.field.words == tuple(word for word in converted.field.words if word not in CURRENCY_WORDS)
+    pairs = [pair for pair in zip(local.sample, converted.sample, strict=True) if pair[0]]
+    return is_named_so and all(other for _, other in pairs) and len({own == other for own, other in pairs}) == 2
 
 
 def has_on_top(whole: Amount, net: Amount, charges: Sequence[Sample]) -> bool:

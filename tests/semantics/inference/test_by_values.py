@@ -112,7 +112,7 @@ READ = {
     "a discount, by a local tax": Shop("price - discount", lines={"price": (MONEY, lambda q, p: 100 * q + p), "discount": (MONEY, lambda q, p: 25 * (q == 2)), "sales_tax": (MONEY, lambda q, p: round(0.086 * (100 * q + p - 25 * (q == 2)), 2))}, without=NO_PRICE),
     "pay beside a bill": Shop("bill_amount - pay_amount", lines={"bill_amount": LINE, "pay_amount": (MONEY, lambda q, p: 3 * q)}, without="unit_price", question="profit"),
     "sales to retailers": Shop("qty * wholesale_price", lines={"retailer": ("text", ["Nook", "Cranny"]), "retail_price": (MONEY, lambda q, p: 2 * p), "wholesale_price": EACH}, without="unit_price"),
-    "the amount that has been converted": Shop("amt_usd", orders={"currency": ("text", ["USD", "JPY"])}, lines={"amt": LINE, "amt_usd": (MONEY, lambda q, p: round(q * p / 7, 2))}),
+    "the amount that has been converted": Shop("amt_usd", orders={"currency": ("text", ["USD", "JPY"])}, lines={"amt": LINE, "amt_usd": (MONEY, lambda q, p: round(q * p / (1 if q < 3 else 7), 2))}),
     "discounts against the gross": Shop("l.discount_amount / (SELECT sum(qty * unit_price) FROM order_lines)", lines={"discount_amount": (MONEY, lambda q, p: q / 2)}, question="discounts as a percentage of gross sales"),
     "a tier of members": Shop(where="tier = 'premium'", customers={"tier": ("text", ["member", "premium"])}, question="revenue from premium members"),
     "goods by the can": Shop(lines={"uom": ("text", ["Can", "Box"])}, question="Can you check total revenue"),
@@ -226,6 +226,17 @@ def test_a_lines_own_number_does_not_lead_to_a_sale(create_on, analyst_on):
 def test_average_tickets_are_counted(ask):
     shop = Shop(then="ALTER TABLE order_lines RENAME qty TO tickets_sold;")
     assert first_row(ask, shop, "avg tickets per order") == (pytest.approx(Shop("qty / 130.0").meant()),)
+
+
+def test_a_converted_amount_that_most_rows_lack_is_not_taken(ask):
+    lines = {"amount": LINE, "amount_usd": (MONEY, lambda q, p: round(q * p * 1.3, 2) if q == 10 else None)}
+    answer = ask(Shop(lines=lines, without=NO_PRICE).script())
+    assert f"{Shop('amount', lines=lines).meant():,.2f}" in answer.text
+
+
+def test_a_company_that_only_some_buyers_give_is_not_the_customer(ask):
+    shop = flat("o.id AS order_id, CASE WHEN c.id < 5 THEN c.name END AS billing_company")
+    assert ask(shop.script(), "how many customers").status == "declined"
 
 
 def test_a_hotels_restaurant_is_not_the_hotel(ask):
