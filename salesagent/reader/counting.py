@@ -289,7 +289,9 @@ class Counting(Rules):
     def _counts_groups(self, noun: Item) -> bool:
         """Whether to count the groups of a query, because no metric counts what is asked."""
         sentence, name = self.sentence, noun.value[0]
-        if any(sentence.after(over, Kind.NUMBER, skip=(Kind.MONEY,)) for over in sentence.all(Kind.OVER)):
+        is_an_afterthought = noun.follows("their") and sentence.has_before(noun, Kind.OVER)  # "with their order counts"
+        overs = [] if is_an_afterthought else sentence.all(Kind.OVER)
+        if any(sentence.after(over, Kind.NUMBER, skip=(Kind.MONEY,)) for over in overs):
             return True
         if self.vocabulary.counters(name, dated=True) or self.vocabulary.counters(name, dated=False):
             return False

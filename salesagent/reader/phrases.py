@@ -66,6 +66,7 @@ class Phrases(Rules):
             self._settle_who_spends(metric)
             noun = sentence.attached(metric, Kind.NOUN) if metric.word == "sales" else None
             is_a_split = sentence.before(metric, Kind.BY, Kind.EACH) and sentence.has_before(metric, Kind.METRIC)
+            is_a_split = is_a_split or (noun and noun.word == "team" and sentence.before(metric, Kind.BY, Kind.EACH))
             if noun and (is_a_split or sentence.before(metric, Kind.WHICH)):
                 sentence.absorb(metric, into=noun)  # "revenue by sales office"
                 continue

@@ -23,6 +23,8 @@ SHOP = """
     CREATE TABLE reviews (id int PRIMARY KEY, product_id int, rating int); INSERT INTO reviews VALUES (1, 1, 5), (2, 1, 2), (3, 2, 1)
 """
 SAME = """
+customers with more than 1 orders, with their order counts => customers with more than 1 orders
+how many customers ordered 2 or more times => how many customers had at least 2 orders
 months in 2025 where sales topped 100 => which months in 2025 had sales over 100
 the 2 products with more quantity sold => top 2 products by units
 which store earned less than all others => worst store
@@ -226,6 +228,7 @@ revenue in 2025 excluding June
 which products sold at least 3
 revenue last week, Sunday to Saturday
 revenue for 97
+revenue from orders taking place in November
 did France buy more than all the others in 2025
 revenue per shipped order
 revenue in yen

@@ -29,6 +29,7 @@ REWRITES: Rewrites = [
     (rf"(?<!the )(?<!our )\b(?:tops?|breaks?|pass|cross|clear) (?={_AMOUNT}(?! [a-z]+s\b))", "over "),
     (rf"{_BOUGHT} more than once\b", "placed at least 2 orders"),
     (rf"{_BOUGHT} (?:only|just|exactly) once\b", "placed at least 1 orders and at most 1 orders"),
+    (rf"{_BOUGHT} (\d+|{ONES}|ten) or more times\b", r"placed at least \1 orders"),
     (rf"{_BOUGHT} (more than|at least) twice\b", r"placed \1 2 orders"),
     (rf"{_BOUGHT} (more than|at least|over) (\d+|{ONES}|ten) times\b", r"placed \1 \2 orders"),
     (rf"^\W*(?:(?:are|were|is|was) there |d(?:o|id) we have |did |ha(?:ve|s) )?any (?={_HAS_A_THRESHOLD})", "which "),

@@ -56,6 +56,7 @@ REWRITES: Rewrites = [
         r"than (?:any(?: other|one else)|all (?:the )?others)\b(?! [a-z]+(?<!\bin)\b)",
         lambda m: f"{m[1]}the {_SUPERLATIVES[m[2].lower()]}{m[3] or ''}",
     ),
+    (r"(\b(?:top|best|worst|which)\b[\w -]*?) (?:pieces?|bits?) of (?=gear|equipment|kit|furniture)", r"\1 "),
     (r"\bhow (?:fast|quickly) (?=.* gr[eo]w)", "how much "),
     (r"\b(?:end|ended|finish|finished) (\w+) on\b", r"make in \1"),
     (r"\b(came|come|comes|went|go|goes) out of\b", lambda m: f"{m[1]}{' out' * (m[1][0] in 'wg')} from"),

@@ -42,7 +42,7 @@ family: fam familia famille famiglia
 company: firma firmen unternehmen empresa entreprise societe azienda bedrijf bedrijfs
 organization: org
 country: ctry cty pais pays paese nazione land kraj
-state: bundesland
+state: bundesland uf
 province: prov provincia provincie
 city: stadt ciudad ville cidade ort citta stad plaats woonplaats miasto locality
 region: reg regionen regione regiao regio

@@ -155,7 +155,10 @@ def _names_of_an_order(star: Star, order: Field, units: Metric | None) -> list[s
     names = {" ".join(words) for words in titles if concept_of(words) not in THINGS}
     # The "hire" of hire_contracts, the "job" of a job_date, and the rental that a payment is for.
     parts = {word for words in titles if words[1:] for word in words}
-    nearby = [*(item.words for item in place.fields if item.words[1:]), *(p.words[-1:] for p in star.places[:5])]
+    # But a project that is billed in stages is not its invoices.
+    repeated = [p for p in star.places[:5] if p.parent is place and p.via[0].variety < 0.9]
+    nearby = [item.words for item in place.fields if item.words[1:] and all(item not in p.via for p in repeated)]
+    nearby += [p.words[-1:] for p in star.places[:5] if p not in repeated]
     parts |= {word for words in nearby for word in words if word in PIECES_OF_BUSINESS and is_a_row_each}
     parts = {
         word for word in parts if word in PIECES_OF_BUSINESS or (word in place.words and not is_understood((word,)))

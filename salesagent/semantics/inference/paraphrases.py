@@ -71,6 +71,8 @@ def _as_price(words: Words) -> Words:
 
 def _per_what_is_counted(words: Words, counts: set[str]) -> Words:
     """A price_kg beside a kg."""
+    if len(words) == 3 and words[0] in ("sell", "buy") and words[1] == "price" and words[2] in counts:
+        return ("price" if words[0] == "sell" else "cost", "per", words[2])
     is_so = len(words) == 2 and words[0] in ("price", "cost", "rate") and words[1] in counts
     return (words[0], "per", words[1]) if is_so else words
 

@@ -8,7 +8,7 @@ from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.labels import label_of, wordy_column
 from salesagent.semantics.inference.naming import DEALS, PEOPLE, THINGS, WARES, concept_of, is_understood
 from salesagent.semantics.inference.roles import with_role
-from salesagent.semantics.inference.signs import is_a_price_list, is_named
+from salesagent.semantics.inference.signs import is_a_catalogue, is_named
 from salesagent.semantics.inference.survey import Place
 
 _NOT_THINGS = word_set("""
@@ -72,7 +72,7 @@ class Parties:
             is_of_a_line = self._has_header and place.parent is self._fact
             if is_ledger and (is_of_a_line or {"gl", "ledger", "chart"} & set(place.words)):
                 place.concept = None
-            if place.concept == "order" and is_a_price_list(place):
+            if place.concept == "order" and is_a_catalogue(place):
                 place.concept = None
             if partners.keys_to_orders(place) or partners.holds_discounts(place):
                 place.concept = None

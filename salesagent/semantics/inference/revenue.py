@@ -181,7 +181,9 @@ class MoneyFinder(MoneyColumns):
         if not (is_called_revenue and len(money.readings) == 1):
             lower = None if money.discounts else sums.charged_instead(assumed)
             net = sums.within_a_total(assumed) or (lower if money.readings[1:] in ([], [lower]) else None)
-            if net and (money.readings[1:] or not net.agrees_with(assumed)):
+            discounted = sums.after_its_discount(net) if net and net in sums.stored else None
+            net = discounted or net
+            if net and (money.readings[1:] or discounted or not net.agrees_with(assumed)):
                 money.readings, money.priced = [net], None
                 money.others = [a for a in (assumed, *money.others) if a in sums.stored and a != net]
                 money.discounts = sums.discounts_in(net) or money.discounts

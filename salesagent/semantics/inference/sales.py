@@ -14,7 +14,7 @@ from salesagent.semantics.inference.signs import (
     LASTING,
     amount_by_values,
     holds_lines_of,
-    is_a_price_list,
+    is_a_catalogue,
     is_named,
     is_rarer,
     is_time_at_a_rate,
@@ -222,7 +222,7 @@ def header_of(fact: Place, places: list[Place]) -> Place | None:
     is_line = is_line and not (has_own_date(fact) and any(item.has("status stage") for item in fact.fields))
     events = (place for place in parents if is_line and _is_a_customers_event(place, places))
     shaped = (place for place in parents if is_line and holds_lines_of(fact, place))
-    orders = (place for place in parents if place.concept == "order" and not is_a_price_list(place))
+    orders = (place for place in parents if place.concept == "order" and not is_a_catalogue(place))
     return next(chain(named, keyed, orders, akin, events, shaped), None)
 
 

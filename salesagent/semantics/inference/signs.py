@@ -66,9 +66,10 @@ def is_named(place: Place) -> bool:
     return any(item.words in (("name",), ("title",), (*place.words, "name")) for item in place.fields)
 
 
-def is_a_price_list(place: Place) -> bool:
-    """As a table of tickets is, that has a name and a price for each, and no date."""
-    return is_named(place) and bool(with_role(place, "price")) and not find_date([place]).date
+def is_a_catalogue(place: Place) -> bool:
+    """As a short table of tickets is, that has a name for each, and no date."""
+    is_of_goods = bool(with_role(place, "price")) or (place.words == ("ticket",) and _size(place) < 100)
+    return is_named(place) and is_of_goods and not find_date([place]).date
 
 
 def _size(place: Place) -> int:

@@ -31,9 +31,18 @@ def _is_converted_from(local: Numbers, converted: Numbers) -> bool:
 
 def has_on_top(whole: Amount, net: Amount, charges: Sequence[Sample]) -> bool:
     """Whether it is the net amount plus these charges, on the rows that have any."""
-    on_top = [sum(value or 0 for value in row) for row in zip(*charges, strict=False)]
-    sample = [None if own is None else own + more for own, more in zip(net.sample, on_top, strict=False)]
-    return whole.agrees_with(replace(net, sample=sample), on_top) and not whole.agrees_with(net, on_top)
+    on_top = _in_all(charges)
+    return whole.agrees_with(plus(net, charges), on_top) and not whole.agrees_with(net, on_top)
+
+
+def plus(net: Amount, charges: Sequence[Sample]) -> Amount:
+    """Only its sample, to hold against others."""
+    pairs = zip(net.sample, _in_all(charges), strict=False)
+    return replace(net, sample=[None if own is None else own + more for own, more in pairs])
+
+
+def _in_all(charges: Sequence[Sample]) -> list[float]:
+    return [sum(value or 0 for value in row) for row in zip(*charges, strict=False)]
 
 
 def without_totals(columns: list[Numbers], extras: list[Numbers]) -> list[Numbers]:

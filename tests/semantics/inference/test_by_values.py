@@ -242,3 +242,22 @@ def test_a_company_that_only_some_buyers_give_is_not_the_customer(ask):
 def test_a_hotels_restaurant_is_not_the_hotel(ask):
     shop = Shop(orders={"room_type": ("text", ["Double", "Suite"])})
     assert ask(shop.script(), "how much did the restaurant take").status == "declined"
+
+
+def test_a_free_month_comes_off_the_rent(ask):
+    rents = [(100 + n, (100 + n) * (n % 9 == 0)) for n in range(90)]
+    rows = (
+        f"'2025-03-04', {rent}, {free}, {(rent - free) * 0.06:.2f}, {(rent - free) * 1.06:.2f}" for rent, free in rents
+    )
+    script = table(
+        "invoices", "invoice_date date, rent_amount real, promo_discount real, tax real, invoice_total real", *rows
+    )
+    assert ask(script).results[-1].rows == [(sum(rent - free for rent, free in rents),)]
+
+
+def test_a_project_that_is_billed_in_stages_is_not_its_invoices(ask):
+    script = table("projects", "project_id int PRIMARY KEY, sector text", "1, 'Mining'", "2, 'Energy'")
+    rows = (f"{n}, {1 + n % 2}, '2025-03-04', 50" for n in range(6))
+    script += table("invoices", "invoice_id int PRIMARY KEY, project_id int, invoice_date date, amount int", *rows)
+    answer = ask(script, "how many projects did we invoice")
+    assert answer.status != "answered" or answer.results[-1].rows == [(2,)]
