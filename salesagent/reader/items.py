@@ -183,6 +183,10 @@ class Sentence:
     def is_about_billing(self) -> bool:
         return any(verb.word.startswith(("bill", "invoic")) for verb in self.all(*VERBS))
 
+    def with_its_kind(self, item: Item) -> Item:
+        """Where "a Clearance sale" begins: at a value right before the item, or else at the item."""
+        return (not item.lead and self.before(item, Kind.VALUE)) or item
+
     def says(self, words: set[str]) -> bool:
         """Whether any of these comes after its opening, where "could I get" is mere politeness."""
         said = {word for item in self.items[1:] for word in (*item.lead, item.word)}

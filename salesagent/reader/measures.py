@@ -301,7 +301,7 @@ class Measures(Rules):
             is_what_is_sold = is_what_is_sold and item.word not in _PLAIN_UNITS
             return bool(is_what_is_sold and amount and amount.value == self.vocabulary.metric("revenue"))
         following = self.sentence.after(item, Kind.METRIC)
-        opening = (not item.lead and self.sentence.before(item, Kind.VALUE)) or item  # "margin on Clearance sales"
+        opening = self.sentence.with_its_kind(item)  # "margin on Clearance sales"
         is_object = self.sentence.before(opening, Kind.METRIC, skip=VERBS) and opening.follows("on", "from", "of")
         return bool(is_object or (following and following.lead in ([], ["in"])))
 

@@ -33,7 +33,7 @@ class Ratios(Rules):
             order, Kind.BY, Kind.EACH
         ):
             return
-        opening = (not order.lead and sentence.before(order, Kind.VALUE)) or order
+        opening = sentence.with_its_kind(order)
         is_any_one = opening.lead[-1:] in (["a"], ["an"]) or bool(sentence.before(opening, Kind.AVERAGE))
         is_any_one = is_any_one and (opening is order or not vocabulary.is_of_goods(opening.value))
         if is_any_one and (metrics or items) and all(item.value == units for item in metrics):
@@ -133,7 +133,7 @@ class Ratios(Rules):
         """ "What is an order worth on average?" """
         sentence = self.sentence
         first = next(iter(sentence.all(Kind.NOUN)), None)
-        opening = first and ((not first.lead and sentence.before(first, Kind.VALUE)) or first)
+        opening = first and sentence.with_its_kind(first)
         is_any_one = (
             first and opening and opening.lead[-1:] in (["a"], ["an"]) and self.vocabulary.is_a(first.value, "order")
         )

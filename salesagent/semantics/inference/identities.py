@@ -11,7 +11,7 @@ from salesagent.semantics.inference.lexicon import CARRIAGE_WORDS
 from salesagent.semantics.inference.numbers import Numbers, is_tax_rate
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.several_prices import CHARGED, LISTED, NEVER_CHARGED, SETTLED
-from salesagent.semantics.inference.stored_amounts import has_on_top, plus
+from salesagent.semantics.inference.stored_amounts import has_on_top, in_all, plus
 from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.inference.taxes import is_taxed, less_tax
 
@@ -65,7 +65,8 @@ class Sums:
         totals = [other for other in self.stored if other != amount and _is_called(other, "total")]
         for discount, total, extras in product(self.discounts_on(amount), totals, self._some_extras()):
             net, rows = discount.taken_off(amount), discount.value.sample
-            after, before = (plus(base, [extra.sample for extra in extras]) for base in (net, amount))
+            on_top = in_all([extra.sample for extra in extras])
+            after, before = plus(net, on_top), plus(amount, on_top)
             if any(rows) and total.agrees_with(after, rows) and not total.agrees_with(before, rows):
                 return net
         return None

@@ -92,9 +92,9 @@ def orders_with_no_line_left(star: Star, filters: list[StandingFilter]) -> list[
         f"GROUP BY {order} HAVING min(CASE WHEN {undone} THEN 1 ELSE 0 END) = 1"
     )
     condition = f"{header.key[0].sql} IN ({emptied})"
-    kept = [fact.survey.dialect.not_true.format(found.exclude) for found in filters if header.name in found.facts]
+    of_orders = [found.exclude for found in filters if header.name in found.facts]
     # It costs a pass over the lines, so it is kept only where the orders' own marks miss some.
-    if not star.first_rows("1", " AND ".join([condition, *kept]), 1):
+    if not star.marks_more_rows(condition, of_orders):
         return []
     description = "orders with no line left don't count"
     return [StandingFilter(description=description, exclude=condition, facts=[header.name])]

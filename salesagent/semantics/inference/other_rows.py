@@ -1,5 +1,6 @@
 """Rows that share the sales' table, and are plans, purchases, trials, or parts of another line."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from salesagent.database.dialect import words as word_set
@@ -45,7 +46,7 @@ def movements_beside_the_sales(star: Star) -> Marked:
     kinds = (f for f in star.fact.fields if f.column.kind == "text" and f.has("type kind action movement event"))
     for item in kinds if None in amounts else ():
         with_amount = {value for value, amount in zip(item.sample, amounts, strict=False) if amount is not None}
-        unpriced = [value for value in set(item.values) - with_amount if item.values.count(value) >= 10]
+        unpriced = [value for value, rows in Counter(item.values).items() if rows >= 10 and value not in with_amount]
         moved = [value for value in unpriced if _STILL_SOLD.isdisjoint(phrase_key(str(value)).split())]
         if moved and any(phrase_key(str(value)) in _SOLD for value in with_amount):
             yield excluding(item, sorted(moved)), item

@@ -277,19 +277,18 @@ def _groups_the_rows_of_one_day(item: Field, *, of_one_customer: bool) -> bool:
     is_a_number = item.is_key or is_its_name or (item.column.kind == "text" and not role_of(item) and holds_codes(item))
     if not (is_a_number and 0.1 < item.variety < 0.9 and len(item.values) >= 100):
         return False
-    dated = find_date([item.place]).date or ""
-    days = [f for f in item.place.fields if f.sql in dated] or [f for f in item.place.fields if f.has("date day time")]
-    if not days or item in days:
-        return False
-    buyers = [f for f in item.place.fields if concept_of(f.stem) == "customer"]
     if concept_of(item.stem) not in (None, "order") or item.has(_OTHER_BUNDLES):
         return False
     if of_one_customer and item.has("payment"):
         return False
-    if (not buyers and (of_one_customer or not (item.is_key or is_its_name or len(item.words) == 1))) or not all(
-        keeps_its_name(item, buyer) for buyer in buyers[:1]
-    ):
+    buyer = next((f for f in item.place.fields if concept_of(f.stem) == "customer"), None)
+    needs_a_buyer = of_one_customer or not (item.is_key or is_its_name or len(item.words) == 1)
+    if (buyer and not keeps_its_name(item, buyer)) or (needs_a_buyer and not buyer):
         return False  # a van's run, or a day's takings
+    dated = find_date([item.place]).date or ""
+    days = [f for f in item.place.fields if f.sql in dated] or [f for f in item.place.fields if f.has("date day time")]
+    if not days or item in days:
+        return False
     pairs = {(key, str(day)[:10]) for key, day in zip(item.sample, days[0].sample, strict=False) if key is not None}
     return len(pairs) == len(set(item.values)) > len({day for _, day in pairs})
 

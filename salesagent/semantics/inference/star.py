@@ -54,6 +54,11 @@ class Star:
             clauses.append(f"LEFT JOIN {place.source} ON {condition}")
         return " ".join(clauses)
 
+    def marks_more_rows(self, condition: str, known: list[str]) -> bool:
+        """Whether it holds on a row where none of the known ones does."""
+        kept = map(self.fact.survey.dialect.not_true.format, known)
+        return bool(self.first_rows("1", " AND ".join([f"({condition})", *kept]), 1))
+
     def first_rows(self, selected: str, condition: str | None, limit: int) -> list[Row]:
         source = self.source_for(selected, condition or "")
         where = f" WHERE {condition}" if condition else ""

@@ -99,7 +99,8 @@ class Exclusions:
             other_rows.parts_of_lines,
         )
         for found, item in (marked for search in searches for marked in search(star)):
-            if not any(item.sql in known.exclude for known in self.filters) or self._leaves_some(found):
+            known = [other.exclude for other in self.filters]
+            if not any(item.sql in sql for sql in known) or star.marks_more_rows(found.exclude, known):
                 self._add(found, item)
         self.filters += marked_elsewhere.postings_of_other_kinds(star)
         self.filters += marked_elsewhere.carriage_sold_as_a_product(star)
@@ -241,11 +242,6 @@ class Exclusions:
 
     def _marks_cancellations(self, found: StandingFilter, own: list[Field]) -> bool:
         return not any(item.sql in found.exclude for item in own if item.has("deleted test draft"))
-
-    def _leaves_some(self, found: StandingFilter) -> bool:
-        """Whether it marks rows that the filters so far do not."""
-        kept = map(self._star.fact.survey.dialect.not_true.format, (known.exclude for known in self.filters))
-        return bool(self._star.first_rows("1", " AND ".join([f"({found.exclude})", *kept]), 1))
 
     def _adds_to_sales(self, condition: str) -> bool:
         rows = self._star.first_rows(self._star.money.readings[0].sql, condition, 50)

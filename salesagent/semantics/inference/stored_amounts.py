@@ -31,17 +31,17 @@ def _is_converted_from(local: Numbers, converted: Numbers) -> bool:
 
 def has_on_top(whole: Amount, net: Amount, charges: Sequence[Sample]) -> bool:
     """Whether it is the net amount plus these charges, on the rows that have any."""
-    on_top = _in_all(charges)
-    return whole.agrees_with(plus(net, charges), on_top) and not whole.agrees_with(net, on_top)
+    on_top = in_all(charges)
+    return whole.agrees_with(plus(net, on_top), on_top) and not whole.agrees_with(net, on_top)
 
 
-def plus(net: Amount, charges: Sequence[Sample]) -> Amount:
+def plus(net: Amount, on_top: Sequence[float]) -> Amount:
     """Only its sample, to hold against others."""
-    pairs = zip(net.sample, _in_all(charges), strict=False)
+    pairs = zip(net.sample, on_top, strict=False)
     return replace(net, sample=[None if own is None else own + more for own, more in pairs])
 
 
-def _in_all(charges: Sequence[Sample]) -> list[float]:
+def in_all(charges: Sequence[Sample]) -> list[float]:
     return [sum(value or 0 for value in row) for row in zip(*charges, strict=False)]
 
 
