@@ -9,6 +9,8 @@ _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])")
 _APOSTROPHE = re.compile(r"['\u2019`](?:s\b)?")
 _GRADE = re.compile(r"[+#-](?=\s*$)")
 _WORD = re.compile(r"[^\W_]+")
+_IRREGULAR = {word: word for word in ("species", "series", "lens", "canvas")}
+_IRREGULAR |= {"lenses": "lens", "canvases": "canvas", "analyses": "analysis", "skus": "sku", "menus": "menu"}
 
 
 def name_words(name: str) -> list[str]:
@@ -31,16 +33,14 @@ def phrase_key(text: str) -> str:
 
 def singular(word: str) -> str:
     """Right for the regular nouns that name tables and products, and harmless for the rest."""
-    if word in ("species", "series"):
-        return word
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
     if word.endswith("people"):
         return f"{word[:-6]}person"
     if len(word) > 4 and word.endswith("ies") and word not in ("movies", "cookies"):
         return f"{word[:-3]}y"
     if word.endswith(("knives", "loaves", "shelves", "scarves", "halves", "leaves", "calves")):
         return word[:-3] + ("fe" if word.endswith("ives") else "f")
-    if word in ("skus", "menus"):
-        return word[:-1]
     if word.endswith(("sses", "ches", "shes", "xes", "tuses", "buses")):
         return word[:-2]
     return word[:-1] if len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us", "is")) else word
@@ -51,6 +51,8 @@ def singular_key(text: str) -> str:
 
 
 def plural(phrase: str) -> str:
+    if phrase.endswith("analysis"):
+        return f"{phrase[:-2]}es"
     if re.search(r"[^aeiou]y$", phrase):
         return f"{phrase[:-1]}ies"
     if singular(phrase) != phrase:

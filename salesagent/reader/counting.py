@@ -8,6 +8,7 @@ from salesagent.spelling import singular
 
 _NO_SELLING = set("are away can get got had has have is list need offer receive received should would".split())
 _SOLD = ("sell", "sold", "went out", "go out", "move", "moved", "shift", "shifted")
+_EVENTS = ("job", "event", "service", "work", "visit", "session")
 _LISTING = {"list", "name", "names"}
 _WINNING = {"get", "got", "gotten", "gain", "gained", "win", "won", "land", "landed", "lose", "lost"}
 
@@ -39,6 +40,8 @@ class Counting(Rules):
         sentence, draft = self.sentence, self.draft
         is_dated = draft.grain or (draft.period and draft.period.start) or (self.earlier and self.earlier.period.start)
         for word in sentence.all(Kind.STANDING) if is_dated else []:
+            if word.value == "active" and (verb := sentence.attached(word, Kind.BUY)) and verb.word.endswith("ing"):
+                sentence.items.remove(verb)  # "active buying customers"
             noun = sentence.attached(word, Kind.NOUN)
             if not (noun and self.vocabulary.is_a(noun.value, "customer")) or sentence.has(
                 *MEASURES, Kind.SHARE, Kind.OVER
@@ -137,7 +140,17 @@ class Counting(Rules):
         if noun.follows("for") and sentence.before(noun, Kind.GRAIN) and self.vocabulary.is_a(noun.value, "order"):
             return sentence.has_before(noun, Kind.TOP) and not sentence.has(*MEASURES)  # "our best month for orders"
         if sentence.before(noun, Kind.SHARE, skip=(Kind.VALUE, Kind.PERIOD)):  # "what share of orders"
-            verb = sentence.attached(noun, Kind.BUY)
+            verb, other = (
+                sentence.attached(noun, Kind.BUY),
+                sentence.after(noun, Kind.METRIC, skip=(Kind.PERIOD, Kind.VALUE)),
+            )
+            if (
+                other
+                and noun.follows("of")
+                and not sentence.has_before(noun, Kind.METRIC)
+                and sentence.between(noun, other)
+            ):
+                raise unplaced([noun, other])  # "what share of orders had Express shipping" is no share of shipping
             return not (sentence.has(Kind.METRIC) or (verb and verb.word in ("spend", "spending")))
         if (sold := sentence.attached(noun, Kind.SELL)) and sold.word == "sold" and self._is_sold_as_such(noun):
             return True
@@ -195,7 +208,7 @@ class Counting(Rules):
                 asking.kind, asking.value = Kind.METRIC, counter
             elif not self.earlier and self._is_of_all_goods(asking):
                 self._count_goods(asking)
-            elif value and value.is_plural and self._is_about_selling() and self._is_a_kind_of_sale(value):
+            elif value and self._is_about_selling() and self._is_a_kind_of_sale(value):
                 asking.kind, asking.value = Kind.METRIC, vocabulary.metric("orders")  # "how many weddings"
             return
         if counted.kind is Kind.NOUN and self._is_sold_as_units(counted):
@@ -207,6 +220,8 @@ class Counting(Rules):
         if counted.kind is Kind.METRIC:
             if not counted.value or vocabulary.is_money(counted.value[0]):
                 raise unplaced([asking, counted])
+            if (known := vocabulary.semantics.metrics.get(counted.value[0])) and known.count_distinct:
+                use(sentence.before(counted, Kind.DISTINCT))
         elif self._counts_groups(counted):
             use(counted, sentence.before(counted, Kind.DISTINCT))
             self.draft.count_groups = True
@@ -236,20 +251,21 @@ class Counting(Rules):
     def _is_a_kind_of_sale(self, value: Item) -> bool:
         vocabulary = self.vocabulary
         words = {word for order in vocabulary.dimension("order") for word in vocabulary.words_for(order)}
-        kinds = {
-            *(f"{word}_{end}" for word in words for end in ("type", "kind")),
+        kinds = {f"{word}_{end}" for word in (*words, *_EVENTS) for end in ("type", "kind")} | {
             "occasion",
-            "job_type",
             "work",
-            "work_done",
+            "job",
         }
+        is_one_each = vocabulary.has_a_row_per_order and not vocabulary.metric("units")
+        is_a_kind = set(value.value) <= kinds | {"work_done"} or (is_one_each and vocabulary.is_of_goods(value.value))
         is_no_sale = any(map(vocabulary.is_left_out, value.value.values()))  # other filters would drop lost quotes
-        return bool(vocabulary.metric("orders")) and set(value.value) <= kinds and not is_no_sale
+        return bool(vocabulary.metric("orders")) and is_a_kind and (value.is_plural or is_one_each) and not is_no_sale
 
     def _is_about_selling(self) -> bool:
         """As "how many oil changes did we do" is, and "how many tents do we have" is not."""
         sentence = self.sentence
-        is_held = sentence.has(Kind.ON_FILE) or sentence.says(_NO_SELLING)
+        is_past = self.draft.period and sentence.fillers & {"did", "we"} and not sentence.says({"receive", "received"})
+        is_held = sentence.has(Kind.ON_FILE) or sentence.says(_NO_SELLING - ({"have", "had"} if is_past else set()))
         is_done = any(item.kind is Kind.VALUE and item.lead[-1:] == ["we"] for item in sentence.items)  # "we shipped"
         return sentence.has(*VERBS) or is_done or sentence.says({"done"}) or not is_held
 

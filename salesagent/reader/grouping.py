@@ -3,6 +3,7 @@
 from salesagent.reader.counting import Counting
 from salesagent.reader.items import BREAKDOWNS, MARKERS, MEASURES, PICKERS, VERBS, Item, Kind, stem, unplaced, use
 from salesagent.reader.rules import Context, Rules
+from salesagent.reader.words import WARES
 
 # What may stand between a marker and its noun: "top 5 selling jazz tracks".
 _MODIFIERS = (Kind.NUMBER, *VERBS, Kind.VALUE, Kind.METRIC, Kind.MONEY, Kind.GROWTH, Kind.PERIOD)
@@ -146,7 +147,7 @@ class Grouping(Rules):
         is_one_figure = not noun.is_plural and sentence.attached(noun, *MEASURES) and noun.follows("was", "is", "were")
         if is_one_figure and vocabulary.is_a(noun.value, "store", "product") and not sentence.fillers & BREAKDOWNS:
             return stem(noun.word) != "service"  # "what was store revenue"
-        is_goods = vocabulary.is_goods(noun.value) and not _is_generic(noun)
+        is_goods = (vocabulary.is_goods(noun.value) or stem(noun.word) in WARES) and not _is_generic(noun)
         is_apart = any(item.kind is Kind.UNTAXED and item.value == "shipping" for item in sentence.items)
         is_goods = is_goods or (is_apart and noun.word == "product")  # "product revenue, without freight"
         if opening is not noun and (is_goods or vocabulary.is_entity(name)):  # "Alberta stores", "French wine"

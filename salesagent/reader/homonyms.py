@@ -26,6 +26,7 @@ SOFT = (
     Kind.STANDING,
     Kind.WEEKDAY,
     Kind.PLACE,
+    Kind.LENGTH,
 )
 BEFORE_A_GROUP = (*MARKERS, Kind.NUMBER, Kind.AND, Kind.EXCEPT)
 _KINDS_OF_SALE = ("channel", "source", "method", "type", "kind")
@@ -60,6 +61,8 @@ class Homonyms:
             return {}  # a tree's levels may be called so
         if typed == "issued" and index and self._tokens[index - 1].key in ("were", "was", "we", "been"):
             return {}  # so were those that have been paid since
+        if key.endswith("ed") and key_of(self._tokens[index + 1 : index + 3]) == "with us":
+            return {}  # "who filed with us" is about no status
         if key == "can" and not previous and self._tagger.word_at(index + 1)[1] is Kind.FILLER:
             return {}  # "can you", though goods are sold by the can
         if (

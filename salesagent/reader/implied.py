@@ -107,7 +107,8 @@ class Implied(Rules):
                 sentence.items.insert(sentence.place(top) + 1, noun)
 
     def _is_by_a_count(self) -> bool:
-        return any(self.sentence.before(word, Kind.BY) for word in self.sentence.all(Kind.HOW_MANY))
+        words = self.sentence.all(Kind.HOW_MANY, Kind.COUNT)
+        return any(self.sentence.before(word, Kind.BY, skip=(Kind.NOUN,) * (word.kind is Kind.COUNT)) for word in words)
 
     def _is_chosen_per_order(self, noun: Item) -> bool:
         """The most popular payment method is that of the most orders."""

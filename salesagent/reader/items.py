@@ -60,6 +60,7 @@ class Kind(Enum):
     UNTAXED = auto()  # "excluding tax"
     PLACE = auto()  # "second"; value: its number
     STANDING = auto()  # of a customer; value: "new" or "active"
+    LENGTH = auto()  # of a stay, say
     AGAIN = auto()  # "what about"
     # Only in a question for an analysis:
     CUE = auto()  # asks for it; value: which of its senses
@@ -68,6 +69,7 @@ class Kind(Enum):
     PRICE = auto()
 
 
+PLAIN_UNITS = ("unit", "units", "quantity", "qty", "volume")
 MEASURES = (Kind.METRIC, Kind.MONEY, Kind.HOW_MUCH)
 VERBS = (Kind.SELL, Kind.BUY)
 JOINERS = (Kind.AND, Kind.OR, Kind.VERSUS)

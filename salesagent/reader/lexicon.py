@@ -21,7 +21,7 @@ from salesagent.reader.words import (
 from salesagent.semantics.aliases import SAME_THING
 from salesagent.semantics.graph import JoinGraph
 from salesagent.semantics.inference.lexicon import CANONICAL
-from salesagent.semantics.inference.naming import CURRENCY_WORDS
+from salesagent.semantics.inference.naming import CURRENCY_WORDS, plain_words
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.semantics.model import Dimension, Metric, spoken
 from salesagent.semantics.period_phrases import PERIOD_WORDS
@@ -32,11 +32,13 @@ _READ_IN_PARTS = ("revenue before tax", "revenue before shipping", "revenue afte
 _PADDING = word_set("amount amt total value net ex excl vat tax cent before discount") | CURRENCY_WORDS
 _PER_UNIT = word_set("unit each per average avg list price rate percent pct gross")
 _SHORT_FOR = {"discounts": ("disc",), "cost": ("cst", "cogs")}
-_NAMED_WHERE_USED = {"GBP": ("vat",), "EUR": ("mwst", "ust", "tva", "btw", "iva"), "INR": ("cgst", "igst", "gstin")}
+_VAGUE = word_set("name nm title label description desc method type code")
+_FEES = {"fee", "brokerage"}
 _JOBS = ("vet", "tech", "technician", "cashier", "server")
 _TITLES = ("pm", "am", "bu", "bdm")  # project manager, and so on
 _ATTRIBUTES = word_set("city color country lang state category subcategory industry gender channel region")
 _ANY_SALES = word_set("return refund payment target budget review stock inventory lin item detail header fact dim")
+_DEPARTMENTS = ("bakery", "farm", "hotel", "lab", "mill", "pharmacy", "taproom")  # of another business, perhaps
 _VENUES = ("hotel", "room", "property", "resort", "museum", "screen", "performance")
 _OWNERS = {"order", "sale", "product", "customer"}  # a word that many dimensions' names begin with tells nothing
 
@@ -50,6 +52,7 @@ class Lexicon:
         self.dimensions = _phrases(self.semantics.dimensions, DIMENSION_SYNONYMS, STAND_INS)
         self.metrics = _phrases(self.semantics.metrics, METRIC_SYNONYMS, {})
         self._columns = {name: _columns_of(metric, layer.graph) for name, metric in self.semantics.metrics.items()}
+        self._written = {name: _words_in(found.sql, layer.graph) for name, found in self.semantics.dimensions.items()}
         self._add_implied_words()
         self._add_the_schemas_words(layer.graph)
         self._add_the_sellers_jobs(layer.graph)
@@ -81,9 +84,9 @@ class Lexicon:
                 dict.fromkeys(map(stem, others) if self.metric(head) else (), self.metric(head)) | self.metrics
             )
         columns = [set(name_words(column.name)) for table in self._tables for column in table.columns]
-        are_fees = any("fee" in words for name in self.metric("revenue") for words in self._columns[name])
+        are_fees = any(words & _FEES for name in self.metric("revenue") for words in self._columns[name])
         if are_fees or (self.metric("hours") and not any({"fee", "fees"} & words for words in columns)):
-            self.metrics.setdefault("fee", self.metric("revenue"))
+            self.metrics["fee"] = self.metric("revenue") if are_fees else self.metric("fee") or self.metric("revenue")
         for phrase, names in list(self.dimensions.items()):
             owner, _, attribute = phrase.rpartition(" ")
             if owner and not self._is_taken(turned := f"{attribute} of {owner}") and owner not in ("order", "sale"):
@@ -194,9 +197,37 @@ class Lexicon:
         found = None if word in ORDINARY or len(word) < 3 else next(known, None)
         return found and (found if word == singular(word) else plural(found))
 
+    def with_initials(self, letters: str) -> list[str]:
+        """The one dimension that is a KAM or a CSM."""
+        phrases = {
+            phrase: names for phrase, names in self.dimensions.items() if len(letters) == len(phrase.split()) > 2
+        }
+        found = [names for phrase, names in phrases.items() if "".join(word[0] for word in phrase.split()) == letters]
+        return found[0] if len({tuple(names) for names in found}) == 1 else []
+
+    def named_for(self, word: str) -> list[str]:
+        """The one thing whose name or label is this word and a vague one, as a test_method or a shop_name is."""
+        things = [name for name, found in self.semantics.dimensions.items() if found.key and not found.only_when_named]
+        found = [n for n in things if {word} in (self._written[n] - _VAGUE, set(n.split("_")) - _VAGUE)]
+        return found if len(found) == 1 else []
+
+    def charged_for(self, word: str) -> list[str]:
+        """The metric for one part of what a sale costs, such as its parts_charge."""
+        return next(filter(None, (self.metric(f"{word} {end}") for end in ("charge", "amount", "fee"))), [])
+
+    def is_in_the_schema(self, word: str) -> bool:
+        """In the name of the file, or of a table or column that describes the sales."""
+        return word in self.schema_words or self.is_the_trade(word)
+
+    @cached_property
+    def schema_words(self) -> set[str]:
+        names = [name for table in self._tables for name in (table.name, *(column.name for column in table.columns))]
+        written = {singular(word) for name in names for word in (*name_words(name), "".join(name_words(name)))}
+        return written.union(*map(plain_words, names))
+
     def is_part_of_the_name(self, word: str, names: list[str]) -> bool:
         """As "menu" is of the menu item section, and "equipment" of EQ class."""
-        own = [self.words_for(name) - _OWNERS for name in names]
+        own = [(self.words_for(name) | self._written[name]) - _OWNERS for name in names]
         return bool(own) and all(
             any(singular(word) == part or (len(part) in (2, 3, 4, 5) and _is_short_for(part, word)) for part in parts)
             for parts in own
@@ -220,7 +251,8 @@ class Lexicon:
     def may_be_called(self, business: str) -> bool:
         """A hotel has a restaurant and a spa, and neither is the whole business."""
         is_a_part = business in ("restaurant", "cafe", "spa", "shop")
-        return not (is_a_part and any(word in name for name in self.dimensions for word in _VENUES))
+        is_a_part = is_a_part and any(word in name for name in self.dimensions for word in _VENUES)
+        return not is_a_part and (business not in _DEPARTMENTS or self.is_in_the_schema(business))
 
     def names_all_sales(self, word: str) -> bool:
         """As "room" does in "room revenue", where the products are room types, and "ad" where advertisers buy."""
@@ -245,15 +277,9 @@ class Lexicon:
         nouns = set().union(*map(self.words_for, (*self.dimension("product"), *self.dimension("order"))))
         return self.is_the_trade(_root(verb)) or _root(verb) in map(_root, nouns)
 
-    def may_be_in(self, currency: str) -> bool:
-        """Where the data names no currency: whether its columns are named as they are where that one is used."""
-        words = {"".join(name_words(column.name)) for table in self._tables for column in table.columns}
-        words |= {word for table in self._tables for column in table.columns for word in name_words(column.name)}
-        return not words.isdisjoint(_NAMED_WHERE_USED.get(currency, ()))
-
     def is_sold_in(self, container: str) -> bool:
         names = " ".join([*self.semantics.dimensions, *(table.name.lower() for table in self._tables)])
-        return any(goods in names for goods in SOLD_IN.get(container, []))
+        return any(goods in names or self.is_the_trade(goods) for goods in SOLD_IN.get(container, []))
 
     def classifies(self, name: str, concept: str) -> bool:
         """Whether it goes by a name such as "account type", where an account is a customer."""
@@ -271,6 +297,12 @@ def _columns_of(metric: Metric, graph: JoinGraph) -> list[set[str]]:
     """The words of each column that it sums."""
     columns = dict.fromkeys(column.name for _, column in graph.columns_in(metric.sum)) if metric.sum else ()
     return [set(map(singular, name_words(name))) for name in columns]
+
+
+def _words_in(sql: str, graph: JoinGraph) -> set[str]:
+    """Those of its columns' names, as they were written."""
+    words = {singular(word) for _, column in graph.columns_in(sql) for word in name_words(column.name)}
+    return words - {"first", "last", "full"}
 
 
 def _is_a_discount(words: set[str]) -> bool:

@@ -1,10 +1,9 @@
 """What a question measures, and the thresholds that it sets."""
 
-from salesagent.reader.items import PICKERS, VERBS, Item, Kind, NotUnderstood, stem, unplaced, use
+from salesagent.reader.items import PICKERS, PLAIN_UNITS, VERBS, Item, Kind, NotUnderstood, stem, unplaced, use
 from salesagent.reader.rules import Rules
 from salesagent.semantics.query import Threshold
 
-_PLAIN_UNITS = ("unit", "units", "quantity", "qty", "volume")
 _AMOUNTS = (" sales", " fees", " income", " revenue")  # that end a name such as Direct Sales
 _LEAST_BARE_AMOUNT = 50
 _DOLLARS = (None, "USD", "CAD", "AUD", "NZD", "SGD", "HKD")
@@ -20,6 +19,7 @@ class Measures(Rules):
         measured = [name for options in self.draft.metrics for name in options]
         if self.sentence.says(_GIVING_AWAY) and not any("discount" in name for name in measured):
             raise NotUnderstood("I could not tell what was given away. Ask for discounts.")
+        measured += [threshold.metric for threshold in self.draft.thresholds]
         for item in self.sentence.all(Kind.UNTAXED):
             if item.value == "gross":
                 self._add_discounts_back(item)
@@ -27,6 +27,8 @@ class Measures(Rules):
                 self._take_returns_off(item)
             elif item.value == "taxed":
                 self._add_tax(item)
+            elif item.value == "net":
+                use(item if measured and all(map(self.vocabulary.is_net, measured)) else None)
             elif measured and all(self.vocabulary.leaves_out(name, item.value) for name in measured):
                 use(item)
 
@@ -156,7 +158,18 @@ class Measures(Rules):
         is_split = self.sentence.has(Kind.SERIES) or (self.sentence.has(Kind.BY) and self.draft.groups)
         ranks = ranks or bool(self.draft.period and is_split)  # "Q4 by branch"
         ranks = ranks or (self.sentence.has(Kind.SHARE) and (values > 0 or bool(self.draft.groups)))
+        kinds = [item.kind for item in self.sentence.items]
+        ranks = ranks or (
+            kinds == [Kind.VALUE, Kind.PERIOD] and not fillers - {"please", "pls", "for"} and self._is_a_party()
+        )
         return bool(ranks or fillers & _ASK_FOR_FIGURES or (asks_how and has_when_or_where))
+
+    def _is_a_party(self) -> bool:
+        """ "APAC month to date" asks for revenue. A product's name might ask for units, and a status for a count."""
+        names = list(self.sentence.items[0].value)
+        return not self.vocabulary.is_of_goods(names) and not any(
+            n.endswith(("status", "flag", "stage", "type")) for n in names
+        )
 
     def _read_threshold(self, over: Item) -> None:
         sentence, draft, vocabulary = self.sentence, self.draft, self.vocabulary
@@ -282,12 +295,12 @@ class Measures(Rules):
 
     def _is_adjective(self, item: Item) -> bool:
         """The "sales" of "sales tax", "profit on sales" or "sales in units", and the "ticket" of "ticket revenue"."""
-        if item.value == self.vocabulary.metric("units") and item.word not in _PLAIN_UNITS and self._is_paid_for(item):
+        if item.value == self.vocabulary.metric("units") and item.word not in PLAIN_UNITS and self._is_paid_for(item):
             return True
         is_bought = (
             not item.lead and self.sentence.before(item, Kind.BUY) and self.sentence.has_before(item, Kind.METRIC)
         )
-        if item.value == self.vocabulary.metric("units") and item.word not in _PLAIN_UNITS and is_bought:
+        if item.value == self.vocabulary.metric("units") and item.word not in PLAIN_UNITS and is_bought:
             return True  # "how many visitors bought tickets"
         beside = self.sentence.attached(item, Kind.METRIC)
         if beside and (item.value, beside.value) == tuple(map(self.vocabulary.metric, ("revenue", "target"))):
@@ -298,7 +311,7 @@ class Measures(Rules):
         if item.word != "sales":
             amount = self.sentence.attached(item, Kind.METRIC)
             is_what_is_sold = item.value in map(self.vocabulary.metric, ("units", "orders"))
-            is_what_is_sold = is_what_is_sold and item.word not in _PLAIN_UNITS
+            is_what_is_sold = is_what_is_sold and item.word not in PLAIN_UNITS
             return bool(is_what_is_sold and amount and amount.value == self.vocabulary.metric("revenue"))
         following = self.sentence.after(item, Kind.METRIC)
         opening = self.sentence.with_its_kind(item)  # "margin on Clearance sales"
@@ -315,11 +328,12 @@ class Measures(Rules):
     def _read_money(self, money: list[Item], metrics: list[Item]) -> None:
         draft, known = self.draft, self.vocabulary.semantics.currency
         for item in money:
-            fits = known in _DOLLARS if item.value == "$" else item.value in (None, known or "USD")
+            codes = (item.value or "").split()
+            fits = known in _DOLLARS if item.value == "$" else not codes or (known or "USD") in codes
             may_be_a_rate = draft.metrics == [self.vocabulary.metric("discounts")] or self.sentence.has(Kind.GROWTH)
             if may_be_a_rate and not (fits or known):
                 draft.notes.append(f'I read "{item.text}" as an amount, and not a rate. The data names no currency.')
-            elif not (fits or known) and (self.vocabulary.may_be_in(item.value) or self._is_of_an_amount(item)):
+            elif not (fits or known) and (any(map(self.names.may_be_in, codes)) or self._is_of_an_amount(item)):
                 draft.notes.append(
                     f'The data names no currency. I took it to be in "{item.text}", and converted nothing.'
                 )

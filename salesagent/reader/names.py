@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
 from salesagent.formatting import listing
+from salesagent.reader.currencies import is_named_as_where_used, is_used_in
 from salesagent.reader.items import NotUnderstood, stem
 from salesagent.reader.vocabulary import Vocabulary
 from salesagent.reader.words import FIRST_NAMES, THINGS
@@ -81,6 +83,17 @@ class Names:
         kinds = (name for name in self._values if self.is_small(name) and self._vocabulary.is_about_products(name))
         return any(self._values[name].resembling(word) for name in kinds)
 
+    def are_customers_called(self, word: str) -> bool:
+        """Whether most of them have it in their names."""
+        lists = [self._values[n].by_key for n in self._vocabulary.dimension("customer") if n in self._values]
+        names = [f" {key} " for keys in lists for key in islice(keys, _MOST_SEARCHED)]
+        return 0 < len(names) < 2 * sum(f" {word} " in name for name in names)
+
+    def may_be_in(self, currency: str) -> bool:
+        """For amounts that name none."""
+        places = {name: values.by_key.keys() for name, values in self._values.items() if self.is_small(name)}
+        return is_named_as_where_used(currency, self._vocabulary.schema_words) or is_used_in(currency, places)
+
     def is_the_unit(self, word: str) -> bool:
         """Whether the data gives it as the unit of measure of all goods."""
         spellings = {word, *_UNIT_CODES.get(word, ())}
@@ -113,7 +126,7 @@ class Names:
         }
         return {name: as_typed(spellings, typed) for name, spellings in found.items() if spellings}
 
-    def loosely(self, key: str, typed: str, named: list[str]) -> Matches:
+    def loosely(self, key: str, typed: str, named: list[str], *, takes_several: bool = False) -> Matches:
         """For words that are nothing else. A country that is not in the data is no part of some other name."""
         is_plain = self._vocabulary.is_plain_english(key) and key not in THINGS
         if is_plain and not (typed.isupper() or key in SAME_PLACE or singular(key) in SAME_THING):
@@ -141,6 +154,11 @@ class Names:
         if (key != stem(key) or typed.islower()) and (kind := self._one_kind(wordings, candidates)):
             return kind
         candidates = [pair for pair in candidates if self._is_party_or_category(pair[0])] or candidates
+        dimensions = {name for name, _ in candidates}
+        if (
+            takes_several and len(dimensions) == 1 and self.is_small(name := dimensions.pop())
+        ):  # "both Forklift courses"
+            return {name: [value for _, other in candidates for value in self._values[name].by_key[other]]}
         if len({other for _, other in candidates}) > 1:
             offered = [f"{self._values[name].by_key[other][0]} ({spoken(name)})" for name, other in candidates]
             more = ", or another" if len(offered) > _MOST_OFFERED else ""
@@ -226,11 +244,11 @@ class Names:
         return is_company and " " not in key and singular(whole.removeprefix("the ").split()[0]) != singular(key)
 
     def _is_chance_likeness(self, key: str, name: str, whole: str) -> bool:
-        """ "Calls" are not Will Call, "root beers" not the Bulldog Root Beer Co, and a toy is in many a description."""
+        """ "Calls" are not Will Call, "root beers" not the Bulldog Root Beer Co, and "lab" is no status In Lab."""
         is_a_kind = self._vocabulary.is_about_products(name) and f" {stem(whole)}".endswith(f" {stem(key)}")
         is_made_plural = key != stem(key) and f" {key} " not in f" {whole} "
         is_inside = not (is_a_kind or stem(whole).startswith(stem(key)) or self._vocabulary.is_a([name], "product"))
-        return name.endswith("description") or (is_made_plural and is_inside)
+        return name.endswith(("description", "status")) or (is_made_plural and is_inside)
 
     def _by_slip(self, key: str) -> list[tuple[str, str]]:
         is_plural = stem(key) != key  # as goods may be

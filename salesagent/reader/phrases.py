@@ -2,9 +2,10 @@
 
 from salesagent.reader.flags import Flags
 from salesagent.reader.implied import Implied
-from salesagent.reader.items import JOINERS, MARKERS, MEASURES, PICKERS, VERBS, Item, Kind, stem, use
+from salesagent.reader.items import JOINERS, MARKERS, MEASURES, PICKERS, VERBS, Item, Kind, stem, unplaced, use
 from salesagent.reader.presence import Presence
 from salesagent.reader.rules import Rules
+from salesagent.reader.spans import Spans
 from salesagent.reader.trailers import Trailers
 from salesagent.semantics.period_phrases import parse_period
 
@@ -14,6 +15,7 @@ class Phrases(Rules):
         Flags(self.context).read()
         Trailers(self.context).read()
         Presence(self.context).read()
+        Spans(self.context).read()
         self._join()
         Implied(self.context).read()
 
@@ -29,11 +31,6 @@ class Phrases(Rules):
             sides = sentence.has_before(word, Kind.PERIOD), sentence.after(word, Kind.PERIOD, skip=(Kind.METRIC,))
             if word.word == "minus" and all(sides) and self._is_later(*sentence.all(Kind.PERIOD)[:2]):
                 word.kind, word.text = Kind.GROWTH, "change"
-        for unit in sentence.all(Kind.GRAIN):  # "days hired", where days are what is sold
-            marker = sentence.before(unit, *MARKERS, Kind.NUMBER)
-            is_of_time = (marker and marker.word not in ("most", "fewest")) or not unit.is_plural
-            if not is_of_time and (names := self.vocabulary.metric(unit.word)):
-                unit.kind, unit.value = Kind.METRIC, names
         for verb in sentence.all(Kind.SELL):  # "how did sales move"
             if verb.word.startswith("move") and self._is_said_of_a_figure(verb):
                 verb.kind, verb.text = Kind.GROWTH, "change"
@@ -77,8 +74,10 @@ class Phrases(Rules):
         for word in sentence.all(Kind.EXCEPT):
             self._drop_credits_that_never_count(word)
         for word in sentence.all(Kind.UNTAXED):  # out of the way, as in "average pre-tax invoice"
-            if sentence.attached(word, Kind.NOUN, Kind.METRIC) and not word.lead:
-                sentence.items.remove(word)
+            if (following := sentence.attached(word, Kind.NOUN, Kind.METRIC, Kind.BY, Kind.MONEY)) and (
+                not word.lead or word.value == "net"
+            ):
+                sentence.absorb(word, into=following)
                 sentence.items.append(word)
         for word in sentence.all(Kind.HOW_MANY):  # "tents sold: how many?", "A vs B: how many of each sold in May"
             rest = sentence.items[sentence.place(word) + 1 :]
@@ -102,6 +101,10 @@ class Phrases(Rules):
         for noun in sentence.all(Kind.NOUN):
             self._read_volume_as_a_count(noun)
             self._drop_what_only_names_a_column(noun)
+        for noun in sentence.all(Kind.NOUN):
+            self._drop_the_date_that_is_used(noun)
+        for noun in sentence.all(Kind.NOUN):
+            self._drop_what_each_order_is_for(noun)
         for value in sentence.all(Kind.VALUE):  # "the average invoice", where that is a type of document
             is_a_noun = sentence.before(value, Kind.AVERAGE) or sentence.attached(value, Kind.COUNT)
             orders = self.vocabulary.dimension(value.word) if is_a_noun else []
@@ -141,6 +144,23 @@ class Phrases(Rules):
         is_free = is_free and metric and (noun.follows("total") or metric.value == self.vocabulary.metric("discounts"))
         if metric and is_free and self.vocabulary.is_qualified_by(metric.value[0], noun.word):
             self.sentence.absorb(noun, into=metric)
+
+    def _drop_what_each_order_is_for(self, noun: Item) -> None:
+        """ "How many cake orders", where the products are cakes."""
+        sentence = self.sentence
+        orders = sentence.attached(noun, Kind.NOUN, Kind.METRIC) if sentence.before(noun, Kind.HOW_MANY) else None
+        if not orders or orders.word != "orders" or noun.is_plural or self.vocabulary.is_a(noun.value, "order"):
+            return
+        if not (self.vocabulary.is_goods(noun.value) or self.vocabulary.names_all_sales(noun.word)):
+            raise unplaced([noun, orders])
+        sentence.absorb(noun, into=orders)
+
+    def _drop_the_date_that_is_used(self, noun: Item) -> None:
+        """ "By booking month" is by month, where sales go by their booking date."""
+        unit = self.sentence.attached(noun, Kind.GRAIN)
+        is_its_date = self.vocabulary.is_a(noun.value, "order") and self.vocabulary.is_dated_by(noun.word)
+        if unit and is_its_date and not noun.is_plural and self.sentence.before(noun, Kind.BY, Kind.EACH):
+            self.sentence.absorb(noun, into=unit)
 
     def _drop_credits_that_never_count(self, word: Item) -> None:
         """A count of invoices has no credit notes in it."""
@@ -188,7 +208,8 @@ class Phrases(Rules):
         if products and is_picked and metric.value == self.vocabulary.metric("units"):  # "which three pieces"
             metric.kind, metric.value = Kind.NOUN, products
         buyers, verb = self.vocabulary.dimension(stem(metric.word)), self.sentence.attached(metric, Kind.BUY)
-        if self.vocabulary.is_a(buyers, "customer") and verb and verb.word.startswith("spen"):
+        is_ranked = is_listed and self.sentence.after(metric, Kind.BY)  # "top 3 travellers by revenue"
+        if self.vocabulary.is_a(buyers, "customer") and (is_ranked or (verb and verb.word.startswith("spen"))):
             metric.kind, metric.value = Kind.NOUN, buyers
 
     def _join_left_out(self, metric: Item) -> None:

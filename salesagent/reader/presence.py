@@ -4,6 +4,7 @@ from salesagent.reader.items import JOINERS, MARKERS, Item, Kind, unplaced
 from salesagent.reader.lexicon import COUPONS
 from salesagent.reader.rules import Rules
 from salesagent.semantics.facts import NONE
+from salesagent.semantics.inference.flag_dimensions import REDUCTION
 
 _HAVING = ("a", "an", "any", "on", "with", "using")
 
@@ -12,6 +13,29 @@ class Presence(Rules):
     def read(self) -> None:
         for noun in filter(self._is_an_offer, self.sentence.all(Kind.NOUN)):
             self._read_offer(noun)
+        for metric in self.sentence.all(Kind.METRIC):
+            if (
+                metric.value == self.vocabulary.metric("discounts")
+                and REDUCTION in self.vocabulary.semantics.dimensions
+            ):
+                self._read_discount(metric)
+
+    def _read_discount(self, metric: Item) -> None:
+        """ "How many orders had a discount". An order with one line at full price may have another that is not."""
+        sentence = self.sentence
+        verb = sentence.before(metric, Kind.VIA, Kind.EXCEPT)
+        orders = sentence.before(verb or metric, Kind.NOUN, skip=(Kind.PERIOD, Kind.THAT, Kind.VALUE))
+        is_had = metric.follows("a", "an", "any", "some") and not sentence.after(
+            metric, Kind.OVER, Kind.NUMBER, Kind.MONEY
+        )
+        if not (is_had and orders and orders.is_plural and self.vocabulary.is_a(orders.value, "order")):
+            return
+        is_counted = sentence.before(orders, Kind.HOW_MANY, Kind.SHARE, skip=(Kind.PERIOD, Kind.VALUE))
+        is_lacking = verb and verb.kind is Kind.EXCEPT
+        if not self.vocabulary.has_a_row_per_order and (is_lacking or not is_counted):
+            return
+        metric.kind, metric.value, metric.is_settled = Kind.VALUE, {REDUCTION: [NONE]}, True
+        self._as_had(metric, verb, is_lacking=bool(is_lacking))
 
     def _is_an_offer(self, noun: Item) -> bool:
         is_named_so = len(noun.value) == 1 and not set(noun.value[0].split("_")).isdisjoint(COUPONS)
@@ -30,8 +54,11 @@ class Presence(Rules):
         if lacking and (is_both or any(buyers)):
             raise unplaced([lacking, noun])  # a customer with one order without may have another with
         noun.kind, noun.value, noun.is_settled = Kind.VALUE, {name: [NONE, *self.names.for_none(name)]}, True
-        if word := lacking or verb:
-            sentence.absorb(word, into=noun)
-        if not lacking:
-            sentence.items.insert(sentence.place(noun), Item(Kind.EXCEPT, "with", lead=noun.lead))
-            noun.lead = ["with"]
+        self._as_had(noun, lacking or verb, is_lacking=bool(lacking))
+
+    def _as_had(self, none: Item, verb: Item | None, *, is_lacking: bool) -> None:
+        if verb:
+            self.sentence.absorb(verb, into=none)
+        if not is_lacking:
+            self.sentence.items.insert(self.sentence.place(none), Item(Kind.EXCEPT, "with", lead=none.lead))
+            none.lead = ["with"]

@@ -1,6 +1,6 @@
 """One metric over another: "cost per order", "average invoice", "average freight"."""
 
-from salesagent.reader.items import VERBS, Item, Kind, unplaced, use
+from salesagent.reader.items import PLAIN_UNITS, VERBS, Item, Kind, unplaced, use
 from salesagent.reader.rules import Rules
 
 _OF_ONE_SALE = ("payment", "fee", "premium", "rent")
@@ -17,6 +17,7 @@ class Ratios(Rules):
         self._read_average_order()
         self._read_average_rating()
         self._read_average_charge()
+        self._read_average_count()
 
     def _read_contents(self) -> None:
         """ "How many units are in the average order" and "average order size in units" are units per order."""
@@ -68,8 +69,13 @@ class Ratios(Rules):
                 raise unplaced([per, paying])  # not every order is shipped
             under = sentence.after(paying or per, Kind.NOUN, Kind.METRIC)
             over = sentence.before(per, Kind.METRIC, Kind.MONEY, Kind.BUY, Kind.NOUN, skip=(Kind.SELL, Kind.AVERAGE))
+            if under and not over and self._is_of_what_is_earned(per):
+                over = Item(Kind.METRIC, "revenue", vocabulary.metric("revenue"))
+                sentence.items.insert(sentence.place(per), over)
             if not under or not over:
                 continue
+            if self._is_a_unit_that_is_priced(over, under):
+                under.kind, under.value = Kind.METRIC, vocabulary.metric("units")
             if under.kind is Kind.METRIC:
                 divisors = [name for name in under.value if not vocabulary.is_money(name)]
             else:
@@ -92,6 +98,20 @@ class Ratios(Rules):
             sentence.items = [item for item in sentence.items if item not in (per, paying, under)]
             use(average, sentence.before(over, Kind.HOW_MANY))
             return
+
+    def _is_a_unit_that_is_priced(self, over: Item, under: Item) -> bool:
+        """As the ticket of "average price per ticket for each channel" is, though the products are tickets."""
+        vocabulary, is_split = self.vocabulary, self.sentence.count(Kind.BY) + self.sentence.count(Kind.EACH) > 1
+        is_goods = under.kind is Kind.NOUN and vocabulary.is_a(under.value, "product") and not under.says_product
+        return is_goods and is_split and bool(vocabulary.metric("units")) and over.value == vocabulary.metric("asp")
+
+    def _is_of_what_is_earned(self, per: Item) -> bool:
+        """ "What do we average per bottle" and "what do we earn per job" name no amount."""
+        sentence = self.sentence
+        verb = sentence.before(per, Kind.SELL, skip=(Kind.AVERAGE,))
+        is_earned = verb and verb.word.startswith(("earn", "make", "bill", "bring", "take", "generate"))
+        is_averaged = not verb and sentence.before(per, Kind.AVERAGE) and sentence.fillers & {"we", "fare", "charge"}
+        return bool(is_earned or is_averaged) and not sentence.has_before(per, Kind.HOW_MANY, Kind.METRIC, Kind.NOUN)
 
     def _is_split_by_where_they_are(self, under: Item) -> bool:
         """ "Revenue per customer, by country" has a row for each country."""
@@ -168,3 +188,17 @@ class Ratios(Rules):
             else:
                 continue
             sentence.absorb(average, into=item)
+
+    def _read_average_count(self) -> None:
+        """The average number of nights, or of guests, is that of an order, where each has one row."""
+        sentence, vocabulary = self.sentence, self.vocabulary
+        for average in sentence.all(Kind.AVERAGE):
+            item = sentence.after(average, Kind.METRIC, skip=(Kind.HOW_MANY,))
+            if not item or not vocabulary.is_a_measure(item.value[0]) or item.word in PLAIN_UNITS:
+                continue
+            is_of_others = any(by.word == "per" for by in sentence.all(Kind.BY)) or sentence.has(Kind.EACH, Kind.SERIES)
+            is_of_others = is_of_others or bool(self.draft.grain or self.draft.average_per)
+            if vocabulary.has_a_row_per_order and (item.word in ("length", "duration") or not is_of_others):
+                item.value = [f"{item.value[0]} / {vocabulary.metric('orders')[0]}"]
+                sentence.items = [i for i in sentence.items if i not in sentence.between(average, item)]
+                sentence.absorb(average, into=item)

@@ -13,6 +13,7 @@ from salesagent.reader.draft import Draft
 from salesagent.reader.filtering import Filtering
 from salesagent.reader.grouping import Grouping
 from salesagent.reader.items import BREAKDOWNS, Item, Kind, NotUnderstood, Sentence, unplaced, use
+from salesagent.reader.lapses import Lapses
 from salesagent.reader.lookalikes import Lookalikes
 from salesagent.reader.measures import Measures
 from salesagent.reader.mending import Mender
@@ -148,7 +149,8 @@ class Reader:
             Counting(context),
             Grouping(context),
         )
-        for rules in (Phrases(context), averages, Weekdays(context), Timing(context), filtering, counting, grouping):
+        joining = (Phrases(context), Lapses(context))
+        for rules in (*joining, averages, Weekdays(context), Timing(context), filtering, counting, grouping):
             rules.read()
         Measures(context).read()
         Lookalikes(context).check()

@@ -23,6 +23,7 @@ _COUNTING = re.compile(
     r"how many (?!items|units)|number of|count|average|avg|\bper\b|\btop\b|which|share|%|percent", re.I
 )
 _OF_A_SALE = re.compile(r"(?:average|avg) (?:order|sale|basket|transaction|invoice|rating)", re.I)
+_OF_ORDERS = re.compile(r"(?:how many|of|many \w+) orders\b|\b(?:delivery|shipping) orders\b", re.I)
 _LEADS = ("the", "of", "for", "from")
 Tagged = tuple[Item, int, int]  # with its first token, and the one after its last
 
@@ -50,6 +51,7 @@ class Tagger:
             start, index = index, index + length
             is_loose = kind is Kind.UNKNOWN or self.tokens[start].key in ("billing", "leads")
             is_loose |= kind is Kind.METRIC and [item.kind for item, _, _ in tagged[-2:]] == [Kind.VIA, Kind.VALUE]
+            is_loose |= self.tokens[start].key in ("delivery", "shipping") and bool(_OF_ORDERS.search(self.text))
             may_name_a_kind = (kind in _OPEN or is_loose) and length == 1 and tagged
             if may_name_a_kind and self._names_its_kind(self.tokens[start].key, tagged[-1][0]) and is_loose:
                 tagged[-1] = (tagged[-1][0], tagged[-1][1], index)

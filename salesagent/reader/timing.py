@@ -44,7 +44,7 @@ class Timing(Rules):
         self._step_back(periods)
         if sentence.all(Kind.GROWTH) and draft.grain and not draft.compare:
             draft.compare = "previous_period"
-        if draft.compare:
+        if draft.compare and not draft.thresholds:
             sentence.take(Kind.VERSUS)
             draft.periods_as_rows = not sentence.has(Kind.GROWTH, Kind.SHARE, Kind.STEPWISE, Kind.HOW_MUCH)
         if sentence.take(Kind.SERIES) and not draft.grain:

@@ -7,7 +7,7 @@ from functools import cached_property
 from salesagent.analysis.concepts import Concepts
 from salesagent.reader.items import Item, NotUnderstood, stem
 from salesagent.reader.lexicon import Lexicon
-from salesagent.reader.words import ORDINARY
+from salesagent.reader.words import METRIC_SYNONYMS, ORDINARY
 from salesagent.semantics.formulas import is_linear, measures_in, unit_of
 from salesagent.semantics.layer import SemanticLayer
 from salesagent.spelling import name_words
@@ -16,6 +16,7 @@ _UNTAXED = re.compile(
     r"\b(?:netto\w*|untaxed|taxable|sub ?total|net (?:amount|total|sales)"
     r"|(?:ex|excl|excluding|before) (?:tax|vat|gst))\b"
 )
+_EVENTS = ("arriv", "start", "depart")
 _SHIPPING_DATE = re.compile(r"(?:ship|dispatch|despatch)\w* ?(?:date|dt|at|on)\b|date ship")
 
 
@@ -24,6 +25,9 @@ class Vocabulary(Lexicon):
         super().__init__(layer)
         self._graph = layer.graph
         concepts = Concepts(layer.semantics, layer.graph)
+        if self.metric("revenue") and not self.metric("units") and self.has_a_row_per_order:  # each job has its price
+            for phrase in ("average price", *METRIC_SYNONYMS["average price"]):
+                self.metrics.setdefault(phrase, self.metric("average order value"))
         self.describes, self._is_about_products = concepts.describes, concepts.is_about_products
 
     @cached_property
@@ -37,6 +41,12 @@ class Vocabulary(Lexicon):
         """Whether sales go by their order date, say."""
         return any(word[:3] == event[:3] for word in self._words_of_the_date)
 
+    def is_its_day(self, word: str) -> bool:
+        """Whether a form of "arrive" or "start" says only what sales go by already."""
+        return any(
+            word.startswith(root) and own.startswith(root) for root in _EVENTS for own in self._words_of_the_date
+        )
+
     @cached_property
     def own_verbs(self) -> set[str]:
         """What is done on the date of a sale: it is "enrolled" where that is the enrolled_on."""
@@ -46,7 +56,8 @@ class Vocabulary(Lexicon):
     def _words_of_the_date(self) -> list[str]:
         facts = [self.semantics.facts.get(fact) for name in self.metric("revenue")[:1] for fact in self._facts(name)]
         columns = self._graph.columns_in(facts[0].date) if facts and facts[0] and facts[0].date else []
-        return [word for _, column in columns for word in name_words(column.name)]
+        words = [word for _, column in columns for word in name_words(column.name)]
+        return words + ["arrival"] * ("checkin" in "".join(words))
 
     def is_about_products(self, name: str) -> bool:
         """Also where they go by another name, such as wine."""
@@ -60,6 +71,28 @@ class Vocabulary(Lexicon):
         """Whether it is the product, or what the product is a variant of."""
         words = {word for product in self.dimension("product") for word in (product, *product.split("_"))}
         return not words.isdisjoint(names) and not self.is_a(names, "order", "customer", "store", "rep", "supplier")
+
+    @property
+    def sells_work(self) -> bool:
+        """Then its bikes or rugs are the customers' own."""
+        return any(
+            word in name for name in self.dimension("product") for word in ("service", "treatment", "repair", "job")
+        )
+
+    @property
+    def plain_units(self) -> list[str]:
+        """None where they are of some measure, such as kilos."""
+        units = self.metric("units")
+        return [] if units and set(self.semantics.metrics[units[0]].synonyms) - {"net units", "net quantity"} else units
+
+    @property
+    def has_a_row_per_order(self) -> bool:
+        """Whether orders are counted by the rows, or the key, of the table that revenue is in."""
+        orders = [self.semantics.metrics[name] for name in self.metric("orders")]
+        if not (orders and orders[0].fact and self._facts(self.revenue()[0]) == [orders[0].fact]):
+            return False
+        columns = tuple(column.name for _, column in self._graph.columns_in(orders[0].count_distinct or "1"))
+        return orders[0].count == "*" or self._graph.node(orders[0].fact).table.primary_key == columns != ()
 
     def names_one_unit(self, noun: Item) -> bool:
         """As "vehicle" does, where the products are its models."""
@@ -109,6 +142,11 @@ class Vocabulary(Lexicon):
         metrics = self.semantics.metrics
         return not is_linear(metric, metrics) or any(metrics[name].average for name in measures_in(metric, metrics))
 
+    def is_a_measure(self, metric: str) -> bool:
+        """A sum over the sales of something other than money."""
+        found = self.semantics.metrics.get(metric)
+        return bool(found and found.sum and found.unit == "number" and [found.fact] == self._facts(self.revenue()[0]))
+
     def is_percent(self, metric: str) -> bool:
         return unit_of(metric, self.semantics.metrics) == "percent"
 
@@ -133,6 +171,13 @@ class Vocabulary(Lexicon):
             )
             for name in amounts
         )
+
+    def is_net(self, metric: str) -> bool:
+        """Of tax or, where the data has no tax and no refunds, of discounts. A weight is net if it is named so."""
+        if not self.is_money(metric):
+            return self.is_qualified_by(metric, "net")
+        has_others = self.metric("tax") or self.is_in_the_schema("tax") or self.metric("refunds")
+        return self.leaves_out(metric, "tax") or (not has_others and self.leaves_out(metric, "discounts"))
 
     @property
     def nets_returns(self) -> bool:

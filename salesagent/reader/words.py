@@ -19,6 +19,10 @@ class _Lists(ConfigParser):
     def lists(self, section: str) -> dict[str, list[str]]:
         return {name: [phrase.strip() for phrase in text.split(",")] for name, text in self.items(section)}
 
+    def by_each(self, section: str) -> dict[str, list[str]]:
+        """Where an entry has several names."""
+        return {name: found for names, found in self.lists(section).items() for name in names.split()}
+
     def keywords(self, section: str) -> Keywords:
         return {
             phrase: (Kind[name.partition(" ")[0]], name.partition(" ")[2] or None)
@@ -40,11 +44,15 @@ WARES = frozenset(_LISTS.lists("ordinary")["wares"])
 WORK = frozenset(_LISTS.lists("ordinary")["work"])
 IDLE = frozenset(_LISTS.lists("ordinary")["idle"])
 SELLERS = _LISTS.lists("ordinary")["sellers"]
+BUYERS = frozenset(_LISTS.lists("ordinary")["buyers"])
+GOODS_BY_TRADE, SALES_BY_TRADE = (_LISTS.by_each("goods by trade"), _LISTS.by_each("sales by trade"))
 FIRST_NAMES = frozenset(_LISTS.lists("ordinary")["first names"])
 BUSINESSES = frozenset(_LISTS.lists("ordinary")["businesses"])
 SOLD_IN = _LISTS.lists("containers")
 CONTAINERS = frozenset(SOLD_IN.pop("any"))
 OUTER_CONTAINERS = frozenset(SOLD_IN.pop("outer"))
+NAMED_WHERE_USED = _LISTS.lists("named where used")
+PLACES_BY_CURRENCY = _LISTS.lists("places by currency")
 ANALYSIS_WORDS = {tool: _ANALYSES.keywords(tool) for tool in _ANALYSES.sections()}
 CUE_WORDS = frozenset(
     word

@@ -146,7 +146,8 @@ class Choices:
             "A ranking, threshold or share needs a dimension or a grain to split by.": not split
             and bool(ranking or query.thresholds or query.share or query.count_groups),
             "A ranking by change needs a comparison.": ranking and ranking.by != "value" and not query.compare,
-            "A threshold on the change needs a comparison.": "change" in tested and not query.compare,
+            "A threshold on the change or the earlier value needs a comparison.": tested & {"change", "previous"}
+            and not query.compare,
             "A threshold on the distance from the average needs `from_average`.": "from_average" in tested
             and not query.from_average,
             "A distance from the average needs one split, and no comparison.": query.from_average

@@ -81,8 +81,20 @@ class Measuring:
             return f"{name} {operator} the average"
         if threshold.of == "change" and not threshold.value and "=" not in threshold.operator:
             return f"a {'rise' if threshold.operator == '>' else 'fall'} in {name}"
+        if any(other.of == "previous" for other in self._query.thresholds) and threshold.of in ("value", "previous"):
+            return self._in_its_period(threshold)
         what = {"value": "", "change": "a change in ", "from_average": "a difference from average "}[threshold.of]
         return f"{what}{name} {operator} {with_unit(threshold.value, self._metric_unit(threshold.metric))}"
+
+    def _in_its_period(self, threshold: Threshold) -> str:
+        name, size = (
+            self._query.title(threshold.metric),
+            with_unit(threshold.value, self._metric_unit(threshold.metric)),
+        )
+        at_zero = {} if threshold.value else {">": name, "<=": f"no {name}"}
+        period = self._plan.periods["previous" if threshold.of == "previous" else "current"]
+        test = at_zero.get(threshold.operator, f"{name} {_OPERATORS[threshold.operator]} {size}")
+        return f"{test} in {self._calendar.name(period)}"
 
     def _cut_ranking(self, rows: list[Row]) -> tuple[list[Row], list[str]]:
         """Each list came with one row too many at each cut, to show whether that is at a tie."""

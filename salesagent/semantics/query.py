@@ -32,7 +32,7 @@ class Threshold:
     metric: str
     operator: Operator
     value: float
-    of: Literal["value", "change", "from_average"] = "value"
+    of: Literal["value", "previous", "change", "from_average"] = "value"
 
 
 @dataclass(frozen=True)

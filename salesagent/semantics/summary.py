@@ -41,7 +41,8 @@ class Summary:
         self._labels = len(result.columns) - len(plan.outputs)
         self._metric = plan.query.title(plan.query.metrics[0])
         self._by = listing([spoken(group.name) for group in plan.groups])
-        self._scope = self._filters() + self._when()
+        names_its_periods = any(threshold.of == "previous" for threshold in plan.query.thresholds)
+        self._scope = self._filters() + ("" if names_its_periods else self._when())
         self._cited: list[tuple[str, _Number]] = []
 
     def figures_in(self, text: str) -> list[Figure]:

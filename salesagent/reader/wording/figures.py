@@ -26,7 +26,7 @@ REWRITES: Rewrites = [
     (r"\b(average [\w ]*?(?:of|for|in)) (?:one|a single) ", r"\1 an "),
     (r", (\w+)(?: ones)? included\W*$", r", including \1"),
     (r"\b(on average,? how many \w+) (?:are|were)(?: there)? in an? (?=order|invoice)", r"\1 per "),
-    (r"\bwhich (?=(?:percent(?:age)?|share|proportion) of\b)", "what "),
+    (r"\bwhich (?=(?:percent(?:age)?|share|proportion|portion|part) of\b)", "what "),
     (
         r"\bhow (?:high|large|big) (?=(?:was|were|is|are) (?:the|our) "
         r"(?:gross |net )?(?:revenue|sales|turnover|discounts?|profit)\b)",
@@ -75,13 +75,14 @@ REWRITES: Rewrites = [
         r"\b(discounts? as an? (?:%|percent\w*|share) of) gross (?:sales|revenue|fees|billings?)\b",
         r"\1 revenue before discounts",
     ),
+    (r"\b(orders [\w ]*?)(?:included?|contain(?:ed)?) (?=an? |any )", r"\1had "),
     (r"\bper visit\b", "per order"),
-    (r"\(net\)|, net(?=\W*$)", " before tax"),
-    (r"\b(average|avg) net (bill|invoice|sale)\b(?! (?:value|amount))", r"\1 \2 before tax"),
-    (r"\b(average|avg) net ((?:selling |unit )?price)\b", r"\1 \2 before tax"),
+    (
+        r"\b(average|avg) net ((?:selling |unit )?price|(?:order|invoice) (?:value|amount)|ticket|basket)\b",
+        r"net \1 \2",
+    ),
     (r"\b(order|invoice) val\b", r"\1 value"),
-    (r"\bnet value(?= (?:per|of))", "revenue before tax"),
-    (r"\bnet ((?:invoice|order) (?:value|amount))\b", r"\1 before tax"),
+    (r"\bnet value(?= (?:per|of))", "net revenue"),
     (r"(?<=share|ntage|rcent) of everything\b", " of total"),
     (r"\b(?:los(?:e|es|t|ing) (?:us )?money|(?:are|were) unprofitable)\b", "made profit below 0"),
 ]

@@ -11,6 +11,7 @@ _MEETING_DAY = f"(?:{_WEEKDAY}|today|tomorrow|(?:this|next) (?:week|morning|afte
 
 
 REWRITES: Rewrites = [
+    (r"\b(?:the|our) (?:firm|company)'s\b", "our"),
     (r"^\W*(?:is|was) it (.+ or .+?) (?:that|who|which) ", r"\1 "),
     (r"\b(what|who|which \w+|how much) (?:is|was) it (?:that|who) ", r"\1 "),
     (r"^\W*it'?s (.+?)(?: that)? (?:i'?m|i am|i|we) (?:after|want|need)\W*$", r"\1"),

@@ -12,6 +12,8 @@ _SEASON = "(?:spring|summer|autumn|fall|winter)"
 
 
 REWRITES: Rewrites = [
+    (r"\bcheck-?in(s?)\b|\bcheck in(?= date)", r"arrival\1"),
+    (r"\bcheck(?:ed|ing) in\b", "arrived"),
     (r"\b(how did [\w ]+?) go (?=from .* to )", r"\1 change "),
     (r"\b(billed|shipped|sent) to date\b", r"\1 so far"),
     (rf"\bthe (\d+ (?:{UNIT})s) before today\b", r"the last \1"),

@@ -3,6 +3,7 @@
 from salesagent.reader.wording.patterns import ONES, Rewrites
 
 _SUPERLATIVES = {"more": "most", "less": "least", "fewer": "fewest"}
+_BUYERS = "customers|clients|people|accounts|buyers|members|patients|students|guests"
 
 
 REWRITES: Rewrites = [
@@ -47,8 +48,8 @@ REWRITES: Rewrites = [
     (r"(\bnew \w+ (?:did|have) we) pick(?:ed)? up\b", r"\1 win"),
     (r"\b(is|was|who'?s|our) (?:number|no\.?) (?:two|2) (?=in |by |for )", r"\1 second best "),
     (
-        r"^(\W*which \w+(?<!s) (?:has |had )?(?:spent|sold|bought|made|has|had)) (more|less)\b"
-        r"(?!.*\b(?:or|than|vs|versus|compared)\b)",
+        r"^(\W*which \w+(?<!s) (?:has |had )?(?:spent|sold|bought|made|has|had|gave|got|brought|took|\w+ed)) "
+        r"(more|less)\b(?!.*\b(?:or|than|vs|versus|compared)\b)",
         lambda m: f"{m[1]} the {_SUPERLATIVES[m[2].lower()]}",
     ),
     (
@@ -92,4 +93,13 @@ REWRITES: Rewrites = [
     (r"\b(we|i) invoice\b", r"\1 bill"),
     (r"\b(?:all|any) (?:colou?r|size|variant|flavou?r|model)s? (?:together|combined)\b", "combined"),
     (r"\b(?:go|gone|went) (?=up or down)", ""),
+    (r"\b(?:is|are) having\b", "has"),
+    (r"(?<=but )(have|has|did)n'?t (?=(?:yet )?(?:order|buy|bought|purchase))", r"\1 not "),
+    (r"(?<=\bnot) yet\b| yet(?= in \d{4}\W*$)", ""),
+    (
+        rf"(?:\bnew )?\b({_BUYERS}) (?:who |that )?(?:(?:made|placed|had|booked) their first(?:[ -]ever)? "
+        r"(?:order|purchase|booking|job|visit)|(?:ordered|bought|purchased|booked|were billed)(?: from us)? "
+        r"for the first time)(?: with us)?",
+        r"new \1",
+    ),
 ]

@@ -13,6 +13,7 @@ from salesagent.semantics.inference.taxes import is_taxed, less_tax, tax_rate_of
 from salesagent.semantics.inference.totals import by_order, mostly_equal, totals_of
 
 _OF_A_HIRE = word_set("day night week month hire hired rental rented number of billed charged duration")
+_SURCHARGES = "rush surge express priority urgent urgency peak premium overtime weekend holiday price rate"
 _INCLUDING = "incl inc including include included inclusive"
 
 
@@ -69,6 +70,14 @@ def multiply_by_the_orders_span(star: Star) -> None:
     span = time_charged(star.header, price) if price.field.has("per daily nightly weekly monthly") else None
     if span and set(span.field.words) <= _OF_A_HIRE:
         _change(star, f"({{}}) * {span.sql}", f", times {span.field.reference}")
+
+
+def multiply_by_a_surcharge(star: Star) -> None:
+    """Such as a rush_multiplier of 1 or 1.5, where no amount is stored."""
+    named = (f for f in star.fact.fields if f.has("multiplier mult factor") and f.has(_SURCHARGES))
+    factor = first_numbers(list(named)) if star.money.price and not with_role(star.fact, "amount") else None
+    if factor and min(factor.values) == 1 < max(factor.values) <= 5:
+        _change(star, f"({{}}) * coalesce({factor.sql}, 1)", f", times {factor.field.column.name}")
 
 
 def zero_free_lines(star: Star) -> None:

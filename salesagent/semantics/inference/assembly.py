@@ -20,22 +20,23 @@ from salesagent.semantics.inference import (
 )
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate, name_them
-from salesagent.semantics.inference.dates import find_date
+from salesagent.semantics.inference.dates import find_date, has_own_date
 from salesagent.semantics.inference.fiscal_years import find_fiscal_year
-from salesagent.semantics.inference.flag_dimensions import flag_dimensions, property_dimensions
+from salesagent.semantics.inference.flag_dimensions import discount_dimension, flag_dimensions, property_dimensions
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.metrics import Metrics
-from salesagent.semantics.inference.naming import concept_of
+from salesagent.semantics.inference.naming import THINGS, concept_of
 from salesagent.semantics.inference.numbers import first_numbers
 from salesagent.semantics.inference.partners import is_a_pairing
 from salesagent.semantics.inference.prices import find_price
 from salesagent.semantics.inference.ratings import add_rating
 from salesagent.semantics.inference.roles import with_role
+from salesagent.semantics.inference.signs import LASTING
 from salesagent.semantics.inference.spellings import merge_spellings
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.statuses import Exclusions
 from salesagent.semantics.inference.survey import Place, Survey
-from salesagent.semantics.model import Inferred, spoken
+from salesagent.semantics.model import Fact, Inferred, spoken
 
 _FURTHER_FACTS = {
     "refunds": "return refund",
@@ -81,6 +82,17 @@ def _from_the_likeliest(survey: Survey) -> Inferred | None:
     return None
 
 
+def _by_its_occasion(star: Star) -> Fact | None:
+    """Rows with no date at all go by that of the one issue, show or session that they are for."""
+    occasions = [p for p in star.lookups if p.parent is star.fact and p.concept not in THINGS and has_own_date(p)]
+    is_lasting = any(place.words[-1] in {*LASTING, "contract", "promotion", "campaign"} for place in occasions)
+    if len(occasions) != 1 or is_lasting or occasions[0] is star.product:
+        return None
+    dated = find_date(occasions)
+    dated.unsure = f"{star.fact.name} has no date of its own"
+    return dated
+
+
 class _Assembly:
     def __init__(self, star: Star) -> None:
         self._star = star
@@ -97,6 +109,8 @@ class _Assembly:
                 found.facts[tables[0].name] = (
                     dated if dated.date or not star.extensions else find_date([*tables, *star.extensions])
                 )
+                if not found.facts[tables[0].name].date and not star.header:
+                    found.facts[tables[0].name] = _by_its_occasion(star) or dated
                 found.facts[tables[0].name].currency = star.currency_of(tables)
                 found.facts[tables[0].name].also_in = [table.full_name for table in tables[0].parts]
                 found.facts[tables[0].name].overlap_key = tables[0].overlap_key
@@ -132,6 +146,8 @@ class _Assembly:
         for candidate in self._candidates:
             if candidate.is_thing:
                 metrics.add_count(candidate)
+        if not any(candidate.base == "customer" for candidate in self._candidates):
+            metrics.add_customers_by_email()
         if others:
             rivals.offer_each(star, others, metrics, found)
             found.doubts[-1].until = parts.last_day_before(star, others)
@@ -145,6 +161,7 @@ class _Assembly:
             for metric in (metric for metric in found.metrics.values() if metric.fact in facts):
                 metric.description = f"{metric.description}{doubt.assumption}"
         merge_spellings(star, found)
+        found.dimensions |= discount_dimension(found)
         found.joins = star.joins.found
         return found
 

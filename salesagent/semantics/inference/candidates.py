@@ -31,6 +31,7 @@ NOT_DIMENSIONS = (
     "day date time edited modified updated etl meta qualified guid rowguid"
 )
 _RANGE = re.compile(r"\d\d? ?- ?\d\d?\d?|\d+\+|< ?\d+")  # as of ages
+_TWO_YEARS = re.compile(r"(20)?\d\d[/-](20)?\d\d")
 _LEGAL_FORM = re.compile(r"\b(ltd|limited|inc|llc|llp|plc|corp|co|gmbh|ag|bv|sa|srl|pty|group|partners)\b\.?$", re.I)
 
 
@@ -141,7 +142,7 @@ def is_category(item: Field) -> bool:
         return False
     if item.has("page") and any("/" in text or "." in text for text in texts):
         return False
-    numbers = [text for text in numbers if not _RANGE.fullmatch(text)]
+    numbers = [t for t in numbers if not (_RANGE.fullmatch(t) or (item.has("season") and _TWO_YEARS.fullmatch(t)))]
     personal = list(filter(is_personal_value, texts))
     return 2 * len(numbers) < len(texts) and 4 * len(personal) < len(texts) and max(map(len, texts)) <= 120
 

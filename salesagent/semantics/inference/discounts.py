@@ -6,8 +6,11 @@ from dataclasses import dataclass, replace
 from salesagent.semantics.inference.amounts import Amount, product
 from salesagent.semantics.inference.naming import is_understood
 from salesagent.semantics.inference.numbers import Numbers, read_numbers
-from salesagent.semantics.inference.roles import is_a_factor, role_of
-from salesagent.semantics.inference.survey import Place
+from salesagent.semantics.inference.roles import amount_rank, is_a_factor, role_of
+from salesagent.semantics.inference.several_prices import SETTLED
+from salesagent.semantics.inference.survey import Field, Place
+
+_WAYS_TO_PAY = "paid payment cash card gift insurance insurer financed credit credited wallet"
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,8 @@ def read_discount(
     is_per_unit = is_per_unit or bool(gross and quantity and _goes_with_the_price(sizes, gross, quantity))
     if column.field.has("each") or (quantity and column.field.words[1:] in _per(quantity)):
         return [per_unit]
+    if column.field.has("comp comped"):  # one dish of three may be on the house
+        return [as_amount]
     if column.field.has("amount value total cent") or column.currency:
         return [per_unit if column.field.has("unit") or is_per_unit else as_amount]
     if is_named_as_rate(column) or scale == 1:
@@ -130,6 +135,23 @@ def unnamed_discounts(fact: Place, gross: Amount) -> Iterator[Discount]:
             yield from read_discount(replace(column, is_percent=max(sizes) > 1), None, None, [])
         elif _comes_to_round_shares(column, gross):
             yield Discount(Amount("discount_as_amount", f"coalesce({column.sql}, 0)", column.field.column.name))
+    for column in filter(None, map(read_numbers, filter(_is_a_strange_amount, fact.fields))):
+        if column.sql not in gross.sql and _is_now_and_then_a_part(column, gross):
+            sql, name = f"coalesce({column.sql}, 0)", column.field.column.name
+            yield Discount(Amount(f"{column.field.words[0]}_off", sql, name))
+
+
+def _is_a_strange_amount(item: Field) -> bool:
+    """Such as a goodwill_amount. A way of paying takes nothing off."""
+    return role_of(item) == "amount" and amount_rank(item) == 1 and not item.has(f"{SETTLED} {_WAYS_TO_PAY}")
+
+
+def _is_now_and_then_a_part(column: Numbers, gross: Amount) -> bool:
+    """On a few rows, and there a round share of the sale, or all of it."""
+    rows = [(off or 0, full) for off, full in zip(column.sample, gross.sample, strict=False) if full and full > 0]
+    percents = [100 * off / full for off, full in rows if off]
+    are_round = all(0 < percent < 100.1 and abs(percent - round(percent)) < 0.13 for percent in percents)
+    return 5 <= len(percents) < 0.5 * len(rows) and are_round
 
 
 def _comes_to_round_shares(column: Numbers, gross: Amount) -> bool:

@@ -18,6 +18,7 @@ def describe_the_rest(star: Star, of_orders: list[Field], fact: Fact) -> list[Ca
         fact.unsure = fact.unsure if first else "only an order's first line has one"
     if not first:
         return []
+    star.first_line = first
     if fact.currency and any(item.sql == fact.currency for item in of_orders):
         fact.currency = fact.currency.replace(f"{star.fact.sql}.", f"{first.sql}.")
     names = {item.column.name for item in of_orders if not is_status(item)}

@@ -8,9 +8,10 @@ from salesagent.semantics.inference.naming import THINGS, concept_of, is_underst
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field
-from salesagent.semantics.model import Dimension
+from salesagent.semantics.model import Dimension, Inferred
 from salesagent.spelling import unused_name
 
+REDUCTION = "reduction"
 _STATES = f"{UNDOING} active current valid enabled paid won closed weekend"
 
 
@@ -24,6 +25,15 @@ def flag_dimensions(star: Star, taken: Container[str]) -> dict[str, Dimension]:
             sql = f"CASE WHEN {flag.exclude} THEN '{marked}' ELSE 'Standing' END"
             return {unused_name(f"{marked.lower()} flag", taken): Dimension(sql=sql)}
     return {}
+
+
+def discount_dimension(found: Inferred) -> dict[str, Dimension]:
+    """For "how many orders had a discount". A cent's difference is one of rounding."""
+    discounts = found.metrics.get("discounts")
+    if not (discounts and discounts.sum) or REDUCTION in found.dimensions or found.doubts:
+        return {}
+    sql = f"CASE WHEN abs({discounts.sum}) > 0.015 THEN 'Marked down' END"
+    return {REDUCTION: Dimension(sql=sql, only_when_named=True, description="whether a row has a discount")}
 
 
 def property_dimensions(star: Star, taken: Mapping[str, Dimension]) -> dict[str, Dimension]:

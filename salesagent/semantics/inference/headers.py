@@ -87,7 +87,7 @@ def is_before_tax(star: Star) -> bool:
     )
     if is_of_the_line and revenue.sample and not is_tax_rate(tax) and is_taxed(revenue, tax, tax_rate_of(star.fact)):
         return True
-    if is_taxed_on_top(star, revenue, tax):
+    if is_taxed_on_top(star, revenue, tax) or (not totals[1:] and _is_the_subtotal(star, revenue)):
         return True
     for total in totals:
         if star.header:
@@ -105,6 +105,12 @@ def is_before_tax(star: Star) -> bool:
         if (rows := [[row[0] + row[1], *row[2:]] for row in rows if row[1] > 0.1]) and adds_up(rows):
             return True
     return False
+
+
+def _is_the_subtotal(star: Star, revenue: Amount) -> bool:
+    subtotal = first_numbers([item for item in star.sale_tables[-1].fields if item.words == ("subtotal",)])
+    rows = by_order(star, [revenue.sql], [subtotal.sql]) if subtotal and star.header else []
+    return bool(rows) and adds_up(rows)
 
 
 def is_taxed_on_top(star: Star, revenue: Amount, tax: Numbers, further: Sequence[str] = ()) -> bool:

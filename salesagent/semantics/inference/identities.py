@@ -51,7 +51,7 @@ class Sums:
             else []
         )
         for chosen in self._some_extras():
-            passed_on = [extra for extra in chosen if not _is_for_work(extra)]
+            passed_on = [extra for extra in chosen if not is_for_work(extra)]
             is_telling = len(passed_on) < len(chosen) or any(extra.field.has("tax vat") for extra in chosen)
             free = (net for net in (assumed, *nets) if not any(extra.sql == net.sql for extra in chosen))
             on_top = [extra.sample for extra in chosen]
@@ -59,6 +59,14 @@ class Sums:
                 if has_on_top(total, net, on_top):
                     return net if len(passed_on) == len(chosen) else reduce(less_tax, passed_on, total)
         return None
+
+    def borne_out(self, readings: list[Amount]) -> Amount | None:
+        """The one of several that some total comes from, with or without extras."""
+        rows = [len(set(row)) > 1 for row in zip(*(reading.sample for reading in readings), strict=False)]
+        on_top = [in_all([extra.sample for extra in some]) for some in self._some_extras()]
+        totals = [total for total in self.stored if all(total.sql not in reading.sql for reading in readings)]
+        fitting = [r for r in readings if any(t.agrees_with(plus(r, more), rows) for t in totals for more in on_top)]
+        return fitting[0] if len(fitting) == 1 and any(rows) else None
 
     def after_its_discount(self, amount: Amount) -> Amount | None:
         """If a total shows that one came off. A month that was free bore no tax, so the tax alone cannot."""
@@ -123,7 +131,7 @@ class Sums:
             yield from ((full, discount) for discount in self.discounts_on(full))
 
 
-def _is_for_work(extra: Numbers) -> bool:
+def is_for_work(extra: Numbers) -> bool:
     return "fee" in extra.field.words[1:] and not extra.field.has(_PASSED_ON) and min(extra.values) >= 0
 
 

@@ -278,7 +278,7 @@ class Joins:
         if len(others) <= _MOST_SEARCHED_BY_VALUE:
             yield from (key for other in others for key in other.fields[:1] if _holds_its_texts(key, item))
         if not matches and names_a_job(item):
-            staff = (o for o in others if o.words[-1] in ("employee", "staff", "user"))
+            staff = (o for o in others if o.words[-1] in ("employee", "staff", "user", "member"))
             yield from (key for other in staff for key in own_keys(other) if set(item.values) <= set(key.values))
         if item.is_key and item.stem in (("product",), ("customer",)) and item.stem != own.words:
             # A table of things of many kinds, whose type column says which are products.

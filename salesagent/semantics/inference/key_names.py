@@ -7,7 +7,10 @@ from salesagent.spelling import name_words
 
 _ANY_ROW = {"entity", "row", "record", "rec", "object", "internal", "unique", "auto", "sys", "line", "value"}
 _PARTIES = (("rep",), ("salesperson",), ("customer",), ("account", "manager"))
+_POSTS = [(word,) for word in "csm kam am pm bdm tech technician vet chef nurse guide coach partner manager".split()]
+_IN_CHARGE = (("manager",), ("owner",), ("lead",))
 _KINDS = ("category", "type", "status", "group", "class")
+_KINDS_ALONE = [(kind,) for kind in _KINDS]
 _MEASURE_WORDS = "sort display total count number quantity amount price cost value average avg max min n nb"
 
 
@@ -17,6 +20,7 @@ def may_refer(item: Field) -> bool:
     is_named = (
         item.stem or (item.words in (("code",), ("code", "number")) and item.variety < 0.5) or numbers_a_ware(item)
     )
+    is_named = is_named or (item.words == ("id", "key") and item.variety < 0.9)
     is_keyable = bool(is_named) and item.column.kind in ("number", "text", "other")
     is_its_own = item.place.table.primary_key == (item.column.name,) and item.stem[-1:] == item.place.words[-1:] == (
         "line",
@@ -34,6 +38,8 @@ def names_a_job(item: Field) -> bool:
     """As an estimator_id or a driver does, which may lead to the staff."""
     is_a_doer = len(item.stem) == 1 and item.stem[0].endswith(("er", "or", "ist", "ian")) and len(item.stem[0]) > 5
     is_a_doer = is_a_doer and item.stem != item.place.words  # a shipper_id among the shippers is their own
+    if item.is_key and item.place.concept != "rep" and (item.stem in _POSTS or item.stem[1:] in _IN_CHARGE):
+        return True
     return is_a_doer and not is_understood(item.stem) and item.stem not in (("number",), ("quarter",), ("colour",))
 
 
@@ -103,8 +109,10 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         or (item.place.survey.has_file_prefixes and item.column.name[2:] == other.fields[0].column.name)
         or f"{item.column.name.partition('_')[2]}_" == other.prefix
         or (item.is_key and words[1:] == stem and concept_of(words[:1]) == "product")  # a variant_id
+        or (item.is_key and stem in _KINDS_ALONE and words == (*item.place.words, *stem))  # a client's group_id
         or (stem[:1] == ("current",) and words == ("order", *stem[1:]))  # current_state
         or (stem == ("owner",) and words == ("user",))
+        or (stem == ("entity",) and words == ("customer",) and item.place.concept == "order")
         or (words[-1] in ("header", "location") and stem == words[:-1])
         or (
             stem in (("head",), ("header",), ("document",))
@@ -137,7 +145,9 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         return [(2 + names_it, key) for key in dict.fromkeys(filter(None, [twin, *keys[:2]]))]
     is_its_number = twin and twin.column.kind == "text" and len(stem) == 1 and stem[0] in other.words
     is_first = twin is other.fields[0] and not primary_key
-    return [(1, twin)] if twin and item.is_key and (is_first or is_its_number) else []
+    is_spelled_so = twin and twin.column.name == item.column.name and item.stem and item.variety < 0.9 < twin.variety
+    is_spelled_so = is_spelled_so and not any(f.has("date") for f in item.place.fields)  # lines, that lack their header
+    return [(1, twin)] if twin and item.is_key and (is_first or is_its_number or is_spelled_so) else []
 
 
 def may_refer_to(place: Place, other: Place) -> bool:

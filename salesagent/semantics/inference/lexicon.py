@@ -1,6 +1,7 @@
 """The words that tables and columns are named with, in their abbreviations and in other languages."""
 
 from salesagent.database.dialect import words as word_set
+from salesagent.semantics.inference.translations import TRANSLATIONS, by_other_word
 
 _ALSO_WRITTEN = """
 quantity: qty qt quan quant menge anzahl stueck stuck cantidad quantite qte quantidade qtd qtde quantita qta
@@ -17,7 +18,7 @@ invoice: inv invc rechnung rechnungen rechnungs factura facture fatura fattura f
 transaction: txn trx trans tran tx
 line: ln lin position positionen linea ligne riga righe regel regels linha zeile pozycje
 detail: dtl det detalle dettaglio dettagli detalhe
-header: hdr kopf cabecera entete testata
+header: hed hdr kopf cabecera entete testata
 customer: debtor cust cus kunde kunden cliente clienti klant klanten debitor debiteur kund kunder klient klienci
 product: prod prd produkt produkte artikel producto produit produto prodotto prodotti articulo articolo articoli artigo
 product: plu artikelen producten produkter produkty waren
@@ -27,7 +28,7 @@ service: svc
 salesperson: slp verkaeufer verkaufer vendedor vendedore vendeur salesman salesmen salesrep slsp slsm slsmn slprsn sprsn
 salesperson: comercial comerciales commerciaux
 salesperson: vertreter representant representante venditore venditori agente agenti verkoper vertegenwoordiger saljare
-discount: escompte
+discount: escompte discnt dscnt
 yard: yd yds
 supplier: supp sup lieferant lieferanten proveedor proveedore fournisseur fornitore fornitori fornecedor leverancier
 vendor: vend
@@ -86,7 +87,7 @@ gross: brutto bruto ttc lordo
 first: fn fname vorname given forename prenom voornaam
 last: sln apellidos lname lst nachname surname apellido cognome achternaam sobrenome
 tax: mwst iva tva gst ust btw moms steuer impuesto imposto hst tps
-shipping: haulage trucking cartage versand envio carriage spedizione frete verzend
+shipping: haul haulage trucking cartage versand envio carriage spedizione frete verzend
 rate: satz taux tasa aliquota
 document: doc sop beleg belege documento
 warehouse: wh whs whse lager almacen entrepot magazzino magazijn
@@ -138,16 +139,18 @@ project: projekt projekte proyecto projeto progetto
 template: tmpl
 cent: minor
 """
-CANONICAL = {
-    other: line.split(":")[0] for line in _ALSO_WRITTEN.strip().splitlines() for other in line.split(":")[1].split()
-}
-KNOWN = frozenset(CANONICAL.values()) | word_set("""
+_OF_SALES = by_other_word(_ALSO_WRITTEN)
+# A short one is also the end of some English word, as Tage is of postage, so it counts only as a whole word.
+CANONICAL = {word: meant for word, meant in TRANSLATIONS.items() if len(word) > 5} | _OF_SALES
+KNOWN = frozenset(_OF_SALES.values()) | word_set("""
     item ordered each deal size contact address postal state phone ship shipped required company group type class
     brand model rep person freight fee list standard sub stock paid method market profit margin due delivery internet
     reseller retail online full part nation client buy sold sku office comment mode priority created updated limit
     credit warehouse branch family department division district manager agent void deleted gross target return refund
     commission subtotal balance count sequence inc off post
 """)
+# An amount that is named so is not what was charged: it is the worth of the customer's own goods, or a guess.
+OF_OTHERS = "declared entered insured cargo customs assessed appraised estimate authorization authorisation salary"
 CARRIAGE_WORDS = "shipping freight delivery postage courier"
 # For splitting names that are written as one word, such as QUANTITYORDERED.
 _SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue goods charge tonne mst hdr dtl"
@@ -161,6 +164,9 @@ PHRASES = {
     "sub total": "subtotal",
     "tax exclusive": "tax excl",
     "tax inclusive": "tax incl",
+    "weight gm": "weight gram",
+    "weight g": "weight gram",
+    "duration min": "duration minute",
     "m 3": "m3",
     "m 2": "m2",
     "day part": "daypart",
@@ -181,6 +187,13 @@ PHRASES = {
     "name last": "last name",
     "name full": "full name",
     "rrp": "retail price",
+    "rate card": "list price",
+    "sold for": "sold price",
+    "bought for": "purchase cost",
+    "per min": "per minute",
+    "runtime min": "runtime minute",
+    "associated company": "company name",
+    "stock item": "product",
     "wsp": "trade price",
     "amount before discount": "gross amount",
     "realname": "full name",

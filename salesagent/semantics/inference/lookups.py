@@ -28,7 +28,16 @@ from salesagent.semantics.inference.labels import (
     label_of,
     wordy_column,
 )
-from salesagent.semantics.inference.naming import CONCEPTS, PEOPLE, THINGS, WARES, concept_of, is_understood, stem_of
+from salesagent.semantics.inference.naming import (
+    CONCEPTS,
+    PEOPLE,
+    PIECES_OF_BUSINESS,
+    THINGS,
+    WARES,
+    concept_of,
+    is_understood,
+    stem_of,
+)
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import Dimension
 from salesagent.spelling import name_words
@@ -97,6 +106,8 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
         name = called
     if label or concept in THINGS or place.words == ("patient",):
         yield _itself(place, titled, label, name, concept)
+    elif _goes_by_its_code(place):
+        yield _by_its_code(place, own)
     if own in GEOGRAPHY | {"address", "location", "geography"}:  # the city of an address is the customer's
         name = _owner(place) or name
     elif place.alias:
@@ -109,6 +120,20 @@ def of_lookup(place: Place, taken: Sequence[Field], master: Place | None, *, is_
     for item in codes[:1]:
         called = "part" if item.has("part") else name
         yield Candidate(f"{called} code", "", Dimension(sql=item.sql), place, True, synonyms=[f"{called} number"])
+
+
+def _goes_by_its_code(place: Place) -> bool:
+    """As a coupon or a project does that has no name. A table with a row for each sale only holds more columns."""
+    is_of_the_sale = place.parent is not None and (place.parent.concept == "order" or not place.parent.parent)
+    is_coded = len(place.via) == 1 and place.via[0].column.kind == "text" and not place.via[0].is_personal
+    return is_of_the_sale and is_coded and place.via[0].variety < 0.9 and not place.alias
+
+
+def _by_its_code(place: Place, name: str) -> Candidate:
+    via = place.via[0]
+    is_thing = place.words[-1] in PIECES_OF_BUSINESS
+    dimension = Dimension(sql=via.sql)
+    return Candidate(name, "", dimension, place, is_thing=is_thing, synonyms=[" ".join(via.stem), " ".join(via.words)])
 
 
 def _is_its_code(item: Field) -> bool:

@@ -2,7 +2,7 @@
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.amounts import Amount, correlation_of
-from salesagent.semantics.inference.naming import CURRENCY_WORDS, concept_of, is_understood
+from salesagent.semantics.inference.naming import CURRENCY_WORDS, PIECES_OF_BUSINESS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import read_numbers
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.survey import Field
@@ -11,7 +11,7 @@ from salesagent.spelling import name_words, plural, singular
 _UNITS = [
     line.split()
     for line in """
-        tonne ton tonnage weight
+        tonne ton tonnage mt weight
         kg kilo kilogram kgs weight
         lb lbs pound weight
         litre liter
@@ -24,20 +24,35 @@ _UNITS = [
         minute
         night
         day
+        week
+        gram weight
+        word
         pallet
         pax passenger traveller traveler people
+        participant attendee people
     """.strip().splitlines()
 ]
 # With any other word, as in bottle_litres or gross_tonnes, it may be of one unit, or include the lorry.
 _OF_THE_WHOLE_ROW = word_set("volume sold total net weight shipped delivered billed charged in number of")
 _NO_SUMS = "rate percent per each is has flag type method date term year month week star term sleep age limit"
+_LASTING = word_set("duration length contract campaign runtime billable")
+_DONE = word_set("""
+    parked stayed hired rented booked worked stored used pumped dispensed hauled carried collected processed flown
+    driven travelled traveled translated supplied poured loaded washed treated cleaned printed logged attended
+""")
 _EXPENSES = word_set("marketing advertising")
 
 
 def names_of_measure(item: Field) -> list[str]:
     """Its name as a metric, and then its synonyms. None unless it is a measure of the whole row."""
     rest = [word for word in item.words if word not in _OF_THE_WHOLE_ROW]
-    if len(rest) == 1 and rest[0] != "weight" and (names := other_names(rest[0])):
+    if item.has("count") and rest[:1] == ["word"] and item.column.kind == "number":
+        return ["words", "word count"]
+    counted = [word for word in rest if other_names(word) and word not in name_words(item.column.name)]  # plurals
+    if len(counted) == 1 and len(rest) == 2 and _is_all_of_them(rest[rest[0] in counted], item):
+        return [plural(counted[0]), " ".join(rest), *other_names(counted[0])[1:]]
+    is_a_date = rest == ["week"] and not counted
+    if len(rest) == 1 and rest[0] != "weight" and not is_a_date and (names := other_names(rest[0])):
         return [plural(rest[0]), *names[1:]]
     if _is_spent(item):
         return [item.words[0], f"{item.words[0]} spend", f"{item.words[0]} expense"]
@@ -54,6 +69,12 @@ def names_of_measure(item: Field) -> list[str]:
         return [plural(own[0]), " ".join(own)] if own[0] != "customer" else []
     is_a_count = len(own) == 1 and plural(own[0]) in name_words(item.column.name) and item.column.kind == "number"
     return [plural(own[0])] if is_a_count and not concept_of((own[0],)) and len(own[0]) > 2 else []
+
+
+def _is_all_of_them(word: str, item: Field) -> bool:
+    """As in gallons_pumped, rental_days and duration_minutes, but not days_overdue or hours_estimated."""
+    is_the_sale = word in PIECES_OF_BUSINESS or word in item.place.words or concept_of((word,)) == "order"
+    return is_the_sale or word in _LASTING or word in _DONE
 
 
 def goes_with(item: Field, revenue: Amount) -> bool:

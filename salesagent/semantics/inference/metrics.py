@@ -27,6 +27,7 @@ _KINDS_OF_EXTRA = {"shipping": f"{CARRIAGE_WORDS} ship", "tax": "tax vat", "prof
 _SOLD_ONE_BY_ONE = word_set("ticket licence license seat pass permit admission")
 _OF_TICKETS = {("order", "ticket"), ("booking", "ticket"), *(("ticket", word) for word in ("order", "sale", "booking"))}
 _DISCOUNT_LINES = word_set("discount disc coupon promo promotion voucher")
+_BUYERS = ["clients", "buyers", "shoppers"]
 _IN_FULL = {"cu": "cubic", "sq": "square", "m": "metre", "sqm": "square metre", "m2": "square metre", "t": "tonne"}
 _IN_FULL |= {"m3": "cubic metre"}
 _ALSO = {"square metre": ["sqm", "m2"], "cubic metre": ["m3"]}
@@ -122,7 +123,9 @@ class Metrics:
     def _add_discount_lines(self) -> None:
         """Lines of their own, with negative amounts."""
         amount, literal = self._star.money.readings[0], self._fact.survey.dialect.literal
-        for item in (f for f in self._fact.fields if f.has("type kind") and f.column.kind == "text"):
+        for item in (
+            f for f in self._fact.fields if f.has("type kind product service item") and f.column.kind == "text"
+        ):
             kinds = sorted({v for v in item.values if singular_key(str(v)) in _DISCOUNT_LINES})
             sizes = [own for kind, own in zip(item.sample, amount.sample, strict=False) if own and kind in kinds]
             if sizes and max(sizes) < 0:
@@ -147,7 +150,10 @@ class Metrics:
             unit = "money" if measures.is_money(item) else "number"
             synonyms = [name for name in names[1:] if name not in taken]
             if not any(numbers.sql == metric.sum for metric in self._found.metrics.values()):
-                self.add_sum(names[0], item.place, Amount.of(numbers), unit=unit, synonyms=synonyms)
+                name = self.add_sum(names[0], item.place, Amount.of(numbers), unit=unit, synonyms=synonyms)
+                if name == "minutes" and not any(f.has("hour") for p in self._star.sale_tables for f in p.fields):
+                    hours = Amount("hours", f"{numbers.sql} / 60.0", f"{item.column.name}, divided by 60,")
+                    self.add_sum("hours", item.place, hours, unit="number")
 
     def _names_of_units(self, quantity: Numbers) -> list[str]:
         """Where tickets are not what is sold, a ticket is a receipt."""
@@ -229,6 +235,15 @@ class Metrics:
             )
             self.add_sum(name, item.place, Amount.of(numbers), synonyms=list(synonyms))
 
+    def add_customers_by_email(self) -> None:
+        """Where they have no name and no id, they can only be counted."""
+        place = self._star.sale_tables[-1]
+        own = {"email", "e", "mail", "address", "customer", "buyer", "guest", "billing"}
+        for item in (f for f in place.fields if f.has("email mail") and set(f.words) <= own and f.values):
+            sql, description = f"nullif(lower(trim({item.sql})), '')", f"number of different {item.reference}"
+            self.add("customers", fact=place.name, count_distinct=sql, description=description, synonyms=_BUYERS)
+            return
+
     def _without_mere_credits(self, thing: Candidate, fact: Place) -> str | None:
         """A customer who only had a credit note bought nothing."""
         orders = self._found.metrics.get("orders")
@@ -240,7 +255,7 @@ class Metrics:
         while through not in self._star.sale_tables and through.parent:
             through = through.parent
         is_product = place is self._star.product or "product" in thing.synonyms
-        if through not in self._star.sale_tables or not (thing.base in THINGS or is_product):
+        if through not in self._star.sale_tables or not (thing.base in THINGS or thing.base == "project" or is_product):
             return
         name, key = plural(thing.name), thing.dimension.key or thing.dimension.sql
         bought = self._without_mere_credits(thing, through)
@@ -271,6 +286,8 @@ def _names_of_cost(star: Star) -> list[str]:
     """Such as "food cost", where one column of that name is all of the cost."""
     costs = (item for place in star.places for item in with_role(place, "cost"))
     used = [item for item in costs if star.money.cost and item.sql in star.money.cost.sql]
+    if len(used) == 1 and not {"pay", "payout", "wage"}.isdisjoint(written := name_words(used[0].column.name)):
+        return [f"{written[0]} {word}" for word in ("pay", "payout", "wage", "cost")]
     kind = used[0].words[0] if len(used) == 1 and used[0].words[1:2] == ("cost",) else "unit"
     kind = "manufacturing" if kind == "manufacturer" else kind
     return [f"{kind} cost"] * (not is_understood((kind,)) and kind not in ("average", "avg", "each"))

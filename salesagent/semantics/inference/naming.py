@@ -5,29 +5,33 @@ from functools import cache
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.lexicon import CANONICAL, KNOWN, PHRASES, PIECES, TABLE_AFFIXES
+from salesagent.semantics.inference.translations import TRANSLATIONS
 from salesagent.spelling import name_words, simplify, singular
 
 _ENDINGS = "description master name type code category group status country state price cost ref date flag flg".split()
 _NO_LINES = re.compile(r"(air|base|dead|disci|gaso|guide|head|hot|off|on|out|pipe|time|under|land|help|product)p?line")
 # Product2Id, a CRM's mark on a custom field, and what a sync tool wraps round a parent's name.
 _MARKS = r"(?<=[a-z]{4})(\d(?=Id$)|_2(?=_id$))|__c$|(?<=\w{4})_c$|^_airbyte_(?=\w+_hashid$)|hash(?=id$)"
+_TYPE_MARKS = "str|txt|cur|dbl|sng|lng|int|dtm|dat|bln|byt|ysn"  # as Access users begin a name
 _UNDOING = re.compile(
     r"(?<!un)(?<!non)(cancellation|cancell?ed|cancel(?!l?[aeio])|voided|(?<![aeo])void(?!ab)|deleted)"
 )
-_WHOLE_WORDS = word_set("end odd inn ant app lens")  # which are not "extended" or "ordered" with letters left out
+_WHOLE_WORDS = word_set("end odd inn ant app")  # which are not "extended" or "ordered" with letters left out
 _ENDS = {"from": "origin ", "to": "destination "}
 _NO_MODULES = word_set("rep web pos car job po old tmp bak")
 _ENDS_IN_ID_ANYWAY = re.compile(r".*(aid|oid|uid|lid|pid|cid|brid|grid|chid|mid|vid)|.{0,2}id")
 
 CURRENCY_WORDS = word_set(
-    "usd eur gbp cad aud nzd chf jpy inr sek nok dkk pln czk huf zar mxn brl sgd hkd aed cny kes myr thb idr ngn twd"
+    "usd eur gbp cad aud nzd chf jpy inr sek nok dkk pln czk huf zar mxn brl sgd hkd aed cny kes myr thb idr ngn twd "
+    "krw vnd clp ghs ugx tzs egp qar kwd pkr lkr bdt isk ils"
 )
 KEY_WORDS = word_set("id key code number ref uuid entry")
 CONCEPTS = {
     "customer": word_set("""
         customer client buyer account purchaser shopper member user guest patron subscriber dealer reseller retailer
         partner stockist traveller traveler passenger patient student tenant company organisation organization
-        renter hirer household advertiser motorist donor policyholder payer pupil learner
+        renter hirer household advertiser motorist donor policyholder payer pupil learner sponsor importer
+        exhibitor licensee depositor
     """),
     "rep": word_set(
         "rep salesperson employee staff agent representative seller owner cashier associate consultant "
@@ -61,13 +65,15 @@ def plain_words(name: str) -> tuple[str, ...]:
     name = re.sub(r"^(?i:pk|lk)_", "id_", re.sub(_MARKS, "", name))
     name = re.sub(r"^_+(?:pk|fk|kp|kf)_?(?=[A-Za-z]+_?(?i:id)$)|^c_(?=[A-Z][a-z])", "", name)  # as FileMaker users mark
     name = re.sub(r"^(CD|NM|DS|FL|TP|cd|nm|ds|fl|tp)_(\w{4,})$", r"\2_\1", name)  # in Brazil, the kind comes first
-    name = re.sub(r"_(?i:lk|lkp|lu)$|(Ref_?|^)ListID$", "_id", re.sub("Ref_?FullName$", "_name", name))  # QuickBooks
+    name = re.sub(
+        r"_(?i:lk|lkp|lu)$|(Ref_?|^)ListID$|Ref_?[vV]alue$", "_id", re.sub("Ref_?FullName$", "_name", name)
+    )  # QuickBooks
+    name = re.sub("(?i)^vends$", "sales", name)  # a VEND is a vendor
     name = re.sub(r"^(?i:ek)_(?=(?i:gesamt|summe|wert|netto))", "cost_", name)
     name = re.sub(r"^(?i:bk)(?=_)", "booking", name)  # at the end, it is a business key
     name = re.sub(r"^[bcdlopst](?=(type|group)$)", "", name)  # the line's ltype
-    name = re.sub(
-        r"^(str|txt|cur|dbl|sng|lng|int|dtm|dat|bln|byt)(?=[A-Z][A-Za-z])", "", name
-    )  # as Access users mark types
+    name = re.sub(r"^cur(?!\w*(?:Price|Cost|Am|Total|Rate|Value|Fee|Charge))([A-Z][A-Za-z]+)", r"\1Amount", name)
+    name = re.sub(rf"^(?:[A-Z][A-Za-z]+_)?(?:{_TYPE_MARKS})(?=[A-Z][A-Za-z])", "", name)
     name = re.sub(r"\d+(\.\d+)? ?%", " ", name)  # "Tax 5%" holds the tax, and not its rate
     name = name.replace("%", " percent ").replace("#", " number ")
     unaccented = "".join(simplify(letter).upper() if letter.isupper() else simplify(letter) for letter in name)
@@ -149,10 +155,17 @@ def concept_of(words: tuple[str, ...]) -> str | None:
 
 @cache
 def _in_full(word: str) -> str:
-    stem = singular(word)
-    if known := CANONICAL.get(word) or CANONICAL.get(stem):
+    stem = word if word in CURRENCY_WORDS else singular(word)
+    if known := CANONICAL.get(word) or CANONICAL.get(stem) or TRANSLATIONS.get(word) or TRANSLATIONS.get(stem):
         return known
-    if stem in KNOWN or len(word) < 3 or word in TABLE_AFFIXES or word in _WHOLE_WORDS or word == "cst":
+    if (
+        stem in KNOWN
+        or stem in CURRENCY_WORDS
+        or len(word) < 3
+        or word in TABLE_AFFIXES
+        or word in _WHOLE_WORDS
+        or word == "cst"
+    ):
         return stem
     if len(stem) > 5 and len(cut_short := [full for full in KNOWN if full.startswith(stem)]) == 1:
         return stem if cut_short[0].endswith(("ed", "er", "ing")) else cut_short[0]  # DESCRIPT, but not "deliver"
@@ -205,5 +218,6 @@ def _split(word: str) -> list[str] | None:
     ending = next((end for end in _ENDINGS if word.endswith(end) and len(word) - len(end) >= 4 - (end == "name")), None)
     ending = None if word.endswith(("idate", "modate")) else ending  # a candidate
     ending = ending or ("line" if re.fullmatch(r"\w{5,}line", word) and not _NO_LINES.fullmatch(word) else None)
+    ending = ending or ("log" if re.fullmatch(r"\w{6,}log", word) and not word.endswith("alog") else None)
     ending = ending or ("id" if word.endswith("id") and not _ENDS_IN_ID_ANYWAY.fullmatch(word) else None)
     return min(ways, key=len, default=[word.removesuffix(ending), ending] if ending else None)

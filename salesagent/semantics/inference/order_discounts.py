@@ -6,7 +6,7 @@ from itertools import islice
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.discounts import is_named_as_rate
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
-from salesagent.semantics.inference.roles import with_role
+from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.totals import by_order, extras_beside, mostly_equal, subsets, totals_of
@@ -73,6 +73,27 @@ def _sum_of_the_lines(star: Star, discount: Numbers) -> str | None:
             if mostly_equal(((row[0], row[1] + row[2] - sum(row[n] for n in chosen)) for row in rows), share=1):
                 return f"{total.sql} + {discount.sql}" + "".join(f" - coalesce({extras[n - 3]}, 0)" for n in chosen)
     return None
+
+
+def shared_out_in_an_export(star: Star) -> Amount | None:
+    """Each line's part, where there is no header, and an order's lines come to its subtotal plus its discount."""
+    own = [item for item in star.fact.fields if star.order and is_of_the_order(item, star.order)]
+    discount = first_numbers([item for item in own if role_of(item) == "discount" and item.has("amount")])
+    subtotal = first_numbers([item for item in own if item.words == ("subtotal",)])
+    lines = star.money.readings[0]
+    if not (star.order and discount and subtotal) or star.money.readings[1:] or star.money.discounts:
+        return None
+    sums = f"SELECT sum({lines.sql}), max({subtotal.sql}) + max({discount.sql}) FROM {star.fact.source}"
+    rows = star.fact.survey.rows(f"{sums} GROUP BY {star.order.sql} HAVING max({discount.sql}) > 0", scans=[star.fact])
+    if not rows or not mostly_equal(((float(a or 0), float(b or 0)) for a, b in rows), share=0.98):
+        return None
+    one = star.fact.survey.dialect.fraction(1)
+    share = f"coalesce({one} * {discount.sql} / nullif({subtotal.sql} + {discount.sql}, 0), 0)"
+    if len(subtotal.values) < len(subtotal.sample):
+        if not star.first_line:
+            return None
+        share = share.replace(f"{star.fact.sql}.", f"{star.first_line.sql}.")
+    return Amount("discounts", f"{lines.sql} * {share}", f"its part of {discount.field.column.name}")
 
 
 def are_left_out(star: Star) -> bool:

@@ -48,6 +48,7 @@ def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
         )
         for other in (d for name, d in found.dimensions.items() if name != "order" and "product" in d.synonyms):
             other.synonyms = [word for word in other.synonyms if (word,) != order.stem]  # Event # numbers the orders
+        _settle_shared_names(found.dimensions)
         # A document that only takes goods back is no order.
         size = star.money.quantity if place is fact else first_numbers(with_role(place, "amount"))
         is_sale = f"coalesce({size.sql}, 0) >= 0" if size and min(size.values) < 0 else None
@@ -77,12 +78,21 @@ def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
         metrics.add("average_order_value", formula="revenue / orders", unit="money")
 
 
+def _settle_shared_names(dimensions: dict[str, Dimension]) -> None:
+    """A course is the course title sooner than the order, and a job is the order sooner than the job's event."""
+    order = dimensions["order"]
+    for name, other in ((name, other) for name, other in dimensions.items() if other is not order):
+        for word in set(order.synonyms) & set(other.synonyms):
+            (order if word in name.split("_") else other).synonyms.remove(word)
+
+
 def _names_of_a_row(star: Star) -> list[str]:
     """The placements of a table of that name. A row of pizzas may be for several."""
     own = [word for word in star.fact.words if word not in _NO_DOCUMENTS]
-    is_named_for_them = len(own) == 1 and not (is_understood((own[0],)) or star.money.quantity)
+    is_named_for_them = bool(own) and not (is_understood(tuple(own)) or star.money.quantity)
     pieces = [place.words[-1] for place in star.places[:5] if place.words[-1] in PIECES_OF_BUSINESS]
-    return list(map(plural, dict.fromkeys(pieces + own * is_named_for_them)))
+    is_named_for_them |= concept_of(tuple(own)) == "order" and own[-1] not in ("sale", "order")
+    return list(map(plural, dict.fromkeys(pieces + [" ".join(own), *own[-1:]] * is_named_for_them)))
 
 
 def _credit_notes(places: list[Place]) -> str | None:
@@ -101,9 +111,9 @@ def _key_of_an_order(star: Star, *, is_daily: bool) -> Field | None:
     order, place = star.order, star.sale_tables[-1]
     if star.header and star.header.key[1:] and not (order and order.place is star.header):
         return max(star.header.key, key=lambda item: item.variety)
-    if order and not is_daily and order.variety == 1 and not order.has("order deal invoice"):
+    if order and not is_daily and order.variety == 1 and not order.has("order deal invoice bill"):
         order = None  # the key of a row of monthly totals
-    is_of_lines = LINE_WORDS & set(place.words) or place.words[-1] == "payment"
+    is_of_lines = (LINE_WORDS & set(place.words) and place.words != ("entry",)) or place.words[-1] == "payment"
     if order or not is_daily or (place.concept != "order" and is_of_lines):
         return order
     # Many warehouses declare no keys.
@@ -152,6 +162,7 @@ def _names_of_an_order(star: Star, order: Field, units: Metric | None) -> list[s
     place = star.sale_tables[-1]
     is_a_row_each = place is star.header or place.concept == "order" or order.variety == 1
     titles = [tuple(w for w in words if w not in _NO_DOCUMENTS) for words in (order.stem, place.words * is_a_row_each)]
+    titles += [place.words] * (place.words == ("entry",))
     names = {" ".join(words) for words in titles if concept_of(words) not in THINGS}
     # The "hire" of hire_contracts, the "job" of a job_date, and the rental that a payment is for.
     parts = {word for words in titles if words[1:] for word in words}

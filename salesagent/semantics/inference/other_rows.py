@@ -41,15 +41,33 @@ def beside_the_actual_sales(star: Star) -> Marked:
 
 
 def movements_beside_the_sales(star: Star) -> Marked:
-    """A stock ledger names its sales as such, and has no amount on its other kinds of row."""
+    """A stock ledger names its sales as such. Under another name, it has no amount on its other kinds of row."""
     amounts = star.money.readings[0].sample
     kinds = (f for f in star.fact.fields if f.column.kind == "text" and f.has("type kind action movement event"))
-    for item in kinds if None in amounts else ():
+    is_of_stock = not {"stock", "inventory"}.isdisjoint(star.fact.words)
+    for item in kinds if None in amounts or is_of_stock else ():
         with_amount = {value for value, amount in zip(item.sample, amounts, strict=False) if amount is not None}
         unpriced = [value for value, rows in Counter(item.values).items() if rows >= 10 and value not in with_amount]
+        unpriced = list(set(item.values)) if is_of_stock else unpriced
         moved = [value for value in unpriced if _STILL_SOLD.isdisjoint(phrase_key(str(value)).split())]
         if moved and any(phrase_key(str(value)) in _SOLD for value in with_amount):
             yield excluding(item, sorted(moved)), item
+
+
+def postings_that_are_no_revenue(star: Star) -> Marked:
+    """A hotel's table of posting codes says which are, beside those for tax and payments."""
+    for place in (star.fact, *(p for p in star.lookups if p.parent is star.fact)):
+        for item in (f for f in place.fields if set(f.words) - {"is", "yn", "flag"} == {"revenue"} and f.words[1:]):
+            if flags.is_yes_or_no(item) and len(set(item.values)) > 1:
+                description = f"rows not marked by {item.column.name} don't count"
+                yield StandingFilter(description=description, exclude=f"NOT ({flags.is_set(item)})"), item
+
+
+def noted_as_void(star: Star) -> Marked:
+    """QuickBooks keeps a voided invoice, with no amount and a memo that says so."""
+    for item in (f for place in star.sale_tables for f in place.fields if f.has("memo") and f.column.kind == "text"):
+        if voided := sorted({value for value in item.values if phrase_key(str(value)) in ("void", "voided")}):
+            yield excluding(item, voided), item
 
 
 def parts_of_lines(star: Star) -> Marked:

@@ -4,14 +4,16 @@
 """
 
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference.naming import CURRENCY_WORDS, is_retired, is_understood, names_a_key
+from salesagent.semantics.inference.lexicon import OF_OTHERS
+from salesagent.semantics.inference.naming import CURRENCY_WORDS, concept_of, is_retired, is_understood, names_a_key
 
 Words = tuple[str, ...]
 
 _IN_MONEY = CURRENCY_WORDS | word_set("cent pence dollar euro rupee ex excl inc incl tax vat net gross")
 _CHARGES = word_set("fee charge rent premium billing taking tuition income billed charged invoiced")
 _MONEY = word_set("amount price total subtotal revenue value rate")
-_NOT_THE_SALE = word_set("""
+_NOT_THE_SALE = word_set(f"""
+    {OF_OTHERS}
     tax vat discount cost shipping ship freight delivery postage commission tip refund deposit late cancellation admin
     courier card platform processing transaction handling service booking annual monthly percent type date name code id
 """)
@@ -26,10 +28,21 @@ def in_the_usual_words(names: list[Words]) -> list[Words]:
     counts |= {words[0] for words in names if words in (("lb",), ("gallon",), ("hour",))}
     counts |= {words[1] for words in names if len(words) == 2 and words[0] == "weight"}
     names = [_per_what_is_counted(_as_price(words), counts) for words in names]
-    if any("price" in words for words in names) and not any("quantity" in words for words in names):
+    is_priced = any("price" in words or (names_a_key(words) and "item" in words) for words in names)
+    if is_priced and not any("quantity" in words for words in names):
         names = [("quantity",) if words in (("n",), ("count",)) else words for words in names]
     if sum(words[-1:] == ("rate",) for words in names) > 1:  # what staff are paid, beside what they are billed at
         names = [("unit", "cost") if words == ("pay", "rate") else words for words in names]
+    if ("standard", "price") in names and ("list", "price") in names:  # as Odoo calls what a product costs
+        names = [("standard", "cost") if words == ("standard", "price") else words for words in names]
+    if not any("cost" in words for words in names):
+        names = [(words[0], "total", "cost") if _is_a_workers_pay(words) else words for words in names]
+    if sum("rate" in words and "per" in words for words in names) > 1 and any(
+        w[:2] == ("client", "rate") for w in names
+    ):
+        names = [("cost", *w[2:]) if w[1:3] == ("rate", "per") and _is_a_worker(w[0]) else w for w in names]
+    if ("unit",) in names and not any("price" in words or "quantity" in words for words in names):
+        names = [("quantity",) if words == ("amount",) else words for words in names]  # 150, in grams
     if ("bill", "amount") in names:
         names = [("total", "cost") if words == ("pay", "amount") else words for words in names]
     names = [("profit", "amount") if words in (("margin", "amount"), ("margin", "value")) else words for words in names]
@@ -39,6 +52,17 @@ def in_the_usual_words(names: list[Words]) -> list[Words]:
     names = [("revenue",) if words[1:] == ("revenue",) and words[0] in _SOLD_BY_SOME else words for words in names]
     has_quantity = ("quantity",) in names
     return [_as_amount(words, has_quantity=has_quantity) for words in names]
+
+
+def _is_a_workers_pay(words: Words) -> bool:
+    """Such as a cleaner_payout: what the job cost."""
+    is_pay = [word for word in words[1:] if word not in _IN_MONEY | {"amount"}] in (["pay"], ["payout"], ["wage"])
+    return is_pay and _is_a_worker(words[0])
+
+
+def _is_a_worker(word: str) -> bool:
+    is_a_doer = word.endswith(("er", "or", "ist", "ian", "staff", "crew", "guide", "tech")) and len(word) > 3
+    return is_a_doer and concept_of((word,)) not in ("customer", "order", "supplier")
 
 
 def _as_price(words: Words) -> Words:
@@ -52,7 +76,7 @@ def _as_price(words: Words) -> Words:
         ("rate", "incl"),
     ):
         return ("price", *words[1:])
-    if "each" in words and "amount" in words and _NOT_THE_SALE.isdisjoint(words):
+    if "each" in words and not {"amount", "value"}.isdisjoint(words) and _NOT_THE_SALE.isdisjoint(words):
         return ("unit", "price")
     if words[1:2] == ("per",) and words[0] in CURRENCY_WORDS and words[-1] in CURRENCY_WORDS | {"currency"}:
         return ("exchange", "rate")
@@ -95,7 +119,9 @@ def _as_amount(words: Words, *, has_quantity: bool) -> Words:
         return ("amount", *words[1:])
     if words[0:1] in (("region",), ("ot",)) and words[1:] == ("billed",):  # REG is mostly a region
         return ({"region": "regular", "ot": "overtime"}[words[0]], "amount")
-    if words[1:] in (("due",), ("payable",)) and words[0] in _IN_MONEY:
+    if words[1:] == ("spend",) and concept_of(words[:1]) == "customer":
+        return ("amount",)
+    if words[1:] in (("due",), ("payable",)) and words[0] in _IN_MONEY | {"total"}:
         return (words[0], "amount")
     if "fee" in words and not _MONEY.isdisjoint(words):
         return tuple(word for word in words if word != "fee")

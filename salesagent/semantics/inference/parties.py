@@ -16,6 +16,7 @@ _NOT_THINGS = word_set("""
     shipper carrier warehouse location address geography source segment department group brand tax term reason mode
     office team depot centre center yard campus clinic salon studio plant showroom route van
 """)
+_BILLED = (("party", "name"), ("bill", "to"))
 _MOST_OWN_SITES = 40
 _PERSON = re.compile(r"(Dr\.? )?[^\W\d]+ [^\W\d][\w'-]+")
 
@@ -100,11 +101,14 @@ class Parties:
         order, named = self._order, self._playing("customer")
         if any(place.words[-1] != "user" for place in named):
             return
-        free = [p for p in self._lookups if not (p.concept or p is product or p.words[-1] in _NOT_THINGS)]
+        free = [p for p in self._lookups if not (p.concept or p is product)]
+        free = [p for p in free if p.words[-1] not in _NOT_THINGS or _are_other_businesses(p)]
         parties = [place for place in free if place.parent is order]
         if not (self._has_header or order.words[-1] in DEALS):  # there, a few restaurants would be the business's own
-            many = (p for p in parties if _rows(p) > _MOST_OWN_SITES or _is_looked_after(p) or p.words == ("contact",))
-            parties = [] if named else list(many)
+            parties = [] if named else list(filter(_are_outsiders, parties))
+        if not named and (called := [p for p in free if p.parent is order and p.role in _BILLED]):
+            called[0].concept = "customer"
+            return
         if not (named or parties):  # a shop that is given credit is not the business's own
             parties = [place for place in self._playing("store") if any(item.has("credit") for item in place.fields)]
         addressed = [
@@ -195,6 +199,20 @@ def _is_looked_after(place: Place) -> bool:
         (concept_of(item.stem) == "rep" and not item.has("owner")) or item.has("credit industry")
         for item in place.fields
     )
+
+
+def _are_outsiders(place: Place) -> bool:
+    is_many = _rows(place) > _MOST_OWN_SITES
+    return is_many or _is_looked_after(place) or place.words == ("contact",) or _are_other_businesses(place)
+
+
+def _are_other_businesses(place: Place) -> bool:
+    """Salons that each have a business name, or roasters in many countries, are not the firm's own."""
+    has_own_names = any(item.has("business company trading legal") and item.has("name") for item in place.fields)
+    is_abroad = any(item.words == ("country",) and len(set(item.values)) > 3 for item in place.fields)
+    is_a_trade = place.words[-1] not in _NOT_THINGS and place.words[-1].endswith("er") and is_named(place)
+    is_ours = place.words[-1] in ("shipper", "carrier") or with_role(place, "price")
+    return _rows(place) > _MOST_OWN_SITES / 2 and (has_own_names or (is_abroad and is_a_trade)) and not is_ours
 
 
 def _holds_people(place: Place) -> bool:

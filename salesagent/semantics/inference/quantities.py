@@ -19,7 +19,7 @@ _MEASURES = "hour night weight kg lb tonne ton litre liter gallon metre meter"
 _TIMES = "year month date time quarter"
 _NO_COUNTS = (
     "year month day date time line sequence row index sort flag is status type rate percent age rating size header "
-    "installment instalment driver attempt bedroom bathroom version revision priority"
+    "installment instalment driver attempt bedroom bathroom version revision priority len length sec second"
 )
 _UNIT_OF_RATE = {"hourly": "hour", "daily": "day", "nightly": "night", "weekly": "week", "day": "day", "hour": "hour"}
 _UNIT_OF_RATE |= {"night": "night", "week": "week", "month": "month", "monthly": "month"}
@@ -133,6 +133,9 @@ def further_count(quantity: Numbers) -> Numbers | None:
     """Beside the days that a rate is for, there may be a count of what was hired."""
     is_a_time = quantity.field.has("day hour night week month")
     counts = (count for count in _counts(quantity.field.place) if is_a_time and count.field is not quantity.field)
+    counts = (
+        count for count in counts if not (quantity.field.has("night") and count.field.has("adult child children"))
+    )
     return next((count for count in counts if mode(count.values) == 1), None)
 
 
@@ -212,13 +215,14 @@ def _are_of_kinds(named: list[Numbers]) -> bool:
 
 
 def _named_for_the_price(fact: Place, price: Numbers | None) -> Numbers | None:
-    """As num_boxes is beside box_price, and any one count beside a price per thousand."""
+    """As num_boxes is beside box_price, and any one count beside a price for each, or per thousand."""
     if not price:
         return None
     priced = set(price.field.words) - {"price", "per", "of"}
     is_by_the_lot = price.field.has("per") and price.remark.startswith(" /")
     counts = [item for item in fact.fields if _is_named_as_a_count(item) and not role_of(item)]
-    named = [item for item in counts if is_by_the_lot or set(item.words) - {"number", "nb", "of", "count"} <= priced]
+    is_for_any = is_by_the_lot or price.field.has("unit each")
+    named = [item for item in counts if is_for_any or set(item.words) - {"number", "nb", "of", "count"} <= priced]
     return read_numbers(named[0]) if len(named) == 1 else None
 
 
@@ -251,9 +255,9 @@ def _shown_by_what_goes_with_it(fact: Place, price: Numbers | None) -> Numbers |
 
 def _factor_of_the_amount(fact: Place) -> Numbers | None:
     """The whole number that, times some other column, gives the line's amount."""
-    items = [f for f in fact.fields if _looks_numeric(f) and not f.is_key and not f.has(f"{_TIMES} limit percent")][
-        :_MOST_TRIED
-    ]
+    items = [
+        f for f in fact.fields if _looks_numeric(f) and not f.is_key and not f.has(f"{_TIMES} limit percent hand stock")
+    ][:_MOST_TRIED]
     columns = list(filter(None, map(read_numbers, items)))
     amounts = [numbers for numbers in columns if role_of(numbers.field) == "amount"]
     counts = [n for n in columns if not role_of(n.field) and all(value % 1 == 0 for value in n.values)]
@@ -267,7 +271,7 @@ def _factor_of_the_amount(fact: Place) -> Numbers | None:
 def _leaves_few_prices(amount: Numbers, count: Numbers) -> bool:
     """Amounts are many, but divided by the quantity they come to the few prices that there are."""
     rows = [(a, n) for a, n in zip(amount.sample, count.sample, strict=True) if a and n]
-    prices = {round(a / n, 2) for a, n in rows}
+    prices = {round(a / n, 2 if abs(a / n) > 0.1 else 6) for a, n in rows}
     is_money = sum(n % 1 > 0 for _, n in rows) > len(rows) / 2 and not count.field.has(_MEASURES)
     is_money |= count.field.has("due paid payable balance charge labor labour material fee salary")
     return len(rows) >= 100 and not is_money and 2 < len(prices) < 0.5 * len({a for a, _ in rows})

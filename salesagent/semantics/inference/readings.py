@@ -1,5 +1,7 @@
 """Defines revenue. Of several readings each is a metric, and the first is assumed until the user says."""
 
+from dataclasses import replace
+
 from salesagent.formatting import capitalized
 from salesagent.semantics.inference import adjustments, coupons, currencies, headers, net_prices, order_discounts
 from salesagent.semantics.inference.amounts import Amount
@@ -20,6 +22,7 @@ def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
     total = next(iter(totals_of(star.header)), None) if star.header else None
     net_prices.keep_as_charged(star)
     adjustments.multiply_by_the_orders_span(star)
+    adjustments.multiply_by_a_surcharge(star)
     if total:
         headers.settle_discounts(star)
     headers.settle_by_the_header(star, total)
@@ -40,9 +43,13 @@ def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
         "revenue", star.fact, own[0], synonyms=_names_of_revenue(star.fact, own[0]) + ["bookings"] * is_of_deals
     )
     revenue = found.metrics["revenue"]
+    is_left_out = order_discounts.are_left_out(star)
     if dated_by := date_among_several(star.sale_tables, found.facts[star.fact.name]):
         revenue.description = f"{revenue.description}, dated by {dated_by}"
-    if order_discounts.are_left_out(star):
+    if is_left_out and (part := order_discounts.shared_out_in_an_export(star)):
+        revenue.sum, revenue.description = f"({revenue.sum} - {part.sql})", f"{revenue.description}, less {part.words}"
+        star.money.discounts = replace(part, words=part.words.removeprefix("its part of "))
+    elif is_left_out:
         revenue.description = f"{revenue.description}, before discounts on a whole order"
         star.money.discounts = None
     if total and not unexplained:

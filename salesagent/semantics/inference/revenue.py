@@ -3,6 +3,7 @@
 from copy import copy
 from dataclasses import dataclass, field, replace
 
+from salesagent.semantics.inference import charges
 from salesagent.semantics.inference.amounts import Amount, Sample, product
 from salesagent.semantics.inference.discounts import (
     Discount,
@@ -26,6 +27,7 @@ from salesagent.semantics.inference.quantities import (
     shipped_instead,
 )
 from salesagent.semantics.inference.roles import amount_rank, is_named_as_a_part, role_of, with_role
+from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.several_prices import as_likely, is_for_reference
 from salesagent.semantics.inference.stored_amounts import (
     added,
@@ -73,7 +75,9 @@ class MoneyFinder(MoneyColumns):
     def find(self) -> Money:
         columns = self._amount_columns()
         in_all = None if self._price else sum_of_charges(columns) or credit_less_debit(columns)
-        columns = [] if in_all else columns
+        parts = None if in_all or self._is_priced_by_the_unit() else charges.side_by_side(self._fact.fields)
+        in_all = in_all or parts
+        columns, self._price = ([], None) if in_all else (columns, self._price)
         stored = list(map(Amount.of, columns))
         priced = in_all or self._gross(use_catalogue=not stored)
         priced = priced or (stored[0] if columns and _is_named_as_gross(columns[0].field) else None)
@@ -89,9 +93,11 @@ class MoneyFinder(MoneyColumns):
                 money.discounts = _given_away(discounts[0], gross, money.readings[0], stored)
         elif gross and priced:
             self._read_priced(money, gross, priced, discounts)
-        else:
+        if money.readings and not parts:
+            self._cross_check(money, is_called_revenue=bool(columns) and amount_rank(columns[0].field) >= 5)
+        self._go_by_a_total(money)
+        if not money.readings:
             return money
-        self._cross_check(money, is_called_revenue=bool(columns) and amount_rank(columns[0].field) >= 5)
         if self._price and gross and len(money.readings) == 1 and money.readings[0] in stored:
             money.readings = [
                 filled_in(money.readings[0], discounts[0].taken_off(gross) if len(discounts) == 1 else gross)
@@ -104,6 +110,19 @@ class MoneyFinder(MoneyColumns):
         money.cost = self._cost(money.readings[0])
         money.currency = next((n.currency for n in [*columns[:1], self._price, self._listed_price()] if n), None)
         return money
+
+    def _is_priced_by_the_unit(self) -> bool:
+        return bool(self._price and self._quantity and self._price.field.has("unit each per rate price hourly daily"))
+
+    def _go_by_a_total(self, money: Money) -> None:
+        """Where names have left it open, or have led to a total with the tax in it, or to one charge of several."""
+        is_settled = len(money.readings) == 1 and "revenue" in money.readings[0].name and not money.others
+        fields = [item for item in self._fact.fields if not is_of_the_order(item, self._order)]
+        net = None if is_settled or self._is_priced_by_the_unit() else charges.by_their_total(fields, money.readings)
+        if net and (money.readings[1:] or not any(map(net.agrees_with, money.readings))):
+            money.readings, money.priced, money.below_the_list = [net], None, None
+            given = [option.value for option in self._discounts(None, []) if not option.is_rate]
+            money.discounts = next(iter(given), None)
 
     def _read_stored(
         self,
@@ -148,6 +167,7 @@ class MoneyFinder(MoneyColumns):
         first = money.readings[0]
         money.readings += self._by_other_counts(first) + self._by_other_prices()
         money.readings += with_further_charges(first, self._fact, is_a_part=False)[1:]
+        money.readings = [first, *(other for other in money.readings[1:] if other.sql != first.sql)]
 
     def _take_off_the_orders_rate(self, money: Money, gross: Amount | None) -> None:
         """A rate on the header, which each line can bear."""
@@ -181,6 +201,7 @@ class MoneyFinder(MoneyColumns):
         if not (is_called_revenue and len(money.readings) == 1):
             lower = None if money.discounts else sums.charged_instead(assumed)
             net = sums.within_a_total(assumed) or (lower if money.readings[1:] in ([], [lower]) else None)
+            net = net or (sums.borne_out(money.readings) if money.readings[1:] else None)
             discounted = sums.after_its_discount(net) if net and net in sums.stored else None
             net = discounted or net
             if net and (money.readings[1:] or discounted or not net.agrees_with(assumed)):

@@ -5,6 +5,7 @@ from statistics import median
 from typing import Literal
 
 from salesagent.database.dialect import words as word_set
+from salesagent.semantics.inference.lexicon import OF_OTHERS
 from salesagent.semantics.inference.naming import CONCEPTS, CURRENCY_WORDS, concept_of, is_retired
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.spelling import name_words, plural
@@ -34,9 +35,10 @@ _NOT_WARES = word_set("dollar euro pound rupee peso cent price day week month ye
 _NOT_REVENUE = word_set(f"""
     {EXTRAS} discount ship cost refunded return returned margin quantity count number weight target budget quota
     forecast balance due outstanding credit limit point day year month channel person rep region team currency stock
-    deposit expected weighted estimated adjustment period tonne ton kg lb litre liter gallon hour
+    {OF_OTHERS} deposit expected weighted estimated adjustment period tonne ton kg lb litre liter gallon hour
 """)
 _LET_OFF = "waiver waived scholarship bursary writedown abatement"
+_OFFERS = [(word,) for word in ("coupon", "voucher", "promo", "promotion", "comp", "saving", "allowance")]
 _NOT_SOLD = "stock hand per return returned reorder available min max free bonus foc backorder backordered damaged"
 _CARRIAGE = (("ship",), ("delivery",), ("courier",), ("transport",))
 _OF_A_FACTOR = word_set("factor multiplier mult price pricing discount net line")
@@ -109,11 +111,11 @@ def is_a_factor(item: Field) -> bool:
 def _is_taken_off(item: Field) -> bool:
     is_a_size = item.has(f"percent total {_OF_MONEY}")
     is_off = item.words[-1:] == ("off",) and not item.has("day time hour drop cut week sign one round")
-    is_named_so = item.has("coupon promo promotion markdown voucher off saving allowance concession")
+    is_named_so = item.has("coupon promo promotion markdown voucher off saving allowance concession comp comped")
     if item.has("damage collision insurance"):  # a waiver that the renter pays for
         return item.has("discount")
     is_let_off = item.has(_LET_OFF) or item.words[:2] in (("write", "down"), ("written", "down"))
-    is_let_off |= item.words in (("coupon",), ("voucher",), ("promo",)) and 0 in item.values and _are_round(item)
+    is_let_off |= item.words in _OFFERS and _are_sums_off(item)
     if is_let_off and item.column.kind == "number" and not set(item.values) <= {0, 1}:
         return True
     is_bare = item.words == ("markdown",) or (is_off and item.column.kind == "number")
@@ -127,9 +129,10 @@ def _is_most_of_a_price(item: Field) -> bool:
     return not shares or median(shares) > 0.4
 
 
-def _are_round(item: Field) -> bool:
-    """As sums of money off are, and the numbers of coupons are not."""
-    return all(not isinstance(value, str) and float(value) % 2.5 == 0 for value in item.values)
+def _are_sums_off(item: Field) -> bool:
+    """Round or with cents, as the numbers of coupons are not."""
+    sizes = [float(value) for value in item.values if not isinstance(value, str)]
+    return any(size % 1 for size in sizes) or (0 in sizes and all(size % 2.5 == 0 for size in sizes))
 
 
 def _is_paid_by_the_customer(price: Field) -> bool:
@@ -165,7 +168,7 @@ def _is_the_rate_charged(item: Field) -> bool:
     if words[-1:] != ["rate"] or item.has(f"{EXTRAS} {_OTHER_RATES}") or item.column.kind != "number":
         return False
     others = (other for other in item.place.fields if other is not item and not other.has(f"{EXTRAS} {_OTHER_RATES}"))
-    is_alone = not any(other.has("price rate") for other in others)
+    is_alone = not any(other.has("price rate") and not (other.is_key or other.has("type name")) for other in others)
     sizes = [abs(float(value)) for value in item.values if not isinstance(value, str)] if is_alone else []
     return bool(sizes) and median(sizes) > 1
 
@@ -209,6 +212,8 @@ def _is_other_quantity(item: Field) -> bool:
         is_a_ware = item.words[2] in item.place.words or (item.words[2], "price") in others
         return is_a_ware and not any("quantity" in words or words == ("unit",) for words in others)
     words = set(item.words) - {"sold", "sale", "count", "ordered", "booked", "total", "line", "m3"}
+    words -= {"room"} if "night" in words else set()
+    words -= {"number", "of"} if item.words == ("number", "of", "seat") else set()
     if item.words[1:] == ("total",) and item.words[0] in item.place.words:
         return False  # a ticket's total
     return (len(words) == 1 and words <= _OTHER_QUANTITIES) or item.words == ("item", "sold")

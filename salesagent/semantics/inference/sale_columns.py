@@ -29,6 +29,10 @@ from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
 from salesagent.semantics.model import Dimension
 
 _CONTACTS, _ACCOUNTS = (("contact", "name"), ("contact",)), (("account", "code"), ("account",))
+_BUYING_TRADES = (
+    "grower farmer farm builder contractor importer exporter distributor wholesaler employer homeowner firm"
+)
+_OF_OTHER_TRADES = [(word, *end) for word in _BUYING_TRADES.split() for end in ((), ("name",))]
 _ALSO_KINDS = (("service",), ("material",), ("part",))
 
 
@@ -168,12 +172,25 @@ def _thing_in(item: Field) -> str | None:
         return None if any(f.has("customer") for f in item.place.fields) else "customer"
     if item.words in (("billing", "first", "name"), ("billing", "last", "name")):
         return None if any(f.has("customer") and (f.is_key or f.has("name")) for f in item.place.fields) else "customer"
+    if item.words == ("name",) and _is_the_buyers_name(item):
+        return "customer"
+    if item.words in _OF_OTHER_TRADES and len(set(item.values)) > 25:
+        return None if any(concept_of(_without_name(f)) == "customer" for f in item.place.fields) else "customer"
     is_of_a_pet = item.words == ("owner",) and item.place.words[-1] not in DEALS and len(set(item.values)) > 25
     return (
         "customer"
         if is_of_a_pet or item.words in (("first", "name"), ("last", "name"))
         else concept_of(_without_name(item))
     )
+
+
+def _is_the_buyers_name(item: Field) -> bool:
+    """A bare name beside an address to write to, or beside the item in a QuickBooks report."""
+    fields = item.place.fields
+    is_beside = any(f.words in (("email",), ("phone",)) for f in fields) and not LINE_WORDS & set(item.place.words)
+    is_beside |= {("item",), ("type",), ("number",)} <= {f.words for f in fields}
+    has_another = any(f is not item and concept_of(_without_name(f)) == "customer" for f in fields)
+    return is_beside and not has_another and item.variety < 0.95
 
 
 def _has_only_a_contact(place: Place) -> bool:

@@ -9,7 +9,7 @@ from salesagent.semantics.inference.key_names import may_refer_to
 from salesagent.semantics.inference.labels import holds_codes, keeps_its_name
 from salesagent.semantics.inference.naming import CONCEPTS, PIECES_OF_BUSINESS, THINGS, concept_of, table_words
 from salesagent.semantics.inference.partners import keys_to_orders
-from salesagent.semantics.inference.roles import amount_rank, role_of, with_role
+from salesagent.semantics.inference.roles import amount_rank, role_of, taxes_in, with_role
 from salesagent.semantics.inference.signs import (
     LASTING,
     amount_by_values,
@@ -18,6 +18,7 @@ from salesagent.semantics.inference.signs import (
     is_named,
     is_rarer,
     is_time_at_a_rate,
+    marks_cancellations,
     signs_of_selling,
 )
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey
@@ -52,6 +53,7 @@ def candidates(survey: Survey, joins: Joins) -> list[tuple[int, Place]]:
             scores |= {place: min(max(scores[place], 0), 4) + 2 * count for place, count in selling.items()}
             likely += [place for place in selling if place not in likely]
     likely = likely or [place for place in ranked[: 3 * _MOST_LOOKED_INTO] if is_time_at_a_rate(place, joins)]
+    likely = likely or [place for place in ranked[: 3 * _MOST_LOOKED_INTO] if _sells_under_any_name(place, joins)]
     unnamed = [place for place in priced if place not in likely and any(may_refer_to(place, o) for o in likely)]
 
     def headers_of(place: Place) -> list[Place]:
@@ -67,6 +69,31 @@ def candidates(survey: Survey, joins: Joins) -> list[tuple[int, Place]]:
         place for place in unnamed[:_MOST_LOOKED_INTO] if any(holds_lines_of(place, o) for o in headers_of(place))
     ]
     return [(scores[place], place) for place in sorted(likely, key=standing, reverse=True)]
+
+
+def _sells_under_any_name(place: Place, joins: Joins) -> bool:
+    """Priced rows with a date and a buyer, of their own or a step away; or a stock book that notes its sales."""
+    if not _has_money(place) or may_be_of_buying(place) or _is_named_as_a_copy(place):
+        return False
+    if against := _against_sales(place):
+        return against <= {"stock", "inventory"} and _notes_its_sales(place)
+    parents = [Place(place.survey, link.table) for link in joins.links(place.table)]
+    events = [place, *(parent for parent in parents if parent.concept not in THINGS)]
+    further = [Place(place.survey, link.table) for event in events[1:] for link in joins.links(event.table)]
+    has_a_buyer = any(other.concept == "customer" for other in (*parents, *further))
+    has_a_buyer = has_a_buyer or any("customer" in _referred_concepts(event) for event in events)
+    is_charged = (
+        with_role(place, "discount") or taxes_in(place) or (with_role(place, "price") and with_role(place, "quantity"))
+    )
+    has_a_buyer = has_a_buyer or bool(taxes_in(place) and marks_cancellations(place))
+    return has_a_buyer and bool(is_charged or with_role(place, "cost")) and bool(find_date(events).date)
+
+
+def _notes_its_sales(place: Place) -> bool:
+    is_sold = any(item.has("sold sale") for item in (*with_role(place, "price"), *with_role(place, "amount")))
+    is_dated_so = any(item.has("sold sale") and item.has("date on at") for item in place.fields)
+    kinds = {str(value).lower() for item in place.fields if item.has("type kind") for value in item.values}
+    return (is_sold and is_dated_so) or ("sale" in kinds and "customer" in _referred_concepts(place))
 
 
 def find_unnamed_amounts(survey: Survey, joins: Joins) -> bool:
@@ -161,8 +188,20 @@ def _is_named_as_lines(place: Place) -> bool:
 
 def _is_named_as_sales(place: Place) -> bool:
     is_business = place.words[-1] in PIECES_OF_BUSINESS and "customer" in _referred_concepts(place)
-    is_called_so = not (CONCEPTS["order"] | {"revenue", "pos", "sold"}).isdisjoint(place.words)
+    is_called_so = not (CONCEPTS["order"] | {"revenue", "pos", "sold", "billing"}).isdisjoint(place.words)
     return is_business or is_called_so or _is_named_as_lines(place)
+
+
+def _against_sales(place: Place) -> frozenset[str]:
+    """The words of its name that say it holds something else. Credits that are bought are sold."""
+    is_bought = place.words[0] == "credit" and place.words[1:2] in (
+        ("purchase",),
+        ("order",),
+        ("sale",),
+        ("top",),
+        ("topup",),
+    )
+    return _NOT_SALES.intersection(place.words[is_bought:])
 
 
 def _score(place: Place) -> int:
@@ -189,7 +228,7 @@ def _score(place: Place) -> int:
         (1, is_dated or "order" in refers_to),
         (len(refers_to & {"customer", "product", "order", "rep", "store"}), True),
         (-3 if is_sale else 2, "payment" in words and (is_sale or "customer" in refers_to)),
-        (-12, is_buying or bool(words & _NOT_SALES)),
+        (-12, is_buying or bool(_against_sales(place))),
         (-8, (is_thing or (place.words[-1] in _LISTS_OF_KINDS and not is_dated)) and len(tables) > 1),
         (
             -4,
@@ -223,7 +262,15 @@ def header_of(fact: Place, places: list[Place]) -> Place | None:
     events = (place for place in parents if is_line and _is_a_customers_event(place, places))
     shaped = (place for place in parents if is_line and holds_lines_of(fact, place))
     orders = (place for place in parents if place.concept == "order" and not is_a_catalogue(place))
-    return next(chain(named, keyed, orders, akin, events, shaped), None)
+    dating = (place for place in parents if is_line and _is_its_only_date(place, fact, places))
+    return next(chain(named, keyed, orders, akin, events, shaped, dating), None)
+
+
+def _is_its_only_date(place: Place, fact: Place, places: list[Place]) -> bool:
+    """A customer's project or tab, for rows that have no date of their own."""
+    has_customer = any(other.parent is place and other.concept == "customer" for other in places)
+    is_an_event = has_customer and not place.concept and place.words[-1] not in LASTING
+    return is_an_event and not find_date([fact]).date and bool(find_date([place]).date)
 
 
 def _only_follows(place: Place, fact: Place) -> bool:

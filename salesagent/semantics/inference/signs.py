@@ -35,7 +35,7 @@ def signs_of_selling(place: Place, joins: Joins) -> int:
         (1, "rep" in parties),
         (1, with_role(place, "cost")),
         (1, any(item.has("tax vat") for item in fields)),
-        (1, any(map(_marks_cancellations, fields))),
+        (1, any(map(marks_cancellations, tables))),
         (1, len(referred) > 1),
         (1, any(item.has("charged billed invoiced") for item in with_role(place, "amount"))),
     ]
@@ -63,7 +63,9 @@ def is_rarer(place: Place, other: Place) -> bool:
 
 
 def is_named(place: Place) -> bool:
-    return any(item.words in (("name",), ("title",), (*place.words, "name")) for item in place.fields)
+    return any(
+        item.words in (("name",), ("title",), (*place.words, "name"), (*place.words, "title")) for item in place.fields
+    )
 
 
 def is_a_catalogue(place: Place) -> bool:
@@ -84,6 +86,10 @@ def _referred(place: Place, joins: Joins) -> list[Place]:
 def _party_in(item: Field) -> str | None:
     concept = concept_of(tuple(word for word in item.stem if word != "name"))
     return concept if concept in THINGS else None
+
+
+def marks_cancellations(place: Place) -> bool:
+    return any(map(_marks_cancellations, place.fields))
 
 
 def _marks_cancellations(item: Field) -> bool:

@@ -34,6 +34,7 @@ class Star:
         self.listed_discounts = next(
             (p for p in self.lookups if p.parent is fact and partners.holds_discounts(p)), None
         )
+        self.first_line: Place | None = None  # of each order, in an export that has its amounts there alone
         self.other_lines: list[str] = []  # conditions for those that are no sales, once they are known
         self.credits: list[StandingFilter] = []  # and for credits that are stored as positive amounts
         self.product = Parties(self.sale_tables, self.lookups).cast()

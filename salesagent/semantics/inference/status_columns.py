@@ -26,6 +26,9 @@ _LISTS = word_set("status state stage type kind code flag junk outcome result")
 def describes_the_sale(item: Field) -> bool:
     """A subscription that was cancelled, or a promotion that expired, leaves its sales standing."""
     is_a_list = not set(item.place.words).isdisjoint(_LISTS) or item.place.role in (("status",), ("order", "status"))
+    is_a_list |= (
+        len(item.place.fields) == 2 and len(item.sample) <= 12 and any(map(is_plainly_undone, map(str, item.values)))
+    )
     return is_a_list or (item.has("status stage state type") and bool(_OF_THE_SALE.intersection(item.words)))
 
 
@@ -35,6 +38,7 @@ def is_about(item: Field, kinds: str) -> bool:
     words = {*item.words, *(item.place.words if is_looked_up else ())}
     is_the_sales = item.place.concept == "order" or (item.place.words[-1] == "charge" and "type" in kinds)
     own = _OF_THE_ROW | set(kinds.split()) | set(item.place.words if is_the_sales else ())
+    own |= set(item.place.parent.words) if is_looked_up and item.place.parent else set()  # a soitem's soitem_type
     is_of_a_lookup = item.place.parent and item.place.concept != "order" and not is_looked_up
     is_a_place = item.has("state") and item.column.kind == "text" and not verdicts.are_statuses(item.values)
     return bool(words & set(kinds.split())) and words <= own and not is_of_a_lookup and not is_a_place

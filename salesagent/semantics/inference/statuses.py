@@ -7,6 +7,7 @@ from salesagent.database.dialect import words as word_set
 from salesagent.formatting import capitalized, listing
 from salesagent.semantics.inference import flags, marked_elsewhere, other_rows, row_marks, verdicts
 from salesagent.semantics.inference.documented_codes import documented_meanings
+from salesagent.semantics.inference.labels import is_one_to_one
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.sales import is_on_first_lines_only
 from salesagent.semantics.inference.signs import LASTING
@@ -97,6 +98,8 @@ class Exclusions:
             other_rows.beside_the_actual_sales,
             other_rows.movements_beside_the_sales,
             other_rows.parts_of_lines,
+            other_rows.postings_that_are_no_revenue,
+            other_rows.noted_as_void,
         )
         for found, item in (marked for search in searches for marked in search(star)):
             known = [other.exclude for other in self.filters]
@@ -108,7 +111,7 @@ class Exclusions:
     def _by_status(self, item: Field) -> None:
         judged = by_verdict(item, verdicts.of_status)
         undone, unknown = judged("no sale"), judged("unknown")
-        if undone and judged("sale", "unknown"):
+        if undone and (judged("sale", "unknown") or 2 * len(item.values) < len(item.sample)):
             unsettled = [value for value in map(str, judged("sale")) if verdicts.UNSETTLED.search(phrase_key(value))]
             is_explained = item.column.comment or documented_meanings(item)
             guessed = [value for value in map(str, undone) if len(value) < 4 and not is_explained]
@@ -123,7 +126,7 @@ class Exclusions:
                 twin.exclude += f" OR {found.exclude}"
             else:
                 self._add(found, item)
-        elif is_about(item, "status stage state"):
+        elif is_about(item, "status stage state") and not _is_put_in_words(item):
             is_foreign = len(unknown) > len(judged("sale"))
             doubted = [v for v in unknown if is_foreign or verdicts.is_code(phrase_key(str(v)))]
             self._doubt_values(
@@ -286,6 +289,12 @@ def _beside_the_lookups(star: Star, looked_up: list[Field]) -> list[Field]:
     worded = [item for place in unread for item in place.via if item.column.kind == "text" and not item.is_key]
     orders = (place for place in unread if place.via == [star.order] and place.words[-1] not in LASTING)
     return [*filter(is_type, worded), *(item for place in orders for item in place.fields if item.has("status"))]
+
+
+def _is_put_in_words(code: Field) -> bool:
+    """By a status_description beside it, which is read instead."""
+    beside = (f for f in code.place.fields if f.words[:-1] == code.stem and f.has("description name text label"))
+    return any(is_one_to_one(code, other) for other in beside if other is not code)
 
 
 def _is_sometimes_unset(item: Field) -> bool:

@@ -73,7 +73,7 @@ _OTHER_DOCUMENT = _any_of(
     payout write_off delivery_note packing_slip eingangsrechnung einkauf lieferschein inkoop fournisseur proveedor
     blanket_order sub_total albaran bon_de_livraison
     """,
-    r"ap entry tax vat sales_tax subtotal test "
+    r"ap entry tax vat sales_tax subtotal test tender "
     r"((stock|inventory|branch|store|warehouse|internal|balance|bank)\s)?(transfer|adjustment)",
 )
 # These are a sale's own name, unless the table has a plainer one for its sales.
@@ -88,7 +88,7 @@ _MONEY_IN = re.compile(r"(\w+ )?(receipt|payment|remittance)( (from|received|on)
 _OF_ANY_DOCUMENT = word_set("sale sales order invoice receipt booking job document customer final price open")
 _ALSO_KINDS_OF_SALE = word_set("draft estimated proposal enquiry inquiry duplicate")
 _SHORT_FOR_A_SALE = word_set("i s in inv si so ar new web pos std")
-_LINES_OF_GOODS = word_set("item items product products goods merchandise")
+_LINES_OF_GOODS = word_set("item items product products goods merchandise sale")
 _MAYBE = _any_of("internal inter_company sample deposit", "shipping freight tip gratuity")
 
 
