@@ -83,7 +83,9 @@ class Grouping(Rules):
         """As in "the revenue that Acme brought in"."""
         sentence = self.sentence
         is_of_an_amount = that.lead[-1:] == ["total"] or (not that.lead and sentence.before(that, *MEASURES))
-        return that.word == "that" and bool(is_of_an_amount and sentence.after(that, *VERBS, skip=(Kind.VALUE,)))
+        is_so = (value := sentence.after(that, Kind.VALUE)) and value.follows("is", "was")  # "that is unpaid"
+        is_so = is_so or sentence.after(that, *VERBS, skip=(Kind.VALUE,))
+        return that.word == "that" and bool(is_of_an_amount and is_so)
 
     def _check_for_all_or_only(self) -> None:
         """ "Customers who buy only online" and "who ordered every month" are about all of their orders."""

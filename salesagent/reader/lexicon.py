@@ -47,7 +47,8 @@ class Lexicon:
     def __init__(self, layer: SemanticLayer) -> None:
         self.semantics = layer.semantics
         self._tables = layer.graph.tables() | {layer.graph.node(name).table for name in self.semantics.facts}
-        self._title = re.sub(r"[^a-z]", "", Path(layer.database.engine.label.partition(" on ")[0]).stem.lower())
+        self._file = Path(layer.database.engine.label.partition(" on ")[0]).stem
+        self._title = re.sub(r"[^a-z]", "", self._file.lower())
         self._own_phrases = _phrases(self.semantics.dimensions, {}, {})
         self.dimensions = _phrases(self.semantics.dimensions, DIMENSION_SYNONYMS, STAND_INS)
         self.metrics = _phrases(self.semantics.metrics, METRIC_SYNONYMS, {})
@@ -199,16 +200,14 @@ class Lexicon:
 
     def with_initials(self, letters: str) -> list[str]:
         """The one dimension that is a KAM or a CSM."""
-        phrases = {
-            phrase: names for phrase, names in self.dimensions.items() if len(letters) == len(phrase.split()) > 2
-        }
-        found = [names for phrase, names in phrases.items() if "".join(word[0] for word in phrase.split()) == letters]
-        return found[0] if len({tuple(names) for names in found}) == 1 else []
+        spellings = {name: (name.split("_"), words) for name, words in self._written.items()}
+        found = [name for name, ways in spellings.items() if letters in ("".join(w[0] for w in way) for way in ways)]
+        return found if len(found) == 1 and len(letters) > 2 else []
 
     def named_for(self, word: str) -> list[str]:
         """The one thing whose name or label is this word and a vague one, as a test_method or a shop_name is."""
         things = [name for name, found in self.semantics.dimensions.items() if found.key and not found.only_when_named]
-        found = [n for n in things if {word} in (self._written[n] - _VAGUE, set(n.split("_")) - _VAGUE)]
+        found = [n for n in things if {word} in (set(self._written[n]) - _VAGUE, set(n.split("_")) - _VAGUE)]
         return found if len(found) == 1 else []
 
     def charged_for(self, word: str) -> list[str]:
@@ -217,7 +216,7 @@ class Lexicon:
 
     def is_in_the_schema(self, word: str) -> bool:
         """In the name of the file, or of a table or column that describes the sales."""
-        return word in self.schema_words or self.is_the_trade(word)
+        return word in self.schema_words or (word != "test" and word in map(singular, name_words(self._file)))
 
     @cached_property
     def schema_words(self) -> set[str]:
@@ -227,7 +226,7 @@ class Lexicon:
 
     def is_part_of_the_name(self, word: str, names: list[str]) -> bool:
         """As "menu" is of the menu item section, and "equipment" of EQ class."""
-        own = [(self.words_for(name) | self._written[name]) - _OWNERS for name in names]
+        own = [self.words_for(name).union(self._written[name]) - _OWNERS for name in names]
         return bool(own) and all(
             any(singular(word) == part or (len(part) in (2, 3, 4, 5) and _is_short_for(part, word)) for part in parts)
             for parts in own
@@ -299,10 +298,10 @@ def _columns_of(metric: Metric, graph: JoinGraph) -> list[set[str]]:
     return [set(map(singular, name_words(name))) for name in columns]
 
 
-def _words_in(sql: str, graph: JoinGraph) -> set[str]:
+def _words_in(sql: str, graph: JoinGraph) -> list[str]:
     """Those of its columns' names, as they were written."""
-    words = {singular(word) for _, column in graph.columns_in(sql) for word in name_words(column.name)}
-    return words - {"first", "last", "full"}
+    words = (singular(word) for _, column in graph.columns_in(sql) for word in name_words(column.name))
+    return [word for word in words if word not in ("first", "last", "full")]
 
 
 def _is_a_discount(words: set[str]) -> bool:

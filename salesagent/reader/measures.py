@@ -160,7 +160,7 @@ class Measures(Rules):
         ranks = ranks or (self.sentence.has(Kind.SHARE) and (values > 0 or bool(self.draft.groups)))
         kinds = [item.kind for item in self.sentence.items]
         ranks = ranks or (
-            kinds == [Kind.VALUE, Kind.PERIOD] and not fillers - {"please", "pls", "for"} and self._is_a_party()
+            kinds == [Kind.VALUE, Kind.PERIOD] and not fillers - {"please", "pls", "for", "in"} and self._is_a_party()
         )
         return bool(ranks or fillers & _ASK_FOR_FIGURES or (asks_how and has_when_or_where))
 
@@ -302,6 +302,10 @@ class Measures(Rules):
         )
         if item.value == self.vocabulary.metric("units") and item.word not in PLAIN_UNITS and is_bought:
             return True  # "how many visitors bought tickets"
+        opening = self.sentence.with_its_kind(item)  # "margin on Clearance sales"
+        is_object = self.sentence.before(opening, Kind.METRIC, skip=VERBS) and opening.follows("on", "from", "of")
+        if is_object and opening is not item and item.value == self.vocabulary.metric("orders"):
+            return not self.vocabulary.is_of_goods(opening.value)  # "revenue from Online orders"
         beside = self.sentence.attached(item, Kind.METRIC)
         if beside and (item.value, beside.value) == tuple(map(self.vocabulary.metric, ("revenue", "target"))):
             return True
@@ -314,8 +318,6 @@ class Measures(Rules):
             is_what_is_sold = is_what_is_sold and item.word not in PLAIN_UNITS
             return bool(is_what_is_sold and amount and amount.value == self.vocabulary.metric("revenue"))
         following = self.sentence.after(item, Kind.METRIC)
-        opening = self.sentence.with_its_kind(item)  # "margin on Clearance sales"
-        is_object = self.sentence.before(opening, Kind.METRIC, skip=VERBS) and opening.follows("on", "from", "of")
         return bool(is_object or (following and following.lead in ([], ["in"])))
 
     def _is_of_an_amount(self, currency: Item) -> bool:

@@ -6,6 +6,7 @@ from salesagent.reader.rules import Rules
 from salesagent.semantics.facts import NONE
 from salesagent.semantics.inference.flag_dimensions import REDUCTION
 
+_GO_BETWEENS = ("reseller", "partner", "agency", "affiliate", "broker", "distributor")
 _HAVING = ("a", "an", "any", "on", "with", "using")
 
 
@@ -39,6 +40,12 @@ class Presence(Rules):
 
     def _is_an_offer(self, noun: Item) -> bool:
         is_named_so = len(noun.value) == 1 and not set(noun.value[0].split("_")).isdisjoint(COUPONS)
+        is_named_so |= (
+            len(noun.value) == 1
+            and noun.word in _GO_BETWEENS
+            and bool(self.sentence.before(noun, Kind.EXCEPT))
+            and noun.follows("a")
+        )
         is_beside_a_name = self.sentence.before(noun, Kind.VALUE) and not noun.lead
         is_beside_a_name = is_beside_a_name or self.sentence.attached(noun, Kind.VALUE, Kind.METRIC, Kind.NOUN)
         return is_named_so and not (is_beside_a_name or self.sentence.before(noun, *MARKERS, skip=(Kind.NUMBER,)))
@@ -50,7 +57,11 @@ class Presence(Rules):
         if not (lacking or verb or noun.follows(*_HAVING)) or (verb and sentence.before(verb, Kind.EXCEPT)):
             return
         is_both = lacking and (joiner := sentence.before(lacking, *JOINERS)) and joiner.follows("with")
-        buyers = (item for item in sentence.all(Kind.NOUN) if self.vocabulary.is_a(item.value, "customer"))
+        buyers = (
+            item
+            for item in sentence.all(Kind.NOUN)
+            if item is not noun and self.vocabulary.is_a(item.value, "customer")
+        )
         if lacking and (is_both or any(buyers)):
             raise unplaced([lacking, noun])  # a customer with one order without may have another with
         noun.kind, noun.value, noun.is_settled = Kind.VALUE, {name: [NONE, *self.names.for_none(name)]}, True

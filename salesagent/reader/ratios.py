@@ -141,7 +141,7 @@ class Ratios(Rules):
             noun = sentence.after(average, Kind.NOUN, skip=(Kind.VALUE, Kind.MONEY, Kind.PERIOD, Kind.SELL))
             if not noun and average.word in ("on average", "average") and self._asks_what_one_brings(average):
                 noun = sentence.all(Kind.NOUN)[0]
-                sentence.items.remove(average)
+                sentence.items = [item for item in sentence.items if item not in (average, *sentence.all(Kind.METRIC))]
                 sentence.items.insert(sentence.place(noun), average)
             if names and noun and self.vocabulary.is_a(noun.value, "order") and self._is_one_of_them(noun):
                 noun.kind, noun.value = Kind.METRIC, names
@@ -157,7 +157,9 @@ class Ratios(Rules):
         is_any_one = (
             first and opening and opening.lead[-1:] in (["a"], ["an"]) and self.vocabulary.is_a(first.value, "order")
         )
-        return bool(is_any_one) and sentence.has(Kind.MONEY, Kind.HOW_MUCH) and not sentence.has(Kind.METRIC)
+        metrics = [item.value for item in sentence.all(Kind.METRIC)]
+        is_any_one = is_any_one and metrics in ([], [self.vocabulary.metric("revenue")])
+        return bool(is_any_one) and sentence.has(Kind.MONEY, Kind.HOW_MUCH, Kind.METRIC)
 
     def _is_one_of_them(self, noun: Item) -> bool:
         """As in "the average value of orders", and not "average orders"."""

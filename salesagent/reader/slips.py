@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from salesagent.reader.items import Kind, stem
+from salesagent.reader.items import VERBS, Kind, stem
 from salesagent.reader.tagging import Tagger
 from salesagent.reader.words import CONTAINERS, CUE_WORDS, KEYWORDS, ORDINARY
 from salesagent.semantics.aliases import SAME_THING
@@ -26,6 +26,8 @@ def word_meant(tagger: Tagger, index: int) -> str | None:
     close = [word for word in close if word in nouns or not _may_be_another_word(token.key, word)]
     if index and (tagger.tokens[index - 1].key in _BEFORE_A_THING or tagger.tokens[index - 1].text.isdigit()):
         close = [word for word in close if word in nouns or KEYWORDS.get(word, [None])[0] not in _DROPPED]
+    if tagger.word_at(index + 1)[1] is Kind.METRIC:  # "hire revenue" is no slip of "hired"
+        close = [word for word in close if not (word == f"{token.key}d" and KEYWORDS.get(word, [None])[0] in VERBS)]
     # A dropped letter is the commonest slip: "monthy" is "monthly" sooner than "month".
     if len(set(map(stem, close))) > 1:
         close = [word for word in close if len(word) == len(token.key) + 1]

@@ -64,7 +64,10 @@ class Tagger:
             before = [item for item, _, _ in tagged[-3:-1] if item.word != "by"][-1:]
             if before and before[0].kind in _OPEN and self._names_its_kind(before[0].word, tagged[-1][0]):
                 before[0].kind = Kind.FILLER  # "supplied by Acme", "size L"
-            previous = previous if kind is Kind.FILLER and text != "," else tagged[-1][0]
+            is_aside = (kind is Kind.FILLER and text != ",") or (
+                kind is Kind.UNTAXED and previous and previous.kind is Kind.AVERAGE
+            )
+            previous = previous if is_aside else tagged[-1][0]
         return tagged
 
     def _names_its_kind(self, word: str, value: Item) -> bool:
@@ -132,6 +135,11 @@ class Tagger:
     def _after_costs(self, tokens: list[Token]) -> int:
         """The length of "after materials and labour", where those are all of the costs."""
         kinds = self.vocabulary.kinds_of_cost if tokens[0].key == "after" else []
+        if (
+            tokens[0].key == "after"
+            and self.vocabulary.metric(key_of(tokens[1:3])) == self.vocabulary.metric("cost") != []
+        ):
+            return len(tokens[:3])
         known = {"and", "cost"}.union(*kinds)
         named = list(takewhile(known.__contains__, (stem(token.key) for token in tokens[1:])))
         named = named[:-1] if named[-1:] == ["and"] else named

@@ -212,7 +212,11 @@ class Timing(Rules):
 
     def _join(self, items: list[Item]) -> None:
         """Periods that follow one another, such as "2023 and 2024", are one period that is split."""
-        if self.sentence.has(Kind.BUY) and self.sentence.has(*PICKERS):
+        if (
+            self.sentence.has(Kind.BUY)
+            and self.sentence.has(*PICKERS)
+            and not self.sentence.before(items[0], Kind.EACH)
+        ):
             raise unplaced(items)  # "who bought in 2023 and 2024" may mean in both
         is_one_span = self.sentence.has(Kind.COMBINED, Kind.OR) or self.sentence.asks_for_a_total
         if self.sentence.has(Kind.OVER) and self.sentence.has(*PICKERS) and not is_one_span:

@@ -98,7 +98,14 @@ class TradeWords:
 
     def as_a_last_resort(self, index: int) -> bool:
         """Once it is known to be no name in the data."""
-        readings = (self.as_units, self._as_a_repeat, self._as_a_charge, self._as_a_dimension, self._as_a_party)
+        readings = (
+            self.as_units,
+            self._as_a_denial,
+            self._as_a_repeat,
+            self._as_a_charge,
+            self._as_a_dimension,
+            self._as_a_party,
+        )
         return any(reading(index) for reading in (*readings, self._as_goods, self._as_a_sale, self._as_its_day))
 
     def _as_its_day(self, index: int) -> bool:
@@ -121,6 +128,13 @@ class TradeWords:
         is_all = (kinds := self._kind_before(index)) and any(vocabulary.names_all_goods(word, n) for n in kinds.value)
         is_all = is_all and not self._names.is_in_some_kind(word)
         return bool(is_all) and self._repairs.read_as(index, Kind.FILLER, said=_ALL)
+
+    def _as_a_denial(self, index: int) -> bool:
+        """ "Unpaid", where a column says whether each sale was paid."""
+        word = self._tokens[index].key
+        names = self._vocabulary.dimension(word.removeprefix("un")) if word.startswith("un") else []
+        matches = {name: self._names.other_than(name, yes) for name in names if (yes := self._names.yes(name))}
+        return bool(matches) and all(matches.values()) and self._repairs.read_as(index, Kind.VALUE, matches)
 
     def _as_a_charge(self, index: int) -> bool:
         """ "Parts revenue" and "what we made from extras", where each sale has a parts_charge or an extras_charge."""

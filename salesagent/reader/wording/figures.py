@@ -76,6 +76,12 @@ REWRITES: Rewrites = [
         r"\1 revenue before discounts",
     ),
     (r"\b(orders [\w ]*?)(?:included?|contain(?:ed)?) (?=an? |any )", r"\1had "),
+    (r"\bstill (?=unpaid|open|pending|outstanding)", ""),
+    (
+        r"\b(?:with|had|have) no (?=reseller|partner|agency|affiliate|broker|distributor)(\w+)(?: involved)?",
+        r"without a \1",
+    ),
+    (r"\bper (?:billed|sold|invoiced) (?=hour|day|unit|night|seat)", "per "),
     (r"\bper visit\b", "per order"),
     (
         r"\b(average|avg) net ((?:selling |unit )?price|(?:order|invoice) (?:value|amount)|ticket|basket)\b",

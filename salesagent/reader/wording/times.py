@@ -12,6 +12,8 @@ _SEASON = "(?:spring|summer|autumn|fall|winter)"
 
 
 REWRITES: Rewrites = [
+    (r"\bsince (?:the )?begin of\b", "since the beginning of"),
+    (r"(?<=weekend)(\w*(?: \w+)?),? \(?sat\w* ?(?:and|&|\+|/|-) ?sun\w*\)?", r"\1"),
     (r"\bcheck-?in(s?)\b|\bcheck in(?= date)", r"arrival\1"),
     (r"\bcheck(?:ed|ing) in\b", "arrived"),
     (r"\b(how did [\w ]+?) go (?=from .* to )", r"\1 change "),

@@ -25,13 +25,12 @@ from salesagent.semantics.inference.fiscal_years import find_fiscal_year
 from salesagent.semantics.inference.flag_dimensions import discount_dimension, flag_dimensions, property_dimensions
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.metrics import Metrics
-from salesagent.semantics.inference.naming import THINGS, concept_of
+from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.numbers import first_numbers
 from salesagent.semantics.inference.partners import is_a_pairing
 from salesagent.semantics.inference.prices import find_price
 from salesagent.semantics.inference.ratings import add_rating
 from salesagent.semantics.inference.roles import with_role
-from salesagent.semantics.inference.signs import LASTING
 from salesagent.semantics.inference.spellings import merge_spellings
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.statuses import Exclusions
@@ -45,6 +44,7 @@ _FURTHER_FACTS = {
     "stock": "inventory stock",
     "open_demand": "demand backlog backorder",
 }
+_OCCASIONS = word_set("issue edition show showing screening session event performance match departure sailing auction")
 _COUNTED = ("stock", "open_demand")
 # With any other word in its name, a table of budgets may be about spending, or about something else again.
 _ABOUT_TARGETS = word_set("""
@@ -84,9 +84,8 @@ def _from_the_likeliest(survey: Survey) -> Inferred | None:
 
 def _by_its_occasion(star: Star) -> Fact | None:
     """Rows with no date at all go by that of the one issue, show or session that they are for."""
-    occasions = [p for p in star.lookups if p.parent is star.fact and p.concept not in THINGS and has_own_date(p)]
-    is_lasting = any(place.words[-1] in {*LASTING, "contract", "promotion", "campaign"} for place in occasions)
-    if len(occasions) != 1 or is_lasting or occasions[0] is star.product:
+    occasions = [p for p in star.lookups if p.parent is star.fact and p.words[-1] in _OCCASIONS and has_own_date(p)]
+    if len(occasions) != 1:
         return None
     dated = find_date(occasions)
     dated.unsure = f"{star.fact.name} has no date of its own"

@@ -24,7 +24,7 @@ from salesagent.semantics.inference.quantities import (
     time_charged,
 )
 from salesagent.semantics.inference.roles import Role, amount_rank, taxes_in, with_role
-from salesagent.semantics.inference.sales import is_of_the_order
+from salesagent.semantics.inference.sales import is_of_the_order, is_on_first_lines_only
 from salesagent.semantics.inference.several_discounts import whole_discount
 from salesagent.semantics.inference.several_prices import SETTLED
 from salesagent.semantics.inference.stored_amounts import (
@@ -119,6 +119,7 @@ class MoneyColumns:
             return []
         rates = [item for item in named if item.has("percent rate")]
         is_money = not is_named_as_rate(column) and len({value for value in column.values if abs(value) > 1}) > 12
+        is_money = is_money or (column.field.has("amount") and is_on_first_lines_only(column.field, self._order))
         if is_money and is_of_the_order(column.field, self._order):
             return []
         whole = gross and whole_discount(self._per_line(named) if named[1:] else [column], gross, self._quantity)
