@@ -38,7 +38,8 @@ _JOBS = ("vet", "tech", "technician", "cashier", "server")
 _TITLES = ("pm", "am", "bu", "bdm")  # project manager, and so on
 _ATTRIBUTES = word_set("city color country lang state category subcategory industry gender channel region")
 _ANY_SALES = word_set("return refund payment target budget review stock inventory lin item detail header fact dim")
-_DEPARTMENTS = ("bakery", "farm", "hotel", "lab", "mill", "pharmacy", "taproom")  # of another business, perhaps
+# Each may be a part of another business, or a kind of its customers.
+_DEPARTMENTS = word_set("bakery cinema farm gallery hotel lab mill museum pharmacy school taproom")
 _VENUES = ("hotel", "room", "property", "resort", "museum", "screen", "performance")
 _OWNERS = {"order", "sale", "product", "customer"}  # a word that many dimensions' names begin with tells nothing
 
@@ -337,7 +338,9 @@ def _phrases(
             declared.setdefault(synonym, []).append(name)
     phrases = declared | named
     for head, others in stand_ins.items():
-        if meant := next(filter(None, map(phrases.get, [head, *others])), None):
+        # A practice area goes by "practice" too, and is no customer.
+        usable = [other for other in others if not any(f"{other}_area" in name for name in phrases.get(other, []))]
+        if meant := next(filter(None, map(phrases.get, [head, *usable])), None):
             phrases[head] = meant
     for head, others in common.items():
         if meant := phrases.get(stem(head)):

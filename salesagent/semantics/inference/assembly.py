@@ -84,11 +84,12 @@ def _from_the_likeliest(survey: Survey) -> Inferred | None:
 
 def _by_its_occasion(star: Star) -> Fact | None:
     """Rows with no date at all go by that of the one issue, show or session that they are for."""
-    occasions = [p for p in star.lookups if p.parent is star.fact and p.words[-1] in _OCCASIONS and has_own_date(p)]
+    order = star.sale_tables[-1]
+    occasions = [p for p in star.lookups if p.parent is order and p.words[-1] in _OCCASIONS and has_own_date(p)]
     if len(occasions) != 1:
         return None
     dated = find_date(occasions)
-    dated.unsure = f"{star.fact.name} has no date of its own"
+    dated.unsure = f"{order.name} has no date of its own"
     return dated
 
 
@@ -108,7 +109,7 @@ class _Assembly:
                 found.facts[tables[0].name] = (
                     dated if dated.date or not star.extensions else find_date([*tables, *star.extensions])
                 )
-                if not found.facts[tables[0].name].date and not star.header:
+                if not found.facts[tables[0].name].date:
                     found.facts[tables[0].name] = _by_its_occasion(star) or dated
                 found.facts[tables[0].name].currency = star.currency_of(tables)
                 found.facts[tables[0].name].also_in = [table.full_name for table in tables[0].parts]

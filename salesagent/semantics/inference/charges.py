@@ -4,27 +4,33 @@ from functools import reduce
 from itertools import combinations
 
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference.amounts import Amount, correlation_of
+from salesagent.semantics.inference.amounts import Amount, correlation_of, undercuts
 from salesagent.semantics.inference.discounts import is_named_as_rate
 from salesagent.semantics.inference.equations import signs_in
 from salesagent.semantics.inference.identities import is_for_work
 from salesagent.semantics.inference.lexicon import CARRIAGE_WORDS
 from salesagent.semantics.inference.naming import CURRENCY_WORDS
 from salesagent.semantics.inference.numbers import Numbers, is_tax_rate, read_numbers
+from salesagent.semantics.inference.paraphrases import is_a_worker
+from salesagent.semantics.inference.quantities import has_counts, may_count_units
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.several_prices import CHARGED, LISTED, NEVER_CHARGED, SETTLED
 from salesagent.semantics.inference.stored_amounts import added
-from salesagent.semantics.inference.survey import Field
+from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.taxes import less_tax
 from salesagent.spelling import name_words, singular
 
-_ENDINGS = {"charge": "charge", "chg": "charge", "fee": "charge", "revenue": "revenue", "rev": "revenue"}
-_NO_PARTS = f"{SETTLED} paid profit margin cost payout percent rate ratio date time year month point budget target"
-_NOT_OURS = f"{CARRIAGE_WORDS} tax vat card processing processor transaction payment stripe paypal bank gateway"
+_ENDINGS = word_set("charge chg fee revenue rev sale price tuition rent")
+_UNITS = CURRENCY_WORDS | word_set("cent pence amount amt")
+_NO_PARTS = (
+    f"{SETTLED} paid remitted profit margin cost payout percent rate ratio date time year month point budget target"
+)
+_NOT_OURS = f"{CARRIAGE_WORDS} tax vat booking card processing processor transaction payment stripe paypal bank gateway"
 # These tell two versions of one amount apart, or leave it open whose a charge is.
-_NO_KINDS = CURRENCY_WORDS | word_set(f"""
+_NO_KINDS = word_set(f"""
     {CHARGED} {LISTED.replace("base", "")} {NEVER_CHARGED} {SETTLED} gross total local line order unit per percent
     annual monthly weekly daily hourly recognized recognised deferred accrued expected forecast budget weighted lost
+    purchase buy wholesale trade member online store cash credit new used resale market auction
     platform marketplace agency agent referral late cancellation refund discount government filing court permit
 """)
 
@@ -43,6 +49,7 @@ def by_their_total(fields: list[Field], assumed: list[Amount]) -> Amount | None:
         is_a_sum = charged and all(signs[n.sql] == 1 for n in (*charged, *extras) if n.sql in signs)
         is_a_sum = is_a_sum and all(signs[n.sql] * sum(n.values) < 0 for n in discounts if n.sql in signs)
         is_related = not assumed or any(n.sql in amount.sql for n in (total, *charged) for amount in assumed)
+        is_related = is_related or (len(charged) == 1 and undercuts(charged[0].sample, assumed[0].sample))
         passed_on = [n for n in extras if n.sql in signs and not is_for_work(n)]
         may_be_paid_out = passed_on and all(n.field.has("fee commission") for n in passed_on)  # which are costs
         if is_a_sum and is_related and len(signs) > 1 and not may_be_paid_out:
@@ -55,20 +62,35 @@ def _may_be_money(item: Field) -> bool:
     return not item.is_key and (item.column.kind == "number" or bool(role_of(item))) and role_of(item) != "quantity"
 
 
-def side_by_side(fields: list[Field]) -> Amount | None:
-    """Such as a base charge and a waiting charge, or room revenue and spa revenue, where nothing else is an amount."""
-    named = [item for item in fields if _ending_of(item) and not item.has(_NOT_OURS)]
-    others = (item for item in fields if role_of(item) in ("amount", "price") and item not in named)
-    are_kinds = all(item.words[1:] and _NO_KINDS.isdisjoint(item.words[:-1]) for item in named)
-    if len(named) < 2 or len(set(map(_ending_of, named))) > 1 or any(others) or not are_kinds:
+def side_by_side(fact: Place) -> Amount | None:
+    """Such as a base price and an extras price, or room revenue and spa revenue, where nothing else is an amount."""
+    named = [item for item in fact.fields if _ending_of(item) and not item.has(_NOT_OURS)]
+    others = (item for item in fact.fields if role_of(item) in ("amount", "price") and item not in named)
+    if len(named) < 2 or any(others) or not all(map(_is_a_kind, named)):
+        return None
+    if any(_ending_of(item) == "price" for item in named) and (may_count_units(fact) or has_counts(fact)):
         return None
     columns = list(filter(None, map(read_numbers, named)))
     is_unclear = len(columns) < len(named) or any(_are_one_amount(*pair) for pair in combinations(columns, 2))
     return None if is_unclear else added(columns)
 
 
+def _as_written(item: Field) -> list[str]:
+    return [word for word in map(singular, name_words(item.column.name)) if word not in _UNITS]
+
+
 def _ending_of(item: Field) -> str | None:
-    return _ENDINGS.get(singular("".join(name_words(item.column.name)[-1:]))) if not item.is_key else None
+    last = "".join(_as_written(item)[-1:])
+    return (
+        last if last in _ENDINGS and not (item.is_key or item.has("percent rate") or role_of(item) == "cost") else None
+    )
+
+
+def _is_a_kind(item: Field) -> bool:
+    """A driver's fee is more likely paid to the driver."""
+    *kind, last = _as_written(item)
+    is_named = bool(kind) or last in ("tuition", "rent")
+    return is_named and _NO_KINDS.isdisjoint((*kind, *item.words[:-1])) and not any(map(is_a_worker, kind))
 
 
 def _are_one_amount(one: Numbers, other: Numbers) -> bool:

@@ -103,7 +103,10 @@ def _may_be_a_date(item: Field) -> bool:
 
 def _holds_unix_times(item: Field) -> bool:
     is_named_so = re.search("epoch|unix|^(sold|created|placed|ordered|booked)(at|on)$", item.column.name, re.IGNORECASE)
-    return bool(is_named_so) and item.column.kind == "number"
+    is_timed = item.words[-1:] == ("start",) and all(
+        isinstance(v, int) and 1e12 < v < 2.5e12 for v in item.values[:40] or [0]
+    )
+    return bool(is_named_so or is_timed) and item.column.kind == "number"
 
 
 def date_among_several(places: Sequence[Place], fact: Fact) -> str | None:

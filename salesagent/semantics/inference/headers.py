@@ -186,6 +186,8 @@ def _readings_that_add_up(star: Star, total: Numbers) -> list[Amount]:
     options = list(money.readings)
     if money.discounts and money.discounts.sql not in options[0].sql and len(options) == 1 and not money.priced:
         options.append(Discount(money.discounts).taken_off(options[0]))  # the stored amount may be before it
+    if len(options) == 1 and money.quantity and not money.price and "price" in options[0].name:
+        options.append(options[0].times(money.quantity))  # a line_price may be that of one unit
     if len(options) == 1:
         return options
     count = len(options)

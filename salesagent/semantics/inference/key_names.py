@@ -22,9 +22,8 @@ def may_refer(item: Field) -> bool:
     )
     is_named = is_named or (item.words == ("id", "key") and item.variety < 0.9)
     is_keyable = bool(is_named) and item.column.kind in ("number", "text", "other")
-    is_its_own = item.place.table.primary_key == (item.column.name,) and item.stem[-1:] == item.place.words[-1:] == (
-        "line",
-    )
+    is_of_lines = all(LINE_WORDS.intersection(words[-1:]) for words in (item.stem, item.place.words))
+    is_its_own = item.place.table.primary_key == (item.column.name,) and is_of_lines and item.stem != ("item",)
     return is_keyable and not (is_measure or is_its_own or item.numbers_the_lines)
 
 
@@ -112,6 +111,12 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         or (item.is_key and stem in _KINDS_ALONE and words == (*item.place.words, *stem))  # a client's group_id
         or (stem[:1] == ("current",) and words == ("order", *stem[1:]))  # current_state
         or (stem == ("owner",) and words == ("user",))
+        or (
+            item.is_key
+            and stem in (("customer",), ("client",))
+            and words == ("contact",)
+            and not item.place.survey.has_customers
+        )
         or (stem == ("entity",) and words == ("customer",) and item.place.concept == "order")
         or (words[-1] in ("header", "location") and stem == words[:-1])
         or (

@@ -187,6 +187,7 @@ PHRASES = {
     "name last": "last name",
     "name full": "full name",
     "rrp": "retail price",
+    "brokerage fee": "brokerage revenue",
     "rate card": "list price",
     "sold for": "sold price",
     "bought for": "purchase cost",

@@ -42,6 +42,7 @@ from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.model import Dimension
 from salesagent.spelling import name_words
 
+_WHOLLY_SAMPLED = 1_000
 _PARTS_OF_A_SALES_FORCE = word_set("region territory team office district area zone division")
 _SITES = CONCEPTS["store"] | word_set("office depot plant station studio clinic salon showroom")
 _ADDRESSED_AS = [(word,) for word in (*ADDRESS_ROLES, "origin")]
@@ -177,6 +178,8 @@ def _label(place: Place, free: list[Field], master: Place | None, is_product: bo
         return worded[0].sql, worded[:1]
     if is_only_a_code(label) and not named_by and (wordy := wordy_column(free)):
         return wordy.sql, [wordy]
+    if not (label or named_by) and place.concept == "customer":
+        named_by = [item for item in free if item.words == ("contact", "name")]
     if not (label or named_by) and place.words[-1] in _SITES:
         named_by = [item for item in free if item.words == ("city",) and item.variety == 1]
     return label or ((named_by[0].sql, []) if named_by else None)
@@ -184,7 +187,8 @@ def _label(place: Place, free: list[Field], master: Place | None, is_product: bo
 
 def _itself(place: Place, titled: Place, label: Label | None, name: str, concept: str | None) -> Candidate:
     sql, parts = label or (_identity(place) or place.key[0].sql, [])
-    if parts == place.key[:1] == place.key and not set(place.via[0].values) <= set(place.key[0].values):
+    is_unnamed = not label and [sql] == [key.sql for key in place.key] and len(place.key[0].sample) < _WHOLLY_SAMPLED
+    if (is_unnamed or parts == place.key[:1] == place.key) and not set(place.via[0].values) <= set(place.key[0].values):
         sql, label = place.via[0].sql, None  # a list that is kept by hand lacks some of the names
     is_owned = any(item.is_key and concept_of(item.stem) in ("customer", "rep") for item in place.fields)  # a pet
     is_one_each = all(item.variety > 0.9 or (is_owned and item.has("name")) for item in parts)

@@ -21,12 +21,14 @@ from salesagent.semantics.inference.quantities import (
     charged_for,
     find_quantity,
     may_count_units,
+    priced_elsewhere,
     time_charged,
 )
 from salesagent.semantics.inference.roles import Role, amount_rank, taxes_in, with_role
 from salesagent.semantics.inference.sales import is_of_the_order, is_on_first_lines_only
 from salesagent.semantics.inference.several_discounts import whole_discount
 from salesagent.semantics.inference.several_prices import SETTLED
+from salesagent.semantics.inference.signs import is_a_bare_record
 from salesagent.semantics.inference.stored_amounts import (
     in_one_currency,
     without_totals,
@@ -52,7 +54,7 @@ class MoneyColumns:
         self._price = find_price(fact, self._listed_price())
         self._quantity = find_quantity(fact, self._price)
         if not (self._quantity or self._price or with_role(fact, "amount")):  # a timesheet, whose job has the rate
-            self._quantity = time_charged(fact, self._listed_price())
+            self._quantity = time_charged(fact, self._listed_price()) or priced_elsewhere(fact, self._listed_price())
 
     def _amount_columns(self) -> list[Numbers]:
         """Those that may hold the line's amount, likeliest first."""
@@ -91,7 +93,8 @@ class MoneyColumns:
         if not use_catalogue or may_hold_a_price(self._fact, self._quantity):
             return None
         listed = self._in_force("price") or self._listed_price()
-        if not listed or not (self._quantity or (self._header and not may_count_units(self._fact))):
+        is_one_each = self._header or is_a_bare_record(self._fact)
+        if not listed or not (self._quantity or (is_one_each and not may_count_units(self._fact))):
             return None
         unsure = "the sales hold no price, so the product's is used"
         words = listed.field.reference + listed.remark if listed.remark else f"today's {listed.field.reference}"
@@ -102,7 +105,8 @@ class MoneyColumns:
         return in_force(role, self._product, [self._fact, *filter(None, [self._header])])
 
     def _listed_price(self) -> Numbers | None:
-        return first_numbers(with_role(self._product, "price")) if self._product else None
+        fees = [item for item in self._product.fields if item.words == ("fee",)] if self._product else []
+        return first_numbers(with_role(self._product, "price") or fees) if self._product else None
 
     def _extended(self, price: Numbers) -> Amount:
         amount, span = Amount.of(price), time_charged(self._fact, price)

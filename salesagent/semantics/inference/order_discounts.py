@@ -29,6 +29,12 @@ def beyond_the_lines(star: Star) -> Numbers | None:
     return None if rows and (sums_up_the_lines or lines_are_net) else column
 
 
+def may_be_a_rate(discount: Numbers) -> bool:
+    """A bare discount of 0, 10 or 20."""
+    are_round = all(0 <= size <= 50 and size % 2.5 == 0 for size in discount.values)
+    return are_round and discount.field.words == ("discount",) and not discount.currency
+
+
 def take_from_a_column(star: Star, discount: Numbers) -> bool:
     """Lines may hold their amounts after it too, and those show which lines it came off."""
     money = star.money
@@ -64,15 +70,20 @@ def _sum_of_the_lines(star: Star, discount: Numbers) -> str | None:
     """As SQL over the header alone: its total, without tax and shipping, and before the discount."""
     assert star.header
     due = filter(None, (read_numbers(item) for item in star.header.fields if item.has("due payable")))
+    errors: dict[str, float] = {}  # a total that was rounded off fits too, but less well
     for total in [*totals_of(star.header)[:3], *due]:
         extras = extras_beside(total)
         rows = by_order(star, [star.money.readings[0].sql], [discount.sql, total.sql, *extras])
         if not (rows := [row for row in rows if row[1] > 0.1 + row[0] / 500]):
             break
         for chosen in subsets(range(3, len(rows[0]))):
-            if mostly_equal(((row[0], row[1] + row[2] - sum(row[n] for n in chosen)) for row in rows), share=1):
-                return f"{total.sql} + {discount.sql}" + "".join(f" - coalesce({extras[n - 3]}, 0)" for n in chosen)
-    return None
+            pairs = [(row[0], row[1] + row[2] - sum(row[n] for n in chosen)) for row in rows]
+            if mostly_equal(pairs, share=1):
+                sql = f"{total.sql} + {discount.sql}" + "".join(f" - coalesce({extras[n - 3]}, 0)" for n in chosen)
+                errors[sql] = round(max(abs(lines - whole) for lines, whole in pairs), 1)
+        if 0 in errors.values():
+            break
+    return min(errors, key=errors.__getitem__, default=None)
 
 
 def shared_out_in_an_export(star: Star) -> Amount | None:

@@ -111,16 +111,18 @@ def _key_of_an_order(star: Star, *, is_daily: bool) -> Field | None:
     order, place = star.order, star.sale_tables[-1]
     if star.header and star.header.key[1:] and not (order and order.place is star.header):
         return max(star.header.key, key=lambda item: item.variety)
-    if order and not is_daily and order.variety == 1 and not order.has("order deal invoice bill"):
+    if order and not (is_daily or star.header) and order.variety == 1 and not order.has("order deal invoice bill"):
         order = None  # the key of a row of monthly totals
-    is_of_lines = (LINE_WORDS & set(place.words) and place.words != ("entry",)) or place.words[-1] == "payment"
+    is_an_entry = place.words in (("entry",), ("custom", "entry"))
+    is_of_lines = (LINE_WORDS & set(place.words) and not is_an_entry) or place.words[-1] == "payment"
     if order or not is_daily or (place.concept != "order" and is_of_lines):
         return order
     # Many warehouses declare no keys.
     key = place.all_named(place.table.primary_key) or [
         f
         for f in place.fields
-        if f.variety == 1 and (f.words == ("id",) or (f.words == place.words and not role_of(f)))
+        if f.variety == 1
+        and (f.words in (("id",), (*place.words, "id")) or (f.words == place.words and not role_of(f)))
     ]
     return key[0] if len(key) == 1 else None
 
@@ -162,7 +164,7 @@ def _names_of_an_order(star: Star, order: Field, units: Metric | None) -> list[s
     place = star.sale_tables[-1]
     is_a_row_each = place is star.header or place.concept == "order" or order.variety == 1
     titles = [tuple(w for w in words if w not in _NO_DOCUMENTS) for words in (order.stem, place.words * is_a_row_each)]
-    titles += [place.words] * (place.words == ("entry",))
+    titles += [place.words[-1:]] * (place.words in (("entry",), ("custom", "entry"), ("report",)))
     names = {" ".join(words) for words in titles if concept_of(words) not in THINGS}
     # The "hire" of hire_contracts, the "job" of a job_date, and the rental that a payment is for.
     parts = {word for words in titles if words[1:] for word in words}

@@ -19,6 +19,9 @@ _NOT_THE_SALE = word_set(f"""
 """)
 _OF_A_RATE = word_set("per each list standard unit hourly daily nightly weekly")
 _SOLD_BY_SOME = word_set("freight shipping delivery commission fee")
+_NO_DOERS = word_set("after other water power paper labor cover transfer trailer container locker dinner color over")
+_OUR_RATES = [(word, "rate") for word in ("client", "customer", "bill", "sell")]
+_NOT_CHARGED = word_set("fee fx exchange to due received collected")
 _BOUGHT = word_set("bought buy purchase purchased")
 _NO_WARES = word_set("month year order customer annum cent")
 
@@ -37,10 +40,16 @@ def in_the_usual_words(names: list[Words]) -> list[Words]:
         names = [("standard", "cost") if words == ("standard", "price") else words for words in names]
     if not any("cost" in words for words in names):
         names = [(words[0], "total", "cost") if _is_a_workers_pay(words) else words for words in names]
-    if sum("rate" in words and "per" in words for words in names) > 1 and any(
-        w[:2] == ("client", "rate") for w in names
-    ):
-        names = [("cost", *w[2:]) if w[1:3] == ("rate", "per") and _is_a_worker(w[0]) else w for w in names]
+    if any(words[:2] in _OUR_RATES for words in names):
+        names = [_as_a_workers_rate(words) for words in names]
+    if ("quantity",) in names:
+        names = [
+            ("unit", "price") if words in (("sell",), ("paid", "each"), ("paideach",)) else words for words in names
+        ]
+    if any(map(_is_the_sales_money, names)) or ("net", "fee") in names:  # and a column that names the linguist
+        names = [
+            (w[0], "total", "cost") if w[1:] == ("fee",) and w[:1] in names and is_a_worker(w[0]) else w for w in names
+        ]
     if ("unit",) in names and not any("price" in words or "quantity" in words for words in names):
         names = [("quantity",) if words == ("amount",) else words for words in names]  # 150, in grams
     if ("bill", "amount") in names:
@@ -54,15 +63,23 @@ def in_the_usual_words(names: list[Words]) -> list[Words]:
     return [_as_amount(words, has_quantity=has_quantity) for words in names]
 
 
+def _as_a_workers_rate(words: Words) -> Words:
+    """A carrier_rate beside a customer_rate, or a tutor_pay_rate beside a bill_rate."""
+    rest = tuple(word for word in words[1:] if word != "pay")
+    if rest[:1] != ("rate",) or not is_a_worker(words[0]):
+        return words
+    return ("cost", *rest[1:]) if rest[1:] else ("unit", "cost") if "pay" in words else (words[0], "cost")
+
+
 def _is_a_workers_pay(words: Words) -> bool:
     """Such as a cleaner_payout: what the job cost."""
     is_pay = [word for word in words[1:] if word not in _IN_MONEY | {"amount"}] in (["pay"], ["payout"], ["wage"])
-    return is_pay and _is_a_worker(words[0])
+    return is_pay and is_a_worker(words[0])
 
 
-def _is_a_worker(word: str) -> bool:
+def is_a_worker(word: str) -> bool:
     is_a_doer = word.endswith(("er", "or", "ist", "ian", "staff", "crew", "guide", "tech")) and len(word) > 3
-    return is_a_doer and concept_of((word,)) not in ("customer", "order", "supplier")
+    return is_a_doer and word not in _NO_DOERS and concept_of((word,)) not in ("customer", "order", "supplier")
 
 
 def _as_price(words: Words) -> Words:
@@ -103,7 +120,7 @@ def _per_what_is_counted(words: Words, counts: set[str]) -> Words:
 
 def _is_the_sales_money(words: Words) -> bool:
     is_named_so = (not _MONEY.isdisjoint(words) or words in (("net",), ("gross",))) and not names_a_key(words)
-    is_named_so = is_named_so and {"fee", "fx", "exchange", "to", "due"}.isdisjoint(words) and not is_retired(words)
+    is_named_so = is_named_so and _NOT_CHARGED.isdisjoint(words) and not is_retired(words)
     is_named_so = is_named_so and not ("bill" in words and words[-1] == "rate")
     return is_named_so and _NOT_THE_SALE.isdisjoint(_without_tax_remark(words))
 

@@ -132,7 +132,8 @@ def is_for_one_unit(amount: Numbers, quantity: Numbers) -> bool:
 
 def _spreads(price: Numbers, quantity: Numbers) -> tuple[float, float]:
     """How much each product's price varies, if the column is that of one unit, and if it is the whole line's."""
-    if not (named := [item for item in price.field.place.fields if _tells_the_product(item)]):
+    fields = price.field.place.fields
+    if not (named := list(filter(_tells_the_product, fields)) or [f for f in fields if f.words == ("category",)]):
         return 0, 0
     ware, sold = max(named, key=lambda item: item.variety), defaultdict(list)
     for name, paid, count in zip(ware.sample, price.sample, quantity.sample, strict=True):

@@ -11,15 +11,18 @@ from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_
 from salesagent.semantics.inference.prices import spreads_of_shares
 from salesagent.semantics.inference.roles import role_of, with_role
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
-from salesagent.spelling import name_words
+from salesagent.spelling import name_words, singular
 
 _MAY_BE_EITHER = (None, "quantity", "amount")
 _MOST_TRIED = 12
+_MOST_LISTED = 40  # different prices
 _MEASURES = "hour night weight kg lb tonne ton litre liter gallon metre meter"
+_WAITING = "turnaround lead elapsed wait response sla notice"
 _TIMES = "year month date time quarter"
 _NO_COUNTS = (
     "year month day date time line sequence row index sort flag is status type rate percent age rating size header "
-    "installment instalment driver attempt bedroom bathroom version revision priority len length sec second"
+    "installment instalment driver attempt bedroom bathroom version revision priority "
+    "len length sec second payment deposit"
 )
 _UNIT_OF_RATE = {"hourly": "hour", "daily": "day", "nightly": "night", "weekly": "week", "day": "day", "hour": "hour"}
 _UNIT_OF_RATE |= {"night": "night", "week": "week", "month": "month", "monthly": "month"}
@@ -126,7 +129,8 @@ def may_be_charged_for(fact: Place) -> Numbers | None:
     unexplained += filter(None, map(read_numbers, with_role(fact, "quantity") * is_for_each))
     spans = [f for f in plain if name_words(f.column.name) in (["days"], ["weeks"], ["months"])]
     unexplained += filter(None, map(read_numbers, [*filter(_is_named_as_a_count, plain), *spans] * is_of_lines))
-    return first_numbers([f for f in plain if f.has(_MEASURES)]) or next(iter(unexplained), None)
+    measures = [item for item in plain if item.has(_MEASURES) and not item.has(_WAITING)]
+    return first_numbers(measures) or next(iter(unexplained), None)
 
 
 def further_count(quantity: Numbers) -> Numbers | None:
@@ -143,7 +147,18 @@ def _may_be_of_goods(count: Numbers) -> bool:
     """A sale price is that of the whole car, however many doors it has."""
     is_named_so = count.field.words[:2] == ("number", "of") and not is_understood(count.field.words[2:])
     is_open = not any(item.has("sale selling sold") for item in with_role(count.field.place, "price"))
-    return (is_named_so and is_open and not count.field.has("door room floor bag owner")) or _is_mostly_one(count)
+    prices = list(filter(None, map(read_numbers, with_role(count.field.place, "price")[:1])))
+    is_listed = all(_MOST_LISTED >= len(set(price.values)) < len(price.values) / 10 for price in prices)
+    is_a_plural = len(words := name_words(count.field.column.name)) == 1 and singular(words[0]) != words[0]
+    is_named_so = is_named_so or (is_a_plural and is_listed and min(count.values) == 1 and not count.field.has("star"))
+    if is_named_so and is_open and not count.field.has("door room floor bag owner"):
+        return True
+    return _is_mostly_one(count) and (is_listed or not is_a_plural or not _has_a_distance(count.field.place))
+
+
+def _has_a_distance(fact: Place) -> bool:
+    """A journey is priced by that, and not by its parcels."""
+    return any(item.has("distance mile km") for item in fact.fields)
 
 
 def _is_mostly_one(count: Numbers) -> bool:
@@ -179,6 +194,12 @@ def time_charged(fact: Place, price: Numbers | None) -> Numbers | None:
     # A bare month or week is the calendar's.
     spans = [f for f in spans if not f.has("month week") or re.search("months|weeks", f.column.name.lower())]
     return read_numbers(spans[0]) if len(spans) == 1 else None
+
+
+def priced_elsewhere(fact: Place, listed: Numbers | None) -> Numbers | None:
+    """A line's wheels, where its cheese has a price per wheel."""
+    unit = listed.field.words[2:] if listed and listed.field.words[:2] == ("price", "per") else None
+    return first_numbers([item for item in fact.fields if item.words == unit and item.column.kind == "number"])
 
 
 def _borne_out(named: list[Numbers], price: Numbers | None) -> Numbers | None:
@@ -273,7 +294,9 @@ def _leaves_few_prices(amount: Numbers, count: Numbers) -> bool:
     rows = [(a, n) for a, n in zip(amount.sample, count.sample, strict=True) if a and n]
     prices = {round(a / n, 2 if abs(a / n) > 0.1 else 6) for a, n in rows}
     is_money = sum(n % 1 > 0 for _, n in rows) > len(rows) / 2 and not count.field.has(_MEASURES)
-    is_money |= count.field.has("due paid payable balance charge labor labour material fee salary")
+    is_money |= count.field.has(
+        "due paid payable payment remitted deposit balance charge labor labour material fee salary"
+    )
     return len(rows) >= 100 and not is_money and 2 < len(prices) < 0.5 * len({a for a, _ in rows})
 
 

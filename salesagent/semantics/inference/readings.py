@@ -6,6 +6,7 @@ from salesagent.formatting import capitalized
 from salesagent.semantics.inference import adjustments, coupons, currencies, headers, net_prices, order_discounts
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import date_among_several
+from salesagent.semantics.inference.discounts import read_discount
 from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.naming import DEALS
 from salesagent.semantics.inference.roles import role_of
@@ -60,7 +61,11 @@ def add_revenue(star: Star, metrics: Metrics, found: Inferred) -> None:
     if unexplained:
         names.append(metrics.add_sum("order_total_revenue", unexplained.field.place, Amount.of(unexplained)))
     if rebate:  # no line bears it, so revenue can be given with it or without
-        synonyms = ["discounts"] * (not star.money.discounts)
+        may_be_a_rate = order_discounts.may_be_a_rate(rebate)
+        if may_be_a_rate:
+            (rate,) = read_discount(replace(rebate, is_percent=True), None, None, [])
+            names.append(metrics.add_sum("revenue_with_discount_as_rate", star.fact, rate.taken_off(own[0])))
+        synonyms = ["discounts"] * (not star.money.discounts and not may_be_a_rate)
         taken_off = metrics.add_sum("order_discounts", rebate.field.place, Amount.of(rebate), synonyms=synonyms)
         words = f"{found.metrics[names[0]].description}, less {rebate.field.reference}"
         formula = f"{names[0]} - {taken_off}"

@@ -75,7 +75,7 @@ class MoneyFinder(MoneyColumns):
     def find(self) -> Money:
         columns = self._amount_columns()
         in_all = None if self._price else sum_of_charges(columns) or credit_less_debit(columns)
-        parts = None if in_all or self._is_priced_by_the_unit() else charges.side_by_side(self._fact.fields)
+        parts = None if in_all or self._is_priced_by_the_unit() else charges.side_by_side(self._fact)
         in_all = in_all or parts
         columns, self._price = ([], None) if in_all else (columns, self._price)
         stored = list(map(Amount.of, columns))
@@ -118,11 +118,13 @@ class MoneyFinder(MoneyColumns):
         """Where names have left it open, or have led to a total with the tax in it, or to one charge of several."""
         is_settled = len(money.readings) == 1 and "revenue" in money.readings[0].name and not money.others
         fields = [item for item in self._fact.fields if not is_of_the_order(item, self._order)]
-        net = None if is_settled or self._is_priced_by_the_unit() else charges.by_their_total(fields, money.readings)
+        net = None if is_settled else charges.by_their_total(fields, money.readings)
         if net and (money.readings[1:] or not any(map(net.agrees_with, money.readings))):
             money.readings, money.priced, money.below_the_list = [net], None, None
             given = [option.value for option in self._discounts(None, []) if not option.is_rate]
             money.discounts = next(iter(given), None)
+        elif net and _is_as_rounded(net, money.readings[0]):
+            money.readings = [net]
 
     def _read_stored(
         self,
@@ -307,6 +309,12 @@ class MoneyFinder(MoneyColumns):
                 if amount.agrees_with(less, part.sample) and not amount.agrees_with(net, part.sample):
                     return amount
         return net
+
+
+def _is_as_rounded(stored: Amount, worked_out: Amount) -> bool:
+    """What was billed has whole cents, where a weight times a price has not."""
+    has_fractions = [any(abs(100 * v - round(100 * v)) > 0.01 for v in a.sample if v) for a in (stored, worked_out)]
+    return has_fractions == [False, True] and None not in stored.sample
 
 
 def _is_named_as_gross(item: Field) -> bool:

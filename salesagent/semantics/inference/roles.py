@@ -18,7 +18,9 @@ _OTHER_RATES = (
     "discount exchange fx currency conversion interest margin markup return churn growth win fill pay wage cost "
     "percent occupancy utilization utilisation click bounce duty"
 )
-_OTHER_QUANTITIES = word_set("unit volume piece seat pax guest passenger traveller traveler ticket night license case")
+_OTHER_QUANTITIES = word_set(
+    "unit volume piece seat pax guest passenger traveller traveler ticket admission night license case"
+)
 PACKAGES = word_set("pair bottle box carton bag keg dozen copy roll crate tray")
 _LEFT_THE_SHELF = (
     ("sold",),

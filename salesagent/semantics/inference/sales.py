@@ -16,6 +16,7 @@ from salesagent.semantics.inference.signs import (
     holds_lines_of,
     is_a_catalogue,
     is_named,
+    is_priced_by_a_list,
     is_rarer,
     is_time_at_a_rate,
     marks_cancellations,
@@ -52,8 +53,8 @@ def candidates(survey: Survey, joins: Joins) -> list[tuple[int, Place]]:
         if not is_named_so:
             scores |= {place: min(max(scores[place], 0), 4) + 2 * count for place, count in selling.items()}
             likely += [place for place in selling if place not in likely]
-    likely = likely or [place for place in ranked[: 3 * _MOST_LOOKED_INTO] if is_time_at_a_rate(place, joins)]
-    likely = likely or [place for place in ranked[: 3 * _MOST_LOOKED_INTO] if _sells_under_any_name(place, joins)]
+    for last_resort in (is_time_at_a_rate, _sells_under_any_name, is_priced_by_a_list):
+        likely = likely or [place for place in ranked[: 3 * _MOST_LOOKED_INTO] if last_resort(place, joins)]
     unnamed = [place for place in priced if place not in likely and any(may_refer_to(place, o) for o in likely)]
 
     def headers_of(place: Place) -> list[Place]:
@@ -86,7 +87,11 @@ def _sells_under_any_name(place: Place, joins: Joins) -> bool:
         with_role(place, "discount") or taxes_in(place) or (with_role(place, "price") and with_role(place, "quantity"))
     )
     has_a_buyer = has_a_buyer or bool(taxes_in(place) and marks_cancellations(place))
-    return has_a_buyer and bool(is_charged or with_role(place, "cost")) and bool(find_date(events).date)
+    return (
+        has_a_buyer
+        and bool(is_charged or with_role(place, "cost") or place.words[-1] == "charge")
+        and bool(find_date(events).date)
+    )
 
 
 def _notes_its_sales(place: Place) -> bool:
@@ -269,7 +274,7 @@ def header_of(fact: Place, places: list[Place]) -> Place | None:
 def _is_its_only_date(place: Place, fact: Place, places: list[Place]) -> bool:
     """A customer's project or tab, for rows that have no date of their own."""
     has_customer = any(other.parent is place and other.concept == "customer" for other in places)
-    is_an_event = has_customer and not place.concept and place.words[-1] not in LASTING
+    is_an_event = has_customer and not place.concept and place.words[-1] not in LASTING - {"agreement"}
     return is_an_event and not find_date([fact]).date and bool(find_date([place]).date)
 
 

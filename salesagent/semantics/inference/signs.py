@@ -6,10 +6,11 @@ from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference import verdicts
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.dates import find_date, has_own_date
+from salesagent.semantics.inference.flags import is_yes_or_no
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import first_numbers, read_numbers
-from salesagent.semantics.inference.quantities import has_counts, may_count_units
+from salesagent.semantics.inference.quantities import has_counts, may_count_units, priced_elsewhere
 from salesagent.semantics.inference.roles import role_of, taxes_in, with_role
 from salesagent.semantics.inference.survey import Field, Place
 from salesagent.semantics.inference.taxes import is_taxed
@@ -47,6 +48,30 @@ def is_time_at_a_rate(place: Place, joins: Joins) -> bool:
     rates = (rate for other in _referred(place, joins) for rate in with_role(other, "price"))
     is_timed = any(item.has("hour day") and item.column.kind == "number" for item in place.fields)
     return is_timed and any(rate.has("bill billing billed charge client sell") for rate in rates)
+
+
+def is_a_bare_record(place: Place) -> bool:
+    """Named as a sale or a registration, with keys, a date and words, and no number that could be money or a count."""
+    is_named_so = place.words in (
+        ("sale",),
+        ("order",),
+        ("purchase",),
+        ("registration",),
+        ("enrolment",),
+        ("enrollment",),
+    )
+    numbers = (f for f in place.fields if not f.is_key and (f.column.kind == "number" or role_of(f)))
+    return is_named_so and all(map(is_yes_or_no, numbers)) and has_own_date(place)
+
+
+def is_priced_by_a_list(place: Place, joins: Joins) -> bool:
+    """It holds no money, but just one table that it refers to has one price."""
+    prices = [
+        f for other in _referred(place, joins) for f in other.fields if role_of(f) == "price" or f.words == ("fee",)
+    ]
+    listed = first_numbers(prices) if len(prices) == 1 else None
+    is_of_an_order = any(other.concept == "order" for other in _referred(place, joins))
+    return bool(listed and (is_a_bare_record(place) or (is_of_an_order and priced_elsewhere(place, listed))))
 
 
 def holds_lines_of(place: Place, other: Place) -> bool:

@@ -101,6 +101,10 @@ class Survey:
         return any(table_words(table.name) in (("product",), ("item",), ("sku",)) for table in self.tables)
 
     @cached_property
+    def has_customers(self) -> bool:
+        return any(concept_of(table_words(table.name)) == "customer" for table in self.tables)
+
+    @cached_property
     def has_file_prefixes(self) -> bool:
         return abbreviations.have_file_prefixes([[c.name for c in table.visible_columns] for table in self.tables])
 

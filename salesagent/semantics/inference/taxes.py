@@ -38,7 +38,9 @@ def readings_beside_tax(column: Numbers, tax: Numbers | None) -> list[Amount]:
         untaxed = less_tax(amount, tax)
         fitting = [option for option in (amount, untaxed) if is_taxed(option, tax, rate)]
         # A fifth of an amount is also a quarter of the rest, but fees are quoted without tax.
-        if len(fitting) == 1 or (fitting and name_words(column.field.column.name) in (["fee"], ["fee", "amount"])):
+        if len(fitting) == 1 or (
+            fitting and name_words(column.field.column.name) in (["fee"], ["fee", "amount"], ["sell"])
+        ):
             return fitting[:1]
     elif rate:
         words = f"{amount.words}, less tax at {rate.field.column.name}"

@@ -30,6 +30,9 @@ def by_order(star: Star, of_the_lines: list[str], of_the_header: list[str]) -> l
 def extras_beside(total: Numbers) -> list[str]:
     """What else may be in the total."""
     others = [item for item in total.field.place.fields if not item.is_key and not item.has("date time year month")]
+    others = [
+        item for item in others if not (role_of(item) == "amount" and item.has("part labor labour"))
+    ]  # which are sold
     others = sorted((item for item in others if role_of(item) != "discount"), key=lambda item: role_of(item) != "extra")
     return [numbers.sql for numbers in map(read_numbers, others) if numbers and numbers.sql != total.sql][:5]
 

@@ -44,6 +44,16 @@ FAHRSCHULE = (
     table("fahrlehrer", "id int PRIMARY KEY, name text", "1, 'Ida Roe'")
     + table("rechnungen", "id int PRIMARY KEY, fahrlehrer_id int, datum date, netto int", "1, 1, '2025-01-05', 60")
 )  # fmt: skip
+DINER = (
+    table("menu", "product_id int, product_name text, price int", "1, 'Sushi', 10", "2, 'Ramen', 12")
+    + table("members", "customer_id text, join_date date", "'A', '2025-01-07'", "'B', '2025-01-09'")
+    + table("sales", "customer_id text, order_date date, product_id int", "'A', '2025-01-05', 1", "'B', '2025-01-06', 2", "'C', '2025-01-06', 2", "'C', '2025-01-08', 2")
+)  # fmt: skip
+LAW = (
+    table("contacts", "id int PRIMARY KEY, name text", "1, 'Ida Roe'", "2, 'Tom Fry'")
+    + table("matters", "id int PRIMARY KEY, client_id int, practice_area text", "1, 1, 'Wills'", "2, 2, 'Wills'")
+    + table("bills", "id int PRIMARY KEY, matter_id int, issued_at date, total int", "1, 1, '2025-01-05', 50", "2, 2, '2025-01-09', 30")
+)  # fmt: skip
 
 
 @pytest.mark.parametrize(
@@ -61,6 +71,9 @@ FAHRSCHULE = (
         (EXPORT, "revenue", 140),
         (EXPORT, "revenue for Lip Oil", 35),
         (EXPORT, "discounts", 60),
+        (DINER, "revenue", 46),
+        (DINER, "top customer", 24),
+        (LAW, "top client", 50),
         (FAHRSCHULE, "revenue per instructor", 60),
     ],
     ids=lambda value: value.split()[2] if str(value).startswith("CREATE") else None,

@@ -50,7 +50,7 @@ READ = {
 UNSETTLED = {
     "a fee and a charge of an unknown name": Shop("callout_fee + mileage", lines={"callout_fee": (MONEY, [70, 150]), "mileage": (MONEY, [15, 40, 65])}, without=NO_PRICE),
     "a rush fee beside the price": Shop(f"{PLAIN} + rush_fee", lines={"rush_fee": (MONEY, [0, 0, 50])}),
-    "the prices of several parts": Shop("frame_price + lens_price", lines={"frame_price": EACH, "lens_price": (MONEY, [190, 205, 330])}, without=NO_PRICE),
+    "the prices of several parts, and a count": Shop("frame_price + lens_price", lines={"frame_price": EACH, "lens_price": (MONEY, [190, 205, 330]), "coats": ("int", [1, 2, 3])}, without=NO_PRICE),
     "a count of something": Shop("price * number_of_riders", lines={"price": EACH, "number_of_riders": ("int", [2, 2, 4, 1])}, without=NO_PRICE),
     "labour beside the price": Shop(f"{PLAIN} + labour", lines={"labour": (MONEY, [0, 20, 50])}),
 }  # fmt: skip
