@@ -311,6 +311,8 @@ class Counting(Rules):
             return True
         if self.vocabulary.counters(name, dated=True) or self.vocabulary.counters(name, dated=False):
             return False
+        if name.endswith("_description") and "description" not in noun.word:
+            return False  # "how many charges" are not so many kinds of charge
         had_sales = any(item.word == "sales" and item.follows("had", "have") for item in sentence.all(Kind.METRIC))
         had_sales = had_sales or bool(sentence.says({"see", "saw", "seen"}) and self.draft.period)
         orders = (item for item in sentence.all(Kind.NOUN) if self.vocabulary.is_a(item.value, "order"))

@@ -61,6 +61,9 @@ class Homonyms:
             return {}  # a tree's levels may be called so
         if typed == "issued" and index and self._tokens[index - 1].key in ("were", "was", "we", "been"):
             return {}  # so were those that have been paid since
+        is_of_orders = index and self._tokens[index - 1].key in ("were", "was", "we", "been", "orders")
+        if typed in ("placed", "submitted", "created", "entered") and is_of_orders:
+            return {}  # so were those that have been shipped since
         if key.endswith("ed") and key_of(self._tokens[index + 1 : index + 3]) == "with us":
             return {}  # "who filed with us" is about no status
         if key == "can" and not previous and self._tagger.word_at(index + 1)[1] is Kind.FILLER:

@@ -16,6 +16,7 @@ from salesagent.semantics.periods import Calendar
 _LONGEST_PHRASE = 14
 _MODIFIERS = (Kind.NUMBER, Kind.NOUN, Kind.AVERAGE, Kind.DISTINCT, Kind.VALUE, Kind.TRAILER)
 _BEFORE_A_NOUN = (*MARKERS, *_MODIFIERS, Kind.AND, Kind.HOW_MANY)
+_AFTER_WE = re.compile(r"\bdid we $", re.IGNORECASE)
 _AUXILIARY = re.compile(r"\b(?:did|do|does)\b", re.IGNORECASE)
 _OPEN = (Kind.UNKNOWN, Kind.TRAILER)  # words that take their meaning from the data
 _PEOPLE = ("customers", "clients", "shoppers", "buyers", "guests")
@@ -244,6 +245,8 @@ class Tagger:
                 continue  # "average tickets" counts them, and "average ticket" is an amount
             if stem(phrase) in vocabulary.other_tables and not (metrics or nouns or keyword):
                 return length, Kind.UNKNOWN, None  # "payments made", where only those received are a metric
+            if nouns and not keyword and _AFTER_WE.search(self.text, 0, tokens[0].start):
+                return length, Kind.SELL, None  # "did we tutor", where a column names the tutor
             # A column may be called "make" or "month". After "by" it is the column, if it is no grain.
             is_verb = keyword and keyword[0] in VERBS and after in (Kind.NOUN, Kind.VALUE)  # "did Acme make"
             is_verb = is_verb and (phrase != stem(phrase) or bool(_AUXILIARY.search(self.text, 0, tokens[0].start)))

@@ -10,6 +10,7 @@ from salesagent.semantics.inference.naming import is_understood, plain_words
 from salesagent.spelling import name_words
 
 _WORDS = sorted(KNOWN | word_set("markdown location term trade current hand on"))
+_TYPE_MARK = re.compile("^(?:[sdbinfc]|dc|dt|sz)(?=[A-Z])")
 _SQUEEZED = re.compile(r"[A-Z][A-Z\d]{1,9}|[a-z][a-z\d]{1,9}")
 # Where a file's prefix leaves only four letters, two must do for a word.
 _IN_TWO_LETTERS = {
@@ -92,3 +93,10 @@ def own_prefix(table: str, names: Sequence[str]) -> str | None:
     letters = iter("".join(name_words(table)))
     is_short_for_it = len(prefix) <= 3 and all(letter in letters for letter in prefix.lower())
     return prefix + mark if is_everywhere and is_short_for_it else None
+
+
+def without_type_marks(names: list[str]) -> list[str]:
+    """The s of sName, the d of dDeleted and the dc of dcAmt, where most of a table's columns have one."""
+    bare = [_TYPE_MARK.sub("", name) for name in names]
+    marked = sum(own != name for own, name in zip(bare, names, strict=True))
+    return bare if marked >= max(2, len(names) / 2) else names

@@ -75,6 +75,9 @@ def _from_the_likeliest(survey: Survey) -> Inferred | None:
             names = listing([place.name for place in (fact, *others)])
             why = f"The orders of {names} cannot be told apart, or differ in their columns."
             return Inferred(obstacle=why, unsure=why)
+        if star.money.readings and not star.header and (work := sales.billed_elsewhere(fact, joins)):
+            why = f"{fact.name} holds payments, and I could not tell what was charged for the rows of {work.name}."
+            return Inferred(obstacle=why, unsure=why)
         if star.money.readings and not further_lines.are_no_charges(star):
             return _Assembly(star).semantics(
                 [p for other, p in ranked if other >= score - 1 or rivals.is_plainly_of_sales(p)]

@@ -7,7 +7,7 @@ from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.amounts import Amount, correlation_of, undercuts
 from salesagent.semantics.inference.discounts import is_named_as_rate
 from salesagent.semantics.inference.equations import signs_in
-from salesagent.semantics.inference.identities import is_for_work
+from salesagent.semantics.inference.identities import PASSED_ON, is_for_work
 from salesagent.semantics.inference.lexicon import CARRIAGE_WORDS
 from salesagent.semantics.inference.naming import CURRENCY_WORDS
 from salesagent.semantics.inference.numbers import Numbers, is_tax_rate, read_numbers
@@ -31,7 +31,8 @@ _NO_KINDS = word_set(f"""
     {CHARGED} {LISTED.replace("base", "")} {NEVER_CHARGED} {SETTLED} gross total local line order unit per percent
     annual monthly weekly daily hourly recognized recognised deferred accrued expected forecast budget weighted lost
     purchase buy wholesale trade member online store cash credit new used resale market auction
-    platform marketplace agency agent referral late cancellation refund discount government filing court permit
+    channel platform marketplace agency agent referral late cancellation refund discount government filing court permit
+    dmv
 """)
 
 
@@ -43,6 +44,8 @@ def by_their_total(fields: list[Field], assumed: list[Amount]) -> Amount | None:
     parts = [n for n in numbers if role_of(n.field) in (None, "amount", "price") and not n.field.has(_NO_PARTS)]
     totals = [n for n in numbers if role_of(n.field) == "amount" or (n.field.has("total") and n.field.has("due"))]
     for total in sorted(totals, key=lambda column: -sum(column.values))[:3]:
+        if net := _with_what_was_worked_out(total, assumed[:1], parts, extras):
+            return net
         others = sorted((n for n in parts if n is not total), key=lambda n: not role_of(n.field))
         signs = signs_in(Amount.of(total), [Amount.of(n) for n in (*extras, *discounts, *others)])
         charged = [n for n in others if n.sql in signs]
@@ -52,10 +55,23 @@ def by_their_total(fields: list[Field], assumed: list[Amount]) -> Amount | None:
         is_related = is_related or (len(charged) == 1 and undercuts(charged[0].sample, assumed[0].sample))
         passed_on = [n for n in extras if n.sql in signs and not is_for_work(n)]
         may_be_paid_out = passed_on and all(n.field.has("fee commission") for n in passed_on)  # which are costs
-        if is_a_sum and is_related and len(signs) > 1 and not may_be_paid_out:
+        may_be_gross = not passed_on and any(n.field.has("net") for n in charged)  # with a discount of unknown name
+        if is_a_sum and is_related and len(signs) > 1 and not (may_be_paid_out or may_be_gross):
             net = reduce(less_tax, passed_on, Amount.of(total))
             return next((own for own in map(Amount.of, others) if own.agrees_with(net)), net)
     return None
+
+
+def _with_what_was_worked_out(
+    total: Numbers, assumed: list[Amount], parts: list[Numbers], extras: list[Numbers]
+) -> Amount | None:
+    """A total of nights times a rate, an extras_charge and the tax."""
+    further = [n for n in parts if is_a_charge_of_ours(n.field) and all(n.sql not in own.sql for own in assumed)]
+    terms = [*assumed, *map(Amount.of, (*further, *extras))]
+    signs = signs_in(Amount.of(total), terms) if assumed and further and total.sql not in assumed[0].sql else {}
+    if set(signs.values()) != {1} or assumed[0].sql not in signs or not any(n.sql in signs for n in further):
+        return None
+    return reduce(less_tax, [n for n in extras if n.sql in signs and not is_for_work(n)], Amount.of(total))
 
 
 def _may_be_money(item: Field) -> bool:
@@ -75,6 +91,11 @@ def side_by_side(fact: Place) -> Amount | None:
     return None if is_unclear else added(columns)
 
 
+def is_a_charge_of_ours(item: Field) -> bool:
+    """Such as a video_fee, and not a stripe_fee."""
+    return _ending_of(item) in ("charge", "chg", "fee") and not item.has(PASSED_ON) and _is_a_kind(item)
+
+
 def _as_written(item: Field) -> list[str]:
     return [word for word in map(singular, name_words(item.column.name)) if word not in _UNITS]
 
@@ -90,6 +111,8 @@ def _is_a_kind(item: Field) -> bool:
     """A driver's fee is more likely paid to the driver."""
     *kind, last = _as_written(item)
     is_named = bool(kind) or last in ("tuition", "rent")
+    if (kind, last) == (["retail"], "sale"):  # beside a salon's services
+        return True
     return is_named and _NO_KINDS.isdisjoint((*kind, *item.words[:-1])) and not any(map(is_a_worker, kind))
 
 

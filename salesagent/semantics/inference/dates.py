@@ -12,7 +12,7 @@ from salesagent.semantics.periods import DAY, MONTH_NAMES
 
 _OF_THE_SALE = (
     "order ordered sale sold invoice invoiced transaction purchase purchased placed booked booking closed close "
-    "posting posted bill billed charged issue issued document appointment visit"
+    "posting posted won bill billed charged issue issued document appointment visit"
 )
 _OF_SOMETHING_ELSE = (
     "ship shipped shipping delivery delivered due required updated modified birth procured cancelled canceled "
@@ -37,7 +37,9 @@ def find_date(places: Sequence[Place], calendars: Sequence[Place] = (), own_even
     options: list[tuple[int, Field]] = [
         (_rank(item, own_event), item) for place in places for item in place.fields if _may_be_a_date(item)
     ]
-    for calendar in calendars:  # a key into a calendar table ranks as the key's name does
+    for calendar in (
+        place for place in calendars if place.via
+    ):  # a key into a calendar table ranks as the key's name does
         own = [
             item
             for item in calendar.fields

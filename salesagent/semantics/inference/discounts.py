@@ -58,6 +58,7 @@ def read_discount(
         if gross and any(amount.agrees_with(option.taken_off(gross), where=sizes) for amount in netted):
             return [option]
     is_per_unit = gross and 2 * _different_rates(per_unit, gross) < _different_rates(as_amount, gross)
+    is_per_unit = is_per_unit and len(set(sizes) - {0}) > 3  # a voucher, too, comes to one rate for each price
     is_per_unit = is_per_unit or bool(gross and quantity and _goes_with_the_price(sizes, gross, quantity))
     if column.field.has("each") or (quantity and column.field.words[1:] in _per(quantity)):
         return [per_unit]

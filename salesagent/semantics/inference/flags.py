@@ -174,13 +174,17 @@ def by_flag(item: Field) -> StandingFilter | None:
     is_coded = len(spellings) <= 4 and is_ever_unset(item) and all(len(text) == 1 for text in spellings - set(_NO))
     marks = [value for value in item.values if str(value).strip().lower() not in _NO]
     is_coded |= len(spellings) <= 3 and 0 < len(marks) < 0.4 * len(item.sample)  # VOID, or else nothing
-    if item.column.kind == "date" or item.has("at on date time"):
+    if item.column.kind == "date" or item.has("at on date time") or _holds_days(item):
         condition = is_filled(item)
     elif is_yes_or_no(item) or is_coded:
         condition = is_set(item)
     else:
         return None
     return _marked_by(item, condition)
+
+
+def _holds_days(item: Field) -> bool:
+    return bool(item.values) and all(re.match(r"\d{4}-\d\d-\d\d", str(value)) for value in item.values)
 
 
 def _by_remark(item: Field) -> StandingFilter | None:

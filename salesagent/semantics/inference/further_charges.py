@@ -3,6 +3,7 @@
 from statistics import median
 
 from salesagent.semantics.inference.amounts import Amount
+from salesagent.semantics.inference.charges import is_a_charge_of_ours
 from salesagent.semantics.inference.naming import is_understood
 from salesagent.semantics.inference.numbers import Numbers, read_numbers
 from salesagent.semantics.inference.roles import role_of, with_role
@@ -31,13 +32,15 @@ def with_further_charges(amount: Amount, fact: Place, *, is_a_part: bool) -> lis
         return [amount]
     more = added(charges)
     whole = Amount("with_further_charges", f"({amount.sql} + {more.sql})", f"{amount.words}, plus {more.words}")
-    return [whole] if is_a_part and charges_among(charges) == charges else [amount, whole]
+    is_sure = (is_a_part and charges_among(charges) == charges) or all(c.field.has("extra addon") for c in charges)
+    return [whole] if is_sure else [amount, whole]
 
 
 def _is_named_as_a_charge(column: Numbers) -> bool:
     item = column.field
     is_for_labour = item.words in (("labour",), ("labor",))
-    return item.has("setup surcharge adjustment") or is_for_labour or (item.has("fee") and item.has(_WORK))
+    is_for_work = item.has("fee") and item.has(_WORK)
+    return item.has("setup surcharge adjustment") or is_for_labour or is_for_work or is_a_charge_of_ours(item)
 
 
 def _is_the_price_of_a_part(item: Field) -> bool:

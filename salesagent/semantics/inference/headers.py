@@ -170,6 +170,9 @@ def settle_discounts(star: Star) -> None:
 def settle_by_the_header(star: Star, total: Numbers | None) -> None:
     """By its total, or else by what its tax was charged on."""
     money, open_before = star.money, len(star.money.readings) > 1
+    if (unrated := money.before_the_orders_rate) and not open_before and _is_net_already(star, unrated.readings[0]):
+        money.readings, money.priced = unrated.readings, None
+        money.discounts, money.before_the_orders_rate = None, None
     money.readings = _readings_that_add_up(star, total) if total else money.readings
     if money.readings[1:] and star.header and (tax := first_numbers(taxes_in(star.header))):
         taxed = [amount for amount in money.readings if is_taxed_on_top(star, amount, tax)]
@@ -178,6 +181,16 @@ def settle_by_the_header(star: Star, total: Numbers | None) -> None:
         net = money.readings[0]
         words = net.words.removeprefix(f"{money.priced.words}, less ")
         money.discounts = Amount("discounts", f"{money.priced.sql} - {net.sql}", words)
+
+
+def _is_net_already(star: Star, lines: Amount) -> bool:
+    """Whether lines that are named as net come to the header's net total, also where it has a discount."""
+    nets = [total for total in totals_of(star.sale_tables[-1]) if total.field.has("net")][:1]
+    rows = (
+        by_order(star, [lines.sql, star.money.readings[0].sql], [nets[0].sql]) if nets and "net" in lines.name else []
+    )
+    pairs = [(row[0], row[2]) for row in rows if row[0] - row[1] > 0.1]
+    return bool(pairs) and mostly_equal(pairs)
 
 
 def _readings_that_add_up(star: Star, total: Numbers) -> list[Amount]:

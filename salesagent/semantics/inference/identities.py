@@ -16,7 +16,7 @@ from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.inference.taxes import is_taxed, less_tax
 
 _NO_SALE = f"{SETTLED} paid return returned profit margin commission target budget point weight estimate estimated"
-_PASSED_ON = (
+PASSED_ON = (
     f"{CARRIAGE_WORDS} handling haul card payment processing transaction platform service "
     "booking tax vat environmental recycling disposal permit stripe paypal marketplace referral fba merchant "
     "gateway bank"
@@ -132,7 +132,7 @@ class Sums:
 
 
 def is_for_work(extra: Numbers) -> bool:
-    return "fee" in extra.field.words[1:] and not extra.field.has(_PASSED_ON) and min(extra.values) >= 0
+    return "fee" in extra.field.words[1:] and not extra.field.has(PASSED_ON) and min(extra.values) >= 0
 
 
 def _is_called(amount: Amount, words: str) -> bool:

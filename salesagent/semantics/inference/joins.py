@@ -260,7 +260,8 @@ class Joins:
         if item.stem in (("parent",), ("parent", *own.words)):  # a row of the same table, or a line's header
             yield from (f for f in own.fields if f.is_key and f.stem in ((), own.words))
             headers = (other for other in others if other.words == own.words[:-1] and own.words[-1] in LINE_WORDS)
-            yield from (key for other in headers if not item.is_key for key in own_keys(other) or other.fields[:1])
+            headers = (other for other in headers if not (item.is_key and own_keys(own)))
+            yield from (key for other in headers for key in own_keys(other) or other.fields[:1])
             paid_for = (other for other in others if own.words == (*other.words, "payment"))
             yield from (key for other in paid_for for key in own_keys(other))
             return

@@ -101,6 +101,7 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
     if len(words) == 1 and words[0] in _KINDS and {"tax", "shipping", "payment", "price"} & set(stem[:-1]):
         return []  # a tax category is none of the categories, though their numbers match
     is_of_lines = len(item.place.words) > 1 and item.place.words[-1] in LINE_WORDS
+    is_a_code = item.is_key or item.column.kind == "number"
     names_it = (
         stem[-len(words) :] == words
         or (item.is_key and stem[: len(words)] == words and stem[-1] not in (*_KINDS, "address"))
@@ -108,7 +109,7 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         or (item.place.survey.has_file_prefixes and item.column.name[2:] == other.fields[0].column.name)
         or f"{item.column.name.partition('_')[2]}_" == other.prefix
         or (item.is_key and words[1:] == stem and concept_of(words[:1]) == "product")  # a variant_id
-        or (item.is_key and stem in _KINDS_ALONE and words == (*item.place.words, *stem))  # a client's group_id
+        or (is_a_code and stem in _KINDS_ALONE and words == (*item.place.words, *stem))  # a client's group_id
         or (stem[:1] == ("current",) and words == ("order", *stem[1:]))  # current_state
         or (stem == ("owner",) and words == ("user",))
         or (

@@ -43,7 +43,8 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> Label | N
     first = called("first name", "first", "billing first name")
     last = called("last name", "last", "family name", "billing last name")
     is_a_login = (named_so := called("name")) and named_so.has("user")
-    whole = called(*_WHOLE_NAMES[bool(is_a_login) :], "name")
+    is_a_code = named_so and holds_codes(named_so)
+    whole = called(*_WHOLE_NAMES[bool(is_a_login or is_a_code) :], "name")
     if last and whole and not first and not any(" " in str(value) for value in whole.values[:3]):
         first, whole = whole, None  # a name beside a surname
     if first and whole and not last and not any(" " in str(value) for value in whole.values[:3]):

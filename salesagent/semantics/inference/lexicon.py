@@ -83,7 +83,8 @@ cancelled: annulled rescinded revoked scrapped aborted abandoned struck
 deleted: delete deletion removed trashed discarded
 deleted: excluido excluida geloescht geloscht eliminado supprime verwijderd
 net: nett netto neto ht untaxed imponibile imponible liquido
-gross: brutto bruto ttc lordo
+markdown: mkdn mkd
+gross: grs brutto bruto ttc lordo
 first: fn fname vorname given forename prenom voornaam
 last: sln apellidos lname lst nachname surname apellido cognome achternaam sobrenome
 tax: mwst iva tva gst ust btw moms steuer impuesto imposto hst tps
@@ -151,6 +152,7 @@ KNOWN = frozenset(_OF_SALES.values()) | word_set("""
 """)
 # An amount that is named so is not what was charged: it is the worth of the customer's own goods, or a guess.
 OF_OTHERS = "declared entered insured cargo customs assessed appraised estimate authorization authorisation salary"
+OF_OTHERS += " financed"
 CARRIAGE_WORDS = "shipping freight delivery postage courier"
 # For splitting names that are written as one word, such as QUANTITYORDERED.
 _SHORT_PIECES = "id no nr qty amt num ord mkt dim fact sales typ cat per ticket venue goods charge tonne mst hdr dtl"
@@ -188,6 +190,9 @@ PHRASES = {
     "name full": "full name",
     "rrp": "retail price",
     "brokerage fee": "brokerage revenue",
+    "net fee": "net amount",
+    "gross fee": "gross amount",
+    "ppg": "price per gallon",
     "rate card": "list price",
     "sold for": "sold price",
     "bought for": "purchase cost",
@@ -199,6 +204,10 @@ PHRASES = {
     "amount before discount": "gross amount",
     "realname": "full name",
     "sell each": "unit price",
+    "list each": "list price",
+    "front line": "list",
+    "rate hr": "rate per hour",
+    "unit vended": "unit sold",
     "buy each": "unit cost",
     "forma payment": "payment method",
     "forma de payment": "payment method",

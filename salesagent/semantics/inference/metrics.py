@@ -316,6 +316,8 @@ def _is_one_of_them(place: Place, kind: str) -> str | None:
 
 def _what_it_counts(quantity: Field) -> list[str]:
     """The "ticket" of ticket_qty."""
+    if quantity.has("minute") and any(item.has("hourly hour") for item in with_role(quantity.place, "price")):
+        return ["hour"]
     named = [w for w in quantity.words if w not in _PLAIN_COUNT and (w == "ticket" or concept_of((w,)) != "order")]
     named = " ".join(_IN_FULL.get(word, word) for word in named).split()
     word = next(filter(measures.other_names, reversed(named)), next(iter(named), None))

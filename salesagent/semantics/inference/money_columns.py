@@ -27,7 +27,7 @@ from salesagent.semantics.inference.quantities import (
 from salesagent.semantics.inference.roles import Role, amount_rank, taxes_in, with_role
 from salesagent.semantics.inference.sales import is_of_the_order, is_on_first_lines_only
 from salesagent.semantics.inference.several_discounts import whole_discount
-from salesagent.semantics.inference.several_prices import SETTLED
+from salesagent.semantics.inference.several_prices import CHARGED, SETTLED
 from salesagent.semantics.inference.signs import is_a_bare_record
 from salesagent.semantics.inference.stored_amounts import (
     in_one_currency,
@@ -85,7 +85,11 @@ class MoneyColumns:
             return False
         pairs = zip(column.sample, self._extended(self._price).sample, strict=False)
         shares = [own / priced for own, priced in pairs if own is not None and priced]
-        return bool(shares) and not 0.5 < abs(median(shares)) < 2
+        is_unrelated = len({round(share, 2) for share in shares}) > 25 and not with_role(self._fact, "discount")
+        is_unrelated = (
+            is_unrelated and self._price.field.has(CHARGED) and not self._quantity
+        )  # as a trade-in's value is
+        return bool(shares) and (is_unrelated or not 0.5 < abs(median(shares)) < 2)
 
     def _gross(self, *, use_catalogue: bool) -> Amount | None:
         if self._price:

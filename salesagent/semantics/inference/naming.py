@@ -52,6 +52,7 @@ PEOPLE = word_set("user member partner person contact party account company")
 WARES = word_set("""
     course workshop wine beer dish meal drink book album game plan package tour trip treatment procedure lesson program
     programme event show film movie vehicle car equipment medicine drug flavor flavour menu policy excursion activity
+    appliance
 """)
 PIECES_OF_BUSINESS = word_set(
     "job rental hire project enrolment enrollment ride repair consultation session stay lesson"
@@ -68,10 +69,11 @@ def plain_words(name: str) -> tuple[str, ...]:
     name = re.sub(
         r"_(?i:lk|lkp|lu)$|(Ref_?|^)ListID$|Ref_?[vV]alue$", "_id", re.sub("Ref_?FullName$", "_name", name)
     )  # QuickBooks
-    name = re.sub("(?i)^vends$", "sales", name)  # a VEND is a vendor
+    name = re.sub("(?i)^vends$|^vend(?=_(price|count|amount))", "sales", name)  # a VEND is a vendor
     name = re.sub(r"^(?i:ek)_(?=(?i:gesamt|summe|wert|netto))", "cost_", name)
     name = re.sub(r"^(?i:bk)(?=_)", "booking", name)  # at the end, it is a business key
     name = re.sub(r"^[bcdlopst](?=(type|group)$)", "", name)  # the line's ltype
+    name = re.sub(r"^o(?=(date|status|total)$)", "order_", name)
     name = re.sub(r"^cur(?!\w*(?:Price|Cost|Am|Total|Rate|Value|Fee|Charge))([A-Z][A-Za-z]+)", r"\1Amount", name)
     name = re.sub(rf"^(?:[A-Z][A-Za-z]+_)?(?:{_TYPE_MARKS})(?=[A-Z][A-Za-z])", "", name)
     name = re.sub(r"\d+(\.\d+)? ?%", " ", name)  # "Tax 5%" holds the tax, and not its rate
@@ -143,6 +145,8 @@ def concept_of(words: tuple[str, ...]) -> str | None:
     """What kind of thing these words name. The last one decides: a customer type is no customer."""
     if words[-2:] in (("sale", "team"), ("account", "manager"), ("account", "executive")):
         return "rep"
+    if words[:1] in (("client",), ("customer",)) and words[1:] == ("corporation",):
+        return "customer"
     if words in (("sold", "to"), ("billed", "to"), ("invoiced", "to")):
         return "customer"
     if words[-1:] == ("by",) and words[-2:-1] in (("sold",), ("taken",), ("served",), ("handled",), ("written",)):

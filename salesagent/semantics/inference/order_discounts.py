@@ -14,7 +14,7 @@ from salesagent.semantics.inference.totals import by_order, extras_beside, mostl
 
 def beyond_the_lines(star: Star) -> Numbers | None:
     """What the header takes off, unless the lines have had it taken off already."""
-    if not star.header:
+    if not star.header or star.money.before_the_orders_rate:  # its amount only says the same
         return None
     column = first_numbers(sorted(with_role(star.header, "discount"), key=lambda f: -f.variety), avoid="percent rate")
     if not column or is_named_as_rate(column) or max(map(abs, column.values)) <= 1:

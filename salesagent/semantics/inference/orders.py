@@ -13,6 +13,7 @@ from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.naming import PIECES_OF_BUSINESS, THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import first_numbers
 from salesagent.semantics.inference.roles import role_of, with_role
+from salesagent.semantics.inference.sales import counts_orders
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.status_columns import by_verdict, is_type
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place
@@ -31,14 +32,20 @@ _CREDIT_NOTE = re.compile(
 def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
     fact, place = star.fact, star.sale_tables[-1]
     is_daily = found.facts[fact.name].grain == "day"
-    counts = [f for f in fact.fields if f.has("order transaction") and f.has("of count") and f.column.kind == "number"]
+    counts = list(filter(counts_orders, fact.fields))
     order = _key_of_an_order(star, is_daily=is_daily)
     if order and place is fact and _starts_anew_in_each_part(order):
         if order.variety < 1:
             return
         order = None
     if counted := first_numbers(counts):
-        metrics.add_sum("orders", fact, Amount.of(counted), unit="number")
+        metrics.add_sum(
+            "orders",
+            fact,
+            Amount.of(counted),
+            unit="number",
+            synonyms=[plural(counted.field.words[0])] * (not counted.field.has("order number count")),
+        )
     elif order:
         key = _whole_key(star, order)
         number = " || '-' || ".join(f"CAST({item.sql} AS varchar)" for item in key) if key[1:] else key[0].sql

@@ -68,6 +68,9 @@ def noted_as_void(star: Star) -> Marked:
     for item in (f for place in star.sale_tables for f in place.fields if f.has("memo") and f.column.kind == "text"):
         if voided := sorted({value for value in item.values if phrase_key(str(value)) in ("void", "voided")}):
             yield excluding(item, voided), item
+        if any(str(value).startswith("VOID: ") for value in item.values):
+            description = f"rows whose {item.column.name} begins with VOID: don't count"
+            yield StandingFilter(description=description, exclude=f"substr({item.sql}, 1, 5) = 'VOID:'"), item
 
 
 def parts_of_lines(star: Star) -> Marked:

@@ -22,6 +22,8 @@ _SOLD_BY_SOME = word_set("freight shipping delivery commission fee")
 _NO_DOERS = word_set("after other water power paper labor cover transfer trailer container locker dinner color over")
 _OUR_RATES = [(word, "rate") for word in ("client", "customer", "bill", "sell")]
 _NOT_CHARGED = word_set("fee fx exchange to due received collected")
+_AN_AGENTS_PART = (("commission",), ("commission", "earned"), ("commission", "amount"), ("agency", "fee"))
+_ON_A_TICKET: dict[Words, Words] = {("merchandise",): ("subtotal",), ("less", "coupon"): ("coupon", "amount")}
 _BOUGHT = word_set("bought buy purchase purchased")
 _NO_WARES = word_set("month year order customer annum cent")
 
@@ -41,7 +43,7 @@ def in_the_usual_words(names: list[Words]) -> list[Words]:
     if not any("cost" in words for words in names):
         names = [(words[0], "total", "cost") if _is_a_workers_pay(words) else words for words in names]
     if any(words[:2] in _OUR_RATES for words in names):
-        names = [_as_a_workers_rate(words) for words in names]
+        names = [_as_a_workers_rate(words, names) for words in names]
     if ("quantity",) in names:
         names = [
             ("unit", "price") if words in (("sell",), ("paid", "each"), ("paideach",)) else words for words in names
@@ -52,6 +54,12 @@ def in_the_usual_words(names: list[Words]) -> list[Words]:
         ]
     if ("unit",) in names and not any("price" in words or "quantity" in words for words in names):
         names = [("quantity",) if words == ("amount",) else words for words in names]  # 150, in grams
+    if any("remitted" in words for words in names):  # what an agent collects is passed on, but for its own part
+        names = [("revenue",) if words in _AN_AGENTS_PART else words for words in names]
+    if any(words[1:] == ("revenue",) for words in names):  # a green_fee_revenue beside a cart_revenue is no extra
+        names = [(words[0], "revenue") if words[1:] == ("fee", "revenue") else words for words in names]
+    if ("tax",) in names and any("total" in words for words in names):  # as on a paper sales ticket
+        names = [_ON_A_TICKET.get(words, words) for words in names]
     if ("bill", "amount") in names:
         names = [("total", "cost") if words == ("pay", "amount") else words for words in names]
     names = [("profit", "amount") if words in (("margin", "amount"), ("margin", "value")) else words for words in names]
@@ -63,10 +71,11 @@ def in_the_usual_words(names: list[Words]) -> list[Words]:
     return [_as_amount(words, has_quantity=has_quantity) for words in names]
 
 
-def _as_a_workers_rate(words: Words) -> Words:
+def _as_a_workers_rate(words: Words, names: list[Words]) -> Words:
     """A carrier_rate beside a customer_rate, or a tutor_pay_rate beside a bill_rate."""
     rest = tuple(word for word in words[1:] if word != "pay")
-    if rest[:1] != ("rate",) or not is_a_worker(words[0]):
+    has_a_column = words[:1] in names and not is_understood(words[:1]) and words[:2] not in _OUR_RATES
+    if rest[:1] != ("rate",) or not (is_a_worker(words[0]) or has_a_column):
         return words
     return ("cost", *rest[1:]) if rest[1:] else ("unit", "cost") if "pay" in words else (words[0], "cost")
 
@@ -130,7 +139,7 @@ def _as_amount(words: Words, *, has_quantity: bool) -> Words:
     own = _without_tax_remark(words)
     if not _NOT_THE_SALE.isdisjoint(own) or _OF_A_RATE & set(own):
         return words
-    if own and set(own) <= _IN_MONEY - {"net", "gross"}:
+    if set(own) - {"line"} and set(own) - {"line"} <= _IN_MONEY - {"net", "gross"}:
         return ("amount", *words)
     if own[:1] == ("paid",) and own != words:  # paid_inc_vat is the price of something, and no payment
         return ("amount", *words[1:])

@@ -14,8 +14,9 @@ from salesagent.semantics.inference.survey import Place
 _NOT_THINGS = word_set("""
     status type category channel region country state city territory currency promotion campaign coupon method payment
     shipper carrier warehouse location address geography source segment department group brand tax term reason mode
-    office team depot centre center yard campus clinic salon studio plant showroom route van
+    office team depot centre center yard campus clinic salon studio plant showroom route van stage
 """)
+_CREDIT_LIMIT = ("credit", "limit")
 _BILLED = (("party", "name"), ("bill", "to"))
 _MOST_OWN_SITES = 40
 _PERSON = re.compile(r"(Dr\.? )?[^\W\d]+ [^\W\d][\w'-]+")
@@ -81,6 +82,8 @@ class Parties:
                 place.concept = None  # a game master, beside the player
             if _is_a_small_partner(place) and any(map(_is_a_long_list_of_names, self._lookups)):
                 place.concept = None if self._playing("rep") else "rep"  # of the firm
+            if place.words[-1] in ("dealer", "reseller") and _rows(place) <= 12 and self._names_its_buyers():
+                place.concept = None
             if place.words == ("person",) and not place.concept and any(item.has("role") for item in place.fields):
                 place.concept = "rep"
         for concept in THINGS:
@@ -95,6 +98,14 @@ class Parties:
                     is_login = place is master_of(best, self._lookups, is_product=False)
                     is_staff = place.words[-1] == "user" and concept == "customer" and not is_login
                     place.concept = "rep" if is_staff else None
+
+    def _names_its_buyers(self) -> bool:
+        named = (
+            f
+            for f in self._order.fields
+            if f.words[:1] in (("buyer",), ("customer",)) and f.words[1:] in ((), ("name",))
+        )
+        return any(item.column.kind == "text" and len(set(item.values)) > 12 for item in named)
 
     def _find_unnamed_customer(self, product: Place | None) -> None:
         """The one party to an order that is nothing else, such as a clinic or a school."""
@@ -111,6 +122,10 @@ class Parties:
             return
         if not (named or parties):  # a shop that is given credit is not the business's own
             parties = [place for place in self._playing("store") if any(item.has("credit") for item in place.fields)]
+        credited = [p for p in self._lookups if p.parent is order and any(f.words == _CREDIT_LIMIT for f in p.fields)]
+        if not (named or parties) and len(credited) == 1 and not credited[0].concept:  # as a broker's shippers are
+            credited[0].concept = "customer"
+            return
         addressed = [
             p for p in parties if p.words[-1] in PEOPLE or ((_is_addressed(p) or _is_looked_after(p)) and not named)
         ]

@@ -71,6 +71,7 @@ def pieces_in_each(quantity: Numbers, price: Numbers, products: Place | None) ->
 
 def _find_column(fact: Place, price: Numbers | None) -> Numbers | None:
     named = [n for n in map(read_numbers, with_role(fact, "quantity")) if n and not _numbers_the_rows(n)]
+    named = [n for n in named if n.field.column.name.lower() != "ticket"] or named  # the number of a line's ticket
     named = named or list(
         filter(None, (read_numbers(f) for f in fact.fields if price and f.words == ("number", "of", "item")))
     )
@@ -82,6 +83,7 @@ def _find_column(fact: Place, price: Numbers | None) -> Numbers | None:
     named.sort(
         key=lambda numbers: (
             numbers.field.has("cancelled"),
+            not (price and price.field.words[-2:] == ("per", numbers.field.words[-1])),
             not numbers.field.has("quantity"),
             not numbers.field.has("invoiced billed"),
             not numbers.field.has("net"),
@@ -193,6 +195,15 @@ def time_charged(fact: Place, price: Numbers | None) -> Numbers | None:
     ]
     # A bare month or week is the calendar's.
     spans = [f for f in spans if not f.has("month week") or re.search("months|weeks", f.column.name.lower())]
+    timed = [f for f in fact.fields if f.has("minute") and f.column.kind == "number" and not f.has("rate price cost")]
+    if (
+        not spans
+        and len(timed) == 1
+        and price
+        and price.field.has("hour hourly")
+        and (minutes := read_numbers(timed[0]))
+    ):
+        return replace(minutes.divided(60), remark=" / 60")
     return read_numbers(spans[0]) if len(spans) == 1 else None
 
 
@@ -281,11 +292,10 @@ def _factor_of_the_amount(fact: Place) -> Numbers | None:
     ][:_MOST_TRIED]
     columns = list(filter(None, map(read_numbers, items)))
     amounts = [numbers for numbers in columns if role_of(numbers.field) == "amount"]
-    counts = [n for n in columns if not role_of(n.field) and all(value % 1 == 0 for value in n.values)]
+    unnamed = [n for n in columns if not (role_of(n.field) or n.currency or n.field.has("list"))]
+    counts = [n for n in unnamed if all(value % 1 == 0 for value in n.values)]
     factors = [n for n in counts if any(_multiplies(each, n, amount) for each in columns for amount in amounts)]
-    factors = factors or [
-        n for n in columns if not role_of(n.field) and any(_leaves_few_prices(amount, n) for amount in amounts)
-    ]
+    factors = factors or [n for n in unnamed if any(_leaves_few_prices(amount, n) for amount in amounts)]
     return factors[0] if len(factors) == 1 else None
 
 
@@ -295,7 +305,7 @@ def _leaves_few_prices(amount: Numbers, count: Numbers) -> bool:
     prices = {round(a / n, 2 if abs(a / n) > 0.1 else 6) for a, n in rows}
     is_money = sum(n % 1 > 0 for _, n in rows) > len(rows) / 2 and not count.field.has(_MEASURES)
     is_money |= count.field.has(
-        "due paid payable payment remitted deposit balance charge labor labour material fee salary"
+        "due paid cash card payable payment remitted deposit balance charge labor labour material fee salary"
     )
     return len(rows) >= 100 and not is_money and 2 < len(prices) < 0.5 * len({a for a, _ in rows})
 

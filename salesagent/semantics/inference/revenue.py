@@ -28,7 +28,7 @@ from salesagent.semantics.inference.quantities import (
 )
 from salesagent.semantics.inference.roles import amount_rank, is_named_as_a_part, role_of, with_role
 from salesagent.semantics.inference.sales import is_of_the_order
-from salesagent.semantics.inference.several_prices import as_likely, is_for_reference
+from salesagent.semantics.inference.several_prices import SETTLED, as_likely, is_for_reference
 from salesagent.semantics.inference.stored_amounts import (
     added,
     as_income,
@@ -39,6 +39,7 @@ from salesagent.semantics.inference.stored_amounts import (
     in_one_currency,
     signed_as,
     sum_of_charges,
+    without_carriage,
 )
 from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.inference.taxes import (
@@ -62,6 +63,7 @@ class Money:
     discounts: Amount | None = None
     priced: Amount | None = None  # quantity times price, where the readings take a discount off that
     below_the_list: Amount | None = None  # stands for the discounts, unless some are found in another table
+    before_the_orders_rate: "Money | None" = None  # if one was taken off, which the lines may have had already
     cost: Amount | None = None
     currency: str | None = None
 
@@ -149,6 +151,8 @@ class MoneyFinder(MoneyColumns):
             gross = stored[0] if len(money.readings) == 1 and money.readings != stored[:1] else None
         elif gross and not discounts and money.readings == [gross]:
             money.readings += [unnamed.taken_off(gross) for unnamed in unnamed_discounts(self._fact, gross)]
+        if not gross and money.readings == stored[:1] and columns[0].field.has("total"):
+            money.readings = [without_carriage(stored[0], self._extras())]
         if self._quantity and not self._price and len(columns) == 1 and is_for_one_unit(columns[0], self._quantity):
             money.readings = [replace(money.readings[0].times(self._quantity), name="by_unit"), *money.readings]
         if money.readings == stored and len(stored) == 1 and not gross and is_named_as_a_part(columns[0].field):
@@ -168,7 +172,10 @@ class MoneyFinder(MoneyColumns):
             money.readings = [gross, *(unnamed.taken_off(gross) for unnamed in unnamed_discounts(self._fact, gross))]
         first = money.readings[0]
         money.readings += self._by_other_counts(first) + self._by_other_prices()
-        money.readings += with_further_charges(first, self._fact, is_a_part=False)[1:]
+        whole = with_further_charges(first, self._fact, is_a_part=not self._price)
+        if self._price and not (whole[1:] or money.readings[1:]) and whole[0] is not first:
+            first, money.priced = whole[0], None
+        money.readings += whole[-1:]
         money.readings = [first, *(other for other in money.readings[1:] if other.sql != first.sql)]
 
     def _take_off_the_orders_rate(self, money: Money, gross: Amount | None) -> None:
@@ -177,6 +184,7 @@ class MoneyFinder(MoneyColumns):
         options = read_discount(column, None, None, []) if column and any(column.values) else []
         if not (options and (rate := options[0]).is_rate):
             return
+        money.before_the_orders_rate = replace(money)
         own, more = money.discounts, rate.given_away(money.readings[0])
         money.discounts = (
             Amount("discounts", f"{own.sql} + {more.sql}", f"{own.words} and {more.words}") if own else more
@@ -298,6 +306,8 @@ class MoneyFinder(MoneyColumns):
                 return [discount.taken_off(undiscounted)]
         rivals = [a for a, rank in zip(stored, ranks, strict=True) if rank == ranks[0] and not a.agrees_with(stored[0])]
         rivals = [amount for amount in rivals if "tax" in stored[0].name or "tax" not in amount.name]
+        if columns[0].field.has("billed invoiced"):
+            rivals = [amount for amount in rivals if not columns[stored.index(amount)].field.has(f"paid {SETTLED}")]
         untaxed = discount.taken_off(gross) if gross and discount else gross
         return [self._without_tax(columns[0], untaxed), *rivals[:2]]
 

@@ -30,9 +30,10 @@ from salesagent.semantics.model import Dimension
 
 _CONTACTS, _ACCOUNTS = (("contact", "name"), ("contact",)), (("account", "code"), ("account",))
 _BUYING_TRADES = (
-    "grower farmer farm builder contractor importer exporter distributor wholesaler employer homeowner firm"
+    "grower farmer farm builder contractor importer exporter distributor wholesaler employer homeowner firm business"
 )
 _OF_OTHER_TRADES = [(word, *end) for word in _BUYING_TRADES.split() for end in ((), ("name",))]
+_OF_OTHER_TRADES += [("ordered", "by"), ("school", "district")]
 _ALSO_KINDS = (("service",), ("material",), ("part",))
 
 
@@ -98,6 +99,7 @@ def _is_always_billed(item: Field) -> bool:
 def _of_sale_column(item: Field, owner: str) -> Candidate:
     words = tuple(word for word in item.stem if word not in ("name", "flag", "yn")) or item.words
     words = item.words if item.words == ("discount", "code") else words
+    words = ("code", "number") if words == ("number",) else words  # or "number of invoices" would name it
     if words[0] == "is" and words[1:] and is_yes_or_no(item):
         words = words[1:-1] if words[2:] and words[-1] == "order" else words[1:]
     has_owner = concept_of(words[:1]) in THINGS or words[0] in ADDRESS_ROLES
@@ -188,7 +190,7 @@ def _is_the_buyers_name(item: Field) -> bool:
     """A bare name beside an address to write to, or beside the item in a QuickBooks report."""
     fields = item.place.fields
     is_beside = any(f.words in (("email",), ("phone",)) for f in fields) and not LINE_WORDS & set(item.place.words)
-    is_beside |= {("item",), ("type",), ("number",)} <= {f.words for f in fields}
+    is_beside |= {("item",), ("type",), ("number",)} <= {f.words[f.words[0] == "document" :] for f in fields}
     has_another = any(f is not item and concept_of(_without_name(f)) == "customer" for f in fields)
     return is_beside and not has_another and item.variety < 0.95
 

@@ -7,7 +7,15 @@ from salesagent.semantics.inference.dates import find_date, has_own_date
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.key_names import may_refer_to
 from salesagent.semantics.inference.labels import holds_codes, keeps_its_name
-from salesagent.semantics.inference.naming import CONCEPTS, PIECES_OF_BUSINESS, THINGS, concept_of, table_words
+from salesagent.semantics.inference.naming import (
+    CONCEPTS,
+    PIECES_OF_BUSINESS,
+    THINGS,
+    concept_of,
+    is_understood,
+    table_words,
+)
+from salesagent.semantics.inference.numbers import read_numbers
 from salesagent.semantics.inference.partners import keys_to_orders
 from salesagent.semantics.inference.roles import amount_rank, role_of, taxes_in, with_role
 from salesagent.semantics.inference.signs import (
@@ -15,6 +23,7 @@ from salesagent.semantics.inference.signs import (
     amount_by_values,
     holds_lines_of,
     is_a_catalogue,
+    is_in_cents_or_so,
     is_named,
     is_priced_by_a_list,
     is_rarer,
@@ -23,7 +32,7 @@ from salesagent.semantics.inference.signs import (
     signs_of_selling,
 )
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place, Survey
-from salesagent.spelling import name_words
+from salesagent.spelling import name_words, plural
 
 _NOT_SALES = word_set("""
     supplier vendor procurement expense salary payroll cart wishlist quote quotation return refund target budget quota
@@ -33,6 +42,7 @@ _NOT_SALES = word_set("""
 _COPIES = word_set("legacy archive old backup bak staging tmp temp copy summary agg test log")
 _LISTS_OF_KINDS = word_set("status type kind category channel source method reason priority state stage")
 _OTHER_BUNDLES = "batch lot load etl shift session time week shipment tracking parcel route run deposit payout"
+_COUNTED = "order transaction appointment booking visit"
 _LEAST_SCORE = 5
 _MOST_LOOKED_INTO = 12  # tables, each of which has to be sampled
 
@@ -76,7 +86,7 @@ def _sells_under_any_name(place: Place, joins: Joins) -> bool:
     """Priced rows with a date and a buyer, of their own or a step away; or a stock book that notes its sales."""
     if not _has_money(place) or may_be_of_buying(place) or _is_named_as_a_copy(place):
         return False
-    if against := _against_sales(place):
+    if (against := _against_sales(place)) or _notes_its_sales(place):
         return against <= {"stock", "inventory"} and _notes_its_sales(place)
     parents = [Place(place.survey, link.table) for link in joins.links(place.table)]
     events = [place, *(parent for parent in parents if parent.concept not in THINGS)]
@@ -98,7 +108,25 @@ def _notes_its_sales(place: Place) -> bool:
     is_sold = any(item.has("sold sale") for item in (*with_role(place, "price"), *with_role(place, "amount")))
     is_dated_so = any(item.has("sold sale") and item.has("date on at") for item in place.fields)
     kinds = {str(value).lower() for item in place.fields if item.has("type kind") for value in item.values}
-    return (is_sold and is_dated_so) or ("sale" in kinds and "customer" in _referred_concepts(place))
+    has_particulars = "customer" in _referred_concepts(place) or bool(with_role(place, "quantity"))
+    return (is_sold and is_dated_so) or ("sale" in kinds and has_particulars)
+
+
+def billed_elsewhere(fact: Place, joins: Joins) -> Place | None:
+    """Where only payments were recognised: a table of dated work for the same customers, with sums that were not."""
+    is_money_in = fact.words[-1] in ("payment", "receipt") and not (with_role(fact, "quantity") or taxes_in(fact))
+    if not is_money_in or "product" in _referred_concepts(fact) or len(fact.survey.tables) > 3 * _MOST_LOOKED_INTO:
+        return None
+    theirs = {link.table for link in joins.links(fact.table)}
+    for place in (Place(fact.survey, table) for table in fact.survey.tables if table is not fact.table):
+        is_work = place.concept not in THINGS and not is_named_as_no_sales(place) and not is_rarer(place, fact)
+        sums = (f for f in place.fields if f.column.kind == "number" and not f.is_key)
+        sums = (item for item in sums if (numbers := read_numbers(item)) and is_in_cents_or_so(numbers.values))
+        if is_work and any(sums) and has_own_date(place):
+            referred = {link.table for link in joins.links(place.table)}
+            if theirs & {place.table, *referred, *(link.table for table in referred for link in joins.links(table))}:
+                return place
+    return None
 
 
 def find_unnamed_amounts(survey: Survey, joins: Joins) -> bool:
@@ -221,6 +249,10 @@ def _score(place: Place) -> int:
     is_buying |= (
         "purchase" in words and "customer" not in refers_to and any("sale" in table_words(t.name) for t in tables)
     )
+    is_of_supplies = place.words[1:] == ("purchase",) and not is_understood(place.words[:1]) and len(tables) > 1
+    is_buying |= is_of_supplies and not any(
+        (item.is_key and item.stem) or concept_of(item.stem[:1]) == "customer" for item in place.fields
+    )
     is_thing = place.concept in THINGS and not is_sale and "order" not in refers_to
     named = {concept_of(tuple(word for word in item.words if word != "name")) for item in place.fields}
     is_ledger = bool(named & {"customer", "product"}) and any(item.column.kind == "date" for item in place.fields)
@@ -308,6 +340,7 @@ def order_key(fact: Place) -> Field | None:
         and item.column.kind != "date"
         and not role_of(item)
         and (item.values or not item.sample)
+        and not counts_orders(item)
         and (item.is_key or (len(item.words) == 1 and item.words != ("sale",)))
     ] or [item for item in fact.fields[:1] if item.words == ("ticket",) and item.variety == 1]
     first = fact.fields[0]  # a trade's own word for an order, such as load_no or job_number
@@ -321,6 +354,13 @@ def order_key(fact: Place) -> Field | None:
         key=lambda item: (not (item.is_key or holds_codes(item)), item.variety == 1, not item.has("order")),
         default=None,
     )
+
+
+def counts_orders(item: Field) -> bool:
+    """As a day's order_count does, or its appointments."""
+    is_a_plural = item.words[1:] == () and item.column.name.lower() == plural("".join(item.words))
+    is_named_so = (item.has("order transaction") and item.has("of count")) or (is_a_plural and item.has(_COUNTED))
+    return is_named_so and item.column.kind == "number" and not item.is_key
 
 
 def _groups_the_rows_of_one_day(item: Field, *, of_one_customer: bool) -> bool:

@@ -132,11 +132,11 @@ def amount_by_values(place: Place) -> Field | None:
     if tax := first_numbers(taxes_in(place)):
         columns = [numbers for numbers in columns if is_taxed(Amount.of(numbers), tax, None)]
     else:
-        columns = [numbers for numbers in columns if numbers.currency or _is_in_cents_or_so(numbers.values)]
+        columns = [numbers for numbers in columns if numbers.currency or is_in_cents_or_so(numbers.values)]
     return columns[0].field if len(columns) == 1 else None
 
 
-def _is_in_cents_or_so(values: list[float]) -> bool:
+def is_in_cents_or_so(values: list[float]) -> bool:
     """To two places, as a weight or a distance seldom is."""
     has_cents = sum(round(100 * value) % 10 > 0 for value in values) > len(values) / 5
     return has_cents and all(abs(100 * value - round(100 * value)) < 1e-4 for value in values) and median(values) >= 5

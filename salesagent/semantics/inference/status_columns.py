@@ -80,7 +80,8 @@ def is_status(item: Field) -> bool:
     if item.has(f"date time {flags.UNDOING}") or item.column.kind not in ("text", "number"):
         return False
     values = set(map(str, item.values))
-    is_called_so = item.has("status stage outcome") or "status" in item.place.words or is_about(item, "state")
+    is_listed = "status" in item.place.words or (item.place.words[-1] == "stage" and item.has("name label"))
+    is_called_so = item.has("status stage outcome") or is_listed or is_about(item, "state")
     return is_called_so or (len(values) <= 30 and any(map(is_plainly_undone, values)))
 
 

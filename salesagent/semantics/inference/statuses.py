@@ -59,8 +59,9 @@ class Exclusions:
 
     def _by_cancellations(self, own: list[Field], looked_up: list[Field], lookups: list[Place]) -> None:
         star, statuses = self._star, list(filter(is_status, own + looked_up))
-        for item in statuses:
-            self._by_status(item)
+        outcomes = [item for item in statuses if {"won", "lost"} <= {str(value).lower() for value in item.values}]
+        for item in (item for item in statuses if not (outcomes and item.has("stage") and item not in outcomes)):
+            self._by_status(item)  # a deal is won at any stage
         for item in own:
             if found := flags.says_replaced(item) or (flags.by_flag(item) if flags.says_undone(item) else None):
                 self._add_flag(found, item)
@@ -287,6 +288,7 @@ def _beside_the_lookups(star: Star, looked_up: list[Field]) -> list[Field]:
     read = {item.place for item in looked_up if is_type(item) or is_status(item)}
     unread = [place for place in star.lookups if place.parent in star.sale_tables and place not in read]
     worded = [item for place in unread for item in place.via if item.column.kind == "text" and not item.is_key]
+    worded += [item for item in star.joined if item.place in star.sale_tables and {"SI", "SR"} <= set(item.values)]
     orders = (place for place in unread if place.via == [star.order] and place.words[-1] not in LASTING)
     return [*filter(is_type, worded), *(item for place in orders for item in place.fields if item.has("status"))]
 

@@ -6,9 +6,11 @@ from itertools import combinations
 
 from salesagent.database.dialect import words as word_set
 from salesagent.semantics.inference.amounts import Amount, Sample
+from salesagent.semantics.inference.lexicon import CARRIAGE_WORDS
 from salesagent.semantics.inference.naming import CURRENCY_WORDS
 from salesagent.semantics.inference.numbers import Numbers
 from salesagent.semantics.inference.roles import amount_rank
+from salesagent.semantics.inference.taxes import less_tax
 
 _CHARGES = word_set("labor labour part material food beverage drink regular overtime")
 
@@ -24,7 +26,8 @@ def in_one_currency(columns: list[Numbers]) -> list[Numbers]:
 
 def _is_converted_from(local: Numbers, converted: Numbers) -> bool:
     """As amt_usd is from amt, where it is always filled in, and is the same on just the sales in dollars."""
-    is_named_so = local.field.words == tuple(word for word in converted.field.words if word not in CURRENCY_WORDS)
+    own = tuple(word for word in local.field.words if word not in ("local", "original"))
+    is_named_so = own == tuple(word for word in converted.field.words if word not in CURRENCY_WORDS)
     pairs = [pair for pair in zip(local.sample, converted.sample, strict=True) if pair[0]]
     return is_named_so and all(other for _, other in pairs) and len({own == other for own, other in pairs}) == 2
 
@@ -120,3 +123,17 @@ def added(columns: list[Numbers]) -> Amount:
     sql = " + ".join(f"coalesce({column.sql}, 0)" for column in columns)
     sample = [sum(value or 0 for value in row) for row in zip(*(column.sample for column in columns), strict=True)]
     return Amount("gross", f"({sql})", " plus ".join(column.field.column.name for column in columns), sample)
+
+
+def without_carriage(total: Amount, extras: list[Numbers]) -> Amount:
+    """A total holds the postage if it comes to round sums only once that is taken off."""
+    for carriage in (column for column in extras if column.field.has(CARRIAGE_WORDS)):
+        rows = [(whole, part) for whole, part in zip(total.sample, carriage.sample, strict=True) if whole and part]
+        gained = sum(_is_round(whole - part) - _is_round(whole) for whole, part in rows)
+        if gained > max(20, len(rows) / 3):
+            return less_tax(total, carriage)
+    return total
+
+
+def _is_round(amount: float) -> bool:
+    return round(100 * amount) % 25 == 0

@@ -92,6 +92,7 @@ class Survey:
         names = [self._apart(self.without_mark(column.name)) for column in table.visible_columns]
         if prefix := abbreviations.own_prefix(table.name, names):
             names = [name.removeprefix(prefix) for name in names]
+        names = abbreviations.without_type_marks(names)
         if self.has_file_prefixes and abbreviations.has_a_prefix(names):
             return list(map(abbreviations.after_the_prefix, names))
         return list(map(abbreviations.spelled_out if abbreviations.are_squeezed(names) else plain_words, names))
@@ -239,6 +240,8 @@ class Place:
             return None  # order_items holds lines, not products
         if len(self.key) > 1 and len({concept_of((word,)) for word in self.words} & set(THINGS)) > 1:
             return None  # part_supplier pairs them, and is neither
+        if self.words in (("tee", "time"), ("market", "day"), ("trading", "day"), ("billable", "time")):
+            return None  # and no calendar
         is_of_two_kinds = self.words[:1] == self.role and concept_of(self.words) in THINGS  # salesperson_purchaser
         role = self.role[:-1] if self.role[1:] and self.role[-1] == "party" else self.role
         if (self.words[-1] in PEOPLE or is_of_two_kinds) and concept_of(role) in THINGS:

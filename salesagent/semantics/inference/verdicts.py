@@ -88,7 +88,9 @@ _MONEY_IN = re.compile(r"(\w+ )?(receipt|payment|remittance)( (from|received|on)
 _OF_ANY_DOCUMENT = word_set("sale sales order invoice receipt booking job document customer final price open")
 _ALSO_KINDS_OF_SALE = word_set("draft estimated proposal enquiry inquiry duplicate")
 _SHORT_FOR_A_SALE = word_set("i s in inv si so ar new web pos std")
+_OF_A_LEDGER = word_set("si sc sr sa sp sd pi pc pp pa pr bp br cp cr jd jc")  # as Sage codes its postings
 _LINES_OF_GOODS = word_set("item items product products goods merchandise sale")
+_WON = re.compile(r"\b(closed)?won\b")
 _MAYBE = _any_of("internal inter_company sample deposit", "shipping freight tip gratuity")
 
 
@@ -113,8 +115,8 @@ def are_documents(keys: set[str]) -> bool:
 
 def of_status(key: str, keys: set[str]) -> Verdict:
     """`keys` are all the values of the column."""
-    if any("won" in other.split() for other in keys):
-        return "sale" if "won" in key.split() else "no sale"
+    if any(map(_WON.search, keys)):
+        return "sale" if _WON.search(key) else "no sale"
     if key in ("expired", "lapsed") and keys & {"active", "in force", "live", "current"}:
         return "sale"  # a policy that has run its course
     if key == "d" and keys == {"a", "d"}:
@@ -142,8 +144,12 @@ def _is_an_undone_document(key: str, keys: set[str]) -> bool:
 def of_type(key: str, keys: set[str]) -> Verdict:
     if keys & {"cash", "debit", "card", "credit card", "paypal"}:  # it says how the sale was paid for
         return "credit" if key in ("refund", "return") else "sale"
+    if "si" in keys and keys <= _OF_A_LEDGER:
+        return "sale" if key == "si" else "credit" if key == "sc" else "no sale"
     has_invoices = any(map(_INVOICE.search, keys))
-    is_no_sale = _OTHER_BESIDE_SALES.fullmatch(key) and (has_invoices or any(map(_SALE.search, keys)))
+    is_no_sale = _OTHER_BESIDE_SALES.fullmatch(key) and (
+        has_invoices or "charge" in keys or any(map(_SALE.search, keys))
+    )
     is_no_sale = is_no_sale or (CARRIAGE.fullmatch(key) and not keys.isdisjoint(_LINES_OF_GOODS))
     is_invoiced_later = has_invoices and _ORDER.fullmatch(key)
     is_no_sale = is_no_sale or (
