@@ -30,6 +30,7 @@ SOFT = (
 )
 BEFORE_A_GROUP = (*MARKERS, Kind.NUMBER, Kind.AND, Kind.EXCEPT)
 _KINDS_OF_SALE = ("channel", "source", "method", "type", "kind")
+_STATUSES = ("status", "stage", "state")
 _PAIRING = ("and", "or", "vs", "versus")
 Found = tuple[int, Kind, object]  # how many tokens, and their meaning
 
@@ -201,7 +202,7 @@ class Homonyms:
 
     def _is_a_verb_here(self, index: int, kind: Kind, previous: Item | None, matches: Matches) -> bool:
         """As in "acres billed" and "which company received the most", though those are statuses too."""
-        is_a_status = kind in (Kind.FILLER, *VERBS) and all(name.endswith(("status", "stage")) for name in matches)
+        is_a_status = kind in (Kind.FILLER, *VERBS) and all(name.endswith(_STATUSES) for name in matches)
         if not (is_a_status and previous and self._tokens[index - 1].key == previous.word.split()[-1]):
             return False
         is_a_party = previous.kind is Kind.NOUN and self._vocabulary.is_a(previous.value, "customer", "rep", "store")
@@ -210,6 +211,7 @@ class Homonyms:
         is_ranked = self._tagger.word_at(index + 1 + (self._text[self._tokens[index].end :].startswith(" the ")))[1]
         return (
             is_a_party
+            or (previous.kind is Kind.VALUE and self._tokens[index].key == "sold")
             or is_ranked is Kind.TOP
             or (is_measured and is_the_sale and self._tagger.word_at(index + 1)[1] not in JOINERS)
         )

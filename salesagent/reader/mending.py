@@ -160,6 +160,8 @@ class Mender:
         return any(value.keys() & matches.keys() and value != matches for value in earlier)
 
     def _asks_for_a_split(self, index: int) -> bool:
+        noun = self._repairs.before(index)  # the "account" of "by account manager"
+        index -= bool(noun and noun.kind is Kind.NOUN and not noun.is_plural)
         before = [token.key for token in self._tokens[:index]][-2:]
         return before[-1:] in (["by"], ["per"]) and not before[0].endswith(("ed", "sold", "bought", "paid"))
 

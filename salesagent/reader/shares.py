@@ -55,11 +55,16 @@ class Shares(Rules):
         # So does "what share came through agencies".
         sources = (noun for noun in draft.groups if noun.is_plural and not (parts or sentence.has(Kind.EACH, Kind.BY)))
         wants_one |= any(noun.follows("from", "via") or sentence.before(noun, Kind.SELL) for noun in sources)
+        # And "what share of 2025 revenue came in May and June".
+        wants_one |= not (parts or is_split) and bool(sentence.after(share, Kind.PERIOD)) and self._names_more_periods()
         if wants_each or has_nothing_to_share or has_unclear_whole or wants_one:
             raise unplaced(shares)
         use(*(sentence.before(run.items[0], Kind.THAT) for run in parts))  # "% of units that were toys"
         draft.share = not parts
         return parts
+
+    def _names_more_periods(self) -> bool:
+        return self.sentence.count(Kind.PERIOD) > 1 and not self.sentence.has(Kind.EACH, Kind.BY)
 
     def _follows_the_verb(self, value: Item) -> bool:
         opening = self.sentence.before(value, Kind.EXCEPT, Kind.BUY, Kind.SELL)

@@ -34,6 +34,8 @@ class Timing(Rules):
         if either and any(item.word in COMPARATIVES for item in sentence.all(Kind.VERSUS)):
             either.kind = Kind.VERSUS  # "were May or June sales higher"
         if len(periods) == 2 and (self._is_comparison(*periods) or periods[0].value == periods[1].value):
+            if all(item.value.grain == draft.grain for item in periods):
+                draft.grain = None  # "by year, 2024 vs 2025" has one row for each
             self._compare_two(*periods)
         elif len(periods) > 1:
             self._join(periods)

@@ -26,6 +26,9 @@ _SOON = r"in \w+ (?:min|minute|hour)s?|in an hour|later(?: today)?|today|tomorro
 REWRITES: Rewrites = [
     (rf"^(.*\b(?:active|per customer)\b.*?){_THAT_IS}{_WHO_BOUGHT}\)?\W*$", r"\1"),
     (rf"^(.*\bnew\b.*?){_THAT_IS}{_FIRST_ORDER}(?: (?:that|the) (?:{UNIT}|period)| then)?\)?\W*$", r"\1"),
+    (rf"(\b(?:average|avg|mean)\b.* per \w+) (?:who|that) {_BOUGHT}(?= (?:in \d|during|last|this))", r"\1"),
+    (rf"^\W*for (?:the|my|our) (?:{_READERS}) ?[:,] ", ""),
+    (r"(?<=their )bill(?= counts?\b)", "bills"),
     (r"(?<=active) \((?:ordering|buying|paying)\)", ""),
     (r"\((?:the )?mean\)", "on average"),
     (rf"(?<=[.?!,;-]) *{_IS_FOR}(?:{_PAPERS}|{_READERS})\W*$", ""),

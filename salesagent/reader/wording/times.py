@@ -12,7 +12,7 @@ _SEASON = "(?:spring|summer|autumn|fall|winter)"
 
 
 REWRITES: Rewrites = [
-    (r"\bfull[ -]year (?=revenue|sales|turnover|profit)(?=.*\b20\d\d\b)", ""),
+    (r"\bfull[ -]year (?=revenue|sales|turnover|profit)(?=.*\b(?:20\d\d|last year)\b)", ""),
     (r"\bsince (?:the )?begin of\b", "since the beginning of"),
     (r"(?<=weekend)(\w*(?: \w+)?),? \(?sat\w* ?(?:and|&|\+|/|-) ?sun\w*\)?", r"\1"),
     (r"\bcheck-?in(s?)\b|\bcheck in(?= date)", r"arrival\1"),

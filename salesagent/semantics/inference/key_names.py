@@ -130,7 +130,7 @@ def named_targets(item: Field, other: Place) -> list[tuple[int, Field]]:
         or (item.is_key and item.column.kind == "text" and stem == words[:1] and concept_of(stem) in THINGS)
     )
     twin = next((f for f in other.fields if f.words == item.words), None) or other.named(item.column.name)
-    twin = twin or next((f for f in other.fields if f.is_key and f.stem == stem), None)
+    twin = twin or next((f for f in other.fields if f.is_key and f.stem == stem != ()), None)
     twin = twin or next((f for f in own_keys(other) if _ends_in_its_name(item, f)), None)
     if own_key == (item.column.name,) and set(stem) <= _ANY_ROW and not names_it:
         return []  # tables that each number their own rows have numbers in common

@@ -68,6 +68,7 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> Label | N
     best = (
         whole or called(*_LAST_RESORTS[:3]) or (named[0] if len(named) == 1 and table_words else called(*_LAST_RESORTS))
     )
+    best = best or next((f for f in texts if f.words == ("entity", "id") and not holds_codes(f)), None)  # NetSuite's
     return (best.sql, [best]) if best else None
 
 

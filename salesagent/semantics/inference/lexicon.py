@@ -206,6 +206,8 @@ PHRASES = {
     "sell each": "unit price",
     "list each": "list price",
     "front line": "list",
+    "rec id": "id",
+    "costestimate": "estimated cost",
     "rate hr": "rate per hour",
     "unit vended": "unit sold",
     "buy each": "unit cost",

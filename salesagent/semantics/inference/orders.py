@@ -88,6 +88,10 @@ def add_orders(star: Star, metrics: Metrics, found: Inferred) -> None:
 def _settle_shared_names(dimensions: dict[str, Dimension]) -> None:
     """A course is the course title sooner than the order, and a job is the order sooner than the job's event."""
     order = dimensions["order"]
+    for word in order.synonyms:  # a procedure is what a list of procedure codes names
+        if (listed := dimensions.get(f"{word}_code")) and "product" in listed.synonyms:
+            listed.synonyms.append(word)
+            order.synonyms = [other for other in order.synonyms if other != word]
     for name, other in ((name, other) for name, other in dimensions.items() if other is not order):
         for word in set(order.synonyms) & set(other.synonyms):
             (order if word in name.split("_") else other).synonyms.remove(word)

@@ -24,6 +24,7 @@ _OUR_RATES = [(word, "rate") for word in ("client", "customer", "bill", "sell")]
 _NOT_CHARGED = word_set("fee fx exchange to due received collected")
 _AN_AGENTS_PART = (("commission",), ("commission", "earned"), ("commission", "amount"), ("agency", "fee"))
 _ON_A_TICKET: dict[Words, Words] = {("merchandise",): ("subtotal",), ("less", "coupon"): ("coupon", "amount")}
+_OF_A_STOCK_BOOK: dict[Words, Words] = {("quantity", "out"): ("quantity",), ("quantity", "in"): ("stock", "quantity")}
 _BOUGHT = word_set("bought buy purchase purchased")
 _NO_WARES = word_set("month year order customer annum cent")
 
@@ -36,7 +37,10 @@ def in_the_usual_words(names: list[Words]) -> list[Words]:
     is_priced = any("price" in words or (names_a_key(words) and "item" in words) for words in names)
     if is_priced and not any("quantity" in words for words in names):
         names = [("quantity",) if words in (("n",), ("count",)) else words for words in names]
-    if sum(words[-1:] == ("rate",) for words in names) > 1:  # what staff are paid, beside what they are billed at
+    if {("quantity", "in"), ("quantity", "out")} <= set(names):
+        names = [_OF_A_STOCK_BOOK.get(words, words) for words in names]
+    has_a_cost = any("cost" in words for words in names)
+    if sum(words[-1:] == ("rate",) for words in names) > 1 and not has_a_cost:  # what staff are paid
         names = [("unit", "cost") if words == ("pay", "rate") else words for words in names]
     if ("standard", "price") in names and ("list", "price") in names:  # as Odoo calls what a product costs
         names = [("standard", "cost") if words == ("standard", "price") else words for words in names]
@@ -67,6 +71,8 @@ def in_the_usual_words(names: list[Words]) -> list[Words]:
         return names
     # Freight is what a haulier sells.
     names = [("revenue",) if words[1:] == ("revenue",) and words[0] in _SOLD_BY_SOME else words for words in names]
+    if ("discount",) in names:  # which came off something
+        names = [("service", "amount") if words == ("service", "charge") else words for words in names]
     has_quantity = ("quantity",) in names
     return [_as_amount(words, has_quantity=has_quantity) for words in names]
 

@@ -126,9 +126,10 @@ def may_be_charged_for(fact: Place) -> Numbers | None:
         f.is_key and concept_of(f.stem) == "order" and f.variety < 0.9 for f in fact.fields
     )
     is_for_each = any(item.has("each per rate") for item in with_role(fact, "price"))
+    is_for_a_unit = any(item.has("unit") for item in with_role(fact, "price"))
     unexplained = [*_counts(fact) * (is_of_lines or is_for_each), *_small_numbers(fact) * is_for_each]
     unexplained += [count for count in _counts(fact) if with_role(fact, "price") and _may_be_of_goods(count)]
-    unexplained += filter(None, map(read_numbers, with_role(fact, "quantity") * is_for_each))
+    unexplained += filter(None, map(read_numbers, with_role(fact, "quantity") * (is_for_each or is_for_a_unit)))
     spans = [f for f in plain if name_words(f.column.name) in (["days"], ["weeks"], ["months"])]
     unexplained += filter(None, map(read_numbers, [*filter(_is_named_as_a_count, plain), *spans] * is_of_lines))
     measures = [item for item in plain if item.has(_MEASURES) and not item.has(_WAITING)]

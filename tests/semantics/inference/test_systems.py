@@ -1,217 +1,110 @@
-"""How accounting systems, shops, tills and CRMs keep their sales, and in other languages than English."""
+"""The habits of tills, ledgers, CRMs and hand-kept sheets, each of which could pass for a plainer thing."""
 
 import pytest
 
-from tests.semantics.inference.test_inference import sales
+from tests.support.tables import table
+
+CLIENTS = table("clients", "id int PRIMARY KEY, name text", "1, 'Ida Roe'", "2, 'Tom Fry'")
+
+
+def sales(columns, *rows, name="sales"):
+    return table(name, f"sale_date date, {columns}", *(f"'2025-01-05', {row}" for row in rows))
+
+
+HUBSPOT = table(
+    "deal", "deal_id int, deal_pipeline_stage_id text, property_amount int, property_closedate date",
+    "1, 'closedwon', 100, '2025-01-05'", "2, 'closedlost', 40, '2025-01-06'", "3, 'contractsent', 7, '2025-01-07'",
+)  # fmt: skip
+STAGES = table(
+    "deal_pipeline_stage", "stage_id text, label text",
+    "'closedwon', 'Closed Won'", "'closedlost', 'Closed Lost'", "'contractsent', 'Contract Sent'",
+)  # fmt: skip
+PIPEDRIVE = table(
+    "deals", "id int PRIMARY KEY, stage text, status text, value int, add_time date, won_time date",
+    "1, 'Proposal', 'won', 100, '2024-11-05', '2025-01-05'", "2, 'Contract', 'won', 20, '2024-11-05', '2025-01-09'", "3, 'Contract', 'lost', 7, '2025-01-02', NULL",
+)  # fmt: skip
+STORAGE = CLIENTS + table(
+    "Charges", "ChargeID int PRIMARY KEY, ClientID int, sChgDesc text, dChgDate text, dcAmt int, dcDiscount int, dDeleted text",
+    *(f"{n}, 1, 'Rent', '2025-01-05', 100, 0, NULL" for n in range(3)), *(f"{n}, 2, 'Late Fee', '2025-01-05', 9, 0, '2025-02-0{n}'" for n in range(3, 8)),
+)  # fmt: skip
+ACCOUNT_BOOK = CLIENTS + table(
+    "ledger", "entry_id int PRIMARY KEY, client_id int, entry_date date, entry_type text, amount int, voided int",
+    "1, 1, '2025-01-05', 'CHARGE', 168, 0", "2, 1, '2025-01-09', 'PAYMENT', -168, 0", "3, 2, '2025-01-09', 'CHARGE', 50, 1",
+)  # fmt: skip
+STOCK_MOVES = CLIENTS + table(
+    "StockMoves", "MoveID int PRIMARY KEY, MoveDate date, MoveType text, QtyIn int, QtyOut int, UnitValue int",
+    "1, '2025-01-05', 'SALE', 0, 2, 40", "2, '2025-01-06', 'PURCHASE', 8, 0, 25", "3, '2025-01-07', 'SALE', 0, 1, 30",
+)  # fmt: skip
+HANDSETS = table(
+    "handsets", "imei text, bought_on date, bought_for int, sold_on date, sold_for int",
+    "'A', '2024-11-05', 40, '2025-01-05', 90", "'B', '2025-01-02', 30, NULL, NULL",
+)  # fmt: skip
+MONGO = table("orders", "_id text PRIMARY KEY, placedAt date, status text", "'a1', '2025-01-05', 'shipped'", "'b2', '2025-01-06', 'cancelled'") + table(
+    "orders_items", "parent_id text, sku text, qty int, unitPrice int", "'a1', 'X', 2, 9", "'a1', 'Y', 1, 7", "'b2', 'X', 1, 9"
+)  # fmt: skip
+TEE_TIMES = table("DimDate", "DateKey int PRIMARY KEY, CalendarDate date", "20250105, '2025-01-05'") + table(
+    "FactTeeTime", "TeeTimeKey int PRIMARY KEY, PlayDateKey int REFERENCES DimDate (DateKey), GolferKey int, GreenFeeRevenue int, CartRevenue int, SalesTax int, CancelledFlag text",
+    *(f"{n}, 20250105, 1, {48 * (1 + n % 2)}, {18 * (n % 3)}, 3, '{'NY'[n >= 60]}'" for n in range(66)),
+) + table("DimCustomer", "GolferKey int PRIMARY KEY, Name text", "1, 'Ida Roe'", "2, 'Tom Fry'")  # fmt: skip
+LESSONS = CLIENTS + table("tbl_lesson_status", "st_id int PRIMARY KEY, st_name text", "1, 'Done'", "2, 'Cancelled'") + table(
+    "tbl_lesson", "les_id int PRIMARY KEY, les_client int, les_date date, les_fee int, les_status int", "1, 1, '2025-01-05', 36, 1", "2, 2, '2025-01-05', 33, 2"
+)  # fmt: skip
+MOVES = table(
+    "moves", "job_ref text, customer_name text, move_date date, service_charge int, discount int, job_cost int",
+    *(f"'MV-{n}', 'Ida Roe', '2025-01-05', {500 + 100 * (n % 3)}, {(50 + 10 * (n % 3)) * (n % 2)}, 200" for n in range(60)),
+)  # fmt: skip
+DENTIST = (
+    table("procedurecode", "CodeNum int PRIMARY KEY, Descript text, StdFee int", "1, 'Exam', 60", "2, 'Crown', 900")
+    + table("patient", "PatNum int PRIMARY KEY, LName text, FName text", "1, 'Roe', 'Ida'")
+    + table("payment", "PayNum int PRIMARY KEY, PatNum int, PayDate date, PayAmt int", "1, 1, '2025-01-05', 60", "2, 1, '2025-01-09', 60")
+    + table("procedurelog", "ProcNum int PRIMARY KEY, PatNum int, CodeNum int, ProcDate date, ProcFee int, DiscountAmt int", *(f"{n}, 1, {1 + n // 5}, '2025-01-05', {(60, 900)[n // 5]}, 0" for n in range(6)))
+)  # fmt: skip
+POSTED = sales("postage real, ototal real", *(f"3.95, {10 + n}.95" for n in range(3, 33)), name="orders")
+CARRIED_APART = sales("postage real, ototal real", *(f"3.95, {10 + n}" for n in range(3, 33)), name="orders")
 
 
 @pytest.mark.parametrize(
-    ("column", "sale", "others"),
+    ("script", "question", "figure"),
     [
-        ("type", "ACCREC", ["ACCPAY"]),
-        ("move_type", "out_invoice", ["in_invoice", "in_refund", "entry"]),
-        ("txn_type", "Invoice", ["Bill", "Estimate", "Payment", "Purchase Order", "Journal Entry"]),
-        ("type", "CustInvc", ["VendBill", "CustPymt", "SalesOrd"]),
-        ("document_type", "Bill", ["Quote"]),
-        ("line_type", "product", ["tax"]),
-        ("belegart", "Rechnung", ["Angebot", "Lieferschein"]),
-        ("tipo_documento", "Factura", ["Presupuesto"]),
-        ("status", "bezahlt", ["Entwurf", "storniert"]),
-        ("statut", "payée", ["brouillon", "annulée"]),
-        ("estado", "pagada", ["borrador", "anulada"]),
-        ("stato", "consegnato", ["bozza", "annullato"]),
-        ("status", "betaald", ["concept", "geannuleerd"]),
-        ("situacao", "entregue", ["cancelado", "orçamento"]),
-        ("status", "Completed", ["NoShow", "Expired"]),
-        ("state", "posted", ["draft"]),
-        ("valid", "1", ["0"]),
-        ("canceled", "N", ["Y", "C"]),
-        ("storniert", "nein", ["ja"]),
-        ("is_void", "0", ["-1"]),
-        ("is_won", "true", ["false"]),
+        (HUBSPOT, "revenue", 100),
+        (HUBSPOT + STAGES, "revenue", 100),
+        (PIPEDRIVE, "revenue in 2025", 120),
+        (STORAGE, "revenue", 300),
+        (ACCOUNT_BOOK, "revenue", 168),
+        (STOCK_MOVES, "revenue", 110),
+        (HANDSETS, "profit in 2025", 50),
+        (MONGO, "revenue in 2025", 25),
+        (TEE_TIMES, "revenue in 2025", 5400),
+        (LESSONS, "revenue", 36),
+        (MOVES, "revenue", 34200),
+        (DENTIST, "which procedure earned the least", 300),
+        (POSTED, "revenue", 735),
+        (CARRIED_APART, "revenue", 825),
+        (sales("qty int, line_pence int", "2, 450", "1, 300"), "revenue", 7.5),
+        (sales("cases int, weight_lb int, price_per_lb int", "2, 18, 10", "1, 11, 3"), "revenue", 213),
+        (sales("cases_sold int, frontline_case_price int, disc_per_case int", "2, 100, 10", "5, 60, 0"), "revenue", 480),
+        (sales("qty int, list_each int, sell_each int", "2, 100, 90", "1, 60, 70"), "revenue", 250),
+        (sales('Hrs int, "Rate/hr" int', "2, 45", "1, 48"), "revenue", 138),
+        (sales("minutes int, hourly_rate int", "90, 100", "30, 80"), "revenue", 190),
+        (sales("terp text, hrs int, client_rate int, terp_rate int", "'Ida', 2, 95, 45", "'Tom', 1, 80, 40"), "revenue", 270),
+        (sales("hours int, bill_rate int, pay_rate int, bill_amt int, labor_cost int", "10, 30, 20, 300, 220", "5, 30, 20, 150, 110"), "profit", 120),
+        (sales("AmtBilled int, AmtReceived int", "900, 0", "400, 400"), "revenue", 1300),
+        (sales("nights int, nightly_rate int, extras_charge int", "2, 40, 25", "1, 50, 0"), "revenue", 155),
+        (sales("selling_price int, dmv_fees int", "21000, 285", "9000, 285"), "revenue", 30000),
+        (sales("appointments int, revenue int", "12, 500", "9, 300"), "how many appointments", 21),
     ],
-)
-def test_rows_that_are_no_sales(rows_of, column, sale, others):
-    script = sales(f"amount int, {column} text", f"5, '{sale}'", *(f"70, '{other}'" for other in others))
-    assert rows_of(script, "total revenue") == [(5,)]
+    ids=lambda value: "-".join(value.split()[2:6]) if str(value).startswith("CREATE") else None,
+)  # fmt: skip
+def test_it_is_answered(rows_of, script, question, figure):
+    assert [row[-1] for row in rows_of(script, question)] == [pytest.approx(figure)]
 
 
-@pytest.mark.parametrize(
-    ("column", "sale", "credit"),
-    [
-        ("move_type", "out_invoice", "out_refund"),
-        ("txn_type", "Invoice", "Credit Memo"),
-        ("type", "CustInvc", "CustCred"),
-        ("transaction_type", "Purchase", "Refund"),
-        ("belegart", "Rechnung", "Gutschrift"),
-        ("tipo_documento", "Factura", "Abono"),
-    ],
-)
-@pytest.mark.parametrize("sign", ["", "-"])
-def test_credits_are_taken_off_whatever_their_sign(rows_of, column, sale, credit, sign):
-    script = sales(f"amount int, qty int, {column} text", f"70, 3, '{sale}'", f"{sign}5, {sign}1, '{credit}'")
-    assert rows_of(script, "revenue and units") == [(65, 2)]
+def test_payments_do_not_stand_in_for_work_that_was_billed(ask):
+    work = table("visits", "id int PRIMARY KEY, client_id int, visit_date date, xq real", *(f"{n}, 1, '2025-01-05', {n + 20}.37" for n in range(5)))  # fmt: skip
+    paid = table("payments", "id int PRIMARY KEY, client_id int, payment_date date, amount int", "1, 1, '2025-01-09', 50")  # fmt: skip
+    assert ask(CLIENTS + paid).status == "answered"
+    assert "holds payments" in ask(CLIENTS + paid + work).text
 
 
-@pytest.mark.parametrize(
-    ("column", "values"),
-    [
-        ("status", ["shipped", "pending", "returned", "In Progress"]),
-        ("doc_status", ["O", "C"]),
-        ("payment_status", ["1", "2", "3"]),
-        ("state", ["CA", "TX", "VA"]),
-        ("cidade text, estado", ["Santos', 'SP", "Niterói', 'RJ", "Uberaba', 'MG"]),
-        ("order_type", ["WEB", "POS", "B2B"]),
-        ("order_type", ["Delivery", "Dine in", "Credit Card", "Special Offer"]),
-        ("sale_type", ["Cash", "Credit"]),
-        ("payment_type", ["Transfer", "Credit", "Invoice"]),
-        ("type", ["Basket", "Adjustable desk", "Transfer paper"]),
-    ],
-)
-def test_columns_that_raise_no_doubt(rows_of, column, values):
-    script = sales(f"amount int, {column} text", *(f"1, '{value}'" for value in values))
-    assert rows_of(script, "total revenue") == [(len(values),)]
-
-
-@pytest.mark.parametrize(
-    ("columns", "rows", "revenue"),
-    [
-        ("sku text, quantity int, item_price numeric", ["'a', 1, 10", "'a', 3, 30", "'b', 2, 8", "'b', 1, 4"], 52),
-        ("sku text, quantity int, item_price numeric", ["'a', 1, 10", "'a', 3, 9", "'b', 2, 4", "'b', 1, 4"], 49),
-        ("qty int, price numeric, tax numeric, total numeric", ["2, 100, 20, 220", "1, 50, 5, 55"], 250),
-        ("amount_inc_gst numeric, gst numeric", ["440, 40", "55, 5"], 450),
-        ("montant_ttc numeric, montant_ht numeric", ["120, 100"], 100),
-        ("aantal int, prijs numeric, korting_procent numeric", ["2, 100, 10"], 180),
-        ("aantal int, verkoopprijs numeric, kortingspercentage numeric", ["2, 100, 10"], 180),
-        (
-            "sku text, qty int, gross_price int, discount int, net_price int",
-            ["'a', 1, 10, 0, 10", "'a', 3, 30, 2, 28"],
-            38,
-        ),
-        ("subtotal numeric, discount_percent numeric, line_discount numeric", ["9.99, 0.15, 1.5"], 8.49),
-    ],
-)
-def test_amounts(rows_of, columns, rows, revenue):
-    assert rows_of(sales(columns, *rows), "total revenue") == [(revenue,)]
-
-
-@pytest.mark.parametrize(
-    ("columns", "line", "total"),
-    [
-        ("qty int, price numeric, discount numeric", "2, 100, 10", 180),
-        ("qty int, price numeric, discount numeric", "2, 100, 10", 190),
-        ("amount numeric, discount_amount numeric", "200, 10", 190),
-        ("amount numeric, discount_amount numeric", "200, 10", 200),
-    ],
-)
-def test_the_header_tells_how_a_discount_is_meant(rows_of, columns, line, total):
-    script = f"""
-        CREATE TABLE orders (id int PRIMARY KEY, freight numeric, total numeric); INSERT INTO orders VALUES (1, 3, {total + 3});
-        CREATE TABLE order_lines (order_id int, {columns}); INSERT INTO order_lines VALUES (1, {line});
-    """
-    assert rows_of(script, "total revenue") == [(total,)]
-
-
-LEDGER = """
-    CREATE TABLE contacts (contact_id text, name text, is_customer int);
-    INSERT INTO contacts VALUES ('c1', 'Harbor', 1), ('c2', 'Landlord', 0);
-    CREATE TABLE accounts (code text, name text); INSERT INTO accounts VALUES ('200', 'Fees');
-    CREATE TABLE items (item_id text, code text, name text); INSERT INTO items VALUES ('i1', 'WEB', 'Website');
-    CREATE TABLE invoices (invoice_id text, contact_id text); INSERT INTO invoices VALUES ('a', 'c1');
-    CREATE TABLE invoice_line_items (line_item_id text, invoice_id text, item_code text, account_code text, line_amount int);
-    INSERT INTO invoice_line_items VALUES ('l1', 'a', 'WEB', '200', 7), ('l2', 'a', 'WEB', '200', 3);
-"""
-BLOG_SHOP = """
-    CREATE TABLE posts (id int PRIMARY KEY, post_date text, post_title text, post_name text, post_type text);
-    INSERT INTO posts VALUES (1, '2026-01-01', 'About', 'about', 'page'), (2, '2026-01-01', 'Earl Grey', 'earl-grey', 'product');
-    CREATE TABLE customers (customer_id int PRIMARY KEY, username text, first_name text, last_name text);
-    INSERT INTO customers VALUES (1, 'nb77', 'Nora', 'Bell');
-    CREATE TABLE order_stats (order_id int PRIMARY KEY, customer_id int); INSERT INTO order_stats VALUES (1, 1);
-    CREATE TABLE order_products (order_id int, product_id int, customer_id int, qty int, net_revenue int);
-    INSERT INTO order_products VALUES (1, 2, 1, 1, 10);
-"""
-CRM = """
-    CREATE TABLE users (id int PRIMARY KEY, name text); INSERT INTO users VALUES (1, 'Ann');
-    CREATE TABLE organizations (id int PRIMARY KEY, name text); INSERT INTO organizations VALUES (1, 'Alder');
-    CREATE TABLE "Product2" (id int PRIMARY KEY, name text); INSERT INTO "Product2" VALUES (1, 'Shield');
-    CREATE TABLE deals (id int PRIMARY KEY, org_id int, user_id int); INSERT INTO deals VALUES (1, 1, 1);
-    CREATE TABLE deal_lines (deal_id int, "Product2Id" int, quantity int, amount int); INSERT INTO deal_lines VALUES (1, 1, 1, 10);
-"""
-DOCUMENTS = """
-    CREATE TABLE "tabSales Invoice" (name text, creation date, posting_date date, net_total int);
-    INSERT INTO "tabSales Invoice" VALUES ('S-1', '2025-12-30', '2026-01-02', 10);
-    CREATE TABLE "tabSales Invoice Item" (name text, parent text, brand text, qty int, net_amount int);
-    INSERT INTO "tabSales Invoice Item" VALUES ('x', 'S-1', 'Helix', 1, 10);
-"""
-SPA = """
-    CREATE TABLE services (service_id int PRIMARY KEY, service_name text); INSERT INTO services VALUES (1, 'Cut');
-    CREATE TABLE categories (category_id int PRIMARY KEY, name text); INSERT INTO categories VALUES (1, 'Hair');
-    CREATE TABLE service_categories (service_id int, category_id int); INSERT INTO service_categories VALUES (1, 1);
-    CREATE TABLE appointments (appointment_id int PRIMARY KEY, status text);
-    INSERT INTO appointments VALUES (1, 'Completed'), (2, 'Cancelled');
-    CREATE TABLE appointment_services (appointment_id int, service_id int, price int);
-    INSERT INTO appointment_services VALUES (1, 1, 10), (2, 1, 70);
-"""
-SUMMED_DISCOUNT = """
-    CREATE TABLE orders (id int PRIMARY KEY, total_discounts numeric, shipping_address_province text);
-    INSERT INTO orders VALUES (1, 7.25, 'Ontario');
-    CREATE TABLE order_lines (order_id int, qty int, price numeric, total_discount numeric);
-    INSERT INTO order_lines VALUES (1, 1, 10, 5), (1, 1, 7.25, 2.25);
-"""
-GERMAN = """
-    CREATE TABLE kunden (kunden_nr int PRIMARY KEY, firma text, bundesland text); INSERT INTO kunden VALUES (1, 'Adler', 'Bayern');
-    CREATE TABLE vertreter (vertreter_id int PRIMARY KEY, name text); INSERT INTO vertreter VALUES (1, 'Vogel');
-    CREATE TABLE rechnungen (rechnung_nr int PRIMARY KEY, kunden_nr int, vertreter_id int, nettobetrag int);
-    INSERT INTO rechnungen VALUES (1, 1, 1, 10);
-"""
-ITALIAN = """
-    CREATE TABLE clienti (id int PRIMARY KEY, ragione_sociale text); INSERT INTO clienti VALUES (1, 'Rossi');
-    CREATE TABLE fatture (id int PRIMARY KEY, cliente_id int, data date); INSERT INTO fatture VALUES (1, 1, '2026-01-02');
-    CREATE TABLE righe_fattura (fattura_id int, quantita int, prezzo_unitario int); INSERT INTO righe_fattura VALUES (1, 2, 5);
-"""
-MOVES = """
-    CREATE TABLE salesperson_purchaser (code text, name text); INSERT INTO salesperson_purchaser VALUES ('JR', 'John');
-    CREATE TABLE account_move (id int PRIMARY KEY, move_type text, salesperson_code text, datef text);
-    INSERT INTO account_move VALUES (1, 'out_invoice', 'JR', '2026-01-02'), (2, 'in_invoice', 'JR', '2026-01-02');
-    CREATE TABLE account_move_line (move_id int, product_id int, quantity int, amount int);
-    INSERT INTO account_move_line VALUES (1, 1, 1, 4), (1, 2, 1, 6), (1, NULL, NULL, 10), (2, 1, 1, 70);
-"""
-BY_SKU = """
-    CREATE TABLE skus (sku text, sku_name text); INSERT INTO skus VALUES ('B-1', 'Lager');
-    CREATE TABLE accounts (account_no text, account_name text, account_manager text); INSERT INTO accounts VALUES ('A', 'Inn', 'Gina');
-    CREATE TABLE sales (sku text, account_no text, tender_type text, net_sales int); INSERT INTO sales VALUES ('B-1', 'A', 'cash', 10);
-"""
-
-
-@pytest.mark.parametrize(
-    ("script", "question", "label"),
-    [
-        (LEDGER, "revenue by client", "Harbor"),
-        (LEDGER, "revenue by product", "Website"),
-        (BLOG_SHOP, "revenue by product", "Earl Grey"),
-        (BLOG_SHOP, "revenue by customer", "Nora Bell"),
-        (CRM, "revenue by customer", "Alder"),
-        (CRM, "bookings by rep", "Ann"),
-        (CRM, "revenue by product", "Shield"),
-        (DOCUMENTS, "revenue by brand in 2026", "Helix"),
-        (SPA, "revenue by service", "Cut"),
-        (SPA, "revenue by category", "Hair"),
-        (SUMMED_DISCOUNT, "revenue by province", "Ontario"),
-        (GERMAN, "revenue by customer", "Adler"),
-        (GERMAN, "revenue by rep", "Vogel"),
-        (GERMAN, "revenue by Bundesland", "Bayern"),
-        (ITALIAN, "revenue by customer in 2026", "Rossi"),
-        (MOVES, "revenue by rep in 2026", "John"),
-        (BY_SKU, "revenue by product", "Lager"),
-        (BY_SKU, "revenue by rep", "Gina"),
-        (BY_SKU, "revenue by payment method", "cash"),
-    ],
-    ids=lambda value: "" if "CREATE" in str(value) else None,
-)
-def test_who_and_what(rows_of, script, question, label):
-    assert rows_of(script, question) == [(label, 10)]
-
-
-@pytest.mark.parametrize(("script", "metric"), [(LEDGER, "customers"), (BLOG_SHOP, "products")], ids=["flag", "type"])
-def test_a_table_of_several_kinds_is_not_counted_whole(create, analyst_on, script, metric):
-    assert analyst_on(create(script)).metrics(f"{metric}_on_file").rows == [(1,)]
+def test_supplies_that_were_bought_are_no_sales(ask):
+    assert ask(CLIENTS + sales("mill text, amount int", "'Camas', 378", name="flour_purchases")).status == "declined"
