@@ -6,8 +6,9 @@ its keys, and `star` gives each table its part. Then `assembly` asks in turn for
 - the date (`dates`) and the rows that don't count (`statuses`, from `flags`, `verdicts`, `row_marks`,
   `other_rows` and `marked_elsewhere`);
 - the amount of a line (`revenue`, from `money_columns`, `prices`, `quantities`, `discounts` and `taxes`), held against
-  the row's other sums (`identities`, `further_charges`), the product's usual price (`net_prices`), the order's own
-  total (`headers`, `order_discounts`) and `adjustments`, before `readings` defines revenue and `metrics` the rest;
+  the row's other sums (`identities`, `charges`, `further_charges`), the product's usual price (`net_prices`), the
+  order's own total (`headers`, `order_discounts`) and `adjustments`, before `readings` defines revenue and `metrics`
+  the rest;
 - the dimensions (`sale_columns`, `first_lines`, `lookups`), which `candidates` names and `spellings` tidies;
 - other tables of sales (`rivals`) or of lines (`further_lines`), and conversion (`currencies`).
 

@@ -64,6 +64,12 @@ def test_chips_the_kind_of_chart_and_a_click_on_a_bar(app):
     expect(app.turn(3).locator(".mark-arc path")).to_have_count(4)
 
 
+def test_a_condition_on_the_earlier_period_is_named_so(open_app, create_on):
+    script = "CREATE TABLE sales (day DATE, order_id INT, customer TEXT, amount NUMERIC); INSERT INTO sales VALUES ('2024-01-01', 1, 'Acme', 1), ('2024-06-02', 2, 'Bolt', 2), ('2025-01-02', 3, 'Acme', 2)"
+    turn = open_app(create_on("sqlite", script).path).ask("which customers ordered in 2024 but not in 2025")
+    expect(turn.get_by_role("button", name="Orders before")).to_be_visible()
+
+
 def test_typing_suggests_and_a_question_back_has_buttons(open_app, create_on):
     script = "CREATE TABLE sales (day DATE, customer TEXT, amount NUMERIC); INSERT INTO sales VALUES ('2025-01-01', 'Acme North', 1), ('2025-01-02', 'Acme South', 2)"
     app = open_app(create_on("sqlite", script).path)

@@ -6,6 +6,7 @@ import { icon } from "./icons.js";
 import { openMenu, searchable, withMenu } from "./menu.js";
 
 const GRAINS = ["day", "week", "month", "quarter", "year"];
+const THRESHOLD_OF = { previous: " before", change: " change", from_average: " from average" };
 const COMPARISONS = { previous_period: "The period before", last_year: "A year earlier" };
 const OPERATORS = { ">": "over", ">=": "at least", "<": "under", "<=": "at most" };
 
@@ -36,7 +37,7 @@ export function readingChips({ query, display }, { measure, overview }) {
     ),
     query.thresholds.map((threshold) =>
       chip(
-        titled(threshold.metric),
+        titled(threshold.metric) + (THRESHOLD_OF[threshold.of] ?? ""),
         `${OPERATORS[threshold.operator]} ${threshold.value.toLocaleString("en", { maximumFractionDigits: 6 })}`,
         () => thresholdMenu(threshold),
       ),
