@@ -80,7 +80,8 @@ class Summary:
                 _Number(len(rows), "number", "number of rows", [])
             )
             noun = self._by if len(rows) == 1 else plural(self._by)
-            return f"{count} {noun} had {self._thresholds}{self._scope}, starting with {self._entry(0)}."
+            remark = f" in {self._metric}" * any(test.of == "previous" for test in query.thresholds)
+            return f"{count} {noun} had {self._thresholds}{self._scope}, starting with {self._entry(0, remark)}."
         return self._ranked() if ranking and ranking.limit else self._extremes()
 
     def _about(self, metric: str, scope: str) -> str:
@@ -162,10 +163,10 @@ class Summary:
             return False
         return calendar.label(calendar.today, grain) in self._result.rows[row][: self._labels]
 
-    def _entry(self, row: int) -> str:
+    def _entry(self, row: int, remark: str = "") -> str:
         shown = [self._plan.sorted_by, *([self._output("share")] if self._query.share else [])]
         numbers = ", ".join(self._say(self._cell(row, output)) for output in shown)
-        return f"{' / '.join(self._result.rows[row][: self._labels])} ({numbers})"
+        return f"{' / '.join(self._result.rows[row][: self._labels])} ({numbers}{remark})"
 
     def _output(self, kind: str, metric: str | None = None) -> Output:
         return next(o for o in self._plan.outputs if o.kind == kind and o.metric == (metric or self._query.metrics[0]))

@@ -91,4 +91,4 @@ def test_it_is_declined(ask, script, question):
 def test_those_who_stopped_buying_are_listed(ask):
     answer = ask(HIRES, "which customers bought in 2024 but not in 2025")
     assert [row[0] for row in answer.results[-1].rows] == ["Bolt"]
-    assert "orders in 2024 and no orders in 2025" in answer.text
+    assert "orders in 2024 and no orders in 2025, starting with Bolt (-200.00 in revenue)" in answer.text
