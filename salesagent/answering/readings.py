@@ -1,9 +1,12 @@
 """Runs each reading of an ambiguous question. Only if they disagree is the user asked."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
+from functools import reduce
+from operator import and_
 from typing import TypeVar
 
 from salesagent.cancel import CancelToken
@@ -65,8 +68,8 @@ def name_options(layer: SemanticLayer, measurements: list[Measurement]) -> dict[
         return [*described, *map(spoken, [*query.dimensions, *(f.dimension for f in query.filters + query.share_of)])]
 
     queries = [measured.query for measured in measurements]
-    common = set.intersection(*(set(terms(query)) for query in queries))
-    return {listing([term for term in dict.fromkeys(terms(query)) if term not in common]): query for query in queries}
+    common = reduce(and_, (Counter(terms(query)) for query in queries))  # a filter may be on what is split by
+    return {listing(list(Counter(terms(query)) - common)): query for query in queries}
 
 
 def chosen_option(reply: str, options: Mapping[str, _Meant]) -> _Meant | None:

@@ -208,9 +208,11 @@ class Homonyms:
         is_a_party = previous.kind is Kind.NOUN and self._vocabulary.is_a(previous.value, "customer", "rep", "store")
         is_measured = previous.kind is Kind.METRIC and previous.value != self._vocabulary.metric("orders")
         is_the_sale = self._tokens[index].key in ("billed", "invoiced", "sold")
+        earlier = [token.key for token in self._tokens[max(index - 3, 0) : index]]  # "has each van billed"
         is_ranked = self._tagger.word_at(index + 1 + (self._text[self._tokens[index].end :].startswith(" the ")))[1]
         return (
             is_a_party
+            or (is_the_sale and previous.kind is Kind.NOUN and not {"has", "did"}.isdisjoint(earlier))
             or (previous.kind is Kind.VALUE and self._tokens[index].key == "sold")
             or is_ranked is Kind.TOP
             or (is_measured and is_the_sale and self._tagger.word_at(index + 1)[1] not in JOINERS)

@@ -26,7 +26,7 @@ def word_meant(tagger: Tagger, index: int) -> str | None:
     close = [word for word in close if word in nouns or not _may_be_another_word(token.key, word)]
     if index and (tagger.tokens[index - 1].key in _BEFORE_A_THING or tagger.tokens[index - 1].text.isdigit()):
         close = [word for word in close if word in nouns or KEYWORDS.get(word, [None])[0] not in _DROPPED]
-    if tagger.word_at(index + 1)[1] is Kind.METRIC:  # "hire revenue" is no slip of "hired"
+    if tagger.word_at(index + 1)[1] in (Kind.METRIC, Kind.SELL):  # "hire revenue" is no slip of "hired"
         close = [word for word in close if not (word == f"{token.key}d" and KEYWORDS.get(word, [None])[0] in VERBS)]
     # A dropped letter is the commonest slip: "monthy" is "monthly" sooner than "month".
     if len(set(map(stem, close))) > 1:

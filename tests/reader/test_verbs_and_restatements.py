@@ -25,6 +25,8 @@ def ask(create_on, analyst_on):
         ("how many orders were placed in 2025", [3]),
         ("revenue from Backup sold in 2025", [650]),
         ("how many hours did we tutor in 2025", [9]),
+        ("how much has each tutor sold in 2025", [450, 200]),
+        ("how many customers got their first invoice in 2025", [1]),
         ("average revenue per customer who bought in 2025", [325]),
         ("for the auditors: full-year revenue 2025", [650]),
     ],
@@ -38,7 +40,23 @@ def test_two_years_by_year_are_compared(ask):
 
 
 @pytest.mark.parametrize(
-    "question", ["what share of 2025 revenue came in November and December", "revenue by account manager"]
+    "question",
+    [
+        "what share of 2025 revenue came in November and December",
+        "revenue by account manager",
+        "what did Backup hire bring in",
+    ],
 )
 def test_it_is_declined(ask, question):
     assert ask(question).status == "declined"
+
+
+def test_a_filter_on_what_is_split_by_is_an_option_with_a_name(create_on, analyst_on):
+    rows = ("'2025-01-05', 1, 'Asia', 1", "'2025-01-05', 2, 'Great Britain', 2", "'2025-01-05', 2, 'Asia', 4")
+    script = table(
+        "customers", "id int PRIMARY KEY, name text, country text", "1, 'Ida Roe', 'UK'", "2, 'Tom Fry', 'Spain'"
+    )
+    script += table("sales", "sale_date date, customer_id int, collecting_area text, amount int", *rows)
+    answer = analyst_on(create_on("sqlite", script)).ask("revenue by country, leaving out the UK")
+    assert answer.status == "clarify"
+    assert "collecting area or country?" in answer.text

@@ -195,7 +195,7 @@ class SqliteEngine(Engine[_Connection]):
 
     def sample_sql(self, table: Table, columns: str, size: int, rows: int) -> str:
         name = self.dialect.quote_table(table)
-        if not table.has_rowid:
+        if not _shows_its_rowid(table):
             return f"SELECT {columns} FROM {name} LIMIT {size}"
         low, high, run = f"(SELECT min(rowid) FROM {name})", f"(SELECT max(rowid) FROM {name})", size // _SAMPLE_RUNS
         runs = [
@@ -210,7 +210,7 @@ class SqliteEngine(Engine[_Connection]):
     def size_sql(self, table: Table) -> str | None:
         name = self.dialect.quote_table(table)
         span = f"SELECT (SELECT max(rowid) FROM {name}) - (SELECT min(rowid) FROM {name}) + 1"
-        return span if table.has_rowid else None
+        return span if _shows_its_rowid(table) else None
 
     def period_label_sql(self, moment: str, grain: Grain, later_months: int, week_start: int) -> str:
         if grain == "day":
@@ -230,3 +230,8 @@ class SqliteEngine(Engine[_Connection]):
         if zone != "UTC":
             return f"timezone({self.dialect.literal(zone)}, {moment})"
         return f"coalesce(datetime({moment}), timezone('UTC', {moment}))"  # SQLite's own reads only +01:00 and Z
+
+
+def _shows_its_rowid(table: Table) -> bool:
+    """It is hidden with the primary key, whose other name it may be."""
+    return table.has_rowid and not any(column.hidden and column.name in table.primary_key for column in table.columns)

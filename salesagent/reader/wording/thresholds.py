@@ -8,7 +8,7 @@ _AMOUNT = rf"(?:[$€£]?{_SCALED}|[$€£]\d(?:[\d,.]*\d)?|\d{{1,3}}(?:,\d{{3}}
 _NUMBER = rf"(?:{_AMOUNT}|\d+)"
 _PASSING = "over|under|above|below|at least|at most|(?:more|less|fewer) than|exceed(?:ed|ing|s)?|topped|passed|beat"
 _HAS_A_THRESHOLD = rf".*\b(?:{_PASSING}) {_NUMBER}"
-_BOUGHT = r"\b(?:ordered|bought|buy|purchased?|shopped)(?: (?:from|with) us)?"
+_BOUGHT = r"\b(?:ordered|booked|bought|buy|purchased?|shopped)(?: (?:from|with) us)?"
 
 
 REWRITES: Rewrites = [

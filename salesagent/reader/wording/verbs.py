@@ -97,8 +97,8 @@ REWRITES: Rewrites = [
     (r"(?<=but )(have|has|did)n'?t (?=(?:yet )?(?:order|buy|bought|purchase))", r"\1 not "),
     (r"(?<=\bnot) yet\b| yet(?= in \d{4}\W*$)", ""),
     (
-        rf"(?:\bnew )?\b({_BUYERS}) (?:who |that )?(?:(?:made|placed|had|booked) their first(?:[ -]ever)? "
-        r"(?:order|purchase|booking|job|visit)|(?:ordered|bought|purchased|booked|were billed)(?: from us)? "
+        rf"(?:\bnew )?\b({_BUYERS}) (?:who |that )?(?:(?:made|placed|had|booked|got) their first(?:[ -]ever)? "
+        r"(?:order|purchase|booking|job|visit|invoice)|(?:ordered|bought|purchased|booked|were billed)(?: from us)? "
         r"for the first time)(?: with us)?",
         r"new \1",
     ),

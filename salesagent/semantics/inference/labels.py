@@ -56,6 +56,7 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> Label | N
         like_table and described and 1.3 * like_table.variety < described.variety and not like_table.has("product")
     ):
         whole = whole or like_table  # but a part's "material" tells fewer apart than its description does
+    whole = whole or next((f for f in texts if f.words == ("entity", "id") and _holds_full_names(f)), None)
     make, model = called("make"), called("model")
     if not whole and make and model:
         return f"{make.sql} || ' ' || {model.sql}", []
@@ -68,8 +69,12 @@ def label_of(items: list[Field], table_words: tuple[str, ...] = ()) -> Label | N
     best = (
         whole or called(*_LAST_RESORTS[:3]) or (named[0] if len(named) == 1 and table_words else called(*_LAST_RESORTS))
     )
-    best = best or next((f for f in texts if f.words == ("entity", "id") and not holds_codes(f)), None)  # NetSuite's
     return (best.sql, [best]) if best else None
+
+
+def _holds_full_names(item: Field) -> bool:
+    """As NetSuite's entityid does."""
+    return all(" " in str(value) for value in item.values)
 
 
 def wordy_column(items: list[Field]) -> Field | None:

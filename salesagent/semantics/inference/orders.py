@@ -176,6 +176,7 @@ def _names_of_an_order(star: Star, order: Field, units: Metric | None) -> list[s
     is_a_row_each = place is star.header or place.concept == "order" or order.variety == 1
     titles = [tuple(w for w in words if w not in _NO_DOCUMENTS) for words in (order.stem, place.words * is_a_row_each)]
     titles += [place.words[-1:]] * (place.words in (("entry",), ("custom", "entry"), ("report",)))
+    titles += [("entry",)] * (place.words[0] == "entry" and place is star.header)
     names = {" ".join(words) for words in titles if concept_of(words) not in THINGS}
     # The "hire" of hire_contracts, the "job" of a job_date, and the rental that a payment is for.
     parts = {word for words in titles if words[1:] for word in words}

@@ -119,7 +119,7 @@ def marks_cancellations(place: Place) -> bool:
 
 def _marks_cancellations(item: Field) -> bool:
     values = set(map(str, item.values)) if item.column.kind == "text" else set()
-    is_said = len(values) < 12 and any(verdicts.PLAINLY_UNDONE.fullmatch(phrase_key(value)) for value in values)
+    is_said = len(values) < 12 and any(verdicts.PLAINLY_UNDONE.fullmatch(phrase_key(v.split(" - ")[0])) for v in values)
     return is_said or item.has("cancelled void voided")
 
 

@@ -246,6 +246,8 @@ class Place:
         role = self.role[:-1] if self.role[1:] and self.role[-1] == "party" else self.role
         if (self.words[-1] in PEOPLE or is_of_two_kinds) and concept_of(role) in THINGS:
             return concept_of(role)
+        if self.role == ("rep",) and self.words[-1].startswith("repair"):
+            return None  # whose key is a REP_CD
         return concept_of(self.words) or concept_of(self.role)
 
     @cached_property

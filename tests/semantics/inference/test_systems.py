@@ -59,6 +59,9 @@ DENTIST = (
     + table("payment", "PayNum int PRIMARY KEY, PatNum int, PayDate date, PayAmt int", "1, 1, '2025-01-05', 60", "2, 1, '2025-01-09', 60")
     + table("procedurelog", "ProcNum int PRIMARY KEY, PatNum int, CodeNum int, ProcDate date, ProcFee int, DiscountAmt int", *(f"{n}, 1, {1 + n // 5}, '2025-01-05', {(60, 900)[n // 5]}, 0" for n in range(6)))
 )  # fmt: skip
+NETSUITE = table("employee", "internalid int PRIMARY KEY, entityid text, title text", "1, 'Ida Roe', 'Account Manager'", "2, 'Tom Fry', 'Account Manager'") + table(
+    "salesorder", "internalid int PRIMARY KEY, trandate date, salesrep int, total int", "1, '2025-01-05', 1, 70", "2, '2025-01-05', 2, 30"
+)  # fmt: skip
 POSTED = sales("postage real, ototal real", *(f"3.95, {10 + n}.95" for n in range(3, 33)), name="orders")
 CARRIED_APART = sales("postage real, ototal real", *(f"3.95, {10 + n}" for n in range(3, 33)), name="orders")
 
@@ -78,6 +81,7 @@ CARRIED_APART = sales("postage real, ototal real", *(f"3.95, {10 + n}" for n in 
         (LESSONS, "revenue", 36),
         (MOVES, "revenue", 34200),
         (DENTIST, "which procedure earned the least", 300),
+        (NETSUITE, "revenue for Tom Fry", 30),
         (POSTED, "revenue", 735),
         (CARRIED_APART, "revenue", 825),
         (sales("qty int, line_pence int", "2, 450", "1, 300"), "revenue", 7.5),
@@ -108,3 +112,9 @@ def test_payments_do_not_stand_in_for_work_that_was_billed(ask):
 
 def test_supplies_that_were_bought_are_no_sales(ask):
     assert ask(CLIENTS + sales("mill text, amount int", "'Camas', 378", name="flour_purchases")).status == "declined"
+
+
+def test_a_large_table_whose_key_is_hidden_is_read(create_on, analyst_on):
+    rows = (f"{n}, '2025-01-05', 2" for n in range(2500))
+    script = table("sales", "session_key integer PRIMARY KEY, sale_date date, amount int", *rows)
+    assert analyst_on(create_on("sqlite", script)).ask("revenue").results[-1].rows[0][-1] == 5000
