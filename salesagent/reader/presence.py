@@ -4,7 +4,7 @@ from salesagent.reader.items import JOINERS, MARKERS, Item, Kind, unplaced
 from salesagent.reader.lexicon import COUPONS
 from salesagent.reader.rules import Rules
 from salesagent.semantics.facts import NONE
-from salesagent.semantics.inference.flag_dimensions import REDUCTION
+from salesagent.semantics.model import REDUCTION
 
 _GO_BETWEENS = ("reseller", "partner", "agency", "affiliate", "broker", "distributor")
 _HAVING = ("a", "an", "any", "on", "with", "using")

@@ -10,6 +10,7 @@ from salesagent.semantics.periods import MONTH_NAMES, WEEKDAY_NAMES
 from salesagent.spelling import singular
 
 FORMAT_VERSION = 1
+REDUCTION = "reduction"  # the inferred dimension that says whether a row has a discount
 AGGREGATES = ("sum", "count", "count_distinct", "average", "min", "max")
 
 

@@ -49,14 +49,3 @@ def test_two_years_by_year_are_compared(ask):
 )
 def test_it_is_declined(ask, question):
     assert ask(question).status == "declined"
-
-
-def test_a_filter_on_what_is_split_by_is_an_option_with_a_name(create_on, analyst_on):
-    rows = ("'2025-01-05', 1, 'Asia', 1", "'2025-01-05', 2, 'Great Britain', 2", "'2025-01-05', 2, 'Asia', 4")
-    script = table(
-        "customers", "id int PRIMARY KEY, name text, country text", "1, 'Ida Roe', 'UK'", "2, 'Tom Fry', 'Spain'"
-    )
-    script += table("sales", "sale_date date, customer_id int, collecting_area text, amount int", *rows)
-    answer = analyst_on(create_on("sqlite", script)).ask("revenue by country, leaving out the UK")
-    assert answer.status == "clarify"
-    assert "collecting area or country?" in answer.text

@@ -204,6 +204,8 @@ def _from_number(item: Field, numbers: set[int]) -> Fact | None:
         return None
     low, high = min(known), max(known)
     number = item.sql if item.column.kind == "number" else f"CAST({item.sql} AS bigint)"
+    if item.place.survey.dialect.loosely_typed and "" in item.sample:  # as a CSV file's empty cells are imported
+        number = f"CAST(nullif({item.sql}, '') AS bigint)"
     text = f"CAST(CASE WHEN {number} > 0 THEN CAST({item.sql} AS bigint) END AS varchar)"
     if 1900_01_01 <= low <= high <= 2200_00_00:
         return _dated(

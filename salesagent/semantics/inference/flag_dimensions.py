@@ -8,10 +8,9 @@ from salesagent.semantics.inference.naming import THINGS, concept_of, is_underst
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field
-from salesagent.semantics.model import Dimension, Inferred
+from salesagent.semantics.model import REDUCTION, Dimension, Inferred
 from salesagent.spelling import unused_name
 
-REDUCTION = "reduction"
 _STATES = f"{UNDOING} active current valid enabled paid won closed weekend"
 
 

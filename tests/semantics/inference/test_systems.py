@@ -118,3 +118,9 @@ def test_a_large_table_whose_key_is_hidden_is_read(create_on, analyst_on):
     rows = (f"{n}, '2025-01-05', 2" for n in range(2500))
     script = table("sales", "session_key integer PRIMARY KEY, sale_date date, amount int", *rows)
     assert analyst_on(create_on("sqlite", script)).ask("revenue").results[-1].rows[0][-1] == 5000
+
+
+@pytest.mark.parametrize("day", [20250105, 1736078400])
+def test_a_date_as_a_number_may_be_an_empty_text(create_on, analyst_on, day):
+    script = table("sales", "sale_date int, amount int", f"{day}, 5", f"{day}, 2", "'', 4")
+    assert analyst_on(create_on("sqlite", script)).ask("revenue in 2025").results[-1].rows[0][-1] == 7
