@@ -1,10 +1,19 @@
 """The habits of tills, ledgers, CRMs and hand-kept sheets, each of which could pass for a plainer thing."""
 
+import re
+
 import pytest
 
 from tests.support.tables import table
 
 CLIENTS = table("clients", "id int PRIMARY KEY, name text", "1, 'Ida Roe'", "2, 'Tom Fry'")
+
+
+def keeping_capitals(script):
+    """PostgreSQL would fold AmtBilled to one word."""
+    return re.sub(
+        r"""'[^']*'|"[^"]*"|(\b(?=\w*[a-z])(?=\w*[A-Z])\w+)""", lambda m: f'"{m[1]}"' if m[1] else m[0], script
+    )
 
 
 def sales(columns, *rows, name="sales"):
@@ -100,6 +109,7 @@ CARRIED_APART = sales("postage real, ototal real", *(f"3.95, {10 + n}" for n in 
     ids=lambda value: "-".join(value.split()[2:6]) if str(value).startswith("CREATE") else None,
 )  # fmt: skip
 def test_it_is_answered(rows_of, script, question, figure):
+    script = keeping_capitals(script)
     assert [row[-1] for row in rows_of(script, question)] == [pytest.approx(figure)]
 
 
