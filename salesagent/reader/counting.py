@@ -251,13 +251,10 @@ class Counting(Rules):
     def _is_a_kind_of_sale(self, value: Item) -> bool:
         vocabulary = self.vocabulary
         words = {word for order in vocabulary.dimension("order") for word in vocabulary.words_for(order)}
-        kinds = {f"{word}_{end}" for word in (*words, *_EVENTS) for end in ("type", "kind")} | {
-            "occasion",
-            "work",
-            "job",
-        }
+        kinds = {f"{word}_{end}" for word in (*words, *_EVENTS) for end in ("type", "kind")}
+        kinds |= {"occasion", "work", "work_done", "job"}
         is_one_each = vocabulary.has_a_row_per_order and not vocabulary.metric("units")
-        is_a_kind = set(value.value) <= kinds | {"work_done"} or (is_one_each and vocabulary.is_of_goods(value.value))
+        is_a_kind = set(value.value) <= kinds or (is_one_each and vocabulary.is_of_goods(value.value))
         is_no_sale = any(map(vocabulary.is_left_out, value.value.values()))  # other filters would drop lost quotes
         return bool(vocabulary.metric("orders")) and is_a_kind and (value.is_plural or is_one_each) and not is_no_sale
 

@@ -54,7 +54,7 @@ class Lexicon:
         self.dimensions = _phrases(self.semantics.dimensions, DIMENSION_SYNONYMS, STAND_INS)
         self.metrics = _phrases(self.semantics.metrics, METRIC_SYNONYMS, {})
         self._columns = {name: _columns_of(metric, layer.graph) for name, metric in self.semantics.metrics.items()}
-        self._written = {name: _words_in(found.sql, layer.graph) for name, found in self.semantics.dimensions.items()}
+        self._graph = layer.graph
         self._add_implied_words()
         self._add_the_schemas_words(layer.graph)
         self._add_the_sellers_jobs(layer.graph)
@@ -198,6 +198,11 @@ class Lexicon:
         )
         found = None if word in ORDINARY or len(word) < 3 else next(known, None)
         return found and (found if word == singular(word) else plural(found))
+
+    @cached_property
+    def _written(self) -> dict[str, list[str]]:
+        """Only an unknown word needs them."""
+        return {name: _words_in(found.sql, self._graph) for name, found in self.semantics.dimensions.items()}
 
     def with_initials(self, letters: str) -> list[str]:
         """The one dimension that is a KAM or a CSM."""

@@ -23,7 +23,6 @@ _SHIPPING_DATE = re.compile(r"(?:ship|dispatch|despatch)\w* ?(?:date|dt|at|on)\b
 class Vocabulary(Lexicon):
     def __init__(self, layer: SemanticLayer) -> None:
         super().__init__(layer)
-        self._graph = layer.graph
         concepts = Concepts(layer.semantics, layer.graph)
         if self.metric("revenue") and not self.metric("units") and self.has_a_row_per_order:  # each job has its price
             for phrase in ("average price", *METRIC_SYNONYMS["average price"]):

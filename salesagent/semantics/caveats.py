@@ -114,6 +114,6 @@ class Caveats:
         keeps_low = (query.ranking and query.ranking.ascending) or any(
             "<" in t.operator and t.of == "value" for t in query.thresholds
         )
-        if keeps_low and query.dimensions and not any(t.of == "previous" for t in query.thresholds):
+        if keeps_low and query.dimensions and not query.tests_the_earlier_period:
             notes.append(f"Only {plural(spoken(query.dimensions[0]))} that have records for this period are listed.")
         return notes

@@ -81,7 +81,7 @@ class Measuring:
             return f"{name} {operator} the average"
         if threshold.of == "change" and not threshold.value and "=" not in threshold.operator:
             return f"a {'rise' if threshold.operator == '>' else 'fall'} in {name}"
-        if any(other.of == "previous" for other in self._query.thresholds) and threshold.of in ("value", "previous"):
+        if self._query.tests_the_earlier_period and threshold.of in ("value", "previous"):
             return self._in_its_period(threshold)
         what = {"value": "", "change": "a change in ", "from_average": "a difference from average "}[threshold.of]
         return f"{what}{name} {operator} {with_unit(threshold.value, self._metric_unit(threshold.metric))}"

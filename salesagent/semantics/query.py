@@ -74,6 +74,10 @@ class MetricQuery:
     def has_a_part(self) -> bool:
         return bool(self.share_of or self.share_of_weekdays)
 
+    @property
+    def tests_the_earlier_period(self) -> bool:
+        return any(threshold.of == "previous" for threshold in self.thresholds)
+
     def title(self, metric: str) -> str:
         """What this query makes of a metric, as it is said."""
         name = f"{'new ' * self.new_only}{spoken(metric)}"

@@ -41,8 +41,7 @@ class Summary:
         self._labels = len(result.columns) - len(plan.outputs)
         self._metric = plan.query.title(plan.query.metrics[0])
         self._by = listing([spoken(group.name) for group in plan.groups])
-        names_its_periods = any(threshold.of == "previous" for threshold in plan.query.thresholds)
-        self._scope = self._filters() + ("" if names_its_periods else self._when())
+        self._scope = self._filters() + ("" if plan.query.tests_the_earlier_period else self._when())
         self._cited: list[tuple[str, _Number]] = []
 
     def figures_in(self, text: str) -> list[Figure]:
@@ -80,7 +79,7 @@ class Summary:
                 _Number(len(rows), "number", "number of rows", [])
             )
             noun = self._by if len(rows) == 1 else plural(self._by)
-            remark = f" in {self._metric}" * any(test.of == "previous" for test in query.thresholds)
+            remark = f" in {self._metric}" * query.tests_the_earlier_period
             return f"{count} {noun} had {self._thresholds}{self._scope}, starting with {self._entry(0, remark)}."
         return self._ranked() if ranking and ranking.limit else self._extremes()
 

@@ -1,7 +1,7 @@
 """Works out what a sales database means from its names, its keys and its data.
 
 `survey` gives each table and column its plain words (`naming`) and a sample. `sales` picks the table, `joins` follows
-its keys, and `star` gives each table its part. Then `assembly` asks in turn for:
+its keys, `order_numbers` tells orders apart, and `star` gives each table its part. Then `assembly` asks in turn for:
 
 - the date (`dates`) and the rows that don't count (`statuses`, from `flags`, `verdicts`, `row_marks`,
   `other_rows` and `marked_elsewhere`);

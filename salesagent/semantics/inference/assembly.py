@@ -27,6 +27,7 @@ from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.naming import concept_of
 from salesagent.semantics.inference.numbers import first_numbers
+from salesagent.semantics.inference.order_numbers import is_on_first_lines_only
 from salesagent.semantics.inference.partners import is_a_pairing
 from salesagent.semantics.inference.prices import find_price
 from salesagent.semantics.inference.ratings import add_rating
@@ -180,7 +181,7 @@ class _Assembly:
             {"product"} if star.product else set()
         )
         taken = [*star.joined, *filter(None, [star.order])]
-        of_orders = [item for item in star.fact.fields if sales.is_on_first_lines_only(item, star.order)]
+        of_orders = [item for item in star.fact.fields if is_on_first_lines_only(item, star.order)]
         taken += of_orders
         own = [
             candidate for place in star.sale_tables for candidate in sale_columns.of_sale_table(place, taken, "order")

@@ -37,9 +37,8 @@ def find_date(places: Sequence[Place], calendars: Sequence[Place] = (), own_even
     options: list[tuple[int, Field]] = [
         (_rank(item, own_event), item) for place in places for item in place.fields if _may_be_a_date(item)
     ]
-    for calendar in (
-        place for place in calendars if place.via
-    ):  # a key into a calendar table ranks as the key's name does
+    # A key into a calendar table ranks as the key's name does.
+    for calendar in (place for place in calendars if place.via):
         own = [
             item
             for item in calendar.fields

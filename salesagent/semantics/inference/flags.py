@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from salesagent.database.dialect import words as word_set
+from salesagent.formatting import ISO_DAY
 from salesagent.semantics.inference.roles import role_of
 from salesagent.semantics.inference.survey import Field
 from salesagent.semantics.model import StandingFilter
@@ -184,7 +185,7 @@ def by_flag(item: Field) -> StandingFilter | None:
 
 
 def _holds_days(item: Field) -> bool:
-    return bool(item.values) and all(re.match(r"\d{4}-\d\d-\d\d", str(value)) for value in item.values)
+    return bool(item.values) and all(ISO_DAY.match(str(value)) for value in item.values)
 
 
 def _by_remark(item: Field) -> StandingFilter | None:

@@ -10,9 +10,9 @@ from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.discounts import Discount
 from salesagent.semantics.inference.lexicon import CARRIAGE_WORDS
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
+from salesagent.semantics.inference.order_numbers import is_of_the_order
 from salesagent.semantics.inference.revenue import Money, MoneyFinder
 from salesagent.semantics.inference.roles import TAX_PARTS, amount_rank, role_of, taxes_in, with_role
-from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.stored_amounts import added
 from salesagent.semantics.inference.taxes import is_taxed, tax_rate_of

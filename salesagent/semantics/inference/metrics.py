@@ -8,13 +8,14 @@ from typing import Any
 from salesagent.database.dialect import words as word_set
 from salesagent.formatting import listing
 from salesagent.semantics.formulas import measures_in
-from salesagent.semantics.inference import headers, measures, sales, wares
+from salesagent.semantics.inference import headers, measures, wares
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.candidates import Candidate
 from salesagent.semantics.inference.flags import is_set, is_yes_or_no
 from salesagent.semantics.inference.lexicon import CARRIAGE_WORDS
 from salesagent.semantics.inference.naming import THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
+from salesagent.semantics.inference.order_numbers import is_of_the_order
 from salesagent.semantics.inference.quantities import may_count_units
 from salesagent.semantics.inference.roles import TAX_PARTS, role_of, with_role
 from salesagent.semantics.inference.star import Star
@@ -202,7 +203,7 @@ class Metrics:
             revenue.synonyms.append("revenue before tax")
 
     def _is_of_the_row(self, item: Field) -> bool:
-        return bool(self._star.header) or not sales.is_of_the_order(item, self._star.order)
+        return bool(self._star.header) or not is_of_the_order(item, self._star.order)
 
     def _add_up_taxes(self) -> None:
         """Where a sale bears several, as in India and Canada, the tax is all of them."""

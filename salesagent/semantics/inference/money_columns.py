@@ -11,6 +11,7 @@ from salesagent.semantics.inference.discounts import (
     read_discount,
 )
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
+from salesagent.semantics.inference.order_numbers import is_of_the_order, is_on_first_lines_only
 from salesagent.semantics.inference.price_lists import in_force
 from salesagent.semantics.inference.prices import (
     find_price,
@@ -25,7 +26,6 @@ from salesagent.semantics.inference.quantities import (
     time_charged,
 )
 from salesagent.semantics.inference.roles import Role, amount_rank, taxes_in, with_role
-from salesagent.semantics.inference.sales import is_of_the_order, is_on_first_lines_only
 from salesagent.semantics.inference.several_discounts import whole_discount
 from salesagent.semantics.inference.several_prices import CHARGED, SETTLED
 from salesagent.semantics.inference.signs import is_a_bare_record

@@ -6,8 +6,8 @@ from itertools import islice
 from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.discounts import is_named_as_rate
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, read_numbers
+from salesagent.semantics.inference.order_numbers import is_of_the_order
 from salesagent.semantics.inference.roles import role_of, with_role
-from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.totals import by_order, extras_beside, mostly_equal, subsets, totals_of
 

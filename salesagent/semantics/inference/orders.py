@@ -12,8 +12,8 @@ from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.metrics import Metrics
 from salesagent.semantics.inference.naming import PIECES_OF_BUSINESS, THINGS, concept_of, is_understood
 from salesagent.semantics.inference.numbers import first_numbers
+from salesagent.semantics.inference.order_numbers import counts_orders
 from salesagent.semantics.inference.roles import role_of, with_role
-from salesagent.semantics.inference.sales import counts_orders
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.status_columns import by_verdict, is_type
 from salesagent.semantics.inference.survey import LINE_WORDS, Field, Place

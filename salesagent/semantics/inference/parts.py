@@ -7,10 +7,10 @@ from itertools import combinations
 
 from salesagent.database.catalog import Table
 from salesagent.database.dialect import words as word_set
-from salesagent.semantics.inference import sales
 from salesagent.semantics.inference.dates import find_date
 from salesagent.semantics.inference.flags import UNDOING
 from salesagent.semantics.inference.naming import CONCEPTS, THINGS, concept_of
+from salesagent.semantics.inference.order_numbers import order_key
 from salesagent.semantics.inference.roles import role_of, taxes_in, with_role
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.survey import Field, Place, has_same_columns
@@ -31,7 +31,7 @@ def parts_of(place: Place, key: list[Field] | None = None) -> list[Table]:
     if not key and any(_differing(place, other) & _OF_AGES for other in alike):
         # An "old" table may hold earlier states of the same sales, so that no row is quite the same.
         dates = [item for item in place.fields if item.has("date") or item.column.kind == "date"]
-        key = list(filter(None, [sales.order_key(place)])) or dates[:1]
+        key = list(filter(None, [order_key(place)])) or dates[:1]
         if not key:
             return []
         if (archive := _unused_archive(place)) and not _cover_the_same_days(place, archive):

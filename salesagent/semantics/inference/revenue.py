@@ -15,6 +15,7 @@ from salesagent.semantics.inference.further_charges import with_further_charges
 from salesagent.semantics.inference.identities import Sums, may_be_a_sum
 from salesagent.semantics.inference.money_columns import MoneyColumns
 from salesagent.semantics.inference.numbers import Numbers, first_numbers, is_tax_rate, read_numbers
+from salesagent.semantics.inference.order_numbers import is_of_the_order
 from salesagent.semantics.inference.prices import (
     is_for_one_unit,
     may_be_for_the_party,
@@ -27,7 +28,6 @@ from salesagent.semantics.inference.quantities import (
     shipped_instead,
 )
 from salesagent.semantics.inference.roles import amount_rank, is_named_as_a_part, role_of, with_role
-from salesagent.semantics.inference.sales import is_of_the_order
 from salesagent.semantics.inference.several_prices import SETTLED, as_likely, is_for_reference
 from salesagent.semantics.inference.stored_amounts import (
     added,

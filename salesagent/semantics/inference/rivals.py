@@ -9,6 +9,7 @@ from salesagent.semantics.inference.amounts import Amount
 from salesagent.semantics.inference.joins import Joins
 from salesagent.semantics.inference.metrics import Metrics, drop_metrics
 from salesagent.semantics.inference.naming import concept_of
+from salesagent.semantics.inference.order_numbers import order_key
 from salesagent.semantics.inference.quantities import may_count_units
 from salesagent.semantics.inference.readings import doubt_revenue
 from salesagent.semantics.inference.revenue import Money, MoneyFinder
@@ -56,7 +57,7 @@ def money_of_rival(star: Star, place: Place) -> Money | None:
         return None
     if _is_billed_in_the_sales(star, place) or _is_their_ledger(star, place) or _is_their_trail(star, place):
         return None
-    money = MoneyFinder(place, order=sales.order_key(place)).find()
+    money = MoneyFinder(place, order=order_key(place)).find()
     return money if money.readings else None
 
 
@@ -112,7 +113,7 @@ def offer_each(star: Star, rivals: dict[Place, Money], metrics: Metrics, found: 
         amounts = [amount for amount in map(amount_of, tables.values()) if amount]
         for way, place, amount in zip(ways, tables, amounts, strict=True) if len(amounts) == len(tables) else ():
             way[name] = metrics.add_sum(f"{'_'.join(place.words)}_{name}", place, amount, unit=found.metrics[name].unit)
-    keys = [key for key in (star.order, *map(sales.order_key, rivals)) if key]
+    keys = [key for key in (star.order, *map(order_key, rivals)) if key]
     if "units" in found.metrics and not any(money.quantity or may_count_units(p) for p, money in tables.items()):
         for way, place in zip(ways, tables, strict=True):
             rows = f"rows of {place.title}, each taken as one unit"

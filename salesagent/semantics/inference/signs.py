@@ -22,9 +22,9 @@ _MOST_LINES_EACH = 10
 
 def signs_of_selling(place: Place, joins: Joins) -> int:
     """Two or more make it likely: a buyer, a discount or a price for each of something, or two lesser signs."""
-    tables = [place, *[other for other in _referred(place, joins) if holds_lines_of(place, other)][:1]]
+    tables = [place, *[other for other in referred_by(place, joins) if holds_lines_of(place, other)][:1]]
     fields = [item for table in tables for item in table.fields]
-    referred = [other for table in tables for other in _referred(table, joins)]
+    referred = [other for table in tables for other in referred_by(table, joins)]
     parties = {other.concept for other in referred} | set(map(_party_in, fields))
     is_bought = "customer" not in parties and ("supplier" in parties or any(item.has("payee") for item in fields))
     if is_bought or not (find_date(tables).date or "date" in parties):
@@ -45,7 +45,7 @@ def signs_of_selling(place: Place, joins: Joins) -> int:
 
 def is_time_at_a_rate(place: Place, joins: Joins) -> bool:
     """As a timesheet is, whose job holds the rate that is billed."""
-    rates = (rate for other in _referred(place, joins) for rate in with_role(other, "price"))
+    rates = (rate for other in referred_by(place, joins) for rate in with_role(other, "price"))
     is_timed = any(item.has("hour day") and item.column.kind == "number" for item in place.fields)
     return is_timed and any(rate.has("bill billing billed charge client sell") for rate in rates)
 
@@ -67,10 +67,10 @@ def is_a_bare_record(place: Place) -> bool:
 def is_priced_by_a_list(place: Place, joins: Joins) -> bool:
     """It holds no money, but just one table that it refers to has one price."""
     prices = [
-        f for other in _referred(place, joins) for f in other.fields if role_of(f) == "price" or f.words == ("fee",)
+        f for other in referred_by(place, joins) for f in other.fields if role_of(f) == "price" or f.words == ("fee",)
     ]
     listed = first_numbers(prices) if len(prices) == 1 else None
-    is_of_an_order = any(other.concept == "order" for other in _referred(place, joins))
+    is_of_an_order = any(other.concept == "order" for other in referred_by(place, joins))
     return bool(listed and (is_a_bare_record(place) or (is_of_an_order and priced_elsewhere(place, listed))))
 
 
@@ -104,7 +104,7 @@ def _size(place: Place) -> int:
     return min(len(place.fields[0].sample), 1_000) if place.table.row_estimate is None else place.table.row_estimate
 
 
-def _referred(place: Place, joins: Joins) -> list[Place]:
+def referred_by(place: Place, joins: Joins) -> list[Place]:
     return [Place(place.survey, link.table) for link in joins.links(place.table)]
 
 

@@ -9,6 +9,7 @@ from salesagent.database.catalog import Table
 from salesagent.results import Row
 from salesagent.semantics.inference import partners, sales
 from salesagent.semantics.inference.joins import Joins
+from salesagent.semantics.inference.order_numbers import order_key
 from salesagent.semantics.inference.parties import Parties, master_of
 from salesagent.semantics.inference.revenue import MoneyFinder
 from salesagent.semantics.inference.roles import role_of, with_role
@@ -39,7 +40,7 @@ class Star:
         self.credits: list[StandingFilter] = []  # and for credits that are stored as positive amounts
         self.product = Parties(self.sale_tables, self.lookups).cast()
         has_own_key = self.header and (len(self.header.key) == 1 or self.header.key[0].variety == 1)
-        self.order = self.header.key[0] if self.header and has_own_key else sales.order_key(fact)
+        self.order = self.header.key[0] if self.header and has_own_key else order_key(fact)
         costed = next((p for p in self.lookups if p.parent is fact and p.key[1:] and with_role(p, "cost")), None)
         self.money = MoneyFinder(fact, self.product, self.header, None if self.header else self.order, costed).find()
 

@@ -9,7 +9,7 @@ from salesagent.semantics.inference import flags, marked_elsewhere, other_rows, 
 from salesagent.semantics.inference.documented_codes import documented_meanings
 from salesagent.semantics.inference.labels import is_one_to_one
 from salesagent.semantics.inference.naming import concept_of
-from salesagent.semantics.inference.sales import is_on_first_lines_only
+from salesagent.semantics.inference.order_numbers import is_on_first_lines_only
 from salesagent.semantics.inference.signs import LASTING
 from salesagent.semantics.inference.star import Star
 from salesagent.semantics.inference.status_columns import (
